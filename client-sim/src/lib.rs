@@ -1,0 +1,1 @@
+//! Bots, a simulated network and the fairness observer for Aggro.

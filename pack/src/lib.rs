@@ -1,0 +1,1 @@
+//! Compiles Aggro's authored files to a pack.

@@ -1,0 +1,1 @@
+//! Aggro's messages and their encoding.

@@ -1,0 +1,1 @@
+//! Aggro's QUIC server and admin API.

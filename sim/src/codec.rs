@@ -1,0 +1,84 @@
+//! The one place that knows bincode: packs, stimuli, control messages and checksums all use it.
+
+use bincode::config::standard;
+use bincode::enc::write::Writer;
+use bincode::error::EncodeError;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// Bytes that do not hold a value of the expected type.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct DecodeError(String);
+
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    encode_into(value, &mut bytes);
+    bytes
+}
+
+/// Appends the encoding of `value`.
+pub fn encode_into(value: &impl Serialize, bytes: &mut Vec<u8>) {
+    write(value, Sink(|chunk: &[u8]| bytes.extend_from_slice(chunk)));
+}
+
+/// Decodes exactly one value, claiming at most `LIMIT` bytes of memory for it.
+pub fn decode<T: DeserializeOwned, const LIMIT: usize>(bytes: &[u8]) -> Result<T, DecodeError> {
+    match decode_prefix::<T, LIMIT>(bytes)? {
+        (value, used) if used == bytes.len() => Ok(value),
+        (_, used) => Err(DecodeError(format!("{} bytes left over", bytes.len() - used))),
+    }
+}
+
+/// Decodes the value at the front of `bytes`, and says how many it took.
+pub fn decode_prefix<T: DeserializeOwned, const LIMIT: usize>(
+    bytes: &[u8],
+) -> Result<(T, usize), DecodeError> {
+    bincode::serde::decode_from_slice(bytes, standard().with_limit::<LIMIT>())
+        .map_err(|error| DecodeError(error.to_string()))
+}
+
+/// 64-bit FNV-1a of the encoding of `value`, without allocating. It detects drift, not forgery.
+pub fn checksum(value: &impl Serialize) -> u64 {
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    let mix = |chunk: &[u8]| {
+        for byte in chunk {
+            hash = (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3);
+        }
+    };
+    write(value, Sink(mix));
+    hash
+}
+
+fn write(value: &impl Serialize, sink: impl Writer) {
+    bincode::serde::encode_into_writer(value, sink, standard())
+        .expect("our types have known lengths, and the sink cannot fail");
+}
+
+struct Sink<F>(F);
+
+impl<F: FnMut(&[u8])> Writer for Sink<F> {
+    fn write(&mut self, bytes: &[u8]) -> Result<(), EncodeError> {
+        (self.0)(bytes);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Vec3;
+
+    #[test]
+    fn the_bytes_are_the_golden_ones() {
+        let value = (7_u8, 300_u32, Some("ab"), Vec3::ground(1, 0));
+        assert_eq!(encode(&value), [7, 251, 44, 1, 1, 2, 97, 98, 252, 0, 0, 2, 0, 0, 0]);
+        assert_eq!(checksum(&b'a'), 0xaf63_dc4c_8601_ec8c);
+    }
+
+    #[test]
+    fn a_huge_claimed_length_and_trailing_bytes_are_refused() {
+        assert!(decode::<String, 1024>(&[253, 0, 0, 0, 0, 0, 0, 0, 64]).is_err());
+        assert!(decode::<u8, 1024>(&[1, 2]).is_err());
+    }
+}

@@ -1,0 +1,106 @@
+//! Kinds of enemy and classes of player.
+
+use serde::{Deserialize, Serialize};
+
+use crate::brain::BrainId;
+use crate::id::{DamageTypeId, FactionId, MeterId, ModifierId, MotionId};
+use crate::math::{Angle, Len};
+
+/// Meters on one body.
+pub const MAX_METERS: usize = 6;
+
+/// What enemies and players have in common.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Build {
+    pub radius: Len,
+    pub height: Len,
+    pub health: i32,
+    pub speed: Len,
+    pub turn_rate: Angle,
+    /// Bodies of one faction neither target nor harm each other.
+    pub faction: FactionId,
+    pub meters: Vec<Meter>,
+    /// Percent taken off each type of damage. Negative is a weakness.
+    pub resistances: Vec<(DamageTypeId, i16)>,
+    /// A body without one cannot be staggered.
+    pub stagger: Option<MotionId>,
+    pub death: Option<MotionId>,
+}
+
+/// A pool that starts full, such as poise, stamina, or resistance to bleeding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Meter {
+    pub id: MeterId,
+    pub max: i32,
+    pub regen_per_second: i32,
+    /// Ticks after a drain before it regenerates.
+    pub regen_delay: u16,
+    /// What happens when a hit empties it, after which it is full again.
+    pub depletion: Option<Depletion>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Depletion {
+    pub stagger: bool,
+    pub damage: i32,
+    pub modifier: Option<ModifierId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Class {
+    pub name: String,
+    pub build: Build,
+    /// The motions that a player may begin, by the names that the game knows them by.
+    pub moves: Vec<(String, MotionId)>,
+}
+
+impl Class {
+    pub fn move_named(&self, name: &str) -> Option<MotionId> {
+        self.moves.iter().find(|(known, _)| known == name).map(|(_, motion)| *motion)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Kind {
+    pub name: String,
+    pub build: Build,
+    /// How fast its aim turns, if it aims apart from its facing.
+    pub aim_rate: Option<Angle>,
+    pub brain: BrainId,
+    pub sensors: Sensors,
+    pub targeting: Targeting,
+    /// Ticks from death until the body is removed.
+    pub corpse_ticks: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sensors {
+    /// Ticks between refreshes.
+    pub interval: u16,
+    pub hearing: Len,
+    pub sight: Len,
+    pub sight_half_width: Angle,
+    /// The share of threat lost each second, in percent.
+    pub threat_decay: u8,
+}
+
+/// How an enemy chooses its target, unless its brain does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Targeting {
+    pub policy: Policy,
+    /// By how many percent a rival must beat the current target.
+    pub margin: u16,
+    /// A target further away than this is given up.
+    pub give_up: Len,
+    /// An enemy further than this from home gives up and goes back.
+    pub leash: Option<Len>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Policy {
+    /// Only the brain chooses.
+    None,
+    Nearest,
+    /// Whoever has dealt most damage lately, or failing that the nearest.
+    Threat,
+}

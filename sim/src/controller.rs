@@ -1,0 +1,95 @@
+//! The one controller. A brain, a bot and a gamepad all move a body by giving it an intent.
+
+use crate::body::{Body, Playing};
+use crate::content::{Build, Content};
+use crate::id::MotionId;
+use crate::level::{Gates, Level, Spot};
+use crate::math::{Angle, Len, Vec3};
+use crate::tick::Tick;
+
+/// What a body is asked to do during one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Intent {
+    /// The step to take. It is shortened to the body's speed.
+    pub travel: Vec3,
+    /// Where to turn to, at the body's turn rate, or in a motion at its tracking rate.
+    pub face: Option<Angle>,
+    /// Where to turn the aim to. Without one, the aim follows the facing.
+    pub aim: Option<Angle>,
+    /// A motion to begin, if the body is free and can pay for it.
+    pub begin: Option<MotionId>,
+    /// Ends the motion under way, if it is in a cancel window.
+    pub cancel: bool,
+}
+
+/// What a body moves through.
+#[derive(Clone, Copy)]
+pub struct Ground<'a> {
+    pub content: &'a Content,
+    pub level: &'a Level,
+    pub gates: Gates,
+}
+
+impl Ground<'_> {
+    /// Where `intent` takes `body` during `now`, after any motion has begun. `nudge` is an outside
+    /// push, which a committed swing ignores.
+    pub fn stride(
+        self,
+        body: &Body,
+        build: &Build,
+        speed: Len,
+        intent: &Intent,
+        nudge: Vec3,
+        now: Tick,
+    ) -> (Spot, Angle) {
+        let turn = |rate| intent.face.map_or(body.facing, |goal| body.facing.toward(goal, rate));
+        let pushed = body.push.map_or(Vec3::ZERO, |push| push.step);
+        let (facing, step) = match body.playing.zip(body.motion(self.content, now)) {
+            None if body.is_alive() => {
+                (turn(build.turn_rate), intent.travel.flat().limited(speed) + nudge + pushed)
+            }
+            None => (body.facing, pushed),
+            Some((playing, (motion, frame))) => match motion.tracking(frame) {
+                None if motion.swing_from(frame).is_some() => {
+                    return self.follow(playing, body.spot, body.facing, build.radius, now);
+                }
+                tracking => {
+                    let (facing, root) =
+                        self.root(playing, turn(tracking.unwrap_or_default()), now);
+                    let pace = speed.scaled(motion.steering.into(), 100);
+                    (facing, root + intent.travel.flat().limited(pace) + nudge + pushed)
+                }
+            },
+        };
+        (self.moved(body.spot, step, build.radius), facing)
+    }
+
+    /// One tick of a committed swing. Only the motion and the level decide it, which is what lets
+    /// every other player work out the same path.
+    pub fn follow(
+        self,
+        playing: Playing,
+        from: Spot,
+        facing: Angle,
+        radius: Len,
+        now: Tick,
+    ) -> (Spot, Angle) {
+        let (facing, step) = self.root(playing, facing, now);
+        (self.moved(from, step, radius), facing)
+    }
+
+    /// The facing and the step that a motion's root gives at `now`.
+    pub fn root(self, playing: Playing, mut facing: Angle, now: Tick) -> (Angle, Vec3) {
+        let motion = &self.content.motions[playing.motion];
+        let mut step = Vec3::ZERO;
+        for frame in playing.new_frames(now).map(usize::from) {
+            facing = facing.turned(motion.turn.get(frame).copied().unwrap_or(0).into());
+            step += motion.root.get(frame).map_or(Vec3::ZERO, |root| root.rotated(facing));
+        }
+        (facing, step)
+    }
+
+    fn moved(self, from: Spot, step: Vec3, radius: Len) -> Spot {
+        if step == Vec3::ZERO { from } else { self.level.slide(from, step, radius, self.gates) }
+    }
+}

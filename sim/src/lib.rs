@@ -1,0 +1,28 @@
+//! The deterministic simulation: maths, combat, brains, and the timeline that a master and the
+//! server both run.
+//!
+//! It must not know about networks, files, clocks or threads, and it holds no floats. The same
+//! inputs give the same bits on every target.
+
+#![deny(clippy::float_arithmetic)]
+
+pub mod body;
+pub mod brain;
+pub mod capsule;
+pub mod codec;
+pub mod content;
+pub mod controller;
+pub mod dice;
+pub mod id;
+pub mod level;
+pub mod math;
+pub mod pack;
+pub mod scene;
+pub mod senses;
+pub mod shape;
+pub mod tick;
+mod validate;
+pub mod world;
+
+/// Rises whenever the same inputs give different state. Client and server must agree on it.
+pub const SIM_REVISION: u32 = 1;

@@ -1,0 +1,162 @@
+use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
+
+use fixed::types::I16F16;
+use serde::{Deserialize, Serialize};
+
+use super::narrow;
+
+/// A length in metres, in steps of 1/65,536. A speed is a length per tick.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "i32", into = "i32")]
+pub struct Len(I16F16);
+
+impl Len {
+    pub const ZERO: Len = Len::from_raw(0);
+    pub const MAX: Len = Len::from_raw(i32::MAX);
+    /// How far a level may reach from the origin on each axis.
+    pub const WORLD: Len = Len::metres(2048);
+    /// Raw units in a metre.
+    pub const PER_METRE: i32 = 1 << 16;
+
+    pub const fn from_raw(raw: i32) -> Len {
+        Len(I16F16::from_bits(raw))
+    }
+
+    pub const fn raw(self) -> i32 {
+        self.0.to_bits()
+    }
+
+    /// The raw value, widened for products.
+    pub const fn wide(self) -> i64 {
+        self.raw() as i64
+    }
+
+    pub const fn metres(metres: i32) -> Len {
+        Len::from_raw(metres.saturating_mul(Len::PER_METRE))
+    }
+
+    pub const fn mm(millimetres: i16) -> Len {
+        Len::from_raw((millimetres as i64 * Len::PER_METRE as i64 / 1000) as i32)
+    }
+
+    pub fn abs(self) -> Len {
+        Len(self.0.saturating_abs())
+    }
+
+    /// The square, in raw units squared.
+    pub fn squared(self) -> u64 {
+        (self.wide() * self.wide()) as u64
+    }
+
+    /// The length whose [`squared`](Len::squared) this is, rounded down.
+    pub fn sqrt(squared: u64) -> Len {
+        Len::from_raw(narrow(squared.isqrt() as i64))
+    }
+
+    /// `self * numerator / denominator`, or zero when the denominator is.
+    pub fn scaled(self, numerator: i32, denominator: i32) -> Len {
+        let product = self.wide() * i64::from(numerator);
+        Len::from_raw(narrow(product.checked_div(denominator.into()).unwrap_or(0)))
+    }
+}
+
+impl From<i32> for Len {
+    fn from(raw: i32) -> Len {
+        Len::from_raw(raw)
+    }
+}
+
+impl From<Len> for i32 {
+    fn from(len: Len) -> i32 {
+        len.raw()
+    }
+}
+
+impl std::fmt::Debug for Len {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}m", self.0)
+    }
+}
+
+impl Add for Len {
+    type Output = Len;
+    fn add(self, other: Len) -> Len {
+        Len(self.0.saturating_add(other.0))
+    }
+}
+
+impl AddAssign for Len {
+    fn add_assign(&mut self, other: Len) {
+        *self = *self + other;
+    }
+}
+
+impl Sub for Len {
+    type Output = Len;
+    fn sub(self, other: Len) -> Len {
+        Len(self.0.saturating_sub(other.0))
+    }
+}
+
+impl Neg for Len {
+    type Output = Len;
+    fn neg(self) -> Len {
+        Len(self.0.saturating_neg())
+    }
+}
+
+impl Mul<i32> for Len {
+    type Output = Len;
+    fn mul(self, times: i32) -> Len {
+        Len(self.0.saturating_mul_int(times))
+    }
+}
+
+impl Div<i32> for Len {
+    type Output = Len;
+    fn div(self, parts: i32) -> Len {
+        self.scaled(1, parts)
+    }
+}
+
+impl Mul<Ratio> for Len {
+    type Output = Len;
+    fn mul(self, ratio: Ratio) -> Len {
+        Len::from_raw(narrow((self.wide() * i64::from(ratio.0) + (1 << 15)) >> 16))
+    }
+}
+
+/// A number without a unit, in steps of 1/65,536.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Ratio(pub i32);
+
+impl Ratio {
+    pub const ZERO: Ratio = Ratio(0);
+    pub const ONE: Ratio = Ratio(1 << 16);
+
+    /// `numerator / denominator`, or zero when the denominator is.
+    pub fn of(numerator: i64, denominator: i64) -> Ratio {
+        let quotient = (i128::from(numerator) << 16).checked_div(denominator.into()).unwrap_or(0);
+        Ratio(quotient.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn overflow_saturates_and_division_by_zero_is_zero() {
+        assert_eq!(Len::MAX + Len::metres(1), Len::MAX);
+        assert_eq!(Len::metres(30_000) * 2, Len::MAX);
+        assert_eq!(-Len::from_raw(i32::MIN), Len::MAX);
+        assert_eq!(Len::metres(1).scaled(1, 0), Len::ZERO);
+        assert_eq!(Ratio::of(1, 0), Ratio::ZERO);
+    }
+
+    #[test]
+    fn squares_hold_the_whole_world() {
+        let across = Len::WORLD * 2;
+        assert_eq!(Len::sqrt(across.squared()), across);
+    }
+}

@@ -1,0 +1,51 @@
+//! All that an enemy may read during a tick, besides its capsule.
+
+use crate::id::{FactionId, PlayerId};
+use crate::math::{Angle, Len, Vec3};
+use crate::pack::Stage;
+use crate::tick::Tick;
+use crate::world::World;
+
+/// The body of the player whose timeline this is, exactly as it is at this tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct MasterBody {
+    pub id: PlayerId,
+    pub faction: FactionId,
+    pub position: Vec3,
+    pub facing: Angle,
+    pub radius: Len,
+    pub height: Len,
+    /// In percent; zero is dead.
+    pub health: u8,
+    pub on_ground: bool,
+}
+
+pub struct Scene<'a> {
+    pub stage: &'a Stage,
+    pub now: Tick,
+    /// `None` on the server's own timeline.
+    pub master: Option<MasterBody>,
+    /// For sensors only. `None` while the enemy is catching up: its new master cannot know what
+    /// the timeline knew at those ticks, and it must then do nothing that others would hear of.
+    pub world: Option<&'a World>,
+    /// Whether the target may change: not while catching up, in an attack, or in the minimum hold.
+    pub may_retarget: bool,
+    /// Whether an attack slot is free.
+    pub slot_free: bool,
+    /// Whether mastership follows the target in this room.
+    pub handoffs: bool,
+}
+
+impl Scene<'_> {
+    pub fn is_catching_up(&self) -> bool {
+        self.world.is_none()
+    }
+
+    /// Whether `capsule` may begin an attack. One that is due to change master waits for that, so
+    /// that its target judges the attack exactly.
+    pub fn may_attack(&self, capsule: &crate::capsule::Capsule) -> bool {
+        let master = self.master.map(|master| master.id);
+        let leaving = self.handoffs && capsule.rightful_master(master) != master;
+        !self.is_catching_up() && self.slot_free && !leaving
+    }
+}

@@ -1,0 +1,173 @@
+//! Hitbox shapes, and whether one touches a body.
+
+use serde::{Deserialize, Serialize};
+
+use crate::math::{Angle, Len, Ratio, Vec3};
+
+/// A graze this shallow is a miss, so that rounding never makes a hit that the screen did not show.
+const GRAZE: Len = Len::mm(2);
+
+/// A volume in its owner's space (x right, y up from the feet, z forward), or once
+/// [`placed`](Shape::placed), in the level's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shape {
+    Sphere {
+        centre: Vec3,
+        radius: Len,
+    },
+    Capsule {
+        from: Vec3,
+        to: Vec3,
+        radius: Len,
+    },
+    /// A slice of an upright cylinder that stands on `base`, `half_width` either side of `heading`.
+    Arc {
+        base: Vec3,
+        radius: Len,
+        height: Len,
+        heading: Angle,
+        half_width: Angle,
+    },
+}
+
+/// What can be hit: an upright cylinder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cylinder {
+    pub feet: Vec3,
+    pub radius: Len,
+    pub height: Len,
+}
+
+impl Shape {
+    /// The shape as held by a body at `position` with this `facing`.
+    pub fn placed(self, position: Vec3, facing: Angle) -> Shape {
+        let place = |local: Vec3| position + local.rotated(facing);
+        match self {
+            Shape::Sphere { centre, radius } => Shape::Sphere { centre: place(centre), radius },
+            Shape::Capsule { from, to, radius } => {
+                Shape::Capsule { from: place(from), to: place(to), radius }
+            }
+            Shape::Arc { base, radius, height, heading, half_width } => {
+                let heading = heading + facing;
+                Shape::Arc { base: place(base), radius, height, heading, half_width }
+            }
+        }
+    }
+
+    /// The furthest that an unplaced shape extends from its owner, along the ground.
+    pub fn reach(self) -> Len {
+        match self {
+            Shape::Sphere { centre: at, radius } | Shape::Arc { base: at, radius, .. } => {
+                at.flat().length() + radius
+            }
+            Shape::Capsule { from, to, radius } => {
+                from.flat().length().max(to.flat().length()) + radius
+            }
+        }
+    }
+
+    pub fn touches(self, body: Cylinder) -> bool {
+        match self {
+            Shape::Sphere { centre, radius } => body.gap(centre) + GRAZE <= radius,
+            Shape::Capsule { from, to, radius } => body.gap_to_segment(from, to) + GRAZE <= radius,
+            Shape::Arc { base, radius, height, heading, half_width } => {
+                let offset = (body.feet - base).flat();
+                let girth = (body.radius - GRAZE).max(Len::ZERO);
+                let touches_edge = |edge: Angle| {
+                    let tip = Vec3::along(edge, radius);
+                    offset.within(tip * offset.share_along(Vec3::ZERO, tip), girth)
+                };
+                body.feet.y + GRAZE <= base.y + height
+                    && base.y + GRAZE <= body.feet.y + body.height
+                    && offset.within(Vec3::ZERO, radius + girth)
+                    && (heading.apart(offset.heading()) <= half_width
+                        || touches_edge(heading + half_width)
+                        || touches_edge(heading - half_width))
+            }
+        }
+    }
+}
+
+impl Cylinder {
+    pub fn centre(self) -> Vec3 {
+        self.feet + Vec3::up(self.height / 2)
+    }
+
+    /// The distance from the surface to `point`; zero inside.
+    fn gap(self, point: Vec3) -> Len {
+        let offset = point - self.feet;
+        let out = (offset.flat().length() - self.radius).max(Len::ZERO);
+        let above = (offset.y - self.height).max(-offset.y).max(Len::ZERO);
+        Len::sqrt(out.squared() + above.squared())
+    }
+
+    fn gap_to_segment(self, from: Vec3, to: Vec3) -> Len {
+        let gap_at = |share: i32| self.gap(from.lerp(to, Ratio(share)));
+        let passing = self.feet.flat().share_along(from.flat(), to.flat());
+        let nearest = from.lerp(to, passing);
+        if (self.feet.y..=self.feet.y + self.height).contains(&nearest.y) {
+            return self.gap(nearest);
+        }
+        // The gap is convex along the segment, so a ternary search finds its least value.
+        let (mut low, mut high) = (0, Ratio::ONE.0);
+        while high - low > 32 {
+            let third = (high - low) / 3;
+            if gap_at(low + third) < gap_at(high - third) {
+                high -= third;
+            } else {
+                low += third;
+            }
+        }
+        gap_at(low).min(gap_at(high))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn body_at(x: i16, y: i16, z: i16) -> Cylinder {
+        let feet = Vec3::new(Len::mm(x), Len::mm(y), Len::mm(z));
+        Cylinder { feet, radius: Len::mm(500), height: Len::metres(2) }
+    }
+
+    const QUARTER_ARC: Shape = Shape::Arc {
+        base: Vec3::ZERO,
+        radius: Len::metres(2),
+        height: Len::metres(1),
+        heading: Angle::ZERO,
+        half_width: Angle::degrees(45),
+    };
+
+    #[test]
+    fn an_arc_hits_in_front_and_by_its_edge_but_not_behind_beyond_or_above() {
+        assert!(QUARTER_ARC.touches(body_at(0, 0, 2490)));
+        assert!(QUARTER_ARC.touches(body_at(1300, 0, 700)));
+        assert!(!QUARTER_ARC.touches(body_at(1500, 0, 700)));
+        assert!(!QUARTER_ARC.touches(body_at(0, 0, 2510)));
+        assert!(!QUARTER_ARC.touches(body_at(0, 0, -600)));
+        assert!(!QUARTER_ARC.touches(body_at(0, 1010, 1000)));
+    }
+
+    #[test]
+    fn a_placed_shape_turns_with_its_owner() {
+        let placed = QUARTER_ARC.placed(Vec3::ground(10, 0), Angle::QUARTER);
+        assert!(placed.touches(body_at(12_000, 0, 0)));
+        assert!(!placed.touches(body_at(10_000, 0, 2000)));
+    }
+
+    #[test]
+    fn a_slanted_capsule_hits_where_it_comes_down() {
+        let from = Vec3::new(Len::ZERO, Len::metres(6), Len::metres(-1));
+        let stab = Shape::Capsule { from, to: Vec3::ground(0, 1), radius: Len::mm(100) };
+        assert!(stab.touches(body_at(0, 0, 0)));
+        assert!(!stab.touches(body_at(0, 0, -400)));
+    }
+
+    #[test]
+    fn a_sphere_passes_over_a_head() {
+        let at = |height| Shape::Sphere { centre: Vec3::up(Len::mm(height)), radius: Len::mm(300) };
+        assert!(at(2290).touches(body_at(0, 0, 0)));
+        assert!(!at(2310).touches(body_at(0, 0, 0)));
+    }
+}
