@@ -252,6 +252,11 @@ impl Body {
         self.modifiers().fold(100, |all, id| percent_of(all, of(&content.modifiers[id]).into()))
     }
 
+    /// Its factor on the damage that it deals, in percent.
+    pub fn power(&self, content: &Content) -> u16 {
+        self.factor(content, |modifier| modifier.damage_dealt).clamp(0, 0xffff) as u16
+    }
+
     /// Its top speed, from a `base` one.
     pub fn speed(&self, base: Len, content: &Content) -> Len {
         base.scaled(self.factor(content, |modifier| modifier.speed), 100)

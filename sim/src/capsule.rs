@@ -7,6 +7,7 @@ use crate::body::Body;
 use crate::brain::BrainState;
 use crate::content::{Content, Kind};
 use crate::dice::Dice;
+use crate::hit::Attack;
 use crate::id::{BodyId, EnemyId, KindId, PlayerId};
 use crate::level::{Gates, Spot};
 use crate::math::Angle;
@@ -29,7 +30,7 @@ pub struct Capsule {
     pub brain: BrainState,
     pub(crate) swing: SwingState,
     /// Players' swings that have hit it lately, so that none does twice.
-    pub(crate) struck: ArrayVec<Struck, 12>,
+    pub(crate) struck: ArrayVec<Attack, 12>,
     /// It keeps its master until this tick.
     pub(crate) hold: Tick,
     /// Once it is dead, when it is removed.
@@ -58,13 +59,6 @@ pub(crate) struct SwingState {
     pub committed: Option<(Tick, Tick)>,
     /// The motion's hit groups that have their verdict on the master, one bit each.
     pub judged: u8,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Struck {
-    pub by: BodyId,
-    pub start: Tick,
-    pub group: u8,
 }
 
 impl Capsule {

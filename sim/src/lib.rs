@@ -13,14 +13,18 @@ pub mod codec;
 pub mod content;
 pub mod controller;
 pub mod dice;
+pub mod hazard;
+pub mod hit;
 pub mod id;
 pub mod level;
 pub mod math;
 pub mod pack;
+pub mod player;
 pub mod scene;
 pub mod senses;
 pub mod shape;
 pub mod tick;
+pub mod timeline;
 mod validate;
 pub mod world;
 

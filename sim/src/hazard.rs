@@ -1,0 +1,236 @@
+//! Attacks whose shape, path and timing are fixed, so that anyone can work them out.
+
+use serde::{Deserialize, Serialize};
+
+use crate::body::Playing;
+use crate::content::Content;
+use crate::controller::Ground;
+use crate::hit::{Attack, Blow, Part};
+use crate::id::{BodyId, EnemyId, KindId, ProjectileId};
+use crate::level::{Gates, Spot};
+use crate::math::{Angle, Len, Ratio, Vec3};
+use crate::pack::Stage;
+use crate::shape::Shape;
+use crate::tick::Tick;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hazard {
+    Swing(Swing),
+    Shot(Shot),
+}
+
+/// An attacker commits at most one swing, and launches each of its shots once, in a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum HazardId {
+    Swing(EnemyId, Tick),
+    Shot(Attack),
+}
+
+impl Hazard {
+    pub fn id(&self) -> HazardId {
+        match self {
+            Hazard::Swing(swing) => HazardId::Swing(swing.enemy, swing.tick),
+            Hazard::Shot(shot) => HazardId::Shot(shot.attack),
+        }
+    }
+
+    /// The last tick at which it can hit.
+    pub fn last(&self, content: &Content) -> Tick {
+        match self {
+            Hazard::Swing(swing) => swing.live(content).1,
+            Hazard::Shot(shot) => shot.last(),
+        }
+    }
+
+    /// Whether it ever comes within `margin` of `point`. It errs toward yes.
+    pub fn passes_near(&self, point: Vec3, margin: Len, content: &Content) -> bool {
+        match self {
+            Hazard::Swing(swing) => {
+                let reach = content.motions[swing.playing.motion].reach();
+                swing.spot.position.flat().within(point.flat(), reach + margin)
+            }
+            Hazard::Shot(shot) => {
+                let (from, to) = (shot.origin.flat(), shot.position(shot.last(), content).flat());
+                let nearest = from.lerp(to, point.flat().share_along(from, to));
+                nearest.within(point.flat(), content.projectiles[shot.projectile].radius + margin)
+            }
+        }
+    }
+
+    /// Whether a hazard from outside this process refers only to what `stage` has.
+    pub fn fits(&self, stage: &Stage) -> bool {
+        let content = stage.content();
+        match self {
+            Hazard::Swing(swing) => {
+                content.kinds.has(swing.kind)
+                    && swing.playing.fits(content)
+                    && swing.tick >= swing.playing.start
+                    && stage.level().holds(swing.spot)
+            }
+            Hazard::Shot(shot) => content.projectiles.has(shot.projectile),
+        }
+    }
+}
+
+/// A committed swing, as its enemy stands at `tick`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Swing {
+    pub enemy: EnemyId,
+    pub kind: KindId,
+    pub playing: Playing,
+    pub tick: Tick,
+    pub spot: Spot,
+    pub facing: Angle,
+    pub gates: Gates,
+    pub power: u16,
+}
+
+impl Swing {
+    /// The first and last tick with a live hitbox, from its own tick on.
+    pub fn live(&self, content: &Content) -> (Tick, Tick) {
+        let motion = &content.motions[self.playing.motion];
+        motion.swing_from(self.playing.frame(self.tick)).map_or((self.tick, self.tick), |frames| {
+            let end = self.playing.tick_of(frames.last.saturating_add(1));
+            (self.playing.tick_of(frames.first), end - 1)
+        })
+    }
+
+    /// Moves on one tick, exactly as its enemy does.
+    pub fn advance(&mut self, stage: &Stage) {
+        let ground = Ground { content: stage.content(), level: stage.level(), gates: self.gates };
+        let radius = ground.content.kinds[self.kind].build.radius;
+        self.tick = self.tick + 1;
+        (self.spot, self.facing) =
+            ground.follow(self.playing, self.spot, self.facing, radius, self.tick);
+    }
+
+    /// Its live hitboxes, placed in the level.
+    pub fn strikes<'c>(&self, content: &'c Content) -> impl Iterator<Item = Strike> + use<'c> {
+        let by = BodyId::Enemy(self.enemy);
+        let wielder =
+            Wielder { by, position: self.spot.position, facing: self.facing, power: self.power };
+        wielder.strikes(self.playing, content, self.tick)
+    }
+}
+
+/// A volume that is dangerous for one tick, and what it deals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Strike {
+    pub shape: Shape,
+    pub blow: Blow,
+}
+
+/// Whoever is attacking, at one tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Wielder {
+    pub by: BodyId,
+    pub position: Vec3,
+    pub facing: Angle,
+    pub power: u16,
+}
+
+impl Wielder {
+    pub fn strikes(
+        self,
+        playing: Playing,
+        content: &Content,
+        now: Tick,
+    ) -> impl Iterator<Item = Strike> {
+        let (motion, frame) = (&content.motions[playing.motion], playing.frame(now));
+        motion.shapes_at(frame).map(move |(group, shape)| Strike {
+            shape: shape.placed(self.position, self.facing),
+            blow: Blow {
+                attack: Attack { by: self.by, start: playing.start, part: Part::Group(group) },
+                hit: motion.groups[usize::from(group)],
+                power: self.power,
+                from: self.position.into(),
+                parryable: motion.is_open(crate::content::WindowKind::Parryable, frame),
+            },
+        })
+    }
+}
+
+/// What a motion's cue asks to be launched.
+#[derive(Clone, Copy)]
+pub(crate) struct Launch {
+    pub cue: u8,
+    pub projectile: ProjectileId,
+    pub muzzle: Vec3,
+    pub spread: Angle,
+}
+
+/// A projectile. It needs nothing more from its shooter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shot {
+    pub attack: Attack,
+    pub projectile: ProjectileId,
+    pub origin: Vec3,
+    pub velocity: Vec3,
+    /// How long it flies, cut short where it meets a wall.
+    pub ticks: u16,
+    pub power: u16,
+}
+
+impl Shot {
+    /// Fires along the wielder's facing, pitched to come down on `mark` if there is one.
+    pub(crate) fn launch(
+        wielder: Wielder,
+        launch: Launch,
+        mark: Option<Vec3>,
+        ground: Ground,
+        now: Tick,
+    ) -> Shot {
+        let data = &ground.content.projectiles[launch.projectile];
+        let origin = wielder.position + launch.muzzle.rotated(wielder.facing);
+        let mut velocity = Vec3::along(wielder.facing + launch.spread, data.speed);
+        if let Some(mark) = mark {
+            let range = (mark - origin).flat().length().max(Len::metres(1));
+            let flight = Ratio::of(range.wide(), data.speed.wide());
+            let climb = (mark.y - origin.y).scaled(data.speed.raw(), range.raw());
+            velocity.y =
+                (climb + data.gravity * flight / 2).clamp(-data.speed.abs(), data.speed.abs());
+        }
+        let attack = Attack { by: wielder.by, start: now, part: Part::Shot(launch.cue) };
+        let (projectile, ticks) = (launch.projectile, data.ticks);
+        let mut shot = Shot { attack, projectile, origin, velocity, ticks, power: wielder.power };
+
+        // A curved flight is tested in short chords, and a straight one in a single ray.
+        let chord = if data.gravity == Len::ZERO { ticks.max(1) } else { 6 };
+        for from in (0..ticks).step_by(chord.into()) {
+            let span = chord.min(ticks - from);
+            let at = |age: u16| shot.position(now + age.into(), ground.content);
+            if let Some(share) = ground.level.ray(at(from), at(from + span), ground.gates) {
+                shot.ticks = from + ((i64::from(span) * i64::from(share.0)) >> 16) as u16;
+                break;
+            }
+        }
+        shot
+    }
+
+    pub fn last(&self) -> Tick {
+        self.attack.start + self.ticks.into()
+    }
+
+    pub fn position(&self, at: Tick, content: &Content) -> Vec3 {
+        let age = at.since(self.attack.start).min(self.ticks.into()) as i32;
+        let drop = (content.projectiles[self.projectile].gravity * age).scaled(age, 2);
+        self.origin + self.velocity.map(|axis| axis * age) - Vec3::up(drop)
+    }
+
+    /// The volume that it sweeps during the tick `at`, so that it cannot pass through a body.
+    pub fn strike(&self, at: Tick, content: &Content) -> Strike {
+        let data = &content.projectiles[self.projectile];
+        let (from, to) = (self.position(at - 1, content), self.position(at, content));
+        let behind = from - self.velocity.with_length(Len::metres(2));
+        Strike {
+            shape: Shape::Capsule { from, to, radius: data.radius },
+            blow: Blow {
+                attack: self.attack,
+                hit: data.hit,
+                power: self.power,
+                from: behind.into(),
+                parryable: false,
+            },
+        }
+    }
+}

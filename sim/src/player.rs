@@ -1,0 +1,260 @@
+//! A player's state, and the check of what their game reports.
+
+use serde::{Deserialize, Serialize};
+
+use crate::body::Body;
+use crate::content::{Build, Class, Content, CueKind};
+use crate::controller::{Ground, Intent};
+use crate::hazard::Wielder;
+use crate::hit::Attack;
+use crate::id::{BodyId, ClassId, EnemyId, HitId, MotionId, PlayerId};
+use crate::level::Spot;
+use crate::math::{Angle, Len, Vec3, percent_of};
+use crate::pack::Stage;
+use crate::scene::MasterBody;
+use crate::shape::Cylinder;
+use crate::tick::Tick;
+
+/// A body may move this many percent of what its speed and motions explain.
+const SPEED_SLACK: i32 = 115;
+/// Unused movement that can be saved up, for controllers that move unevenly.
+const SAVED_MOVEMENT: Len = Len::mm(1500);
+/// How far a report may stray off the floor, sideways or down.
+const FLOOR_SLACK: Len = Len::mm(300);
+/// How high above the floor a body may be.
+const MAX_LIFT: Len = Len::metres(4);
+/// Ticks that a game has to take up a position that it was given.
+const SETTLE_TICKS: u32 = 30;
+
+/// What the game reports of its player for one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Report {
+    pub position: Vec3,
+    pub facing: Angle,
+    /// A move of the player's class that begins at this tick.
+    pub action: Option<MotionId>,
+}
+
+/// A report that the player's class does not allow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Violation {
+    Speed,
+    OffFloor,
+    Action,
+}
+
+/// One player's departures from their class, in percent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stats {
+    pub health: u16,
+    pub damage: u16,
+    pub speed: u16,
+}
+
+impl Default for Stats {
+    fn default() -> Stats {
+        Stats { health: 100, damage: 100, speed: 100 }
+    }
+}
+
+/// An enemy has the player in a grab.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Held {
+    pub by: EnemyId,
+    pub attack: Attack,
+    pub hit: HitId,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Player {
+    pub id: PlayerId,
+    pub class: ClassId,
+    pub stats: Stats,
+    pub body: Body,
+    /// Height above the floor.
+    pub lift: Len,
+    pub held: Option<Held>,
+    /// Movement earned and not yet used.
+    allowance: Len,
+    /// Until this tick a report from somewhere else is the game lagging, not a violation.
+    settled: Tick,
+}
+
+impl Player {
+    pub fn new(
+        content: &Content,
+        id: PlayerId,
+        class: ClassId,
+        stats: Stats,
+        spot: Spot,
+    ) -> Player {
+        let mut body = Body::new(&content.classes[class].build, spot, Angle::ZERO);
+        body.max_health = percent_of(body.max_health, stats.health.into()).max(1);
+        body.health = body.max_health;
+        let (lift, allowance) = (Len::ZERO, SAVED_MOVEMENT);
+        Player { id, class, stats, body, lift, held: None, allowance, settled: Tick(0) }
+    }
+
+    pub fn data<'c>(&self, content: &'c Content) -> &'c Class {
+        &content.classes[self.class]
+    }
+
+    pub fn build<'c>(&self, content: &'c Content) -> &'c Build {
+        &self.data(content).build
+    }
+
+    pub fn position(&self) -> Vec3 {
+        self.body.position() + Vec3::up(self.lift)
+    }
+
+    pub fn cylinder(&self, content: &Content) -> Cylinder {
+        Cylinder { feet: self.position(), ..self.body.cylinder(self.build(content)) }
+    }
+
+    /// Top speed, with stats and modifiers.
+    pub fn speed(&self, content: &Content) -> Len {
+        self.body.speed(self.build(content).speed.scaled(self.stats.speed.into(), 100), content)
+    }
+
+    /// Whether `motion` may be reported at `now`, the tick after the last one lived.
+    pub fn can_begin(&self, motion: MotionId, content: &Content, now: Tick) -> bool {
+        let class = self.data(content);
+        self.held.is_none()
+            && class.moves.iter().any(|(_, known)| *known == motion)
+            && self.body.can_begin(motion, &class.build, content, now)
+    }
+
+    /// The reference character controller: what to report at `now` in order to follow `intent`.
+    pub fn steer(&self, intent: &Intent, ground: Ground, now: Tick) -> Report {
+        let (content, build) = (ground.content, self.build(ground.content));
+        let action = intent.begin.filter(|motion| self.can_begin(*motion, content, now));
+        let mut body = self.body.clone();
+        body.advance(build, content, now);
+        if let Some(motion) = action {
+            body.begin(motion, build, content, now);
+        }
+        let (spot, facing) =
+            ground.stride(&body, build, self.speed(content), intent, Vec3::ZERO, now);
+        Report { position: spot.position, facing, action }
+    }
+
+    /// Puts the player somewhere that their game did not.
+    pub fn place(&mut self, spot: Spot, now: Tick) {
+        self.body.spot = spot;
+        self.lift = Len::ZERO;
+        self.settle(now);
+    }
+
+    /// Gives the game time to take up the position that the player has.
+    pub fn settle(&mut self, now: Tick) {
+        self.settled = now + SETTLE_TICKS;
+    }
+
+    /// Starts again at `spot`, with full health and meters.
+    pub fn respawn(&mut self, spot: Spot, content: &Content, now: Tick) {
+        let facing = self.body.facing;
+        *self = Player::new(content, self.id, self.class, self.stats, spot);
+        self.body.facing = facing;
+        self.settle(now);
+    }
+
+    /// Lives the tick `now` as reported. An impossible move is cut short if `correct` is set.
+    pub(crate) fn live(
+        &mut self,
+        report: &Report,
+        ground: Ground,
+        correct: bool,
+        now: Tick,
+    ) -> Option<Violation> {
+        let (content, build) = (ground.content, self.build(ground.content));
+        // A blow in this very tick may change the motion, so the game is held to either one.
+        let before = self.earned(ground, now);
+        self.body.advance(build, content, now);
+        if let Some(motion) = report.action.filter(|motion| self.can_begin(*motion, content, now)) {
+            self.body.begin(motion, build, content, now);
+        }
+        for (_, cue) in self.body.cues(content, now) {
+            match cue {
+                CueKind::Heal(points) => self.body.heal(points),
+                CueKind::Modifier(modifier) => self.body.modify(modifier, content, now),
+                CueKind::Shoot { .. } | CueKind::Revive { .. } => {}
+            }
+        }
+        if self.held.is_some() || !self.body.is_alive() {
+            self.settle(now);
+            return None;
+        }
+        let earned = before.max(self.earned(ground, now));
+        self.allowance = self.allowance.min(SAVED_MOVEMENT) + earned.scaled(SPEED_SLACK, 100);
+        self.body.facing = report.facing;
+        self.walk(report.position, ground, correct, now)
+    }
+
+    /// How far speed, root movement and knockback can take the body during `now`.
+    fn earned(&self, ground: Ground, now: Tick) -> Len {
+        let speed = self.speed(ground.content);
+        let own = match self.body.playing.zip(self.body.motion(ground.content, now)) {
+            None => speed,
+            Some((playing, (motion, _))) => {
+                speed.scaled(motion.steering.into(), 100)
+                    + ground.root(playing, Angle::ZERO, now).1.length()
+            }
+        };
+        own + self.body.push.map_or(Len::ZERO, |push| push.step.length()) + Len::mm(2)
+    }
+
+    fn walk(&mut self, to: Vec3, ground: Ground, correct: bool, now: Tick) -> Option<Violation> {
+        let wanted = (to - self.body.position()).flat();
+        let distance = wanted.length();
+        let too_fast = distance > self.allowance;
+        if too_fast && now < self.settled {
+            return None;
+        }
+        let step = if too_fast { wanted.with_length(self.allowance) } else { wanted };
+        self.allowance = (self.allowance - distance).max(Len::ZERO);
+        let mut spot = ground.level.slide(self.body.spot, step, Len::ZERO, ground.gates);
+        let lift = to.y - spot.position.y;
+        let on_floor = spot.position.flat().within(to.flat(), FLOOR_SLACK)
+            && (-FLOOR_SLACK..=MAX_LIFT).contains(&lift);
+        let violation = match (too_fast, on_floor) {
+            (true, _) => Some(Violation::Speed),
+            (false, false) => Some(Violation::OffFloor),
+            (false, true) => None,
+        };
+        if violation.is_some() && !correct {
+            spot = ground.level.nearest(to);
+        }
+        self.body.spot = spot;
+        self.lift = (to.y - spot.position.y).clamp(Len::ZERO, MAX_LIFT);
+        violation
+    }
+
+    pub(crate) fn as_master(&self, content: &Content) -> MasterBody {
+        let build = self.build(content);
+        MasterBody {
+            id: self.id,
+            faction: build.faction,
+            position: self.position(),
+            facing: self.body.facing,
+            radius: build.radius,
+            height: build.height,
+            health: self.body.health_percent(),
+            on_ground: self.lift < Len::mm(150),
+        }
+    }
+
+    pub(crate) fn wielder(&self, content: &Content) -> Wielder {
+        let power = percent_of(self.body.power(content).into(), self.stats.damage.into());
+        let (by, power) = (BodyId::Player(self.id), power.clamp(0, 0xffff) as u16);
+        Wielder { by, position: self.position(), facing: self.body.facing, power }
+    }
+
+    /// Whether a player from outside this process refers only to what `stage` has.
+    pub fn fits(&self, stage: &Stage) -> bool {
+        let content = stage.content();
+        content.classes.has(self.class)
+            && self.body.fits(content)
+            && stage.level().holds(self.body.spot)
+            && self.held.is_none_or(|held| content.hits.has(held.hit))
+    }
+}

@@ -1,0 +1,211 @@
+//! The hazards that a timeline holds, and which of their ticks it has judged.
+
+use serde::Serialize;
+
+use crate::content::{Content, MIN_WIND_UP};
+use crate::hazard::{Hazard, HazardId, Shot, Strike, Swing};
+use crate::hit::{Attack, Part};
+use crate::id::{BodyId, EnemyId};
+use crate::math::Vec3;
+use crate::pack::Stage;
+use crate::shape::Cylinder;
+use crate::tick::Tick;
+
+/// Swings, and shots, that one timeline holds. More than this are harmless.
+pub const MAX_HAZARDS: usize = 256;
+
+/// Another master's swing, followed at the tick that the player is viewing.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct HeldSwing {
+    pub swing: Swing,
+    commit: Tick,
+    first: Tick,
+    last: Tick,
+    shown: Tick,
+    /// Every tick before this one has been judged, or passed over.
+    next: Tick,
+    /// The hit groups that have touched the player, one bit each.
+    touched: u8,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct HeldShot {
+    pub shot: Shot,
+    /// Launched on this timeline, so it flies at the timeline's tick and not at the view's.
+    pub own: bool,
+    last: Tick,
+    next: Tick,
+    /// The first tick judged by the latest frame.
+    swept_from: Tick,
+    touched: bool,
+}
+
+impl HeldShot {
+    /// Where it flew from and to during the latest frame, once it is in the air.
+    pub fn flight(&self, content: &Content) -> Option<(Vec3, Vec3)> {
+        let at = |tick| self.shot.position(tick, content);
+        (self.next > self.shot.attack.start).then(|| (at(self.swept_from - 1), at(self.next - 1)))
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Dangers {
+    swings: Vec<HeldSwing>,
+    shots: Vec<HeldShot>,
+}
+
+impl Dangers {
+    /// The swings as they stand at `view`, where that tick is judged. A display that takes an
+    /// enemy's place from here shows exactly what can hit.
+    pub fn swings_at(&self, view: Tick) -> impl Iterator<Item = &Swing> {
+        let current =
+            move |held: &&HeldSwing| held.swing.tick == view && view <= held.last.min(held.shown);
+        self.swings.iter().filter(current).map(|held| &held.swing)
+    }
+
+    pub fn shots(&self) -> &[HeldShot] {
+        &self.shots
+    }
+
+    /// Whether some swing has a live hitbox at `tick`.
+    pub fn is_live_at(&self, tick: Tick) -> bool {
+        self.swings.iter().any(|held| (held.first..=held.last).contains(&tick))
+    }
+
+    /// Whether anything that could still hit the player is held.
+    pub fn is_threatening(&self) -> bool {
+        !self.swings.is_empty()
+            || self.shots.iter().any(|held| held.shot.attack.by.enemy().is_some())
+    }
+
+    /// Holds a hazard from the server, to be judged from `view` on.
+    pub(super) fn hold(&mut self, hazard: Hazard, view: Tick, content: &Content) {
+        match hazard {
+            Hazard::Shot(shot) => self.hold_shot(shot, false, view),
+            Hazard::Swing(swing) => {
+                let (first, last) = swing.live(content);
+                // The view ran past the commit unaware, so the player may have seen no wind-up.
+                let unannounced = swing.tick < view && first < view + MIN_WIND_UP.into();
+                if !unannounced && self.swings.len() < MAX_HAZARDS {
+                    let (commit, shown, next) = (swing.tick, Tick::NEVER, swing.tick.max(view));
+                    self.swings.push(HeldSwing {
+                        swing,
+                        commit,
+                        first,
+                        last,
+                        shown,
+                        next,
+                        touched: 0,
+                    });
+                }
+            }
+        }
+    }
+
+    pub(super) fn hold_shot(&mut self, shot: Shot, own: bool, from: Tick) {
+        let (last, next) = (shot.last(), shot.attack.start.max(from));
+        if next <= last && self.shots.len() < MAX_HAZARDS {
+            self.shots.push(HeldShot { shot, own, last, next, swept_from: next, touched: false });
+        }
+    }
+
+    fn swing(&mut self, id: HazardId) -> Option<&mut HeldSwing> {
+        self.swings.iter_mut().find(|held| HazardId::Swing(held.swing.enemy, held.commit) == id)
+    }
+
+    /// Makes a hazard harmless from the tick `at` on.
+    pub(super) fn end(&mut self, id: HazardId, at: Tick) {
+        if let Some(held) = self.swing(id) {
+            held.last = held.last.min(at - 1);
+        }
+        for held in self.shots.iter_mut().filter(|held| HazardId::Shot(held.shot.attack) == id) {
+            held.last = held.last.min(at - 1);
+        }
+    }
+
+    pub(super) fn show_until(&mut self, id: HazardId, until: Tick) {
+        if let Some(held) = self.swing(id) {
+            held.shown = until;
+        }
+    }
+
+    /// Stops a shot where it is, and says from which of its ticks it is harmless.
+    pub(super) fn stop_shot(&mut self, attack: Attack) -> Option<Tick> {
+        let held = self.shots.iter_mut().find(|held| held.shot.attack == attack)?;
+        held.last = held.next - 1;
+        Some(held.next)
+    }
+
+    /// The enemy is displayed in the present from now on, so its past swings are not.
+    pub(super) fn drop_swings_of(&mut self, enemy: EnemyId) {
+        self.swings.retain(|held| held.swing.enemy != enemy);
+    }
+
+    /// Drops what the last frame saw the end of. Until now the display needed it.
+    pub(super) fn forget_spent(&mut self) {
+        self.swings.retain(|held| held.next <= held.last);
+        self.shots.retain(|held| held.next <= held.last);
+    }
+
+    /// The player's own shots, as they sweep the tick `now`.
+    pub(super) fn fly_missiles(&mut self, now: Tick, content: &Content, strikes: &mut Vec<Strike>) {
+        for held in &mut self.shots {
+            if matches!(held.shot.attack.by, BodyId::Player(_)) && now <= held.last {
+                (held.swept_from, held.next) = (now, now + 1);
+                strikes.push(held.shot.strike(now, content));
+            }
+        }
+    }
+
+    /// Judges every tick up to `view` (`now` for own shots) against the present `body`, skipping
+    /// none, and lists each first touch.
+    pub(super) fn sweep(
+        &mut self,
+        stage: &Stage,
+        now: Tick,
+        view: Tick,
+        body: Option<Cylinder>,
+        touches: &mut Vec<Strike>,
+    ) {
+        let content = stage.content();
+        let touching = |strike: &Strike| body.is_some_and(|body| strike.shape.touches(body));
+        for held in &mut self.swings {
+            for tick in (held.next - 1).until(view.min(held.last)) {
+                while held.swing.tick < tick {
+                    held.swing.advance(stage);
+                }
+                held.next = tick + 1;
+                if tick < held.first || tick > held.shown {
+                    continue;
+                }
+                for strike in held.swing.strikes(content) {
+                    let bit = group_bit(strike.blow.attack);
+                    let is_grab = content.hits[strike.blow.hit].grab.is_some();
+                    if held.touched & bit == 0 && !is_grab && touching(&strike) {
+                        held.touched |= bit;
+                        touches.push(strike);
+                    }
+                }
+            }
+        }
+        for held in self.shots.iter_mut().filter(|held| held.shot.attack.by.enemy().is_some()) {
+            let clock = if held.own { now } else { view };
+            held.swept_from = held.next;
+            for tick in (held.next - 1).until(clock.min(held.last)) {
+                held.next = tick + 1;
+                let strike = held.shot.strike(tick, content);
+                if !held.touched && touching(&strike) {
+                    held.touched = true;
+                    touches.push(strike);
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn group_bit(attack: Attack) -> u8 {
+    match attack.part {
+        Part::Group(group) => 1 << (group & 7),
+        Part::Shot(_) => 0,
+    }
+}

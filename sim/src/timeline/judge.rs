@@ -1,0 +1,208 @@
+//! Hits between the player and the enemies, in both directions.
+
+use super::dangers::group_bit;
+use super::enemy::swing_of;
+use super::{EnemyOrder, Event, Timeline};
+use crate::content::CueKind;
+use crate::hazard::{Hazard, HazardId, Launch, Shot, Strike};
+use crate::hit::{Attack, Outcome, Part, Stance, Verdict, Victim};
+use crate::id::BodyId;
+use crate::math::Angle;
+use crate::pack::Stage;
+use crate::player::Held;
+use crate::senses::SwingBegun;
+use crate::tick::Tick;
+
+impl Timeline {
+    /// Tests the player's attack against the enemies whose grant is applied.
+    pub(super) fn strike(&mut self, stage: &Stage, events: &mut Vec<Event>) {
+        let (content, now) = (stage.content(), self.tick);
+        let mut strikes = std::mem::take(&mut self.strikes);
+        if let Some(playing) = self.player.body.playing {
+            let wielder = self.player.wielder(content);
+            if playing.start == now && content.motions[playing.motion].is_attack() {
+                let (position, facing) = (wielder.position.into(), wielder.facing);
+                let swing =
+                    SwingBegun { by: self.player.id, motion: playing.motion, position, facing };
+                self.troop.notice_swing(stage, swing);
+                events.push(Event::SwingBegun(swing));
+            }
+            for (cue, kind) in self.player.body.cues(content, now) {
+                if let CueKind::Shoot { projectile, muzzle, spread } = kind {
+                    let launch = Launch { cue, projectile, muzzle, spread };
+                    let shot = Shot::launch(wielder, launch, None, self.ground(stage), now);
+                    self.dangers.hold_shot(shot, true, now);
+                }
+            }
+            strikes.extend(wielder.strikes(playing, content, now));
+        }
+        self.dangers.fly_missiles(now, content, &mut strikes);
+
+        let faction = self.player.build(content).faction;
+        'strikes: for strike in strikes.drain(..) {
+            for index in 0..self.troop.members.len() {
+                let member = &self.troop.members[index];
+                let (body, build) = (&member.capsule.body, &member.capsule.data(content).build);
+                if member.granted
+                    && body.is_alive()
+                    && build.faction != faction
+                    && strike.shape.touches(body.cylinder(build))
+                {
+                    self.troop
+                        .enemy(stage, index, false, events)
+                        .obey(&EnemyOrder::Blow(strike.blow));
+                    if self.dangers.stop_shot(strike.blow.attack).is_some() {
+                        continue 'strikes;
+                    }
+                }
+            }
+            events.push(Event::Strike(strike));
+        }
+        self.strikes = strikes;
+    }
+
+    /// Tests the timeline's own enemies in the present, and everyone else's at the view.
+    pub(super) fn judge(&mut self, stage: &Stage, events: &mut Vec<Event>) {
+        let (content, now) = (stage.content(), self.tick);
+        let exposed = self.rules.judges && self.player.body.is_alive();
+        let body = exposed.then(|| self.player.cylinder(content));
+        let (me, faction) = (BodyId::Player(self.player.id), self.player.build(content).faction);
+        let mut touches = std::mem::take(&mut self.strikes);
+        for member in &mut self.troop.members {
+            let capsule = &mut member.capsule;
+            let Some((_, last)) = capsule.swing.committed.filter(|_| capsule.tick == now) else {
+                continue;
+            };
+            let Some((swing, body)) = swing_of(capsule, content).zip(body) else { continue };
+            if capsule.data(content).build.faction == faction {
+                continue;
+            }
+            for strike in swing.strikes(content) {
+                let bit = group_bit(strike.blow.attack);
+                if capsule.swing.judged & bit == 0 && strike.shape.touches(body) {
+                    capsule.swing.judged |= bit;
+                    touches.push(strike);
+                }
+            }
+            if now != last {
+                continue;
+            }
+            let motion = &content.motions[swing.playing.motion];
+            for hitbox in motion
+                .hitboxes
+                .iter()
+                .filter(|hitbox| hitbox.frames.first <= swing.playing.frame(now))
+            {
+                let (by, part) = (BodyId::Enemy(capsule.id), Part::Group(hitbox.group));
+                let attack = Attack { by, start: swing.playing.start, part };
+                if capsule.swing.judged & group_bit(attack) == 0 {
+                    capsule.swing.judged |= group_bit(attack);
+                    let hit = motion.groups[usize::from(hitbox.group)];
+                    events.push(Event::Verdict(
+                        me,
+                        Verdict { attack, hit, outcome: Outcome::Missed, damage: 0 },
+                    ));
+                }
+            }
+        }
+        self.dangers.sweep(stage, now, self.view, body, &mut touches);
+        self.take_blows(stage, &touches, events);
+        touches.clear();
+        self.strikes = touches;
+    }
+
+    fn take_blows(&mut self, stage: &Stage, touches: &[Strike], events: &mut Vec<Event>) {
+        if touches.is_empty() {
+            return;
+        }
+        let (content, now) = (stage.content(), self.tick);
+        let (me, build) = (BodyId::Player(self.player.id), self.player.build(content));
+        let stance = Stance::of(&self.player.body, content, now);
+        let mut staggered = false;
+        for Strike { blow, .. } in touches {
+            let body = &mut self.player.body;
+            let (verdict, staggers) =
+                Victim { body, build, content, stance, floor: 0, now }.suffer(blow);
+            staggered |= staggers;
+            events.push(Event::Verdict(me, verdict));
+            let Some(enemy) = blow.attack.by.enemy() else { continue };
+            match verdict.outcome {
+                Outcome::Parried => self.troop.order(stage, enemy, &EnemyOrder::Parried, events),
+                Outcome::Hit | Outcome::Guarded => {
+                    if let Some(at) = self.dangers.stop_shot(blow.attack) {
+                        events.push(Event::HazardEnded(HazardId::Shot(blow.attack), at));
+                    } else if content.hits[blow.hit].grab.is_some() && self.player.held.is_none() {
+                        self.player.held =
+                            Some(Held { by: enemy, attack: blow.attack, hit: blow.hit });
+                        staggered = true;
+                    }
+                }
+                Outcome::Evaded | Outcome::Missed => {}
+            }
+        }
+        if !self.player.body.is_alive() {
+            self.player.held = None;
+            self.player.body.force(build.death, now);
+            events.push(Event::Died(me));
+        } else if staggered && (build.stagger.is_some() || self.player.held.is_some()) {
+            self.player.body.force(build.stagger, now);
+        }
+    }
+
+    /// Starts the hold of an enemy whose grab landed last tick, which had to be displayed first.
+    pub(super) fn begin_hold(&mut self, stage: &Stage, events: &mut Vec<Event>) {
+        let Some(held) = self.player.held else { return };
+        let grabbing = |index: &usize| {
+            let capsule = &self.troop.members[*index].capsule;
+            capsule.body.playing.is_some_and(|playing| playing.start == held.attack.start)
+        };
+        if let Some(index) = self.troop.index(held.by).filter(grabbing) {
+            let motion = stage.content().hits[held.hit].grab.map(|grab| grab.motion);
+            self.troop.enemy(stage, index, false, events).force(motion);
+        }
+    }
+
+    /// Carries a held player, or lets go once the hold has ended for any reason.
+    pub(super) fn carry(&mut self, stage: &Stage) {
+        let Some(held) = self.player.held else { return };
+        let holder = self.troop.get(held.by).zip(stage.content().hits[held.hit].grab);
+        let Some((enemy, grab)) = holder.filter(|(enemy, grab)| {
+            enemy.body.playing.is_some_and(|playing| playing.motion == grab.motion)
+        }) else {
+            self.player.held = None;
+            return;
+        };
+        let (body, radius) = (&enemy.body, self.player.build(stage.content()).radius);
+        let spot = stage.level().slide(
+            body.spot,
+            grab.hold.flat().rotated(body.facing),
+            radius,
+            enemy.gates,
+        );
+        self.player.body.facing = body.facing + Angle::HALF;
+        self.player.place(spot, self.tick);
+        self.player.lift = grab.hold.y;
+    }
+
+    /// Judges the hazards held here, and `more`, to their ends against the player's last body. The
+    /// server does this to a timeline that has stalled under attack too often.
+    pub fn judge_absent(&mut self, stage: &Stage, more: &[Hazard], events: &mut Vec<Event>) {
+        let content = stage.content();
+        for hazard in more {
+            self.dangers.hold(*hazard, Tick(0), content);
+        }
+        let body = self.player.body.is_alive().then(|| self.player.cylinder(content));
+        let mut touches = Vec::new();
+        self.dangers.sweep(stage, Tick::NEVER, Tick::NEVER, body, &mut touches);
+        let already_judged = |attack: Attack| {
+            attack.by.enemy().and_then(|enemy| self.troop.get(enemy)).is_some_and(|capsule| {
+                capsule.body.playing.is_some_and(|playing| playing.start == attack.start)
+                    && capsule.swing.judged & group_bit(attack) != 0
+            })
+        };
+        touches.retain(|strike| !already_judged(strike.blow.attack));
+        // A stall in mid-dodge must not hold the dodge's invulnerability open.
+        self.player.body.playing = None;
+        self.take_blows(stage, &touches, events);
+    }
+}

@@ -1,0 +1,98 @@
+//! What goes into a timeline, and what comes out.
+
+use serde::{Deserialize, Serialize};
+
+use crate::brain::Effect;
+use crate::capsule::Capsule;
+use crate::hazard::{Hazard, HazardId, Strike};
+use crate::hit::{Blow, Verdict};
+use crate::id::{BodyId, EnemyId};
+use crate::level::Spot;
+use crate::pack::Stage;
+use crate::player::{Report, Violation};
+use crate::senses::SwingBegun;
+use crate::tick::Tick;
+use crate::world::{MAX_WORLD_BODIES, World};
+
+/// One player's input for one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Frame {
+    pub tick: Tick,
+    pub report: Report,
+    /// The tick at which the player sees the enemies that others master.
+    pub view: Tick,
+    /// How many stimuli the timeline has applied, this frame's included.
+    pub applied: u32,
+}
+
+/// A fact from the server. Its number is its place in the order in which it was sent.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stimulus {
+    Grant(Box<Capsule>),
+    /// Does nothing unless the enemy's grant has been applied here.
+    Enemy(EnemyId, EnemyOrder),
+    Player(PlayerOrder),
+    Swing(SwingBegun),
+    World(World),
+    Hazard(Hazard),
+    /// The hazard is harmless from this tick on.
+    HazardEnd(HazardId, Tick),
+    /// The swing's enemy is known only up to this tick, so later ones are not judged.
+    Shown(HazardId, Tick),
+    /// New dice for every enemy, since a master can read the old ones.
+    Rekey(u64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum EnemyOrder {
+    /// Another player's strike, or this one's before the grant.
+    Blow(Blow),
+    /// Another player parried it.
+    Parried,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PlayerOrder {
+    Respawn(Spot),
+}
+
+impl Stimulus {
+    /// Whether a stimulus from outside this process is safe to apply.
+    pub fn fits(&self, stage: &Stage) -> bool {
+        let content = stage.content();
+        match self {
+            Stimulus::Grant(capsule) => capsule.fits(stage),
+            Stimulus::Enemy(_, EnemyOrder::Blow(blow)) => content.hits.has(blow.hit),
+            Stimulus::Player(PlayerOrder::Respawn(spot)) => stage.level().holds(*spot),
+            Stimulus::Swing(swing) => content.motions.has(swing.motion),
+            Stimulus::World(world) => world.bodies.len() <= MAX_WORLD_BODIES,
+            Stimulus::Hazard(hazard) => hazard.fits(stage),
+            Stimulus::Enemy(_, EnemyOrder::Parried)
+            | Stimulus::HazardEnd(..)
+            | Stimulus::Shown(..)
+            | Stimulus::Rekey(_) => true,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// An enemy's grant was applied.
+    Granted(EnemyId),
+    /// An enemy left, at the end of its capsule's tick.
+    Released(Box<Capsule>),
+    Committed(Hazard),
+    /// A hazard is harmless from this tick on.
+    HazardEnded(HazardId, Tick),
+    /// An attack on this body has its verdict.
+    Verdict(BodyId, Verdict),
+    /// The player began an attack.
+    SwingBegun(SwingBegun),
+    /// The player's attack is live. The server tests it against the enemies that are not here.
+    Strike(Strike),
+    Died(BodyId),
+    /// A dead enemy's body is gone.
+    Removed(EnemyId),
+    Effect(EnemyId, Effect),
+    Violation(Violation),
+}

@@ -1,0 +1,239 @@
+//! One player and the enemies that they master, as a pure state machine.
+//!
+//! The client steps its timeline as the player plays, and the server steps a mirror of it with the
+//! same frames and stimuli. Neither is ever rolled back. A step runs in this order: stimuli, the
+//! player's body, the player's strikes, the enemies, verdicts on the player, releases.
+
+mod dangers;
+mod enemy;
+mod judge;
+mod messages;
+mod separation;
+mod troop;
+
+use std::collections::VecDeque;
+
+pub use dangers::{Dangers, HeldShot, MAX_HAZARDS};
+pub use messages::{EnemyOrder, Event, Frame, PlayerOrder, Stimulus};
+use serde::{Deserialize, Serialize};
+pub use troop::{MIN_HOLD, Troop};
+
+use crate::capsule::Capsule;
+use crate::codec;
+use crate::controller::Ground;
+use crate::hazard::{Hazard, Strike};
+use crate::math::Vec3;
+use crate::pack::Stage;
+use crate::player::{Player, Violation};
+use crate::scene::MasterBody;
+use crate::tick::Tick;
+
+/// Ticks of the player's body that are kept for catching an enemy up. The server closes a timeline
+/// before any grant is this old.
+pub const CATCH_UP_TICKS: u32 = 128;
+
+/// How a timeline treats its player. A client and its mirror must agree on these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rules {
+    /// Cut an impossible move short, rather than only report it.
+    pub corrects: bool,
+    /// Give verdicts on the player. A client of a server-authority room is told them instead.
+    pub judges: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Timeline {
+    rules: Rules,
+    tick: Tick,
+    view: Tick,
+    applied: u32,
+    player: Player,
+    troop: Troop,
+    dangers: Dangers,
+    /// The player's body at each recent tick, newest last.
+    past: VecDeque<MasterBody>,
+    /// Reused within a step.
+    strikes: Vec<Strike>,
+}
+
+impl Timeline {
+    /// A timeline whose first frame will be the tick `first`.
+    pub fn new(stage: &Stage, rules: Rules, mut player: Player, first: Tick) -> Timeline {
+        player.held = None;
+        player.settle(first);
+        let mut troop = Troop::new(true);
+        troop.master = Some(player.as_master(stage.content()));
+        let mut past = VecDeque::with_capacity(CATCH_UP_TICKS as usize);
+        past.extend(troop.master);
+        let (dangers, strikes) = Default::default();
+        Timeline {
+            rules,
+            tick: first - 1,
+            view: Tick(0),
+            applied: 0,
+            player,
+            troop,
+            dangers,
+            past,
+            strikes,
+        }
+    }
+
+    /// The last tick lived.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    pub fn view(&self) -> Tick {
+        self.view
+    }
+
+    /// How many stimuli have been applied.
+    pub fn applied(&self) -> u32 {
+        self.applied
+    }
+
+    pub fn player(&self) -> &Player {
+        &self.player
+    }
+
+    /// For the client of a server-authority room, which is told its player's state.
+    pub fn player_mut(&mut self) -> &mut Player {
+        &mut self.player
+    }
+
+    pub fn troop(&self) -> &Troop {
+        &self.troop
+    }
+
+    pub fn dangers(&self) -> &Dangers {
+        &self.dangers
+    }
+
+    pub fn ground<'a>(&self, stage: &'a Stage) -> Ground<'a> {
+        Ground { content: stage.content(), level: stage.level(), gates: self.troop.world.gates }
+    }
+
+    /// Whether an attack is under way that could reach the player.
+    pub fn is_under_attack(&self, stage: &Stage) -> bool {
+        self.dangers.is_threatening()
+            || self
+                .troop
+                .granted()
+                .any(|enemy| enemy.body.is_attacking(stage.content(), enemy.tick))
+    }
+
+    /// A digest of all that the client and its mirror must agree on. It leaves out the enemies that
+    /// are catching up, which only the mirror has.
+    pub fn checksum(&self) -> u32 {
+        let own =
+            (self.tick, self.view, self.applied, &self.player, &self.dangers, &self.troop.world);
+        let sum = (self.troop.granted())
+            .fold(codec::checksum(&own), |sum, capsule| codec::checksum(&(sum, capsule)));
+        (sum ^ (sum >> 32)) as u32
+    }
+
+    /// Lives the next tick. `frame.tick` and `frame.applied` are the caller's to check.
+    pub fn step<'s>(
+        &mut self,
+        stage: &Stage,
+        frame: &Frame,
+        stimuli: impl IntoIterator<Item = &'s Stimulus>,
+        events: &mut Vec<Event>,
+    ) {
+        let (content, now) = (stage.content(), self.tick + 1);
+        // Judged before the stimuli, which the game could not have known of when it acted.
+        if frame.report.action.is_some_and(|motion| !self.player.can_begin(motion, content, now)) {
+            events.push(Event::Violation(Violation::Action));
+        }
+        self.view = self.view.max(frame.view);
+        self.dangers.forget_spent();
+        for stimulus in stimuli {
+            self.apply(stage, stimulus, events);
+        }
+        self.tick = now;
+
+        let violation =
+            self.player.live(&frame.report, self.ground(stage), self.rules.corrects, now);
+        events.extend(violation.map(Event::Violation));
+        let master = self.player.as_master(content);
+        if self.past.len() == CATCH_UP_TICKS as usize {
+            self.past.pop_front();
+        }
+        self.past.push_back(master);
+        self.troop.master = Some(master);
+
+        self.strike(stage, events);
+        self.begin_hold(stage, events);
+        let before = events.len();
+        self.troop.step(stage, now, events);
+        for event in &events[before..] {
+            if let Event::Committed(Hazard::Shot(shot)) = event {
+                self.dangers.hold_shot(*shot, true, now);
+            }
+        }
+        self.carry(stage);
+        self.judge(stage, events);
+        self.troop.release(stage, |_| true, events);
+    }
+
+    fn apply(&mut self, stage: &Stage, stimulus: &Stimulus, events: &mut Vec<Event>) {
+        let (content, now) = (stage.content(), self.tick + 1);
+        self.applied = self.applied.wrapping_add(1);
+        match stimulus {
+            Stimulus::Grant(capsule) => {
+                // The mirror has had it since the release; the client meets it only now.
+                let index = (self.troop.index(capsule.id))
+                    .unwrap_or_else(|| self.catch_up(stage, Capsule::clone(capsule), events));
+                let member = &mut self.troop.members[index];
+                member.granted = true;
+                member.capsule.hold = now + MIN_HOLD;
+                self.dangers.drop_swings_of(capsule.id);
+                events.push(Event::Granted(capsule.id));
+            }
+            Stimulus::Enemy(enemy, order) => self.troop.order(stage, *enemy, order, events),
+            Stimulus::Player(order) => order.apply(&mut self.player, content, now),
+            Stimulus::Swing(swing) => self.troop.notice_swing(stage, *swing),
+            Stimulus::World(world) => self.troop.world.clone_from(world),
+            Stimulus::Hazard(hazard) => self.dangers.hold(*hazard, self.view, content),
+            Stimulus::HazardEnd(hazard, at) => self.dangers.end(*hazard, *at),
+            Stimulus::Shown(hazard, until) => self.dangers.show_until(*hazard, *until),
+            Stimulus::Rekey(key) => self.troop.rekey(*key),
+        }
+    }
+
+    /// Puts an enemy on a mirror ahead of its grant, so that observers see no pause.
+    pub fn adopt(&mut self, stage: &Stage, capsule: Capsule, events: &mut Vec<Event>) {
+        self.catch_up(stage, capsule, events);
+    }
+
+    /// Runs an enemy up to this timeline's tick, against the player's body as it was at each.
+    fn catch_up(&mut self, stage: &Stage, mut capsule: Capsule, events: &mut Vec<Event>) -> usize {
+        // Only a closed timeline or a false grant is older; skipping keeps the loop bounded.
+        capsule.tick = capsule.tick.max(self.tick - 4 * CATCH_UP_TICKS);
+        let (from, present) = (capsule.tick, self.troop.master);
+        let index = self.troop.insert(capsule, false);
+        for tick in from.until(self.tick) {
+            let age = self.tick.since(tick) as usize;
+            self.troop.master = self.past.get(self.past.len().saturating_sub(age + 1)).copied();
+            self.troop.enemy(stage, index, false, events).live(Vec3::ZERO);
+        }
+        self.troop.master = present;
+        index
+    }
+
+    /// Ends the timeline, giving up its player and its enemies as they stand.
+    pub fn close(mut self) -> (Player, impl Iterator<Item = Capsule>) {
+        self.player.held = None;
+        (self.player, self.troop.disband())
+    }
+}
+
+impl PlayerOrder {
+    /// On a timeline, or on the server's copy of an absent player.
+    pub fn apply(&self, player: &mut Player, content: &crate::content::Content, now: Tick) {
+        match *self {
+            PlayerOrder::Respawn(spot) => player.respawn(spot, content, now),
+        }
+    }
+}

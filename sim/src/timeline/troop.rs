@@ -1,0 +1,241 @@
+//! The enemies of one timeline. A troop with no master is the server's own timeline.
+
+use super::enemy::{Enemy, swing_of};
+use super::separation::Crowd;
+use super::{EnemyOrder, Event};
+use crate::brain::Effect;
+use crate::capsule::Capsule;
+use crate::dice::Dice;
+use crate::hazard::Swing;
+use crate::id::{BodyId, EnemyId};
+use crate::math::Vec3;
+use crate::pack::Stage;
+use crate::scene::{MasterBody, Scene};
+use crate::senses::{self, SwingBegun};
+use crate::shape::Cylinder;
+use crate::tick::Tick;
+use crate::world::World;
+
+/// Ticks that a new master keeps an enemy, so that two players cannot bounce it between them.
+pub const MIN_HOLD: u32 = 45;
+/// Ticks for which an enemy remembers a swing that hit it: longer than any stimulus can be late.
+const STRUCK_MEMORY: u32 = 180;
+
+#[derive(Clone, Debug)]
+pub(super) struct Member {
+    pub capsule: Capsule,
+    /// Until its grant is applied, it is catching up.
+    pub granted: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Troop {
+    /// In order of id.
+    pub(super) members: Vec<Member>,
+    pub(super) master: Option<MasterBody>,
+    pub world: World,
+    handoffs: bool,
+    crowd: Crowd,
+    /// The target of each enemy that is attacking.
+    besieged: Vec<Option<BodyId>>,
+    effects: Vec<Effect>,
+}
+
+impl Troop {
+    /// Without `handoffs`, enemies attack whomever they target from here.
+    pub fn new(handoffs: bool) -> Troop {
+        Troop {
+            members: Vec::new(),
+            master: None,
+            world: World::default(),
+            handoffs,
+            crowd: Crowd::default(),
+            besieged: Vec::new(),
+            effects: Vec::new(),
+        }
+    }
+
+    /// Every enemy here, in order of id, with whether its grant has been applied.
+    pub fn iter(&self) -> impl Iterator<Item = (&Capsule, bool)> {
+        self.members.iter().map(|member| (&member.capsule, member.granted))
+    }
+
+    /// The enemies whose grant has been applied.
+    pub fn granted(&self) -> impl Iterator<Item = &Capsule> {
+        self.iter().filter_map(|(capsule, granted)| granted.then_some(capsule))
+    }
+
+    pub fn get(&self, id: EnemyId) -> Option<&Capsule> {
+        self.index(id).map(|index| &self.members[index].capsule)
+    }
+
+    pub fn is_granted(&self, id: EnemyId) -> bool {
+        self.index(id).is_some_and(|index| self.members[index].granted)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.members.is_empty()
+    }
+
+    /// The swings that are committed and still to land, as they now stand.
+    pub fn committed_swings(&self, stage: &Stage) -> impl Iterator<Item = Swing> {
+        self.granted()
+            .filter(|capsule| capsule.swing.committed.is_some_and(|(_, last)| capsule.tick < last))
+            .filter_map(|capsule| swing_of(capsule, stage.content()))
+    }
+
+    pub(super) fn index(&self, id: EnemyId) -> Option<usize> {
+        self.members.binary_search_by_key(&id, |member| member.capsule.id).ok()
+    }
+
+    pub(super) fn insert(&mut self, capsule: Capsule, granted: bool) -> usize {
+        match self.members.binary_search_by_key(&capsule.id, |member| member.capsule.id) {
+            Ok(index) => index,
+            Err(index) => {
+                self.members.insert(index, Member { capsule, granted });
+                index
+            }
+        }
+    }
+
+    /// Takes an enemy onto the server's timeline as it stands, and runs it forward to `now`.
+    pub fn take_over(
+        &mut self,
+        stage: &Stage,
+        mut capsule: Capsule,
+        now: Tick,
+        events: &mut Vec<Event>,
+    ) {
+        capsule.hold = capsule.tick;
+        let from = capsule.tick;
+        let index = self.insert(capsule, true);
+        for _ in from.until(now) {
+            self.enemy(stage, index, false, events).live(Vec3::ZERO);
+        }
+    }
+
+    /// The enemy at `index`, about to live its next tick.
+    pub(super) fn enemy<'a>(
+        &'a mut self,
+        stage: &'a Stage,
+        index: usize,
+        slot_free: bool,
+        events: &'a mut Vec<Event>,
+    ) -> Enemy<'a> {
+        let Member { capsule, granted } = &mut self.members[index];
+        let now = capsule.tick + 1;
+        let scene = Scene {
+            stage,
+            now,
+            master: self.master,
+            world: granted.then_some(&self.world),
+            may_retarget: *granted
+                && now >= capsule.hold
+                && !capsule.body.is_attacking(stage.content(), now),
+            slot_free: *granted && slot_free,
+            handoffs: self.handoffs,
+        };
+        Enemy { capsule, scene, events, effects: &mut self.effects }
+    }
+
+    /// Does nothing to an enemy that has left, or has come back and awaits its new grant.
+    pub fn order(
+        &mut self,
+        stage: &Stage,
+        id: EnemyId,
+        order: &EnemyOrder,
+        events: &mut Vec<Event>,
+    ) {
+        if let Some(index) = self.index(id).filter(|index| self.members[*index].granted) {
+            self.enemy(stage, index, false, events).obey(order);
+        }
+    }
+
+    fn granted_mut(&mut self) -> impl Iterator<Item = &mut Capsule> {
+        self.members.iter_mut().filter(|member| member.granted).map(|member| &mut member.capsule)
+    }
+
+    pub fn notice_swing(&mut self, stage: &Stage, swing: SwingBegun) {
+        for capsule in self.granted_mut().filter(|capsule| capsule.body.is_alive()) {
+            senses::notice_swing(capsule, swing, stage.content(), capsule.tick + 1);
+        }
+    }
+
+    pub(super) fn rekey(&mut self, key: u64) {
+        let mut keys = Dice::new(key);
+        self.granted_mut().for_each(|capsule| capsule.dice = Dice::new(keys.key()));
+    }
+
+    /// Lives the tick `now` for every enemy that has not yet, and removes old corpses.
+    pub fn step(&mut self, stage: &Stage, now: Tick, events: &mut Vec<Event>) {
+        let content = stage.content();
+        let standing = self.members.iter().enumerate().filter_map(|(index, member)| {
+            let Member { capsule, granted } = member;
+            let body = capsule.body.cylinder(&capsule.data(content).build);
+            (*granted && capsule.body.is_alive()).then_some((body, Some(index)))
+        });
+        let master = self.master.filter(|master| master.health > 0).map(|master| {
+            (Cylinder { feet: master.position, radius: master.radius, height: master.height }, None)
+        });
+        self.crowd.resolve(self.members.len(), standing.chain(master));
+
+        let slots = stage.encounter().attack_slots.map(usize::from);
+        let attackers =
+            self.members.iter().filter(|member| member.capsule.body.is_attacking(content, now));
+        self.besieged.clear();
+        self.besieged.extend(attackers.map(|member| member.capsule.focus.target));
+
+        for index in 0..self.members.len() {
+            let capsule = &self.members[index].capsule;
+            if capsule.tick >= now {
+                continue;
+            }
+            // An attacker keeps its slot, so that it can go on to a follow-up.
+            let has_slot = capsule.body.is_attacking(content, now);
+            let rivals = || self.besieged.iter().filter(|target| **target == capsule.focus.target);
+            let slot_free = has_slot || slots.is_none_or(|slots| rivals().count() < slots);
+            let nudge = self.crowd.nudge(index);
+            self.enemy(stage, index, slot_free, events).live(nudge);
+            let capsule = &self.members[index].capsule;
+            if !has_slot && capsule.body.is_attacking(content, now) {
+                self.besieged.push(capsule.focus.target);
+            }
+        }
+
+        self.members.retain(|Member { capsule, granted }| {
+            let gone = *granted && capsule.removal.is_some_and(|removal| removal <= now);
+            if gone {
+                events.push(Event::Removed(capsule.id));
+            }
+            !gone
+        });
+    }
+
+    /// Releases each enemy that belongs elsewhere, is free to go, and that `admit` accepts.
+    pub fn release(
+        &mut self,
+        stage: &Stage,
+        mut admit: impl FnMut(&Capsule) -> bool,
+        events: &mut Vec<Event>,
+    ) {
+        let master = self.master.map(|master| master.id);
+        let leaving = self.members.extract_if(.., |Member { capsule, granted }| {
+            *granted
+                && capsule.rightful_master(master) != master
+                && capsule.body.is_alive()
+                && capsule.tick >= capsule.hold
+                && !capsule.body.is_attacking(stage.content(), capsule.tick)
+                && admit(capsule)
+        });
+        events.extend(leaving.map(|Member { mut capsule, .. }| {
+            let now = capsule.tick;
+            capsule.struck.retain(|attack| now.since(attack.start) < STRUCK_MEMORY);
+            Event::Released(Box::new(capsule))
+        }));
+    }
+
+    /// Every enemy as it stands, when a timeline is closed.
+    pub fn disband(self) -> impl Iterator<Item = Capsule> {
+        self.members.into_iter().map(|member| member.capsule)
+    }
+}
