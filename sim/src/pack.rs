@@ -100,6 +100,12 @@ impl Pack {
         &self.data
     }
 
+    /// The name and revision of each node that its brains use, in order of name.
+    pub fn nodes(&self) -> Vec<(String, u32)> {
+        let all = self.data.difficulties.rows().iter().flat_map(|content| content.brains.nodes());
+        all.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }

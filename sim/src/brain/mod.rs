@@ -38,7 +38,18 @@ pub(crate) enum Shock {
     Death,
 }
 
+impl Brains {
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = (String, u32)> {
+        std::iter::empty()
+    }
+}
+
 impl Registry {
+    /// The name and revision of each node, in order of name.
+    pub fn nodes(&self) -> Vec<(String, u32)> {
+        Vec::new()
+    }
+
     /// Checks `content`'s brains, and finds each node that they use.
     pub(crate) fn bind(&self, _content: &Content) -> Result<Bindings, PackError> {
         Ok(Bindings {})
