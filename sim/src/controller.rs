@@ -3,7 +3,7 @@
 use crate::body::{Body, Playing};
 use crate::content::{Build, Content};
 use crate::id::MotionId;
-use crate::level::{Gates, Level, Spot};
+use crate::level::{Gates, Level, LinkId, Spot};
 use crate::math::{Angle, Len, Vec3};
 use crate::tick::Tick;
 
@@ -20,6 +20,8 @@ pub struct Intent {
     pub begin: Option<MotionId>,
     /// Ends the motion under way, if it is in a cancel window.
     pub cancel: bool,
+    /// A jump link to take, if the body plays no motion and stands at its start.
+    pub jump: Option<LinkId>,
 }
 
 /// What a body moves through.

@@ -20,6 +20,7 @@ pub mod level;
 pub mod math;
 pub mod pack;
 pub mod player;
+pub mod route;
 pub mod scene;
 pub mod senses;
 pub mod shape;

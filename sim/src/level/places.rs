@@ -1,0 +1,89 @@
+//! What authors put in a level and refer to by name.
+
+use serde::{Deserialize, Serialize};
+
+use crate::id::{ids, named};
+use crate::math::{Angle, Len, Vec3};
+
+ids! {
+    /// An item's place in one level.
+    ItemId(u8);
+    /// A gate of one level.
+    GateId(u8);
+    /// A jump link of one level.
+    LinkId(u16);
+}
+
+/// Gates in one level.
+pub const MAX_GATES: usize = 32;
+
+/// A named point on the floor.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Marker {
+    pub name: String,
+    pub position: Vec3,
+    pub facing: Angle,
+}
+
+/// A named region: an outline seen from above, between two heights.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Area {
+    pub name: String,
+    pub outline: Vec<Vec3>,
+    pub bottom: Len,
+    pub top: Len,
+}
+
+/// Something on the floor that an enemy can fetch or use.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Item {
+    /// What brains ask for, such as `rock`. Many items may share one.
+    pub kind: String,
+    pub position: Vec3,
+    /// Ticks from being taken until it is back; `None` is never.
+    pub respawn: Option<u32>,
+}
+
+/// A line across the floor that nothing crosses while it is closed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gate {
+    pub name: String,
+    pub from: Vec3,
+    pub to: Vec3,
+    pub height: Len,
+    /// How it starts.
+    pub closed: bool,
+}
+
+named!(Marker, Area, Gate);
+
+/// Which of a level's gates are closed, one bit each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gates(pub u32);
+
+impl Gates {
+    pub fn is_closed(self, gate: GateId) -> bool {
+        self.0 & Gates::bit(gate) != 0
+    }
+
+    /// The same, with one gate closed or opened.
+    pub fn with(self, gate: GateId, closed: bool) -> Gates {
+        Gates(if closed { self.0 | Gates::bit(gate) } else { self.0 & !Gates::bit(gate) })
+    }
+
+    fn bit(gate: GateId) -> u32 {
+        1_u32.checked_shl(gate.0.into()).unwrap_or(0)
+    }
+}
+
+impl Area {
+    pub fn contains(&self, point: Vec3) -> bool {
+        let sides = self.outline.iter().zip(self.outline.iter().cycle().skip(1));
+        let crossed = sides.filter(|&(&a, &b)| {
+            let (along, to) = (b - a, point - a);
+            (a.z > point.z) != (b.z > point.z)
+                && (along.x.wide() * to.z.wide() > along.z.wide() * to.x.wide()) == (b.z > a.z)
+        });
+        (self.bottom..=self.top).contains(&point.y) && crossed.count() % 2 == 1
+    }
+}
