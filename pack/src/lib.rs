@@ -1,1 +1,26 @@
-//! Compiles Aggro's authored files to a pack.
+//! Compiles authored files (KDL, sheets and meshes) to a pack, and tells the author every fault.
+//!
+//! It must not know about rooms or networks. What it makes depends only on what the files mean:
+//! not on their names, order, layout or spelling.
+
+#![allow(dead_code)]
+
+mod book;
+mod brain;
+mod compile;
+mod content;
+mod context;
+mod diagnostic;
+mod fields;
+mod kdl;
+mod level;
+pub mod limits;
+mod node;
+mod report;
+mod source;
+mod text;
+mod unit;
+
+pub use compile::{Checked, FORMAT, check, from_kdl, load_dir};
+pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+pub use source::Sources;

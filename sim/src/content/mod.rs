@@ -40,3 +40,11 @@ pub struct Content {
 }
 
 named!(Content, Modifier, Projectile, Motion, Kind, Class, Encounter);
+
+/// The length of any name in a pack.
+pub const MAX_NAME_BYTES: usize = 96;
+
+/// Whether `text` can name something, and so be shown in a log or on a page.
+pub fn is_name(text: &str) -> bool {
+    (1..=MAX_NAME_BYTES).contains(&text.len()) && !text.contains(char::is_control)
+}

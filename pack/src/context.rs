@@ -1,0 +1,101 @@
+//! What every part of the compiler is given.
+
+use aggro_sim::brain::Registry;
+use aggro_sim::math::{Len, Vec3};
+
+use crate::book::Book;
+use crate::fields::Fields;
+use crate::node::{Node, Value};
+use crate::report::{Problem, Report, Span};
+use crate::source::Sources;
+use crate::unit::{Quantity, Unit};
+
+/// The pack as it stands at one difficulty. It derefs to the [`Report`] that takes its faults.
+#[derive(Clone, Copy)]
+pub struct Cx<'a> {
+    pub sources: &'a Sources,
+    pub registry: &'a Registry,
+    pub report: &'a Report,
+    pub book: &'a Book,
+}
+
+impl std::ops::Deref for Cx<'_> {
+    type Target = Report;
+    fn deref(&self) -> &Report {
+        self.report
+    }
+}
+
+impl<'a> Cx<'a> {
+    pub fn fields(&'a self, node: &'a Node) -> Fields<'a> {
+        Fields::new(self, node)
+    }
+
+    /// The declaration `keyword NAME` that `name` refers to. An unknown one is reported.
+    pub fn declaration(&self, keyword: &str, name: &Value) -> Option<&'a Node> {
+        self.read(name, |name: &str| {
+            let known = || self.book.all(keyword).map(Node::title);
+            self.book.get(keyword, name).ok_or_else(|| Problem::unknown(keyword, name, known()))
+        })
+    }
+
+    /// What `$name` stands for at this difficulty.
+    pub fn number(&self, name: &str) -> Result<&'a Value, Problem> {
+        let value = self.book.get("number", name).and_then(|number| number.args.get(1));
+        value.ok_or_else(|| {
+            Problem::unknown("number", name, self.book.all("number").map(Node::title))
+        })
+    }
+
+    /// Reads a value, following `$name`, and reports a fault at its place.
+    pub fn read<U: Unit>(&self, value: &Value, unit: U) -> Option<U::Out> {
+        let read = match value.text.strip_prefix('$') {
+            None => unit.read(&value.text),
+            Some(name) => self.number(name).and_then(|given| {
+                unit.read(&given.text).map_err(|Problem { message, hint }| {
+                    let place = self.place(given.span);
+                    Problem { message: format!("{message} (`${name}`, from {place})"), hint }
+                })
+            }),
+        };
+        read.map_err(|problem| self.error(value.span, problem)).ok()
+    }
+
+    /// `x y z`, or `x z` at height zero, as separate values or in one string.
+    pub fn point(&self, owner: Span, values: &[Value], axis: Quantity<Len>) -> Option<Vec3> {
+        let words = values.iter().flat_map(|value| {
+            let word = |text: &str| Value { text: text.to_owned(), span: value.span };
+            value.text.split_whitespace().map(word)
+        });
+        let axes: Vec<_> = words.take(4).map(|word| self.read(&word, axis)).collect();
+        match axes[..] {
+            [x, z] => Some(Vec3::new(x?, Len::ZERO, z?)),
+            [x, y, z] => Some(Vec3::new(x?, y?, z?)),
+            [None] => None,
+            _ => {
+                let hint = "write `x y z`, where y is up, or just `x z`";
+                self.error(owner, Problem::new("a point takes two or three numbers", hint));
+                None
+            }
+        }
+    }
+
+    /// The path and bytes of the file that `name` gives from the pack's root, or of the one that
+    /// the difficulty swaps for it. A missing one is reported.
+    pub fn file(&self, name: &Value) -> Option<(String, &'a [u8])> {
+        let swapped = |path: &str| self.book.swapped_file(path).unwrap_or(name);
+        let name = swapped(&self.read(name, crate::unit::text)?);
+        self.read(name, |path: &str| {
+            let path = path.replace('\\', "/").trim_start_matches("./").to_owned();
+            let paths = || self.sources.iter().map(|(known, _)| known);
+            let bytes = self.sources.get(&path).ok_or_else(|| {
+                let mut problem = Problem::unknown("file", &path, paths());
+                if let Some(full) = paths().find(|known| known.ends_with(&format!("/{path}"))) {
+                    problem.hint = Some(format!("a path starts at the pack's folder: \"{full}\""));
+                }
+                problem
+            })?;
+            Ok((path, bytes))
+        })
+    }
+}

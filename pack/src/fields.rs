@@ -1,0 +1,140 @@
+//! Reads one node's arguments and settings, and reports whatever is left over.
+
+use aggro_sim::math::{Len, Vec3};
+
+use crate::context::Cx;
+use crate::node::{Node, Value};
+use crate::report::Problem;
+use crate::unit::{OFFSET, Quantity, Unit};
+
+/// A setting may be written `key=value` or as a child `key value`. Every getter reports its own
+/// faults and gives `None` for them, so ask for everything before using `?`, then call `finish`.
+#[must_use = "call `finish` to report unknown settings"]
+pub struct Fields<'a> {
+    cx: &'a Cx<'a>,
+    node: &'a Node,
+    args_taken: usize,
+    asked: Vec<&'a str>,
+    children_taken: bool,
+}
+
+impl<'a> Fields<'a> {
+    pub fn new(cx: &'a Cx<'a>, node: &'a Node) -> Fields<'a> {
+        Fields { cx, node, args_taken: 0, asked: Vec::new(), children_taken: false }
+    }
+
+    /// The next argument as written, if there is one.
+    pub fn next_arg(&mut self) -> Option<&'a Value> {
+        let value = self.node.args.get(self.args_taken)?;
+        self.args_taken += 1;
+        Some(value)
+    }
+
+    /// The next argument, which must be there. `what` completes "`node` needs …".
+    pub fn arg<U: Unit>(&mut self, what: &str, unit: U) -> Option<U::Out> {
+        let Some(value) = self.next_arg() else {
+            let name = &self.node.name.text;
+            let hint = format!("write it after `{name}`, on the same line");
+            self.cx.error(self.node.span(), Problem::new(format!("`{name}` needs {what}"), hint));
+            return None;
+        };
+        self.cx.read(value, unit)
+    }
+
+    /// The arguments not yet taken.
+    pub fn rest(&mut self) -> &'a [Value] {
+        let from = std::mem::replace(&mut self.args_taken, self.node.args.len());
+        &self.node.args[from..]
+    }
+
+    /// Takes the children, to be read as something other than settings. Call it first.
+    pub fn children(&mut self) -> &'a [Node] {
+        self.children_taken = true;
+        &self.node.children
+    }
+
+    /// Every setting called `key`.
+    pub fn all(&mut self, key: &'a str) -> Vec<&'a Node> {
+        self.asked.push(key);
+        self.settings().filter(|setting| setting.is(key)).collect()
+    }
+
+    /// The setting called `key`, which may be given once.
+    pub fn one(&mut self, key: &'a str) -> Option<&'a Node> {
+        let all = self.all(key);
+        for again in all.iter().skip(1) {
+            let hint = format!("it is also at {}", self.cx.place(all[0].span()));
+            self.cx.error(again.span(), Problem::new(format!("`{key}` is given twice"), hint));
+        }
+        all.first().copied()
+    }
+
+    /// The one value of the setting `key`, as written.
+    pub fn value(&mut self, key: &'a str) -> Option<&'a Value> {
+        let setting = self.one(key)?;
+        let mut inner = Fields::new(self.cx, setting);
+        inner.next_arg().or_else(|| inner.arg("a value", |_: &str| Ok(None))?);
+        inner.finish();
+        setting.args.first()
+    }
+
+    /// An optional setting.
+    pub fn get<U: Unit>(&mut self, key: &'a str, unit: U) -> Option<U::Out> {
+        self.value(key).and_then(|value| self.cx.read(value, unit))
+    }
+
+    /// A setting that must be there.
+    pub fn need<U: Unit>(&mut self, key: &'a str, unit: U) -> Option<U::Out> {
+        self.require(key);
+        self.get(key, unit)
+    }
+
+    /// Reports it if `key` is missing.
+    pub fn require(&self, key: &str) {
+        if !self.settings().any(|setting| setting.is(key)) {
+            let message = format!("`{}` needs `{key}`", self.node.name.text);
+            self.cx.error(self.node.span(), Problem::new(message, format!("add {key}=…")));
+        }
+    }
+
+    /// An optional point in a level. See [`Cx::point`].
+    pub fn point(&mut self, key: &'a str) -> Option<Vec3> {
+        self.point_in(key, OFFSET)
+    }
+
+    pub fn point_in(&mut self, key: &'a str, axis: Quantity<Len>) -> Option<Vec3> {
+        let setting = self.one(key)?;
+        let mut inner = Fields::new(self.cx, setting);
+        let values = inner.rest();
+        inner.finish();
+        self.cx.point(setting.span(), values, axis)
+    }
+
+    /// Reports each argument and setting that nothing asked for.
+    pub fn finish(self) {
+        let name = &self.node.name.text;
+        if let Some(extra) = self.node.args.get(self.args_taken) {
+            let message = format!("`{name}` does not take `{}` here", extra.text);
+            let hint = match extra.text.starts_with(|c: char| c.is_ascii_digit())
+                || self.args_taken == 0
+            {
+                true => "write a setting as key=value",
+                false => {
+                    "write a setting as key=value, a unit inside quotes as \"2s\", and `;` between two lines"
+                }
+            };
+            self.cx.error(extra.span, Problem::new(message, hint));
+        }
+        for unknown in self.settings().filter(|setting| !self.asked.contains(&&*setting.name.text))
+        {
+            let what = format!("`{name}` setting");
+            let problem = Problem::unknown(&what, &unknown.name.text, self.asked.iter().copied());
+            self.cx.error(unknown.span(), problem);
+        }
+    }
+
+    fn settings(&self) -> impl Iterator<Item = &'a Node> + use<'a> {
+        let children = if self.children_taken { &[] } else { self.node.children.as_slice() };
+        self.node.props.iter().chain(children)
+    }
+}

@@ -1,0 +1,19 @@
+//! The limits on authored files. Each is checked before the work that it bounds.
+
+/// Files and folders in a pack.
+pub const MAX_FILES: usize = 10_000;
+pub const MAX_FOLDER_DEPTH: usize = 12;
+/// Any one file.
+pub const MAX_FILE_BYTES: usize = 32 << 20;
+/// All the files together.
+pub const MAX_SOURCE_BYTES: usize = 128 << 20;
+/// One KDL file.
+pub const MAX_KDL_BYTES: usize = 2 << 20;
+/// Blocks within blocks.
+pub const MAX_NESTING: usize = 48;
+/// KDL nodes and properties in a pack, both as written and once `extends` has copied them.
+pub const MAX_NODES: usize = 500_000;
+/// Declarations of one sort.
+pub const MAX_DECLARATIONS: usize = 4096;
+/// Diagnostics from one check.
+pub const MAX_DIAGNOSTICS: usize = 200;

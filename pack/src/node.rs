@@ -1,0 +1,61 @@
+//! Authored data as a tree. Every part knows its place, so trees from several files can be merged.
+
+use crate::report::Span;
+
+/// A name, a number or a string, or a sheet's cell. What it means is up to the unit that reads it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Value {
+    pub text: String,
+    /// Without any quotes.
+    pub span: Span,
+}
+
+/// `name arg arg key=value { children }`
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Node {
+    pub name: Value,
+    pub args: Vec<Value>,
+    /// Each `key=value`, as a node with one argument. No key is repeated.
+    pub props: Vec<Node>,
+    pub children: Vec<Node>,
+}
+
+impl Node {
+    /// `name value`, which is also the form of a property.
+    pub fn pair(name: Value, value: Value) -> Node {
+        Node { name, args: vec![value], ..Node::default() }
+    }
+
+    pub fn is(&self, name: &str) -> bool {
+        self.name.text == name
+    }
+
+    /// Where its name is.
+    pub fn span(&self) -> Span {
+        self.name.span
+    }
+
+    /// Its first argument, which is the name of a declaration.
+    pub fn title(&self) -> &str {
+        self.args.first().map_or("", |first| &first.text)
+    }
+
+    /// Where its first argument is, or failing that its name.
+    pub fn title_span(&self) -> Span {
+        self.args.first().unwrap_or(&self.name).span
+    }
+
+    pub fn prop(&self, key: &str) -> Option<&Value> {
+        self.props.iter().find(|prop| prop.is(key))?.args.first()
+    }
+
+    /// Its properties and then its children, which are two ways to write a setting.
+    pub fn settings(&self) -> impl Iterator<Item = &Node> {
+        self.props.iter().chain(&self.children)
+    }
+
+    /// The nodes in this tree.
+    pub fn size(&self) -> usize {
+        1 + self.settings().map(Node::size).sum::<usize>()
+    }
+}

@@ -1,0 +1,162 @@
+//! Collects faults while a pack is compiled, so that all of them are told at once.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity, line_of};
+use crate::limits::MAX_DIAGNOSTICS;
+
+/// Names that a hint lists in full.
+const LISTED: usize = 24;
+
+/// A run of bytes in a text that the report knows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    file: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// The part of this span that `range` picks out, counted from its start.
+    pub fn slice(self, range: std::ops::Range<usize>) -> Span {
+        let at = |offset: usize| (self.start as usize + offset).min(self.end as usize) as u32;
+        Span { file: self.file, start: at(range.start), end: at(range.end) }
+    }
+}
+
+/// What is wrong, and how to mend it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+impl Problem {
+    pub fn new(message: impl Into<String>, hint: impl Into<String>) -> Problem {
+        Problem { message: message.into(), hint: Some(hint.into()) }
+    }
+
+    /// `name` is no known `what`. The hint gives the nearest that is, or lists them.
+    pub fn unknown<'a>(
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Problem {
+        let mut known: Vec<&str> = known.into_iter().collect();
+        known.sort_unstable();
+        known.dedup();
+        let hint = match nearest(name, known.iter().copied()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None if known.is_empty() => "there are none to choose from".to_owned(),
+            None if known.len() > LISTED => {
+                format!("choose from: {}, …", known[..LISTED].join(", "))
+            }
+            None => format!("choose from: {}", known.join(", ")),
+        };
+        Problem::new(format!("unknown {what} `{name}`"), hint)
+    }
+}
+
+impl<T: Into<String>> From<T> for Problem {
+    fn from(message: T) -> Problem {
+        Problem { message: message.into(), hint: None }
+    }
+}
+
+/// The known name that `name` is most likely a slip for.
+pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let (name, length) = (name.to_lowercase(), name.chars().count());
+    let allowed = length.div_ceil(3).min(4);
+    (known.into_iter())
+        .filter(|other| length <= 256 && other.chars().count().abs_diff(length) <= allowed)
+        .map(|other| (strsim::osa_distance(&name, &other.to_lowercase()), other))
+        .filter(|(distance, _)| *distance <= allowed && *distance < length)
+        .min()
+        .map(|(_, other)| other)
+}
+
+#[derive(Default)]
+pub struct Report {
+    texts: RefCell<Vec<(String, Rc<str>)>>,
+    found: RefCell<Vec<Diagnostic>>,
+    errors: Cell<usize>,
+}
+
+impl Report {
+    /// Makes a file's decoded text known, and gives the span of all of it.
+    pub fn add_text(&self, path: &str, text: &str) -> Span {
+        let mut texts = self.texts.borrow_mut();
+        let known = texts.iter().position(|(name, held)| name == path && **held == *text);
+        let index = known.unwrap_or_else(|| {
+            texts.push((path.to_owned(), text.into()));
+            texts.len() - 1
+        });
+        // File 0 is nowhere, so that the default span points at nothing.
+        Span { file: index as u32 + 1, start: 0, end: text.len() as u32 }
+    }
+
+    pub fn error(&self, span: Span, problem: impl Into<Problem>) {
+        self.add(Severity::Error, &self.path(span), Some(span), problem.into());
+    }
+
+    pub fn warning(&self, span: Span, problem: impl Into<Problem>) {
+        self.add(Severity::Warning, &self.path(span), Some(span), problem.into());
+    }
+
+    /// An error that belongs to no one line.
+    pub fn file_error(&self, path: &str, problem: impl Into<Problem>) {
+        self.add(Severity::Error, path, None, problem.into());
+    }
+
+    /// How many errors have been raised, repeats included. Compare two counts to learn whether
+    /// the work between them failed.
+    pub fn errors(&self) -> usize {
+        self.errors.get()
+    }
+
+    pub fn path(&self, span: Span) -> String {
+        self.text(span).map(|(path, _)| path).unwrap_or_default()
+    }
+
+    /// `file:line`, for a message that mentions a second place.
+    pub fn place(&self, span: Span) -> String {
+        let (path, text) = self.text(span).unwrap_or_default();
+        format!("{path}:{}", line_of(&text, span.start as usize))
+    }
+
+    pub fn finish(self) -> Diagnostics {
+        let mut found = self.found.into_inner();
+        found.sort_by(|a, b| (&a.file, a.range.start).cmp(&(&b.file, b.range.start)));
+        let errors = found.iter().filter(|found| found.severity == Severity::Error).count();
+        if errors == MAX_DIAGNOSTICS {
+            let message = format!("only the first {MAX_DIAGNOSTICS} errors are shown");
+            found.push(Diagnostic::about_file("", message));
+        }
+        Diagnostics(found)
+    }
+
+    fn text(&self, span: Span) -> Option<(String, Rc<str>)> {
+        self.texts.borrow().get((span.file as usize).checked_sub(1)?).cloned()
+    }
+
+    fn add(&self, severity: Severity, path: &str, span: Option<Span>, problem: Problem) {
+        self.errors.set(self.errors.get() + usize::from(severity == Severity::Error));
+        let range = span.map_or(0..0, |span| span.start..span.end);
+        let mut found = self.found.borrow_mut();
+        // Each difficulty, and each user of a shared part, meets the same fault again.
+        let repeats = |old: &Diagnostic| {
+            old.range == range && old.file == path && old.message == problem.message
+        };
+        let alike = found.iter().filter(|old| old.severity == severity).count();
+        if alike >= MAX_DIAGNOSTICS || found.iter().any(repeats) {
+            return;
+        }
+        let mut diagnostic = Diagnostic::about_file(path, problem.message);
+        (diagnostic.severity, diagnostic.hint) = (severity, problem.hint);
+        if let Some((_, text)) = span.and_then(|span| self.text(span)) {
+            diagnostic.locate(&text, range);
+        }
+        found.push(diagnostic);
+    }
+}

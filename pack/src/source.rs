@@ -1,0 +1,121 @@
+//! A pack's files, held in memory so that unsaved text can be checked too.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::limits::{MAX_FILE_BYTES, MAX_FILES, MAX_FOLDER_DEPTH, MAX_SOURCE_BYTES};
+
+const EXTENSIONS: [&str; 6] = ["kdl", "csv", "tsv", "txt", "xlsx", "obj"];
+
+/// The authored files of one pack, by their path within it, with `/` between folders.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Sources {
+    files: BTreeMap<String, Arc<[u8]>>,
+}
+
+impl Sources {
+    /// Reads the files under `dir` that a pack can use. Hidden files, and the lock files of
+    /// spreadsheets, are left out.
+    pub fn read_dir(dir: &Path) -> Result<Sources, Diagnostics> {
+        let mut walk = Walk::default();
+        walk.folder(dir, "", 0)?;
+        Ok(walk.sources)
+    }
+
+    pub(crate) fn included(dir: &include_dir::Dir) -> Sources {
+        let mut sources = Sources::default();
+        for file in dir.files() {
+            sources.insert(&file.path().to_string_lossy(), file.contents());
+        }
+        sources.files.extend(dir.dirs().flat_map(|inner| Sources::included(inner).files));
+        sources
+    }
+
+    /// Adds a file, or replaces it.
+    pub fn insert(&mut self, path: &str, bytes: impl AsRef<[u8]>) {
+        self.files.insert(path.replace('\\', "/"), bytes.as_ref().into());
+    }
+
+    pub fn with(mut self, path: &str, bytes: impl AsRef<[u8]>) -> Sources {
+        self.insert(path, bytes);
+        self
+    }
+
+    pub fn remove(&mut self, path: &str) {
+        self.files.remove(path);
+    }
+
+    pub fn get(&self, path: &str) -> Option<&[u8]> {
+        self.files.get(path).map(|bytes| &**bytes)
+    }
+
+    /// Every file, in order of path.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.files.iter().map(|(path, bytes)| (path.as_str(), &**bytes))
+    }
+}
+
+/// A path's extension, in lower case.
+pub(crate) fn extension(path: &str) -> String {
+    path.rsplit_once('.').map_or_else(String::new, |(_, end)| end.to_ascii_lowercase())
+}
+
+#[derive(Default)]
+struct Walk {
+    sources: Sources,
+    entries: usize,
+    bytes: usize,
+}
+
+impl Walk {
+    fn folder(&mut self, dir: &Path, prefix: &str, depth: usize) -> Result<(), Diagnostic> {
+        let refuse = |message: String| Diagnostic::about_file(&dir.to_string_lossy(), message);
+        let unreadable = |error| refuse(format!("cannot read this folder: {error}"));
+        if depth > MAX_FOLDER_DEPTH {
+            return Err(refuse(format!("folders may nest at most {MAX_FOLDER_DEPTH} deep")));
+        }
+        for entry in fs::read_dir(dir).map_err(unreadable)? {
+            let entry = entry.map_err(unreadable)?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name.starts_with('.') || name.starts_with("~$") {
+                continue;
+            }
+            self.entries += 1;
+            if self.entries > MAX_FILES {
+                return Err(refuse(format!("a pack may hold at most {MAX_FILES} files")));
+            }
+            let (path, inner) = (entry.path(), format!("{prefix}{name}"));
+            if path.is_dir() {
+                self.folder(&path, &format!("{inner}/"), depth + 1)?;
+            } else if EXTENSIONS.contains(&extension(&name).as_str()) {
+                self.file(&path, &inner)
+                    .map_err(|message| Diagnostic::about_file(&inner, message))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn file(&mut self, path: &Path, inner: &str) -> Result<(), String> {
+        // Opening a pipe would block for ever.
+        if !path.is_file() {
+            return Err("this is not a regular file".to_owned());
+        }
+        let mut bytes = Vec::new();
+        fs::File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|error| format!("cannot read this file: {error}"))?;
+        self.bytes += bytes.len();
+        if bytes.len() > MAX_FILE_BYTES {
+            return Err(format!("a file may be at most {} MiB", MAX_FILE_BYTES >> 20));
+        }
+        if self.bytes > MAX_SOURCE_BYTES {
+            return Err(format!("a pack's files may total at most {} MiB", MAX_SOURCE_BYTES >> 20));
+        }
+        self.sources.insert(inner, bytes);
+        Ok(())
+    }
+}
