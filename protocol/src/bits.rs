@@ -1,0 +1,195 @@
+//! Bit-level coding, least significant bit first.
+
+use crate::Malformed;
+
+#[derive(Default)]
+pub struct Writer {
+    bytes: Vec<u8>,
+    pending: u64,
+    /// Bits in `pending`; under 32 between calls.
+    held: u32,
+}
+
+impl Writer {
+    pub fn with_capacity(bytes: usize) -> Writer {
+        Writer { bytes: Vec::with_capacity(bytes), pending: 0, held: 0 }
+    }
+
+    pub fn bit_len(&self) -> usize {
+        self.bytes.len() * 8 + self.held as usize
+    }
+
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        (self.pending, self.held) = (0, 0);
+    }
+
+    /// The low `width` bits of `value`, at most 32.
+    #[inline]
+    pub fn bits(&mut self, value: u32, width: u32) {
+        self.pending |= (u64::from(value) & ((1 << width) - 1)) << self.held;
+        self.held += width;
+        if self.held >= 32 {
+            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
+            self.pending >>= 32;
+            self.held -= 32;
+        }
+    }
+
+    /// Writes `value` and returns it, so that it can guard what follows.
+    #[inline]
+    pub fn flag(&mut self, value: bool) -> bool {
+        self.bits(value.into(), 1);
+        value
+    }
+
+    /// Exponential-Golomb: a value under 2^`order` takes `order + 1` bits, and each doubling two more.
+    #[inline]
+    pub fn number(&mut self, value: u32, order: u32) {
+        let shifted = u64::from(value) + (1 << order);
+        let width = shifted.ilog2();
+        self.bits(0, width - order);
+        self.bits(1, 1);
+        self.bits(shifted as u32, width);
+    }
+
+    #[inline]
+    pub fn signed(&mut self, value: i32, order: u32) {
+        self.number(((value << 1) ^ (value >> 31)) as u32, order);
+    }
+
+    pub fn optional(&mut self, value: Option<u32>, order: u32) {
+        self.flag(value.is_some());
+        if let Some(value) = value {
+            self.number(value, order);
+        }
+    }
+
+    /// Pads to a whole byte.
+    pub fn finish(mut self) -> Vec<u8> {
+        self.bytes.extend_from_slice(&self.pending.to_le_bytes()[..self.held.div_ceil(8) as usize]);
+        self.bytes
+    }
+}
+
+pub struct Reader<'a> {
+    bytes: &'a [u8],
+    at: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(bytes: &'a [u8]) -> Reader<'a> {
+        Reader { bytes, at: 0 }
+    }
+
+    /// The next 57 bits or more, with zeroes past the end.
+    #[inline]
+    fn peek(&self) -> u64 {
+        let rest = self.bytes.get(self.at / 8..).unwrap_or_default();
+        let word = rest.first_chunk().copied().unwrap_or_else(|| {
+            let mut word = [0; 8];
+            word[..rest.len()].copy_from_slice(rest);
+            word
+        });
+        u64::from_le_bytes(word) >> (self.at % 8)
+    }
+
+    #[inline]
+    fn skip(&mut self, width: u32) -> Result<(), Malformed> {
+        self.at += width as usize;
+        if self.at <= self.bytes.len() * 8 { Ok(()) } else { Err("it ends early".into()) }
+    }
+
+    #[inline]
+    pub fn bits(&mut self, width: u32) -> Result<u32, Malformed> {
+        let value = self.peek() & ((1 << width) - 1);
+        self.skip(width)?;
+        Ok(value as u32)
+    }
+
+    #[inline]
+    pub fn flag(&mut self) -> Result<bool, Malformed> {
+        Ok(self.bits(1)? == 1)
+    }
+
+    #[inline]
+    pub fn number(&mut self, order: u32) -> Result<u32, Malformed> {
+        let zeroes = self.peek().trailing_zeros();
+        let width = zeroes + order;
+        if width > 32 {
+            return Err("a number is too large".into());
+        }
+        self.skip(zeroes + 1)?;
+        let shifted = (1 << width) | u64::from(self.bits(width)?);
+        u32::try_from(shifted - (1 << order)).map_err(|_| "a number is too large".into())
+    }
+
+    /// A number that must fit a narrower type.
+    pub fn narrow<T: TryFrom<u32>>(&mut self, order: u32) -> Result<T, Malformed> {
+        T::try_from(self.number(order)?).map_err(|_| "a number is too large".into())
+    }
+
+    #[inline]
+    pub fn signed(&mut self, order: u32) -> Result<i32, Malformed> {
+        let folded = self.number(order)?;
+        Ok((folded >> 1) as i32 ^ -((folded & 1) as i32))
+    }
+
+    pub fn optional(&mut self, order: u32) -> Result<Option<u32>, Malformed> {
+        if self.flag()? { self.number(order).map(Some) } else { Ok(None) }
+    }
+
+    /// The whole bytes that have not been touched.
+    pub fn rest(self) -> &'a [u8] {
+        self.bytes.get(self.at.div_ceil(8)..).unwrap_or_default()
+    }
+
+    pub fn finish(self) -> Result<(), Malformed> {
+        if self.rest().is_empty() { Ok(()) } else { Err("bytes are left over".into()) }
+    }
+}
+
+/// The number nearest to `near` whose low `width` bits are `low`.
+pub fn unwrap(low: u32, width: u32, near: u64) -> u64 {
+    let ahead = (u64::from(low).wrapping_sub(near) << (64 - width)) as i64 >> (64 - width);
+    near.checked_add_signed(ahead).unwrap_or(low.into())
+}
+
+/// The tick nearest to `near` whose low 16 bits come next.
+pub fn read_tick(
+    reader: &mut Reader,
+    near: aggro_sim::tick::Tick,
+) -> Result<aggro_sim::tick::Tick, Malformed> {
+    let tick = unwrap(reader.bits(16)?, 16, near.0.into());
+    Ok(aggro_sim::tick::Tick(tick.try_into().unwrap_or(u32::MAX)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_round_trip_at_every_order_and_size() {
+        let values = (0..32).flat_map(|bit| [(1 << bit) - 1, 1 << bit]).chain([u32::MAX]);
+        let cases: Vec<_> = values.flat_map(|value| (0..12).map(move |k| (value, k))).collect();
+        let mut writer = Writer::default();
+        for &(value, order) in &cases {
+            writer.number(value, order);
+            writer.signed(value as i32, order);
+        }
+        let bytes = writer.finish();
+        let mut reader = Reader::new(&bytes);
+        for (value, order) in cases {
+            assert_eq!(reader.number(order), Ok(value));
+            assert_eq!(reader.signed(order), Ok(value as i32));
+        }
+        assert_eq!(reader.finish(), Ok(()));
+    }
+
+    #[test]
+    fn a_wrapped_counter_is_read_as_the_nearest_value() {
+        assert_eq!(unwrap(2, 16, 65_530), 65_538);
+        assert_eq!(unwrap(65_530, 16, 65_538), 65_530);
+        assert_eq!(unwrap(65_530, 16, 3), 65_530);
+    }
+}

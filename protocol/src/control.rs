@@ -1,0 +1,54 @@
+//! How a connection begins and ends.
+
+use aggro_sim::id::PlayerId;
+use aggro_sim::pack::PackHash;
+use aggro_sim::tick::Tick;
+use aggro_sim::timeline::Rules;
+use serde::{Deserialize, Serialize};
+
+/// Who runs an enemy that has a target.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Authority {
+    /// The player that it targets.
+    #[default]
+    Target,
+    /// The server, as in a conventional game. Fairness is measured against this.
+    Server,
+}
+
+/// With the pack, all that a client needs in order to play.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Welcome {
+    pub player: PlayerId,
+    /// The room's tick. Datagrams carry only the low bits of a tick.
+    pub tick: Tick,
+    pub pack: PackHash,
+    pub encounter: String,
+    pub difficulty: String,
+    pub authority: Authority,
+    /// Whether an impossible move is cut short, or only reported.
+    pub corrects: bool,
+}
+
+impl Welcome {
+    /// The rules of the client's timeline.
+    pub fn rules(&self) -> Rules {
+        Rules { corrects: self.corrects, judges: self.authority == Authority::Target }
+    }
+}
+
+/// Why a room ends a connection.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Farewell {
+    #[error(transparent)]
+    Malformed(#[from] crate::Malformed),
+    #[error("the same player has joined on another connection")]
+    Replaced,
+    #[error("no frame arrived within the grace period")]
+    GraceOver,
+    #[error("the client has fallen too far behind what it was sent")]
+    Backlog,
+    #[error("removed from the room: {0}")]
+    Kicked(String),
+}

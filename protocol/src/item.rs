@@ -1,0 +1,102 @@
+//! What a client must get, once and in order. Items form one byte stream for each connection, and
+//! every snapshot repeats the part of it that has not been acknowledged.
+
+use aggro_sim::body::Playing;
+use aggro_sim::codec;
+use aggro_sim::hit::Verdict;
+use aggro_sim::id::{BodyId, EnemyId, PlayerId};
+use aggro_sim::pack::Stage;
+use aggro_sim::player::Player;
+use aggro_sim::timeline::Stimulus;
+use serde::{Deserialize, Serialize};
+
+use crate::Malformed;
+
+/// Unacknowledged bytes of items. A connection that falls further behind is closed.
+pub const MAX_BACKLOG: usize = 64 << 10;
+/// Memory that decoding one item may claim.
+const MAX_ITEM_MEMORY: usize = 256 << 10;
+
+/// Counts a player's timelines, and wraps. Frames of any but the current one are ignored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Epoch(pub u8);
+
+impl Epoch {
+    pub fn next(self) -> Epoch {
+        Epoch(self.0.wrapping_add(1))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Item {
+    /// For the timeline of the latest reset.
+    Stimulus(Stimulus),
+    /// The server's verdict on an attack by or on this player.
+    Verdict(BodyId, Verdict),
+    News(News),
+    /// The server's verdict against the last body of a player who has stalled too often.
+    AbsentVerdict(Verdict),
+    /// Any earlier timeline is closed. The next starts from this player, at its first frame.
+    Reset {
+        epoch: Epoch,
+        player: Box<Player>,
+        cause: Option<Closure>,
+    },
+    /// What a hit did to the player, in a room where the server judges.
+    Hurt {
+        health: i32,
+        forced: Option<Playing>,
+    },
+}
+
+/// Why a timeline was closed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+pub enum Closure {
+    #[error("its frames fell behind")]
+    Behind,
+    #[error("it left a stimulus unapplied")]
+    Unapplied,
+    #[error("its view left the allowed window")]
+    View,
+    #[error("it differed from its mirror")]
+    Desync,
+    #[error("its connection ended")]
+    Disconnected,
+}
+
+/// Something that happened in the room, for every player to know.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum News {
+    Joined(PlayerId, String),
+    Left(PlayerId),
+    Died(BodyId),
+    Phase(EnemyId, String),
+    Won,
+    Wiped,
+    /// A game event, by the name that the pack gave it.
+    Custom(Option<EnemyId>, String),
+}
+
+impl Item {
+    pub fn encode(&self, stream: &mut Vec<u8>) {
+        codec::encode_into(self, stream);
+    }
+
+    /// Takes one item off the front of `stream`, if it is safe to use on `stage`.
+    pub fn decode(stream: &mut &[u8], stage: &Stage) -> Result<Item, Malformed> {
+        let (item, used) = codec::decode_prefix::<Item, MAX_ITEM_MEMORY>(stream)
+            .map_err(|error| Malformed(error.to_string().into()))?;
+        *stream = &stream[used..];
+        let fits = match &item {
+            Item::Stimulus(stimulus) => stimulus.fits(stage),
+            Item::Verdict(_, verdict) | Item::AbsentVerdict(verdict) => {
+                stage.content().hits.has(verdict.hit)
+            }
+            Item::Reset { player, .. } => player.fits(stage),
+            Item::Hurt { forced, .. } => forced.is_none_or(|forced| forced.fits(stage.content())),
+            Item::News(_) => true,
+        };
+        if fits { Ok(item) } else { Err("an item refers to what the pack lacks".into()) }
+    }
+}

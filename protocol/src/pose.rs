@@ -1,0 +1,276 @@
+//! All that a player learns of a body that they do not run, and its coding against an older copy.
+
+use aggro_sim::body::{Body, Playing};
+use aggro_sim::id::{BodyId, ClassId, EnemyId, KindId, MotionId, PlayerId};
+use aggro_sim::math::{Angle, Len, Vec3};
+use aggro_sim::pack::Stage;
+use aggro_sim::tick::Tick;
+
+use crate::Malformed;
+use crate::bits::{Reader, Writer};
+
+/// Variables of a brain that every player is shown.
+pub const SHOWN_VARIABLES: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pose {
+    pub id: BodyId,
+    /// The tick that it shows. This trails the snapshot's when the body's timeline does.
+    pub tick: Tick,
+    /// In centimetres.
+    pub at: [i32; 3],
+    /// In 1/256 of a turn.
+    pub facing: u8,
+    pub state: State,
+}
+
+/// The parts of a pose that seldom change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct State {
+    /// An enemy's kind, or a player's class.
+    pub kind: u16,
+    pub playing: Option<Playing>,
+    /// In 1/256 of a turn from the facing.
+    pub aim: Option<u8>,
+    pub health: i32,
+    pub max_health: i32,
+    pub target: Option<BodyId>,
+    pub master: Option<PlayerId>,
+    pub shown: [i32; SHOWN_VARIABLES],
+}
+
+fn coarse(angle: Angle) -> u8 {
+    (angle.0.wrapping_add(128) >> 8) as u8
+}
+
+impl Pose {
+    /// The pose of a `body` whose feet are at `position`, with no target, master or variables.
+    pub fn of(id: BodyId, kind: u16, body: &Body, position: Vec3, tick: Tick) -> Pose {
+        let centimetres = |axis: Len| ((axis.wide() * 100 + (1 << 15)) >> 16) as i32;
+        let facing = coarse(body.facing);
+        let state = State {
+            kind,
+            playing: body.playing,
+            aim: body.aim.map(|aim| coarse(aim).wrapping_sub(facing)),
+            health: body.health,
+            max_health: body.max_health,
+            ..State::default()
+        };
+        Pose { id, tick, at: [position.x, position.y, position.z].map(centimetres), facing, state }
+    }
+
+    pub fn position(&self) -> Vec3 {
+        let length = |cm: i32| Len::from_raw(aggro_sim::math::narrow((i64::from(cm) << 16) / 100));
+        let [x, y, z] = self.at.map(length);
+        Vec3::new(x, y, z)
+    }
+
+    pub fn facing(&self) -> Angle {
+        Angle(u16::from(self.facing) << 8)
+    }
+
+    pub fn aim(&self) -> Option<Angle> {
+        self.state.aim.map(|aim| self.facing() + Angle(u16::from(aim) << 8))
+    }
+
+    /// Whether a pose from outside this process refers only to what `stage` has.
+    pub fn fits(&self, stage: &Stage) -> bool {
+        let (content, kind) = (stage.content(), self.state.kind);
+        let known = match self.id {
+            BodyId::Enemy(_) => content.kinds.has(KindId(kind)),
+            BodyId::Player(_) => kind.try_into().is_ok_and(|id| content.classes.has(ClassId(id))),
+        };
+        known && self.state.playing.is_none_or(|playing| playing.fits(content))
+    }
+}
+
+/// A pose that both ends hold, with the velocity that both have worked out for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Row {
+    pub pose: Pose,
+    /// Along x and z, in 1/16 cm a tick.
+    velocity: [i16; 2],
+}
+
+impl Row {
+    /// What a body that is new to a client is coded against.
+    pub(crate) fn blank(id: BodyId) -> Row {
+        let pose = Pose { id, tick: Tick::NEVER, at: [0; 3], facing: 0, state: State::default() };
+        Row { pose, velocity: [0; 2] }
+    }
+
+    fn is_blank(&self) -> bool {
+        self.pose.tick == Tick::NEVER
+    }
+
+    /// Where along x and z the body is expected at `tick`, having turned by `turn`. A body's path
+    /// mostly bends with its facing.
+    fn expected(&self, tick: Tick, turn: i8) -> [i32; 2] {
+        let ticks = i64::from(tick.since(self.pose.tick).min(64));
+        let [mut x, mut z] = self.velocity.map(i64::from);
+        if turn != 0 {
+            let bend = Angle((i16::from(turn) * 192) as u16);
+            let (sin, cos) = (i64::from(bend.sin().0), i64::from(bend.cos().0));
+            (x, z) = ((x * cos + z * sin) >> 16, (z * cos - x * sin) >> 16);
+        }
+        let ahead = |from: i32, speed: i64| from.wrapping_add(((speed * ticks + 8) >> 4) as i32);
+        [ahead(self.pose.at[0], x), ahead(self.pose.at[2], z)]
+    }
+
+    fn followed_by(&self, pose: Pose) -> Row {
+        let ticks = pose.tick.since(self.pose.tick).min(0xffff) as i32;
+        let speed = |axis: usize| {
+            let moved = pose.at[axis].wrapping_sub(self.pose.at[axis]).clamp(-0xf_ffff, 0xf_ffff);
+            (moved * 16 / ticks).clamp(-0x7fff, 0x7fff) as i16
+        };
+        Row { pose, velocity: if ticks == 0 { [0; 2] } else { [speed(0), speed(2)] } }
+    }
+
+    /// A turning body strays further from where it was expected.
+    fn order(&self, turn: i8) -> u32 {
+        if self.is_blank() {
+            11
+        } else {
+            (turn.unsigned_abs().max(1).ilog2() + u32::from(turn != 0) * 2).min(5)
+        }
+    }
+
+    /// Whether only its place on the ground and its facing differ in `pose`, at the tick `now`.
+    pub(crate) fn is_plain(&self, pose: &Pose, now: Tick) -> bool {
+        pose.tick == now && pose.at[1] == self.pose.at[1] && pose.state == self.pose.state
+    }
+
+    /// Codes `pose` for the snapshot of the tick `now`, and gives the row that both ends then hold.
+    pub(crate) fn write(&self, out: &mut Writer, pose: &Pose, plain: bool, now: Tick) -> Row {
+        let before = &self.pose;
+        if !plain {
+            out.number(now.since(pose.tick), 0);
+            out.signed(pose.at[1].wrapping_sub(before.at[1]), 0);
+            pose.state.write(out, &before.state, now);
+        }
+        let turn = pose.facing.wrapping_sub(before.facing) as i8;
+        if out.flag(turn != 0) {
+            out.signed((i32::from(turn)) - i32::from(turn > 0), 2);
+        }
+        let expected = self.expected(pose.tick, turn);
+        let stopped = [pose.at[0], pose.at[2]] == [before.at[0], before.at[2]];
+        if !out.flag(stopped) {
+            out.signed(pose.at[0].wrapping_sub(expected[0]), self.order(turn).max(1));
+            out.signed(pose.at[2].wrapping_sub(expected[1]), self.order(turn).max(1));
+        }
+        self.followed_by(*pose)
+    }
+
+    pub(crate) fn read(
+        &self,
+        input: &mut Reader,
+        plain: bool,
+        now: Tick,
+    ) -> Result<Row, Malformed> {
+        let mut pose = Pose { tick: now, ..self.pose };
+        if !plain {
+            pose.tick = now - input.number(0)?;
+            pose.at[1] = pose.at[1].wrapping_add(input.signed(0)?);
+            pose.state.read(input, now)?;
+        }
+        let mut turn = 0;
+        if input.flag()? {
+            let coded = input.signed(2)?;
+            turn = coded.wrapping_add((coded >= 0).into()) as i8;
+        }
+        pose.facing = pose.facing.wrapping_add_signed(turn);
+        if !input.flag()? {
+            let expected = self.expected(pose.tick, turn);
+            pose.at[0] = expected[0].wrapping_add(input.signed(self.order(turn).max(1))?);
+            pose.at[2] = expected[1].wrapping_add(input.signed(self.order(turn).max(1))?);
+        }
+        Ok(self.followed_by(pose))
+    }
+}
+
+pub(crate) fn write_id(out: &mut Writer, id: BodyId) {
+    let (is_enemy, number) = match id {
+        BodyId::Player(player) => (false, player.0),
+        BodyId::Enemy(enemy) => (true, enemy.0),
+    };
+    out.flag(is_enemy);
+    out.number(number, if is_enemy { 7 } else { 3 });
+}
+
+pub(crate) fn read_id(input: &mut Reader) -> Result<BodyId, Malformed> {
+    Ok(match input.flag()? {
+        true => BodyId::Enemy(EnemyId(input.number(7)?)),
+        false => BodyId::Player(PlayerId(input.number(3)?)),
+    })
+}
+
+impl State {
+    fn write(&self, out: &mut Writer, before: &State, now: Tick) {
+        let change = |now: i32, before: i32| now.wrapping_sub(before);
+        if out.flag(self.playing != before.playing) {
+            out.optional(self.playing.map(|playing| playing.motion.0.into()), 4);
+            if let Some(playing) = self.playing {
+                out.signed(change(now.0 as i32, playing.start.0 as i32), 4);
+                out.signed(i32::from(playing.rate) - 100, 0);
+            }
+        }
+        if out.flag(self.aim != before.aim) && out.flag(self.aim.is_some()) {
+            let turn = self.aim.unwrap_or(0).wrapping_sub(before.aim.unwrap_or(0)) as i8;
+            out.signed(turn.into(), 2);
+        }
+        if out.flag(self.health != before.health) {
+            out.signed(change(self.health, before.health), 6);
+        }
+        if out.flag((self.target, self.master) != (before.target, before.master)) {
+            out.flag(self.target.is_some());
+            self.target.into_iter().for_each(|target| write_id(out, target));
+            if out.flag(self.master != self.target.and_then(BodyId::player)) {
+                out.optional(self.master.map(|master| master.0), 3);
+            }
+        }
+        let rare = |state: &State| (state.kind, state.max_health, state.shown);
+        if out.flag(rare(self) != rare(before)) {
+            out.number(self.kind.into(), 2);
+            out.signed(change(self.max_health, self.health), 0);
+            for (value, before) in self.shown.into_iter().zip(before.shown) {
+                out.signed(change(value, before), 0);
+            }
+        }
+    }
+
+    fn read(&mut self, input: &mut Reader, now: Tick) -> Result<(), Malformed> {
+        if input.flag()? {
+            self.playing = None;
+            if input.flag()? {
+                let motion = MotionId(input.narrow(4)?);
+                let start = Tick(now.0.wrapping_sub(input.signed(4)? as u32));
+                let rate = input.signed(0)?.wrapping_add(100) as u8;
+                self.playing = Some(Playing { motion, start, rate });
+            }
+        }
+        if input.flag()? {
+            self.aim = match input.flag()? {
+                true => Some(self.aim.unwrap_or(0).wrapping_add(input.signed(2)? as u8)),
+                false => None,
+            };
+        }
+        if input.flag()? {
+            self.health = self.health.wrapping_add(input.signed(6)?);
+        }
+        if input.flag()? {
+            self.target = if input.flag()? { Some(read_id(input)?) } else { None };
+            self.master = match input.flag()? {
+                true => input.optional(3)?.map(PlayerId),
+                false => self.target.and_then(BodyId::player),
+            };
+        }
+        if input.flag()? {
+            self.kind = input.narrow(2)?;
+            self.max_health = self.health.wrapping_add(input.signed(0)?);
+            for value in &mut self.shown {
+                *value = value.wrapping_add(input.signed(0)?);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,260 @@
+//! A snapshot's poses, as a delta against the newest table that the client has acknowledged.
+//!
+//! Each row of the baseline is updated, kept as it was or removed, and new rows follow. When not
+//! all fit the budget, those that matter most and have waited longest go first.
+
+use std::collections::VecDeque;
+
+use aggro_sim::id::BodyId;
+use aggro_sim::tick::Tick;
+
+use crate::Malformed;
+use crate::bits::{Reader, Writer};
+use crate::pose::{Pose, Row, read_id, write_id};
+
+/// Bodies that one client is shown at a time.
+pub const MAX_ROWS: usize = 256;
+/// Tables that either end keeps. A client that acknowledges none of them starts from nothing.
+pub const MAX_TABLES: usize = 32;
+/// The weight of a pose that is sent ahead of every other.
+pub const URGENT: u32 = u32::MAX;
+
+/// What happens to a row of the baseline. Its number is sent in unary.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fate {
+    Moved,
+    Changed,
+    Kept,
+    Removed,
+}
+
+impl Fate {
+    fn write(self, out: &mut Writer) {
+        out.bits((1 << self as u32) - 1, (self as u32 + 1).min(3));
+    }
+
+    fn read(input: &mut Reader) -> Result<Fate, Malformed> {
+        for fate in [Fate::Moved, Fate::Changed, Fate::Kept] {
+            if !input.flag()? {
+                return Ok(fate);
+            }
+        }
+        Ok(Fate::Removed)
+    }
+}
+
+/// Recent tables, oldest first, each in order of id.
+#[derive(Default)]
+struct History {
+    tables: VecDeque<(Tick, Vec<Row>)>,
+    spare: Vec<Row>,
+}
+
+impl History {
+    fn get(&self, tick: Tick) -> Option<&[Row]> {
+        self.tables.iter().find(|(known, _)| *known == tick).map(|(_, rows)| rows.as_slice())
+    }
+
+    fn forget_before(&mut self, tick: Tick) {
+        while let Some((_, rows)) = self.tables.pop_front_if(|(known, _)| *known < tick) {
+            self.spare = rows;
+        }
+    }
+
+    fn fresh(&mut self) -> Vec<Row> {
+        self.spare.clear();
+        std::mem::take(&mut self.spare)
+    }
+
+    /// When full it drops the second oldest, because the oldest is the baseline in use.
+    fn push(&mut self, tick: Tick, rows: Vec<Row>) {
+        if self.tables.len() == MAX_TABLES {
+            self.tables.remove(1);
+        }
+        self.tables.push_back((tick, rows));
+    }
+}
+
+fn find(rows: &[Row], id: BodyId) -> Option<&Row> {
+    rows.binary_search_by_key(&id, |row| row.pose.id).ok().map(|at| &rows[at])
+}
+
+#[derive(Default)]
+pub struct Encoder {
+    history: History,
+    baseline: Option<Tick>,
+}
+
+impl Encoder {
+    pub fn acknowledge(&mut self, tick: Tick) {
+        if self.history.get(tick).is_some() {
+            self.history.forget_before(tick);
+            self.baseline = Some(tick);
+        }
+    }
+
+    /// Codes `poses`, which are in order of id and each have a weight, in at most `budget` bytes.
+    /// Gives the baseline that it used.
+    pub fn encode(
+        &mut self,
+        now: Tick,
+        poses: &[(&Pose, u32)],
+        budget: usize,
+    ) -> (Option<Tick>, Vec<u8>) {
+        let poses = &poses[..poses.len().min(MAX_ROWS)];
+        let mut rows = self.history.fresh();
+        let baseline = self.baseline.and_then(|tick| self.history.get(tick)).unwrap_or_default();
+        let mut out = Writer::with_capacity(256);
+        write(&mut out, &mut rows, baseline, now, poses, |_| true);
+        if out.bit_len() > budget * 8 {
+            let chosen = self.choose(baseline, now, poses, budget * 8);
+            out.clear();
+            rows.clear();
+            write(&mut out, &mut rows, baseline, now, poses, |index| chosen[index]);
+        }
+        self.history.push(now, rows);
+        (self.baseline, out.finish())
+    }
+
+    fn choose(
+        &self,
+        baseline: &[Row],
+        now: Tick,
+        poses: &[(&Pose, u32)],
+        bits: usize,
+    ) -> Vec<bool> {
+        let latest = self.history.tables.back().map_or(&[][..], |(_, rows)| rows);
+        let mut scratch = Writer::default();
+        let mut ranked = Vec::with_capacity(poses.len());
+        for (index, &(pose, weight)) in poses.iter().enumerate() {
+            let known = find(baseline, pose.id);
+            scratch.clear();
+            match known {
+                Some(row) => row.write(&mut scratch, pose, row.is_plain(pose, now), now),
+                None => write_new(&mut scratch, pose, now),
+            };
+            let sent = self.history.tables.iter().filter_map(|(_, rows)| find(rows, pose.id));
+            let waited = sent.map(|row| now.since(row.pose.tick)).min().unwrap_or(60).min(60);
+            // A row that is not yet in the baseline would vanish again if it were left out.
+            let pinned = known.is_none() && find(latest, pose.id).is_some();
+            let rank = (pinned, u64::from(weight) * u64::from(waited + 1));
+            let optional_new = known.is_none() && !pinned && weight != URGENT;
+            ranked.push((rank, index, scratch.bit_len(), known.is_none(), optional_new));
+        }
+        ranked.sort_unstable_by(|a, b| b.0.cmp(&a.0).then(a.1.cmp(&b.1)));
+
+        let mut chosen = vec![false; poses.len()];
+        let mut left = bits.saturating_sub(3 * baseline.len() + 1);
+        // New rows repeat until they are acknowledged, so they must leave room for the others.
+        let mut for_new = if baseline.is_empty() { left } else { left / 2 };
+        for (_, index, cost, is_new, optional_new) in ranked {
+            if cost <= left && (!optional_new || cost <= for_new) {
+                chosen[index] = true;
+                left -= cost;
+                for_new = for_new.saturating_sub(if is_new { cost } else { 0 });
+            }
+        }
+        chosen
+    }
+}
+
+fn write_new(out: &mut Writer, pose: &Pose, now: Tick) -> Row {
+    out.flag(true);
+    write_id(out, pose.id);
+    Row::blank(pose.id).write(out, pose, false, now)
+}
+
+fn write(
+    out: &mut Writer,
+    rows: &mut Vec<Row>,
+    baseline: &[Row],
+    now: Tick,
+    poses: &[(&Pose, u32)],
+    is_chosen: impl Fn(usize) -> bool,
+) {
+    let mut new = Vec::new();
+    let mut poses = poses.iter().map(|(pose, _)| *pose).enumerate().peekable();
+    for row in baseline {
+        new.extend(std::iter::from_fn(|| poses.next_if(|(_, pose)| pose.id < row.pose.id)));
+        match poses.next_if(|(_, pose)| pose.id == row.pose.id) {
+            None => Fate::Removed.write(out),
+            Some((index, _)) if !is_chosen(index) => {
+                Fate::Kept.write(out);
+                rows.push(*row);
+            }
+            Some((_, pose)) => {
+                let plain = row.is_plain(pose, now);
+                if plain { Fate::Moved } else { Fate::Changed }.write(out);
+                rows.push(row.write(out, pose, plain, now));
+            }
+        }
+    }
+    let known = rows.len();
+    for (_, pose) in new.into_iter().chain(poses).filter(|(index, _)| is_chosen(*index)) {
+        rows.push(write_new(out, pose, now));
+    }
+    out.flag(false);
+    if rows.len() > known {
+        rows.sort_unstable_by_key(|row| row.pose.id);
+    }
+}
+
+#[derive(Default)]
+pub struct Decoder {
+    history: History,
+}
+
+/// A decoded snapshot.
+pub struct Table<'a> {
+    /// In order of id.
+    pub rows: &'a [Row],
+    /// How many enemies it brought up to date.
+    pub enemy_updates: u32,
+}
+
+impl Decoder {
+    /// `None` if the baseline is no longer held.
+    pub fn decode(
+        &mut self,
+        now: Tick,
+        baseline: Option<Tick>,
+        bytes: &[u8],
+    ) -> Result<Option<Table<'_>>, Malformed> {
+        let mut rows = self.history.fresh();
+        let Some(before) = baseline.map_or(Some(&[][..]), |tick| self.history.get(tick)) else {
+            return Ok(None);
+        };
+        let (mut input, mut enemy_updates) = (Reader::new(bytes), 0);
+        for row in before {
+            match Fate::read(&mut input)? {
+                Fate::Removed => {}
+                Fate::Kept => rows.push(*row),
+                fate => {
+                    rows.push(row.read(&mut input, fate == Fate::Moved, now)?);
+                    enemy_updates += u32::from(row.pose.id.enemy().is_some());
+                }
+            }
+        }
+        let known = rows.len();
+        while input.flag()? {
+            if rows.len() == MAX_ROWS {
+                return Err("it shows too many bodies".into());
+            }
+            let id = read_id(&mut input)?;
+            rows.push(Row::blank(id).read(&mut input, false, now)?);
+            enemy_updates += u32::from(id.enemy().is_some());
+        }
+        input.finish()?;
+        if rows.len() > known {
+            rows.sort_unstable_by_key(|row| row.pose.id);
+            if rows.windows(2).any(|pair| pair[0].pose.id == pair[1].pose.id) {
+                return Err("it shows a body twice".into());
+            }
+        }
+        if let Some(baseline) = baseline {
+            self.history.forget_before(baseline);
+        }
+        self.history.push(now, rows);
+        Ok(self.history.tables.back().map(|(_, rows)| Table { rows, enemy_updates }))
+    }
+}

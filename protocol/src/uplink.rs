@@ -1,0 +1,213 @@
+//! A client's datagram: what it has received, and every frame that the server has not.
+
+use aggro_sim::hit::Outcome;
+use aggro_sim::id::{BodyId, MotionId};
+use aggro_sim::math::{Angle, Len, Vec3};
+use aggro_sim::player::Report;
+use aggro_sim::tick::Tick;
+use aggro_sim::timeline::{Event, Frame, Timeline};
+
+use crate::Malformed;
+use crate::bits::{Reader, Writer, read_tick, unwrap};
+use crate::downlink::OFFSET_BITS;
+use crate::item::Epoch;
+
+/// Frames in one packet. Even at their largest, the first 24 fit.
+pub const MAX_FRAMES: usize = 96;
+/// Every frame whose tick is a multiple of this carries a checksum.
+pub const CHECKSUM_TICKS: u32 = 16;
+/// Positions are sent in 1/256 m, and facings in 1/1,024 of a turn.
+const POSITION_SHIFT: u32 = 8;
+const FACING_SHIFT: u32 = 6;
+
+/// `report` as the server will read it. A client must step its timeline with this.
+pub fn rounded(report: Report) -> Report {
+    let report = Report {
+        position: report.position.map(|axis| axis.clamp(-Len::WORLD, Len::WORLD)),
+        ..report
+    };
+    Coded::of(&Frame { report, ..Frame::default() }).report(report.action)
+}
+
+/// What a client says that a frame led to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Claim {
+    /// The outcomes of the attacks that touched the player, three bits each. It keeps the last ten.
+    pub verdicts: u32,
+    pub checksum: Option<u32>,
+}
+
+impl Claim {
+    /// For a timeline that has just stepped, and given `events`.
+    pub fn of(timeline: &Timeline, events: &[Event]) -> Claim {
+        let outcomes = events.iter().filter_map(|event| match event {
+            Event::Verdict(BodyId::Player(_), verdict) if verdict.outcome != Outcome::Missed => {
+                Some(verdict.outcome as u32 + 1)
+            }
+            _ => None,
+        });
+        let verdicts = outcomes.fold(0, |all, outcome| ((all << 3) | outcome) & 0x3fff_ffff);
+        let due = timeline.tick().0.is_multiple_of(CHECKSUM_TICKS);
+        Claim { verdicts, checksum: due.then(|| timeline.checksum()) }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Uplink {
+    /// The client's clock in milliseconds, which the server echoes.
+    pub stamp: u16,
+    /// The newest snapshot that the client had as it made the last frame here.
+    pub snapshot: Option<Tick>,
+    /// Bytes of the item stream received.
+    pub received: u64,
+    pub epoch: Epoch,
+    /// Consecutive, from the first that the server has not acknowledged.
+    pub frames: Vec<(Frame, Claim)>,
+}
+
+/// A frame in the units of the wire, with the movement that led to it.
+#[derive(Clone, Copy, Default)]
+struct Coded {
+    position: [i32; 3],
+    step: [i32; 3],
+    facing: u16,
+    view: u32,
+    applied: u32,
+}
+
+impl Coded {
+    fn of(frame: &Frame) -> Coded {
+        let Report { position: at, facing, .. } = frame.report;
+        let round = |axis: Len| ((axis.wide() + 128) >> POSITION_SHIFT) as i32;
+        Coded {
+            position: [at.x, at.y, at.z].map(round),
+            step: [0; 3],
+            facing: facing.0.wrapping_add(1 << (FACING_SHIFT - 1)) >> FACING_SHIFT << FACING_SHIFT,
+            view: frame.view.0,
+            applied: frame.applied,
+        }
+    }
+
+    /// What the first frame of a packet is coded against.
+    fn origin(first: Tick) -> Coded {
+        Coded { view: first.0, ..Coded::default() }
+    }
+
+    fn report(&self, action: Option<MotionId>) -> Report {
+        let [x, y, z] = self.position.map(|axis| Len::from_raw(axis << POSITION_SHIFT));
+        Report { position: Vec3::new(x, y, z), facing: Angle(self.facing), action }
+    }
+
+    fn expected(&self, axis: usize) -> i32 {
+        self.position[axis].wrapping_add(self.step[axis])
+    }
+
+    /// Makes this the frame that the next is coded against.
+    fn following(mut self, before: &Coded, is_first: bool) -> Coded {
+        if !is_first {
+            self.step = [0, 1, 2].map(|at| self.position[at].wrapping_sub(before.position[at]));
+        }
+        self
+    }
+}
+
+/// The first frame's numbers are absolute, and so larger.
+const fn order(is_first: bool) -> u32 {
+    if is_first { 12 } else { 0 }
+}
+
+impl Uplink {
+    /// The caller checks the result against [`MAX_DATAGRAM`](crate::MAX_DATAGRAM).
+    pub fn encode(&self) -> Vec<u8> {
+        let mut out = Writer::with_capacity(64);
+        out.bits(self.stamp.into(), 16);
+        if out.flag(self.snapshot.is_some()) {
+            out.bits(self.snapshot.unwrap_or_default().0, 16);
+        }
+        out.bits(self.received as u32, OFFSET_BITS);
+        out.bits(self.epoch.0.into(), 8);
+        out.number(self.frames.len() as u32, 3);
+        let Some((first, _)) = self.frames.first() else { return out.finish() };
+        out.bits(first.tick.0, 16);
+
+        let mut before = Coded::origin(first.tick);
+        for (index, (frame, claim)) in self.frames.iter().enumerate() {
+            let (now, is_first) = (Coded::of(frame), index == 0);
+            let residue = [0, 1, 2].map(|at| now.position[at].wrapping_sub(before.expected(at)));
+            let skipped = now.view.wrapping_sub(before.view).wrapping_sub(1) as i32;
+            let applied = now.applied.wrapping_sub(before.applied);
+            out.signed(residue[0], order(is_first));
+            out.signed(residue[2], order(is_first));
+            if out.flag(now.facing != before.facing) {
+                out.signed(
+                    (now.facing.wrapping_sub(before.facing) as i16 >> FACING_SHIFT).into(),
+                    3,
+                );
+            }
+            let rare = frame.report.action.is_some() || *claim != Claim::default();
+            if out.flag(rare || residue[1] != 0 || skipped != 0 || applied != 0) {
+                out.signed(residue[1], 0);
+                out.signed(skipped, 0);
+                out.number(applied, order(is_first));
+                if out.flag(rare) {
+                    out.optional(frame.report.action.map(|motion| motion.0.into()), 3);
+                    out.number(claim.verdicts, 0);
+                    if out.flag(claim.checksum.is_some()) {
+                        out.bits(claim.checksum.unwrap_or_default(), 32);
+                    }
+                }
+            }
+            before = now.following(&before, is_first);
+        }
+        out.finish()
+    }
+
+    /// Reads counters as the values nearest to the room's `tick`, and to the `sent` stream bytes.
+    pub fn decode(bytes: &[u8], tick: Tick, sent: u64) -> Result<Uplink, Malformed> {
+        if bytes.len() > crate::MAX_DATAGRAM {
+            return Err("it is too large".into());
+        }
+        let mut input = Reader::new(bytes);
+        let stamp = input.bits(16)? as u16;
+        let snapshot = if input.flag()? { Some(read_tick(&mut input, tick)?) } else { None };
+        let received = unwrap(input.bits(OFFSET_BITS)?, OFFSET_BITS, sent);
+        let epoch = Epoch(input.bits(8)? as u8);
+        let count = input.number(3)?;
+        if count as usize > MAX_FRAMES {
+            return Err("it has too many frames".into());
+        }
+        let first = if count > 0 { read_tick(&mut input, tick)? } else { tick };
+
+        let mut frames = Vec::with_capacity(count as usize);
+        let mut before = Coded::origin(first);
+        for index in 0..count {
+            let is_first = index == 0;
+            let mut now = Coded { view: before.view.wrapping_add(1), step: [0; 3], ..before };
+            let (mut action, mut claim) = (None, Claim::default());
+            let mut residue = [input.signed(order(is_first))?, 0, input.signed(order(is_first))?];
+            if input.flag()? {
+                now.facing = now.facing.wrapping_add((input.signed(3)? << FACING_SHIFT) as u16);
+            }
+            if input.flag()? {
+                residue[1] = input.signed(0)?;
+                now.view = now.view.wrapping_add_signed(input.signed(0)?);
+                now.applied = now.applied.wrapping_add(input.number(order(is_first))?);
+                if input.flag()? {
+                    action = if input.flag()? { Some(MotionId(input.narrow(3)?)) } else { None };
+                    claim.verdicts = input.number(0)?;
+                    claim.checksum = if input.flag()? { Some(input.bits(32)?) } else { None };
+                }
+            }
+            now.position = [0, 1, 2].map(|at| before.expected(at).wrapping_add(residue[at]));
+            let limit = Len::WORLD.raw().unsigned_abs() >> POSITION_SHIFT;
+            if now.position.iter().any(|axis| axis.unsigned_abs() > limit) {
+                return Err("a position is outside the world".into());
+            }
+            let (report, view) = (now.report(action), Tick(now.view));
+            frames.push((Frame { tick: first + index, report, view, applied: now.applied }, claim));
+            before = now.following(&before, is_first);
+        }
+        input.finish()?;
+        Ok(Uplink { stamp, snapshot, received, epoch, frames })
+    }
+}
