@@ -1,6 +1,7 @@
 //! All that a player learns of a body that they do not run, and its coding against an older copy.
 
 use aggro_sim::body::{Body, Playing};
+use aggro_sim::capsule::Capsule;
 use aggro_sim::id::{BodyId, ClassId, EnemyId, KindId, MotionId, PlayerId};
 use aggro_sim::math::{Angle, Len, Vec3};
 use aggro_sim::pack::Stage;
@@ -57,6 +58,13 @@ impl Pose {
             ..State::default()
         };
         Pose { id, tick, at: [position.x, position.y, position.z].map(centimetres), facing, state }
+    }
+
+    pub fn of_enemy(capsule: &Capsule, master: Option<PlayerId>, _stage: &Stage) -> Pose {
+        let (id, body) = (BodyId::Enemy(capsule.id), &capsule.body);
+        let mut pose = Pose::of(id, capsule.kind.0, body, body.position(), capsule.tick);
+        (pose.state.target, pose.state.master) = (capsule.focus.target, master);
+        pose
     }
 
     pub fn position(&self) -> Vec3 {

@@ -1,1 +1,28 @@
-//! The authority over one Aggro fight.
+//! The authority over one fight: leases, mirrors, interest and the encounter.
+//!
+//! It must not know about sockets, clocks or threads, and it holds no floats. A room is a pure
+//! function of its stage, its settings and the calls made on it, in their order.
+
+#![deny(clippy::float_arithmetic)]
+
+mod audit;
+mod consequences;
+mod director;
+pub mod feed;
+mod hazards;
+mod interest;
+mod lease;
+mod link;
+mod mirror;
+mod presence;
+mod rewind;
+mod room;
+mod seat;
+mod settings;
+pub mod status;
+
+pub use audit::Breach;
+pub use link::LinkId;
+pub use presence::{Entry, JoinError, MAX_NAME_BYTES};
+pub use room::{Output, Room};
+pub use settings::{MAX_STALL_TICKS, Settings};

@@ -1,0 +1,138 @@
+//! Who masters each enemy, and how that changes.
+
+use aggro_protocol::control::Authority;
+use aggro_sim::capsule::Capsule;
+use aggro_sim::dice::Dice;
+use aggro_sim::id::{EnemyId, KindId, PlayerId};
+use aggro_sim::timeline::{EnemyOrder, Event, PlayerOrder, Stimulus};
+
+use crate::consequences::Source;
+use crate::feed::{Happening, Ledger};
+use crate::room::Room;
+use crate::seat::{Presence, Seat};
+
+/// A grant waits while its receiver has this many bytes of items unacknowledged.
+const GRANT_BACKLOG: usize = 2048;
+/// Enemies that leave the server's timeline in one tick.
+const RELEASES_PER_TICK: usize = 4;
+
+pub(crate) struct Lease {
+    /// `None` is the server.
+    pub master: Option<PlayerId>,
+    /// Rises on every change of master.
+    pub epoch: u32,
+    pub kind: KindId,
+    pub ledger: Ledger,
+}
+
+fn takes_grants(seat: &Seat) -> bool {
+    seat.mirror().is_some() && seat.link.as_ref().is_some_and(|link| link.backlog() < GRANT_BACKLOG)
+}
+
+impl Room {
+    /// Puts a new enemy on the server's timeline.
+    pub(crate) fn enlist(&mut self, mut capsule: Capsule) {
+        let lease = Lease { master: None, epoch: 0, kind: capsule.kind, ledger: Ledger::default() };
+        self.leases.insert(capsule.id, lease);
+        capsule.gates = self.own.world.gates;
+        self.take_over(capsule);
+    }
+
+    /// Releases the server's enemies whose target can take them.
+    pub(crate) fn release_own(&mut self, events: &mut Vec<Event>) {
+        if self.settings.authority != Authority::Target {
+            return;
+        }
+        let (seats, mut left) = (&self.seats, RELEASES_PER_TICK);
+        let admit = |capsule: &Capsule| {
+            let master = capsule.rightful_master(None);
+            let ready = left > 0 && seats.iter().any(|s| Some(s.id) == master && takes_grants(s));
+            left -= usize::from(ready);
+            ready
+        };
+        self.own.release(&self.stage, admit, events);
+    }
+
+    /// Moves an enemy that a timeline has released to its target's mirror, or else to the server.
+    pub(crate) fn hand_off(&mut self, from: Option<usize>, capsule: Capsule) {
+        let enemy = capsule.id;
+        let wanted = capsule.rightful_master(None).and_then(|player| self.seat_of(player));
+        match wanted.filter(|seat| takes_grants(&self.seats[*seat])) {
+            Some(seat) => self.grant(seat, capsule),
+            None => {
+                self.counters.deferred_grants += u64::from(wanted.is_some());
+                self.take_over(capsule);
+            }
+        }
+        let mirror = from.and_then(|seat| self.seats[seat].mirror_mut());
+        for order in mirror.map(|mirror| mirror.recall(enemy)).unwrap_or_default() {
+            self.counters.reissued_orders += 1;
+            self.order_enemy(enemy, order);
+        }
+    }
+
+    fn grant(&mut self, index: usize, mut capsule: Capsule) {
+        // The old master could read the old dice.
+        capsule.dice = Dice::new(self.dice.key());
+        self.move_lease(capsule.id, Some(self.seats[index].id));
+        self.counters.handoffs += 1;
+        if self.seats[index].world_due <= self.tick {
+            self.send_world(index);
+        }
+        let (seat, mut events) = (&mut self.seats[index], Vec::new());
+        seat.issue(Stimulus::Grant(Box::new(capsule.clone())), self.tick);
+        if let Some(mirror) = seat.mirror_mut() {
+            mirror.timeline.adopt(&self.stage, capsule, &mut events);
+        }
+        self.absorb(Source::Server, &mut events);
+    }
+
+    /// Takes an enemy as it stands, and runs it forward to the room's tick.
+    pub(crate) fn take_over(&mut self, capsule: Capsule) {
+        self.move_lease(capsule.id, None);
+        let mut events = Vec::new();
+        self.own.take_over(&self.stage, capsule, self.tick, &mut events);
+        self.absorb(Source::Server, &mut events);
+    }
+
+    fn move_lease(&mut self, enemy: EnemyId, master: Option<PlayerId>) {
+        let Some(lease) = self.leases.get_mut(&enemy).filter(|lease| lease.master != master) else {
+            return;
+        };
+        let from = std::mem::replace(&mut lease.master, master);
+        lease.epoch += 1;
+        let epoch = lease.epoch;
+        let (from, to) = (self.name_of(from), self.name_of(master));
+        tracing::debug!(%enemy, epoch, ?from, ?to, "handoff");
+        self.feed.push(self.tick, Happening::Handoff { enemy, epoch, from, to });
+    }
+
+    pub(crate) fn name_of(&self, player: Option<PlayerId>) -> Option<String> {
+        Some(self.seats[self.seat_of(player?)?].name.clone())
+    }
+
+    /// Gets an order to an enemy exactly once, wherever it is or goes.
+    pub(crate) fn order_enemy(&mut self, enemy: EnemyId, order: EnemyOrder) {
+        let Some(lease) = self.leases.get(&enemy) else { return };
+        match lease.master.and_then(|master| self.seat_of(master)) {
+            Some(seat) => self.seats[seat].issue(Stimulus::Enemy(enemy, order), self.tick),
+            None => {
+                let mut events = Vec::new();
+                self.own.order(&self.stage, enemy, &order, &mut events);
+                self.absorb(Source::Server, &mut events);
+            }
+        }
+    }
+
+    /// Gets an order to a player exactly once, present or not.
+    pub(crate) fn order_player(&mut self, index: usize, order: PlayerOrder) {
+        let seat = &mut self.seats[index];
+        match &mut seat.presence {
+            Presence::Present(_) => seat.issue(Stimulus::Player(order), self.tick),
+            Presence::Absent { player, .. } => {
+                order.apply(player, self.stage.content(), self.tick);
+                seat.offer_reset(None);
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! One player's place in a room, which outlives their timelines and their connections.
+
+use std::collections::VecDeque;
+
+use aggro_protocol::item::{Closure, Epoch, Item};
+use aggro_sim::id::PlayerId;
+use aggro_sim::player::Player;
+use aggro_sim::tick::{Tick, ticks_from_ms};
+use aggro_sim::timeline::Stimulus;
+
+use crate::hazards::Watched;
+use crate::link::Link;
+use crate::mirror::Mirror;
+use crate::rewind::Landed;
+use crate::settings::MAX_STALL_TICKS;
+
+/// Stalls under attack that a player is forgiven in [`BUDGET_TICKS`].
+const STALL_BUDGET: usize = 3;
+const BUDGET_TICKS: u32 = ticks_from_ms(60_000);
+/// How long a burst of loss widens the stall limit.
+const BURST_MEMORY: u32 = ticks_from_ms(120_000);
+
+pub(crate) enum Presence {
+    Present(Box<Mirror>),
+    /// Not targeted, harmed or harming. The client has been offered a reset to this state.
+    Absent {
+        player: Box<Player>,
+        since: Tick,
+    },
+}
+
+pub(crate) struct Seat {
+    pub id: PlayerId,
+    pub name: String,
+    pub identity: [u8; 32],
+    pub epoch: Epoch,
+    pub presence: Presence,
+    pub link: Option<Link>,
+    pub stalls: Stalls,
+    pub watched: Vec<Watched>,
+    pub landed: Landed,
+    /// When its timeline is next told of the rest of the room.
+    pub world_due: Tick,
+    pub offences: u32,
+    /// Its offences are reported in the feed again from this tick.
+    pub quiet_until: Tick,
+}
+
+impl Seat {
+    pub fn mirror(&self) -> Option<&Mirror> {
+        match &self.presence {
+            Presence::Present(mirror) => Some(mirror),
+            Presence::Absent { .. } => None,
+        }
+    }
+
+    pub fn mirror_mut(&mut self) -> Option<&mut Mirror> {
+        match &mut self.presence {
+            Presence::Present(mirror) => Some(mirror),
+            Presence::Absent { .. } => None,
+        }
+    }
+
+    pub fn player(&self) -> &Player {
+        match &self.presence {
+            Presence::Present(mirror) => mirror.timeline.player(),
+            Presence::Absent { player, .. } => player,
+        }
+    }
+
+    /// Whether enemies can see and target the player.
+    pub fn is_in_play(&self) -> bool {
+        self.mirror().is_some() && self.player().body.is_alive()
+    }
+
+    pub fn tell(&mut self, item: &Item) {
+        if let Some(link) = &mut self.link {
+            link.push(item);
+        }
+    }
+
+    /// Does nothing to an absent player, who has no timeline.
+    pub fn issue(&mut self, stimulus: Stimulus, now: Tick) {
+        let Presence::Present(mirror) = &mut self.presence else { return };
+        let item = Item::Stimulus(stimulus);
+        if let Some(link) = &mut self.link {
+            link.push(&item);
+        }
+        if let Item::Stimulus(stimulus) = item {
+            mirror.issue(stimulus, now);
+        }
+    }
+
+    /// Offers an absent player a new timeline.
+    pub fn offer_reset(&mut self, cause: Option<Closure>) {
+        self.epoch = self.epoch.next();
+        let player = Box::new(self.player().clone());
+        self.tell(&Item::Reset { epoch: self.epoch, player, cause });
+    }
+}
+
+/// What a player's link has shown of itself.
+#[derive(Default)]
+pub(crate) struct Stalls {
+    /// When a packet last brought new frames.
+    progress: Option<Tick>,
+    /// The longest recent gap between such packets, and when it ended.
+    burst: (u32, Tick),
+    /// The latest stalls under attack.
+    under_attack: VecDeque<Tick>,
+}
+
+impl Stalls {
+    pub fn note_progress(&mut self, now: Tick) {
+        let gap = self.progress.replace(now).map_or(0, |before| now.since(before));
+        // A longer gap is an outage, which no limit would have ridden out.
+        if gap <= MAX_STALL_TICKS && gap >= self.recent_gap(now) {
+            self.burst = (gap, now);
+        }
+    }
+
+    fn recent_gap(&self, now: Tick) -> u32 {
+        if now.since(self.burst.1) < BURST_MEMORY { self.burst.0 } else { 0 }
+    }
+
+    pub fn limit(&self, configured: u32, now: Tick) -> u32 {
+        configured.max(self.recent_gap(now) * 3 / 2).clamp(1, MAX_STALL_TICKS)
+    }
+
+    /// Counts a stall under attack, and says whether it is past the budget.
+    pub fn spend(&mut self, now: Tick) -> bool {
+        self.under_attack.retain(|then| now.since(*then) < BUDGET_TICKS);
+        self.under_attack.push_back(now);
+        self.under_attack.len() > STALL_BUDGET && self.under_attack.pop_front().is_some()
+    }
+}
