@@ -139,6 +139,7 @@ impl Body {
             self.meter(meter, build).is_none_or(|points| points >= cost)
         };
         self.is_alive()
+            && !self.spot.is_in_flight()
             && self.is_free(content, now)
             && content.motions.get(motion).is_some_and(|motion| motion.costs.iter().all(affords))
     }

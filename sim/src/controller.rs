@@ -45,6 +45,14 @@ impl Ground<'_> {
         now: Tick,
     ) -> (Spot, Angle) {
         let turn = |rate| intent.face.map_or(body.facing, |goal| body.facing.toward(goal, rate));
+        if body.spot.is_in_flight() {
+            return (self.level.fly(body.spot), body.facing);
+        }
+        if let Some(link) = intent.jump.filter(|_| body.playing.is_none() && body.is_alive())
+            && let Some(spot) = self.level.jump(body.spot, link, build.radius, self.gates)
+        {
+            return (spot, (self.level.links()[link].to - body.position()).heading());
+        }
         let pushed = body.push.map_or(Vec3::ZERO, |push| push.step);
         let (facing, step) = match body.playing.zip(body.motion(self.content, now)) {
             None if body.is_alive() => {
@@ -76,6 +84,9 @@ impl Ground<'_> {
         radius: Len,
         now: Tick,
     ) -> (Spot, Angle) {
+        if from.is_in_flight() {
+            return (self.level.fly(from), facing);
+        }
         let (facing, step) = self.root(playing, facing, now);
         (self.moved(from, step, radius), facing)
     }

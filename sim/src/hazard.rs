@@ -194,6 +194,10 @@ impl Shot {
         let (projectile, ticks) = (launch.projectile, data.ticks);
         let mut shot = Shot { attack, projectile, origin, velocity, ticks, power: wielder.power };
 
+        // A muzzle that pokes through a wall does not put the shot on its far side.
+        if !ground.level.sees(Vec3 { y: origin.y, ..wielder.position }, origin, ground.gates) {
+            return Shot { origin: Vec3 { y: origin.y, ..wielder.position }, ticks: 0, ..shot };
+        }
         // A curved flight is tested in short chords, and a straight one in a single ray.
         let chord = if data.gravity == Len::ZERO { ticks.max(1) } else { 6 };
         for from in (0..ticks).step_by(chord.into()) {

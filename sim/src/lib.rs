@@ -13,6 +13,7 @@ pub mod codec;
 pub mod content;
 pub mod controller;
 pub mod dice;
+mod footing;
 pub mod hazard;
 pub mod hit;
 pub mod id;

@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 use crate::body::Body;
 use crate::content::{Build, Class, Content, CueKind};
 use crate::controller::{Ground, Intent};
+use crate::footing::{Footing, GROUNDED, Mover, Stand};
 use crate::hazard::Wielder;
 use crate::hit::Attack;
 use crate::id::{BodyId, ClassId, EnemyId, HitId, MotionId, PlayerId};
-use crate::level::Spot;
+use crate::level::{Gates, Spot};
 use crate::math::{Angle, Len, Vec3, percent_of};
 use crate::pack::Stage;
 use crate::scene::MasterBody;
@@ -19,10 +20,6 @@ use crate::tick::Tick;
 const SPEED_SLACK: i32 = 115;
 /// Unused movement that can be saved up, for controllers that move unevenly.
 const SAVED_MOVEMENT: Len = Len::mm(1500);
-/// How far a report may stray off the floor, sideways or down.
-const FLOOR_SLACK: Len = Len::mm(300);
-/// How high above the floor a body may be.
-const MAX_LIFT: Len = Len::metres(4);
 /// Ticks that a game has to take up a position that it was given.
 const SETTLE_TICKS: u32 = 30;
 
@@ -71,13 +68,16 @@ pub struct Player {
     pub class: ClassId,
     pub stats: Stats,
     pub body: Body,
-    /// Height above the floor.
+    /// Height above the floor. It is negative in a pit.
     pub lift: Len,
     pub held: Option<Held>,
     /// Movement earned and not yet used.
     allowance: Len,
     /// Until this tick a report from somewhere else is the game lagging, not a violation.
     settled: Tick,
+    footing: Footing,
+    /// The gates as they stood at the last report.
+    gates: Gates,
 }
 
 impl Player {
@@ -92,7 +92,8 @@ impl Player {
         body.max_health = percent_of(body.max_health, stats.health.into()).max(1);
         body.health = body.max_health;
         let (lift, allowance) = (Len::ZERO, SAVED_MOVEMENT);
-        Player { id, class, stats, body, lift, held: None, allowance, settled: Tick(0) }
+        let (settled, footing, gates) = Default::default();
+        Player { id, class, stats, body, lift, held: None, allowance, settled, footing, gates }
     }
 
     pub fn data<'c>(&self, content: &'c Content) -> &'c Class {
@@ -104,7 +105,7 @@ impl Player {
     }
 
     pub fn position(&self) -> Vec3 {
-        self.body.position() + Vec3::up(self.lift)
+        self.stand().position()
     }
 
     pub fn cylinder(&self, content: &Content) -> Cylinder {
@@ -141,7 +142,7 @@ impl Player {
     /// Puts the player somewhere that their game did not.
     pub fn place(&mut self, spot: Spot, now: Tick) {
         self.body.spot = spot;
-        self.lift = Len::ZERO;
+        (self.lift, self.footing) = Default::default();
         self.settle(now);
     }
 
@@ -203,29 +204,34 @@ impl Player {
         own + self.body.push.map_or(Len::ZERO, |push| push.step.length()) + Len::mm(2)
     }
 
+    fn stand(&self) -> Stand {
+        Stand { spot: self.body.spot, lift: self.lift, footing: self.footing }
+    }
+
     fn walk(&mut self, to: Vec3, ground: Ground, correct: bool, now: Tick) -> Option<Violation> {
-        let wanted = (to - self.body.position()).flat();
-        let distance = wanted.length();
-        let too_fast = distance > self.allowance;
+        let (level, gates, from) = (ground.level, ground.gates, self.stand());
+        if std::mem::replace(&mut self.gates, gates) != gates {
+            self.settle(now);
+        }
+        let wanted = (to - from.position()).flat();
+        let too_fast = wanted.length_squared() > self.allowance.squared();
         if too_fast && now < self.settled {
             return None;
         }
-        let step = if too_fast { wanted.with_length(self.allowance) } else { wanted };
-        self.allowance = (self.allowance - distance).max(Len::ZERO);
-        let mut spot = ground.level.slide(self.body.spot, step, Len::ZERO, ground.gates);
-        let lift = to.y - spot.position.y;
-        let on_floor = spot.position.flat().within(to.flat(), FLOOR_SLACK)
-            && (-FLOOR_SLACK..=MAX_LIFT).contains(&lift);
-        let violation = match (too_fast, on_floor) {
-            (true, _) => Some(Violation::Speed),
-            (false, false) => Some(Violation::OffFloor),
-            (false, true) => None,
+        let mover = Mover { level, gates, height: self.build(ground.content).height };
+        let allowed = Vec3 { y: to.y, ..from.position() + wanted.limited(self.allowance) };
+        let (mut stand, violation) = match mover.walk(from, allowed) {
+            Ok(stand) | Err(stand) if too_fast => (stand, Some(Violation::Speed)),
+            Ok(stand) => (stand, None),
+            Err(stand) => (stand, (now >= self.settled).then_some(Violation::OffFloor)),
         };
+        let moved = (stand.position() - from.position()).flat().length();
+        self.allowance = (self.allowance - moved).max(Len::ZERO);
         if violation.is_some() && !correct {
-            spot = ground.level.nearest(to);
+            let to = to.map(|axis| axis.clamp(-Len::WORLD, Len::WORLD));
+            stand = Stand::at(level.nearest(to), to);
         }
-        self.body.spot = spot;
-        self.lift = (to.y - spot.position.y).clamp(Len::ZERO, MAX_LIFT);
+        (self.body.spot, self.lift, self.footing) = (stand.spot, stand.lift, stand.footing);
         violation
     }
 
@@ -239,7 +245,7 @@ impl Player {
             radius: build.radius,
             height: build.height,
             health: self.body.health_percent(),
-            on_ground: self.lift < Len::mm(150),
+            on_ground: self.lift < GROUNDED && !self.footing.is_in_air(),
         }
     }
 

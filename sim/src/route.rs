@@ -1,14 +1,29 @@
 //! Finding the way: which step takes a body toward a goal during this tick.
 
+use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 use crate::controller::Intent;
-use crate::level::{Gates, Level, LinkId, Spot};
+use crate::level::{
+    Corner, Disc, Gates, Level, LinkId, MAX_CORNERS, Pass, Place, Point, Query, Spot,
+};
 use crate::math::{Len, Vec3};
 use crate::tick::Tick;
 
 /// Ticks without progress after which a route gives up.
 pub const PATIENCE: u32 = 120;
+/// Ticks without progress after which it looks for another way, and ticks between hopeless searches.
+const RETRY: u32 = 30;
+/// Ticks between checks that the line ahead is still clear, and between plans for a moving goal.
+const LOOK: u32 = 10;
+/// A goal that is this far from the one planned for is another goal.
+const NEW_GOAL: Len = Len::metres(4);
+/// How far a goal may be above the floor, or below it, and be on that storey for certain.
+const STOREY: Len = Len::metres(1);
+/// Being this near to a point is being at it.
+const NEAR: Len = Len::mm(20);
+/// The least room that a corner is given.
+const MIN_BERTH: i64 = Len::mm(150).wide();
 
 /// Who is asking the way, as they stand at `now`.
 #[derive(Clone, Copy)]
@@ -56,28 +71,240 @@ impl Way {
 /// What a body remembers of its way. Any value is safe to use, on any level.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Route {
+    /// The goal and the gates that were planned for.
+    goal: Vec3,
+    gates: Gates,
+    corners: ArrayVec<Corner, MAX_CORNERS>,
+    /// Where the corners lead, and what happens there.
+    end: Vec3,
+    ending: Ending,
+    planned: Tick,
     asked: Tick,
+    /// Where and when the body last made progress.
     anchor: Vec3,
     moved: Tick,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+enum Ending {
+    #[default]
+    Unplanned,
+    /// The goal itself, which is followed as it moves.
+    Goal,
+    /// As near to the goal as the body can stand.
+    Short,
+    /// There are more corners to find.
+    Cut,
+    Jump(LinkId),
+    NoPath,
+}
+
+impl Walker<'_> {
+    fn place(&self) -> Place {
+        self.level.place(self.spot)
+    }
+
+    fn disc(&self) -> Disc {
+        self.level.disc(self.radius, self.gates)
+    }
+
+    /// The room that it gives a corner.
+    fn berth(&self) -> i64 {
+        self.disc().radius.max(MIN_BERTH)
+    }
+
+    fn is_within(&self, range: Len, of: Vec3) -> bool {
+        let (at, range) = (self.spot.position, range.max(NEAR));
+        at.flat().within(of.flat(), range) && (of.y - at.y).abs() <= range.max(STOREY * 2)
+    }
 }
 
 impl Route {
     /// The way to within `range` of `goal`. Ask on every tick; the goal may move or change freely.
     /// `searches` is the body's own budget of path searches for this tick.
-    pub fn toward(&mut self, walker: Walker, goal: Vec3, range: Len, _searches: &mut u8) -> Way {
+    pub fn toward(&mut self, walker: Walker, goal: Vec3, range: Len, searches: &mut u8) -> Way {
         let (at, now) = (walker.spot.position, walker.now);
-        if now.since(self.asked) > 1 || !at.within(self.anchor, walker.speed * 8) {
+        let is_fresh = now.since(self.asked) > LOOK || walker.spot.is_in_flight();
+        if is_fresh || walker.gates != self.gates || !goal.within(self.goal, NEW_GOAL) {
+            self.ending = Ending::Unplanned;
+        }
+        if is_fresh || !at.within(self.anchor, (walker.speed * 15).min(Len::metres(1))) {
             (self.anchor, self.moved) = (at, now);
         }
         self.asked = now;
-        if at.flat().within(goal.flat(), range.max(Len::mm(10))) {
-            self.moved = now;
-            Way::Arrived
-        } else if now.since(self.moved) >= PATIENCE {
-            self.moved = now;
-            Way::GaveUp(GiveUp::NoProgress)
-        } else {
-            Way::Step((goal - at).flat().limited(walker.speed))
+        if walker.spot.is_in_flight() {
+            return Way::Step(Vec3::ZERO);
+        }
+        if self.is_stale(&walker, goal) {
+            self.plan(&walker, goal, range, searches);
+        }
+        match self.follow(&walker, goal, range) {
+            Way::Step(step) if now.since(self.moved) < PATIENCE => Way::Step(step),
+            way => {
+                self.moved = now;
+                if let Way::Step(_) = way { Way::GaveUp(GiveUp::NoProgress) } else { way }
+            }
         }
     }
+
+    fn is_stale(&self, walker: &Walker, goal: Vec3) -> bool {
+        let age = walker.now.since(self.planned);
+        match self.ending {
+            Ending::Unplanned => true,
+            Ending::NoPath => age >= RETRY,
+            Ending::Cut if self.corners.len() < 2 => true,
+            _ if age >= RETRY && walker.now.since(self.moved) >= RETRY => true,
+            _ if age < LOOK || goal == self.goal => false,
+            // The nearer the goal, the more a small move of it matters.
+            _ => {
+                let drift = (goal - self.goal).map(|axis| axis * 8);
+                drift.length_squared() >= (goal - walker.spot.position).length_squared()
+            }
+        }
+    }
+
+    /// Leaves the route as it is if that takes a search and there is none to spare.
+    fn plan(&mut self, walker: &Walker, goal: Vec3, range: Len, searches: &mut u8) {
+        let (level, from, disc) = (walker.level, walker.place(), walker.disc());
+        let on_its_storey = |end: &Place| (level.spot(*end).position.y - goal.y).abs() <= STOREY;
+        let in_line = level.straight(from, goal.into(), disc.point()).filter(on_its_storey);
+        let floor = in_line.unwrap_or_else(|| level.place(level.nearest(goal)));
+        let to = level.push_clear(floor, disc).0;
+        let is_at = |end: Place| level.spot(end).position.within(level.spot(to).position, NEAR);
+
+        let (mut end, mut ending) = (to, Ending::Goal);
+        if (in_line.is_some() && walker.is_within(range, goal))
+            || level.straight(from, to.at, disc).is_some_and(is_at)
+        {
+            self.corners.clear();
+        } else if let Some(left) = searches.checked_sub(1) {
+            *searches = left;
+            let jumper = walker.jumps.then_some(walker.radius);
+            let path = level.search(Query { from, to, disc, jumper });
+            let reach = range + walker.radius;
+            (self.corners, end) = (path.corners, level.push_clear(path.end, disc).0);
+            if path.nearest != to && !level.spot(path.nearest).position.within(goal, reach) {
+                ending = Ending::NoPath;
+            } else if path.is_cut {
+                ending = Ending::Cut;
+            } else if let Some(link) = path.jump {
+                ending = Ending::Jump(link);
+            }
+        } else {
+            return;
+        }
+        self.end = level.spot(end).position;
+        let is_exact = end == floor && end.at == goal.into();
+        self.ending = if ending == Ending::Goal && !is_exact { Ending::Short } else { ending };
+        (self.goal, self.gates, self.planned) = (goal, walker.gates, walker.now);
+    }
+
+    fn follow(&mut self, walker: &Walker, goal: Vec3, range: Len) -> Way {
+        let end = if self.ending == Ending::Goal { goal } else { self.end };
+        match self.ending {
+            Ending::Unplanned => return Way::Step(Vec3::ZERO),
+            Ending::NoPath if walker.is_within(range, goal) => return Way::Arrived,
+            Ending::NoPath => return Way::GaveUp(GiveUp::NoPath),
+            _ => {}
+        }
+        let mut is_due = walker.now.since(self.planned).is_multiple_of(LOOK);
+        while self.is_round_corner(walker, end.into()) {
+            self.corners.remove(0);
+            is_due = true;
+        }
+        if self.corners.is_empty() {
+            let is_at_end = walker.is_within(NEAR, end);
+            match self.ending {
+                Ending::Jump(link) if walker.is_within(walker.radius / 2, end) => {
+                    return Way::Jump(link);
+                }
+                Ending::Goal | Ending::Short if walker.is_within(range, goal) => {
+                    return Way::Arrived;
+                }
+                Ending::Goal | Ending::Short if is_at_end => {
+                    let reach = range + walker.radius * 2 + STOREY / 2;
+                    let is_close = goal.flat().within(end.flat(), reach);
+                    return if is_close { Way::Arrived } else { Way::GaveUp(GiveUp::NoPath) };
+                }
+                _ => {}
+            }
+        }
+        if is_due {
+            self.look_ahead(walker, end.into());
+        }
+        let step = self.heading(0, walker, end.into()).at_height(Len::ZERO);
+        Way::Step(step.limited(walker.speed))
+    }
+
+    /// The offset to the corner at `index`, or to `end` if there is no such corner.
+    fn heading(&self, index: usize, walker: &Walker, end: Point) -> Point {
+        let at = walker.place().at;
+        self.corners.get(index).map_or(end - at, |corner| tangent(at, *corner, walker.berth()))
+    }
+
+    /// Whether the first corner is no longer in the way of what comes after it.
+    fn is_round_corner(&self, walker: &Walker, end: Point) -> bool {
+        let Some(&corner) = self.corners.first() else { return false };
+        let (from, berth) = (walker.place(), walker.berth());
+        let next = self.corners.get(1).map_or(end, |next| next.at());
+        let is_clear = || walker.level.straight(from, next, walker.disc()).is_some();
+        if self.ending == Ending::Cut && self.corners.len() == 1 {
+            return false;
+        }
+        if corner.pass == Pass::Over {
+            return (corner.at() - from.at).length() <= NEAR.wide() || is_clear();
+        }
+        if self.corners.len() == 1 && (end - corner.at()).squared() < berth * berth {
+            return is_clear();
+        }
+        let (own, onward) =
+            (tangent(from.at, corner, berth * 15 / 16), self.heading(1, walker, end));
+        own.cross(onward) * side(corner) <= 0 && own.dot(onward) > 0
+    }
+
+    /// Drops a way that the body has been pushed off, and adds a corner that it would brush.
+    fn look_ahead(&mut self, walker: &Walker, end: Point) {
+        let (from, berth) = (walker.place(), walker.berth());
+        let to = self.corners.first().map_or(end, |corner| corner.at());
+        let heading = self.heading(0, walker, end);
+        let brushed = |corner: Corner| {
+            let offset = corner.at() - from.at;
+            (1..heading.squared()).contains(&offset.dot(heading))
+                && heading.cross(offset) * side(corner) < heading.length() * (berth * 3 / 4)
+                && corner.at() != to
+                && (corner.at() - end).squared() >= berth * berth
+        };
+        match walker.level.look(from, to, walker.disc(), brushed) {
+            Some(Some(corner)) => {
+                if self.corners.is_full() {
+                    self.corners.pop();
+                    self.ending = Ending::Cut;
+                }
+                self.corners.insert(0, corner);
+            }
+            None if walker.now.since(self.planned) >= LOOK => self.ending = Ending::Unplanned,
+            _ => {}
+        }
+    }
+}
+
+fn side(corner: Corner) -> i64 {
+    match corner.pass {
+        Pass::Left => 1,
+        Pass::Right => -1,
+        Pass::Over => 0,
+    }
+}
+
+/// The offset from `at` to where it would touch a circle round `corner`. From on or inside the
+/// circle, it is a short way along it.
+fn tangent(at: Point, corner: Corner, radius: i64) -> Point {
+    let (to, aside) = (corner.at() - at, radius * side(corner));
+    if aside == 0 {
+        return to;
+    }
+    let along = (to.squared() - radius * radius).max(0).isqrt();
+    let length = along.max(radius / 2);
+    let whole = to.squared().max(to.length() * radius);
+    to.scaled(along * length, whole) - to.left().scaled(aside * length, whole)
 }

@@ -1,141 +1,258 @@
 //! Where bodies can stand, and what blocks sight.
+//!
+//! The floor is a mesh of triangles. Storeys may lie over one another, so a body knows which
+//! polygon it is on. An edge with no neighbour is a wall or a ledge; only blockers stop sight.
 
+mod data;
+mod jump;
 mod places;
+mod point;
+mod polygon;
+mod search;
+mod sight;
+mod slide;
+#[cfg(test)]
+mod tests;
+mod tree;
 
-pub use places::{Area, Gate, GateId, Gates, Item, ItemId, LinkId, MAX_GATES, Marker};
+use std::cell::Cell;
+
+pub use data::{
+    LevelData, LevelError, MAX_BLOCKERS, MAX_GATES, MAX_INSET, MAX_ITEMS, MAX_OUTLINE, MAX_PLACES,
+    MAX_POLYGONS, MAX_VERTICES,
+};
+use jump::Flight;
+pub use places::{Area, Gate, GateId, Gates, Item, ItemId, Link, LinkId, Marker};
+pub use point::Point;
+use polygon::Polygon;
+pub(crate) use search::{Corner, MAX_CORNERS, Pass, Query};
 use serde::{Deserialize, Serialize};
+pub use sight::wall;
+pub(crate) use slide::{Disc, Place};
+pub use tree::{Bounds, Tree};
 
-use crate::dice::Dice;
-use crate::id::{Table, named};
-use crate::math::{Len, Ratio, Vec3};
+use crate::id::{Named, Table};
+use crate::math::{Len, Vec3};
 
-/// A flat, rectangular arena with a wall round it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Checked data, and what is worked out from it. Decoding one checks it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "LevelData")]
 pub struct Level {
-    name: String,
-    corner: Vec3,
-    markers: Vec<Marker>,
-    areas: Vec<Area>,
-    items: Table<ItemId, Item>,
-    gates: Table<GateId, Gate>,
+    data: LevelData,
+    polygons: Vec<Polygon>,
+    floor_tree: Tree,
+    blocker_tree: Tree,
+    link_ends: Table<LinkId, [Place; 2]>,
+    /// Each link under the polygon that it starts from, in order.
+    take_offs: Vec<(u16, LinkId)>,
 }
 
-named!(Level);
-
-/// A position that is known to be on a level's floor.
+/// A position that is known to be on a level's floor, or in a jump between two floors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spot {
     pub position: Vec3,
     polygon: u16,
+    flight: Option<Flight>,
+}
+
+impl Spot {
+    pub fn is_in_flight(self) -> bool {
+        self.flight.is_some()
+    }
 }
 
 impl Level {
-    /// A flat floor that spans `-corner..corner`, with a wall round it.
-    pub fn arena(name: &str, corner: Vec3) -> Level {
-        let (markers, areas, items, gates) = Default::default();
-        Level { name: name.to_owned(), corner, markers, areas, items, gates }
+    pub fn new(data: LevelData) -> Result<Level, LevelError> {
+        data.check()?;
+        let (polygons, blocker_tree) = (polygon::join(&data)?, Tree::new(&data.blockers));
+        let (floor_tree, link_ends, take_offs) = Default::default();
+        let mut level = Level { data, polygons, floor_tree, blocker_tree, link_ends, take_offs };
+        level.floor_tree = Tree::new(&level.floor().collect::<Vec<_>>());
+        let ends = |link: &Link| [link.from, link.to].map(|end| level.place(level.nearest(end)));
+        level.link_ends = level.data.links.rows().iter().map(ends).collect::<Vec<_>>().into();
+        level.take_offs = level.link_ends.iter().map(|(id, ends)| (ends[0].polygon, id)).collect();
+        level.take_offs.sort_unstable();
+        Ok(level)
     }
 
-    /// The same level with these items.
-    pub fn with_items(self, items: Vec<Item>) -> Level {
-        Level { items: items.into(), ..self }
+    /// A flat floor that spans `-corner..corner`, with a high wall round it.
+    pub fn arena(name: &str, corner: Vec3) -> Level {
+        let Vec3 { x, z, .. } = corner.map(|axis| axis.clamp(Len::mm(10), Len::WORLD));
+        let vertices =
+            [(-x, -z), (x, -z), (x, z), (-x, z)].map(|(x, z)| Vec3::new(x, Len::ZERO, z));
+        let side =
+            |index: usize| wall(vertices[index], vertices[(index + 1) % 4], Len::metres(100));
+        let data = LevelData {
+            name: name.to_owned(),
+            vertices: vertices.into(),
+            triangles: vec![[0, 1, 2], [0, 2, 3]],
+            blockers: (0..4).flat_map(side).collect(),
+            ..LevelData::default()
+        };
+        Level::new(data).expect("a rectangle within the world is a level")
+    }
+
+    /// The same level with these items. They are checked only when the level is next decoded.
+    pub fn with_items(mut self, items: Vec<Item>) -> Level {
+        self.data.items = items.into();
+        self
+    }
+
+    pub fn data(&self) -> &LevelData {
+        &self.data
     }
 
     pub fn name(&self) -> &str {
-        &self.name
+        &self.data.name
+    }
+
+    /// The floor's triangles, for drawing.
+    pub fn floor(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        (0..self.data.triangles.len()).map(|index| self.corners(index))
+    }
+
+    /// The edges at which the floor ends, for drawing.
+    pub fn outline(&self) -> impl Iterator<Item = [Vec3; 2]> {
+        self.polygons.iter().zip(self.floor()).flat_map(|(polygon, corners)| {
+            let ends = (0..3).filter(|side| polygon.edges[*side].beyond.is_none());
+            ends.map(move |side| [corners[side], corners[(side + 1) % 3]])
+        })
+    }
+
+    /// The triangles that stop sight and shots, for drawing.
+    pub fn blockers(&self) -> &[[Vec3; 3]] {
+        &self.data.blockers
     }
 
     pub fn markers(&self) -> &[Marker] {
-        &self.markers
+        &self.data.markers
     }
 
     pub fn marker(&self, name: &str) -> Option<&Marker> {
-        self.markers.iter().find(|marker| marker.name == name)
+        self.markers().iter().find(|marker| marker.name == name)
     }
 
     pub fn areas(&self) -> &[Area] {
-        &self.areas
+        &self.data.areas
     }
 
     pub fn area(&self, name: &str) -> Option<&Area> {
-        self.areas.iter().find(|area| area.name == name)
+        self.areas().iter().find(|area| area.name == name)
     }
 
     pub fn items(&self) -> &Table<ItemId, Item> {
-        &self.items
+        &self.data.items
     }
 
     pub fn gates(&self) -> &Table<GateId, Gate> {
-        &self.gates
+        &self.data.gates
+    }
+
+    pub fn links(&self) -> &Table<LinkId, Link> {
+        &self.data.links
     }
 
     /// The gates as they stand when a fight begins.
     pub fn initial_gates(&self) -> Gates {
-        self.gates.iter().fold(Gates::default(), |all, (id, gate)| all.with(id, gate.closed))
+        self.gates().iter().fold(Gates::default(), |all, (id, gate)| all.with(id, gate.closed))
     }
 
-    /// Whether nothing lies between two points. Give eye or chest heights, not feet.
-    pub fn sees(&self, from: Vec3, to: Vec3, gates: Gates) -> bool {
-        self.ray(from, to, gates).is_none()
-    }
-
-    /// A random place within `range` of `around`, to which a body of this `radius` can walk.
-    pub fn random_spot(
-        &self,
-        around: Spot,
-        range: Len,
-        radius: Len,
-        gates: Gates,
-        dice: &mut Dice,
-    ) -> Spot {
-        self.slide(around, dice.in_disc(range), radius, gates)
-    }
-
-    /// The nearest point of a wall, a ledge or a closed gate, if one is within `range`.
-    pub fn nearest_wall(&self, at: Spot, range: Len, _gates: Gates) -> Option<Vec3> {
-        let (at, Vec3 { x, z, .. }) = (at.position, self.corner);
-        [Vec3 { x, ..at }, Vec3 { x: -x, ..at }, Vec3 { z, ..at }, Vec3 { z: -z, ..at }]
-            .into_iter()
-            .filter(|wall| at.within(*wall, range))
-            .min_by_key(|wall| at.distance(*wall))
-    }
-
-    /// The floor nearest to `position`.
+    /// The floor nearest to `position`. Floor below counts as nearer than floor above, so that a
+    /// body jumping under a bridge is not taken to be on it.
     pub fn nearest(&self, position: Vec3) -> Spot {
-        self.inside(position, Len::ZERO)
-    }
-
-    /// Moves a body of this `radius` along the floor, sliding on walls.
-    pub fn slide(&self, from: Spot, step: Vec3, radius: Len, _gates: Gates) -> Spot {
-        self.inside(from.position + step, radius)
-    }
-
-    /// How far along the segment the first wall or floor lies, if there is one.
-    pub fn ray(&self, from: Vec3, to: Vec3, _gates: Gates) -> Option<Ratio> {
-        let crossing = |from: Len, to: Len, limit: Len| {
-            (to > limit).then(|| Ratio::of((limit - from).wide(), (to - from).wide()))
+        let (at, y) = (Point::from(position), position.y.clamp(-Len::WORLD, Len::WORLD).wide());
+        let score = |aside: Point, above: i64| {
+            aside.squared() + (if above > 0 { above * 2 } else { above / 4 }).pow(2)
         };
-        let walls = [
-            crossing(from.x, to.x, self.corner.x),
-            crossing(-from.x, -to.x, self.corner.x),
-            crossing(from.z, to.z, self.corner.z),
-            crossing(-from.z, -to.z, self.corner.z),
-            crossing(-from.y, -to.y, Len::ZERO),
-        ];
-        walls.into_iter().flatten().min().map(|share| share.clamp(Ratio::ZERO, Ratio::ONE))
+        // The lowest index wins a tie, whatever the shape of the tree.
+        let best = Cell::new((i64::MAX, 0));
+        let could_win = |Bounds { min, max }: &Bounds| {
+            let near = Point { x: at.x.clamp(min[0], max[0]), z: at.z.clamp(min[2], max[2]) };
+            score(near - at, y.clamp(min[1], max[1]) - y) <= best.get().0
+        };
+        let mut judge = |index: usize| {
+            let polygon = &self.polygons[index];
+            let near = polygon.nearest(at);
+            let own = score(near - at, polygon.surface(near).y.wide() - y);
+            best.set(best.get().min((own, index as u16)));
+        };
+        // The floor straight below or above nearly always wins, and rules out most of the tree.
+        self.floor_tree.visit(|bounds| bounds.covers(at), &mut judge);
+        self.floor_tree.visit(could_win, &mut judge);
+        let polygon = best.get().1;
+        self.spot(Place { polygon, at: self.polygon(polygon).nearest(at) })
+    }
+
+    /// The highest floor straight below `position`.
+    pub fn floor_under(&self, position: Vec3) -> Option<Spot> {
+        let (at, mut highest) = (Point::from(position), None::<Spot>);
+        self.floor_tree.visit(
+            |bounds| bounds.covers(at),
+            |index| {
+                let spot = self.spot(Place { polygon: index as u16, at });
+                if self.polygons[index].contains(at) && spot.position.y <= position.y {
+                    let both = highest.into_iter().chain([spot]);
+                    highest = both.max_by_key(|spot| (spot.position.y, spot.polygon));
+                }
+            },
+        );
+        highest
     }
 
     /// Whether a spot from outside this process belongs to this level.
     pub fn holds(&self, spot: Spot) -> bool {
+        let is_placed = |polygon: &Polygon| match spot.flight {
+            Some(flight) => self.data.links.has(flight.link),
+            None => polygon.contains(spot.position.into()),
+        };
         spot.position.is_in_world()
+            && self.polygons.get(usize::from(spot.polygon)).is_some_and(is_placed)
     }
 
-    fn inside(&self, position: Vec3, margin: Len) -> Spot {
-        let clamp = |value: Len, limit: Len| {
-            let limit = (limit - margin).max(Len::ZERO);
-            value.clamp(-limit, limit)
-        };
-        let (x, z) = (clamp(position.x, self.corner.x), clamp(position.z, self.corner.z));
-        Spot { position: Vec3::new(x, Len::ZERO, z), polygon: 0 }
+    /// Where a body stands, or where it will land.
+    pub(crate) fn place(&self, spot: Spot) -> Place {
+        match spot.flight {
+            Some(flight) => self.link_ends[flight.link][1],
+            None => Place { polygon: spot.polygon, at: spot.position.into() },
+        }
+    }
+
+    pub(crate) fn spot(&self, Place { polygon, at }: Place) -> Spot {
+        Spot { position: self.polygon(polygon).surface(at), polygon, flight: None }
+    }
+
+    fn polygon(&self, index: u16) -> &Polygon {
+        &self.polygons[usize::from(index)]
+    }
+
+    fn corners(&self, index: usize) -> [Vec3; 3] {
+        self.data.triangles[index].map(|corner| self.data.vertices[usize::from(corner)])
+    }
+}
+
+impl TryFrom<LevelData> for Level {
+    type Error = LevelError;
+    fn try_from(data: LevelData) -> Result<Level, LevelError> {
+        Level::new(data)
+    }
+}
+
+impl Serialize for Level {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.data.serialize(serializer)
+    }
+}
+
+impl PartialEq for Level {
+    fn eq(&self, other: &Level) -> bool {
+        self.data == other.data
+    }
+}
+
+impl Eq for Level {}
+
+impl Named for Level {
+    fn name(&self) -> &str {
+        &self.data.name
     }
 }

@@ -14,9 +14,6 @@ ids! {
     LinkId(u16);
 }
 
-/// Gates in one level.
-pub const MAX_GATES: usize = 32;
-
 /// A named point on the floor.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Marker {
@@ -53,6 +50,20 @@ pub struct Gate {
     pub height: Len,
     /// How it starts.
     pub closed: bool,
+}
+
+/// A jump that takes a body one way, between two points of the floor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Link {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub ticks: u16,
+    /// How far above the straight line it rises.
+    pub arc: Len,
+    /// The largest radius of a body that takes it.
+    pub widest: Len,
+    /// It is not taken while this gate is closed.
+    pub gate: Option<GateId>,
 }
 
 named!(Marker, Area, Gate);

@@ -1,0 +1,125 @@
+//! The check of where a game says its player is.
+//!
+//! The game's controller is not ours: it jumps, drops off ledges, and stands on crates. So a player
+//! may leave the mesh, as long as they pass through nothing solid and come down again.
+
+use serde::{Deserialize, Serialize};
+
+use crate::level::{Gates, Level, Spot};
+use crate::math::{Len, Vec3};
+use crate::tick::TICKS_PER_SECOND;
+
+/// How far a game's floors and walls may differ from the level's.
+const SLACK: Len = Len::mm(500);
+/// How far above their last floor a player may rise.
+const MAX_LIFT: Len = Len::metres(4);
+/// How long a player may have nothing under them.
+const MAX_AIR_TICKS: u16 = 5 * TICKS_PER_SECOND as u16;
+/// Keeps a player off the very plane of a wall, where rounding would decide their side of it.
+const SKIN: Len = Len::mm(20);
+/// A player below this lift is on the ground.
+pub(crate) const GROUNDED: Len = Len::mm(150);
+
+/// What the check remembers from tick to tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Footing {
+    /// From the player's spot to where they are, seen from above. Zero while over the mesh.
+    pub stray: Vec3,
+    /// How long they have had nothing under them, and the height of the last thing that was.
+    air: Option<(u16, Len)>,
+}
+
+/// Where a player is, or would be.
+#[derive(Clone, Copy)]
+pub(crate) struct Stand {
+    pub spot: Spot,
+    pub lift: Len,
+    pub footing: Footing,
+}
+
+/// A player's body in a level.
+#[derive(Clone, Copy)]
+pub(crate) struct Mover<'a> {
+    pub level: &'a Level,
+    pub gates: Gates,
+    pub height: Len,
+}
+
+impl Footing {
+    pub fn is_in_air(self) -> bool {
+        self.air.is_some()
+    }
+}
+
+impl Stand {
+    /// At `to` exactly, with `spot` as the nearest floor.
+    pub fn at(spot: Spot, to: Vec3) -> Stand {
+        let (offset, air) = (to - spot.position, None);
+        let lift = if offset.y < -SLACK { offset.y } else { offset.y.max(Len::ZERO) };
+        Stand { spot, lift, footing: Footing { stray: offset.flat(), air } }
+    }
+
+    pub fn position(self) -> Vec3 {
+        self.spot.position + self.footing.stray + Vec3::up(self.lift)
+    }
+}
+
+impl Mover<'_> {
+    /// Where a move to `to` leaves the player. An impossible one is an error, which says where to
+    /// put them instead.
+    pub fn walk(self, from: Stand, to: Vec3) -> Result<Stand, Stand> {
+        let (level, inset) = (self.level, self.level.data().inset);
+        let slid =
+            level.slide(from.spot, (to - from.spot.position).flat(), inset + SKIN, self.gates);
+        let walked = Stand::at(slid, to);
+        let is_in_line = walked.footing.stray == Vec3::ZERO && walked.lift >= Len::ZERO;
+        if is_in_line && walked.lift < GROUNDED {
+            return Ok(walked);
+        }
+
+        let is_beside = walked.footing.stray.length() <= SLACK + inset && walked.lift >= Len::ZERO;
+        let put_back = Stand::at(slid, slid.position);
+        let waist = Vec3::up(self.height / 2);
+        if !to.is_in_world() {
+            return Err(put_back);
+        }
+        if !is_in_line && !level.sees(from.position() + waist, to + waist, self.gates) {
+            // A little way into a wall is forgiven, but it gains no ground.
+            let held_back = Stand { lift: walked.lift, ..put_back };
+            return if is_beside && walked.lift <= MAX_LIFT {
+                Ok(held_back)
+            } else {
+                Err(put_back)
+            };
+        }
+
+        let under = level.floor_under(to + Vec3::up(SLACK)).map(|spot| Stand::at(spot, to));
+        let floor = match under {
+            // Another storey has to be clearly nearer than the one that they walked on.
+            Some(under) if is_in_line && under.lift + GROUNDED >= walked.lift => Some(walked),
+            Some(under) if !is_beside || under.lift <= walked.lift + GROUNDED => Some(under),
+            _ => is_beside.then_some(walked),
+        };
+        if let Some(stand) = floor.filter(|stand| stand.lift <= MAX_LIFT) {
+            return Ok(stand);
+        }
+
+        let mut stand = floor.unwrap_or(walked);
+        let last_floor = if from.footing.stray.length() <= SLACK + inset && from.lift <= MAX_LIFT {
+            from.spot.position.y
+        } else {
+            from.position().y
+        };
+        let (ticks, base) = from.footing.air.unwrap_or((0, last_floor));
+        if to.y > base + MAX_LIFT {
+            return Err(put_back);
+        }
+        if level.sees(to + Vec3::up(SLACK), to - Vec3::up(SLACK), self.gates) {
+            if ticks >= MAX_AIR_TICKS {
+                return Err(put_back);
+            }
+            stand.footing.air = Some((ticks + 1, base));
+        }
+        Ok(stand)
+    }
+}

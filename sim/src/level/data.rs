@@ -1,0 +1,116 @@
+//! A level as it is stored, and the checks that make it safe wherever it came from.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Area, Gate, GateId, Item, ItemId, Link, LinkId, Marker};
+use crate::id::Table;
+use crate::math::{Len, Vec3};
+
+/// Triangles in one level's floor.
+pub const MAX_POLYGONS: usize = 32_768;
+/// Corners of those triangles.
+pub const MAX_VERTICES: usize = 65_535;
+/// Triangles that block sight in one level.
+pub const MAX_BLOCKERS: usize = 131_072;
+/// Gates in one level.
+pub const MAX_GATES: usize = 32;
+/// Items in one level.
+pub const MAX_ITEMS: usize = 256;
+/// Markers, areas and jump links in one level, each.
+pub const MAX_PLACES: usize = 1024;
+/// Corners of one outline.
+pub const MAX_OUTLINE: usize = 1024;
+/// The most that a mesh can have been shrunk by its bake.
+pub const MAX_INSET: Len = Len::metres(4);
+
+/// All that is stored of a level. [`Level::new`](super::Level::new) works out the rest.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LevelData {
+    pub name: String,
+    pub vertices: Vec<Vec3>,
+    /// The floor. Each turns from +x toward +z, and two that share an edge are joined by it.
+    pub triangles: Vec<[u16; 3]>,
+    /// Edges that lie across a gap between walls, with the width of the gap. An edge that itself
+    /// reaches from wall to wall need not be listed.
+    pub narrows: Vec<([u16; 2], Len)>,
+    /// Edges that lie under a gate.
+    pub thresholds: Vec<([u16; 2], GateId)>,
+    /// How far the mesh's edge already stands back from the real walls. It counts toward every
+    /// body's radius.
+    pub inset: Len,
+    /// Triangles that stop sight and shots, as the floor also does.
+    pub blockers: Vec<[Vec3; 3]>,
+    pub markers: Vec<Marker>,
+    pub areas: Vec<Area>,
+    pub items: Table<ItemId, Item>,
+    pub gates: Table<GateId, Gate>,
+    pub links: Table<LinkId, Link>,
+}
+
+/// Why some data is not a level.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LevelError {
+    #[error("the level has no floor")]
+    NoFloor,
+    #[error("the level has {count} {what}, and the limit is {limit}")]
+    TooMany { what: &'static str, count: usize, limit: usize },
+    #[error("the level reaches further than 2,048 m from the origin")]
+    TooLarge,
+    #[error("floor triangle {0} lacks a corner, has no area, or faces down")]
+    BadTriangle(usize),
+    #[error("floor triangle {0} overlaps another along an edge")]
+    Overlap(usize),
+    #[error("the level has {0} that is out of range")]
+    OutOfRange(&'static str),
+}
+
+impl LevelData {
+    /// Checks all but the floor's triangles, which are checked as they are joined.
+    pub(super) fn check(&self) -> Result<(), LevelError> {
+        let outline = self.areas.iter().map(|area| area.outline.len()).max().unwrap_or(0);
+        let sizes = [
+            ("floor triangles", self.triangles.len(), MAX_POLYGONS),
+            ("floor vertices", self.vertices.len(), MAX_VERTICES),
+            ("blocking triangles", self.blockers.len(), MAX_BLOCKERS),
+            ("gates", self.gates.rows().len(), MAX_GATES),
+            ("items", self.items.rows().len(), MAX_ITEMS),
+            ("markers", self.markers.len(), MAX_PLACES),
+            ("areas", self.areas.len(), MAX_PLACES),
+            ("jump links", self.links.rows().len(), MAX_PLACES),
+            ("corners in one area", outline, MAX_OUTLINE),
+        ];
+        if let Some((what, count, limit)) = sizes.into_iter().find(|size| size.1 > size.2) {
+            return Err(LevelError::TooMany { what, count, limit });
+        }
+        if self.triangles.is_empty() {
+            return Err(LevelError::NoFloor);
+        }
+        if !self.points().all(Vec3::is_in_world) {
+            return Err(LevelError::TooLarge);
+        }
+        let is_height = |height| (Len::ZERO..=Len::WORLD).contains(&height);
+        let link_fits = |link: &Link| {
+            link.ticks > 0 && is_height(link.arc) && link.gate.is_none_or(|id| self.gates.has(id))
+        };
+        let ranges = [
+            ("an inset", (Len::ZERO..=MAX_INSET).contains(&self.inset)),
+            ("a gate", self.gates.rows().iter().all(|gate| is_height(gate.height))),
+            ("a threshold", self.thresholds.iter().all(|(_, gate)| self.gates.has(*gate))),
+            ("a jump link", self.links.rows().iter().all(link_fits)),
+        ];
+        match ranges.into_iter().find(|(_, fits)| !fits) {
+            Some((what, _)) => Err(LevelError::OutOfRange(what)),
+            None => Ok(()),
+        }
+    }
+
+    fn points(&self) -> impl Iterator<Item = Vec3> {
+        (self.vertices.iter().chain(self.blockers.iter().flatten()).copied())
+            .chain(self.markers.iter().map(|marker| marker.position))
+            .chain(self.areas.iter().flat_map(|area| area.outline.iter().copied()))
+            .chain(self.items.rows().iter().map(|item| item.position))
+            .chain(self.gates.rows().iter().flat_map(|gate| [gate.from, gate.to]))
+            .chain(self.links.rows().iter().flat_map(|link| [link.from, link.to]))
+    }
+}

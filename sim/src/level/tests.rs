@@ -1,0 +1,107 @@
+use super::*;
+use crate::codec;
+use crate::dice::Dice;
+use crate::math::Ratio;
+use crate::route::{Route, Walker};
+use crate::tick::Tick;
+
+const OPEN: Gates = Gates(0);
+
+fn arena() -> Level {
+    Level::arena("arena", Vec3::ground(10, 10))
+}
+
+#[test]
+fn a_body_slides_along_a_wall_and_stops_in_the_corner() {
+    let (level, radius) = (arena(), Len::metres(1));
+    let at = level.slide(level.nearest(Vec3::ground(8, 0)), Vec3::ground(3, 3), radius, OPEN);
+    assert!(at.position.within(Vec3::ground(9, 3), Len::mm(2)), "{at:?}");
+    let at = level.slide(at, Vec3::ground(9, 9), radius, OPEN);
+    assert!(at.position.within(Vec3::ground(9, 9), Len::mm(2)), "{at:?}");
+}
+
+#[test]
+fn a_ray_stops_at_the_first_wall_or_floor_even_on_a_seam() {
+    let (level, eye) = (arena(), Vec3::up(Len::metres(2)));
+    let half = Some(Ratio(Ratio::ONE.0 / 2));
+    assert_eq!(level.ray(eye, eye + Vec3::ground(9, 0), OPEN), None);
+    assert_eq!(level.ray(eye, eye + Vec3::ground(20, 0), OPEN), half);
+    assert_eq!(level.ray(eye, eye + Vec3::ground(20, 20), OPEN), half);
+    assert_eq!(level.ray(eye, Vec3::ground(4, 4) - eye, OPEN), half);
+}
+
+#[test]
+fn the_nearest_wall_is_found_only_within_range() {
+    let level = arena();
+    let wall = |range| level.nearest_wall(level.nearest(Vec3::ground(7, 1)), range, OPEN);
+    assert_eq!(wall(Len::metres(2)), None);
+    assert_eq!(wall(Len::metres(20)), Some(Vec3::ground(10, 1)));
+}
+
+#[test]
+fn a_spot_off_its_polygon_is_not_held() {
+    let level = arena();
+    let spot = level.nearest(Vec3::ground(5, -5));
+    assert!(level.holds(spot));
+    assert!(!level.holds(Spot { position: Vec3::ground(-5, 5), ..spot }));
+    assert!(!level.holds(Spot { polygon: 2, ..spot }));
+    assert!(!level.holds(Spot { flight: Some(Flight { link: LinkId(0), age: 0 }), ..spot }));
+}
+
+#[test]
+fn decoding_refuses_a_damaged_level() {
+    let refused = |damage: fn(&mut LevelData), words: &str| {
+        let mut data = arena().data;
+        damage(&mut data);
+        let error = codec::decode::<Level, { 1 << 24 }>(&codec::encode(&data)).unwrap_err();
+        assert!(error.to_string().contains(words), "{error}");
+    };
+    refused(|data| data.triangles.clear(), "no floor");
+    refused(|data| data.triangles[1][2] = 9, "triangle 1 lacks a corner");
+    refused(|data| data.triangles[0].reverse(), "faces down");
+    refused(|data| data.triangles.push([0, 1, 3]), "overlaps");
+    refused(|data| data.blockers[0][0].y = Len::MAX, "2,048 m");
+    refused(|data| data.thresholds.push(([0, 2], GateId(0))), "threshold");
+    refused(|data| data.triangles = vec![[0, 1, 2]; MAX_POLYGONS + 1], "the limit is 32768");
+}
+
+/// A length of any magnitude up to `2^bits`.
+fn wild(dice: &mut Dice, bits: u32) -> Vec3 {
+    let shift = 31 - bits + dice.below(bits) * dice.below(2);
+    let mut axis = || Len::from_raw(dice.roll() as i32 >> shift);
+    Vec3::new(axis(), axis(), axis())
+}
+
+#[test]
+fn no_level_that_loads_can_fault_a_query_or_lose_a_body() {
+    let mut dice = Dice::new(1);
+    for _ in 0..300 {
+        // Slivers, cliffs and floors folded over each other, up to the size of the world.
+        let vertices = (0..8).map(|_| wild(&mut dice, 27)).collect();
+        let mut data = LevelData { vertices, ..LevelData::default() };
+        for _ in 0..40 {
+            data.triangles.push([(); 3].map(|()| dice.below(8) as u16));
+            if Level::new(data.clone()).is_err() {
+                data.triangles.pop();
+            }
+        }
+        let (from, to) = (wild(&mut dice, 27), wild(&mut dice, 27));
+        data.links.push(Link { from, to, ticks: 3, arc: Len::WORLD, widest: Len::MAX, gate: None });
+        let Ok(level) = Level::new(data) else { continue };
+        let (mut spot, mut route) = (level.nearest(wild(&mut dice, 31)), Route::default());
+        for now in (0..40).map(Tick) {
+            let Vec3 { x: radius, y: speed, z: range } = wild(&mut dice, 31);
+            let walker =
+                Walker { level: &level, gates: OPEN, spot, radius, speed, jumps: true, now };
+            route.toward(walker, wild(&mut dice, 31), range, &mut 1);
+            level.ray(wild(&mut dice, 31), wild(&mut dice, 31), OPEN);
+            level.nearest_wall(spot, range, OPEN);
+            spot = match dice.below(4) {
+                0 => level.random_spot(spot, range, radius, OPEN, &mut dice),
+                1 => level.jump(spot, LinkId(0), radius, OPEN).unwrap_or(level.fly(spot)),
+                _ => level.slide(spot, wild(&mut dice, 31), radius, OPEN),
+            };
+            assert!(level.holds(spot), "{spot:?}");
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! A tree of bounding boxes over triangles, for queries that do not start from a known polygon.
+
+use super::Point;
+use crate::math::Vec3;
+
+const LEAF: usize = 4;
+
+/// In raw units, along x, y and z.
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    pub min: [i64; 3],
+    pub max: [i64; 3],
+}
+
+impl Bounds {
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Bounds {
+        let mut bounds = Bounds { min: [i32::MAX.into(); 3], max: [i32::MIN.into(); 3] };
+        for point in points {
+            for (axis, value) in [point.x, point.y, point.z].into_iter().enumerate() {
+                bounds.min[axis] = bounds.min[axis].min(value.wide());
+                bounds.max[axis] = bounds.max[axis].max(value.wide());
+            }
+        }
+        bounds
+    }
+
+    pub fn grown(self, by: i64) -> Bounds {
+        Bounds { min: self.min.map(|min| min - by), max: self.max.map(|max| max + by) }
+    }
+
+    /// Whether it holds `at`, seen from above.
+    pub fn covers(&self, at: Point) -> bool {
+        (self.min[0]..=self.max[0]).contains(&at.x) && (self.min[2]..=self.max[2]).contains(&at.z)
+    }
+
+    pub fn overlaps(&self, other: &Bounds) -> bool {
+        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Node {
+    bounds: Bounds,
+    /// The node after all of those beneath this one.
+    skip: u32,
+    /// A leaf's part of the order. It is empty for a branch, whose first child comes next.
+    triangles: std::ops::Range<u32>,
+}
+
+/// Its size is linear in the number of triangles, however they lie.
+#[derive(Clone, Debug, Default)]
+pub struct Tree {
+    nodes: Vec<Node>,
+    order: Vec<u32>,
+}
+
+impl Tree {
+    pub fn new(triangles: &[[Vec3; 3]]) -> Tree {
+        let mut tree = Tree { nodes: Vec::new(), order: (0..triangles.len() as u32).collect() };
+        if !triangles.is_empty() {
+            tree.grow(triangles, 0, triangles.len());
+        }
+        tree
+    }
+
+    fn grow(&mut self, triangles: &[[Vec3; 3]], start: usize, end: usize) {
+        let (node, own) = (self.nodes.len(), &mut self.order[start..end]);
+        let bounds = Bounds::around(own.iter().flat_map(|index| triangles[*index as usize]));
+        self.nodes.push(Node { bounds, skip: 0, triangles: 0..0 });
+        if own.len() <= LEAF {
+            self.nodes[node].triangles = start as u32..end as u32;
+        } else {
+            let axis = (0..3).max_by_key(|&axis| bounds.max[axis] - bounds.min[axis]).unwrap_or(0);
+            own.sort_by_cached_key(|&index| {
+                let own = Bounds::around(triangles[index as usize]);
+                (own.min[axis] + own.max[axis], index)
+            });
+            self.grow(triangles, start, start.midpoint(end));
+            self.grow(triangles, start.midpoint(end), end);
+        }
+        self.nodes[node].skip = self.nodes.len() as u32;
+    }
+
+    /// Visits the triangles of every box that is `wanted`, and so are all the boxes around it.
+    pub fn visit(&self, wanted: impl Fn(&Bounds) -> bool, mut each: impl FnMut(usize)) {
+        let mut at = 0;
+        while let Some(node) = self.nodes.get(at) {
+            if wanted(&node.bounds) {
+                node.triangles.clone().for_each(|slot| each(self.order[slot as usize] as usize));
+                at += 1;
+            } else {
+                at = node.skip as usize;
+            }
+        }
+    }
+}
