@@ -1,6 +1,7 @@
 //! Every declaration of a pack, by keyword and name. The files that held them no longer matter.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use crate::limits::{MAX_DECLARATIONS, MAX_NODES};
 use crate::node::{Node, Value};
@@ -12,12 +13,12 @@ const KEYWORDS: &[&str] = &["pack", "number", "difficulty", "balance", "test"];
 
 #[derive(Clone, Default)]
 pub struct Book {
-    declarations: BTreeMap<String, BTreeMap<String, Node>>,
+    declarations: BTreeMap<String, BTreeMap<String, Rc<Node>>>,
     swapped_files: BTreeMap<String, Value>,
 }
 
 pub fn keywords() -> impl Iterator<Item = &'static str> {
-    [KEYWORDS, content::KEYWORDS, brain::KEYWORDS, level::KEYWORDS].into_iter().flatten().copied()
+    [KEYWORDS, content::LAYERED, content::LABELS, brain::KEYWORDS, level::KEYWORDS].into_iter().flatten().copied()
 }
 
 impl Book {
@@ -67,23 +68,23 @@ impl Book {
                 format!("a pack may have at most {MAX_DECLARATIONS} of `{keyword}`").into(),
             );
         }
-        alike.insert(title.to_owned(), node);
+        alike.insert(title.to_owned(), node.into());
         Ok(())
     }
 
     /// The declarations that begin with `keyword`, in order of name.
     pub fn all<'a>(&'a self, keyword: &str) -> impl Iterator<Item = &'a Node> + use<'a> {
-        self.declarations.get(keyword).into_iter().flat_map(BTreeMap::values)
+        self.declarations.get(keyword).into_iter().flat_map(BTreeMap::values).map(Rc::as_ref)
     }
 
     pub fn get(&self, keyword: &str, name: &str) -> Option<&Node> {
-        self.declarations.get(keyword)?.get(name)
+        self.declarations.get(keyword)?.get(name).map(Rc::as_ref)
     }
 
     /// Adds a declaration, or replaces the one of its name.
     pub fn put(&mut self, node: Node) {
         let alike = self.declarations.entry(node.name.text.clone()).or_default();
-        alike.insert(node.title().to_owned(), node);
+        alike.insert(node.title().to_owned(), node.into());
     }
 
     pub fn swap_file(&mut self, path: String, other: Value) {

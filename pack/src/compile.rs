@@ -8,12 +8,12 @@ use aggro_sim::pack::{Pack, PackData};
 use crate::book::Book;
 use crate::context::Cx;
 use crate::diagnostic::Diagnostics;
+use crate::difficulty::{self, Difficulty};
+use crate::manifest::Manifest;
 use crate::report::Report;
 use crate::source::Sources;
-use crate::{content, level};
 
-/// The newest format of authored packs. Every earlier one still loads.
-pub const FORMAT: u32 = 1;
+use crate::{content, level, unit};
 
 /// What a check found. There is a pack unless there is an error.
 #[derive(Debug)]
@@ -30,24 +30,49 @@ impl Checked {
     }
 }
 
+/// Compiles a pack, and tells every error and warning.
 pub fn check(sources: &Sources, registry: &Registry) -> Checked {
     let report = Report::default();
-    let pack = Book::read(sources, &report).and_then(|book| {
-        let cx = Cx { sources, registry, report: &report, book: &book };
-        let levels = level::compile(&cx);
-        let difficulties = vec![content::compile(&cx, &levels)].into();
-        (report.errors() == 0).then_some(())?;
-        let pack = Pack::new(PackData { levels, difficulties }, registry);
-        pack.map_err(|error| report.file_error("", error.to_string())).ok()
-    });
+    let pack = Book::read(sources, &report)
+        .and_then(|book| compile(&Cx { sources, registry, report: &report, book: &book }));
     Checked { pack, diagnostics: report.finish() }
 }
 
+/// Compiles the pack in a folder.
 pub fn load_dir(dir: impl AsRef<Path>, registry: &Registry) -> Result<Pack, Diagnostics> {
     check(&Sources::read_dir(dir.as_ref())?, registry).into_result()
 }
 
-/// Compiles a pack that is all in one text.
-pub fn from_kdl(text: &str, registry: &Registry) -> Result<Pack, Diagnostics> {
-    check(&Sources::default().with("pack.kdl", text), registry).into_result()
+fn compile(cx: &Cx) -> Option<Pack> {
+    let manifest = Manifest::read(cx)?;
+    let names = difficulty::names(cx, &manifest);
+    let difficulties: Vec<_> = names.iter().map(|name| Difficulty::read(cx, name, &[])).collect();
+    let levels = level::compile(cx);
+    let contents = difficulties.iter().map(|difficulty| {
+        let cx = Cx { book: &difficulty.book, ..*cx };
+        numbers(&cx);
+        content::compile(&cx, difficulty, &manifest, &levels)
+    });
+    let difficulties = contents.collect::<Vec<_>>().into();
+    if cx.errors() > 0 {
+        return None;
+    }
+    let pack = Pack::new(PackData { levels, difficulties }, cx.registry);
+    pack.map_err(|error| cx.file_error("", error.to_string())).ok()
+}
+
+/// Checks the form of each `number NAME VALUE`. Its unit is checked wherever it is used.
+fn numbers(cx: &Cx) {
+    for node in cx.book.all("number") {
+        let mut fields = cx.fields(node);
+        fields.next_arg();
+        match fields.next_arg() {
+            Some(value) if value.text.starts_with('$') => {
+                cx.error(value.span, "a number cannot stand for another number");
+            }
+            Some(_) => {}
+            None => _ = fields.arg("a value", unit::text),
+        }
+        fields.finish();
+    }
 }

@@ -4,7 +4,7 @@ use aggro_sim::math::{Len, Vec3};
 
 use crate::context::Cx;
 use crate::node::{Node, Value};
-use crate::report::Problem;
+use crate::report::{Problem, Span};
 use crate::unit::{OFFSET, Quantity, Unit};
 
 /// A setting may be written `key=value` or as a child `key value`. Every getter reports its own
@@ -21,6 +21,15 @@ pub struct Fields<'a> {
 impl<'a> Fields<'a> {
     pub fn new(cx: &'a Cx<'a>, node: &'a Node) -> Fields<'a> {
         Fields { cx, node, args_taken: 0, asked: Vec::new(), children_taken: false }
+    }
+
+    /// Where the node's name is.
+    pub fn span(&self) -> Span {
+        self.node.span()
+    }
+
+    pub fn args_left(&self) -> usize {
+        self.node.args.len() - self.args_taken
     }
 
     /// The next argument as written, if there is one.
@@ -81,6 +90,11 @@ impl<'a> Fields<'a> {
     /// An optional setting.
     pub fn get<U: Unit>(&mut self, key: &'a str, unit: U) -> Option<U::Out> {
         self.value(key).and_then(|value| self.cx.read(value, unit))
+    }
+
+    /// An optional setting. Its default is read as text, so that writing it out changes nothing.
+    pub fn get_or<U: Unit + Copy>(&mut self, key: &'a str, unit: U, default: &str) -> U::Out {
+        self.get(key, unit).unwrap_or_else(|| unit.read(default).expect("a default is valid"))
     }
 
     /// A setting that must be there.

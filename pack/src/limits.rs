@@ -11,8 +11,13 @@ pub const MAX_SOURCE_BYTES: usize = 128 << 20;
 pub const MAX_KDL_BYTES: usize = 2 << 20;
 /// Blocks within blocks.
 pub const MAX_NESTING: usize = 48;
-/// KDL nodes and properties in a pack, both as written and once `extends` has copied them.
+/// KDL nodes and properties in a pack.
 pub const MAX_NODES: usize = 500_000;
+/// Nodes copied by `extends` and overrides, and frames of root movement and keyframes, summed
+/// over all difficulties.
+pub const MAX_EXPANDED: usize = 4_000_000;
+/// Links in a chain of `extends`.
+pub const MAX_ANCESTORS: usize = 16;
 /// Declarations of one sort.
 pub const MAX_DECLARATIONS: usize = 4096;
 /// Diagnostics from one check.

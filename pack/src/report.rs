@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity, line_of};
-use crate::limits::MAX_DIAGNOSTICS;
+use crate::limits::{MAX_DIAGNOSTICS, MAX_EXPANDED};
 
 /// Names that a hint lists in full.
 const LISTED: usize = 24;
@@ -81,6 +81,7 @@ pub struct Report {
     texts: RefCell<Vec<(String, Rc<str>)>>,
     found: RefCell<Vec<Diagnostic>>,
     errors: Cell<usize>,
+    spent: Cell<usize>,
 }
 
 impl Report {
@@ -113,6 +114,16 @@ impl Report {
     /// the work between them failed.
     pub fn errors(&self) -> usize {
         self.errors.get()
+    }
+
+    /// Accounts for `amount` nodes or frames that a few words at `span` expand to. It gives nothing
+    /// once the pack has grown too large, which is reported once.
+    pub fn spend(&self, span: Span, amount: usize) -> Option<()> {
+        let before = self.spent.replace(self.spent.get().saturating_add(amount));
+        if before <= MAX_EXPANDED && self.spent.get() > MAX_EXPANDED {
+            self.error(span, format!("the pack expands to more than {MAX_EXPANDED} nodes and frames"));
+        }
+        (self.spent.get() <= MAX_EXPANDED).then_some(())
     }
 
     pub fn path(&self, span: Span) -> String {

@@ -27,7 +27,7 @@ pub mod senses;
 pub mod shape;
 pub mod tick;
 pub mod timeline;
-mod validate;
+pub mod validate;
 pub mod world;
 
 /// Rises whenever the same inputs give different state. Client and server must agree on it.

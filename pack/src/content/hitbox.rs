@@ -1,0 +1,148 @@
+//! Hitboxes: their shapes from frame to frame, and the groups in which they hit.
+
+use aggro_sim::content::{Frames, Hit, Hitbox};
+use aggro_sim::id::HitId;
+use aggro_sim::math::{Angle, Len, Ratio, Vec3};
+use aggro_sim::shape::Shape;
+
+use super::Reader;
+use super::hit::{self, NEARBY, SIZE};
+use super::motion::{frame, frames};
+use crate::fields::Fields;
+use crate::report::{Problem, Span};
+use crate::unit::{self, TURN, WIDTH};
+
+/// A shape as it stands at one frame. An arc's heading is kept unwrapped, so that a sweep from
+/// -120 to 120 degrees passes through the front.
+#[derive(Clone, Copy)]
+struct Key {
+    frame: Option<u16>,
+    shape: Shape,
+    heading: i64,
+}
+
+/// A motion's hitboxes in order of frame, and what each of their groups deals.
+pub fn read<'a>(reader: &Reader<'a>, fields: &mut Fields<'a>) -> (Vec<(Span, Hitbox)>, Vec<HitId>) {
+    let mut lines = reader.lines(fields, "hitbox", |line| {
+        let (frames, group) = (frames(line), line.get("group", unit::name));
+        let (hit, shapes) = (hit::read(reader, line), shapes(reader, line, frames));
+        Some((frames?, group, hit, shapes?))
+    });
+    lines.sort_by_key(|(_, (frames, ..))| (frames.first, frames.last));
+
+    let mut groups: Vec<(Span, Option<String>, Hit)> = Vec::new();
+    let mut hitboxes = Vec::new();
+    for (span, (frames, name, hit, shapes)) in lines {
+        let shared = groups.iter().position(|(_, known, _)| name.is_some() && *known == name);
+        let group = shared.unwrap_or(groups.len());
+        match groups.get_mut(group) {
+            None => groups.push((span, name, hit)),
+            Some((.., dealt)) if *dealt == Hit::default() => *dealt = hit,
+            Some((.., dealt)) if hit == Hit::default() || hit == *dealt => {}
+            Some((first, ..)) => {
+                let hint = format!("give the damage once; it is also at {}", reader.cx.place(*first));
+                reader.cx.error(span, Problem::new("the hitboxes of a group deal one hit", hint));
+            }
+        }
+        hitboxes.push((span, Hitbox { group: group.min(255) as u8, frames, shapes }));
+    }
+    let intern = |(span, _, hit)| {
+        hit::warn_if_harmless(reader, span, &hit);
+        reader.hits.borrow_mut().id(hit)
+    };
+    (hitboxes, groups.into_iter().map(intern).collect())
+}
+
+fn shapes<'a>(reader: &Reader<'a>, hitbox: &mut Fields<'a>, frames: Option<Frames>) -> Option<Vec<Shape>> {
+    let (before, owner) = (reader.cx.errors(), hitbox.span());
+    let mut sorts = ["arc", "capsule", "sphere"]
+        .map(|sort| reader.lines(hitbox, sort, |line| key(sort, line)))
+        .into_iter()
+        .filter(|keys| !keys.is_empty());
+    let fault = |span, message: &str, hint: &str| {
+        reader.cx.error(span, Problem::new(message, hint));
+        None
+    };
+    let keys = match (sorts.next(), sorts.next()) {
+        _ if reader.cx.errors() > before => return None,
+        (Some(keys), None) => keys,
+        (None, _) => {
+            let hint = "add `{ arc radius=2 width=120 }`, or a `sphere` or a `capsule`";
+            return fault(owner, "`hitbox` needs a shape", hint);
+        }
+        (Some(_), Some(other)) => {
+            let hint = "for two shapes at once, write two hitboxes with the same `group`";
+            return fault(other[0].0, "a hitbox's keyframes must all be one sort of shape", hint);
+        }
+    };
+
+    let frames = frames?;
+    let (span, gaps) = (usize::from(frames.last.saturating_sub(frames.first)), keys.len() - 1);
+    let mut timed: Vec<(u16, Key)> = Vec::new();
+    for (index, (at, key)) in keys.into_iter().enumerate() {
+        let frame = key.frame.unwrap_or(frames.first + (span * index / gaps.max(1)) as u16);
+        if span > 0 && (!frames.contains(frame) || timed.last().is_some_and(|last| last.0 >= frame)) {
+            let hint = "each needs a frame of its own, in order, within the hitbox's frames";
+            return fault(at, "this keyframe is out of place", hint);
+        }
+        timed.push((frame, key));
+    }
+    if gaps == 0 || span == 0 {
+        return Some(vec![timed[0].1.shape]);
+    }
+    reader.cx.spend(owner, span)?;
+    let at = |frame: u16| {
+        let next = timed.partition_point(|key| key.0 < frame).clamp(1, gaps);
+        let ((from, a), (to, b)) = (timed[next - 1], timed[next]);
+        between(a, b, Ratio::of((frame.clamp(from, to) - from).into(), (to - from).into()))
+    };
+    Some((frames.first..=frames.last).map(at).collect())
+}
+
+fn key(sort: &str, line: &mut Fields) -> Option<Key> {
+    let (radius, mut heading) = (line.need("radius", SIZE).unwrap_or_default(), 0);
+    let mut point = |key| {
+        line.require(key);
+        line.point_in(key, NEARBY).unwrap_or_default()
+    };
+    let shape = match sort {
+        "sphere" => Shape::Sphere { centre: point("at"), radius },
+        "capsule" => Shape::Capsule { from: point("from"), to: point("to"), radius },
+        _ => {
+            heading = line.get("heading", TURN).unwrap_or(0);
+            Shape::Arc {
+                base: line.point_in("at", NEARBY).unwrap_or(Vec3::ZERO),
+                radius,
+                height: line.get("height", SIZE).unwrap_or(Len::metres(2)),
+                heading: Angle(heading as u16),
+                half_width: line.get("width", WIDTH).unwrap_or(Angle::HALF),
+            }
+        }
+    };
+    Some(Key { frame: line.get("frame", frame()), shape, heading })
+}
+
+fn between(a: Key, b: Key, share: Ratio) -> Shape {
+    let length = |a: Len, b: Len| a + (b - a) * share;
+    let angle = |a: i64, b: i64| Angle((a + (((b - a) * i64::from(share.0)) >> 16)) as u16);
+    match (a.shape, b.shape) {
+        (Shape::Sphere { centre, radius }, Shape::Sphere { centre: c, radius: r }) => {
+            Shape::Sphere { centre: centre.lerp(c, share), radius: length(radius, r) }
+        }
+        (Shape::Capsule { from, to, radius }, Shape::Capsule { from: f, to: t, radius: r }) => {
+            let (from, to) = (from.lerp(f, share), to.lerp(t, share));
+            Shape::Capsule { from, to, radius: length(radius, r) }
+        }
+        (
+            Shape::Arc { base, radius, height, half_width, .. },
+            Shape::Arc { base: at, radius: r, height: h, half_width: w, .. },
+        ) => Shape::Arc {
+            base: base.lerp(at, share),
+            radius: length(radius, r),
+            height: length(height, h),
+            heading: angle(a.heading, b.heading),
+            half_width: angle(half_width.0.into(), w.0.into()),
+        },
+        (only, _) => only,
+    }
+}

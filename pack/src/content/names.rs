@@ -1,0 +1,55 @@
+//! The id of every name, known before anything is read, so that references can run both ways.
+
+use std::collections::BTreeSet;
+
+use aggro_sim::id::{
+    DamageTypeId, FactionId, KindId, MeterId, ModifierId, MotionId, ProjectileId, Table,
+};
+
+use crate::context::Cx;
+use crate::node::Node;
+
+/// The damage type of a bare `damage 10`.
+pub const PHYSICAL: &str = "physical";
+/// The meter that staggers when it is emptied.
+pub const POISE: &str = "poise";
+pub const PLAYERS: &str = "players";
+pub const ENEMIES: &str = "enemies";
+
+pub struct Names {
+    pub factions: Table<FactionId, String>,
+    pub meters: Table<MeterId, String>,
+    pub damage_types: Table<DamageTypeId, String>,
+    pub modifiers: Table<ModifierId, String>,
+    pub projectiles: Table<ProjectileId, String>,
+    pub motions: Table<MotionId, String>,
+    pub kinds: Table<KindId, String>,
+}
+
+impl Names {
+    pub fn of(cx: &Cx) -> Names {
+        for label in super::LABELS.iter().flat_map(|keyword| cx.book.all(keyword)) {
+            let mut fields = cx.fields(label);
+            fields.next_arg();
+            fields.finish();
+        }
+        let declared = |keyword| cx.book.all(keyword).map(Node::title);
+        // A meter exists because some body has it.
+        let bodies = cx.book.all("class").chain(cx.book.all("enemy"));
+        let meters = bodies.flat_map(Node::settings).filter(|line| line.is("meter"));
+        let meters = meters.map(Node::title).filter(|name| crate::unit::name(name).is_ok());
+        Names {
+            factions: sorted(declared("faction").chain([PLAYERS, ENEMIES])),
+            meters: sorted(meters.chain([POISE, "stamina"])),
+            damage_types: sorted(declared("damage-type").chain([PHYSICAL])),
+            modifiers: sorted(declared("modifier")),
+            projectiles: sorted(declared("projectile")),
+            motions: sorted(declared("motion")),
+            kinds: sorted(declared("enemy")),
+        }
+    }
+}
+
+fn sorted<'a, I>(names: impl Iterator<Item = &'a str>) -> Table<I, String> {
+    names.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect::<Vec<_>>().into()
+}

@@ -1,0 +1,219 @@
+//! Difficulties, and the book of declarations as it stands at each.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use aggro_sim::content::Content;
+use aggro_sim::math::percent_of;
+use aggro_sim::validate::limits::{MAX_DIFFICULTIES, MAX_FACTOR, MAX_POINTS};
+
+use crate::book::Book;
+use crate::content::LAYERED;
+use crate::context::Cx;
+use crate::limits::MAX_ANCESTORS;
+use crate::manifest::Manifest;
+use crate::node::{Node, Value};
+use crate::report::Problem;
+use crate::unit::{choice, percent};
+use crate::{brain, overlay};
+
+pub struct Difficulty {
+    pub name: String,
+    /// Every declaration, with its ancestors and overrides laid together.
+    pub book: Book,
+    enemy_health: i32,
+    enemy_damage: i32,
+}
+
+/// A change to one declaration, at one difficulty or at all.
+pub struct Override {
+    pub difficulty: Option<String>,
+    pub patch: Node,
+}
+
+/// The name of each difficulty, the default first.
+pub fn names(cx: &Cx, manifest: &Manifest) -> Vec<String> {
+    let others = cx.book.all("difficulty").filter(|node| node.title() != manifest.difficulty);
+    let mut names = vec![manifest.difficulty.clone()];
+    for node in others {
+        if names.len() == MAX_DIFFICULTIES {
+            cx.error(node.title_span(), format!("a pack may have at most {MAX_DIFFICULTIES} difficulties"));
+            break;
+        }
+        names.push(node.title().to_owned());
+    }
+    names
+}
+
+impl Difficulty {
+    /// Later layers win: what a declaration extends, the declaration, the balance sheets' rows for
+    /// every difficulty, the `difficulty` block, and then the sheets' rows for this one.
+    pub fn read(cx: &Cx, name: &str, balance: &[Override]) -> Difficulty {
+        let (name, book) = (name.to_owned(), cx.book.clone());
+        let mut difficulty = Difficulty { name, book, enemy_health: 100, enemy_damage: 100 };
+        let rows = |of: Option<&str>| {
+            let chosen = balance.iter().filter(|row| row.difficulty.as_deref() == of);
+            chosen.map(|row| &row.patch).collect::<Vec<_>>()
+        };
+        let (mut changes, mut swaps) = (rows(None), Vec::new());
+        match cx.book.get("difficulty", &difficulty.name) {
+            None => changes.extend(rows(Some(&difficulty.name))),
+            Some(own) => {
+                for block in lineage(cx, own).into_iter().rev() {
+                    let lines = difficulty.block(cx, block);
+                    swaps.extend(lines.iter().filter(|line| line.is("swap")));
+                    changes.extend(lines.iter().filter(|line| !line.is("swap")));
+                    changes.extend(rows(Some(block.title())));
+                }
+            }
+        }
+
+        let mut patches: BTreeMap<(&str, &str), Vec<&Node>> = BTreeMap::new();
+        for change in changes.into_iter().filter(|change| is_known(cx, change)) {
+            if LAYERED.contains(&change.name.text.as_str()) {
+                patches.entry((&change.name.text, change.title())).or_default().push(change);
+            } else {
+                difficulty.book.put(change.clone());
+            }
+        }
+        for node in LAYERED.iter().flat_map(|keyword| cx.book.all(keyword)) {
+            if let Some(whole) = layered(cx, node, &patches) {
+                difficulty.book.put(whole);
+            }
+        }
+        let unswapped = difficulty.book.clone();
+        swaps.into_iter().for_each(|line| _ = difficulty.swap(&Cx { book: &unswapped, ..*cx }, line));
+        difficulty
+    }
+
+    /// Reads a `difficulty` block's own settings, and gives its lines.
+    fn block<'a>(&mut self, cx: &'a Cx<'a>, node: &'a Node) -> &'a [Node] {
+        let mut fields = cx.fields(node);
+        let lines = fields.children();
+        fields.next_arg();
+        fields.value("extends");
+        let factor = percent(1..=MAX_FACTOR.into());
+        self.enemy_health = fields.get("enemy-health", factor).unwrap_or(self.enemy_health);
+        self.enemy_damage = fields.get("enemy-damage", factor).unwrap_or(self.enemy_damage);
+        fields.finish();
+        lines
+    }
+
+    /// `swap KEYWORD OLD NEW`, or `swap file OLD NEW`.
+    fn swap(&mut self, cx: &Cx, line: &Node) -> Option<()> {
+        let [sort, old, new] = &line.args[..] else {
+            let hint = "write `swap brain OLD NEW` or `swap file \"old.csv\" \"new.csv\"`";
+            cx.error(line.span(), Problem::new("`swap` takes three words", hint));
+            return None;
+        };
+        let mut fields = cx.fields(line);
+        fields.rest();
+        fields.finish();
+        let sorts: Vec<_> = changeable().chain(["file"]).map(|word| (word, word)).collect();
+        match cx.read(sort, choice("thing to swap", &sorts))? {
+            "file" => {
+                let ((old, _), _) = cx.file(old).zip(cx.file(new))?;
+                self.book.swap_file(old, new.clone());
+            }
+            keyword => {
+                let (old, new) = cx.declaration(keyword, old).zip(cx.declaration(keyword, new))?;
+                let mut stand_in = new.clone();
+                stand_in.args[0] = old.args[0].clone();
+                cx.spend(line.span(), stand_in.size())?;
+                self.book.put(stand_in);
+            }
+        }
+        Some(())
+    }
+
+    /// Applies `enemy-health` and `enemy-damage`. The second becomes a resistance of each class,
+    /// since players and enemies may share a hit.
+    pub fn scale(&self, content: &mut Content) {
+        for id in content.kinds.iter().map(|(id, _)| id).collect::<Vec<_>>() {
+            let health = &mut content.kinds[id].build.health;
+            *health = percent_of(*health, self.enemy_health).clamp(1, MAX_POINTS);
+        }
+        if self.enemy_damage == 100 {
+            return;
+        }
+        for id in content.classes.iter().map(|(id, _)| id).collect::<Vec<_>>() {
+            let resistances = &mut content.classes[id].build.resistances;
+            let own: BTreeMap<_, _> = resistances.drain(..).collect();
+            resistances.extend(content.damage_types.iter().map(|(kind, _)| {
+                let taken = 100 - own.get(&kind).map_or(0, |percent| i32::from(*percent));
+                (kind, (100 - percent_of(taken, self.enemy_damage)).max(-i32::from(MAX_FACTOR)) as i16)
+            }));
+        }
+    }
+}
+
+/// What a difficulty can override or swap. Levels are the same at every difficulty.
+fn changeable<'a>() -> impl Iterator<Item = &'a str> {
+    LAYERED.iter().chain(brain::KEYWORDS).copied().chain(["number"])
+}
+
+/// Whether an override names a declaration. It cannot add one, so a slip of the pen is caught.
+fn is_known(cx: &Cx, change: &Node) -> bool {
+    let keyword = change.name.text.as_str();
+    if !changeable().any(|known| known == keyword) {
+        let known = changeable().chain(["swap"]);
+        cx.error(change.span(), Problem::unknown("thing to override", keyword, known));
+        return false;
+    }
+    let unnamed = Value { text: String::new(), span: change.span() };
+    let known = || cx.book.all(keyword).map(Node::title);
+    let name = change.args.first().unwrap_or(&unnamed);
+    let found = cx.book.get(keyword, &name.text).is_some();
+    if !found {
+        cx.error(name.span, Problem::unknown(keyword, &name.text, known()));
+    }
+    found
+}
+
+/// `node`, what it extends, what that extends, and so on.
+fn lineage<'a>(cx: &Cx<'a>, node: &'a Node) -> Vec<&'a Node> {
+    let (mut chain, mut seen) = (vec![node], BTreeSet::from([node.title()]));
+    let parent = |node: &'a Node| node.settings().find(|line| line.is("extends"))?.args.first();
+    while let Some(name) = chain.last().and_then(|last| parent(last)) {
+        let Some(next) = cx.declaration(&node.name.text, name) else { break };
+        if !seen.insert(next.title()) {
+            let message = format!("`{}` extends itself", next.title());
+            cx.error(name.span, Problem::new(message, "break the circle of `extends`"));
+            break;
+        }
+        if chain.len() > MAX_ANCESTORS {
+            cx.error(name.span, format!("`extends` may go at most {MAX_ANCESTORS} deep"));
+            break;
+        }
+        chain.push(next);
+    }
+    chain
+}
+
+/// `node` with all its layers laid together, unless it has only the one.
+fn layered(cx: &Cx, node: &Node, patches: &BTreeMap<(&str, &str), Vec<&Node>>) -> Option<Node> {
+    let mut layers = Vec::new();
+    for ancestor in lineage(cx, node).into_iter().rev() {
+        layers.push(ancestor);
+        layers.extend(patches.get(&(&node.name.text, ancestor.title())).into_iter().flatten());
+    }
+    let is_extends = |line: &Node| line.is("extends") && line.args.len() == 1;
+    let (first, rest) = layers.split_first()?;
+    if rest.is_empty() && !node.settings().any(is_extends) {
+        return None;
+    }
+    let mut whole = Node::clone(first);
+    for layer in rest {
+        cx.spend(node.title_span(), whole.size())?;
+        overlay::apply(&mut whole, layer, cx);
+    }
+    for patch in patches.get(&(&node.name.text, node.title())).into_iter().flatten() {
+        if let Some(line) = patch.settings().find(|line| line.is("extends")) {
+            let hint = "use `swap` to put another declaration in its place";
+            cx.error(line.span(), Problem::new("an override cannot change `extends`", hint));
+        }
+    }
+    whole.props.retain(|line| !is_extends(line));
+    whole.children.retain(|line| !is_extends(line));
+    (whole.name, whole.args[0]) = (node.name.clone(), node.args[0].clone());
+    Some(whole)
+}

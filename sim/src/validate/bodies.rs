@@ -1,0 +1,79 @@
+//! The rules on kinds of enemy and classes of player.
+
+use super::limits::*;
+use super::motions::grabs;
+use super::{Check, Part};
+use crate::content::{Build, Content, MAX_GROUPS, MAX_METERS, WindowKind};
+use crate::math::Len;
+
+pub(super) fn check<'a>(check: &mut Check<'a>, content: &'a Content) {
+    for class in content.classes.rows() {
+        check.about("class", &class.name);
+        build(check, &class.build, content);
+        if !check.count("moves", class.moves.len(), MAX_LIST) {
+            continue;
+        }
+        check.names("move", class.moves.iter().map(|(name, _)| name.as_str()));
+        for &(_, motion) in &class.moves {
+            let Some(motion) = check.id("motion", &content.motions, motion) else { continue };
+            let grabs = motion.groups.iter().take(MAX_GROUPS).any(|hit| grabs(*hit, content));
+            let problem = format_args!("a player cannot grab, as `{}` does", motion.name);
+            check.advise(!grabs, problem, "give the class a motion without the grab");
+        }
+    }
+    for kind in content.kinds.rows() {
+        check.about("enemy", &kind.name);
+        build(check, &kind.build, content);
+        check.within("its corpse time", kind.corpse_ticks, MIN_CORPSE_TICKS..=u16::MAX);
+        check.within("its sensors' interval", kind.sensors.interval, 1..=u16::MAX);
+        check.within("its threat decay", kind.sensors.threat_decay, 0..=100);
+        let ranges = [kind.sensors.hearing, kind.sensors.sight, kind.targeting.give_up];
+        for range in ranges.into_iter().chain(kind.targeting.leash) {
+            check.length("a range", range, Len::WORLD * 2);
+        }
+    }
+}
+
+fn build(check: &mut Check, build: &Build, content: &Content) {
+    for size in [build.radius, build.height] {
+        check.within("its size", size, Len::mm(10)..=MAX_SIZE);
+    }
+    check.within("its health", build.health, 1..=MAX_POINTS);
+    check.length("its speed", build.speed, MAX_STEP);
+    check.id("faction", &content.factions, build.faction);
+
+    check.count("meters", build.meters.len(), MAX_METERS);
+    for (index, meter) in build.meters.iter().enumerate().take(MAX_METERS) {
+        check.id("meter", &content.meters, meter.id);
+        let once = build.meters[..index].iter().all(|other| other.id != meter.id);
+        check.rule(once, "it has one meter twice");
+        check.within("a meter's size", meter.max, 1..=MAX_POINTS);
+        check.points("a meter's regeneration", meter.regen_per_second);
+        let depletion = meter.depletion.unwrap_or_default();
+        check.points("a meter's damage", depletion.damage);
+        depletion.modifier.map(|modifier| check.id("modifier", &content.modifiers, modifier));
+    }
+
+    check.count("resistances", build.resistances.len(), MAX_SMALL_ROWS);
+    for &(kind, percent) in &build.resistances {
+        check.id("damage type", &content.damage_types, kind);
+        check.within("a resistance", i32::from(percent), -i32::from(MAX_FACTOR)..=100);
+    }
+
+    // These begin as blows land, and must not change how the other blows of that tick are judged.
+    for (setting, motion) in [("stagger", build.stagger), ("death", build.death)] {
+        check.part = Part::Setting(setting);
+        let Some(motion) = motion.and_then(|id| check.id("motion", &content.motions, id)) else {
+            continue;
+        };
+        if motion.hitboxes.len().max(motion.cues.len()).max(motion.windows.len()) > MAX_LIST {
+            continue;
+        }
+        let problem = format_args!("a {setting} motion cannot be an attack");
+        check.advise(!motion.is_attack(), problem, "use a motion with no hitbox or shot");
+        let problem = format_args!("a {setting} motion cannot be invulnerable at frame 0");
+        let hint = "begin that window at frame 1 or later";
+        check.advise(!motion.is_open(WindowKind::Invulnerable, 0), problem, hint);
+    }
+    check.part = Part::Whole;
+}
