@@ -18,7 +18,10 @@ pub struct Book {
 }
 
 pub fn keywords() -> impl Iterator<Item = &'static str> {
-    [KEYWORDS, content::LAYERED, content::LABELS, brain::KEYWORDS, level::KEYWORDS].into_iter().flatten().copied()
+    [KEYWORDS, content::LAYERED, content::LABELS, brain::KEYWORDS, level::KEYWORDS]
+        .into_iter()
+        .flatten()
+        .copied()
 }
 
 impl Book {

@@ -36,7 +36,10 @@ pub fn names(cx: &Cx, manifest: &Manifest) -> Vec<String> {
     let mut names = vec![manifest.difficulty.clone()];
     for node in others {
         if names.len() == MAX_DIFFICULTIES {
-            cx.error(node.title_span(), format!("a pack may have at most {MAX_DIFFICULTIES} difficulties"));
+            cx.error(
+                node.title_span(),
+                format!("a pack may have at most {MAX_DIFFICULTIES} difficulties"),
+            );
             break;
         }
         names.push(node.title().to_owned());
@@ -81,7 +84,9 @@ impl Difficulty {
             }
         }
         let unswapped = difficulty.book.clone();
-        swaps.into_iter().for_each(|line| _ = difficulty.swap(&Cx { book: &unswapped, ..*cx }, line));
+        swaps
+            .into_iter()
+            .for_each(|line| _ = difficulty.swap(&Cx { book: &unswapped, ..*cx }, line));
         difficulty
     }
 
@@ -140,7 +145,10 @@ impl Difficulty {
             let own: BTreeMap<_, _> = resistances.drain(..).collect();
             resistances.extend(content.damage_types.iter().map(|(kind, _)| {
                 let taken = 100 - own.get(&kind).map_or(0, |percent| i32::from(*percent));
-                (kind, (100 - percent_of(taken, self.enemy_damage)).max(-i32::from(MAX_FACTOR)) as i16)
+                (
+                    kind,
+                    (100 - percent_of(taken, self.enemy_damage)).max(-i32::from(MAX_FACTOR)) as i16,
+                )
             }));
         }
     }

@@ -26,7 +26,7 @@ mod text;
 mod unit;
 
 pub use compile::{Checked, check, load_dir};
+pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use manifest::FORMAT;
 pub use shipped::{embedded, from_kdl};
-pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use source::Sources;

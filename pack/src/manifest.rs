@@ -18,23 +18,31 @@ impl<'a> Manifest<'a> {
     /// Gives nothing for a format that this build cannot read, where other errors would be noise.
     pub fn read(cx: &'a Cx<'a>) -> Option<Manifest<'a>> {
         let Some(node) = cx.book.get("pack", "") else {
-            let hint = format!("a pack has `pack format={FORMAT}` in one of its .kdl files; `aggro new` writes one");
+            let hint = format!(
+                "a pack has `pack format={FORMAT}` in one of its .kdl files; `aggro new` writes one"
+            );
             cx.file_error("", Problem::new("there is no `pack` line here", hint));
             return None;
         };
         let mut fields = cx.fields(node);
         let format: u32 = fields.need("format", whole(1..=u32::MAX.into()))?;
         if format > FORMAT {
-            let message = format!("this pack is in format {format}, and this build reads up to {FORMAT}");
+            let message =
+                format!("this pack is in format {format}, and this build reads up to {FORMAT}");
             cx.error(node.span(), Problem::new(message, "use a newer release of Aggro"));
             return None;
         }
-        let mut default = |keyword| cx.declaration(keyword, fields.value(keyword)?).map(Node::title);
+        let mut default =
+            |keyword| cx.declaration(keyword, fields.value(keyword)?).map(Node::title);
         let (class, encounter) = (default("class"), default("encounter"));
         let named = fields.value("difficulty").filter(|name| name.text != NORMAL);
         let difficulty = named.and_then(|name| cx.declaration("difficulty", name));
         fields.finish();
-        Some(Manifest { class, encounter, difficulty: difficulty.map_or(NORMAL, Node::title).to_owned() })
+        Some(Manifest {
+            class,
+            encounter,
+            difficulty: difficulty.map_or(NORMAL, Node::title).to_owned(),
+        })
     }
 }
 

@@ -6,9 +6,27 @@ use crate::report::{Problem, Report};
 
 /// Lines that may repeat, and are told apart by their first value: a name or a frame.
 const KEYED: &[&str] = &[
-    "apply", "cancel", "cost", "damage", "drain", "guard", "heal", "hitbox", "hyper-armour",
-    "invulnerable", "meter", "move", "parry", "parryable", "resist", "revive", "shoot", "spawn",
-    "tracking", "travel", "turn",
+    "apply",
+    "cancel",
+    "cost",
+    "damage",
+    "drain",
+    "guard",
+    "heal",
+    "hitbox",
+    "hyper-armour",
+    "invulnerable",
+    "meter",
+    "move",
+    "parry",
+    "parryable",
+    "resist",
+    "revive",
+    "shoot",
+    "spawn",
+    "tracking",
+    "travel",
+    "turn",
 ];
 
 /// Whether lines called `name` are told apart by their first value.
@@ -56,7 +74,8 @@ fn settings(base: &mut Node, patch: &Node, report: &Report) {
         let alike = patch.settings().take(64).filter(|line| line.is(&change.name.text)).count();
         let found = lines.iter().filter(|line| matches(line)).count();
         // Entrances and keyframes have nothing to tell them apart, so a new set replaces the old.
-        let new_set = !is_keyed(&change.name.text) && (alike > 1 || (found > 1 && !change.args.is_empty()));
+        let new_set =
+            !is_keyed(&change.name.text) && (alike > 1 || (found > 1 && !change.args.is_empty()));
         if new_set || found == 0 {
             lines.retain(|line| !matches(line));
             added.push(change.clone());
@@ -74,7 +93,8 @@ fn settings(base: &mut Node, patch: &Node, report: &Report) {
 }
 
 fn merge(line: &mut Node, change: &Node, keyed: bool, report: &Report) {
-    let points_only = change.args.is_empty() || (keyed && change.args.len() == 1 && !change.is("damage"));
+    let points_only =
+        change.args.is_empty() || (keyed && change.args.len() == 1 && !change.is("damage"));
     // Another brain has other parameters.
     if line.is("brain") && !points_only && line.title() != change.title() {
         *line = change.clone();
@@ -89,7 +109,9 @@ fn merge(line: &mut Node, change: &Node, keyed: bool, report: &Report) {
 /// `remove NAME`, or `remove NAME KEY`.
 fn remove(lines: &mut Vec<Node>, order: &Node, parent: &str, report: &Report) {
     let (before, wanted) = (lines.len(), order.args.get(1).map(|key| key.text.as_str()));
-    lines.retain(|line| !(line.is(order.title()) && wanted.is_none_or(|_| key(parent, line) == wanted)));
+    lines.retain(|line| {
+        !(line.is(order.title()) && wanted.is_none_or(|_| key(parent, line) == wanted))
+    });
     if lines.len() == before {
         let hint = "name an inherited line, as in `remove hitbox 20` or `remove meter poise`";
         report.error(order.title_span(), Problem::new("there is no such line to remove", hint));

@@ -76,6 +76,15 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .map(|(_, other)| other)
 }
 
+/// A message quotes the author's text, which may be of any length.
+fn clipped(mut text: String) -> String {
+    if text.len() > 600 {
+        let middle = text.floor_char_boundary(200)..text.floor_char_boundary(text.len() - 200);
+        text.replace_range(middle, "…");
+    }
+    text
+}
+
 #[derive(Default)]
 pub struct Report {
     texts: RefCell<Vec<(String, Rc<str>)>>,
@@ -121,7 +130,10 @@ impl Report {
     pub fn spend(&self, span: Span, amount: usize) -> Option<()> {
         let before = self.spent.replace(self.spent.get().saturating_add(amount));
         if before <= MAX_EXPANDED && self.spent.get() > MAX_EXPANDED {
-            self.error(span, format!("the pack expands to more than {MAX_EXPANDED} nodes and frames"));
+            self.error(
+                span,
+                format!("the pack expands to more than {MAX_EXPANDED} nodes and frames"),
+            );
         }
         (self.spent.get() <= MAX_EXPANDED).then_some(())
     }
@@ -154,6 +166,8 @@ impl Report {
     fn add(&self, severity: Severity, path: &str, span: Option<Span>, problem: Problem) {
         self.errors.set(self.errors.get() + usize::from(severity == Severity::Error));
         let range = span.map_or(0..0, |span| span.start..span.end);
+        let problem =
+            Problem { message: clipped(problem.message), hint: problem.hint.map(clipped) };
         let mut found = self.found.borrow_mut();
         // Each difficulty, and each user of a shared part, meets the same fault again.
         let repeats = |old: &Diagnostic| {

@@ -202,7 +202,7 @@ pub fn decimal(text: &str) -> Option<(i128, &str)> {
     // The tenth place rounds the ninth, which absorbs a spreadsheet's binary noise. The cap is
     // beyond every range.
     let places = units.bytes().chain(fraction.bytes().chain(std::iter::repeat(b'0')).take(10));
-    let tenths = places.fold(0, |sum, digit| (sum * 10 + i128::from(digit - b'0')).min(1 << 90));
+    let tenths = places.fold(0, |sum, digit| (sum * 10 + i128::from(digit - b'0')).min(ONE.pow(3)));
     let size = (tenths + 5) / 10;
     Some((if text.starts_with('-') { -size } else { size }, suffix.trim_start()))
 }

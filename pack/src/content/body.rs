@@ -46,7 +46,9 @@ fn build<'a>(reader: &Reader<'a>, fields: &mut Fields<'a>, side: &str) -> Build 
         kind.zip(line.arg("a percentage", percent(-i64::from(MAX_FACTOR)..=100)))
     });
     let size = |text: &str| match unit::Unit::read(&SIZE, text)? {
-        size if size < Len::mm(10) => Err(Problem::new("a body cannot be this small", "the least is \"1cm\"")),
+        size if size < Len::mm(10) => {
+            Err(Problem::new("a body cannot be this small", "the least is \"1cm\""))
+        }
         size => Ok(size),
     };
     Build {

@@ -38,7 +38,8 @@ pub fn read<'a>(
         let kind = line.arg("a kind of enemy", named("enemy", &reader.names.kinds));
         let at = reader.keyed(line, "at", |at| Some(((), place(at)?))).into_values().next();
         let count = line.get_or("count", whole(0..=MAX_ENEMIES as i64), "1");
-        let radius = line.get_or("radius", LENGTH.within(0, 2048), if count > 1 { "3" } else { "0" });
+        let radius =
+            line.get_or("radius", LENGTH.within(0, 2048), if count > 1 { "3" } else { "0" });
         let respawn = line.get_or("respawn", wait, "none");
         Some(Spawn { kind: kind?, count, at: at.unwrap_or(middle), radius, respawn })
     });

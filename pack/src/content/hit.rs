@@ -14,7 +14,8 @@ use crate::fields::Fields;
 use crate::node::Node;
 use crate::report::Problem;
 use crate::unit::{
-    self, ACCELERATION, LENGTH, OFFSET, Quantity, SPEED, flag, named, or_none, percent, ticks, whole,
+    self, ACCELERATION, LENGTH, OFFSET, Quantity, SPEED, flag, named, or_none, percent, ticks,
+    whole,
 };
 
 /// A radius or a height.

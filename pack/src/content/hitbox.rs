@@ -40,7 +40,8 @@ pub fn read<'a>(reader: &Reader<'a>, fields: &mut Fields<'a>) -> (Vec<(Span, Hit
             Some((.., dealt)) if *dealt == Hit::default() => *dealt = hit,
             Some((.., dealt)) if hit == Hit::default() || hit == *dealt => {}
             Some((first, ..)) => {
-                let hint = format!("give the damage once; it is also at {}", reader.cx.place(*first));
+                let hint =
+                    format!("give the damage once; it is also at {}", reader.cx.place(*first));
                 reader.cx.error(span, Problem::new("the hitboxes of a group deal one hit", hint));
             }
         }
@@ -53,7 +54,11 @@ pub fn read<'a>(reader: &Reader<'a>, fields: &mut Fields<'a>) -> (Vec<(Span, Hit
     (hitboxes, groups.into_iter().map(intern).collect())
 }
 
-fn shapes<'a>(reader: &Reader<'a>, hitbox: &mut Fields<'a>, frames: Option<Frames>) -> Option<Vec<Shape>> {
+fn shapes<'a>(
+    reader: &Reader<'a>,
+    hitbox: &mut Fields<'a>,
+    frames: Option<Frames>,
+) -> Option<Vec<Shape>> {
     let (before, owner) = (reader.cx.errors(), hitbox.span());
     let mut sorts = ["arc", "capsule", "sphere"]
         .map(|sort| reader.lines(hitbox, sort, |line| key(sort, line)))
@@ -81,7 +86,8 @@ fn shapes<'a>(reader: &Reader<'a>, hitbox: &mut Fields<'a>, frames: Option<Frame
     let mut timed: Vec<(u16, Key)> = Vec::new();
     for (index, (at, key)) in keys.into_iter().enumerate() {
         let frame = key.frame.unwrap_or(frames.first + (span * index / gaps.max(1)) as u16);
-        if span > 0 && (!frames.contains(frame) || timed.last().is_some_and(|last| last.0 >= frame)) {
+        if span > 0 && (!frames.contains(frame) || timed.last().is_some_and(|last| last.0 >= frame))
+        {
             let hint = "each needs a frame of its own, in order, within the hitbox's frames";
             return fault(at, "this keyframe is out of place", hint);
         }

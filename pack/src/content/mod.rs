@@ -56,9 +56,15 @@ pub fn compile(
     let mut content = Content {
         name: difficulty.name.clone(),
         modifiers: reader.each("modifier", None, hit::modifier).into(),
-        projectiles: (reader.each("projectile", None, |node, fields| hit::projectile(&reader, node, fields))).into(),
-        motions: reader.each("motion", None, |node, fields| motion::read(&reader, node, fields)).into(),
-        classes: (reader.each("class", manifest.class, |node, fields| body::class(&reader, node, fields))).into(),
+        projectiles: (reader
+            .each("projectile", None, |node, fields| hit::projectile(&reader, node, fields)))
+        .into(),
+        motions: reader
+            .each("motion", None, |node, fields| motion::read(&reader, node, fields))
+            .into(),
+        classes: (reader
+            .each("class", manifest.class, |node, fields| body::class(&reader, node, fields)))
+        .into(),
         kinds: (reader.each("enemy", None, |node, fields| {
             brains.push(fields.one("brain"));
             body::kind(&reader, node, fields)
@@ -130,7 +136,8 @@ impl<'a> Reader<'a> {
         let mut all = BTreeMap::new();
         for (span, (name, value)) in self.lines(fields, key, read) {
             if all.insert(name, value).is_some() {
-                self.cx.error(span, Problem::new(format!("this `{key}` repeats another"), "keep one"));
+                self.cx
+                    .error(span, Problem::new(format!("this `{key}` repeats another"), "keep one"));
             }
         }
         all

@@ -132,10 +132,15 @@ fn cues<'a>(reader: &Reader<'a>, fields: &mut Fields<'a>) -> Vec<(Span, Cue)> {
         Some(CueKind::Shoot { projectile: projectile?, muzzle, spread })
     });
     add("heal", &|line| line.arg("an amount", points(0)).map(CueKind::Heal));
-    add("apply", &|line| line.arg("a modifier", named("modifier", &names.modifiers)).map(CueKind::Modifier));
+    add("apply", &|line| {
+        line.arg("a modifier", named("modifier", &names.modifiers)).map(CueKind::Modifier)
+    });
     add("revive", &|line| {
         let radius = line.get("radius", SIZE).unwrap_or(Len::metres(2));
-        Some(CueKind::Revive { radius, percent: line.get("health", percent(1..=100)).unwrap_or(50) })
+        Some(CueKind::Revive {
+            radius,
+            percent: line.get("health", percent(1..=100)).unwrap_or(50),
+        })
     });
     all.sort_by_cached_key(|(_, cue)| (cue.frame, codec::encode(cue)));
     all

@@ -176,7 +176,10 @@ impl<'a> Check<'a> {
 
     fn id<'t, I: Id, T>(&mut self, what: &str, table: &'t Table<I, T>, id: I) -> Option<&'t T> {
         if !table.has(id) {
-            self.fault(format_args!("it refers to {what} {}, which does not exist", id.index()), None);
+            self.fault(
+                format_args!("it refers to {what} {}, which does not exist", id.index()),
+                None,
+            );
         }
         table.get(id)
     }
@@ -192,7 +195,12 @@ impl<'a> Check<'a> {
         }
     }
 
-    fn table<I: Id, T: Named>(&mut self, what: &str, table: &Table<I, T>, rows: RangeInclusive<usize>) {
+    fn table<I: Id, T: Named>(
+        &mut self,
+        what: &str,
+        table: &Table<I, T>,
+        rows: RangeInclusive<usize>,
+    ) {
         if table.rows().len() < *rows.start() {
             self.fault(format_args!("a pack needs at least one `{what}`"), None);
         }

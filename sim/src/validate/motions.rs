@@ -15,7 +15,8 @@ pub(super) fn check<'a>(check: &mut Check<'a>, content: &'a Content) {
 
     for modifier in content.modifiers.rows() {
         check.about("modifier", &modifier.name);
-        for factor in [modifier.damage_dealt, modifier.damage_taken, modifier.speed, modifier.rate] {
+        for factor in [modifier.damage_dealt, modifier.damage_taken, modifier.speed, modifier.rate]
+        {
             check.within("a factor", factor, 0..=MAX_FACTOR);
         }
         check.points("its healing", modifier.health_per_second.saturating_abs());
@@ -107,7 +108,10 @@ fn motion(check: &mut Check, motion: &Motion, content: &Content) {
     }
     for (index, each) in motion.cues.iter().enumerate() {
         check.part = Part::Cue(index);
-        let problem = format_args!("frame {} is too late in a motion of {} frames", each.frame, motion.frames);
+        let problem = format_args!(
+            "frame {} is too late in a motion of {} frames",
+            each.frame, motion.frames
+        );
         let hint = "a motion that plays fast may skip its last frame, so make it longer";
         check.advise(each.frame < motion.frames.saturating_sub(1), problem, hint);
         cue(check, each.kind, content);
@@ -119,7 +123,8 @@ fn run(check: &mut Check, what: &str, frames: Frames, motion: &Motion) -> bool {
     let (long, inside) = (frames.first < frames.last, frames.last < motion.frames);
     let hint = "give its first and last frame; a motion that plays fast skips every other one";
     check.advise(long, format_args!("a {what} must last at least 2 frames"), hint);
-    let problem = format_args!("this {what} runs past the end of a motion of {} frames", motion.frames);
+    let problem =
+        format_args!("this {what} runs past the end of a motion of {} frames", motion.frames);
     check.advise(inside, problem, "frames count from 0, so the last is one less than the length");
     long && inside
 }
@@ -185,7 +190,11 @@ fn wind_up(check: &mut Check, motion: &Motion) {
     let hitbox = motion.hitboxes.iter().position(|hitbox| hitbox.frames.first == frame);
     let cue = motion.cues.iter().position(|cue| cue.frame == frame);
     check.part = hitbox.map(Part::Hitbox).or(cue.map(Part::Cue)).unwrap_or(Part::Whole);
-    let problem =
-        format_args!("an enemy's attack needs a wind-up of {MIN_WIND_UP} frames, and this has {frame}");
-    check.fault(problem, Some("start it later, or if it is a player's, list it as a `move` of a class"));
+    let problem = format_args!(
+        "an enemy's attack needs a wind-up of {MIN_WIND_UP} frames, and this has {frame}"
+    );
+    check.fault(
+        problem,
+        Some("start it later, or if it is a player's, list it as a `move` of a class"),
+    );
 }

@@ -1,0 +1,43 @@
+//! The compiler, as an author meets it.
+
+mod content;
+mod layers;
+mod messages;
+mod untrusted;
+
+use aggro_pack::{Sources, check};
+use aggro_sim::brain::Registry;
+use aggro_sim::content::{Content, Hit, Kind, Motion};
+use aggro_sim::pack::Pack;
+
+fn compile(sources: &Sources) -> Pack {
+    check(sources, &Registry::default()).into_result().unwrap()
+}
+
+fn pack(text: &str) -> Pack {
+    compile(&Sources::sketch(text))
+}
+
+/// Every diagnostic, as it is shown.
+fn told(sources: &Sources) -> String {
+    check(sources, &Registry::default()).diagnostics.to_string()
+}
+
+fn at<'p>(pack: &'p Pack, difficulty: &str) -> &'p Content {
+    let all = &pack.data().difficulties;
+    &all[all.find(difficulty).unwrap()]
+}
+
+fn kind<'c>(content: &'c Content, name: &str) -> &'c Kind {
+    &content.kinds[content.kinds.find(name).unwrap()]
+}
+
+fn motion<'c>(content: &'c Content, name: &str) -> &'c Motion {
+    &content.motions[content.motions.find(name).unwrap()]
+}
+
+/// The total damage of each hit group of a motion.
+fn damage(content: &Content, name: &str) -> Vec<i32> {
+    let total = |hit: &Hit| hit.damage.iter().map(|(_, points)| points).sum();
+    motion(content, name).groups.iter().map(|hit| total(&content.hits[*hit])).collect()
+}
