@@ -52,7 +52,12 @@ impl Book {
         if !keywords().any(|known| known == keyword) {
             return Err((node.name.clone(), Problem::unknown("declaration", keyword, keywords())));
         }
-        let title = if keyword == "pack" { "" } else { node.title() };
+        let title = &match (keyword, node.settings().find(|line| line.is("sheet"))) {
+            ("pack", _) => String::new(),
+            // One workbook may hold several balance sheets.
+            ("balance", Some(tab)) => format!("{} {}", node.title(), tab.title()),
+            _ => node.title().to_owned(),
+        };
         if keyword != "pack" && node.args.is_empty() {
             let hint = format!("write it like `{keyword} my-{keyword}`");
             return fault(Problem::new(format!("`{keyword}` needs a name"), hint));

@@ -13,7 +13,7 @@ use crate::manifest::Manifest;
 use crate::report::Report;
 use crate::source::Sources;
 
-use crate::{content, level, unit};
+use crate::{balance, content, level, unit};
 
 /// What a check found. There is a pack unless there is an error.
 #[derive(Debug)]
@@ -46,7 +46,9 @@ pub fn load_dir(dir: impl AsRef<Path>, registry: &Registry) -> Result<Pack, Diag
 fn compile(cx: &Cx) -> Option<Pack> {
     let manifest = Manifest::read(cx)?;
     let names = difficulty::names(cx, &manifest);
-    let difficulties: Vec<_> = names.iter().map(|name| Difficulty::read(cx, name, &[])).collect();
+    let balance = balance::read(cx, &names);
+    let difficulties: Vec<_> =
+        names.iter().map(|name| Difficulty::read(cx, name, &balance)).collect();
     let levels = level::compile(cx);
     let contents = difficulties.iter().map(|difficulty| {
         let cx = Cx { book: &difficulty.book, ..*cx };

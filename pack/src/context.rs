@@ -83,19 +83,26 @@ impl<'a> Cx<'a> {
     /// The path and bytes of the file that `name` gives from the pack's root, or of the one that
     /// the difficulty swaps for it. A missing one is reported.
     pub fn file(&self, name: &Value) -> Option<(String, &'a [u8])> {
-        let swapped = |path: &str| self.book.swapped_file(path).unwrap_or(name);
-        let name = swapped(&self.read(name, crate::unit::text)?);
+        let found = self.find_file(name)?;
+        self.book.swapped_file(&found.0).map_or(Some(found), |other| self.find_file(other))
+    }
+
+    fn find_file(&self, name: &Value) -> Option<(String, &'a [u8])> {
         self.read(name, |path: &str| {
             let path = path.replace('\\', "/").trim_start_matches("./").to_owned();
             let paths = || self.sources.iter().map(|(known, _)| known);
-            let bytes = self.sources.get(&path).ok_or_else(|| {
-                let mut problem = Problem::unknown("file", &path, paths());
-                if let Some(full) = paths().find(|known| known.ends_with(&format!("/{path}"))) {
-                    problem.hint = Some(format!("a path starts at the pack's folder: \"{full}\""));
-                }
-                problem
-            })?;
-            Ok((path, bytes))
+            let is_it = |(known, _): &(&str, _)| crate::text::folded((*known).to_owned()) == path;
+            let exact = self.sources.get(&path).map(|bytes| (path.as_str(), bytes));
+            let (path, bytes) =
+                exact.or_else(|| self.sources.iter().find(is_it)).ok_or_else(|| {
+                    let mut problem = Problem::unknown("file", &path, paths());
+                    if let Some(full) = paths().find(|known| known.ends_with(&format!("/{path}"))) {
+                        problem.hint =
+                            Some(format!("a path starts at the pack's folder: \"{full}\""));
+                    }
+                    problem
+                })?;
+            Ok((path.to_owned(), bytes))
         })
     }
 }

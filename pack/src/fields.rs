@@ -5,6 +5,7 @@ use aggro_sim::math::{Len, Vec3};
 use crate::context::Cx;
 use crate::node::{Node, Value};
 use crate::report::{Problem, Span};
+use crate::source::extension;
 use crate::unit::{OFFSET, Quantity, Unit};
 
 /// A setting may be written `key=value` or as a child `key value`. Every getter reports its own
@@ -107,7 +108,10 @@ impl<'a> Fields<'a> {
     pub fn require(&self, key: &str) {
         if !self.settings().any(|setting| setting.is(key)) {
             let message = format!("`{}` needs `{key}`", self.node.name.text);
-            self.cx.error(self.node.span(), Problem::new(message, format!("add {key}=…")));
+            let in_kdl = extension(&self.cx.path(self.span())) == "kdl";
+            let hint =
+                if in_kdl { format!("add {key}=…") } else { "fill in that cell".to_owned() };
+            self.cx.error(self.span(), Problem::new(message, hint));
         }
     }
 
@@ -122,6 +126,11 @@ impl<'a> Fields<'a> {
         let values = inner.rest();
         inner.finish();
         self.cx.point(setting.span(), values, axis)
+    }
+
+    /// The settings that have been asked for.
+    pub fn asked(self) -> Vec<&'a str> {
+        self.asked
     }
 
     /// Reports each argument and setting that nothing asked for.

@@ -5,6 +5,7 @@
 
 #![allow(dead_code)]
 
+mod balance;
 mod book;
 mod brain;
 mod compile;
@@ -20,6 +21,7 @@ mod manifest;
 mod node;
 mod overlay;
 mod report;
+mod sheet;
 mod shipped;
 mod source;
 mod text;

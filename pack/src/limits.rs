@@ -22,3 +22,10 @@ pub const MAX_ANCESTORS: usize = 16;
 pub const MAX_DECLARATIONS: usize = 4096;
 /// Diagnostics from one check.
 pub const MAX_DIAGNOSTICS: usize = 200;
+/// One CSV or TSV file, and each part of an xlsx file once it is unpacked.
+pub const MAX_SHEET_BYTES: usize = 8 << 20;
+pub const MAX_ROWS: usize = 65_536;
+/// Columns that have something in them.
+pub const MAX_COLUMNS: usize = 256;
+/// Tabs of a workbook that are searched for a table.
+pub const MAX_TABS: usize = 32;

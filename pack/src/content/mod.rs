@@ -49,8 +49,7 @@ pub fn compile(
     manifest: &Manifest,
     levels: &Table<LevelId, Level>,
 ) -> Content {
-    let (hits, parts, broken) = Default::default();
-    let reader = Reader { cx, names: Names::of(cx), hits, parts, broken };
+    let reader = Reader::new(cx);
     let mut brains = Vec::new();
     reader.each("hit", None, |_, fields| hit::settings(&reader, fields, Default::default()));
     let mut content = Content {
@@ -86,7 +85,30 @@ pub fn compile(
     content
 }
 
+/// The settings that a declaration takes, learnt by watching its reader read an empty one.
+pub fn settings_of(cx: &Cx, keyword: &str) -> Vec<String> {
+    let (node, book, report) = Default::default();
+    let cx = Cx { book: &book, report: &report, ..*cx };
+    let (reader, mut fields) = (Reader::new(&cx), cx.fields(&node));
+    match keyword {
+        "class" => _ = body::class(&reader, &node, &mut fields),
+        "encounter" => _ = encounter::read(&reader, &Table::default(), &node, &mut fields),
+        "enemy" => _ = (fields.one("brain"), body::kind(&reader, &node, &mut fields)),
+        "hit" => _ = hit::settings(&reader, &mut fields, Default::default()),
+        "modifier" => _ = hit::modifier(&node, &mut fields),
+        "motion" => _ = motion::read(&reader, &node, &mut fields),
+        "projectile" => _ = hit::projectile(&reader, &node, &mut fields),
+        _ => {}
+    }
+    fields.asked().into_iter().map(str::to_owned).collect()
+}
+
 impl<'a> Reader<'a> {
+    fn new(cx: &'a Cx<'a>) -> Reader<'a> {
+        let (hits, parts, broken) = Default::default();
+        Reader { cx, names: Names::of(cx), hits, parts, broken }
+    }
+
     /// Reads every declaration of one sort, the one called `first` before the rest.
     fn each<T>(
         &self,

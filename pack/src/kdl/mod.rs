@@ -1,12 +1,16 @@
-//! KDL text to nodes.
+//! KDL 2 text to nodes.
+//!
+//! The `kdl` crate decodes escapes and unusual numbers here, but not structure: its parser takes
+//! exponential time on some nested text, and can put an error at the top of the file.
 
-mod scan;
+mod token;
 
-use kdl::{KdlDocument, KdlEntry, KdlIdentifier, KdlNode, KdlValue};
+use std::collections::BTreeSet;
 
-use crate::limits::MAX_KDL_BYTES;
+use self::token::{Lexer, Sort, Token};
+use crate::limits::{MAX_KDL_BYTES, MAX_NESTING};
 use crate::node::{Node, Value};
-use crate::report::{Problem, Report, Span};
+use crate::report::{Problem, Report};
 use crate::text;
 
 /// A file's top-level nodes, or nothing if its syntax is at fault.
@@ -17,73 +21,220 @@ pub fn parse(path: &str, bytes: &[u8], report: &Report) -> Option<Vec<Node>> {
         return None;
     }
     let text = text::unicode(path, bytes, report)?;
-    let whole = report.add_text(path, &text);
-    let bare = scan::without_comments(&text, whole, report)?;
-    match KdlDocument::parse_v2(&bare) {
-        Ok(document) => Some(Tree { whole, report }.nodes(&document)),
-        Err(error) => {
-            // The parser's later errors mostly follow from its first.
-            let first = error.diagnostics.iter().min_by_key(|found| found.span.offset());
-            let at = first.map_or(0..0, |found| range(found.span));
-            let cause = first.and_then(|found| found.message.as_deref()).unwrap_or("syntax error");
-            let hint = "a line is `name value key=value { … }`; put `;` between two on one line";
-            report.error(whole.slice(at), Problem::new(format!("not valid KDL: {cause}"), hint));
-            None
-        }
+    let mut lexer = Lexer::new(&text, report.add_text(path, &text), report);
+    let mut parser = Parser { next: lexer.token()?, lexer, report };
+    let nodes = parser.nodes(0)?;
+    if parser.next.sort == Sort::Close {
+        return parser.fault("this `}` closes nothing", "remove it, or add its `{`");
     }
+    parser.lexer.is_clean().then_some(nodes)
 }
 
-fn range(span: miette::SourceSpan) -> std::ops::Range<usize> {
-    span.offset()..span.offset() + span.len()
-}
-
-struct Tree<'a> {
-    whole: Span,
+struct Parser<'a> {
+    lexer: Lexer<'a>,
+    next: Token,
     report: &'a Report,
 }
 
-impl Tree<'_> {
-    fn nodes(&self, document: &KdlDocument) -> Vec<Node> {
-        document.nodes().iter().map(|node| self.node(node)).collect()
+impl Parser<'_> {
+    fn take(&mut self) -> Option<Token> {
+        Some(std::mem::replace(&mut self.next, self.lexer.token()?))
     }
 
-    fn node(&self, parsed: &KdlNode) -> Node {
-        let mut node = Node { name: self.name(parsed.name()), ..Node::default() };
-        let mut keys = std::collections::BTreeSet::new();
-        for entry in parsed.entries() {
-            match entry.name() {
-                None => node.args.push(self.value(entry)),
-                Some(key) if keys.insert(key.value()) => {
-                    node.props.push(Node::pair(self.name(key), self.value(entry)));
-                }
-                Some(key) => {
-                    let message = format!("`{}` is given twice", key.value());
-                    self.report.error(self.name(key).span, Problem::new(message, "keep one"));
+    /// Reports a fault at the next token, and ends the parse.
+    fn fault<T>(&self, message: &str, hint: &str) -> Option<T> {
+        self.report.error(self.next.value.span, Problem::new(message, hint));
+        None
+    }
+
+    /// Takes a `/-`, which comments out what follows, and says whether there was one.
+    fn slashdash(&mut self) -> Option<bool> {
+        if self.next.sort != Sort::Slashdash {
+            return Some(false);
+        }
+        self.take()?;
+        while self.next.sort == Sort::Newline {
+            self.take()?;
+        }
+        self.next.spaced = true;
+        match self.next.sort {
+            Sort::Text | Sort::Literal | Sort::Open | Sort::OpenType => Some(true),
+            _ => self.fault("`/-` has nothing here to comment out", "remove it"),
+        }
+    }
+
+    fn nodes(&mut self, depth: usize) -> Option<Vec<Node>> {
+        let mut nodes = Vec::new();
+        loop {
+            match self.next.sort {
+                Sort::End | Sort::Close => return Some(nodes),
+                Sort::Newline | Sort::Semicolon => _ = self.take()?,
+                _ => {
+                    let (dropped, node) = (self.slashdash()?, self.node(depth)?);
+                    nodes.extend((!dropped).then_some(node));
                 }
             }
         }
-        node.children = parsed.children().map(|inner| self.nodes(inner)).unwrap_or_default();
-        node
     }
 
-    fn name(&self, name: &KdlIdentifier) -> Value {
-        Value { text: name.value().to_owned(), span: self.whole.slice(range(name.span())) }
+    fn node(&mut self, depth: usize) -> Option<Node> {
+        self.annotation()?;
+        match self.next.sort {
+            Sort::Text => {}
+            Sort::Open => {
+                return self
+                    .fault("this `{` belongs to nothing", "move it to the end of the line above");
+            }
+            _ => {
+                return self
+                    .fault("a line must begin with a name", "write it `name value key=value`");
+            }
+        }
+        let mut node = Node { name: self.take()?.value, ..Node::default() };
+        let (mut keys, mut any_block, mut has_children) = (BTreeSet::new(), false, false);
+        loop {
+            let dropped = self.slashdash()?;
+            match self.next.sort {
+                Sort::End | Sort::Close | Sort::Newline | Sort::Semicolon => return Some(node),
+                Sort::Open if dropped => (_, any_block) = (self.block(depth)?, true),
+                Sort::Open if !has_children => {
+                    (node.children, any_block, has_children) = (self.block(depth)?, true, true);
+                }
+                _ if any_block => {
+                    return self.fault(
+                        "nothing may follow a `}`",
+                        "begin a new line, or put `;` after it",
+                    );
+                }
+                Sort::Equals => {
+                    let hint = "on a line of its own, write a setting with a space: `health 30`";
+                    return self.fault("this `=` follows no key", hint);
+                }
+                _ if !self.next.spaced => {
+                    return self.fault("a space is missing before this", "add one");
+                }
+                _ => match self.entry()? {
+                    _ if dropped => {}
+                    (None, value) => node.args.push(value),
+                    (Some(key), value) if keys.insert(key.text.clone()) => {
+                        node.props.push(Node::pair(key, value))
+                    }
+                    (Some(key), _) => {
+                        let message = format!("`{}` is given twice", key.text);
+                        self.report.error(key.span, Problem::new(message, "keep one"));
+                    }
+                },
+            }
+        }
     }
 
-    fn value(&self, entry: &KdlEntry) -> Value {
-        let mut text = match entry.value() {
-            KdlValue::String(text) => text.clone(),
-            KdlValue::Integer(number) => number.to_string(),
-            KdlValue::Float(number) => number.to_string(),
-            KdlValue::Bool(flag) => flag.to_string(),
-            KdlValue::Null => "none".to_owned(),
-        };
+    fn block(&mut self, depth: usize) -> Option<Vec<Node>> {
+        if depth == MAX_NESTING {
+            let message = format!("blocks may nest at most {MAX_NESTING} deep");
+            return self.fault(&message, "move part of it to a declaration of its own");
+        }
+        let (open, nodes) = (self.take()?, self.nodes(depth + 1)?);
+        if self.next.sort != Sort::Close {
+            self.next = open;
+            return self.fault("this `{` is never closed", "add a `}` where its block ends");
+        }
+        self.take()?;
+        Some(nodes)
+    }
+
+    fn entry(&mut self) -> Option<(Option<Value>, Value)> {
+        let could_be_key = self.next.sort == Sort::Text;
+        let first = self.value()?;
+        if !could_be_key || self.next.sort != Sort::Equals {
+            return Some((None, first));
+        }
+        self.take()?;
+        Some((Some(first), self.value()?))
+    }
+
+    fn value(&mut self) -> Option<Value> {
+        let unit = self.annotation()?;
+        if !matches!(self.next.sort, Sort::Text | Sort::Literal) {
+            return self
+                .fault("a value is missing here", "give a number, a name, or text in quotes");
+        }
+        let mut value = self.take()?.value;
         // `(ms)300` is another way to write "300ms".
-        text += entry.ty().map_or("", KdlIdentifier::value);
-        let written = entry.format().map_or("", |format| &format.value_repr);
-        let quotes = usize::from(written.starts_with('"') && written.len() > 2);
-        let end = range(entry.span()).end;
-        let start = end.saturating_sub(written.len());
-        Value { text, span: self.whole.slice(start + quotes..end.saturating_sub(quotes)) }
+        value.text += &unit;
+        Some(value)
+    }
+
+    fn annotation(&mut self) -> Option<String> {
+        if self.next.sort != Sort::OpenType {
+            return Some(String::new());
+        }
+        let (open, name) = (self.take()?, self.take()?);
+        if name.sort != Sort::Text || self.take()?.sort != Sort::CloseType {
+            self.next = open;
+            return self
+                .fault("brackets need quotes round them", "write a condition \"(like this)\"");
+        }
+        Some(name.value.text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kdl::{KdlDocument, KdlValue};
+
+    use super::*;
+
+    fn ours(nodes: &[Node]) -> String {
+        let number =
+            |value: &Value| value.text.parse::<f64>().map_or(value.text.clone(), |n| n.to_string());
+        let one = |node: &Node| {
+            let args: Vec<_> = node.args.iter().map(number).collect();
+            format!(
+                "{:?}{args:?}({}){{{}}}",
+                node.name.text,
+                ours(&node.props),
+                ours(&node.children)
+            )
+        };
+        nodes.iter().map(one).collect()
+    }
+
+    fn theirs(document: &KdlDocument) -> Vec<Node> {
+        let value = |text: &str| Value { text: text.to_owned(), ..Value::default() };
+        let one = |parsed: &kdl::KdlNode| {
+            let mut node = Node { name: value(parsed.name().value()), ..Node::default() };
+            for entry in parsed.entries() {
+                let text = match entry.value() {
+                    KdlValue::String(text) => text.clone(),
+                    KdlValue::Null => "none".to_owned(),
+                    other => other.to_string().trim_start_matches('#').to_owned(),
+                };
+                let given = value(&(text + entry.ty().map_or("", |unit| unit.value())));
+                match entry.name() {
+                    Some(key) => node.props.push(Node::pair(value(key.value()), given)),
+                    None => node.args.push(given),
+                }
+            }
+            node.children = parsed.children().map(theirs).unwrap_or_default();
+            node
+        };
+        document.nodes().iter().map(one).collect()
+    }
+
+    #[test]
+    fn text_means_what_it_means_to_the_reference_parser() {
+        let corners = "a 1 -2.5 1e3 0xff 1_000 #true #null (ms)30 k = v \"q k\"=\"x\\ty\\u{e9}\"\r\n\
+            b #\"raw \\ \"quoted\"\"# \\ // goes on\n  more { c; d {e}; }\n\
+            /- gone { x }\nf /-1 2 /- k=3 /-{ y } { z } /* a /* b */ */\n\
+            (t)g \"\"\"\n  two\n   lines\n  \"\"\" 敵 - <= $x a.b,c\n";
+        let shipped = crate::Sources::embedded();
+        let files = shipped.iter().filter(|(path, _)| path.ends_with(".kdl"));
+        for (path, bytes) in files.chain([("corners", corners.as_bytes())]) {
+            let report = Report::default();
+            let nodes =
+                parse(path, bytes, &report).unwrap_or_else(|| panic!("{}", report.finish()));
+            let reference = KdlDocument::parse_v2(str::from_utf8(bytes).unwrap()).unwrap();
+            assert_eq!(ours(&nodes), ours(&theirs(&reference)), "{path}");
+        }
     }
 }

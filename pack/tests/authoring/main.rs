@@ -3,6 +3,7 @@
 mod content;
 mod layers;
 mod messages;
+mod sheets;
 mod untrusted;
 
 use aggro_pack::{Sources, check};

@@ -104,18 +104,17 @@ fn what_is_too_large_or_too_deep_is_refused_before_it_is_parsed() {
     assert_eq!(only_message(&" ".repeat(MAX_KDL_BYTES + 1)), "a KDL file may be at most 2 MiB");
     assert_eq!(only_message(&"a {".repeat(100_000)), "blocks may nest at most 48 deep");
     assert_eq!(only_message(&"/*".repeat(100_000)), "this comment is never closed");
-    assert_eq!(only_message(&"/- ".repeat(100_000)), "`/-` is given twice");
+    assert_eq!(only_message(&"/- ".repeat(100_000)), "`/-` has nothing here to comment out");
     assert_eq!(only_message(""), "there is no `pack` line here");
 }
 
 #[test]
-#[ignore = "the parser backtracks exponentially"]
 fn the_deepest_nesting_is_parsed_even_with_a_fault_at_the_bottom() {
     let nest = |open: &str, core| format!("{}{core}{}", open.repeat(48), "}".repeat(48));
     assert_eq!(only_message(&nest("faction a {", "b")), "there is no `pack` line here");
     assert_eq!(only_message(&nest("/- a {", "b")), "there is no `pack` line here");
     assert_eq!(only_message(&nest("faction a /-{", "b")), "there is no `pack` line here");
-    assert!(only_message(&nest("a {", "b = = (")).starts_with("not valid KDL"));
+    assert_eq!(only_message(&nest("a {", "b = 1")), "this `=` follows no key");
 }
 
 #[test]

@@ -1,0 +1,187 @@
+//! Balance sheets: rows of numbers that override declarations, at one difficulty or at all.
+
+use std::collections::BTreeMap;
+
+use crate::content::{self, LAYERED};
+use crate::context::Cx;
+use crate::difficulty::Override;
+use crate::node::{Node, Value};
+use crate::overlay::is_keyed;
+use crate::report::{Problem, Span};
+use crate::sheet::{Sheet, header_name, misspelt};
+use crate::unit::choice;
+
+/// What one cell sets: the keyword and name of a declaration, the setting, and the difficulty.
+type Target = (String, String, String, Option<String>);
+
+/// Every cell of every `balance "FILE"`, as an override.
+pub fn read(cx: &Cx, difficulties: &[String]) -> Vec<Override> {
+    let mut cells: BTreeMap<Target, (Span, Node)> = BTreeMap::new();
+    for declaration in cx.book.all("balance") {
+        let mut fields = cx.fields(declaration);
+        let (file, tab) = (fields.next_arg(), fields.value("sheet"));
+        fields.finish();
+        let table = file.and_then(|file| Table::open(cx, file, tab, difficulties));
+        for (target, value, patch) in table.iter().flat_map(|table| table.cells(cx, difficulties)) {
+            if let Some((first, _)) = cells.insert(target, (value, patch)) {
+                let hint = format!("keep one; the other is at {}", cx.place(first));
+                cx.error(value, Problem::new("two cells set the same thing", hint));
+            }
+        }
+    }
+    cells.into_iter().map(|((.., difficulty), (_, patch))| Override { difficulty, patch }).collect()
+}
+
+struct Table {
+    /// The sort of declaration that each row names.
+    keyword: &'static str,
+    rows: Vec<Node>,
+}
+
+impl Table {
+    fn open(cx: &Cx, file: &Value, tab: Option<&Value>, difficulties: &[String]) -> Option<Table> {
+        let keywords = || {
+            ["enemy", "number"]
+                .into_iter()
+                .chain(LAYERED.iter().copied().filter(|word| *word != "enemy"))
+        };
+        let frame = ["difficulty", "setting", "value"];
+        let sheet = Sheet::open(cx, file, tab, &keywords().chain(frame).collect::<Vec<_>>())?;
+        // `hit` and `modifier` are settings as well, so they name the rows only if nothing else does.
+        let has = |word: &&str| sheet.headers().any(|(_, name)| name == *word);
+        let Some(keyword) =
+            keywords().filter(has).min_by_key(|word| matches!(*word, "hit" | "modifier"))
+        else {
+            let hint =
+                format!("head it with one of: {}", keywords().collect::<Vec<_>>().join(", "));
+            cx.error(
+                sheet.header().span,
+                Problem::new("no column says what each row is for", hint),
+            );
+            return None;
+        };
+        let settings = content::settings_of(cx, keyword);
+        let mut known: Vec<_> = settings.iter().chain(difficulties).map(String::as_str).collect();
+        known.extend(frame.into_iter().chain([keyword]));
+
+        let before = cx.errors();
+        let choose = |(column, (cell, name)): (usize, (&Value, String))| {
+            let first = name.split('.').next().unwrap_or("");
+            if let Some(difficulty) = difficulties.iter().find(|known| header_name(known) == name) {
+                return Some(difficulty.clone());
+            }
+            if known.contains(&first) {
+                return Some(name);
+            }
+            let explained =
+                misspelt(cx, cell, first, &known).is_some() || cell.text.starts_with('#');
+            if !explained && !name.is_empty() && sheet.is_numeric(column) {
+                let message = format!(
+                    "`{}` is not a setting of `{keyword}`, so its numbers do nothing",
+                    cell.text
+                );
+                cx.warning(
+                    cell.span,
+                    Problem::new(message, "if it is a note, begin its header with `#`"),
+                );
+            }
+            None
+        };
+        let chosen: Vec<_> = sheet.headers().enumerate().map(choose).collect();
+        let rows = sheet.rows(cx, &chosen).filter(|_| cx.errors() == before)?;
+        Some(Table { keyword, rows })
+    }
+
+    fn cells(&self, cx: &Cx, difficulties: &[String]) -> Vec<(Target, Span, Node)> {
+        let levels: Vec<_> = difficulties.iter().map(|name| (name.as_str(), name)).collect();
+        let mut cells = Vec::new();
+        for row in &self.rows {
+            let missing = |column: &str| {
+                cx.error(
+                    row.span(),
+                    Problem::new(format!("this row has no `{column}`"), "fill in that cell"),
+                );
+            };
+            let Some(name) = row.prop(self.keyword) else {
+                missing(self.keyword);
+                continue;
+            };
+            let of_row = row
+                .prop("difficulty")
+                .filter(|cell| !cell.text.eq_ignore_ascii_case("all"))
+                .map(|cell| {
+                    let alike = difficulties
+                        .iter()
+                        .find(|known| header_name(known) == header_name(&cell.text));
+                    alike.or_else(|| cx.read(cell, choice("difficulty", &levels)))
+                });
+            if cx.declaration(self.keyword, name).is_none() || of_row == Some(None) {
+                continue;
+            }
+            let is_frame = |cell: &&Node| {
+                [self.keyword, "difficulty", "setting"].iter().any(|word| cell.is(word))
+            };
+            for cell in row.props.iter().filter(|cell| !is_frame(cell)) {
+                let of_column = difficulties.iter().find(|known| cell.is(known));
+                let setting = match row.prop("setting") {
+                    _ if of_column.is_none() && !cell.is("value") => cell.name.clone(),
+                    Some(setting) => Value { text: header_name(&setting.text), ..*setting },
+                    None if self.keyword == "number" => Value::default(),
+                    None => {
+                        missing("setting");
+                        break;
+                    }
+                };
+                let difficulty = of_column.or(of_row.flatten()).cloned();
+                let patch = self.patch(cx, name, &setting, &cell.args[0]);
+                let target = (self.keyword.to_owned(), name.text.clone(), setting.text, difficulty);
+                cells.push((target, cell.span(), patch));
+            }
+        }
+        cells
+    }
+
+    /// `KEYWORD NAME { … }`, with the lines that a path such as `meter.poise.regen` stands for.
+    fn patch(&self, cx: &Cx, name: &Value, path: &Value, value: &Value) -> Node {
+        let word = |text: &str| Value { text: text.to_owned(), span: path.span };
+        let mut patch = Node::pair(Value { text: self.keyword.to_owned(), ..*name }, name.clone());
+        if self.keyword == "number" {
+            patch.args.push(value.clone());
+            return patch;
+        }
+        let (mut line, mut steps) =
+            (&mut patch, path.text.splitn(8, '.').map(|step| step.trim_matches('-')).peekable());
+        // The declaration as written, to restore the spelling of a name that the header lower-cased.
+        let spelled = |key: &str| {
+            let declared =
+                ["enemy", "damage-type"].into_iter().flat_map(|keyword| cx.book.all(keyword));
+            let names = declared.flat_map(|node| node.settings().chain([node])).map(Node::title);
+            word(
+                names
+                    .filter(|name| header_name(name) == key)
+                    .min_by_key(|name| *name != key)
+                    .unwrap_or(key),
+            )
+        };
+        while let Some(step) = steps.next() {
+            let mut inner = Node { name: word(step), ..Node::default() };
+            // A step that names a line's key is a name, or for a line of frames a number.
+            let named =
+                matches!(step, "meter" | "resist" | "move" | "cost" | "drain" | "damage" | "spawn");
+            let is_key = |next: &&str| is_keyed(step) && (named || next.parse::<u16>().is_ok());
+            inner.args.extend(steps.next_if(is_key).filter(|_| !line.is("brain")).map(spelled));
+            line.children.push(inner);
+            line = &mut line.children[0];
+        }
+        line.args.push(value.clone());
+        // A single value may be a parameter, which only a property can be.
+        fn lift(node: &mut Node) {
+            node.children.iter_mut().for_each(lift);
+            if node.children.first().is_some_and(|leaf| leaf.size() == 1 && leaf.args.len() == 1) {
+                node.props = std::mem::take(&mut node.children);
+            }
+        }
+        lift(&mut patch);
+        patch
+    }
+}
