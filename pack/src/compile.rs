@@ -16,7 +16,7 @@ use crate::source::Sources;
 use crate::{balance, content, level, unit};
 
 /// What a check found. There is a pack unless there is an error.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Checked {
     pub pack: Option<Pack>,
@@ -38,9 +38,17 @@ pub fn check(sources: &Sources, registry: &Registry) -> Checked {
     Checked { pack, diagnostics: report.finish() }
 }
 
+/// Reads a folder and checks it.
+pub fn check_dir(dir: impl AsRef<Path>, registry: &Registry) -> Checked {
+    match Sources::read_dir(dir.as_ref()) {
+        Ok(sources) => check(&sources, registry),
+        Err(diagnostics) => Checked { diagnostics, ..Checked::default() },
+    }
+}
+
 /// Compiles the pack in a folder.
 pub fn load_dir(dir: impl AsRef<Path>, registry: &Registry) -> Result<Pack, Diagnostics> {
-    check(&Sources::read_dir(dir.as_ref())?, registry).into_result()
+    check_dir(dir, registry).into_result()
 }
 
 fn compile(cx: &Cx) -> Option<Pack> {

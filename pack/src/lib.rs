@@ -26,9 +26,11 @@ mod shipped;
 mod source;
 mod text;
 mod unit;
+mod watch;
 
-pub use compile::{Checked, check, load_dir};
+pub use compile::{Checked, check, check_dir, load_dir};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use manifest::FORMAT;
 pub use shipped::{embedded, from_kdl};
 pub use source::Sources;
+pub use watch::{Watcher, Watching};

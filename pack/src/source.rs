@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits::{MAX_FILE_BYTES, MAX_FILES, MAX_FOLDER_DEPTH, MAX_SOURCE_BYTES};
 
-const EXTENSIONS: [&str; 6] = ["kdl", "csv", "tsv", "txt", "xlsx", "obj"];
+const EXTENSIONS: [&str; 7] = ["kdl", "csv", "tsv", "txt", "xls", "xlsx", "obj"];
 
 /// The authored files of one pack, by their path within it, with `/` between folders.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,9 +21,13 @@ impl Sources {
     /// Reads the files under `dir` that a pack can use. Hidden files, and the lock files of
     /// spreadsheets, are left out.
     pub fn read_dir(dir: &Path) -> Result<Sources, Diagnostics> {
-        let mut walk = Walk::default();
-        walk.folder(dir, "", 0)?;
-        Ok(walk.sources)
+        let (mut sources, mut total) = (Sources::default(), 0);
+        for (inner, path) in list(dir)? {
+            let bytes =
+                read(&path, &mut total).map_err(|why| Diagnostic::about_file(&inner, why))?;
+            sources.insert(&inner, bytes);
+        }
+        Ok(sources)
     }
 
     pub(crate) fn included(dir: &include_dir::Dir) -> Sources {
@@ -64,58 +68,53 @@ pub(crate) fn extension(path: &str) -> String {
     path.rsplit_once('.').map_or_else(String::new, |(_, end)| end.to_ascii_lowercase())
 }
 
-#[derive(Default)]
-struct Walk {
-    sources: Sources,
-    entries: usize,
-    bytes: usize,
-}
-
-impl Walk {
-    fn folder(&mut self, dir: &Path, prefix: &str, depth: usize) -> Result<(), Diagnostic> {
-        let refuse = |message: String| Diagnostic::about_file(&dir.to_string_lossy(), message);
+/// Each file under `dir` that a pack can use: its path within the pack, and on disk.
+pub(crate) fn list(dir: &Path) -> Result<BTreeMap<String, PathBuf>, Diagnostic> {
+    let (mut files, mut entries) = (BTreeMap::new(), 0);
+    let mut folders = vec![(dir.to_owned(), String::new())];
+    while let Some((folder, prefix)) = folders.pop() {
+        let refuse = |message: String| Diagnostic::about_file(&folder.to_string_lossy(), message);
         let unreadable = |error| refuse(format!("cannot read this folder: {error}"));
-        if depth > MAX_FOLDER_DEPTH {
+        if prefix.matches('/').count() > MAX_FOLDER_DEPTH {
             return Err(refuse(format!("folders may nest at most {MAX_FOLDER_DEPTH} deep")));
         }
-        for entry in fs::read_dir(dir).map_err(unreadable)? {
-            let entry = entry.map_err(unreadable)?;
-            let name = entry.file_name().to_string_lossy().into_owned();
+        for entry in fs::read_dir(&folder).map_err(unreadable)? {
+            let path = entry.map_err(unreadable)?.path();
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
             if name.starts_with('.') || name.starts_with("~$") {
                 continue;
             }
-            self.entries += 1;
-            if self.entries > MAX_FILES {
+            entries += 1;
+            if entries > MAX_FILES {
                 return Err(refuse(format!("a pack may hold at most {MAX_FILES} files")));
             }
-            let (path, inner) = (entry.path(), format!("{prefix}{name}"));
+            let inner = format!("{prefix}{name}");
             if path.is_dir() {
-                self.folder(&path, &format!("{inner}/"), depth + 1)?;
+                folders.push((path, inner + "/"));
             } else if EXTENSIONS.contains(&extension(&name).as_str()) {
-                self.file(&path, &inner)
-                    .map_err(|message| Diagnostic::about_file(&inner, message))?;
+                files.insert(inner, path);
             }
         }
-        Ok(())
     }
+    Ok(files)
+}
 
-    fn file(&mut self, path: &Path, inner: &str) -> Result<(), String> {
-        // Opening a pipe would block for ever.
-        if !path.is_file() {
-            return Err("this is not a regular file".to_owned());
-        }
-        let mut bytes = Vec::new();
-        fs::File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|error| format!("cannot read this file: {error}"))?;
-        self.bytes += bytes.len();
-        if bytes.len() > MAX_FILE_BYTES {
-            return Err(format!("a file may be at most {} MiB", MAX_FILE_BYTES >> 20));
-        }
-        if self.bytes > MAX_SOURCE_BYTES {
-            return Err(format!("a pack's files may total at most {} MiB", MAX_SOURCE_BYTES >> 20));
-        }
-        self.sources.insert(inner, bytes);
-        Ok(())
+/// Reads a file, and adds its size to `total`.
+fn read(path: &Path, total: &mut usize) -> Result<Vec<u8>, String> {
+    // Opening a pipe would block for ever.
+    if !path.is_file() {
+        return Err("this is not a regular file".to_owned());
     }
+    let mut bytes = Vec::new();
+    fs::File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| format!("cannot read this file: {error}"))?;
+    *total += bytes.len();
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(format!("a file may be at most {} MiB", MAX_FILE_BYTES >> 20));
+    }
+    if *total > MAX_SOURCE_BYTES {
+        return Err(format!("a pack's files may total at most {} MiB", MAX_SOURCE_BYTES >> 20));
+    }
+    Ok(bytes)
 }

@@ -1,6 +1,7 @@
 //! The compiler, as an author meets it.
 
 mod content;
+mod folders;
 mod layers;
 mod messages;
 mod sheets;
