@@ -4,14 +4,16 @@ use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 use crate::body::Body;
-use crate::brain::BrainState;
+use crate::brain::{Brain, BrainState, MAX_SHOWN, Tracer};
 use crate::content::{Content, Kind};
 use crate::dice::Dice;
 use crate::hit::Attack;
 use crate::id::{BodyId, EnemyId, KindId, PlayerId};
 use crate::level::{Gates, Spot};
-use crate::math::Angle;
+use crate::math::{Angle, Len, Vec3};
 use crate::pack::Stage;
+use crate::route::Route;
+use crate::scene::Scene;
 use crate::senses::Senses;
 use crate::tick::Tick;
 
@@ -26,8 +28,14 @@ pub struct Capsule {
     pub gates: Gates,
     pub dice: Dice,
     pub focus: Focus,
+    /// The focus that it will take once it may. Until then it begins no attack.
+    pub(crate) wish: Option<Focus>,
     pub senses: Senses,
     pub brain: BrainState,
+    pub route: Route,
+    /// When it last gave up on a route.
+    pub(crate) lost: Option<Tick>,
+    pub(crate) tumble: Option<Tumble>,
     pub(crate) swing: SwingState,
     /// Players' swings that have hit it lately, so that none does twice.
     pub(crate) struck: ArrayVec<Attack, 12>,
@@ -35,7 +43,20 @@ pub struct Capsule {
     pub(crate) hold: Tick,
     /// Once it is dead, when it is removed.
     pub(crate) removal: Option<Tick>,
+    #[serde(skip)]
+    pub tracer: Tracer,
 }
+
+/// The flight of a body that has exploded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Tumble {
+    pub start: Tick,
+    pub velocity: Vec3,
+    pub spin: i16,
+}
+
+/// Downward speed gained each tick: 9.8 m/s².
+const GRAVITY: Len = Len::from_raw(178);
 
 /// Whom an enemy is after.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,10 +103,15 @@ impl Capsule {
             tick,
             body,
             home: spot,
-            gates: Gates::default(),
+            gates: stage.level().initial_gates(),
             dice,
             focus: Focus::default(),
+            wish: None,
             senses: Senses::default(),
+            route: Route::default(),
+            lost: None,
+            tumble: None,
+            tracer: Tracer::default(),
             brain: BrainState::new(stage, data.brain),
             swing: SwingState::default(),
             struck: ArrayVec::new(),
@@ -96,6 +122,35 @@ impl Capsule {
 
     pub fn data<'c>(&self, content: &'c Content) -> &'c Kind {
         &content.kinds[self.kind]
+    }
+
+    pub fn brain_data<'c>(&self, content: &'c Content) -> &'c Brain {
+        &content.brains.brains[self.data(content).brain]
+    }
+
+    /// The variables that are part of its pose, in its brain's order and in thousandths.
+    pub fn shown(&self, stage: &Stage) -> [i32; MAX_SHOWN] {
+        self.brain.shown(self.brain_data(stage.content()))
+    }
+
+    /// How high above its spot an explosion has thrown it.
+    pub fn lift(&self) -> Len {
+        self.tumble.map_or(Len::ZERO, |tumble| {
+            let age = self.tick.since(tumble.start).min(0x7fff) as i32;
+            (tumble.velocity.y * age - (GRAVITY * age).scaled(age, 2)).max(Len::ZERO)
+        })
+    }
+
+    pub(crate) fn wish_for(&mut self, focus: Focus) {
+        self.wish = (focus != self.focus).then_some(focus);
+    }
+
+    /// Takes the focus that it wishes for, if it may. Keeping its target, it always may.
+    pub(crate) fn retarget(&mut self, scene: &Scene) {
+        let keeps = |wish: &Focus| Focus { by_brain: wish.by_brain, ..self.focus } == *wish;
+        if let Some(wish) = self.wish.filter(|wish| scene.may_retarget || keeps(wish)) {
+            (self.focus, self.wish) = (wish, None);
+        }
     }
 
     /// Who should master it, given who does. `None` is the server.
@@ -111,7 +166,7 @@ impl Capsule {
         let (content, level) = (stage.content(), stage.level());
         content.kinds.get(self.kind).is_some_and(|kind| self.brain.fits(stage, kind.brain))
             && self.body.fits(content)
-            && self.senses.fits(content)
+            && self.senses.fits(stage)
             && level.holds(self.body.spot)
             && level.holds(self.home)
     }

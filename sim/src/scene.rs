@@ -4,7 +4,7 @@ use crate::id::{FactionId, PlayerId};
 use crate::math::{Angle, Len, Vec3};
 use crate::pack::Stage;
 use crate::tick::Tick;
-use crate::world::World;
+use crate::world::{Sighting, World};
 
 /// The body of the player whose timeline this is, exactly as it is at this tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -28,6 +28,8 @@ pub struct Scene<'a> {
     /// For sensors only. `None` while the enemy is catching up: its new master cannot know what
     /// the timeline knew at those ticks, and it must then do nothing that others would hear of.
     pub world: Option<&'a World>,
+    /// For sensors only: this timeline's living enemies, if any of them looks for allies.
+    pub neighbours: &'a [Sighting],
     /// Whether the target may change: not while catching up, in an attack, or in the minimum hold.
     pub may_retarget: bool,
     /// Whether an attack slot is free.
@@ -41,11 +43,11 @@ impl Scene<'_> {
         self.world.is_none()
     }
 
-    /// Whether `capsule` may begin an attack. One that is due to change master waits for that, so
-    /// that its target judges the attack exactly.
+    /// Whether `capsule` may begin an attack. One that is due to change target or master waits for
+    /// that, so that its target judges the attack exactly.
     pub fn may_attack(&self, capsule: &crate::capsule::Capsule) -> bool {
         let master = self.master.map(|master| master.id);
         let leaving = self.handoffs && capsule.rightful_master(master) != master;
-        !self.is_catching_up() && self.slot_free && !leaving
+        !self.is_catching_up() && self.slot_free && !leaving && capsule.wish.is_none()
     }
 }

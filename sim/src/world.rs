@@ -2,9 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::id::{BodyId, FactionId};
-use crate::level::Gates;
+use crate::brain::{MAX_ROOM_VARIABLES, Number};
+use crate::capsule::Capsule;
+use crate::content::Content;
+use crate::id::{BodyId, FactionId, KindId};
+use crate::level::{Gates, ItemId};
 use crate::math::{Len, Vec3};
+use crate::scene::MasterBody;
 
 /// Bodies in one refresh.
 pub const MAX_WORLD_BODIES: usize = 96;
@@ -17,6 +21,28 @@ pub struct Sighting {
     pub position: Rough,
     /// In percent.
     pub health: u8,
+    pub on_ground: bool,
+    /// An enemy's kind.
+    pub kind: Option<KindId>,
+}
+
+impl Sighting {
+    pub fn of_player(body: &MasterBody) -> Sighting {
+        let MasterBody { id, faction, position, health, on_ground, .. } = *body;
+        let (id, position) = (BodyId::Player(id), position.into());
+        Sighting { id, faction, position, health, on_ground, kind: None }
+    }
+
+    pub fn of_enemy(capsule: &Capsule, content: &Content) -> Sighting {
+        Sighting {
+            id: BodyId::Enemy(capsule.id),
+            faction: capsule.data(content).build.faction,
+            position: capsule.body.position().into(),
+            health: capsule.body.health_percent(),
+            on_ground: true,
+            kind: Some(capsule.kind),
+        }
+    }
 }
 
 /// A position to the nearest 1/16 m, which is a third of the bytes.
@@ -43,4 +69,17 @@ pub struct World {
     /// Every other player who can be targeted, and enemies of other timelines that are close.
     pub bodies: Vec<Sighting>,
     pub gates: Gates,
+    /// The level's items that an enemy holds, or that have yet to respawn.
+    pub taken: Vec<ItemId>,
+    /// The room's variables, in the pack's order.
+    pub variables: Vec<Number>,
+}
+
+impl World {
+    /// Whether a world from outside this process is within its limits.
+    pub fn fits(&self) -> bool {
+        self.bodies.len() <= MAX_WORLD_BODIES
+            && self.taken.len() <= usize::from(u8::MAX) + 1
+            && self.variables.len() <= MAX_ROOM_VARIABLES
+    }
 }

@@ -1,87 +1,68 @@
 //! The one interpreter for every kind of brain.
+//!
+//! `program` is what the compiler makes, and `bind` checks it and joins it to a `Registry`. A tick
+//! is `run`, which calls `watch` for interruptions and `select` for the next action.
 
-use serde::{Deserialize, Serialize};
+mod actor;
+mod bind;
+mod effect;
+mod explain;
+mod expr;
+mod nodes;
+mod number;
+mod plain;
+mod program;
+mod registry;
+mod run;
+mod select;
+mod spec;
+mod state;
+mod trace;
+mod validate;
+mod view;
+mod watch;
 
-use crate::capsule::Capsule;
-use crate::content::Content;
-use crate::controller::Intent;
-use crate::id::ids;
-use crate::pack::{PackError, Stage};
-use crate::scene::Scene;
+pub use actor::Actor;
+pub(crate) use bind::Bindings;
+use bind::Program;
+pub use effect::Effect;
+pub use explain::{Explanation, Wait, explain};
+pub use expr::{Comparison, Expr, MAX_TERMS, Operator};
+pub use number::Number;
+pub use plain::{MAX_SCRATCH, Plain};
+pub use program::*;
+pub use registry::{Action, Condition, Finder, Registry, Role, Status};
+pub use run::think;
+pub(crate) use run::{Shock, shock, subject_position};
+pub use spec::{Amount, Args, ObjectKind, Param, ParamKind, Sensor, Spec, Unit, Value, VariableRef};
+pub use state::{BrainState, Claim};
+pub use trace::{Decision, Ending, Happening, MAX_DECISIONS, Reason, Rejection, Trace, Tracer};
+pub use view::{Object, View};
+
+use crate::id::{KindId, ids};
+use crate::pack::Stage;
 
 ids! {
-    /// The root of one compiled brain.
+    /// One compiled brain.
     BrainId(u16);
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Brains {}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct BrainState {}
-
-/// The actions and conditions that a build knows.
-#[derive(Clone, Default)]
-pub struct Registry {}
-
-/// A content's nodes, looked up in a registry.
-pub(crate) struct Bindings {}
-
-/// Something a brain did that others must hear of.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Effect {}
-
-/// Why a running action is being cut short.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shock {
-    Stagger,
-    Death,
+/// A brain, with what binding worked out about it.
+#[derive(Clone, Copy)]
+struct Mind<'a> {
+    brain: &'a Brain,
+    program: &'a Program,
 }
 
-impl Brains {
-    pub(crate) fn nodes(&self) -> impl Iterator<Item = (String, u32)> {
-        std::iter::empty()
+impl Mind<'_> {
+    fn of(stage: &Stage, id: BrainId) -> Mind<'_> {
+        Mind { brain: &stage.content().brains.brains[id], program: &stage.bindings().0[id] }
     }
 }
 
-impl Registry {
-    /// The name and revision of each node, in order of name.
-    pub fn nodes(&self) -> Vec<(String, u32)> {
-        Vec::new()
+impl Stage {
+    /// Whether the brain of this kind of enemy reads `sensor`.
+    pub fn uses(&self, kind: KindId, sensor: Sensor) -> bool {
+        self.bindings().0[self.content().kinds[kind].brain].sensors & bind::bit(sensor) != 0
     }
-
-    /// Checks `content`'s brains, and finds each node that they use.
-    pub(crate) fn bind(&self, _content: &Content) -> Result<Bindings, PackError> {
-        Ok(Bindings {})
-    }
-}
-
-impl BrainState {
-    pub(crate) fn new(_stage: &Stage, _brain: BrainId) -> BrainState {
-        BrainState {}
-    }
-
-    pub(crate) fn fits(&self, _stage: &Stage, _brain: BrainId) -> bool {
-        true
-    }
-
-    /// Whether an action has been entered and not yet exited.
-    pub fn is_acting(&self) -> bool {
-        false
-    }
-}
-
-/// One tick of a living enemy's brain, after `senses::sense` and before its body moves.
-pub(crate) fn think(_capsule: &mut Capsule, _scene: &Scene, _effects: &mut Vec<Effect>) -> Intent {
-    Intent::default()
-}
-
-/// Ends the running action at once, whatever the motion's windows. The body already plays its
-/// stagger or death motion.
-pub(crate) fn shock(
-    _capsule: &mut Capsule,
-    _scene: &Scene,
-    _shock: Shock,
-    _effects: &mut Vec<Effect>,
-) {
 }

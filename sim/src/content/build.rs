@@ -75,13 +75,36 @@ pub struct Kind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sensors {
-    /// Ticks between refreshes.
+    /// Ticks between refreshes of hearing, and between choices of a target.
     pub interval: u16,
     pub hearing: Len,
     pub sight: Len,
     pub sight_half_width: Angle,
     /// The share of threat lost each second, in percent.
     pub threat_decay: u8,
+    pub sight_interval: u16,
+    pub threat_interval: u16,
+    pub wall_interval: u16,
+    pub wall_range: Len,
+    /// Sight and wall rays cast in one tick. The rest wait their turn.
+    pub rays: u8,
+}
+
+impl Default for Sensors {
+    fn default() -> Sensors {
+        Sensors {
+            interval: 12,
+            hearing: Len::metres(10),
+            sight: Len::metres(20),
+            sight_half_width: Angle::degrees(60),
+            threat_decay: 10,
+            sight_interval: 12,
+            threat_interval: 12,
+            wall_interval: 12,
+            wall_range: Len::metres(4),
+            rays: 5,
+        }
+    }
 }
 
 /// How an enemy chooses its target, unless its brain does.

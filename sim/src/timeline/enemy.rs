@@ -1,6 +1,7 @@
 //! One tick of one enemy, and what others can do to it.
 
 use super::{EnemyOrder, Event};
+use crate::body::Push;
 use crate::brain::{self, Effect, Shock};
 use crate::capsule::{Capsule, SwingState};
 use crate::content::{Content, CueKind};
@@ -54,6 +55,15 @@ impl<'a> Enemy<'a> {
             intent = brain::think(self.capsule, &self.scene, self.effects);
             self.flush_effects();
             self.change_motion(&intent);
+            if self.capsule.tumble.is_some() {
+                self.capsule.body.health = 0;
+                self.die();
+            }
+        }
+        if let Some(tumble) = self.capsule.tumble.filter(|_| self.capsule.lift() > Len::ZERO) {
+            let body = &mut self.capsule.body;
+            body.facing = body.facing.turned(tumble.spin.into());
+            body.push = Some(Push { step: tumble.velocity.flat(), last: now });
         }
 
         let ground = self.ground();
@@ -147,6 +157,9 @@ impl<'a> Enemy<'a> {
         match order {
             EnemyOrder::Blow(blow) => self.suffer(blow),
             EnemyOrder::Parried => self.stagger(),
+            EnemyOrder::Claim { ticket, granted } => {
+                self.capsule.brain.answer_claim(*ticket, *granted);
+            }
         }
     }
 
@@ -164,11 +177,11 @@ impl<'a> Enemy<'a> {
         }
         struck.push(blow.attack);
 
-        let build = &self.capsule.data(content).build;
+        let (build, floor) = (&self.capsule.data(content).build, self.health_floor());
         let body = &mut self.capsule.body;
         let stance = Stance::of(body, content, now);
         let (verdict, staggered) =
-            Victim { body, build, content, stance, floor: 0, now }.suffer(blow);
+            Victim { body, build, content, stance, floor, now }.suffer(blow);
         self.events.push(Event::Verdict(BodyId::Enemy(self.capsule.id), verdict));
         senses::provoke(self.capsule, blow.attack.by, verdict.damage, now);
         if !self.capsule.body.is_alive() {
@@ -176,6 +189,11 @@ impl<'a> Enemy<'a> {
         } else if staggered {
             self.stagger();
         }
+    }
+
+    fn health_floor(&self) -> i32 {
+        let capsule = &*self.capsule;
+        capsule.brain.health_floor(capsule.brain_data(self.content()), capsule.body.max_health)
     }
 
     fn stagger(&mut self) {
@@ -188,7 +206,7 @@ impl<'a> Enemy<'a> {
     fn die(&mut self) {
         let kind = self.capsule.data(self.content());
         self.force(kind.build.death);
-        self.capsule.removal = Some(self.scene.now + kind.corpse_ticks.into());
+        self.capsule.removal.get_or_insert(self.scene.now + kind.corpse_ticks.into());
         self.shock(Shock::Death);
         self.events.push(Event::Died(BodyId::Enemy(self.capsule.id)));
     }

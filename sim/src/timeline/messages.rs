@@ -12,7 +12,7 @@ use crate::pack::Stage;
 use crate::player::{Report, Violation};
 use crate::senses::SwingBegun;
 use crate::tick::Tick;
-use crate::world::{MAX_WORLD_BODIES, World};
+use crate::world::World;
 
 /// One player's input for one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,6 +49,8 @@ pub enum EnemyOrder {
     Blow(Blow),
     /// Another player parried it.
     Parried,
+    /// The room's answer to its claim of an item.
+    Claim { ticket: u8, granted: bool },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,9 +67,9 @@ impl Stimulus {
             Stimulus::Enemy(_, EnemyOrder::Blow(blow)) => content.hits.has(blow.hit),
             Stimulus::Player(PlayerOrder::Respawn(spot)) => stage.level().holds(*spot),
             Stimulus::Swing(swing) => content.motions.has(swing.motion),
-            Stimulus::World(world) => world.bodies.len() <= MAX_WORLD_BODIES,
+            Stimulus::World(world) => world.fits(),
             Stimulus::Hazard(hazard) => hazard.fits(stage),
-            Stimulus::Enemy(_, EnemyOrder::Parried)
+            Stimulus::Enemy(_, EnemyOrder::Parried | EnemyOrder::Claim { .. })
             | Stimulus::HazardEnd(..)
             | Stimulus::Shown(..)
             | Stimulus::Rekey(_) => true,

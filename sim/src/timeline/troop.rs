@@ -14,7 +14,7 @@ use crate::scene::{MasterBody, Scene};
 use crate::senses::{self, SwingBegun};
 use crate::shape::Cylinder;
 use crate::tick::Tick;
-use crate::world::World;
+use crate::world::{Sighting, World};
 
 /// Ticks that a new master keeps an enemy, so that two players cannot bounce it between them.
 pub const MIN_HOLD: u32 = 45;
@@ -38,6 +38,7 @@ pub struct Troop {
     crowd: Crowd,
     /// The target of each enemy that is attacking.
     besieged: Vec<Option<BodyId>>,
+    neighbours: Vec<Sighting>,
     effects: Vec<Effect>,
 }
 
@@ -51,6 +52,7 @@ impl Troop {
             handoffs,
             crowd: Crowd::default(),
             besieged: Vec::new(),
+            neighbours: Vec::new(),
             effects: Vec::new(),
         }
     }
@@ -67,6 +69,13 @@ impl Troop {
 
     pub fn get(&self, id: EnemyId) -> Option<&Capsule> {
         self.index(id).map(|index| &self.members[index].capsule)
+    }
+
+    /// Starts or stops recording an enemy's decisions, which changes nothing that it does.
+    pub fn trace(&mut self, id: EnemyId, on: bool) {
+        if let Some(index) = self.index(id) {
+            self.members[index].capsule.tracer.set(on);
+        }
     }
 
     pub fn is_granted(&self, id: EnemyId) -> bool {
@@ -129,6 +138,7 @@ impl Troop {
             now,
             master: self.master,
             world: granted.then_some(&self.world),
+            neighbours: &self.neighbours,
             may_retarget: *granted
                 && now >= capsule.hold
                 && !capsule.body.is_attacking(stage.content(), now),
@@ -178,6 +188,12 @@ impl Troop {
             (Cylinder { feet: master.position, radius: master.radius, height: master.height }, None)
         });
         self.crowd.resolve(self.members.len(), standing.chain(master));
+
+        self.neighbours.clear();
+        if self.granted().any(|capsule| senses::looks_for_allies(capsule, stage, now)) {
+            let living = self.members.iter().filter(|it| it.granted && it.capsule.body.is_alive());
+            self.neighbours.extend(living.map(|it| Sighting::of_enemy(&it.capsule, content)));
+        }
 
         let slots = stage.encounter().attack_slots.map(usize::from);
         let attackers =

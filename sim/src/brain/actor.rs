@@ -1,0 +1,189 @@
+//! What an action can do.
+
+use super::{Amount, Claim, Effect, Mind, Number, Operator, Status, Subject, VariableRef, View};
+use crate::capsule::{Capsule, Tumble};
+use crate::controller::Intent;
+use crate::dice::Dice;
+use crate::id::{ModifierId, MotionId};
+use crate::level::{ItemId, Spot};
+use crate::math::{Angle, Len, Vec3};
+use crate::route::{Walker, Way};
+use crate::scene::Scene;
+use crate::tick::Tick;
+
+/// One enemy, for the length of one call to an action. It moves only through its intent.
+pub struct Actor<'a> {
+    pub(super) capsule: &'a mut Capsule,
+    pub(super) scene: &'a Scene<'a>,
+    pub(super) mind: Mind<'a>,
+    pub(super) subject: Subject,
+    pub(super) intent: Intent,
+    /// Path searches left in this tick.
+    pub(super) searches: u8,
+}
+
+impl Actor<'_> {
+    pub fn view(&self) -> View<'_> {
+        View { capsule: self.capsule, scene: self.scene, mind: self.mind, subject: self.subject }
+    }
+
+    pub fn now(&self) -> Tick {
+        self.scene.now
+    }
+
+    /// What the body is asked to do during this tick.
+    pub fn intent(&mut self) -> &mut Intent {
+        &mut self.intent
+    }
+
+    pub fn dice(&mut self) -> &mut Dice {
+        &mut self.capsule.dice
+    }
+
+    /// Works out an amount. One that is absent, or about someone who is not there, is zero.
+    pub fn roll(&mut self, amount: Amount) -> Number {
+        let mut dice = self.capsule.dice;
+        let number = amount.0.and_then(|expr| self.view().draw(expr, &mut dice));
+        self.capsule.dice = dice;
+        number.unwrap_or_default()
+    }
+
+    /// Turns the body and its aim toward a point.
+    pub fn face(&mut self, point: Vec3) {
+        let heading = Some(self.view().heading_to(point));
+        (self.intent.face, self.intent.aim) = (heading, heading);
+    }
+
+    /// Takes one step of the way to within `range` of `goal`, at `pace` percent of its speed. It is
+    /// done on arriving, and fails if there is no way.
+    pub fn walk_to(&mut self, goal: Vec3, range: Len, pace: Number) -> Status {
+        let view = self.view();
+        let (radius, speed) = (view.kind().build.radius, view.speed().scaled(pace.0, 100_000));
+        let (level, now) = (self.scene.stage.level(), self.now());
+        let (gates, spot) = (self.capsule.gates, self.capsule.body.spot);
+        let walker = Walker { level, gates, spot, radius, speed, jumps: true, now };
+        match self.capsule.route.toward(walker, goal, range, &mut self.searches) {
+            Way::Arrived => Status::Done,
+            Way::GaveUp(why) => {
+                // Standing before a closed gate would otherwise report on every try.
+                if self.capsule.lost.replace(now).is_none_or(|last| now.since(last) > REPORT_GAP) {
+                    self.emit(Effect::GaveUp(why));
+                }
+                Status::Failed
+            }
+            way => {
+                let Intent { travel, face, jump, .. } = way.intent();
+                self.intent = Intent { travel, face, jump, ..self.intent };
+                Status::Running
+            }
+        }
+    }
+
+    /// A place within `range` of `around`, to which it could walk from there.
+    pub fn random_spot(&mut self, around: Spot, range: Len) -> Spot {
+        let radius = self.view().kind().build.radius;
+        let capsule = &mut *self.capsule;
+        self.scene.stage.level().random_spot(around, range, radius, capsule.gates, &mut capsule.dice)
+    }
+
+    /// Plays a motion from start to end. Call it on every tick with the same `begun`, at first
+    /// `None`. It fails if the motion cannot begin.
+    pub fn play(&mut self, motion: MotionId, begun: &mut Option<Tick>) -> Status {
+        let view = self.view();
+        match *begun {
+            Some(_) if self.frame(motion, *begun).is_some() => Status::Running,
+            Some(_) => Status::Done,
+            None if view.can_begin(motion) => {
+                (self.intent.begin, *begun) = (Some(motion), Some(self.now()));
+                Status::Running
+            }
+            None if view.is_free() => Status::Failed,
+            None => Status::Running,
+        }
+    }
+
+    /// The frame that `motion` has reached, if it is still playing since `begun`.
+    pub fn frame(&self, motion: MotionId, begun: Option<Tick>) -> Option<u16> {
+        let playing = self.capsule.body.playing?;
+        (playing.motion == motion && Some(playing.start) == begun).then(|| playing.frame(self.now()))
+    }
+
+    /// Tells the room. An enemy that is between masters keeps it until it has one.
+    pub fn emit(&mut self, effect: Effect) {
+        if effect.fits(self.scene.stage) {
+            self.capsule.brain.post(effect);
+        }
+    }
+
+    /// A room's variable changes only once the room has heard.
+    pub fn set(&mut self, variable: VariableRef, value: Number) {
+        let Some(known) = self.mind.brain.variables.get(usize::from(variable.0)) else { return };
+        match known.room {
+            Some(variable) => self.emit(Effect::SetVariable { variable, value }),
+            None => self.capsule.brain.set(known.slot, value),
+        }
+    }
+
+    pub fn add(&mut self, variable: VariableRef, amount: Number) {
+        let known = self.mind.brain.variables.get(usize::from(variable.0));
+        match known.and_then(|known| known.room) {
+            Some(variable) => self.emit(Effect::AddToVariable { variable, amount }),
+            None => self.set(variable, Operator::Add.apply(self.view().get(variable), amount)),
+        }
+    }
+
+    pub fn heal(&mut self, points: i32) {
+        self.capsule.body.heal(points);
+    }
+
+    pub fn modify(&mut self, modifier: ModifierId) {
+        let content = self.scene.stage.content();
+        if content.modifiers.has(modifier) {
+            self.capsule.body.modify(modifier, content, self.scene.now);
+        }
+    }
+
+    /// Asks the room for an item; [`View::claim`] gives the answer. Whatever an action still holds
+    /// when it exits is dropped.
+    pub fn claim(&mut self, item: ItemId) {
+        self.let_go(Effect::Dropped);
+        if self.scene.stage.level().items().has(item) {
+            let state = &mut self.capsule.brain;
+            (state.ticket, state.claim) = (state.ticket.wrapping_add(1), Some((item, Claim::Waiting)));
+            state.post(Effect::Claim { item, ticket: state.ticket });
+        }
+    }
+
+    /// Uses up the item that it holds.
+    pub fn consume(&mut self) {
+        if self.capsule.brain.holding().is_some() {
+            self.let_go(Effect::Consumed);
+        }
+    }
+
+    pub(super) fn let_go(&mut self, how: fn(ItemId) -> Effect) {
+        if let Some((item, claim)) = self.capsule.brain.claim.take() {
+            if claim != Claim::Refused {
+                self.capsule.brain.post(how(item));
+            }
+            if claim == Claim::Refused || how(item) == Effect::Consumed(item) {
+                self.capsule.senses.forget_item(item);
+            }
+        }
+    }
+
+    /// Throws the body and ends its life. It is removed after `ticks`. This works once, and only
+    /// while the enemy [is settled](View::is_settled).
+    pub fn explode(&mut self, velocity: Vec3, spin: Angle, ticks: u32) {
+        if self.capsule.tumble.is_some() || !self.view().is_settled() {
+            return;
+        }
+        let (now, spin) = (self.now(), spin.0 as i16);
+        self.capsule.tumble = Some(Tumble { start: now, velocity, spin });
+        self.capsule.removal = Some(now + ticks);
+        self.emit(Effect::Exploded { velocity, spin });
+    }
+}
+
+/// Ticks without giving up, after which doing so is news again.
+const REPORT_GAP: u32 = 600;

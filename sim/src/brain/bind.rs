@@ -1,0 +1,138 @@
+//! Joins compiled brains to the registry's nodes, and works out once what every tick would need.
+
+use std::ops::Range;
+
+use super::registry::{Entry, Leaf};
+use super::validate::Checker;
+use super::{Args, Brain, BrainId, CallId, NodeId, NodeKind, Occasion, Registry, Sensor, Slot, TypeId};
+use crate::content::Content;
+use crate::id::Table;
+use crate::pack::PackError;
+
+/// A content's brains, looked up in a registry.
+pub(crate) struct Bindings(pub(super) Table<BrainId, Program>);
+
+pub(super) struct Program {
+    pub leaves: Table<CallId, Box<dyn Leaf>>,
+    pub links: Table<NodeId, Link>,
+    pub watches: Vec<Watch>,
+    /// The latch of each `chance` that rolls once per choice, in the order of their nodes.
+    pub latches: Vec<Slot>,
+    /// One bit for each [`Sensor`] that it reads.
+    pub sensors: u8,
+    pub reads_room: bool,
+}
+
+pub(super) struct Link {
+    /// The root is its own.
+    pub parent: NodeId,
+    /// The innermost watch that is kept while this node is active.
+    pub watch: Option<u16>,
+    /// The latches beneath it.
+    pub latches: Range<u16>,
+}
+
+/// A node that can be interrupted while it is active, by itself or by its parent.
+#[derive(Clone, Copy)]
+pub(super) struct Watch {
+    pub node: NodeId,
+    pub by_parent: bool,
+    pub outer: Option<u16>,
+}
+
+pub(super) fn bit(sensor: Sensor) -> u8 {
+    1 << sensor as u8
+}
+
+impl Registry {
+    /// Checks `content`'s brains, and finds each node that they use.
+    pub(crate) fn bind(&self, content: &Content) -> Result<Bindings, PackError> {
+        let types = content.brains.types.rows().iter().map(|(name, revision)| {
+            let entry = self.entry(name).filter(|entry| entry.spec.revision == *revision);
+            entry.ok_or_else(|| PackError::MissingNode { name: name.clone(), revision: *revision })
+        });
+        let types: Table<TypeId, &Entry> = types.collect::<Result<Vec<_>, _>>()?.into();
+        let invalid = |place: String, problem: &str| PackError::Invalid { place, problem: problem.into() };
+        if content.brains.room_variables.rows().len() > super::MAX_ROOM_VARIABLES {
+            return Err(invalid("room variables".into(), "there are too many"));
+        }
+        let mut kinds = content.kinds.rows().iter();
+        if let Some(kind) = kinds.find(|kind| !content.brains.brains.has(kind.brain)) {
+            return Err(invalid(format!("enemy {:?}", kind.name), "its brain does not exist"));
+        }
+        let programs = content.brains.brains.rows().iter().map(|brain| {
+            (Checker { brain, content, types: &types }.check())
+                .map_err(|problem| invalid(format!("brain {:?}", brain.name), problem))?;
+            Ok(Program::new(brain, &types))
+        });
+        Ok(Bindings(programs.collect::<Result<Vec<_>, PackError>>()?.into()))
+    }
+}
+
+impl Program {
+    fn new(brain: &Brain, types: &Table<TypeId, &Entry>) -> Program {
+        let calls = brain.calls.rows().iter().map(|call| (call, types[call.node]));
+        let leaves = (calls.clone())
+            .map(|(call, entry)| (entry.build)(&Args { params: entry.spec.params, values: &call.args }));
+        let sensors = calls.flat_map(|(_, entry)| entry.spec.sensors);
+
+        let mut latches = Vec::new();
+        let mut latches_before = Vec::new();
+        for node in brain.nodes.rows() {
+            latches_before.push(latches.len() as u16);
+            if let NodeKind::Chance { occasion: Occasion::Choice, latch, .. } = node.kind {
+                latches.push(latch);
+            }
+        }
+        latches_before.push(latches.len() as u16);
+        let before = |node: NodeId| latches_before[usize::from(node.0)];
+        let links = brain.nodes.iter().map(|(id, node)| Link {
+            parent: NodeId::ROOT,
+            watch: None,
+            latches: before(id)..before(node.end),
+        });
+        let mut links: Table<NodeId, Link> = links.collect::<Vec<_>>().into();
+
+        let mut watches = Vec::new();
+        for (parent, _) in brain.nodes.iter() {
+            for node in brain.children(parent) {
+                let mut outer = links[parent].watch;
+                for (by_parent, is_watched) in
+                    [(true, parent_watches(brain, parent, node)), (false, watches_itself(brain, node))]
+                {
+                    if is_watched {
+                        watches.push(Watch { node, by_parent, outer });
+                        outer = Some(watches.len() as u16 - 1);
+                    }
+                }
+                (links[node].parent, links[node].watch) = (parent, outer);
+            }
+        }
+        Program {
+            leaves: leaves.collect::<Vec<_>>().into(),
+            links,
+            watches,
+            latches,
+            sensors: sensors.fold(0, |all, sensor| all | bit(*sensor)),
+            reads_room: brain.variables.iter().any(|variable| variable.room.is_some()),
+        }
+    }
+}
+
+fn parent_watches(brain: &Brain, parent: NodeId, child: NodeId) -> bool {
+    let is_first = child == parent.next();
+    match brain.nodes[parent].kind {
+        NodeKind::Trigger { .. } => is_first,
+        NodeKind::Reactive { .. } | NodeKind::Table => !is_first,
+        NodeKind::Machine { .. } | NodeKind::Phases | NodeKind::Switch => true,
+        _ => false,
+    }
+}
+
+fn watches_itself(brain: &Brain, node: NodeId) -> bool {
+    match &brain.nodes[node].kind {
+        NodeKind::If { holds, .. } => *holds,
+        NodeKind::Delegate { passed, .. } => !passed.is_empty(),
+        _ => false,
+    }
+}

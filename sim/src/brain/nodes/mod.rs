@@ -1,0 +1,22 @@
+//! The built-in nodes. They use only what a game's own nodes can.
+
+mod combat;
+mod conditions;
+mod finders;
+mod items;
+mod movement;
+mod scripting;
+
+use super::Registry;
+
+pub(super) fn add_to(registry: Registry) -> Registry {
+    let groups = [
+        movement::add_to,
+        combat::add_to,
+        items::add_to,
+        scripting::add_to,
+        conditions::add_to,
+        finders::add_to,
+    ];
+    groups.iter().fold(registry, |registry, add_to| add_to(registry))
+}

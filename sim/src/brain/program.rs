@@ -1,0 +1,296 @@
+//! Brains as the compiler leaves them: flat arrays that every enemy of a kind shares.
+//!
+//! Subtrees are copied in at each call site, so every node has one parent and its own slots.
+
+use serde::{Deserialize, Serialize};
+
+use super::{BrainId, Expr, Number, Value};
+use crate::id::{Table, ids, named};
+
+/// Nodes in one brain, with its subtrees copied in.
+pub const MAX_NODES: usize = 8192;
+/// Nodes from a brain's root to its deepest action.
+pub const MAX_DEPTH: usize = 64;
+/// Words of memory in one brain. With an action's scratch they come to less than 1 KiB.
+pub const MAX_SLOTS: usize = 232;
+/// Rows in one table.
+pub const MAX_ROWS: usize = 256;
+/// Actions run as a state is entered, or as it is left.
+pub const MAX_HOOKS: usize = 8;
+/// Variables of one brain that other players can see.
+pub const MAX_SHOWN: usize = 4;
+/// Variables of a room.
+pub const MAX_ROOM_VARIABLES: usize = 64;
+
+ids! {
+    /// A node of one brain. They are numbered parents first, so the root is 0.
+    NodeId(u16);
+    ExprId(u16);
+    /// One use of a registered action, condition or finder in one brain.
+    CallId(u16);
+    /// A word of one enemy's memory.
+    Slot(u8);
+    /// A variable that the room owns.
+    RoomVariableId(u8);
+    /// A game event that brains can emit.
+    SignalId(u16);
+    /// A registered node that a pack uses.
+    TypeId(u16);
+}
+
+/// Every brain of one difficulty.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Brains {
+    pub brains: Table<BrainId, Brain>,
+    /// The name and revision of each registered node that they use.
+    pub types: Table<TypeId, (String, u32)>,
+    pub room_variables: Table<RoomVariableId, RoomVariable>,
+    pub signals: Table<SignalId, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RoomVariable {
+    pub name: String,
+    pub initial: Number,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Brain {
+    pub name: String,
+    pub nodes: Table<NodeId, Node>,
+    pub exprs: Table<ExprId, Expr>,
+    pub calls: Table<CallId, Call>,
+    pub slots: u8,
+    pub variables: Vec<Variable>,
+    /// Empty unless the root's child is [`NodeKind::Phases`], and then one for each of its children.
+    pub phases: Vec<Phase>,
+    pub handling: Handling,
+}
+
+named!(Brain, RoomVariable);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Variable {
+    pub name: String,
+    pub slot: Slot,
+    pub initial: Number,
+    /// Whether it is part of the enemy's pose.
+    pub shown: bool,
+    /// The room's variable that this is a copy of.
+    pub room: Option<RoomVariableId>,
+}
+
+/// A stretch of a fight that is entered once and never returned from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Phase {
+    pub name: String,
+    /// It begins when health has fallen to this percentage,
+    pub health: Option<u8>,
+    /// or when this holds.
+    pub when: Option<ExprId>,
+    /// Whether damage stops at `health` until it has begun.
+    pub floor: bool,
+}
+
+/// How a vehicle follows what its actions ask.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Handling {
+    /// The share of the remaining turn that the body makes per second.
+    pub ease: Option<Number>,
+    /// The same for its aim.
+    pub aim_ease: Option<Number>,
+    /// It moves only the way it faces.
+    pub drives: bool,
+}
+
+/// One use of a registered node.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Call {
+    pub node: TypeId,
+    /// One for each of the node's parameters, in their order.
+    pub args: Vec<Value>,
+    pub subject: Subject,
+}
+
+/// Whom or what a call is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Subject {
+    /// The enemy's target.
+    Target,
+    /// What an ancestor put in this slot and the next.
+    Passed(Slot),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Node {
+    /// The first node after all of its descendants.
+    pub end: NodeId,
+    pub kind: NodeKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum NodeKind {
+    /// Asks its one child again whenever an action ends.
+    Root,
+    Action {
+        call: CallId,
+        limit: Option<Limit>,
+    },
+    Sequence {
+        cursor: Slot,
+    },
+    First,
+    Random {
+        weights: Vec<ExprId>,
+    },
+    If {
+        when: ExprId,
+        /// Whether the child is also stopped once the condition no longer holds.
+        holds: bool,
+    },
+    Pick(Search),
+    /// The normal child, then the other.
+    Trigger {
+        search: Option<Search>,
+        when: Option<ExprId>,
+    },
+    /// Holds its child, a copy of the other tree, until an `Exit`.
+    Delegate {
+        /// It ends when one of these disappears.
+        passed: Vec<Subject>,
+        takeover: Option<Takeover>,
+    },
+    Exit,
+    /// Its children are states, and it starts in the first.
+    Machine {
+        any: Vec<Transition>,
+    },
+    /// Its children are states, one for each of the brain's phases.
+    Phases,
+    State(Box<State>),
+    /// Its children are rows, in order of priority.
+    Table,
+    /// A behaviour, then perhaps a follow-up.
+    Row(Row),
+    /// Its children are `If`s. It runs the first that holds, for as long as that is the first.
+    Switch,
+    Reactive {
+        interval: u16,
+        due: Slot,
+    },
+    Steps,
+    Chance {
+        percent: ExprId,
+        occasion: Occasion,
+        latch: Slot,
+    },
+    Cooldown {
+        seconds: ExprId,
+        from_start: bool,
+        until: Slot,
+    },
+}
+
+/// How long an action may last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limit {
+    pub seconds: ExprId,
+    /// Whether running out is a failure.
+    pub fails: bool,
+}
+
+/// Finds an object, and keeps it in `into` and the next slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Search {
+    pub finder: CallId,
+    pub into: Slot,
+}
+
+/// Makes a passed player the target, and keeps the earlier one in three slots from `earlier`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Takeover {
+    pub player: Subject,
+    pub handoff: bool,
+    pub earlier: Slot,
+}
+
+/// Holds its one child, if it has one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct State {
+    pub transitions: Vec<Transition>,
+    pub enter: Vec<CallId>,
+    pub exit: Vec<CallId>,
+    /// Keeps the tick at which it was entered.
+    pub since: Option<Slot>,
+    /// Keeps how its child last ended: 1 for done and 2 for failed, in whole units.
+    pub ending: Option<Slot>,
+    /// The machine ends when its child does.
+    pub last: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Transition {
+    pub to: NodeId,
+    pub when: ExprId,
+    /// Remembers that it was taken, if it may be only once.
+    pub once: Option<Slot>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Row {
+    /// 1 is the highest.
+    pub priority: u16,
+    pub when: Option<ExprId>,
+    pub frequency: ExprId,
+    /// In seconds.
+    pub recast: Option<ExprId>,
+    /// Keeps the tick from which it may run again. A group's rows share one.
+    pub until: Option<Slot>,
+}
+
+/// What a `chance` rolls once for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Occasion {
+    /// Each incoming attack.
+    Attack,
+    /// Each choice of an action, and each time that the conditions above it come to hold.
+    Choice,
+    /// Each period of this many ticks.
+    Every(u16),
+}
+
+impl Brain {
+    pub fn children(&self, parent: NodeId) -> impl Iterator<Item = NodeId> + Clone {
+        self.siblings(parent.next(), self.nodes[parent].end)
+    }
+
+    /// `first` and the siblings after it, as far as `end`.
+    pub(super) fn siblings(
+        &self,
+        first: NodeId,
+        end: NodeId,
+    ) -> impl Iterator<Item = NodeId> + Clone {
+        let within = move |node: NodeId| (node < end).then_some(node);
+        std::iter::successors(within(first), move |node| within(self.nodes[*node].end))
+    }
+}
+
+impl NodeId {
+    pub const ROOT: NodeId = NodeId(0);
+
+    /// Its first child, if it has any.
+    pub(super) fn next(self) -> NodeId {
+        NodeId(self.0.saturating_add(1))
+    }
+}
+
+impl Brains {
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = (String, u32)> {
+        self.types.rows().iter().cloned()
+    }
+
+    /// The room's variables as a fight begins.
+    pub fn initial_variables(&self) -> Vec<Number> {
+        self.room_variables.rows().iter().map(|variable| variable.initial).collect()
+    }
+}

@@ -1,0 +1,211 @@
+//! The traits that nodes implement, and the list of those that a build knows.
+//!
+//! A node must be deterministic: it reads only what it is given, and keeps no state but its own.
+
+use std::collections::BTreeMap;
+
+use super::plain::{MAX_SCRATCH, Plain};
+use super::{Actor, Args, Number, Object, Spec, View};
+
+/// How an action stands after a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Running,
+    Done,
+    Failed,
+}
+
+/// Something that an enemy does. The value holds the parameters, and is shared by every enemy that
+/// reaches this use of the action.
+pub trait Action: Send + Sync + Sized + 'static {
+    const SPEC: Spec;
+    /// What one enemy remembers while the action runs: at most [`MAX_SCRATCH`] words.
+    type State: Plain;
+
+    fn new(args: &Args) -> Self;
+
+    /// Whether it can start now. A search passes over an action that cannot.
+    fn ready(&self, _view: &View) -> bool {
+        true
+    }
+
+    fn enter(&self, actor: &mut Actor) -> Self::State;
+
+    /// Called on every tick, starting with the one in which it is entered.
+    fn tick(&self, state: &mut Self::State, actor: &mut Actor) -> Status;
+
+    /// Called exactly once, whether it ends, is interrupted, or its enemy dies.
+    fn exit(&self, _state: Self::State, _actor: &mut Actor) {}
+}
+
+/// A name in an expression.
+pub trait Condition: Send + Sync + Sized + 'static {
+    const SPEC: Spec;
+
+    fn new(args: &Args) -> Self;
+
+    /// A flag or a measure. `None` makes every comparison with it false.
+    fn read(&self, view: &View) -> Option<Number>;
+}
+
+/// What a `pick` looks for. Its [`Spec::output`] says which kind of object.
+pub trait Finder: Send + Sync + Sized + 'static {
+    const SPEC: Spec;
+
+    fn new(args: &Args) -> Self;
+
+    fn find(&self, view: &View) -> Option<Object>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub enum Role {
+    Action,
+    Condition,
+    Finder,
+}
+
+/// The actions, conditions and finders that a build knows. The default has the built-in ones.
+#[derive(Clone)]
+pub struct Registry {
+    entries: BTreeMap<&'static str, Entry>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub role: Role,
+    pub spec: Spec,
+    pub build: fn(&Args) -> Box<dyn Leaf>,
+}
+
+impl Default for Registry {
+    fn default() -> Registry {
+        super::nodes::add_to(Registry { entries: BTreeMap::new() })
+    }
+}
+
+impl Registry {
+    /// # Panics
+    /// If its name is taken, as with [`condition`](Self::condition) and [`finder`](Self::finder).
+    pub fn action<A: Action>(self) -> Registry {
+        const { assert!(A::State::WORDS <= MAX_SCRATCH, "an action's state is at most 16 words") };
+        self.with(Role::Action, A::SPEC, |args| Box::new(Acts(A::new(args))))
+    }
+
+    pub fn condition<C: Condition>(self) -> Registry {
+        self.with(Role::Condition, C::SPEC, |args| Box::new(Reads(C::new(args))))
+    }
+
+    pub fn finder<F: Finder>(self) -> Registry {
+        const { assert!(F::SPEC.output.is_some(), "a finder's spec needs an output") };
+        self.with(Role::Finder, F::SPEC, |args| Box::new(Finds(F::new(args))))
+    }
+
+    fn with(mut self, role: Role, spec: Spec, build: fn(&Args) -> Box<dyn Leaf>) -> Registry {
+        let earlier = self.entries.insert(spec.name, Entry { role, spec, build });
+        assert!(earlier.is_none(), "two nodes are registered as `{}`", spec.name);
+        self
+    }
+
+    /// The name and revision of each node, in order of name.
+    pub fn nodes(&self) -> Vec<(String, u32)> {
+        self.specs().map(|(_, spec)| (spec.name.to_owned(), spec.revision)).collect()
+    }
+
+    /// Every node, in order of name.
+    pub fn specs(&self) -> impl Iterator<Item = (Role, &Spec)> {
+        self.entries.values().map(|entry| (entry.role, &entry.spec))
+    }
+
+    pub fn spec(&self, name: &str) -> Option<(Role, &Spec)> {
+        self.entries.get(name).map(|entry| (entry.role, &entry.spec))
+    }
+
+    pub(super) fn entry(&self, name: &str) -> Option<&Entry> {
+        self.entries.get(name)
+    }
+}
+
+impl std::fmt::Debug for Registry {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_set().entries(self.entries.keys()).finish()
+    }
+}
+
+/// One use of a node, with its type erased. Binding checks that each is called only in its role.
+pub(super) trait Leaf: Send + Sync {
+    fn read(&self, _view: &View) -> Option<Number> {
+        None
+    }
+    fn find(&self, _view: &View) -> Option<Object> {
+        None
+    }
+    fn ready(&self, _view: &View) -> bool {
+        false
+    }
+    fn words(&self) -> usize {
+        0
+    }
+    fn enter(&self, _actor: &mut Actor) {}
+    fn tick(&self, _actor: &mut Actor) -> Status {
+        Status::Failed
+    }
+    fn exit(&self, _actor: &mut Actor) {}
+}
+
+struct Acts<A>(A);
+struct Reads<C>(C);
+struct Finds<F>(F);
+
+impl<A: Action> Leaf for Acts<A> {
+    fn ready(&self, view: &View) -> bool {
+        has_input(&A::SPEC, view) && self.0.ready(view)
+    }
+
+    fn words(&self) -> usize {
+        A::State::WORDS
+    }
+
+    fn enter(&self, actor: &mut Actor) {
+        let state = self.0.enter(actor);
+        let scratch = &mut actor.capsule.brain.scratch;
+        scratch.clear();
+        scratch.extend(std::iter::repeat_n(0, A::State::WORDS));
+        state.store(scratch);
+    }
+
+    fn tick(&self, actor: &mut Actor) -> Status {
+        let mut state = A::State::load(&actor.capsule.brain.scratch);
+        let status = self.0.tick(&mut state, actor);
+        state.store(&mut actor.capsule.brain.scratch);
+        let view = actor.view();
+        // A motion that has begun plays on without its subject.
+        let is_lost = || view.body().playing.is_none() && !has_input(&A::SPEC, &view);
+        if status == Status::Running && is_lost() {
+            actor.intent.begin = None;
+            return Status::Failed;
+        }
+        status
+    }
+
+    fn exit(&self, actor: &mut Actor) {
+        let state = A::State::load(&actor.capsule.brain.scratch);
+        actor.capsule.brain.scratch.clear();
+        self.0.exit(state, actor);
+    }
+}
+
+impl<C: Condition> Leaf for Reads<C> {
+    fn read(&self, view: &View) -> Option<Number> {
+        has_input(&C::SPEC, view).then(|| self.0.read(view))?
+    }
+}
+
+impl<F: Finder> Leaf for Finds<F> {
+    fn find(&self, view: &View) -> Option<Object> {
+        has_input(&F::SPEC, view).then(|| self.0.find(view))?
+    }
+}
+
+fn has_input(spec: &Spec, view: &View) -> bool {
+    spec.input.is_none() || view.subject().is_some()
+}

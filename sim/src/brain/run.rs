@@ -1,0 +1,389 @@
+//! One tick of a brain: interrupt, unwind, select, enter, act.
+
+use super::select::WON;
+use super::state::{MAX_OUTBOX, Place};
+use super::view::Kept;
+use super::{
+    Actor, Amount, CallId, Decision, Effect, Ending, ExprId, Handling, Happening, Mind, NodeId,
+    NodeKind, Number, Object, Row, Slot, Status, Subject, Takeover, View,
+};
+use crate::capsule::{Capsule, Focus};
+use crate::controller::Intent;
+use crate::math::{Angle, Len, Vec3, narrow};
+use crate::scene::Scene;
+use crate::tick::{TICKS_PER_SECOND, Tick};
+
+/// Why a running action is being cut short.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shock {
+    Stagger,
+    Death,
+}
+
+/// One tick of a living enemy's brain, after its senses and before its body moves.
+pub fn think(capsule: &mut Capsule, scene: &Scene, effects: &mut Vec<Effect>) -> Intent {
+    let mut actor = Actor::new(capsule, scene);
+    if actor.mind.program.reads_room {
+        actor.read_room();
+    }
+    // Interruptions and choices wait for a cancel window.
+    if actor.view().is_free() && actor.capsule.brain.outbox.len() < MAX_OUTBOX / 2 {
+        actor.watch(actor.mind.program.links[actor.innermost()].watch);
+        if actor.capsule.senses.returning {
+            actor.go_home();
+        } else {
+            actor.choose();
+        }
+    }
+    actor.capsule.retarget(scene);
+    actor.act();
+    actor.deliver(effects);
+    if actor.mind.brain.handling != Handling::default() {
+        actor.handle();
+    }
+    actor.intent
+}
+
+/// Ends the running action at once, whatever the motion's windows. The body already plays its
+/// stagger or death motion.
+pub(crate) fn shock(capsule: &mut Capsule, scene: &Scene, shock: Shock, effects: &mut Vec<Effect>) {
+    let mut actor = Actor::new(capsule, scene);
+    match shock {
+        Shock::Stagger => actor.stop(Ending::Staggered),
+        Shock::Death => {
+            // One that dies before its first tick has yet to enter its machine.
+            actor.enter_states();
+            if actor.watch_death(actor.mind.program.links[actor.innermost()].watch) {
+                actor.choose();
+                actor.act();
+            }
+            actor.unwind(NodeId::ROOT, Ending::Died);
+        }
+    }
+    actor.deliver(effects);
+}
+
+/// Where the player is that the running action is about.
+pub(crate) fn subject_position(capsule: &Capsule, scene: &Scene) -> Option<Vec3> {
+    let mind = Mind::of(scene.stage, capsule.data(scene.stage.content()).brain);
+    let NodeKind::Action { call, .. } = mind.brain.nodes[capsule.brain.action()?].kind else {
+        return None;
+    };
+    let subject = View { capsule, scene, mind, subject: Subject::Target }.about(call).subject()?;
+    matches!(subject.object, Object::Player(_)).then_some(subject.position)
+}
+
+impl<'a> Actor<'a> {
+    fn new(capsule: &'a mut Capsule, scene: &'a Scene<'a>) -> Actor<'a> {
+        let kind = capsule.data(scene.stage.content());
+        let (mind, intent) = (Mind::of(scene.stage, kind.brain), Intent::default());
+        Actor { capsule, scene, mind, subject: Subject::Target, intent, searches: 1 }
+    }
+
+    pub(super) fn parent(&self, node: NodeId) -> NodeId {
+        self.mind.program.links[node].parent
+    }
+
+    fn innermost(&self) -> NodeId {
+        match self.capsule.brain.place {
+            Place::Holding(node) | Place::Running(node) => node,
+            Place::Next(node) => self.parent(node),
+        }
+    }
+
+    /// The nearest of `node` and its ancestors that is wanted, or else the root.
+    fn ancestor(&self, mut node: NodeId, wanted: impl Fn(&NodeKind) -> bool) -> NodeId {
+        while node != NodeId::ROOT && !wanted(&self.mind.brain.nodes[node].kind) {
+            node = self.parent(node);
+        }
+        node
+    }
+
+    #[inline]
+    pub(super) fn note(&mut self, node: NodeId, what: Happening) {
+        if let Some(trace) = &mut self.capsule.tracer.0 {
+            trace.decide(Decision { tick: self.scene.now, node, what });
+        }
+    }
+
+    /// Ends whatever runs beneath the innermost delegation or state.
+    fn stop(&mut self, ending: Ending) {
+        let holds = |kind: &NodeKind| matches!(kind, NodeKind::Delegate { .. } | NodeKind::State(_));
+        self.unwind(self.ancestor(self.innermost(), holds), ending);
+    }
+
+    /// The targeting policy's leash overrides every brain. With no way back, here is its new home.
+    fn go_home(&mut self) {
+        self.stop(Ending::Interrupted);
+        self.intent.cancel = true;
+        let status = self.walk_to(self.capsule.home.position, Len::metres(1), Number::whole(100));
+        self.capsule.senses.returning = status == Status::Running;
+        if status == Status::Failed {
+            self.capsule.home = self.capsule.body.spot;
+        }
+    }
+
+    fn read_room(&mut self) {
+        let Some(world) = self.scene.world else { return };
+        for variable in &self.mind.brain.variables {
+            if let Some(value) = variable.room.and_then(|id| world.variables.get(usize::from(id.0))) {
+                self.capsule.brain.set(variable.slot, *value);
+            }
+        }
+    }
+
+    fn deliver(&mut self, effects: &mut Vec<Effect>) {
+        if !self.capsule.brain.outbox.is_empty() && !self.scene.is_catching_up() {
+            effects.append(&mut self.capsule.brain.outbox);
+        }
+    }
+
+    /// Searches until an action runs or there is none. Each turn of the loop goes deeper, or on to
+    /// a later node, or back to a holder that then goes deeper or stops, so it ends.
+    #[inline]
+    fn choose(&mut self) {
+        let brain = self.mind.brain;
+        let mut deepest = None;
+        loop {
+            match self.capsule.brain.place {
+                Place::Running(_) => return,
+                Place::Next(node) => match self.select(node) {
+                    Some(found) => self.enter(self.parent(node), found),
+                    None => {
+                        // A row has run its course even if it has no follow-up to give.
+                        let is_row = matches!(brain.nodes[self.parent(node)].kind, NodeKind::Row(_));
+                        self.pass_up(node, if is_row { Ending::Done } else { Ending::Failed });
+                    }
+                },
+                // An `exit` has returned here, and that was this tick's action.
+                Place::Holding(holder) if deepest >= Some(holder) => return,
+                Place::Holding(holder) => {
+                    deepest = Some(holder);
+                    self.capsule.brain.choices = self.capsule.brain.choices.wrapping_add(1);
+                    let Some(child) = brain.children(holder).next() else {
+                        return self.pass_to(holder, Ending::Done);
+                    };
+                    match self.select(child).or_else(|| self.select(child)) {
+                        Some(found) => self.enter(holder, found),
+                        None => return self.pass_to(holder, Ending::Failed),
+                    }
+                    if matches!(self.capsule.brain.place, Place::Next(_)) {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
+    /// Enters the phase and the machine at the top of the brain, if it has not yet.
+    fn enter_states(&mut self) {
+        while let Place::Holding(holder) = self.capsule.brain.place
+            && let Some(child) = self.mind.brain.children(holder).next()
+            && matches!(self.mind.brain.nodes[child].kind, NodeKind::Machine { .. } | NodeKind::Phases)
+            && let Some(state) = self.select(child)
+        {
+            self.enter(holder, state);
+        }
+    }
+
+    /// Enters each node beneath `top` down to `id`, which a search has given.
+    pub(super) fn enter(&mut self, top: NodeId, id: NodeId) {
+        if id <= top {
+            return;
+        }
+        self.enter(top, self.parent(id));
+        let now = self.now();
+        match self.mind.brain.nodes[id].kind {
+            NodeKind::Action { call, limit } => {
+                self.note(id, Happening::Entered);
+                self.subject = self.mind.brain.calls[call].subject;
+                let deadline = limit.map_or(Tick(0), |limit| self.after(limit.seconds));
+                let state = &mut self.capsule.brain;
+                (state.place, state.deadline) = (Place::Running(id), deadline);
+                state.choices = state.choices.wrapping_add(1);
+                self.mind.program.leaves[call].enter(self);
+            }
+            NodeKind::Exit => {
+                self.note(id, Happening::Entered);
+                self.capsule.brain.place = Place::Next(id);
+                let delegate = self.ancestor(id, |kind| matches!(kind, NodeKind::Delegate { .. }));
+                self.unwind(self.parent(delegate), Ending::Done);
+                self.pass_up(delegate, Ending::Done);
+            }
+            NodeKind::Delegate { takeover, .. } => {
+                self.note(id, Happening::Entered);
+                self.capsule.brain.place = Place::Holding(id);
+                takeover.into_iter().for_each(|takeover| self.take_over(takeover));
+            }
+            NodeKind::State(ref state) => {
+                self.note(id, Happening::Entered);
+                self.capsule.brain.place = Place::Holding(id);
+                state.since.into_iter().for_each(|slot| self.capsule.brain.set(slot, now));
+                state.ending.into_iter().for_each(|slot| self.capsule.brain.set(slot, 0_u32));
+                self.run_hooks(&state.enter);
+            }
+            NodeKind::Reactive { interval: interval @ 2.., due } => {
+                self.capsule.brain.set(due, now + interval.into());
+            }
+            NodeKind::Chance { latch, .. } => {
+                self.capsule.brain.set(latch, self.capsule.brain.get::<u32>(latch) & !WON);
+            }
+            NodeKind::Cooldown { seconds, from_start: true, until } => self.block(until, seconds),
+            _ => {}
+        }
+    }
+
+    fn take_over(&mut self, Takeover { player, handoff, earlier }: Takeover) {
+        let before = self.capsule.wish.unwrap_or(self.capsule.focus);
+        let flags = u32::from(before.by_brain) | (u32::from(before.handoff) << 1);
+        self.capsule.brain.set(earlier, (Kept(before.target.map(Object::from)), flags));
+        let target = self.view().resolve(player).and_then(|player| player.object.body());
+        self.capsule.wish_for(Focus { target, by_brain: true, handoff });
+        self.capsule.retarget(self.scene);
+    }
+
+    fn after(&mut self, seconds: ExprId) -> Tick {
+        self.now() + self.roll(Amount(Some(seconds))).ticks()
+    }
+
+    fn block(&mut self, until: Slot, seconds: ExprId) {
+        let end = self.after(seconds);
+        self.capsule.brain.set(until, end);
+    }
+
+    fn run_hooks(&mut self, calls: &[CallId]) {
+        for call in calls {
+            let leaf = &self.mind.program.leaves[*call];
+            self.subject = self.mind.brain.calls[*call].subject;
+            if leaf.ready(&self.view()) {
+                leaf.enter(self);
+                leaf.tick(self);
+                self.exit(*call);
+            }
+        }
+    }
+
+    #[inline]
+    fn act(&mut self) {
+        let Place::Running(id) = self.capsule.brain.place else { return };
+        let NodeKind::Action { call, limit } = self.mind.brain.nodes[id].kind else { return };
+        self.subject = self.mind.brain.calls[call].subject;
+        let ending = match (self.mind.program.leaves[call].tick(self), limit) {
+            (Status::Done, _) => Ending::Done,
+            (Status::Failed, _) => Ending::Failed,
+            (Status::Running, Some(limit))
+                if self.now() + 1 >= self.capsule.brain.deadline
+                    && self.intent.begin.is_none()
+                    && self.view().is_free() =>
+            {
+                self.intent.cancel = true;
+                if limit.fails { Ending::Failed } else { Ending::Done }
+            }
+            (Status::Running, _) => return,
+        };
+        self.leave(id, ending);
+        self.pass_up(id, ending);
+    }
+
+    /// The only caller of an action's `exit`.
+    fn exit(&mut self, call: CallId) {
+        self.subject = self.mind.brain.calls[call].subject;
+        self.mind.program.leaves[call].exit(self);
+        self.let_go(Effect::Dropped);
+    }
+
+    /// Leaves every active node beneath `top`, innermost first. If `top` is no holder, the caller
+    /// must then give the brain a place.
+    pub(super) fn unwind(&mut self, top: NodeId, ending: Ending) {
+        let mut node = self.innermost();
+        while node > top {
+            self.leave(node, ending);
+            node = self.parent(node);
+        }
+        self.capsule.brain.place = Place::Holding(top);
+    }
+
+    fn leave(&mut self, id: NodeId, ending: Ending) {
+        let (nodes, parent) = (&self.mind.brain.nodes, self.parent(id));
+        match nodes[id].kind {
+            NodeKind::Action { call, .. } => {
+                self.note(id, Happening::Exited(ending));
+                self.exit(call);
+                (self.capsule.brain.last, self.capsule.brain.deadline) = (Some(id), Tick(0));
+            }
+            NodeKind::Delegate { takeover, .. } => {
+                self.note(id, Happening::Exited(ending));
+                if let Some(Takeover { earlier, .. }) = takeover {
+                    let (Kept(target), flags): (Kept, u32) = self.capsule.brain.get(earlier);
+                    let (by_brain, handoff) = (flags & 1 != 0, flags & 2 != 0);
+                    let target = target.and_then(Object::body);
+                    self.capsule.wish_for(Focus { target, by_brain, handoff });
+                }
+            }
+            NodeKind::State(ref state) => {
+                self.note(id, Happening::Exited(ending));
+                self.run_hooks(&state.exit);
+            }
+            NodeKind::Cooldown { seconds, from_start: false, until } => self.block(until, seconds),
+            _ => {}
+        }
+        if let NodeKind::Row(Row { recast: Some(seconds), until: Some(until), .. }) = nodes[parent].kind
+            && id == parent.next()
+        {
+            self.block(until, seconds);
+        }
+    }
+
+    /// Gives the ending of `child`, which is no longer active, to its parent, and so on up until a
+    /// node has something more to do.
+    pub(super) fn pass_up(&mut self, mut child: NodeId, ending: Ending) {
+        let nodes = &self.mind.brain.nodes;
+        loop {
+            let (parent, next) = (self.parent(child), nodes[child].end);
+            let goes_on = match nodes[parent].kind {
+                NodeKind::Root | NodeKind::Delegate { .. } | NodeKind::State(_) => {
+                    return self.pass_to(parent, ending);
+                }
+                NodeKind::Steps | NodeKind::Row(_) => ending == Ending::Done,
+                NodeKind::Reactive { .. } => ending == Ending::Failed,
+                _ => false,
+            };
+            if goes_on && next < nodes[parent].end {
+                self.capsule.brain.place = Place::Next(next);
+                return;
+            }
+            self.leave(parent, ending);
+            child = parent;
+        }
+    }
+
+    /// Tells a holder how its child ended. Only a machine's final state does not ask again.
+    fn pass_to(&mut self, holder: NodeId, ending: Ending) {
+        self.capsule.brain.place = Place::Holding(holder);
+        let NodeKind::State(state) = &self.mind.brain.nodes[holder].kind else { return };
+        if let Some(slot) = state.ending {
+            self.capsule.brain.set(slot, Number::whole(if ending == Ending::Done { 1 } else { 2 }));
+        }
+        if state.last {
+            self.leave(holder, ending);
+            self.pass_up(holder, ending);
+        }
+    }
+
+    /// Bends the intent to what a vehicle can do.
+    fn handle(&mut self) {
+        let (Handling { ease, aim_ease, drives }, body) = (self.mind.brain.handling, &self.capsule.body);
+        let eased = |from: Angle, to: Angle, rate: Option<Number>| {
+            let Some(rate) = rate else { return to };
+            let (whole, per_tick) = (i64::from(from.to(to)), 1000 * i64::from(TICKS_PER_SECOND));
+            let part = whole * i64::from(rate.0).clamp(0, per_tick) / per_tick;
+            from.turned(narrow(if part == 0 { whole.signum() } else { part }))
+        };
+        let intent = &mut self.intent;
+        intent.face = intent.face.map(|face| eased(body.facing, face, ease));
+        intent.aim = body.aim.map(|aim| eased(aim, intent.aim.unwrap_or(body.facing), aim_ease));
+        if drives {
+            intent.travel = Vec3::along(intent.face.unwrap_or(body.facing), intent.travel.length());
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! The search for the next action.
+//!
+//! A search may advance cursors, roll dice and keep what it finds, but it enters nothing. It gives
+//! an action, an `exit`, or a delegation or state, beneath which another search will follow.
+
+use arrayvec::ArrayVec;
+
+use super::expr::lottery;
+use super::view::Kept;
+use super::{
+    Actor, Amount, ExprId, MAX_ROWS, NodeId, NodeKind, Number, Occasion, Reason, Rejection, Row,
+    Search, Slot,
+};
+use crate::tick::Tick;
+
+/// A latch is its occasion, shifted left, and these bits.
+const ROLLED: u32 = 2;
+pub(super) const WON: u32 = 1;
+
+impl Actor<'_> {
+    pub(super) fn select(&mut self, id: NodeId) -> Option<NodeId> {
+        let brain = self.mind.brain;
+        if let Some(trace) = &mut self.capsule.tracer.0 {
+            trace.rejections.remove(&id);
+        }
+        match brain.nodes[id].kind {
+            NodeKind::Action { call, .. } => {
+                let view = self.view().about(call);
+                if self.mind.program.leaves[call].ready(&view) {
+                    return Some(id);
+                }
+                let lost = self.capsule.tracer.0.is_some() && view.subject().is_none();
+                self.reject(id, if lost { Reason::NoSubject } else { Reason::NotReady })
+            }
+            NodeKind::Delegate { ref passed, .. } => {
+                if passed.iter().all(|subject| self.view().resolve(*subject).is_some()) {
+                    Some(id)
+                } else {
+                    self.reject(id, Reason::NoSubject)
+                }
+            }
+            NodeKind::Root | NodeKind::Exit | NodeKind::State(_) => Some(id),
+            NodeKind::Machine { .. } => Some(id.next()),
+            NodeKind::Phases => brain.children(id).nth(self.capsule.brain.phase.into()),
+            NodeKind::First | NodeKind::Reactive { .. } => {
+                brain.children(id).find_map(|child| self.select(child))
+            }
+            NodeKind::Trigger { .. } | NodeKind::Steps | NodeKind::Row(_) => self.select(id.next()),
+            NodeKind::If { when, .. } => self.admits(id, when).then(|| self.select(id.next()))?,
+            NodeKind::Switch => self.case(id).and_then(|case| self.select(case.next())),
+            NodeKind::Pick(search) if self.search(search) => self.select(id.next()),
+            NodeKind::Pick(_) => self.refuse(id, Reason::NothingFound),
+            NodeKind::Sequence { cursor } => self.advance(id, cursor),
+            NodeKind::Random { ref weights } => {
+                let (view, mut dice) = (self.view(), self.capsule.dice);
+                let drawn = lottery(weights.iter().map(|weight| view.weight(*weight)), &mut dice);
+                self.capsule.dice = dice;
+                match drawn.and_then(|at| brain.children(id).nth(at)) {
+                    Some(child) => self.select(child),
+                    None => self.reject(id, Reason::ZeroWeight),
+                }
+            }
+            NodeKind::Table => self.draw_row(id, None),
+            NodeKind::Chance { percent, occasion, latch } => {
+                self.wins(id, percent, occasion, latch).then(|| self.select(id.next()))?
+            }
+            NodeKind::Cooldown { until, .. } => match self.capsule.brain.get::<Tick>(until) {
+                until if self.now() < until => self.reject(id, Reason::CoolingDown { until }),
+                _ => self.select(id.next()),
+            },
+        }
+    }
+
+    #[inline]
+    pub(super) fn reject(&mut self, node: NodeId, reason: Reason) -> Option<NodeId> {
+        if let Some(trace) = &mut self.capsule.tracer.0 {
+            trace.reject(Rejection { node, tick: self.scene.now, reason });
+        }
+        None
+    }
+
+    /// Rejects a node whose condition is false, which ends the occasion of each `chance` beneath it.
+    #[inline]
+    fn refuse(&mut self, node: NodeId, reason: Reason) -> Option<NodeId> {
+        let program = self.mind.program;
+        for at in program.links[node].latches.clone() {
+            self.capsule.brain.set(program.latches[usize::from(at)], 0_u32);
+        }
+        self.reject(node, reason)
+    }
+
+    #[inline]
+    fn admits(&mut self, node: NodeId, when: ExprId) -> bool {
+        self.view().holds(when) || self.refuse(node, Reason::ConditionFalse).is_some()
+    }
+
+    /// The first case of a switch that holds.
+    pub(super) fn case(&mut self, switch: NodeId) -> Option<NodeId> {
+        let brain = self.mind.brain;
+        brain.children(switch).find(|case| {
+            matches!(brain.nodes[*case].kind, NodeKind::If { when, .. } if self.admits(*case, when))
+        })
+    }
+
+    pub(super) fn search(&mut self, search: Search) -> bool {
+        let view = self.view().about(search.finder);
+        let found = self.mind.program.leaves[search.finder].find(&view);
+        self.capsule.brain.set(search.into, Kept(found));
+        found.is_some()
+    }
+
+    fn advance(&mut self, sequence: NodeId, cursor: Slot) -> Option<NodeId> {
+        let from: u32 = self.capsule.brain.get(cursor);
+        for (after, child) in (1_u32..).zip(self.mind.brain.children(sequence)).skip(from as usize) {
+            self.capsule.brain.set(cursor, after);
+            if let Some(found) = self.select(child) {
+                return Some(found);
+            }
+        }
+        self.capsule.brain.set(cursor, 0_u32);
+        self.reject(sequence, Reason::SequenceEnded)
+    }
+
+    fn wins(&mut self, node: NodeId, percent: ExprId, occasion: Occasion, latch: Slot) -> bool {
+        let occasion = match occasion {
+            Occasion::Attack => self.capsule.senses.attacks().into(),
+            Occasion::Choice => self.capsule.brain.choices.into(),
+            Occasion::Every(ticks) => self.now().0 / u32::from(ticks.max(1)),
+        };
+        let (rolled, kept) = ((occasion << 2) | ROLLED, self.capsule.brain.get::<u32>(latch));
+        if kept & !WON == rolled {
+            return kept & WON != 0 || self.reject(node, Reason::OccasionSpent).is_some();
+        }
+        let percent = self.roll(Amount(Some(percent)));
+        let won = Number(self.capsule.dice.below(100_000) as i32) < percent;
+        self.capsule.brain.set(latch, rolled | u32::from(won));
+        won || self.reject(node, Reason::LostRoll { percent }).is_some()
+    }
+
+    /// Draws among the best rows that can run, of those that outrank `running`.
+    pub(super) fn draw_row(&mut self, table: NodeId, running: Option<NodeId>) -> Option<NodeId> {
+        let brain = self.mind.brain;
+        let row = |id: NodeId| match brain.nodes[id].kind {
+            NodeKind::Row(row) => Some((id, row)),
+            _ => None,
+        };
+        let bar = running.and_then(row).map(|(_, row)| row.priority);
+        let rows = brain.children(table).filter_map(row);
+        let mut rows = rows.take_while(|(_, row)| bar.is_none_or(|bar| row.priority < bar)).peekable();
+        let mut tied = ArrayVec::<(NodeId, u32), MAX_ROWS>::new();
+        while let Some((id, row)) = rows.next() {
+            tied.extend(self.frequency(id, row).map(|frequency| (id, frequency)));
+            if rows.peek().is_some_and(|(_, next)| next.priority == row.priority) {
+                continue;
+            }
+            // A row whose behaviour cannot start drops out, and the rest are drawn again.
+            while let Some(at) =
+                lottery(tied.iter().map(|(_, weight)| u64::from(*weight)), &mut self.capsule.dice)
+            {
+                let (winner, _) = tied.remove(at);
+                let Some(found) = self.select(winner) else {
+                    self.reject(winner, Reason::NotReady);
+                    continue;
+                };
+                if self.capsule.tracer.0.is_some() {
+                    let ties = tied.iter().map(|(id, _)| (*id, Reason::LostDraw));
+                    let lower = rows.map(|(id, _)| (id, Reason::Outranked { by: winner }));
+                    ties.chain(lower).for_each(|(id, reason)| _ = self.reject(id, reason));
+                }
+                return Some(found);
+            }
+        }
+        None
+    }
+
+    /// A row's frequency, if it may run.
+    fn frequency(&mut self, id: NodeId, row: Row) -> Option<u32> {
+        let until = row.until.map_or(Tick(0), |slot| self.capsule.brain.get(slot));
+        if self.now() < until {
+            self.reject(id, Reason::Recast { until })?;
+        }
+        if !row.when.is_none_or(|when| self.admits(id, when)) {
+            return None;
+        }
+        let frequency = self.view().weight(row.frequency) as u32;
+        if frequency == 0 {
+            self.reject(id, Reason::ZeroWeight)?;
+        }
+        Some(frequency)
+    }
+}

@@ -1,0 +1,127 @@
+//! A record of one brain's decisions, kept only while someone is looking.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use serde::Serialize;
+
+use super::{NodeId, Number};
+use crate::tick::Tick;
+
+/// Decisions that a trace keeps. One more drops the oldest.
+pub const MAX_DECISIONS: usize = 256;
+
+/// Why a node gave nothing when it was last asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case", tag = "type")]
+#[non_exhaustive]
+pub enum Reason {
+    ConditionFalse,
+    NothingFound,
+    /// The player, ally or item that it is about is not there.
+    NoSubject,
+    /// The action cannot start: it is out of range, cannot be paid for, or has no attack slot.
+    NotReady,
+    CoolingDown { until: Tick },
+    Recast { until: Tick },
+    LostRoll { percent: Number },
+    /// It has had its turn on this occasion, or lost the roll for it.
+    OccasionSpent,
+    /// Another of the same priority was drawn.
+    LostDraw,
+    /// This row has a higher priority.
+    Outranked { by: NodeId },
+    SequenceEnded,
+    ZeroWeight,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Rejection {
+    pub node: NodeId,
+    pub tick: Tick,
+    pub reason: Reason,
+}
+
+/// How an action came to an end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    Done,
+    Failed,
+    Interrupted,
+    Staggered,
+    Died,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Happening {
+    /// An action, a state or a delegation began.
+    Entered,
+    /// One of those ended.
+    Exited(Ending),
+    /// This trigger, machine, table or other parent cut short what ran beneath it.
+    Interrupted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Decision {
+    pub tick: Tick,
+    pub node: NodeId,
+    pub what: Happening,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    pub(super) rejections: BTreeMap<NodeId, Rejection>,
+    decisions: VecDeque<Decision>,
+}
+
+impl Trace {
+    /// The latest decisions, oldest first.
+    pub fn decisions(&self) -> impl DoubleEndedIterator<Item = &Decision> {
+        self.decisions.iter()
+    }
+
+    /// Each node that gave nothing when it was last asked.
+    pub fn rejections(&self) -> impl Iterator<Item = &Rejection> {
+        self.rejections.values()
+    }
+
+    #[cold]
+    pub(super) fn decide(&mut self, decision: Decision) {
+        if self.decisions.len() == MAX_DECISIONS {
+            self.decisions.pop_front();
+        }
+        self.decisions.push_back(decision);
+    }
+
+    #[cold]
+    pub(super) fn reject(&mut self, rejection: Rejection) {
+        self.rejections.insert(rejection.node, rejection);
+    }
+}
+
+/// A capsule's trace, if it is being traced. It follows the capsule within one process, and is no
+/// part of its state: it is not sent, compared or checksummed.
+#[derive(Clone, Debug, Default)]
+pub struct Tracer(pub(super) Option<Box<Trace>>);
+
+impl Tracer {
+    /// Starts or stops tracing. Starting again keeps what is there.
+    pub fn set(&mut self, on: bool) {
+        self.0 = on.then(|| self.0.take().unwrap_or_default());
+    }
+
+    pub fn get(&self) -> Option<&Trace> {
+        self.0.as_deref()
+    }
+}
+
+impl PartialEq for Tracer {
+    fn eq(&self, _: &Tracer) -> bool {
+        true
+    }
+}
+
+impl Eq for Tracer {}

@@ -1,0 +1,207 @@
+//! The checks that make a compiled brain safe to run, wherever it came from.
+
+use super::registry::Entry;
+use super::*;
+use crate::content::Content;
+use crate::id::Table;
+
+type Checked = Result<(), &'static str>;
+
+pub(super) struct Checker<'a> {
+    pub brain: &'a Brain,
+    pub content: &'a Content,
+    pub types: &'a Table<TypeId, &'a Entry>,
+}
+
+fn require(holds: bool, problem: &'static str) -> Checked {
+    if holds { Ok(()) } else { Err(problem) }
+}
+
+impl Checker<'_> {
+    pub fn check(&self) -> Checked {
+        let brain = self.brain;
+        require(usize::from(brain.slots) <= MAX_SLOTS, "it has too many slots")?;
+        let longest = brain.calls.rows().len().max(brain.exprs.rows().len());
+        require(longest <= u16::MAX.into(), "it has too many expressions")?;
+        require(brain.variables.len() <= MAX_SLOTS, "it has too many variables")?;
+        for variable in &brain.variables {
+            self.slots(variable.slot, 1)?;
+            let known = variable.room.is_none_or(|id| self.content.brains.room_variables.has(id));
+            require(known, "a room variable does not exist")?;
+        }
+        brain.calls.rows().iter().try_for_each(|call| self.arguments(call))?;
+        self.expressions()?;
+        self.shape()?;
+        brain.phases.iter().try_for_each(|phase| self.exprs(phase.when))?;
+        brain.nodes.iter().try_for_each(|(id, node)| self.node(id, &node.kind))
+    }
+
+    fn slots(&self, first: Slot, count: usize) -> Checked {
+        require(usize::from(first.0) + count <= self.brain.slots.into(), "a slot does not exist")
+    }
+
+    fn exprs(&self, ids: impl IntoIterator<Item = ExprId>) -> Checked {
+        require(ids.into_iter().all(|id| self.brain.exprs.has(id)), "an expression does not exist")
+    }
+
+    fn call(&self, id: CallId, role: Role) -> Checked {
+        let call = self.brain.calls.get(id).ok_or("a call does not exist")?;
+        require(self.types[call.node].role == role, "a node is used in the wrong role")
+    }
+
+    fn subject(&self, subject: Subject) -> Checked {
+        if let Subject::Passed(slot) = subject { self.slots(slot, 2) } else { Ok(()) }
+    }
+
+    fn search(&self, search: Search) -> Checked {
+        self.call(search.finder, Role::Finder).and(self.slots(search.into, 2))
+    }
+
+    fn arguments(&self, call: &Call) -> Checked {
+        let params = self.types.get(call.node).ok_or("a type of node does not exist")?.spec.params;
+        self.subject(call.subject)?;
+        let fit = params.len() == call.args.len()
+            && params.iter().zip(&call.args).all(|(param, value)| self.suits(param, value));
+        require(fit, "a node's parameters are not those that it takes")
+    }
+
+    fn suits(&self, param: &Param, value: &Value) -> bool {
+        use ParamKind as P;
+        let content = self.content;
+        match (param.kind, value) {
+            (_, Value::Absent) => !param.required && param.default.is_none(),
+            (P::Number(_, least, most), Value::Number(number)) => {
+                (Number::whole(least)..=Number::whole(most)).contains(number)
+            }
+            (P::Flag, Value::Number(_)) => true,
+            (P::Amount(_), Value::Amount(expr)) => self.brain.exprs.has(*expr),
+            (P::Choice(words), Value::Text(text)) => words.contains(&text.as_str()),
+            (P::Text | P::Marker | P::Area | P::Gate | P::ItemKind, Value::Text(_)) => true,
+            (P::Motion | P::Attack, Value::Motion(id)) => content.motions.has(*id),
+            (P::Kind, Value::Kind(id)) => content.kinds.has(*id),
+            (P::Modifier, Value::Modifier(id)) => content.modifiers.has(*id),
+            (P::Meter, Value::Meter(id)) => content.meters.has(*id),
+            (P::Variable, Value::Variable(at)) => usize::from(*at) < self.brain.variables.len(),
+            (P::Signal, Value::Signal(id)) => content.brains.signals.has(*id),
+            _ => false,
+        }
+    }
+
+    /// Counting shared operands each time bounds both the work and the recursion.
+    fn expressions(&self) -> Checked {
+        let mut terms: Table<ExprId, u32> = Table::default();
+        for expr in self.brain.exprs.rows() {
+            let mut size = 1_u32;
+            for operand in expr.operands() {
+                let own = terms.get(operand).ok_or("an expression comes before its operand")?;
+                size = size.saturating_add(*own);
+            }
+            match expr {
+                Expr::Variable(slot) | Expr::Since(slot) => self.slots(*slot, 1)?,
+                Expr::Call(call) => self.call(*call, Role::Condition)?,
+                Expr::LastAction(runs) => require(runs.len() <= MAX_ROWS, "a list is too long")?,
+                // Weights are read twice, so nesting them would double the work each time.
+                Expr::Weighted(_) => size = size.saturating_mul(2),
+                _ => {}
+            }
+            require(size <= MAX_TERMS, "an expression is too long")?;
+            terms.push(size);
+        }
+        Ok(())
+    }
+
+    /// Whether the nodes are one tree, listed parents first.
+    fn shape(&self) -> Checked {
+        let count = self.brain.nodes.rows().len();
+        require((1..=MAX_NODES).contains(&count), "it has no nodes, or too many")?;
+        let mut open = vec![NodeId(count as u16)];
+        for (id, node) in self.brain.nodes.iter() {
+            open.retain(|end| *end > id);
+            let outer = open.last().copied().unwrap_or_default();
+            let is_root = id == NodeId::ROOT;
+            require(id < node.end && node.end <= outer, "its nodes are not a tree")?;
+            require(!is_root || node.end == outer, "its nodes are not a tree")?;
+            require(is_root == (node.kind == NodeKind::Root), "its root is misplaced")?;
+            require(open.len() <= MAX_DEPTH, "it is too deep")?;
+            open.push(node.end);
+        }
+        Ok(())
+    }
+
+    fn node(&self, id: NodeId, kind: &NodeKind) -> Checked {
+        use NodeKind as K;
+        let children: Vec<NodeId> = self.brain.children(id).collect();
+        let kinds = || children.iter().map(|child| &self.brain.nodes[*child].kind);
+        let has_states = matches!(kind, K::Machine { .. } | K::Phases);
+        let placed = kinds().all(|child| {
+            matches!(child, K::State(_)) == has_states
+                && matches!(child, K::Row(_)) == (*kind == K::Table)
+                && (*kind != K::Switch || matches!(child, K::If { .. }))
+                && (*child != K::Phases || id == NodeId::ROOT)
+        });
+        require(placed, "a node is under the wrong parent")?;
+        let counts = match kind {
+            K::Action { .. } | K::Exit => 0..=0,
+            K::State(_) => 0..=1,
+            K::Root
+            | K::If { .. }
+            | K::Pick(_)
+            | K::Delegate { .. }
+            | K::Chance { .. }
+            | K::Cooldown { .. } => 1..=1,
+            K::Row(_) => 1..=2,
+            K::Trigger { .. } => 2..=2,
+            K::Random { weights } => weights.len().max(1)..=weights.len(),
+            K::Phases => self.brain.phases.len().max(1)..=self.brain.phases.len().min(MAX_ROWS),
+            K::Table => 1..=MAX_ROWS,
+            _ => 1..=MAX_NODES,
+        };
+        require(counts.contains(&children.len()), "a node has the wrong number of children")?;
+
+        match *kind {
+            K::Root | K::First | K::Exit | K::Phases | K::Table | K::Switch | K::Steps => Ok(()),
+            K::Action { call, limit } => {
+                self.call(call, Role::Action).and(self.exprs(limit.map(|limit| limit.seconds)))
+            }
+            K::Sequence { cursor: slot } | K::Reactive { due: slot, .. } => self.slots(slot, 1),
+            K::Random { ref weights } => self.exprs(weights.iter().copied()),
+            K::If { when, .. } => self.exprs([when]),
+            K::Pick(search) => self.search(search),
+            K::Trigger { search, when } => {
+                search.map_or(Ok(()), |search| self.search(search)).and(self.exprs(when))
+            }
+            K::Delegate { ref passed, takeover } => {
+                require(passed.len() <= MAX_HOOKS, "too many objects are passed")?;
+                passed.iter().try_for_each(|subject| self.subject(*subject))?;
+                takeover.map_or(Ok(()), |it| self.subject(it.player).and(self.slots(it.earlier, 3)))
+            }
+            K::Machine { ref any } => {
+                let own = kinds().flat_map(|child| match child {
+                    K::State(state) => state.transitions.as_slice(),
+                    _ => &[],
+                });
+                require(any.len() <= MAX_ROWS, "a machine has too many transitions")?;
+                any.iter().chain(own).try_for_each(|transition| {
+                    let known = children.binary_search(&transition.to).is_ok();
+                    require(known, "a transition leaves its machine")?;
+                    transition.once.map_or(Ok(()), |slot| self.slots(slot, 1))?;
+                    self.exprs([transition.when])
+                })
+            }
+            K::State(ref state) => {
+                let hooks = state.enter.len().max(state.exit.len());
+                require(hooks <= MAX_HOOKS && state.transitions.len() <= MAX_ROWS, "a state is too large")?;
+                state.since.iter().chain(&state.ending).try_for_each(|slot| self.slots(*slot, 1))?;
+                state.enter.iter().chain(&state.exit).try_for_each(|call| self.call(*call, Role::Action))
+            }
+            K::Row(row) => {
+                row.until.map_or(Ok(()), |slot| self.slots(slot, 1))?;
+                self.exprs([row.frequency].into_iter().chain(row.when).chain(row.recast))
+            }
+            K::Chance { percent: expr, latch: slot, .. }
+            | K::Cooldown { seconds: expr, until: slot, .. } => {
+                self.exprs([expr]).and(self.slots(slot, 1))
+            }
+        }
+    }
+}

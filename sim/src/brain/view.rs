@@ -1,0 +1,211 @@
+//! What a node can read.
+
+use super::plain::Plain;
+use super::{CallId, Claim, Mind, Number, Subject, VariableRef};
+use crate::body::Body;
+use crate::capsule::Capsule;
+use crate::content::{Content, Kind};
+use crate::id::{BodyId, EnemyId, MotionId, PlayerId};
+use crate::level::{Gates, ItemId, Level, Spot};
+use crate::math::{Angle, Len, Vec3};
+use crate::scene::Scene;
+use crate::senses::{Senses, Sensed};
+use crate::tick::Tick;
+
+/// Something that a finder gives, and nodes beneath it are about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub enum Object {
+    Player(PlayerId),
+    Ally(EnemyId),
+    Item(ItemId),
+}
+
+impl From<BodyId> for Object {
+    fn from(body: BodyId) -> Object {
+        match body {
+            BodyId::Player(player) => Object::Player(player),
+            BodyId::Enemy(enemy) => Object::Ally(enemy),
+        }
+    }
+}
+
+impl Object {
+    pub fn body(self) -> Option<BodyId> {
+        match self {
+            Object::Player(player) => Some(BodyId::Player(player)),
+            Object::Ally(enemy) => Some(BodyId::Enemy(enemy)),
+            Object::Item(_) => None,
+        }
+    }
+}
+
+/// An object or none, in two slots.
+pub(super) struct Kept(pub Option<Object>);
+
+impl Plain for Kept {
+    const WORDS: usize = 2;
+
+    fn load(words: &[i32]) -> Kept {
+        Kept(match <(u32, u32)>::load(words) {
+            (1, id) => Some(Object::Player(PlayerId(id))),
+            (2, id) => Some(Object::Ally(EnemyId(id))),
+            (3, id) => Some(Object::Item(ItemId(id as u8))),
+            _ => None,
+        })
+    }
+
+    fn store(&self, words: &mut [i32]) {
+        let pair: (u32, u32) = match self.0 {
+            None => (0, 0),
+            Some(Object::Player(player)) => (1, player.0),
+            Some(Object::Ally(enemy)) => (2, enemy.0),
+            Some(Object::Item(item)) => (3, item.0.into()),
+        };
+        pair.store(words);
+    }
+}
+
+/// One enemy as a node sees it: the pack, its own capsule and its master's body, and nothing else.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub(super) capsule: &'a Capsule,
+    pub(super) scene: &'a Scene<'a>,
+    pub(super) mind: Mind<'a>,
+    pub(super) subject: Subject,
+}
+
+impl<'a> View<'a> {
+    pub(super) fn about(&self, call: CallId) -> View<'a> {
+        View { subject: self.mind.brain.calls[call].subject, ..*self }
+    }
+
+    pub fn now(&self) -> Tick {
+        self.scene.now
+    }
+
+    pub fn id(&self) -> EnemyId {
+        self.capsule.id
+    }
+
+    pub fn content(&self) -> &'a Content {
+        self.scene.stage.content()
+    }
+
+    pub fn level(&self) -> &'a Level {
+        self.scene.stage.level()
+    }
+
+    pub fn kind(&self) -> &'a Kind {
+        self.capsule.data(self.content())
+    }
+
+    pub fn body(&self) -> &'a Body {
+        &self.capsule.body
+    }
+
+    pub fn position(&self) -> Vec3 {
+        self.capsule.body.position()
+    }
+
+    /// Where it was spawned.
+    pub fn home(&self) -> Spot {
+        self.capsule.home
+    }
+
+    pub fn gates(&self) -> Gates {
+        self.capsule.gates
+    }
+
+    /// Where a step would take it, sliding on walls.
+    pub fn step(&self, step: Vec3) -> Vec3 {
+        self.level().slide(self.body().spot, step, self.kind().build.radius, self.gates()).position
+    }
+
+    /// Whether its master has applied its grant, or it has none.
+    pub fn is_settled(&self) -> bool {
+        !self.scene.is_catching_up()
+    }
+
+    /// The longest step that it takes in a tick.
+    pub fn speed(&self) -> Len {
+        self.body().speed(self.kind().build.speed, self.content())
+    }
+
+    pub fn senses(&self) -> &'a Senses {
+        &self.capsule.senses
+    }
+
+    pub fn phase(&self) -> u8 {
+        self.capsule.brain.phase
+    }
+
+    pub fn get(&self, variable: VariableRef) -> Number {
+        let variable = self.mind.brain.variables.get(usize::from(variable.0));
+        variable.map_or(Number::ZERO, |variable| self.capsule.brain.get(variable.slot))
+    }
+
+    /// The enemy's target, whatever this node is about.
+    pub fn target(&self) -> Option<Sensed> {
+        self.sense(self.capsule.focus.target?.into())
+    }
+
+    /// What this node is about: the object passed down to it, or else the target.
+    pub fn subject(&self) -> Option<Sensed> {
+        self.resolve(self.subject)
+    }
+
+    pub(super) fn resolve(&self, subject: Subject) -> Option<Sensed> {
+        match subject {
+            Subject::Target => self.target(),
+            Subject::Passed(slot) => self.sense(self.capsule.brain.get::<Kept>(slot).0?),
+        }
+    }
+
+    /// What it knows of an object, unless that has disappeared.
+    pub fn sense(&self, object: Object) -> Option<Sensed> {
+        crate::senses::recall(self.capsule, self.scene, object)
+    }
+
+    /// Every player that it has noticed.
+    pub fn players(&self) -> impl Iterator<Item = Sensed> {
+        self.senses().players().filter_map(|player| self.sense(Object::Player(player)))
+    }
+
+    /// The nearest allies. The node's spec must ask for [`Sensor::Allies`](super::Sensor).
+    pub fn allies(&self) -> impl Iterator<Item = Sensed> {
+        self.senses().allies().filter_map(|ally| self.sense(Object::Ally(ally)))
+    }
+
+    /// The nearest free items. The node's spec must ask for [`Sensor::Items`](super::Sensor).
+    pub fn items(&self) -> impl Iterator<Item = Sensed> {
+        self.senses().items().filter_map(|item| self.sense(Object::Item(item)))
+    }
+
+    /// How its request for an item stands, if it has made one.
+    pub fn claim(&self) -> Option<Claim> {
+        self.capsule.brain.claim.map(|(_, claim)| claim)
+    }
+
+    pub fn heading_to(&self, point: Vec3) -> Angle {
+        let offset = (point - self.position()).flat();
+        if offset == Vec3::ZERO { self.body().facing } else { offset.heading() }
+    }
+
+    /// Whether the body plays no motion, or one that can be cancelled now.
+    pub fn is_free(&self) -> bool {
+        self.capsule.body.playing.is_none() || self.body().is_free(self.content(), self.now())
+    }
+
+    /// Whether `motion` would begin now: the body is free and can pay for it, and for an attack,
+    /// the enemy is settled with its master and has an attack slot.
+    pub fn can_begin(&self, motion: MotionId) -> bool {
+        let content = self.content();
+        self.body().can_begin(motion, &self.kind().build, content, self.now())
+            && (self.may_attack() || !content.motions[motion].is_attack())
+    }
+
+    /// Whether the enemy is settled with its master and has an attack slot.
+    pub fn may_attack(&self) -> bool {
+        self.scene.may_attack(self.capsule)
+    }
+}

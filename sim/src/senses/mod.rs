@@ -1,0 +1,290 @@
+//! What an enemy knows of others. Sensors copy it into the capsule, and nodes read only that.
+
+mod hearing;
+mod rays;
+mod targeting;
+
+use arrayvec::ArrayVec;
+use serde::{Deserialize, Serialize};
+
+use crate::brain::{Object, Sensor};
+use crate::capsule::Capsule;
+use crate::content::Content;
+use crate::id::{BodyId, EnemyId, KindId, MotionId, PlayerId};
+use crate::level::ItemId;
+use crate::math::{Angle, Len, Vec3};
+use crate::pack::Stage;
+use crate::scene::Scene;
+use crate::tick::Tick;
+use crate::world::{Rough, Sighting};
+
+/// Players that an enemy keeps track of: its target, then by threat, then the nearest.
+pub const MAX_CONTACTS: usize = 6;
+/// Allies that it keeps track of: the nearest, and at most two of a kind.
+pub const MAX_ALLIES: usize = 4;
+/// Items that it keeps track of: the nearest, and at most two of a kind.
+pub const MAX_ITEMS: usize = 8;
+/// Threat is counted in these parts of a point of damage, so that it can decay smoothly.
+const THREAT_PARTS: u32 = 16;
+/// How far beyond its reach a swing still looks dangerous.
+const SWING_MARGIN: Len = Len::metres(1);
+/// How far away a shot that is aimed at an enemy looks dangerous.
+const SHOT_RANGE: Len = Len::metres(30);
+
+/// A player has begun an attack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SwingBegun {
+    pub by: PlayerId,
+    pub motion: MotionId,
+    pub position: Rough,
+    pub facing: Angle,
+}
+
+/// What an enemy knows of a player, an ally or an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sensed {
+    pub object: Object,
+    /// Exact for the master and for an item, and otherwise as last sighted.
+    pub position: Vec3,
+    /// In percent.
+    pub health: u8,
+    pub on_ground: bool,
+    /// An ally's kind.
+    pub kind: Option<KindId>,
+}
+
+/// A player who is, or may be, perceived.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Contact {
+    id: PlayerId,
+    position: Rough,
+    health: u8,
+    on_ground: bool,
+    threat: u32,
+    heard: bool,
+    in_cone: bool,
+    /// No wall lay between them at the last ray.
+    clear: bool,
+    awaits_ray: bool,
+}
+
+/// An attack that may reach the enemy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Incoming {
+    pub by: PlayerId,
+    pub from: Rough,
+    /// When its first hitbox is live.
+    pub lands: Tick,
+    pub last: Tick,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Senses {
+    contacts: ArrayVec<Contact, MAX_CONTACTS>,
+    allies: ArrayVec<Sighting, MAX_ALLIES>,
+    items: ArrayVec<ItemId, MAX_ITEMS>,
+    /// How far the walls are in eight directions from +z, in 255ths of the sensor's range.
+    walls: Option<[u8; 8]>,
+    /// The directions that await a ray, one bit each.
+    walls_due: u8,
+    /// Where the queue of rays goes on from.
+    turn: u8,
+    incoming: Option<Incoming>,
+    /// Counts incoming attacks, and wraps.
+    attacks: u8,
+    /// When it last took a hit.
+    hurt: Option<Tick>,
+    /// Unless set, every sensor refreshes at the next tick.
+    fresh: bool,
+    /// It has passed its leash, and ignores everyone until it is home.
+    pub(crate) returning: bool,
+}
+
+impl Contact {
+    fn is_noticed(&self) -> bool {
+        self.heard || (self.in_cone && self.clear) || self.threat > 0
+    }
+}
+
+impl Senses {
+    pub(crate) fn fits(&self, stage: &Stage) -> bool {
+        self.items.iter().all(|item| stage.level().items().has(*item))
+    }
+
+    fn contact(&self, player: PlayerId) -> Option<&Contact> {
+        self.contacts.iter().find(|contact| contact.id == player)
+    }
+
+    /// The players that it hears, sees, or has been hurt by.
+    pub fn players(&self) -> impl Iterator<Item = PlayerId> {
+        self.contacts.iter().filter(|contact| contact.is_noticed()).map(|contact| contact.id)
+    }
+
+    pub fn allies(&self) -> impl Iterator<Item = EnemyId> {
+        self.allies.iter().filter_map(|ally| ally.id.enemy())
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = ItemId> {
+        self.items.iter().copied()
+    }
+
+    pub fn hears(&self, player: PlayerId) -> bool {
+        self.contact(player).is_some_and(|contact| contact.heard)
+    }
+
+    pub fn sees(&self, player: PlayerId) -> bool {
+        self.contact(player).is_some_and(|contact| contact.in_cone && contact.clear)
+    }
+
+    /// Whether no wall hides the player, whichever way the enemy faces.
+    pub fn has_line_to(&self, player: PlayerId) -> bool {
+        self.contact(player).is_some_and(|contact| contact.clear)
+    }
+
+    /// Damage lately taken from the player, in sixteenths of a point.
+    pub fn threat(&self, player: PlayerId) -> u32 {
+        self.contact(player).map_or(0, |contact| contact.threat)
+    }
+
+    /// How far the wall is along `heading`, or `range` if it is no nearer.
+    pub fn wall(&self, heading: Angle, range: Len) -> Len {
+        let direction = usize::from(heading.0.wrapping_add(1 << 12) >> 13);
+        self.walls.map_or(range, |walls| range.scaled(walls[direction].into(), 255))
+    }
+
+    pub fn incoming(&self, now: Tick) -> Option<Incoming> {
+        self.incoming.filter(|incoming| now <= incoming.last)
+    }
+
+    pub fn last_hurt(&self) -> Option<Tick> {
+        self.hurt
+    }
+
+    /// Rays that are due and have not had their turn.
+    pub fn rays_waiting(&self) -> usize {
+        let players = self.contacts.iter().filter(|contact| contact.awaits_ray).count();
+        players + self.walls_due.count_ones() as usize
+    }
+
+    pub(crate) fn attacks(&self) -> u8 {
+        self.attacks
+    }
+
+    pub(crate) fn forget_item(&mut self, item: ItemId) {
+        self.items.retain(|known| *known != item);
+    }
+}
+
+/// Enemies refresh on different ticks, so that the work is spread.
+fn is_due(capsule: &Capsule, interval: u16, now: Tick) -> bool {
+    !capsule.senses.fresh || now.0.wrapping_add(capsule.id.0).is_multiple_of(interval.max(1).into())
+}
+
+/// Whether the enemy will read the scene's neighbours at `now`.
+pub(crate) fn looks_for_allies(capsule: &Capsule, stage: &Stage, now: Tick) -> bool {
+    stage.uses(capsule.kind, Sensor::Allies)
+        && is_due(capsule, capsule.data(stage.content()).sensors.interval, now)
+}
+
+/// Refreshes the sensors that are due, and applies the kind's targeting policy.
+pub(crate) fn sense(capsule: &mut Capsule, scene: &Scene) {
+    let Some(world) = scene.world else { return };
+    let (stage, now) = (scene.stage, scene.now);
+    let sensors = &capsule.data(stage.content()).sensors;
+    let (listens, looks) =
+        (is_due(capsule, sensors.interval, now), is_due(capsule, sensors.sight_interval, now));
+    if listens || looks {
+        hearing::refresh_players(capsule, scene, world, listens, looks);
+    } else if !scene.handoffs {
+        hearing::follow_target(capsule, world);
+    }
+    if listens && stage.uses(capsule.kind, Sensor::Allies) {
+        hearing::refresh_allies(capsule, scene, world);
+    }
+    if listens && stage.uses(capsule.kind, Sensor::Items) {
+        hearing::refresh_items(capsule, scene, world);
+    }
+    if stage.uses(capsule.kind, Sensor::Walls) && is_due(capsule, sensors.wall_interval, now) {
+        capsule.senses.walls_due = u8::MAX;
+    }
+    capsule.senses.fresh = true;
+    if is_due(capsule, sensors.threat_interval, now) {
+        targeting::decay(&mut capsule.senses, sensors);
+    }
+    let noticed = rays::cast(capsule, scene);
+    if listens || looks || noticed {
+        targeting::choose(capsule, scene);
+    }
+    capsule.senses.incoming = capsule.senses.incoming(now);
+}
+
+/// `by` has hit the enemy for `damage`.
+pub(crate) fn provoke(capsule: &mut Capsule, by: BodyId, damage: i32, now: Tick) {
+    if damage > 0 {
+        capsule.senses.hurt = Some(now);
+    }
+    let Some(player) = by.player() else { return };
+    let gain = (damage.max(0) as u32).saturating_mul(THREAT_PARTS).max(1);
+    match capsule.senses.contacts.iter_mut().find(|contact| contact.id == player) {
+        Some(contact) => contact.threat = contact.threat.saturating_add(gain),
+        // The refresh that this brings on finds where they are, before any node can ask.
+        None => {
+            let stranger = Contact::new(player, capsule.body.position().into());
+            hearing::admit(capsule, Contact { threat: gain, ..stranger });
+        }
+    }
+    capsule.senses.fresh = false;
+}
+
+/// A player anywhere on or near this timeline has begun an attack.
+pub(crate) fn notice_swing(capsule: &mut Capsule, swing: SwingBegun, content: &Content, now: Tick) {
+    let (motion, radius) = (&content.motions[swing.motion], capsule.data(content).build.radius);
+    let offset = (capsule.body.position() - swing.position.get()).flat();
+    let (Some(wind_up), aside) = (motion.wind_up(), swing.facing.apart(offset.heading())) else {
+        return;
+    };
+    let within = |range| Vec3::ZERO.within(offset, range + radius);
+    let last = match motion.hitboxes.iter().map(|hitbox| hitbox.frames.last).max() {
+        Some(last) if aside <= Angle::QUARTER && within(motion.reach() + SWING_MARGIN) => last,
+        None if aside <= Angle::degrees(15) && within(SHOT_RANGE) => motion.frames,
+        _ => return,
+    };
+    let (by, from, senses) = (swing.by, swing.position, &mut capsule.senses);
+    senses.incoming = Some(Incoming { by, from, lands: now + wind_up.into(), last: now + last.into() });
+    senses.attacks = senses.attacks.wrapping_add(1);
+}
+
+/// What the enemy knows of an object, unless that has disappeared.
+#[inline]
+pub(crate) fn recall(capsule: &Capsule, scene: &Scene, object: Object) -> Option<Sensed> {
+    let senses = &capsule.senses;
+    let (position, health, on_ground, kind) = match object {
+        Object::Player(player) => {
+            let contact = senses.contact(player)?;
+            match &scene.master {
+                Some(master) if master.id == player => {
+                    (master.position, master.health, master.on_ground, None)
+                }
+                _ => (contact.position.get(), contact.health, contact.on_ground, None),
+            }
+        }
+        Object::Ally(enemy) => {
+            let ally = senses.allies.iter().find(|ally| ally.id == BodyId::Enemy(enemy))?;
+            (ally.position.get(), ally.health, ally.on_ground, ally.kind)
+        }
+        Object::Item(item) => {
+            let known = senses.items.contains(&item) || capsule.brain.claimed() == Some(item);
+            (scene.stage.level().items().get(item).filter(|_| known)?.position, 100, true, None)
+        }
+    };
+    (health > 0).then_some(Sensed { object, position, health, on_ground, kind })
+}
+
+/// Where the player is whom the enemy is attacking: exactly if it is the master, otherwise as last
+/// sighted.
+pub fn target_position(capsule: &Capsule, scene: &Scene) -> Option<Vec3> {
+    let target = || recall(capsule, scene, capsule.focus.target?.into());
+    crate::brain::subject_position(capsule, scene).or_else(|| Some(target()?.position))
+}

@@ -1,0 +1,49 @@
+//! Sight and wall rays, within each enemy's budget for a tick.
+
+use super::MAX_CONTACTS;
+use crate::capsule::Capsule;
+use crate::math::{Angle, Len, Ratio, Vec3};
+use crate::scene::Scene;
+
+/// The queue has a place for each contact, and then one for each direction of the wall sensor.
+const PLACES: usize = MAX_CONTACTS + 8;
+/// Where on a player an enemy looks, above their feet.
+const CHEST: Len = Len::metres(1);
+
+/// Casts the rays whose turn it is, going on round the queue from where the last tick stopped.
+/// Says whether a player came into sight.
+pub(super) fn cast(capsule: &mut Capsule, scene: &Scene) -> bool {
+    if capsule.senses.rays_waiting() == 0 {
+        return false;
+    }
+    let (kind, level) = (capsule.data(scene.stage.content()), scene.stage.level());
+    let (feet, gates, senses) = (capsule.body.position(), capsule.gates, &mut capsule.senses);
+    let (mut budget, mut noticed) = (kind.sensors.rays.max(1), false);
+    let first = usize::from(senses.turn);
+    for place in (first..first + PLACES).map(|place| place % PLACES) {
+        if let Some(direction) = place.checked_sub(MAX_CONTACTS) {
+            if senses.walls_due & (1 << direction) == 0 {
+                continue;
+            }
+            let from = feet + Vec3::up(kind.build.height / 2);
+            let to = from + Vec3::along(Angle((direction as u16) << 13), kind.sensors.wall_range);
+            let share = level.ray(from, to, gates).unwrap_or(Ratio::ONE);
+            senses.walls.get_or_insert([u8::MAX; 8])[direction] = (share.0 >> 8).clamp(0, 255) as u8;
+            senses.walls_due &= !(1 << direction);
+        } else {
+            let Some(contact) = senses.contacts.get_mut(place).filter(|it| it.awaits_ray) else {
+                continue;
+            };
+            let eye = feet + Vec3::up(kind.build.height.scaled(9, 10));
+            let clear = level.sees(eye, contact.position.get() + Vec3::up(CHEST), gates);
+            noticed |= clear && !contact.clear;
+            (contact.clear, contact.awaits_ray) = (clear, false);
+        }
+        budget -= 1;
+        if budget == 0 {
+            senses.turn = place as u8 + 1;
+            break;
+        }
+    }
+    noticed
+}

@@ -1,0 +1,57 @@
+//! A kind's policy for choosing its target.
+
+use std::cmp::Reverse;
+
+use super::{Contact, Senses};
+use crate::capsule::{Capsule, Focus};
+use crate::content::{Policy, Sensors};
+use crate::id::BodyId;
+use crate::scene::Scene;
+use crate::tick::TICKS_PER_SECOND;
+
+pub(super) fn decay(senses: &mut Senses, sensors: &Sensors) {
+    let share = u64::from(sensors.threat_decay) * u64::from(sensors.threat_interval.max(1));
+    for contact in &mut senses.contacts {
+        let lost = (u64::from(contact.threat) * share).div_ceil(100 * u64::from(TICKS_PER_SECOND));
+        contact.threat = u64::from(contact.threat).saturating_sub(lost) as u32;
+    }
+}
+
+/// Wishes for the target that the policy prefers, unless the brain has chosen one.
+pub(super) fn choose(capsule: &mut Capsule, scene: &Scene) {
+    let targeting = capsule.data(scene.stage.content()).targeting;
+    let (at, focus) = (capsule.body.position(), capsule.wish.unwrap_or(capsule.focus));
+    let strayed = targeting.leash.is_some_and(|leash| !at.within(capsule.home.position, leash));
+    let senses = &mut capsule.senses;
+    senses.returning |= strayed && focus.target.is_some();
+    if senses.returning {
+        senses.contacts.clear();
+    }
+    if focus.by_brain {
+        return;
+    }
+
+    let is_current = |contact: &Contact| focus.target == Some(BodyId::Player(contact.id));
+    let score = |contact: &Contact| {
+        let threat = if targeting.policy == Policy::Threat { contact.threat } else { 0 };
+        (u64::from(threat), Reverse((contact.position.get() - at).length_squared()))
+    };
+    let candidates = senses.contacts.iter().filter(|contact| {
+        targeting.policy != Policy::None
+            && (contact.is_noticed() || is_current(contact))
+            && at.within(contact.position.get(), targeting.give_up)
+    });
+    let best = candidates.clone().max_by_key(|contact| (score(contact), Reverse(contact.id)));
+    let current = candidates.into_iter().find(|contact| is_current(contact));
+    let beats = |rival: &Contact, holder: &Contact| {
+        let ((threat, Reverse(near)), (held, Reverse(far))) = (score(rival), score(holder));
+        let bar = 100 + u64::from(targeting.margin);
+        if threat > 0 { threat * 100 > held * bar } else { near.isqrt() * bar < far.isqrt() * 100 }
+    };
+    let chosen = match best.zip(current) {
+        Some((best, current)) if best.id == current.id || !beats(best, current) => Some(current),
+        _ => best,
+    };
+    let target = chosen.map(|contact| BodyId::Player(contact.id));
+    capsule.wish_for(Focus { target, ..Focus::default() });
+}
