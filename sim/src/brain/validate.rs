@@ -22,7 +22,7 @@ impl Checker<'_> {
         let brain = self.brain;
         require(usize::from(brain.slots) <= MAX_SLOTS, "it has too many slots")?;
         let longest = brain.calls.rows().len().max(brain.exprs.rows().len());
-        require(longest <= u16::MAX.into(), "it has too many expressions")?;
+        require(longest <= usize::from(u16::MAX), "it has too many expressions")?;
         require(brain.variables.len() <= MAX_SLOTS, "it has too many variables")?;
         for variable in &brain.variables {
             self.slots(variable.slot, 1)?;
@@ -37,7 +37,7 @@ impl Checker<'_> {
     }
 
     fn slots(&self, first: Slot, count: usize) -> Checked {
-        require(usize::from(first.0) + count <= self.brain.slots.into(), "a slot does not exist")
+        require(usize::from(first.0) + count <= usize::from(self.brain.slots), "a slot does not exist")
     }
 
     fn exprs(&self, ids: impl IntoIterator<Item = ExprId>) -> Checked {

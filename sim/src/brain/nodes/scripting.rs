@@ -87,7 +87,7 @@ stateless!(
         marker: args.text("at").to_owned(),
     },
     |this, actor| {
-        let (view, Spawn { kind, cap, .. }) = (actor.view(), *this);
+        let (view, kind, cap) = (actor.view(), this.kind, this.cap);
         let marker = view.level().marker(&this.marker).map(|marker| view.level().nearest(marker.position));
         let around = marker.unwrap_or(view.body().spot);
         for _ in 0..this.count {
