@@ -133,6 +133,17 @@ impl<'a> Fields<'a> {
         self.asked
     }
 
+    /// Takes the setting `key`, if there is one, for the caller to judge.
+    pub fn allow(&mut self, key: &str) {
+        self.asked.extend(self.settings().find(|line| line.is(key)).map(|line| &*line.name.text));
+    }
+
+    /// Takes whatever is left, when an earlier fault leaves no way to judge it.
+    pub fn forgive(&mut self) {
+        self.rest();
+        self.asked.extend(self.settings().map(|line| &*line.name.text));
+    }
+
     /// Reports each argument and setting that nothing asked for.
     pub fn finish(self) {
         let name = &self.node.name.text;

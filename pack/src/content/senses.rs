@@ -5,7 +5,7 @@ use aggro_sim::content::{Policy, Sensors, Targeting};
 use crate::context::Cx;
 use crate::fields::Fields;
 use crate::node::Node;
-use crate::unit::{LENGTH, WIDTH, choice, or_none, percent, ticks};
+use crate::unit::{LENGTH, WIDTH, choice, or_none, percent, ticks, whole};
 
 const POLICIES: &[(&str, Policy)] =
     &[("nearest", Policy::Nearest), ("threat", Policy::Threat), ("none", Policy::None)];
@@ -13,8 +13,15 @@ const POLICIES: &[(&str, Policy)] =
 pub fn read(cx: &Cx, kind: &mut Fields) -> (Sensors, Targeting) {
     let absent = Node::default();
     let mut fields = cx.fields(kind.one("sensors").unwrap_or(&absent));
+    let interval = fields.get_or("interval", ticks(1..=600), "6");
+    let mut every = |key| fields.get(key, ticks(1..=600)).unwrap_or(interval);
     let sensors = Sensors {
-        interval: fields.get_or("interval", ticks(1..=600), "6"),
+        sight_interval: every("sight-interval"),
+        threat_interval: every("threat-interval"),
+        wall_interval: every("wall-interval"),
+        interval: every("hearing-interval"),
+        wall_range: fields.get_or("walls", LENGTH, "4"),
+        rays: fields.get_or("rays", whole(1..=14), "5"),
         hearing: fields.get_or("hearing", LENGTH, "8"),
         sight: fields.get_or("sight", LENGTH, "25"),
         sight_half_width: fields.get_or("sight-width", WIDTH, "140"),

@@ -18,7 +18,7 @@ pub const MAX_TERMS: u32 = 256;
 pub enum Expr {
     Constant(Number),
     Variable(Slot),
-    /// Seconds since the tick in a slot.
+    /// Ticks since the tick in a slot.
     Since(Slot),
     Call(CallId),
     /// Whether the action that ended last is in one of these runs of nodes, first to end.

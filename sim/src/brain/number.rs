@@ -3,24 +3,23 @@
 use serde::{Deserialize, Serialize};
 
 use crate::math::{Angle, Len, narrow};
-use crate::tick::TICKS_PER_SECOND;
 
 /// A number in thousandths, so that what a designer writes is exact. Lengths are metres, times are
-/// seconds, angles are degrees, shares are percent, and a flag is 0 or 1.
+/// ticks, angles are degrees, shares are percent, and a flag is 0 or 1.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Number(pub i32);
 
 impl Number {
     pub const ZERO: Number = Number(0);
     pub const ONE: Number = Number(1000);
+    pub const MAX: Number = Number(i32::MAX);
 
     pub const fn whole(units: i32) -> Number {
         Number(units.saturating_mul(1000))
     }
 
     pub fn of_ticks(ticks: u32) -> Number {
-        let per_second = i64::from(TICKS_PER_SECOND);
-        Number(narrow((i64::from(ticks) * 1000 + per_second / 2) / per_second))
+        Number(narrow(i64::from(ticks) * 1000))
     }
 
     /// Without its fraction.
@@ -28,9 +27,9 @@ impl Number {
         self.0 / 1000
     }
 
-    /// As seconds, to the nearest tick.
+    /// As a time, to the nearest tick. The greatest number is for ever.
     pub fn ticks(self) -> u32 {
-        crate::tick::ticks_from_ms(self.0.max(0) as u32)
+        if self == Number::MAX { u32::MAX } else { (self.0.max(0) as u32 + 500) / 1000 }
     }
 
     /// As metres.
@@ -83,11 +82,6 @@ impl std::fmt::Debug for Number {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn ticks_survive_the_trip_through_seconds() {
-        assert!((0..10_000).all(|ticks| Number::of_ticks(ticks).ticks() == ticks));
-    }
 
     #[test]
     fn a_number_prints_as_it_was_written() {

@@ -65,6 +65,8 @@ pub struct Brain {
     /// Empty unless the root's child is [`NodeKind::Phases`], and then one for each of its children.
     pub phases: Vec<Phase>,
     pub handling: Handling,
+    /// What the author called states, rows, subtrees and other nodes, in order of node.
+    pub names: Vec<(NodeId, String)>,
 }
 
 named!(Brain, RoomVariable);
@@ -185,7 +187,7 @@ pub enum NodeKind {
         latch: Slot,
     },
     Cooldown {
-        seconds: ExprId,
+        time: ExprId,
         from_start: bool,
         until: Slot,
     },
@@ -194,7 +196,7 @@ pub enum NodeKind {
 /// How long an action may last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limit {
-    pub seconds: ExprId,
+    pub time: ExprId,
     /// Whether running out is a failure.
     pub fails: bool,
 }
@@ -242,7 +244,6 @@ pub struct Row {
     pub priority: u16,
     pub when: Option<ExprId>,
     pub frequency: ExprId,
-    /// In seconds.
     pub recast: Option<ExprId>,
     /// Keeps the tick from which it may run again. A group's rows share one.
     pub until: Option<Slot>,

@@ -197,7 +197,7 @@ impl<'a> Actor<'a> {
             NodeKind::Action { call, limit } => {
                 self.note(id, Happening::Entered);
                 self.subject = self.mind.brain.calls[call].subject;
-                let deadline = limit.map_or(Tick(0), |limit| self.after(limit.seconds));
+                let deadline = limit.map_or(Tick(0), |limit| self.after(limit.time));
                 let state = &mut self.capsule.brain;
                 (state.place, state.deadline) = (Place::Running(id), deadline);
                 state.choices = state.choices.wrapping_add(1);
@@ -228,7 +228,7 @@ impl<'a> Actor<'a> {
             NodeKind::Chance { latch, .. } => {
                 self.capsule.brain.set(latch, self.capsule.brain.get::<u32>(latch) & !WON);
             }
-            NodeKind::Cooldown { seconds, from_start: true, until } => self.block(until, seconds),
+            NodeKind::Cooldown { time, from_start: true, until } => self.block(until, time),
             _ => {}
         }
     }
@@ -242,12 +242,12 @@ impl<'a> Actor<'a> {
         self.capsule.retarget(self.scene);
     }
 
-    fn after(&mut self, seconds: ExprId) -> Tick {
-        self.now() + self.roll(Amount(Some(seconds))).ticks()
+    fn after(&mut self, time: ExprId) -> Tick {
+        self.now() + self.roll(Amount(Some(time))).ticks()
     }
 
-    fn block(&mut self, until: Slot, seconds: ExprId) {
-        let end = self.after(seconds);
+    fn block(&mut self, until: Slot, time: ExprId) {
+        let end = self.after(time);
         self.capsule.brain.set(until, end);
     }
 
@@ -324,13 +324,13 @@ impl<'a> Actor<'a> {
                 self.note(id, Happening::Exited(ending));
                 self.run_hooks(&state.exit);
             }
-            NodeKind::Cooldown { seconds, from_start: false, until } => self.block(until, seconds),
+            NodeKind::Cooldown { time, from_start: false, until } => self.block(until, time),
             _ => {}
         }
-        if let NodeKind::Row(Row { recast: Some(seconds), until: Some(until), .. }) = nodes[parent].kind
+        if let NodeKind::Row(Row { recast: Some(time), until: Some(until), .. }) = nodes[parent].kind
             && id == parent.next()
         {
-            self.block(until, seconds);
+            self.block(until, time);
         }
     }
 

@@ -26,8 +26,8 @@ pub struct Spec {
     pub sensors: &'static [Sensor],
     /// An action that ends within its first tick, and so may run as a state is entered or left.
     pub instant: bool,
-    /// How long an action that never ends by itself lasts, unless its author says.
-    pub lasts: Option<Number>,
+    /// The ticks for which an action that never ends by itself lasts, unless its author says.
+    pub lasts: Option<u16>,
 }
 
 impl Spec {
@@ -70,8 +70,8 @@ impl Spec {
         Spec { instant: true, ..self }
     }
 
-    pub const fn lasts(self, seconds: Number) -> Spec {
-        Spec { lasts: Some(seconds), ..self }
+    pub const fn lasts(self, ticks: u16) -> Spec {
+        Spec { lasts: Some(ticks), ..self }
     }
 }
 
@@ -98,7 +98,7 @@ pub enum Sensor {
 pub enum Unit {
     Plain,
     Metres,
-    Seconds,
+    Ticks,
     Percent,
     Degrees,
 }
@@ -160,7 +160,7 @@ pub enum ParamKind {
 
 impl ParamKind {
     pub const LENGTH: ParamKind = ParamKind::Number(Unit::Metres, 0, 4096);
-    pub const TIME: ParamKind = ParamKind::Number(Unit::Seconds, 0, 3600);
+    pub const TIME: ParamKind = ParamKind::Number(Unit::Ticks, 0, 216_000);
     pub const PERCENT: ParamKind = ParamKind::Number(Unit::Percent, 0, 100);
 }
 

@@ -161,7 +161,7 @@ impl Checker<'_> {
         match *kind {
             K::Root | K::First | K::Exit | K::Phases | K::Table | K::Switch | K::Steps => Ok(()),
             K::Action { call, limit } => {
-                self.call(call, Role::Action).and(self.exprs(limit.map(|limit| limit.seconds)))
+                self.call(call, Role::Action).and(self.exprs(limit.map(|limit| limit.time)))
             }
             K::Sequence { cursor: slot } | K::Reactive { due: slot, .. } => self.slots(slot, 1),
             K::Random { ref weights } => self.exprs(weights.iter().copied()),
@@ -199,7 +199,7 @@ impl Checker<'_> {
                 self.exprs([row.frequency].into_iter().chain(row.when).chain(row.recast))
             }
             K::Chance { percent: expr, latch: slot, .. }
-            | K::Cooldown { seconds: expr, until: slot, .. } => {
+            | K::Cooldown { time: expr, until: slot, .. } => {
                 self.exprs([expr]).and(self.slots(slot, 1))
             }
         }

@@ -90,23 +90,6 @@ pub struct Sensors {
     pub rays: u8,
 }
 
-impl Default for Sensors {
-    fn default() -> Sensors {
-        Sensors {
-            interval: 12,
-            hearing: Len::metres(10),
-            sight: Len::metres(20),
-            sight_half_width: Angle::degrees(60),
-            threat_decay: 10,
-            sight_interval: 12,
-            threat_interval: 12,
-            wall_interval: 12,
-            wall_range: Len::metres(4),
-            rays: 5,
-        }
-    }
-}
-
 /// How an enemy chooses its target, unless its brain does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Targeting {

@@ -114,10 +114,10 @@ conditions! {
         |view| view.body().modifiers().any(|own| own == *modifier);
     Attacked(): own("attacked", "Whether any player has begun an attack that may reach it."),
         |view| view.senses().incoming(view.now()).is_some();
-    Impact(): own("attack-lands-in", "The time until an incoming attack can hit.").unit(Unit::Seconds),
+    Impact(): own("attack-lands-in", "The time until an incoming attack can hit.").unit(Unit::Ticks),
         |view| Number::of_ticks(view.senses().incoming(view.now())?.lands.since(view.now()));
     SinceHurt(): own("since-hurt", "The time since it last lost health to a hit; very long if it never has.")
-        .unit(Unit::Seconds),
+        .unit(Unit::Ticks),
         |view| Number::of_ticks(view.senses().last_hurt().map_or(u32::MAX, |hurt| view.now().since(hurt)));
     CanAttack(): own("can-attack", "Whether it is settled with its master and has an attack slot."),
         |view| view.may_attack();

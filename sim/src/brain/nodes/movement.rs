@@ -76,7 +76,7 @@ pub(super) use stateless;
 struct Idle;
 stateless!(
     Idle,
-    Spec::new("idle", 1, "Stands still.").lasts(Number(500)),
+    Spec::new("idle", 1, "Stands still.").lasts(30),
     |_args| Idle,
     |_this, _actor| Status::Running
 );
@@ -86,7 +86,7 @@ stateless!(
     Todo,
     Spec::new("todo", 1, "Stands in for an unfinished action, with a warning. It stands still.")
         .params(&[Param::new("note", ParamKind::Text, "What is still to do.").optional()])
-        .lasts(Number(500)),
+        .lasts(30),
     |_args| Todo,
     |_this, _actor| Status::Running
 );
@@ -203,7 +203,7 @@ stateless!(
     Aim,
     Spec::new("aim", 1, "Stands and keeps its aim on the player, or faces them if it has no aim.")
         .input(ObjectKind::Player)
-        .lasts(Number::ONE),
+        .lasts(60),
     |_args| Aim,
     |_this, actor| {
         aim_at_subject(actor);
@@ -243,7 +243,7 @@ impl Action for Strafe {
             PACE.or("60%"),
         ])
         .input(ObjectKind::Player)
-        .lasts(Number::ONE);
+        .lasts(60);
     type State = bool;
 
     fn new(args: &Args) -> Strafe {
