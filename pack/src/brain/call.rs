@@ -3,6 +3,7 @@
 use aggro_sim::brain::{
     Call, CallId, ObjectKind, Param, ParamKind, Role, Spec, Subject, Unit, Value as Arg,
 };
+use aggro_sim::content::MIN_WIND_UP;
 use aggro_sim::level::Level;
 
 use super::builder::Builder;
@@ -109,6 +110,10 @@ impl Builder<'_> {
                 if param.kind == ParamKind::Attack && !content.motions[motion].is_attack() && self.shared.sound {
                     let hint = "give the motion a `hitbox` or a `shoot`, or use `play`";
                     cx.error(word.span, Problem::new(format!("the motion `{}` harms no one", word.text), hint));
+                }
+                if content.motions[motion].wind_up().is_some_and(|frames| frames < MIN_WIND_UP) {
+                    let hint = format!("players need {MIN_WIND_UP} frames to see an enemy's attack coming");
+                    cx.error(word.span, Problem::new(format!("the motion `{}` hits too soon for an enemy", word.text), hint));
                 }
                 Arg::Motion(motion)
             }

@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::state::Place;
-use super::{BrainId, Decision, Mind, NodeId, NodeKind, Number, Rejection, Row};
+use super::{Brain, BrainId, Decision, Happening, Mind, NodeId, NodeKind, Number, Reason, Rejection, Row};
 use crate::capsule::Capsule;
+use crate::content::Content;
 use crate::id::BodyId;
 use crate::pack::Stage;
 use crate::senses::Senses;
@@ -36,9 +37,8 @@ pub struct Wait {
     pub until: Tick,
 }
 
-pub fn explain(capsule: &Capsule, stage: &Stage) -> Explanation {
-    let (id, state) = (capsule.data(stage.content()).brain, &capsule.brain);
-    let Mind { brain, program } = Mind::of(stage, id);
+fn active(capsule: &Capsule, stage: &Stage) -> Vec<NodeId> {
+    let (state, program) = (&capsule.brain, Mind::of(stage, capsule.data(stage.content()).brain).program);
     let parent = |node: &NodeId| (*node != NodeId::ROOT).then(|| program.links[*node].parent);
     let innermost = match state.place {
         Place::Holding(node) | Place::Running(node) => Some(node),
@@ -46,6 +46,21 @@ pub fn explain(capsule: &Capsule, stage: &Stage) -> Explanation {
     };
     let mut active: Vec<NodeId> = std::iter::successors(innermost, parent).collect();
     active.reverse();
+    active
+}
+
+/// The names of the active states, rows, subtrees and other named nodes, outermost first, and then
+/// the word of the running action.
+pub fn active_path(capsule: &Capsule, stage: &Stage) -> Vec<String> {
+    let (brain, active) = (capsule.brain_data(stage.content()), active(capsule, stage));
+    let names = brain.names.iter().filter(|(node, _)| active.contains(node)).map(|(_, name)| &**name);
+    let action = capsule.brain.action().map(|action| brain.word(action, stage.content()));
+    names.chain(action).map(str::to_owned).collect()
+}
+
+pub fn explain(capsule: &Capsule, stage: &Stage) -> Explanation {
+    let (id, state) = (capsule.data(stage.content()).brain, &capsule.brain);
+    let brain = capsule.brain_data(stage.content());
     let waits = brain.nodes.iter().filter_map(|(node, data)| match data.kind {
         NodeKind::Cooldown { until, .. } | NodeKind::Row(Row { until: Some(until), .. }) => {
             Some(Wait { node, until: state.get(until) }).filter(|wait| wait.until > capsule.tick)
@@ -57,7 +72,7 @@ pub fn explain(capsule: &Capsule, stage: &Stage) -> Explanation {
     Explanation {
         tick: capsule.tick,
         brain: id,
-        active,
+        active: active(capsule, stage),
         phase: brain.phases.get(usize::from(state.phase)).map(|phase| phase.name.clone()),
         target: capsule.focus.target,
         variables: variables.collect(),
@@ -65,5 +80,72 @@ pub fn explain(capsule: &Capsule, stage: &Stage) -> Explanation {
         senses: capsule.senses.clone(),
         rejections: trace.clone().flat_map(|trace| trace.rejections()).copied().collect(),
         decisions: trace.flat_map(|trace| trace.decisions()).copied().collect(),
+    }
+}
+
+/// Decisions that [`Explanation::render`] lists.
+const RECENT: usize = 24;
+
+impl Explanation {
+    /// All of it as text, for the stage that it was made on.
+    pub fn render(&self, stage: &Stage) -> String {
+        let content = stage.content();
+        let brain = &content.brains.brains[self.brain];
+        let say = |node: NodeId| brain.describe(node, content);
+        let target = match self.target {
+            Some(BodyId::Player(player)) => format!("player {player}"),
+            Some(BodyId::Enemy(enemy)) => format!("enemy {enemy}"),
+            None => "none".to_owned(),
+        };
+        let phase = self.phase.as_ref().map_or(String::new(), |phase| format!(", phase {phase}"));
+        let mut text = format!("tick {}, target {target}{phase}\n", self.tick);
+        let mut section = |title: &str, lines: Vec<String>| {
+            if !lines.is_empty() {
+                text += &format!("{title}:\n  {}\n", lines.join("\n  "));
+            }
+        };
+        let active = self.active.iter().enumerate();
+        section("active", active.map(|(depth, node)| "  ".repeat(depth) + &say(*node)).collect());
+        let rejected = |it: &Rejection| {
+            format!("{}: {} (tick {})", say(it.node), it.reason.describe(brain, content), it.tick)
+        };
+        section("passed over", self.rejections.iter().map(rejected).collect());
+        let wait = |wait: &Wait| match wait.until {
+            Tick::NEVER => format!("{}: spent", say(wait.node)),
+            until => format!("{}: {} ticks left", say(wait.node), until.since(self.tick)),
+        };
+        section("waiting", self.waits.iter().map(wait).collect());
+        section("variables", self.variables.iter().map(|(name, it)| format!("{name} = {it}")).collect());
+        let decided = |it: &Decision| {
+            let what = match it.what {
+                Happening::Entered => "began".to_owned(),
+                Happening::Exited(ending) => format!("{ending:?}").to_lowercase(),
+                Happening::Interrupted => "cut in".to_owned(),
+            };
+            format!("tick {}: {} {what}", it.tick, say(it.node))
+        };
+        let recent = &self.decisions[self.decisions.len().saturating_sub(RECENT)..];
+        section("decisions", recent.iter().map(decided).collect());
+        text
+    }
+}
+
+impl Reason {
+    pub fn describe(self, brain: &Brain, content: &Content) -> String {
+        match self {
+            Reason::ConditionFalse => "its condition was false".into(),
+            Reason::NothingFound => "nothing was found".into(),
+            Reason::NoSubject => "what it is about was not there".into(),
+            Reason::NotReady => "it could not start".into(),
+            Reason::CoolingDown { until: Tick::NEVER } => "it has run once".into(),
+            Reason::CoolingDown { until } => format!("cooling down until tick {until}"),
+            Reason::Recast { until } => format!("in recast until tick {until}"),
+            Reason::LostRoll { percent } => format!("it lost a roll of {percent}%"),
+            Reason::OccasionSpent => "it has had its roll for this occasion".into(),
+            Reason::LostDraw => "another of its priority was drawn".into(),
+            Reason::Outranked { by } => format!("`{}` has a higher priority", brain.title(by, content)),
+            Reason::SequenceEnded => "it had come to its end".into(),
+            Reason::ZeroWeight => "its weight was zero".into(),
+        }
     }
 }

@@ -5,6 +5,7 @@
 
 mod actor;
 mod bind;
+mod describe;
 mod effect;
 mod explain;
 mod expr;
@@ -26,7 +27,7 @@ pub use actor::Actor;
 pub(crate) use bind::Bindings;
 use bind::Program;
 pub use effect::Effect;
-pub use explain::{Explanation, Wait, explain};
+pub use explain::{Explanation, Wait, active_path, explain};
 pub use expr::{Comparison, Expr, MAX_TERMS, Operator};
 pub use number::Number;
 pub use plain::{MAX_SCRATCH, Plain};

@@ -2,7 +2,7 @@
 
 use super::registry::Entry;
 use super::*;
-use crate::content::Content;
+use crate::content::{Content, MIN_WIND_UP};
 use crate::id::Table;
 
 type Checked = Result<(), &'static str>;
@@ -77,7 +77,8 @@ impl Checker<'_> {
             (P::Amount(_), Value::Amount(expr)) => self.brain.exprs.has(*expr),
             (P::Choice(words), Value::Text(text)) => words.contains(&text.as_str()),
             (P::Text | P::Marker | P::Area | P::Gate | P::ItemKind, Value::Text(_)) => true,
-            (P::Motion | P::Attack, Value::Motion(id)) => content.motions.has(*id),
+            (P::Motion | P::Attack, Value::Motion(id)) => (content.motions.get(*id))
+.is_some_and(|motion| motion.wind_up().is_none_or(|frames| frames >= MIN_WIND_UP)),
             (P::Kind, Value::Kind(id)) => content.kinds.has(*id),
             (P::Modifier, Value::Modifier(id)) => content.modifiers.has(*id),
             (P::Meter, Value::Meter(id)) => content.meters.has(*id),

@@ -1,0 +1,5 @@
+//! Brains, from their text to what they do.
+
+#![allow(dead_code)]
+mod rig;
+mod shipped;
