@@ -49,7 +49,10 @@ impl<'a> Manifest<'a> {
 impl Cx<'_> {
     /// The difficulty that a room takes when it is not told.
     pub fn default_difficulty(&self) -> &str {
-        let line = self.book.get("pack", "").and_then(|pack| pack.settings().find(|it| it.is("difficulty")));
+        let line = self
+            .book
+            .get("pack", "")
+            .and_then(|pack| pack.settings().find(|it| it.is("difficulty")));
         line.map_or(NORMAL, Node::title)
     }
 }

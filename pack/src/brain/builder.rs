@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use aggro_sim::brain::{
-    Brain, Brains, Expr, ExprId, MAX_DEPTH, MAX_NODES, MAX_ROWS, MAX_SLOTS, MAX_TERMS, Node, NodeId,
-    NodeKind, Slot,
+    Brain, Brains, Expr, ExprId, MAX_DEPTH, MAX_NODES, MAX_ROWS, MAX_SLOTS, MAX_TERMS, Node,
+    NodeId, NodeKind, Slot,
 };
 use aggro_sim::content::Content;
 use aggro_sim::id::{LevelId, Table};
@@ -70,8 +70,23 @@ impl<'a> Builder<'a> {
         let (brain, spans, variable_types, machines, relies, recasts) = Default::default();
         let (instances, trail, labels, last_actions, terms, depth, overflowed) = Default::default();
         Builder {
-            cx, content, levels, shared, brain, spans, variable_types, machines, relies, recasts,
-            instances, trail, labels, last_actions, terms, depth, overflowed,
+            cx,
+            content,
+            levels,
+            shared,
+            brain,
+            spans,
+            variable_types,
+            machines,
+            relies,
+            recasts,
+            instances,
+            trail,
+            labels,
+            last_actions,
+            terms,
+            depth,
+            overflowed,
         }
     }
 
@@ -122,7 +137,8 @@ impl<'a> Builder<'a> {
     pub fn slots(&mut self, at: Span, count: u8) -> Slot {
         let first = self.brain.slots;
         if usize::from(first + count) > MAX_SLOTS {
-            let hint = "variables, sequences, cooldowns, chances and recasts take one each, and picks two";
+            let hint =
+                "variables, sequences, cooldowns, chances and recasts take one each, and picks two";
             self.overflow(at, format!("needs more than {MAX_SLOTS} words of memory"), hint);
             return Slot(0);
         }
@@ -196,10 +212,12 @@ impl<'a> Builder<'a> {
         self.labels.retain(|(_, node)| self.brain.nodes.has(*node));
         for (expr, name) in self.last_actions.iter().filter(|_| !self.overflowed) {
             let called = self.labels.iter().filter(|(label, _)| *label == name.text);
-            let runs: Vec<_> = called.map(|(_, node)| (*node, self.brain.nodes[*node].end)).collect();
+            let runs: Vec<_> =
+                called.map(|(_, node)| (*node, self.brain.nodes[*node].end)).collect();
             if runs.is_empty() {
                 let known = self.labels.iter().map(|(label, _)| label.as_str());
-                self.cx.error(name.span, Problem::unknown("action of this brain:", &name.text, known));
+                self.cx
+                    .error(name.span, Problem::unknown("action of this brain:", &name.text, known));
             } else if runs.len() > MAX_ROWS {
                 self.cx.error(name.span, format!("more than {MAX_ROWS} nodes have this name"));
             }

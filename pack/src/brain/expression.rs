@@ -46,9 +46,13 @@ impl<'p, 'a> Parser<'p, 'a> {
         let cx = builder.cx;
         cx.spend(value.span, 1 + value.text.len() / 8)?;
         let tokens = lexer::tokens(&value.text);
-        let tokens = tokens.map_err(|(at, problem)| cx.error(value.span.slice(at), problem)).ok()?;
+        let tokens =
+            tokens.map_err(|(at, problem)| cx.error(value.span.slice(at), problem)).ok()?;
         if tokens.is_empty() {
-            cx.error(value.span, Problem::new("this is empty", "write a value, or remove the setting"));
+            cx.error(
+                value.span,
+                Problem::new("this is empty", "write a value, or remove the setting"),
+            );
             return None;
         }
         let mut parser = Parser { builder, scope, value, tokens, at: 0, margin, depth };
@@ -56,7 +60,10 @@ impl<'p, 'a> Parser<'p, 'a> {
         match parser.peek() {
             None => Some(term),
             Some(Token::Sign(")")) => parser.fail("this bracket closes nothing", "remove it"),
-            Some(_) => parser.fail("expected the end of the expression", "join two conditions with `and` or `or`"),
+            Some(_) => parser.fail(
+                "expected the end of the expression",
+                "join two conditions with `and` or `or`",
+            ),
         }
     }
 
@@ -88,7 +95,10 @@ impl<'p, 'a> Parser<'p, 'a> {
 
     fn nested(&mut self, inside: impl FnOnce(&mut Self) -> Option<Term>) -> Option<Term> {
         if self.depth >= MAX_NESTING {
-            return self.fail(&format!("an expression may nest at most {MAX_NESTING} deep"), "simplify it");
+            return self.fail(
+                &format!("an expression may nest at most {MAX_NESTING} deep"),
+                "simplify it",
+            );
         }
         self.depth += 1;
         let term = inside(self);
@@ -97,15 +107,22 @@ impl<'p, 'a> Parser<'p, 'a> {
     }
 
     pub fn any(&mut self) -> Option<Term> {
-        self.nested(|parser| parser.connected("or", |parser| parser.connected("and", Self::negation)))
+        self.nested(|parser| {
+            parser.connected("or", |parser| parser.connected("and", Self::negation))
+        })
     }
 
-    fn connected(&mut self, word: &'static str, side: fn(&mut Self) -> Option<Term>) -> Option<Term> {
+    fn connected(
+        &mut self,
+        word: &'static str,
+        side: fn(&mut Self) -> Option<Term>,
+    ) -> Option<Term> {
         let (first, mut left) = (self.at, side(self)?);
         while self.eat(word) {
             let right = side(self)?;
             self.builder.expect(left, Type::Flag).and(self.builder.expect(right, Type::Flag))?;
-            left = Term { span: self.since(first), ..self.builder.connect(word == "or", left, right) };
+            left =
+                Term { span: self.since(first), ..self.builder.connect(word == "or", left, right) };
         }
         Some(left)
     }
@@ -129,7 +146,8 @@ impl<'p, 'a> Parser<'p, 'a> {
         };
         let mut right = self.sum()?;
         if COMPARISONS.iter().any(|(sign, _)| self.peek() == Some(Token::Sign(sign))) {
-            return self.fail("comparisons cannot be chained", "write `2 < distance and distance < 5`");
+            return self
+                .fail("comparisons cannot be chained", "write `2 < distance and distance < 5`");
         }
         let kind = self.alike(left, right)?;
         let stricter = match comparison {
@@ -144,7 +162,8 @@ impl<'p, 'a> Parser<'p, 'a> {
                 right = self.builder.calculate(operator, right, margin, kind);
             }
         }
-        let term = Term { span: self.since(first), ..self.builder.compare(comparison, left, right) };
+        let term =
+            Term { span: self.since(first), ..self.builder.compare(comparison, left, right) };
         self.builder.steady(term)
     }
 
@@ -169,7 +188,9 @@ impl<'p, 'a> Parser<'p, 'a> {
             let right = side(self)?;
             self.builder.expect(left, bare).and(self.builder.expect(right, bare))?;
             if operator == Operator::Divide && right.constant() == Some(Number::ZERO) {
-                self.builder.cx.error(right.span, Problem::new("this divides by zero", "use another number"));
+                self.builder
+                    .cx
+                    .error(right.span, Problem::new("this divides by zero", "use another number"));
                 return None;
             }
             let kind = match operator {
@@ -178,7 +199,10 @@ impl<'p, 'a> Parser<'p, 'a> {
                 Operator::Multiply | Operator::Divide => bare,
                 _ => self.alike(left, right)?,
             };
-            left = Term { span: self.since(first), ..self.builder.calculate(operator, left, right, kind) };
+            left = Term {
+                span: self.since(first),
+                ..self.builder.calculate(operator, left, right, kind)
+            };
         }
         Some(left)
     }
@@ -196,7 +220,10 @@ impl<'p, 'a> Parser<'p, 'a> {
     }
 
     fn atom(&mut self) -> Option<Term> {
-        let Some(token @ (Token::Number(_) | Token::Name(_) | Token::Parameter(_) | Token::Sign("("))) = self.peek() else {
+        let Some(
+            token @ (Token::Number(_) | Token::Name(_) | Token::Parameter(_) | Token::Sign("(")),
+        ) = self.peek()
+        else {
             return self.fail("expected a number or a name", "something is missing beside this");
         };
         let (cx, first) = (self.builder.cx, self.at);
@@ -204,11 +231,13 @@ impl<'p, 'a> Parser<'p, 'a> {
         let span = self.since(first);
         match token {
             Token::Number(text) => {
-                let (number, unit) = lexer::number(text).map_err(|fault| cx.error(span, fault)).ok()?;
+                let (number, unit) =
+                    lexer::number(text).map_err(|fault| cx.error(span, fault)).ok()?;
                 Some(Term::new(Code::Constant(number), Type::Number(unit), span))
             }
             Token::Parameter(name) => {
-                let (value, params) = self.scope.params.get(cx, name).map_err(|fault| cx.error(span, fault)).ok()?;
+                let (value, params) =
+                    self.scope.params.get(cx, name).map_err(|fault| cx.error(span, fault)).ok()?;
                 let scope = Scope { params, ..self.scope.clone() };
                 Parser::parse(self.builder, value, &scope, self.margin, self.depth)
             }

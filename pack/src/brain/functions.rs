@@ -49,12 +49,18 @@ impl Parser<'_, '_> {
             return self.sensor(name);
         }
         let sensors = cx.registry.specs().filter(|(role, _)| *role == Role::Condition);
-        let known = (sensors.map(|(_, spec)| spec.name).chain(FUNCTIONS.iter().map(|known| known.0)))
-            .chain(self.scope.variables.iter().map(|(name, _)| name.as_str()))
-            .chain(["condition", "room-variable"].iter().flat_map(|word| cx.book.all(word).map(Node::title)));
+        let known =
+            (sensors.map(|(_, spec)| spec.name).chain(FUNCTIONS.iter().map(|known| known.0)))
+                .chain(self.scope.variables.iter().map(|(name, _)| name.as_str()))
+                .chain(
+                    ["condition", "room-variable"]
+                        .iter()
+                        .flat_map(|word| cx.book.all(word).map(Node::title)),
+                );
         let known: Vec<&str> = known.collect();
         let mut problem = Problem::unknown("condition or variable", text, known.iter().copied());
-        if let Some((left, right)) = text.rsplit_once('-').filter(|(left, _)| known.contains(left)) {
+        if let Some((left, right)) = text.rsplit_once('-').filter(|(left, _)| known.contains(left))
+        {
             problem.hint = Some(format!("to subtract, leave spaces: `{left} - {right}`"));
         } else if self.scope.params.get(cx, text).is_ok() {
             problem.hint = Some(format!("a parameter or a number is written `${text}`"));
@@ -77,7 +83,9 @@ impl Parser<'_, '_> {
                 self.at += 1;
             }
             let (first, mut open) = (self.at, 0);
-            while let Some(token) = self.peek().filter(|it| open > 0 || !matches!(it, Token::Sign("," | ")"))) {
+            while let Some(token) =
+                self.peek().filter(|it| open > 0 || !matches!(it, Token::Sign("," | ")")))
+            {
                 open += i32::from(token == Token::Sign("(")) - i32::from(token == Token::Sign(")"));
                 self.at += 1;
             }
@@ -128,7 +136,12 @@ impl Parser<'_, '_> {
                 let word = self.scope.params.follow(word);
                 let code = if name.text == "difficulty" {
                     let own = self.builder.content.name.as_str();
-                    let known = || cx.book.all("difficulty").map(Node::title).chain([own, cx.default_difficulty()]);
+                    let known = || {
+                        cx.book
+                            .all("difficulty")
+                            .map(Node::title)
+                            .chain([own, cx.default_difficulty()])
+                    };
                     if known().all(|known| known != word.text) {
                         cx.error(word.span, Problem::unknown("difficulty", &word.text, known()));
                     }
@@ -141,7 +154,11 @@ impl Parser<'_, '_> {
             _ if !self.eat("(") => misused(),
             function => {
                 let mut args = vec![self.any()?];
-                while self.eat(if function == "weighted" && args.len() % 2 == 1 { ":" } else { "," }) {
+                while self.eat(if function == "weighted" && args.len() % 2 == 1 {
+                    ":"
+                } else {
+                    ","
+                }) {
                     args.push(self.any()?);
                 }
                 let fits = match function {
@@ -169,9 +186,15 @@ impl Parser<'_, '_> {
             self.builder.steady(chooser)?;
         }
         match (function, args[0].constant()) {
-            ("min", _) => return Some(self.builder.calculate(Operator::Min, args[0], args[1], kind)),
-            ("max", _) => return Some(self.builder.calculate(Operator::Max, args[0], args[1], kind)),
-            ("if", Some(flag)) => return Some(Term { kind, ..args[if flag.is_true() { 1 } else { 2 }] }),
+            ("min", _) => {
+                return Some(self.builder.calculate(Operator::Min, args[0], args[1], kind));
+            }
+            ("max", _) => {
+                return Some(self.builder.calculate(Operator::Max, args[0], args[1], kind));
+            }
+            ("if", Some(flag)) => {
+                return Some(Term { kind, ..args[if flag.is_true() { 1 } else { 2 }] });
+            }
             ("if" | "weighted", _) => {}
             _ if !args.iter().filter_map(|arg| arg.constant()).is_sorted() => {
                 let message = format!("the values of `{function}` are out of order");
@@ -208,8 +231,13 @@ impl Parser<'_, '_> {
             return Some(builder.compose(Expr::Since(slot), Type::of(Unit::Ticks), name.span, &[]));
         }
         builder.machines[machine].ending = Some(slot);
-        let (bare, wanted) = (Type::Number(None), Number::whole(if name.text == "done" { 1 } else { 2 }));
+        let (bare, wanted) =
+            (Type::Number(None), Number::whole(if name.text == "done" { 1 } else { 2 }));
         let ending = builder.compose(Expr::Variable(slot), bare, name.span, &[]);
-        Some(builder.compare(Comparison::Equal, ending, Term::new(Code::Constant(wanted), bare, name.span)))
+        Some(builder.compare(
+            Comparison::Equal,
+            ending,
+            Term::new(Code::Constant(wanted), bare, name.span),
+        ))
     }
 }

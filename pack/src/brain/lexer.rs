@@ -18,10 +18,30 @@ pub enum Token<'t> {
 
 /// Each spelling, longest first, and the sign that it stands for.
 const SIGNS: &[(&str, &str)] = &[
-    ("<=", "<="), (">=", ">="), ("==", "="), ("!=", "!="), ("<>", "!="), ("&&", "and"), ("||", "or"),
-    ("≤", "<="), ("≥", ">="), ("≠", "!="), ("<", "<"), (">", ">"), ("=", "="), ("!", "not"),
-    ("+", "+"), ("-", "-"), ("*", "*"), ("×", "*"), ("/", "/"), ("(", "("), (")", ")"), (",", ","),
-    (";", ","), (":", ":"),
+    ("<=", "<="),
+    (">=", ">="),
+    ("==", "="),
+    ("!=", "!="),
+    ("<>", "!="),
+    ("&&", "and"),
+    ("||", "or"),
+    ("≤", "<="),
+    ("≥", ">="),
+    ("≠", "!="),
+    ("<", "<"),
+    (">", ">"),
+    ("=", "="),
+    ("!", "not"),
+    ("+", "+"),
+    ("-", "-"),
+    ("*", "*"),
+    ("×", "*"),
+    ("/", "/"),
+    ("(", "("),
+    (")", ")"),
+    (",", ","),
+    (";", ","),
+    (":", ":"),
 ];
 
 /// Each suffix, its unit, and the plain units in one of it, as a fraction.
@@ -59,7 +79,8 @@ pub fn tokens(text: &str) -> Lexed<'_> {
         } else {
             let from = usize::from(first == '$');
             let name = &rest[from..from + name_length(&rest[from..])];
-            let word = ["and", "or", "not"].into_iter().find(|word| word.eq_ignore_ascii_case(name));
+            let word =
+                ["and", "or", "not"].into_iter().find(|word| word.eq_ignore_ascii_case(name));
             if name.is_empty() {
                 let hint = "an expression has numbers, names, + - * /, < <= = != >= >, and, or, not and brackets";
                 let problem = Problem::new(format!("`{first}` has no meaning here"), hint);
@@ -100,8 +121,12 @@ pub fn number(text: &str) -> Result<(Number, Option<Unit>), Problem> {
         None => return Err(Problem::unknown("unit", suffix, SUFFIXES.iter().map(|known| known.0))),
     };
     let divisor = over * 1_000_000;
-    let thousandths = i32::try_from((billionths * times + divisor / 2) / divisor).map_err(|_| {
-        Problem::new(format!("`{text}` is out of range"), "a brain's numbers lie within ±2,147,483")
-    })?;
+    let thousandths =
+        i32::try_from((billionths * times + divisor / 2) / divisor).map_err(|_| {
+            Problem::new(
+                format!("`{text}` is out of range"),
+                "a brain's numbers lie within ±2,147,483",
+            )
+        })?;
     Ok((Number(thousandths), unit))
 }

@@ -32,7 +32,12 @@ pub const KEYWORDS: &[&str] = &["brain", "subtree", "condition", "table", "room-
 
 /// Fills `content.brains` and each kind's `brain`; the rest of `content` is complete. `uses` has
 /// each kind's `brain` setting, in order of id. A kind without one idles.
-pub fn compile(cx: &Cx, content: &mut Content, uses: &[Option<&Node>], levels: &Table<LevelId, Level>) {
+pub fn compile(
+    cx: &Cx,
+    content: &mut Content,
+    uses: &[Option<&Node>],
+    levels: &Table<LevelId, Level>,
+) {
     let mut shared = Shared { sound: cx.errors() == 0, ..Shared::default() };
     check_declarations(cx);
     let mut builder = Builder::new(cx, content, levels, &mut shared);
@@ -44,7 +49,10 @@ pub fn compile(cx: &Cx, content: &mut Content, uses: &[Option<&Node>], levels: &
     for (kind, setting) in (0..=u16::MAX).map(KindId).zip(uses) {
         let words = |node: &Node| node.args.iter().map(|arg| arg.text.clone()).collect::<Vec<_>>();
         let key = setting.map(|node| {
-            (words(node), node.settings().map(|it| (it.name.text.clone(), words(it))).collect::<Vec<_>>())
+            (
+                words(node),
+                node.settings().map(|it| (it.name.text.clone(), words(it))).collect::<Vec<_>>(),
+            )
         });
         let id = *compiled.entry(key).or_insert_with(|| {
             let (brain, _) = build(Builder::new(cx, content, levels, &mut shared), *setting);
@@ -108,25 +116,37 @@ fn check_declarations(cx: &Cx) {
         let (keyword, name) = (node.name.text.as_str(), node.title());
         let is_taken = match keyword {
             "subtree" => {
-                tree::STRUCTURES.contains(&name) || cx.registry.spec(name).is_some_and(|(role, _)| role == Role::Action)
+                tree::STRUCTURES.contains(&name)
+                    || cx.registry.spec(name).is_some_and(|(role, _)| role == Role::Action)
             }
             "condition" | "room-variable" => is_taken_in_expressions(cx, name, keyword),
             _ => false,
         };
         if is_taken {
             let hint = format!("give the {keyword} another name");
-            cx.error(node.title_span(), Problem::new(format!("`{name}` already has a meaning"), hint));
+            cx.error(
+                node.title_span(),
+                Problem::new(format!("`{name}` already has a meaning"), hint),
+            );
         }
         if keyword == "condition" {
             let mut fields = cx.fields(node);
             fields.next_arg();
-            fields.next_arg().map(drop).or_else(|| fields.arg("an expression", unit::text).map(drop));
+            fields
+                .next_arg()
+                .map(drop)
+                .or_else(|| fields.arg("an expression", unit::text).map(drop));
             fields.finish();
         }
         let params = node.args.iter().skip(1).chain(node.props.iter().map(|prop| &prop.name));
-        for param in params.filter(|param| keyword == "subtree" && subtree::RESERVED.contains(&param.text.as_str())) {
+        for param in params.filter(|param| {
+            keyword == "subtree" && subtree::RESERVED.contains(&param.text.as_str())
+        }) {
             let message = format!("`{}` cannot be a parameter", param.text);
-            cx.error(param.span, Problem::new(message, "it has a meaning wherever a subtree is used"));
+            cx.error(
+                param.span,
+                Problem::new(message, "it has a meaning wherever a subtree is used"),
+            );
         }
     }
 }
@@ -147,7 +167,10 @@ fn find_unused(cx: &Cx, difficulty: &str, shared: &Shared) {
                 || cx.book.all("difficulty").any(|block| mentions(block, node.title()));
             if !is_used {
                 let message = format!("the {keyword} `{}` is never used", node.title());
-                cx.warning(node.title_span(), Problem::new(message, "it is not checked until a brain uses it"));
+                cx.warning(
+                    node.title_span(),
+                    Problem::new(message, "it is not checked until a brain uses it"),
+                );
             }
         }
     }

@@ -22,7 +22,8 @@ impl Params {
         given: impl Iterator<Item = &'n Node>,
         (at, outer): (Span, &Params),
     ) -> Option<Params> {
-        let (title, required) = (declaration.title(), declaration.args.get(1..).unwrap_or_default());
+        let (title, required) =
+            (declaration.title(), declaration.args.get(1..).unwrap_or_default());
         let optional = declaration.props.iter().map(|prop| &prop.name);
         let names = || required.iter().chain(optional.clone()).map(|name| name.text.as_str());
         let (before, mut all) = (cx.errors(), Vec::new());
@@ -42,7 +43,8 @@ impl Params {
             cx.error(at, Problem::new(message, format!("add {}=…", name.text)));
         }
         // The first of a name wins, so the defaults go last.
-        let default = |prop: &Node| (prop.name.text.clone(), prop.args[0].clone(), Params::default());
+        let default =
+            |prop: &Node| (prop.name.text.clone(), prop.args[0].clone(), Params::default());
         all.extend(declaration.props.iter().map(default));
         (cx.errors() == before).then(|| Params(all.into()))
     }

@@ -25,10 +25,14 @@ impl Builder<'_> {
         if node.is("use") {
             return self.call_subtree(name, node, fields, scope);
         }
-        let mut flag = |key| fields.value(key).and_then(|it| self.cx.read(scope.params.follow(it), unit::flag));
-        let (handoff, retarget) = (flag("handoff").unwrap_or(true), flag("retarget").unwrap_or(true));
+        let mut flag = |key| {
+            fields.value(key).and_then(|it| self.cx.read(scope.params.follow(it), unit::flag))
+        };
+        let (handoff, retarget) =
+            (flag("handoff").unwrap_or(true), flag("retarget").unwrap_or(true));
         let listed = fields.value("pass").map(|list| self.objects(scope.params.follow(list)));
-        let (mut inner, mut passed, mut takeover) = (Scope { delegated: true, ..scope.clone() }, Vec::new(), None);
+        let (mut inner, mut passed, mut takeover) =
+            (Scope { delegated: true, ..scope.clone() }, Vec::new(), None);
         for &(_, kind) in OBJECTS {
             let subject = match &listed {
                 Some(kinds) if kinds.contains(&kind) => {
@@ -58,17 +62,28 @@ impl Builder<'_> {
         words.filter_map(|word| self.cx.read(&word, unit::choice("object", OBJECTS))).collect()
     }
 
-    pub fn call_subtree(&mut self, name: &Value, node: &Node, fields: &mut Fields, scope: &Scope) -> bool {
+    pub fn call_subtree(
+        &mut self,
+        name: &Value,
+        node: &Node,
+        fields: &mut Fields,
+        scope: &Scope,
+    ) -> bool {
         self.count(node, node.children.len(), 0, 0);
         let given = node.props.iter().filter(|prop| !RESERVED.contains(&prop.name.text.as_str()));
         given.clone().for_each(|prop| fields.allow(&prop.name.text));
         let Some(declaration) = self.cx.declaration("subtree", name) else { return false };
-        let always = self.within("subtree", name, |builder| {
-            let params = Params::bind(builder.cx, declaration, given, (node.span(), &scope.params))?;
-            builder.instances += 1;
-            builder.name(builder.next(), declaration.title());
-            Some(builder.body(declaration, Scope { params, instance: builder.instances, ..scope.clone() }))
-        });
+        let always =
+            self.within("subtree", name, |builder| {
+                let params =
+                    Params::bind(builder.cx, declaration, given, (node.span(), &scope.params))?;
+                builder.instances += 1;
+                builder.name(builder.next(), declaration.title());
+                Some(builder.body(
+                    declaration,
+                    Scope { params, instance: builder.instances, ..scope.clone() },
+                ))
+            });
         always.unwrap_or(false)
     }
 
@@ -84,11 +99,16 @@ impl Builder<'_> {
         }
         if nodes.is_empty() && declaration.is("brain") {
             let hint = "write what it does in braces: `{ wander }`";
-            self.cx.warning(declaration.title_span(), Problem::new("this brain does nothing", hint));
+            self.cx
+                .warning(declaration.title_span(), Problem::new("this brain does nothing", hint));
             return self.idle(declaration, &scope);
         }
         self.count(declaration, nodes.len(), 1, 1);
-        nodes.into_iter().map(|node| self.tree(node, &declaration.name.text, &scope)).collect::<Vec<_>>() == [true]
+        nodes
+            .into_iter()
+            .map(|node| self.tree(node, &declaration.name.text, &scope))
+            .collect::<Vec<_>>()
+            == [true]
     }
 
     pub fn idle(&mut self, at: &Node, scope: &Scope) -> bool {

@@ -55,22 +55,32 @@ impl Builder<'_> {
         let cx = self.cx;
         if !(1..=MAX_ROWS).contains(&lines.len()) {
             let message = format!("a table has 1 to {MAX_ROWS} rows, and this has {}", lines.len());
-            let hint = "name a sheet with file=\"rows.csv\", or write `row NAME priority=1 { … }` lines";
+            let hint =
+                "name a sheet with file=\"rows.csv\", or write `row NAME priority=1 { … }` lines";
             return cx.error(table.title_span(), Problem::new(message, hint));
         }
         let mut rows: Vec<(u16, String, &Node)> = Vec::new();
         for line in lines {
             let name = line.prop("name").or(line.args.first());
             if !line.is("row") {
-                cx.error(line.span(), Problem::unknown("part of a `table`:", &line.name.text, ["row"]));
+                cx.error(
+                    line.span(),
+                    Problem::unknown("part of a `table`:", &line.name.text, ["row"]),
+                );
             } else if let Some((name, priority)) = name.zip(line.prop("priority")) {
                 let number = self.fixed(priority, scope, Unit::Plain, (1, 9999));
                 if number.is_some_and(|number| number.0 % 1000 != 0) {
-                    cx.error(priority.span, Problem::new("a priority is a whole number", "1 is the highest"));
+                    cx.error(
+                        priority.span,
+                        Problem::new("a priority is a whole number", "1 is the highest"),
+                    );
                 }
                 if let Some((.., first)) = rows.iter().find(|row| row.1 == name.text) {
                     let hint = format!("it is also at {}", cx.place(first.span()));
-                    cx.error(name.span, Problem::new(format!("there are two of the row `{}`", name.text), hint));
+                    cx.error(
+                        name.span,
+                        Problem::new(format!("there are two of the row `{}`", name.text), hint),
+                    );
                 }
                 let name = cx.read(name, unit::name).unwrap_or_default();
                 rows.push((number.map_or(1, |number| number.units() as u16), name, line));
@@ -85,7 +95,10 @@ impl Builder<'_> {
             let mut certain: Option<(u16, &str)> = None;
             for (priority, name, line) in &rows {
                 if let Some((_, other)) = certain.filter(|(higher, _)| higher < priority) {
-                    builder.never(line.span(), &format!("the row `{other}` has a higher priority and can always run"));
+                    builder.never(
+                        line.span(),
+                        &format!("the row `{other}` has a higher priority and can always run"),
+                    );
                 }
                 if builder.row(line, *priority, (title, name), scope) {
                     certain.get_or_insert((*priority, name));
@@ -95,7 +108,13 @@ impl Builder<'_> {
     }
 
     /// Says whether the row can always run.
-    fn row(&mut self, line: &Node, priority: u16, (table, name): (&str, &str), scope: &Scope) -> bool {
+    fn row(
+        &mut self,
+        line: &Node,
+        priority: u16,
+        (table, name): (&str, &str),
+        scope: &Scope,
+    ) -> bool {
         let (cx, at) = (self.cx, line.span());
         let mut fields = cx.fields(line);
         let children = fields.children();
@@ -121,19 +140,29 @@ impl Builder<'_> {
         let written = cell.and_then(|cell| self.behavior(cell));
         if cell.is_none() || !children.is_empty() {
             match children.len() + usize::from(cell.is_some()) {
-                0 => cx.error(at, Problem::new("this row needs a behavior", "name an action or a subtree")),
+                0 => cx.error(
+                    at,
+                    Problem::new("this row needs a behavior", "name an action or a subtree"),
+                ),
                 count => self.count(line, count, 1, 1),
             }
         }
-        let (when, recast) = (term.map(|term| self.write(term)), recast.map(|term| self.write(term)));
+        let (when, recast) =
+            (term.map(|term| self.write(term)), recast.map(|term| self.write(term)));
         self.name(self.next(), name);
-        let always = self.node(at, NodeKind::Row(Row { priority, when, frequency, recast, until }), |builder, _| {
-            let all = written.iter().chain(children).map(|node| builder.tree(node, "row", &inner));
-            let always = all.collect::<Vec<_>>() == [true];
-            then.and_then(|name| builder.named_table(scope.params.follow(name), &inner));
-            always
-        });
-        let is_drawn = weight.is_none_or(|it| unit::decimal(&it.text).is_some_and(|(number, _)| number > 0));
+        let always = self.node(
+            at,
+            NodeKind::Row(Row { priority, when, frequency, recast, until }),
+            |builder, _| {
+                let all =
+                    written.iter().chain(children).map(|node| builder.tree(node, "row", &inner));
+                let always = all.collect::<Vec<_>>() == [true];
+                then.and_then(|name| builder.named_table(scope.params.follow(name), &inner));
+                always
+            },
+        );
+        let is_drawn =
+            weight.is_none_or(|it| unit::decimal(&it.text).is_some_and(|(number, _)| number > 0));
         always && when.is_none() && until.is_none() && is_drawn
     }
 
@@ -142,7 +171,8 @@ impl Builder<'_> {
         let nodes = kdl::parse("", cell.text.as_bytes(), &Report::default());
         let Some(Ok([mut node])) = nodes.map(<[Node; 1]>::try_from) else {
             let hint = "write one action or subtree, as in `attack jab range=2`; a time needs quotes, as in `idle for=\"2s\"`";
-            self.cx.error(cell.span, Problem::new(format!("`{}` is not a behavior", cell.text), hint));
+            self.cx
+                .error(cell.span, Problem::new(format!("`{}` is not a behavior", cell.text), hint));
             return None;
         };
         relocate(&mut node, cell.span);

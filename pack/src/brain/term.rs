@@ -141,7 +141,8 @@ impl Builder<'_> {
             Code::Constant(flag) => Code::Constant((!flag.is_true()).into()),
             Code::Written(id) => Code::Written(self.expr(term.span, Expr::Not(id))),
         };
-        let [alone, accompanied] = [term.alone, term.accompanied].map(|known| known.map(|flag| !flag));
+        let [alone, accompanied] =
+            [term.alone, term.accompanied].map(|known| known.map(|flag| !flag));
         Term { code, alone, accompanied, attacked: false, ..term }
     }
 
@@ -177,12 +178,23 @@ impl Builder<'_> {
         let bare = term.constant().filter(|_| term.kind == Type::Number(None));
         match (bare, joined) {
             (Some(number), Type::Number(Some(Unit::Ticks))) if number.0 % 1000 != 0 => {
-                let hint = format!("a bare time is in ticks, 60 to a second; for seconds write \"{number}s\"");
-                self.cx.error(term.span, Problem::new(format!("`{number}` is not a whole number of ticks"), hint));
+                let hint = format!(
+                    "a bare time is in ticks, 60 to a second; for seconds write \"{number}s\""
+                );
+                self.cx.error(
+                    term.span,
+                    Problem::new(format!("`{number}` is not a whole number of ticks"), hint),
+                );
             }
             (Some(number @ Number(1..1000)), Type::Number(Some(Unit::Percent))) => {
-                let hint = format!("write \"{}%\", or \"{number}%\" if that is meant", Number(number.0 * 100));
-                self.cx.warning(term.span, Problem::new(format!("`{number}` here means {number}%"), hint));
+                let hint = format!(
+                    "write \"{}%\", or \"{number}%\" if that is meant",
+                    Number(number.0 * 100)
+                );
+                self.cx.warning(
+                    term.span,
+                    Problem::new(format!("`{number}` here means {number}%"), hint),
+                );
             }
             _ => {}
         }
@@ -193,7 +205,8 @@ impl Builder<'_> {
     pub fn steady(&self, term: Term) -> Option<Term> {
         if term.random {
             let hint = "use a `chance` node, or `set` a variable to the roll and read that";
-            self.cx.error(term.span, Problem::new("a condition or a weight cannot roll dice", hint));
+            self.cx
+                .error(term.span, Problem::new("a condition or a weight cannot roll dice", hint));
         }
         (!term.random).then_some(term)
     }
@@ -206,16 +219,30 @@ impl Builder<'_> {
     /// supply a player, so that no more faults follow from it.
     pub fn condition(&mut self, value: &Value, scope: &Scope, margin: Option<Number>) -> Term {
         let term = Parser::parse(self, value, scope, margin, 0);
-        let term = term.filter(|term| self.expect(*term, Type::Flag).is_some()).and_then(|term| self.steady(term));
+        let term = term
+            .filter(|term| self.expect(*term, Type::Flag).is_some())
+            .and_then(|term| self.steady(term));
         if term.and_then(Term::constant) == Some(Number::ZERO) && !value.text.contains('$') {
             let hint = "remove it, or mend the condition";
-            self.cx.warning(value.span, Problem::new("this never holds, so what it guards can never run", hint));
+            self.cx.warning(
+                value.span,
+                Problem::new("this never holds, so what it guards can never run", hint),
+            );
         }
-        term.unwrap_or(Term { alone: Some(false), ..Term::new(Code::Written(ExprId(0)), Type::Flag, value.span) })
+        term.unwrap_or(Term {
+            alone: Some(false),
+            ..Term::new(Code::Written(ExprId(0)), Type::Flag, value.span)
+        })
     }
 
     /// A number in `unit`. If it is fixed, it must lie from `least` to `most`.
-    pub fn amount(&mut self, value: &Value, scope: &Scope, unit: Unit, (least, most): (i32, i32)) -> Option<Term> {
+    pub fn amount(
+        &mut self,
+        value: &Value,
+        scope: &Scope,
+        unit: Unit,
+        (least, most): (i32, i32),
+    ) -> Option<Term> {
         let term = self.term(value, scope)?;
         self.expect(term, Type::of(unit))?;
         if let Some(number) = term.constant()
@@ -230,14 +257,23 @@ impl Builder<'_> {
             };
             let hint = format!("it must be from {least} to {most}{plain}");
             let written = &scope.params.follow(value);
-            self.cx.error(written.span, Problem::new(format!("`{}` is out of range", written.text), hint));
+            self.cx.error(
+                written.span,
+                Problem::new(format!("`{}` is out of range", written.text), hint),
+            );
             return None;
         }
         Some(term)
     }
 
     /// A number that is known before the fight.
-    pub fn fixed(&mut self, value: &Value, scope: &Scope, unit: Unit, range: (i32, i32)) -> Option<Number> {
+    pub fn fixed(
+        &mut self,
+        value: &Value,
+        scope: &Scope,
+        unit: Unit,
+        range: (i32, i32),
+    ) -> Option<Number> {
         let number = self.amount(value, scope, unit, range)?.constant();
         if number.is_none() {
             let hint = "it may use parameters and arithmetic, but no variable, sensor or dice";
@@ -252,13 +288,22 @@ impl Builder<'_> {
     }
 
     /// A weight or a frequency.
-    pub fn weight(&mut self, value: Option<&Value>, scope: &Scope, at: Span, default: i32) -> ExprId {
+    pub fn weight(
+        &mut self,
+        value: Option<&Value>,
+        scope: &Scope,
+        at: Span,
+        default: i32,
+    ) -> ExprId {
         let term = value.and_then(|value| self.amount(value, scope, Unit::Plain, (0, 1_000_000)));
         let Some(term) = term.and_then(|term| self.steady(term)) else {
             return self.literal(at, Number::whole(default));
         };
         if value.is_some_and(|value| value.text == "0") {
-            self.cx.warning(term.span, Problem::new("with 0 here, this can never run", "remove it, or raise the number"));
+            self.cx.warning(
+                term.span,
+                Problem::new("with 0 here, this can never run", "remove it, or raise the number"),
+            );
         }
         self.write(term)
     }

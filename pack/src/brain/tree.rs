@@ -36,13 +36,17 @@ impl Builder<'_> {
         if parent == "random" {
             fields.value("weight");
         }
-        if let Some(name) = fields.value("name").and_then(|name| cx.read(scope.params.follow(name), unit::name)) {
+        if let Some(name) =
+            fields.value("name").and_then(|name| cx.read(scope.params.follow(name), unit::name))
+        {
             self.name(first, &name);
         }
         let always = match cx.registry.spec(word) {
             _ if STRUCTURES.contains(&word) => self.structure(node, parent, &mut fields, scope),
             Some((Role::Action, spec)) => self.action(spec, node, &mut fields, scope),
-            _ if cx.book.get("subtree", word).is_some() => self.call_subtree(&node.name, node, &mut fields, scope),
+            _ if cx.book.get("subtree", word).is_some() => {
+                self.call_subtree(&node.name, node, &mut fields, scope)
+            }
             role => {
                 self.unknown(node, role.map(|(role, _)| role));
                 return false;
@@ -55,15 +59,32 @@ impl Builder<'_> {
     fn unknown(&self, node: &Node, role: Option<Role>) {
         let (cx, word) = (self.cx, node.name.text.as_str());
         let misplaced = |what, hint: String| Problem::new(format!("`{word}` is {what}"), hint);
-        let actions = cx.registry.specs().filter(|(role, _)| *role == Role::Action).map(|(_, spec)| spec.name);
-        let known = actions.chain(STRUCTURES.iter().copied()).chain(cx.book.all("subtree").map(Node::title));
+        let actions = cx
+            .registry
+            .specs()
+            .filter(|(role, _)| *role == Role::Action)
+            .map(|(_, spec)| spec.name);
+        let known = actions
+            .chain(STRUCTURES.iter().copied())
+            .chain(cx.book.all("subtree").map(Node::title));
         let problem = match (role, word) {
-            (Some(Role::Finder), _) => misplaced("not an action", format!("write `pick {word} {{ … }}`")),
+            (Some(Role::Finder), _) => {
+                misplaced("not an action", format!("write `pick {word} {{ … }}`"))
+            }
             (Some(_), _) => misplaced("not an action", format!("write `if \"{word} …\" {{ … }}`")),
-            (_, "state" | "any") => misplaced("misplaced", "it belongs directly in a `machine`".into()),
-            (_, "to" | "on-enter" | "on-exit") => misplaced("misplaced", "it belongs directly in a `state`".into()),
-            (_, "var" | "handling") => misplaced("misplaced", "it belongs at the top of the brain".into()),
-            (_, "else") => misplaced("not a node", "put the `if` and this under `first`, which tries them in order".into()),
+            (_, "state" | "any") => {
+                misplaced("misplaced", "it belongs directly in a `machine`".into())
+            }
+            (_, "to" | "on-enter" | "on-exit") => {
+                misplaced("misplaced", "it belongs directly in a `state`".into())
+            }
+            (_, "var" | "handling") => {
+                misplaced("misplaced", "it belongs at the top of the brain".into())
+            }
+            (_, "else") => misplaced(
+                "not a node",
+                "put the `if` and this under `first`, which tries them in order".into(),
+            ),
             _ => Problem::unknown("node", word, known),
         };
         cx.error(node.span(), problem);
@@ -76,11 +97,16 @@ impl Builder<'_> {
             _ if (least..=most).contains(&children) => return,
             (_, 0) => ("no children", "to do one thing after another, put both under `steps`"),
             (2, _) => ("two children", "the first is the normal one, and the second interrupts it"),
-            (_, 1) if children > 1 => ("one child", "put them under `steps` to do all in order, or `first` to choose"),
+            (_, 1) if children > 1 => {
+                ("one child", "put them under `steps` to do all in order, or `first` to choose")
+            }
             (_, 1) => ("one child", "write it in braces, on the same line: `{ … }`"),
             _ => ("at least one child", "write them in braces, on the same line: `{ … }`"),
         };
-        self.cx.error(node.span(), Problem::new(format!("`{word}` takes {wanted}, and has {children}"), hint));
+        self.cx.error(
+            node.span(),
+            Problem::new(format!("`{word}` takes {wanted}, and has {children}"), hint),
+        );
     }
 
     /// Writes `kind` over the node's one child.
@@ -106,7 +132,10 @@ impl Builder<'_> {
             && (node.is("first") || before.is("idle"))
             && !before.args.iter().any(|arg| arg.text.contains('$'))
         {
-            self.never(after.span(), &format!("the `{}` before it always gives an action", before.name.text));
+            self.never(
+                after.span(),
+                &format!("the `{}` before it always gives an action", before.name.text),
+            );
         }
         certain.is_some()
     }
@@ -120,11 +149,23 @@ impl Builder<'_> {
         fields.value(key).or_else(|| fields.next_arg())
     }
 
-    fn required<'f>(&self, node: &Node, fields: &mut Fields<'f>, key: &'f str, example: &str) -> Option<&'f Value> {
+    fn required<'f>(
+        &self,
+        node: &Node,
+        fields: &mut Fields<'f>,
+        key: &'f str,
+        example: &str,
+    ) -> Option<&'f Value> {
         let (value, word) = (self.leading(fields, key), &node.name.text);
         if value.is_none() {
             let what = if key == "when" { "a condition".to_owned() } else { format!("its {key}") };
-            self.cx.error(node.span(), Problem::new(format!("`{word}` needs {what}"), format!("write `{word} {example} {{ … }}`")));
+            self.cx.error(
+                node.span(),
+                Problem::new(
+                    format!("`{word}` needs {what}"),
+                    format!("write `{word} {example} {{ … }}`"),
+                ),
+            );
         }
         value
     }
@@ -141,22 +182,33 @@ impl Builder<'_> {
         match node.name.text.as_str() {
             "first" => self.choice(node, NodeKind::First, scope),
             "reactive" => {
-                let every = fields.value("every").and_then(|value| self.fixed(value, scope, Unit::Ticks, (1, 3600)));
-                let kind = NodeKind::Reactive { interval: every.map_or(6, Number::ticks) as u16, due: self.slots(at, 1) };
+                let every = fields
+                    .value("every")
+                    .and_then(|value| self.fixed(value, scope, Unit::Ticks, (1, 3600)));
+                let kind = NodeKind::Reactive {
+                    interval: every.map_or(6, Number::ticks) as u16,
+                    due: self.slots(at, 1),
+                };
                 self.choice(node, kind, scope)
             }
             "steps" => self.composite(node, NodeKind::Steps, scope).first() == Some(&true),
             "sequence" => {
                 if parent == "sequence" {
                     let hint = "the inner one gives one action each time round; to run all of them in a row, write `steps`";
-                    self.cx.warning(at, Problem::new("this `sequence` is directly inside another", hint));
+                    self.cx.warning(
+                        at,
+                        Problem::new("this `sequence` is directly inside another", hint),
+                    );
                 }
                 let cursor = self.slots(at, 1);
                 self.composite(node, NodeKind::Sequence { cursor }, scope);
                 false
             }
             "random" => {
-                let weights = node.children.iter().map(|child| self.weight(child.prop("weight"), scope, at, 1));
+                let weights = node
+                    .children
+                    .iter()
+                    .map(|child| self.weight(child.prop("weight"), scope, at, 1));
                 let kind = NodeKind::Random { weights: weights.collect() };
                 let is_plain = node.children.iter().all(|child| child.prop("weight").is_none());
                 self.composite(node, kind, scope).iter().all(|always| *always) && is_plain
@@ -164,7 +216,8 @@ impl Builder<'_> {
             word @ ("if" | "while") => {
                 let term = self.guard(node, fields, scope);
                 let kind = NodeKind::If { when: self.write(term), holds: word == "while" };
-                self.decorate(node, kind, &term.narrow(scope)) && term.constant() == Some(Number::ONE)
+                self.decorate(node, kind, &term.narrow(scope))
+                    && term.constant() == Some(Number::ONE)
             }
             "pick" => self.pick(node, fields, scope),
             "trigger" => self.trigger(node, fields, scope),
@@ -195,13 +248,20 @@ impl Builder<'_> {
         self.count(node, node.children.len(), 0, 0);
         let call = self.call(Role::Action, spec, &node.name, fields, scope);
         if spec.name == "todo" {
-            let note = node.args.first().or(node.prop("note")).map_or("it stands still", |note| &note.text);
+            let note = node
+                .args
+                .first()
+                .or(node.prop("note"))
+                .map_or("it stands still", |note| &note.text);
             self.cx.warning(node.span(), Problem::new("this action is unfinished", note));
         }
         let (lasts, timeout) = (fields.value("for"), fields.value("timeout"));
         if let Some((timeout, _)) = timeout.zip(lasts) {
             let hint = "`for` ends an action as done, and `timeout` as failed; keep one";
-            self.cx.error(timeout.span, Problem::new("an action takes `for` or `timeout`, not both", hint));
+            self.cx.error(
+                timeout.span,
+                Problem::new("an action takes `for` or `timeout`, not both", hint),
+            );
         }
         let time = match lasts.or(timeout) {
             Some(value) => self.time(value, scope).map(|term| self.write(term)),
@@ -219,10 +279,18 @@ impl Builder<'_> {
     }
 
     /// Looks for what `name` finds, and gives the scope that has it.
-    fn search(&mut self, name: &Value, fields: &mut Fields, scope: &Scope) -> Option<(Search, Scope)> {
+    fn search(
+        &mut self,
+        name: &Value,
+        fields: &mut Fields,
+        scope: &Scope,
+    ) -> Option<(Search, Scope)> {
         let (registry, name) = (self.cx.registry, scope.params.follow(name));
         let Some((Role::Finder, spec)) = registry.spec(&name.text) else {
-            let known = registry.specs().filter(|(role, _)| *role == Role::Finder).map(|(_, spec)| spec.name);
+            let known = registry
+                .specs()
+                .filter(|(role, _)| *role == Role::Finder)
+                .map(|(_, spec)| spec.name);
             self.cx.error(name.span, Problem::unknown("thing to pick:", &name.text, known));
             return None;
         };
@@ -234,7 +302,8 @@ impl Builder<'_> {
     }
 
     fn pick(&mut self, node: &Node, fields: &mut Fields, scope: &Scope) -> bool {
-        let (name, when) = (self.required(node, fields, "finder", "nearest-player"), fields.value("when"));
+        let (name, when) =
+            (self.required(node, fields, "finder", "nearest-player"), fields.value("when"));
         let Some((search, inner)) = name.and_then(|name| self.search(name, fields, scope)) else {
             fields.forgive();
             return false;
@@ -258,8 +327,9 @@ impl Builder<'_> {
         };
         if let Some(name) = finder {
             let Some(found) = self.search(name, fields, scope) else {
- fields.forgive();
- return false; };
+                fields.forgive();
+                return false;
+            };
             (search, other) = (Some(found.0), found.1);
         }
         let term = when.map(|when| self.condition(when, &other, None));
@@ -267,7 +337,11 @@ impl Builder<'_> {
         let kind = NodeKind::Trigger { search, when: term.map(|term| self.write(term)) };
         self.node(node.span(), kind, |builder, _| {
             let scopes = std::iter::once(scope).chain(std::iter::repeat(&other));
-            let all = node.children.iter().zip(scopes).map(|(child, scope)| builder.tree(child, "trigger", scope));
+            let all = node
+                .children
+                .iter()
+                .zip(scopes)
+                .map(|(child, scope)| builder.tree(child, "trigger", scope));
             all.collect::<Vec<_>>().first() == Some(&true)
         })
     }
@@ -281,8 +355,17 @@ impl Builder<'_> {
                 fields.children();
                 let term = match case.name.text.as_str() {
                     "case" => builder.guard(case, &mut fields, scope),
-                    "otherwise" => builder.condition(&Value { text: "yes".into(), span: case.span() }, scope, None),
-                    word => return cx.error(case.span(), Problem::unknown("part of a `switch`:", word, ["case", "otherwise"])),
+                    "otherwise" => builder.condition(
+                        &Value { text: "yes".into(), span: case.span() },
+                        scope,
+                        None,
+                    ),
+                    word => {
+                        return cx.error(
+                            case.span(),
+                            Problem::unknown("part of a `switch`:", word, ["case", "otherwise"]),
+                        );
+                    }
                 };
                 fields.finish();
                 if std::mem::replace(&mut settled, case.is("otherwise")) {
@@ -298,7 +381,10 @@ impl Builder<'_> {
     fn chance(&mut self, node: &Node, fields: &mut Fields, scope: &Scope) -> bool {
         let percent = self.required(node, fields, "percent", "\"30%\"");
         let percent = percent.and_then(|value| self.amount(value, scope, Unit::Percent, (0, 100)));
-        let occasion = match fields.value("per").map(|value| (value, scope.params.follow(value).text.as_str())) {
+        let occasion = match fields
+            .value("per")
+            .map(|value| (value, scope.params.follow(value).text.as_str()))
+        {
             None if scope.attacked => Occasion::Attack,
             Some((_, "attack")) => Occasion::Attack,
             None | Some((_, "choice")) => Occasion::Choice,
@@ -307,7 +393,9 @@ impl Builder<'_> {
                 self.cx.error(value.span, Problem::new(format!("unknown occasion `{word}`"), hint));
                 Occasion::Choice
             }
-            Some((value, _)) => Occasion::Every(self.fixed(value, scope, Unit::Ticks, (1, 36_000)).map_or(1, Number::ticks) as u16),
+            Some((value, _)) => Occasion::Every(
+                self.fixed(value, scope, Unit::Ticks, (1, 36_000)).map_or(1, Number::ticks) as u16,
+            ),
         };
         let percent = percent.map(|term| self.write(term)).unwrap_or_default();
         let latch = self.slots(node.span(), 1);

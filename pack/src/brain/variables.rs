@@ -18,9 +18,12 @@ impl Builder<'_> {
         let term = fields.next_arg().and_then(|value| self.term(value, scope));
         if let Some(term) = term.filter(|term| term.constant().is_none()) {
             let hint = "write a number, or yes or no; an action can `set` it later";
-            self.cx.error(term.span, Problem::new("a variable must start with a fixed value", hint));
+            self.cx
+                .error(term.span, Problem::new("a variable must start with a fixed value", hint));
         }
-        term.map_or((Number::ZERO, Type::Number(None)), |term| (term.constant().unwrap_or_default(), term.kind))
+        term.map_or((Number::ZERO, Type::Number(None)), |term| {
+            (term.constant().unwrap_or_default(), term.kind)
+        })
     }
 
     pub fn room_variable(&mut self, node: &Node, scope: &Scope) {
@@ -32,7 +35,10 @@ impl Builder<'_> {
             let message = format!("a pack may have at most {MAX_ROOM_VARIABLES} room variables");
             return self.cx.error(node.title_span(), message);
         }
-        self.shared.brains.room_variables.push(RoomVariable { name: node.title().to_owned(), initial });
+        self.shared
+            .brains
+            .room_variables
+            .push(RoomVariable { name: node.title().to_owned(), initial });
         self.shared.room_types.push(kind);
     }
 
@@ -44,16 +50,21 @@ impl Builder<'_> {
         let shown = fields.get("shown", unit::flag).unwrap_or(false);
         fields.finish();
         let Some(name) = name else { return };
-        if super::is_taken_in_expressions(cx, &name, "") || scope.variables.iter().any(|(known, _)| *known == name) {
+        if super::is_taken_in_expressions(cx, &name, "")
+            || scope.variables.iter().any(|(known, _)| *known == name)
+        {
             let message = format!("`{name}` already has a meaning");
             cx.error(line.title_span(), Problem::new(message, "give the variable another name"));
         }
-        if shown && self.brain.variables.iter().filter(|variable| variable.shown).count() == MAX_SHOWN {
+        if shown
+            && self.brain.variables.iter().filter(|variable| variable.shown).count() == MAX_SHOWN
+        {
             let message = format!("a brain may show at most {MAX_SHOWN} variables");
             cx.error(line.title_span(), Problem::new(message, "each one is sent to every player"));
         }
         let slot = self.slots(line.span(), 1);
-        let at = self.add_variable(Variable { name: name.clone(), slot, initial, shown, room: None }, kind);
+        let at = self
+            .add_variable(Variable { name: name.clone(), slot, initial, shown, room: None }, kind);
         Rc::make_mut(&mut scope.variables).push((name, at));
     }
 
@@ -73,7 +84,8 @@ impl Builder<'_> {
         let copy = self.brain.variables.iter().position(|variable| variable.room == Some(id));
         Some(copy.map_or_else(
             || {
-                let RoomVariable { name: own, initial } = self.shared.brains.room_variables[id].clone();
+                let RoomVariable { name: own, initial } =
+                    self.shared.brains.room_variables[id].clone();
                 let slot = self.slots(name.span, 1);
                 let variable = Variable { name: own, slot, initial, shown: false, room: Some(id) };
                 self.add_variable(variable, self.shared.room_types[usize::from(id.0)])
@@ -89,7 +101,8 @@ impl Builder<'_> {
             let known: Vec<_> = own.chain(self.shared.brains.room_variables.names()).collect();
             let mut problem = Problem::unknown("variable", &name.text, known.iter().copied());
             if known.is_empty() {
-                problem.hint = Some(format!("declare it at the top of the brain: `var {} 0`", name.text));
+                problem.hint =
+                    Some(format!("declare it at the top of the brain: `var {} 0`", name.text));
             }
             self.cx.error(name.span, problem);
         }

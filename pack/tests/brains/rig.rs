@@ -28,7 +28,12 @@ pub const KIT: &str = r#"
     motion tools 30 { hitbox 12 13 hit=prick { sphere radius=1 }; hitbox 14 15 hit=slam { sphere radius=1 } }
 "#;
 
-pub fn stage(sources: &Sources, registry: &Registry, encounter: Option<&str>, difficulty: Option<&str>) -> Stage {
+pub fn stage(
+    sources: &Sources,
+    registry: &Registry,
+    encounter: Option<&str>,
+    difficulty: Option<&str>,
+) -> Stage {
     let pack = check(sources, registry).into_result().unwrap_or_else(|faults| panic!("{faults}"));
     Stage::new(Arc::new(pack), encounter, difficulty).unwrap()
 }
@@ -74,7 +79,8 @@ impl Rig {
 
     pub fn spawn(&mut self, kind: &str, at: Vec3, seed: u64) -> EnemyId {
         let (id, kind) = (EnemyId(self.spawned), self.stage.content().kinds.find(kind).unwrap());
-        let mut capsule = Capsule::new(&self.stage, id, kind, self.stage.level().nearest(at), seed, self.now);
+        let mut capsule =
+            Capsule::new(&self.stage, id, kind, self.stage.level().nearest(at), seed, self.now);
         capsule.tracer.set(id == IT);
         self.troop.take_over(&self.stage, capsule, self.now, &mut self.events);
         self.spawned += 1;
@@ -97,8 +103,12 @@ impl Rig {
 
     pub fn put(&mut self, player: u32, at: Vec3) {
         self.remove(player);
-        let (id, faction) = (BodyId::Player(PlayerId(player)), self.stage.content().classes.rows()[0].build.faction);
-        let body = Sighting { id, faction, position: at.into(), health: 100, on_ground: true, kind: None };
+        let (id, faction) = (
+            BodyId::Player(PlayerId(player)),
+            self.stage.content().classes.rows()[0].build.faction,
+        );
+        let body =
+            Sighting { id, faction, position: at.into(), health: 100, on_ground: true, kind: None };
         self.troop.world.bodies.push(body);
     }
 
@@ -121,10 +131,20 @@ impl Rig {
     /// A player hits the first enemy with the hit that deals this much.
     pub fn hit(&mut self, player: u32, damage: i32) {
         let hits = &self.stage.content().hits;
-        let (hit, _) = hits.iter().find(|(_, hit)| hit.damage.iter().any(|it| it.1 == damage)).unwrap();
+        let (hit, _) =
+            hits.iter().find(|(_, hit)| hit.damage.iter().any(|it| it.1 == damage)).unwrap();
         let part = Part::Shot(self.events.len() as u8);
         let attack = Attack { by: BodyId::Player(PlayerId(player)), start: self.now, part };
-        self.order(IT, EnemyOrder::Blow(Blow { attack, hit, power: 100, from: Vec3::ZERO.into(), parryable: false }));
+        self.order(
+            IT,
+            EnemyOrder::Blow(Blow {
+                attack,
+                hit,
+                power: 100,
+                from: Vec3::ZERO.into(),
+                parryable: false,
+            }),
+        );
     }
 
     pub fn order(&mut self, enemy: EnemyId, order: EnemyOrder) {
@@ -143,7 +163,8 @@ impl Rig {
     fn read_trace(&mut self) {
         let Some(it) = self.troop.get(IT) else { return };
         let (content, brain) = (self.stage.content(), it.brain_data(self.stage.content()));
-        let latest = it.tracer.get().unwrap().decisions().rev().take_while(|it| it.tick == self.now);
+        let latest =
+            it.tracer.get().unwrap().decisions().rev().take_while(|it| it.tick == self.now);
         for decision in latest.collect::<Vec<_>>().into_iter().rev() {
             if matches!(brain.nodes[decision.node].kind, NodeKind::Action { .. }) {
                 let name = brain.title(decision.node, content).to_owned();
@@ -176,7 +197,8 @@ impl Rig {
 
     /// Takes the effects emitted so far.
     pub fn effects(&mut self) -> Vec<(EnemyId, Effect)> {
-        let effect = |event| if let Event::Effect(id, effect) = event { Some((id, effect)) } else { None };
+        let effect =
+            |event| if let Event::Effect(id, effect) = event { Some((id, effect)) } else { None };
         self.events.drain(..).filter_map(effect).collect()
     }
 }

@@ -19,7 +19,8 @@ fn three_quarters_of_the_horde_move_on_every_tick() {
     (0..).zip(&encounter.entrances).for_each(|(player, at)| rig.put(player, *at));
     for spawn in &encounter.spawns {
         let kind = rig.stage.content().kinds[spawn.kind].name.clone();
-        (0..spawn.count).for_each(|_| _ = rig.spawn(&kind, spawn.at + dice.in_disc(spawn.radius), dice.key()));
+        (0..spawn.count)
+            .for_each(|_| _ = rig.spawn(&kind, spawn.at + dice.in_disc(spawn.radius), dice.key()));
     }
     let places = |rig: &Rig| rig.troop.granted().map(|it| it.body.position()).collect::<Vec<_>>();
     let moving = (0..1800).map(|_| {
@@ -29,5 +30,8 @@ fn three_quarters_of_the_horde_move_on_every_tick() {
     let moving: Vec<_> = moving.skip(10).collect();
     let (least, mean) = (moving.iter().min().unwrap(), moving.iter().sum::<usize>() / moving.len());
     let attacks = rig.events.iter().filter(|event| matches!(event, Event::Committed(_))).count();
-    assert!(*least >= 60 && attacks > 100, "{least} moved at the least, {mean} on average; {attacks} attacks");
+    assert!(
+        *least >= 60 && attacks > 100,
+        "{least} moved at the least, {mean} on average; {attacks} attacks"
+    );
 }

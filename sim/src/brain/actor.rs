@@ -83,7 +83,13 @@ impl Actor<'_> {
     pub fn random_spot(&mut self, around: Spot, range: Len) -> Spot {
         let radius = self.view().kind().build.radius;
         let capsule = &mut *self.capsule;
-        self.scene.stage.level().random_spot(around, range, radius, capsule.gates, &mut capsule.dice)
+        self.scene.stage.level().random_spot(
+            around,
+            range,
+            radius,
+            capsule.gates,
+            &mut capsule.dice,
+        )
     }
 
     /// Plays a motion from start to end. Call it on every tick with the same `begun`, at first
@@ -105,7 +111,8 @@ impl Actor<'_> {
     /// The frame that `motion` has reached, if it is still playing since `begun`.
     pub fn frame(&self, motion: MotionId, begun: Option<Tick>) -> Option<u16> {
         let playing = self.capsule.body.playing?;
-        (playing.motion == motion && Some(playing.start) == begun).then(|| playing.frame(self.now()))
+        (playing.motion == motion && Some(playing.start) == begun)
+            .then(|| playing.frame(self.now()))
     }
 
     /// Tells the room. An enemy that is between masters keeps it until it has one.
@@ -149,7 +156,8 @@ impl Actor<'_> {
         self.let_go(Effect::Dropped);
         if self.scene.stage.level().items().has(item) {
             let state = &mut self.capsule.brain;
-            (state.ticket, state.claim) = (state.ticket.wrapping_add(1), Some((item, Claim::Waiting)));
+            (state.ticket, state.claim) =
+                (state.ticket.wrapping_add(1), Some((item, Claim::Waiting)));
             state.post(Effect::Claim { item, ticket: state.ticket });
         }
     }

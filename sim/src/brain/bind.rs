@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use super::registry::{Entry, Leaf};
 use super::validate::Checker;
-use super::{Args, Brain, BrainId, CallId, NodeId, NodeKind, Occasion, Registry, Sensor, Slot, TypeId};
+use super::{
+    Args, Brain, BrainId, CallId, NodeId, NodeKind, Occasion, Registry, Sensor, Slot, TypeId,
+};
 use crate::content::Content;
 use crate::id::Table;
 use crate::pack::PackError;
@@ -52,7 +54,8 @@ impl Registry {
             entry.ok_or_else(|| PackError::MissingNode { name: name.clone(), revision: *revision })
         });
         let types: Table<TypeId, &Entry> = types.collect::<Result<Vec<_>, _>>()?.into();
-        let invalid = |place: String, problem: &str| PackError::Invalid { place, problem: problem.into() };
+        let invalid =
+            |place: String, problem: &str| PackError::Invalid { place, problem: problem.into() };
         if content.brains.room_variables.rows().len() > super::MAX_ROOM_VARIABLES {
             return Err(invalid("room variables".into(), "there are too many"));
         }
@@ -72,8 +75,9 @@ impl Registry {
 impl Program {
     fn new(brain: &Brain, types: &Table<TypeId, &Entry>) -> Program {
         let calls = brain.calls.rows().iter().map(|call| (call, types[call.node]));
-        let leaves = (calls.clone())
-            .map(|(call, entry)| (entry.build)(&Args { params: entry.spec.params, values: &call.args }));
+        let leaves = (calls.clone()).map(|(call, entry)| {
+            (entry.build)(&Args { params: entry.spec.params, values: &call.args })
+        });
         let sensors = calls.flat_map(|(_, entry)| entry.spec.sensors);
 
         let mut latches = Vec::new();
@@ -97,9 +101,10 @@ impl Program {
         for (parent, _) in brain.nodes.iter() {
             for node in brain.children(parent) {
                 let mut outer = links[parent].watch;
-                for (by_parent, is_watched) in
-                    [(true, parent_watches(brain, parent, node)), (false, watches_itself(brain, node))]
-                {
+                for (by_parent, is_watched) in [
+                    (true, parent_watches(brain, parent, node)),
+                    (false, watches_itself(brain, node)),
+                ] {
                     if is_watched {
                         watches.push(Watch { node, by_parent, outer });
                         outer = Some(watches.len() as u16 - 1);

@@ -33,7 +33,9 @@ impl Brain {
             NodeKind::Reactive { .. } => "reactive",
             NodeKind::Steps => "steps",
             NodeKind::Chance { .. } => "chance",
-            NodeKind::Cooldown { time, .. } if self.exprs[time] == Expr::Constant(Number::MAX) => "once",
+            NodeKind::Cooldown { time, .. } if self.exprs[time] == Expr::Constant(Number::MAX) => {
+                "once"
+            }
             NodeKind::Cooldown { .. } => "cooldown",
         }
     }
@@ -52,13 +54,21 @@ impl Brain {
             NodeKind::Root => [Some(self.name.clone()), None],
             NodeKind::If { when, .. } => [expr(Some(when)), None],
             NodeKind::Pick(search) => [Some(words.call(search.finder)), None],
-            NodeKind::Trigger { search, when } => [search.map(|it| words.call(it.finder)), expr(when)],
-            NodeKind::Row(row) => [Some(format!("priority {}", row.priority)), expr(row.when).map(|it| format!("if {it}"))],
+            NodeKind::Trigger { search, when } => {
+                [search.map(|it| words.call(it.finder)), expr(when)]
+            }
+            NodeKind::Row(row) => [
+                Some(format!("priority {}", row.priority)),
+                expr(row.when).map(|it| format!("if {it}")),
+            ],
             NodeKind::Chance { percent, .. } => [Some(words.expr(percent) + "%"), None],
-            NodeKind::Cooldown { time, .. } if word != "once" => [Some(words.expr(time) + " ticks"), None],
+            NodeKind::Cooldown { time, .. } if word != "once" => {
+                [Some(words.expr(time) + " ticks"), None]
+            }
             _ => [None, None],
         };
-        let word = (!matches!(self.nodes[node].kind, NodeKind::Action { .. })).then(|| word.to_owned());
+        let word =
+            (!matches!(self.nodes[node].kind, NodeKind::Action { .. })).then(|| word.to_owned());
         let name = self.name_of(node).map(|name| format!("[{name}]"));
         [word, name].into_iter().chain(details).flatten().collect::<Vec<_>>().join(" ")
     }
@@ -106,7 +116,8 @@ impl Words<'_> {
 
     fn expr(&self, id: ExprId) -> String {
         let (brain, own) = (self.brain, self.tightness(id));
-        let infix = |a, sign, b| format!("{} {sign} {}", self.operand(a, own), self.operand(b, own + 1));
+        let infix =
+            |a, sign, b| format!("{} {sign} {}", self.operand(a, own), self.operand(b, own + 1));
         let function = |name| {
             let operands = brain.exprs[id].operands().into_iter().map(|operand| self.expr(operand));
             format!("{name}({})", operands.collect::<Vec<_>>().join(", "))
@@ -120,7 +131,8 @@ impl Words<'_> {
             Expr::Since(_) => "time-in-state".into(),
             Expr::Call(call) => self.call(call),
             Expr::LastAction(ref runs) => {
-                let node = runs.first().map(|(node, _)| *node).filter(|node| brain.nodes.has(*node));
+                let node =
+                    runs.first().map(|(node, _)| *node).filter(|node| brain.nodes.has(*node));
                 format!("last-action({})", node.map_or("", |node| brain.title(node, self.content)))
             }
             Expr::Not(a) => format!("not {}", self.operand(a, own)),

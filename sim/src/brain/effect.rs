@@ -13,25 +13,47 @@ use crate::route::GiveUp;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Effect {
     /// An add, unless `cap` of this enemy's adds are alive.
-    Spawn { kind: KindId, spot: Spot, cap: u8 },
-    SetVariable { variable: RoomVariableId, value: Number },
+    Spawn {
+        kind: KindId,
+        spot: Spot,
+        cap: u8,
+    },
+    SetVariable {
+        variable: RoomVariableId,
+        value: Number,
+    },
     /// Adding is the room's work, so that two enemies' additions both count.
-    AddToVariable { variable: RoomVariableId, amount: Number },
+    AddToVariable {
+        variable: RoomVariableId,
+        amount: Number,
+    },
     /// A game event.
-    Signal { signal: SignalId, value: Number },
+    Signal {
+        signal: SignalId,
+        value: Number,
+    },
     /// The brain's phase with this number has begun. The first is not announced.
     Phase(u8),
     /// Asks for an item. The room answers with an `EnemyOrder::Claim` that has this ticket.
-    Claim { item: ItemId, ticket: u8 },
+    Claim {
+        item: ItemId,
+        ticket: u8,
+    },
     /// The item is gone until it respawns, if this enemy has it.
     Consumed(ItemId),
     /// The item is free again, if this enemy has it.
     Dropped(ItemId),
     /// The enemy has worked a gimmick.
     Gimmick(ItemId),
-    Gate { gate: GateId, closed: bool },
+    Gate {
+        gate: GateId,
+        closed: bool,
+    },
     /// The enemy was thrown with this velocity, and this turn per tick.
-    Exploded { velocity: Vec3, spin: i16 },
+    Exploded {
+        velocity: Vec3,
+        spin: i16,
+    },
     /// The enemy could not get to where it was going.
     GaveUp(GiveUp),
 }

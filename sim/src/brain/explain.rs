@@ -3,7 +3,9 @@
 use serde::Serialize;
 
 use super::state::Place;
-use super::{Brain, BrainId, Decision, Happening, Mind, NodeId, NodeKind, Number, Reason, Rejection, Row};
+use super::{
+    Brain, BrainId, Decision, Happening, Mind, NodeId, NodeKind, Number, Reason, Rejection, Row,
+};
 use crate::capsule::Capsule;
 use crate::content::Content;
 use crate::id::BodyId;
@@ -38,7 +40,8 @@ pub struct Wait {
 }
 
 fn active(capsule: &Capsule, stage: &Stage) -> Vec<NodeId> {
-    let (state, program) = (&capsule.brain, Mind::of(stage, capsule.data(stage.content()).brain).program);
+    let (state, program) =
+        (&capsule.brain, Mind::of(stage, capsule.data(stage.content()).brain).program);
     let parent = |node: &NodeId| (*node != NodeId::ROOT).then(|| program.links[*node].parent);
     let innermost = match state.place {
         Place::Holding(node) | Place::Running(node) => Some(node),
@@ -53,7 +56,8 @@ fn active(capsule: &Capsule, stage: &Stage) -> Vec<NodeId> {
 /// the word of the running action.
 pub fn active_path(capsule: &Capsule, stage: &Stage) -> Vec<String> {
     let (brain, active) = (capsule.brain_data(stage.content()), active(capsule, stage));
-    let names = brain.names.iter().filter(|(node, _)| active.contains(node)).map(|(_, name)| &**name);
+    let names =
+        brain.names.iter().filter(|(node, _)| active.contains(node)).map(|(_, name)| &**name);
     let action = capsule.brain.action().map(|action| brain.word(action, stage.content()));
     names.chain(action).map(str::to_owned).collect()
 }
@@ -115,7 +119,10 @@ impl Explanation {
             until => format!("{}: {} ticks left", say(wait.node), until.since(self.tick)),
         };
         section("waiting", self.waits.iter().map(wait).collect());
-        section("variables", self.variables.iter().map(|(name, it)| format!("{name} = {it}")).collect());
+        section(
+            "variables",
+            self.variables.iter().map(|(name, it)| format!("{name} = {it}")).collect(),
+        );
         let decided = |it: &Decision| {
             let what = match it.what {
                 Happening::Entered => "began".to_owned(),
@@ -143,7 +150,9 @@ impl Reason {
             Reason::LostRoll { percent } => format!("it lost a roll of {percent}%"),
             Reason::OccasionSpent => "it has had its roll for this occasion".into(),
             Reason::LostDraw => "another of its priority was drawn".into(),
-            Reason::Outranked { by } => format!("`{}` has a higher priority", brain.title(by, content)),
+            Reason::Outranked { by } => {
+                format!("`{}` has a higher priority", brain.title(by, content))
+            }
             Reason::SequenceEnded => "it had come to its end".into(),
             Reason::ZeroWeight => "its weight was zero".into(),
         }

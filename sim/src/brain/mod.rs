@@ -35,7 +35,9 @@ pub use program::*;
 pub use registry::{Action, Condition, Finder, Registry, Role, Status};
 pub use run::think;
 pub(crate) use run::{Shock, shock, subject_position};
-pub use spec::{Amount, Args, ObjectKind, Param, ParamKind, Sensor, Spec, Unit, Value, VariableRef};
+pub use spec::{
+    Amount, Args, ObjectKind, Param, ParamKind, Sensor, Spec, Unit, Value, VariableRef,
+};
 pub use state::{BrainState, Claim};
 pub use trace::{Decision, Ending, Happening, MAX_DECISIONS, Reason, Rejection, Trace, Tracer};
 pub use view::{Object, View};

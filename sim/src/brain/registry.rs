@@ -112,7 +112,7 @@ impl Registry {
     }
 
     /// Every node, in order of name.
-    pub fn specs(&self) -> impl Iterator<Item = (Role, &Spec)> {
+    pub fn specs(&self) -> impl Iterator<Item = (Role, &Spec)> + Clone {
         self.entries.values().map(|entry| (entry.role, &entry.spec))
     }
 

@@ -108,7 +108,8 @@ impl<'a> Actor<'a> {
 
     /// Ends whatever runs beneath the innermost delegation or state.
     fn stop(&mut self, ending: Ending) {
-        let holds = |kind: &NodeKind| matches!(kind, NodeKind::Delegate { .. } | NodeKind::State(_));
+        let holds =
+            |kind: &NodeKind| matches!(kind, NodeKind::Delegate { .. } | NodeKind::State(_));
         self.unwind(self.ancestor(self.innermost(), holds), ending);
     }
 
@@ -126,7 +127,8 @@ impl<'a> Actor<'a> {
     fn read_room(&mut self) {
         let Some(world) = self.scene.world else { return };
         for variable in &self.mind.brain.variables {
-            if let Some(value) = variable.room.and_then(|id| world.variables.get(usize::from(id.0))) {
+            if let Some(value) = variable.room.and_then(|id| world.variables.get(usize::from(id.0)))
+            {
                 self.capsule.brain.set(variable.slot, *value);
             }
         }
@@ -151,7 +153,8 @@ impl<'a> Actor<'a> {
                     Some(found) => self.enter(self.parent(node), found),
                     None => {
                         // A row has run its course even if it has no follow-up to give.
-                        let is_row = matches!(brain.nodes[self.parent(node)].kind, NodeKind::Row(_));
+                        let is_row =
+                            matches!(brain.nodes[self.parent(node)].kind, NodeKind::Row(_));
                         self.pass_up(node, if is_row { Ending::Done } else { Ending::Failed });
                     }
                 },
@@ -179,7 +182,10 @@ impl<'a> Actor<'a> {
     fn enter_states(&mut self) {
         while let Place::Holding(holder) = self.capsule.brain.place
             && let Some(child) = self.mind.brain.children(holder).next()
-            && matches!(self.mind.brain.nodes[child].kind, NodeKind::Machine { .. } | NodeKind::Phases)
+            && matches!(
+                self.mind.brain.nodes[child].kind,
+                NodeKind::Machine { .. } | NodeKind::Phases
+            )
             && let Some(state) = self.select(child)
         {
             self.enter(holder, state);
@@ -327,7 +333,8 @@ impl<'a> Actor<'a> {
             NodeKind::Cooldown { time, from_start: false, until } => self.block(until, time),
             _ => {}
         }
-        if let NodeKind::Row(Row { recast: Some(time), until: Some(until), .. }) = nodes[parent].kind
+        if let NodeKind::Row(Row { recast: Some(time), until: Some(until), .. }) =
+            nodes[parent].kind
             && id == parent.next()
         {
             self.block(until, time);
@@ -372,7 +379,8 @@ impl<'a> Actor<'a> {
 
     /// Bends the intent to what a vehicle can do.
     fn handle(&mut self) {
-        let (Handling { ease, aim_ease, drives }, body) = (self.mind.brain.handling, &self.capsule.body);
+        let (Handling { ease, aim_ease, drives }, body) =
+            (self.mind.brain.handling, &self.capsule.body);
         let eased = |from: Angle, to: Angle, rate: Option<Number>| {
             let Some(rate) = rate else { return to };
             let (whole, per_tick) = (i64::from(from.to(to)), 1000 * i64::from(TICKS_PER_SECOND));

@@ -111,7 +111,8 @@ impl Actor<'_> {
 
     fn advance(&mut self, sequence: NodeId, cursor: Slot) -> Option<NodeId> {
         let from: u32 = self.capsule.brain.get(cursor);
-        for (after, child) in (1_u32..).zip(self.mind.brain.children(sequence)).skip(from as usize) {
+        for (after, child) in (1_u32..).zip(self.mind.brain.children(sequence)).skip(from as usize)
+        {
             self.capsule.brain.set(cursor, after);
             if let Some(found) = self.select(child) {
                 return Some(found);
@@ -146,7 +147,8 @@ impl Actor<'_> {
         };
         let bar = running.and_then(row).map(|(_, row)| row.priority);
         let rows = brain.children(table).filter_map(row);
-        let mut rows = rows.take_while(|(_, row)| bar.is_none_or(|bar| row.priority < bar)).peekable();
+        let mut rows =
+            rows.take_while(|(_, row)| bar.is_none_or(|bar| row.priority < bar)).peekable();
         let mut tied = ArrayVec::<(NodeId, u32), MAX_ROWS>::new();
         while let Some((id, row)) = rows.next() {
             tied.extend(self.frequency(id, row).map(|frequency| (id, frequency)));

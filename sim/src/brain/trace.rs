@@ -21,15 +21,23 @@ pub enum Reason {
     NoSubject,
     /// The action cannot start: it is out of range, cannot be paid for, or has no attack slot.
     NotReady,
-    CoolingDown { until: Tick },
-    Recast { until: Tick },
-    LostRoll { percent: Number },
+    CoolingDown {
+        until: Tick,
+    },
+    Recast {
+        until: Tick,
+    },
+    LostRoll {
+        percent: Number,
+    },
     /// It has had its turn on this occasion, or lost the roll for it.
     OccasionSpent,
     /// Another of the same priority was drawn.
     LostDraw,
     /// This row has a higher priority.
-    Outranked { by: NodeId },
+    Outranked {
+        by: NodeId,
+    },
     SequenceEnded,
     ZeroWeight,
 }

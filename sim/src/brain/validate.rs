@@ -37,7 +37,10 @@ impl Checker<'_> {
     }
 
     fn slots(&self, first: Slot, count: usize) -> Checked {
-        require(usize::from(first.0) + count <= usize::from(self.brain.slots), "a slot does not exist")
+        require(
+            usize::from(first.0) + count <= usize::from(self.brain.slots),
+            "a slot does not exist",
+        )
     }
 
     fn exprs(&self, ids: impl IntoIterator<Item = ExprId>) -> Checked {
@@ -78,7 +81,7 @@ impl Checker<'_> {
             (P::Choice(words), Value::Text(text)) => words.contains(&text.as_str()),
             (P::Text | P::Marker | P::Area | P::Gate | P::ItemKind, Value::Text(_)) => true,
             (P::Motion | P::Attack, Value::Motion(id)) => (content.motions.get(*id))
-.is_some_and(|motion| motion.wind_up().is_none_or(|frames| frames >= MIN_WIND_UP)),
+                .is_some_and(|motion| motion.wind_up().is_none_or(|frames| frames >= MIN_WIND_UP)),
             (P::Kind, Value::Kind(id)) => content.kinds.has(*id),
             (P::Modifier, Value::Modifier(id)) => content.modifiers.has(*id),
             (P::Meter, Value::Meter(id)) => content.meters.has(*id),
@@ -191,9 +194,20 @@ impl Checker<'_> {
             }
             K::State(ref state) => {
                 let hooks = state.enter.len().max(state.exit.len());
-                require(hooks <= MAX_HOOKS && state.transitions.len() <= MAX_ROWS, "a state is too large")?;
-                state.since.iter().chain(&state.ending).try_for_each(|slot| self.slots(*slot, 1))?;
-                state.enter.iter().chain(&state.exit).try_for_each(|call| self.call(*call, Role::Action))
+                require(
+                    hooks <= MAX_HOOKS && state.transitions.len() <= MAX_ROWS,
+                    "a state is too large",
+                )?;
+                state
+                    .since
+                    .iter()
+                    .chain(&state.ending)
+                    .try_for_each(|slot| self.slots(*slot, 1))?;
+                state
+                    .enter
+                    .iter()
+                    .chain(&state.exit)
+                    .try_for_each(|call| self.call(*call, Role::Action))
             }
             K::Row(row) => {
                 row.until.map_or(Ok(()), |slot| self.slots(slot, 1))?;

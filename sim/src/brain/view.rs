@@ -9,7 +9,7 @@ use crate::id::{BodyId, EnemyId, MotionId, PlayerId};
 use crate::level::{Gates, ItemId, Level, Spot};
 use crate::math::{Angle, Len, Vec3};
 use crate::scene::Scene;
-use crate::senses::{Senses, Sensed};
+use crate::senses::{Sensed, Senses};
 use crate::tick::Tick;
 
 /// Something that a finder gives, and nodes beneath it are about.

@@ -56,7 +56,8 @@ pub(super) fn refresh_players(
     let gaze = capsule.body.aim.unwrap_or(capsule.body.facing);
     let always_looks = scene.stage.uses(capsule.kind, Sensor::LineOfSight);
     let master = scene.master.as_ref().map(Sighting::of_player);
-    let others = world.bodies.iter().filter(|body| master.is_none_or(|master| master.id != body.id));
+    let others =
+        world.bodies.iter().filter(|body| master.is_none_or(|master| master.id != body.id));
     let before = std::mem::take(&mut capsule.senses.contacts);
     for body in master.iter().chain(others) {
         let Some(player) = body.id.player() else { continue };
@@ -119,7 +120,9 @@ pub(super) fn refresh_items(capsule: &mut Capsule, scene: &Scene, world: &World)
     let (all, known) = (scene.stage.level().items(), &mut capsule.senses.items);
     known.clear();
     for (id, item) in all.iter() {
-        if at.within(item.position, sensors.hearing.max(sensors.sight)) && !world.taken.contains(&id) {
+        if at.within(item.position, sensors.hearing.max(sensors.sight))
+            && !world.taken.contains(&id)
+        {
             keep_nearest(known, id, at, |id| (&all[*id].kind, all[*id].position));
         }
     }

@@ -252,7 +252,8 @@ pub(crate) fn notice_swing(capsule: &mut Capsule, swing: SwingBegun, content: &C
         _ => return,
     };
     let (by, from, senses) = (swing.by, swing.position, &mut capsule.senses);
-    senses.incoming = Some(Incoming { by, from, lands: now + wind_up.into(), last: now + last.into() });
+    senses.incoming =
+        Some(Incoming { by, from, lands: now + wind_up.into(), last: now + last.into() });
     senses.attacks = senses.attacks.wrapping_add(1);
 }
 

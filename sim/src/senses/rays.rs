@@ -28,7 +28,8 @@ pub(super) fn cast(capsule: &mut Capsule, scene: &Scene) -> bool {
             let from = feet + Vec3::up(kind.build.height / 2);
             let to = from + Vec3::along(Angle((direction as u16) << 13), kind.sensors.wall_range);
             let share = level.ray(from, to, gates).unwrap_or(Ratio::ONE);
-            senses.walls.get_or_insert([u8::MAX; 8])[direction] = (share.0 >> 8).clamp(0, 255) as u8;
+            senses.walls.get_or_insert([u8::MAX; 8])[direction] =
+                (share.0 >> 8).clamp(0, 255) as u8;
             senses.walls_due &= !(1 << direction);
         } else {
             let Some(contact) = senses.contacts.get_mut(place).filter(|it| it.awaits_ray) else {

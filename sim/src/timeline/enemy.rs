@@ -180,8 +180,7 @@ impl<'a> Enemy<'a> {
         let (build, floor) = (&self.capsule.data(content).build, self.health_floor());
         let body = &mut self.capsule.body;
         let stance = Stance::of(body, content, now);
-        let (verdict, staggered) =
-            Victim { body, build, content, stance, floor, now }.suffer(blow);
+        let (verdict, staggered) = Victim { body, build, content, stance, floor, now }.suffer(blow);
         self.events.push(Event::Verdict(BodyId::Enemy(self.capsule.id), verdict));
         senses::provoke(self.capsule, blow.attack.by, verdict.damage, now);
         if !self.capsule.body.is_alive() {

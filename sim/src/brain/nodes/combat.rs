@@ -63,7 +63,8 @@ macro_rules! plays {
 struct Play(MotionId);
 plays!(
     Play,
-    Spec::new("play", 1, "Plays a motion, turning to its target if the motion tracks.").params(&[MOTION]),
+    Spec::new("play", 1, "Plays a motion, turning to its target if the motion tracks.")
+        .params(&[MOTION]),
     |args| Play(motion(args)),
     |this, view| view.can_begin(this.0),
     |this, begun, actor| {
@@ -85,7 +86,8 @@ impl Strike {
     }
 
     fn ready(&self, view: &View) -> bool {
-        let reaches = |range| view.subject().is_some_and(|it| view.position().within(it.position, range));
+        let reaches =
+            |range| view.subject().is_some_and(|it| view.position().within(it.position, range));
         self.range.is_none_or(reaches) && view.can_begin(self.motion)
     }
 
@@ -173,7 +175,8 @@ impl Action for Dodge {
     fn enter(&self, actor: &mut Actor) -> Self::State {
         let view = actor.view();
         let toward = danger(&view).map_or(view.body().facing, |danger| view.heading_to(danger));
-        let way = self.way.unwrap_or_else(|| Angle::degrees(actor.dice().below(2) as i32 * 180 + 90));
+        let way =
+            self.way.unwrap_or_else(|| Angle::degrees(actor.dice().below(2) as i32 * 180 + 90));
         (None, toward, toward + way)
     }
 
@@ -190,8 +193,12 @@ impl Action for Dodge {
 struct Guard(MotionId);
 plays!(
     Guard,
-    Spec::new("guard", 1, "Plays a guard or a parry, facing an incoming attack or else the player.")
-        .params(&[MOTION]),
+    Spec::new(
+        "guard",
+        1,
+        "Plays a guard or a parry, facing an incoming attack or else the player."
+    )
+    .params(&[MOTION]),
     |args| Guard(motion(args)),
     |this, view| view.can_begin(this.0),
     |this, begun, actor| {
@@ -210,7 +217,10 @@ plays!(
         Param::new("modifier", ParamKind::Modifier, "What it gains."),
         MOTION.optional(),
     ]),
-    |args| PowerUp { modifier: args.modifier("modifier").unwrap_or_default(), motion: args.motion("motion") },
+    |args| PowerUp {
+        modifier: args.modifier("modifier").unwrap_or_default(),
+        motion: args.motion("motion")
+    },
     |this, view| this.motion.is_none_or(|motion| view.can_begin(motion)),
     |this, begun, actor| {
         let status = this.motion.map_or(Status::Done, |motion| actor.play(motion, begun));

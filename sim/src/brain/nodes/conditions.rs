@@ -1,7 +1,8 @@
 //! The built-in names of the expression language.
 
 use crate::brain::{
-    Args, Condition, Number, Object, ObjectKind, Param, ParamKind, Registry, Sensor, Spec, Unit, View,
+    Args, Condition, Number, Object, ObjectKind, Param, ParamKind, Registry, Sensor, Spec, Unit,
+    View,
 };
 use crate::id::{KindId, MeterId, ModifierId, PlayerId};
 use crate::math::{Angle, Len, narrow};
@@ -58,7 +59,8 @@ pub(super) const ITEM_KIND: Param =
     Param::new("kind", ParamKind::ItemKind, "Only items of this kind.").optional();
 pub(super) const ALLY_KIND: Param =
     Param::new("kind", ParamKind::Kind, "Only allies of this kind.").optional();
-pub(super) const WITHIN: Param = Param::new("within", ParamKind::LENGTH, "Only this near.").or("4096m");
+pub(super) const WITHIN: Param =
+    Param::new("within", ParamKind::LENGTH, "Only this near.").or("4096m");
 const AREA: &[Param] = &[Param::new("area", ParamKind::Area, "One of the level's areas.")];
 
 conditions! {

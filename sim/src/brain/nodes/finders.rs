@@ -17,7 +17,8 @@ fn best<M: Ord>(
 ) -> Option<Object> {
     let at = view.position();
     let near = among.filter(|it| at.within(it.position, within));
-    near.max_by_key(|it| (merit(it), Reverse((it.position - at).length_squared()))).map(|it| it.object)
+    near.max_by_key(|it| (merit(it), Reverse((it.position - at).length_squared())))
+        .map(|it| it.object)
 }
 
 fn threat(view: &View, player: &Sensed) -> u32 {

@@ -31,7 +31,11 @@ type Progress = (Option<Tick>, Option<Tick>);
 
 impl Errand {
     fn new(args: &Args, motion: &str) -> Errand {
-        Errand { reach: args.length("reach"), pace: args.number("pace"), motion: args.motion(motion) }
+        Errand {
+            reach: args.length("reach"),
+            pace: args.number("pace"),
+            motion: args.motion(motion),
+        }
     }
 
     fn tick(&self, (claimed, begun): &mut Progress, actor: &mut Actor) -> Status {
@@ -39,7 +43,8 @@ impl Errand {
         let (claim, item) = (view.claim(), view.subject());
         match (*claimed, claim) {
             (None, _) => {
-                let Some((Object::Item(id), at)) = item.map(|item| (item.object, item.position)) else {
+                let Some((Object::Item(id), at)) = item.map(|item| (item.object, item.position))
+                else {
                     return Status::Failed;
                 };
                 let status = actor.walk_to(at, self.reach, self.pace);
@@ -50,7 +55,9 @@ impl Errand {
                 *claimed = Some(actor.now());
                 Status::Running
             }
-            (Some(since), Some(Claim::Waiting)) if actor.now().since(since) < PATIENCE => Status::Running,
+            (Some(since), Some(Claim::Waiting)) if actor.now().since(since) < PATIENCE => {
+                Status::Running
+            }
             (_, Some(Claim::Granted)) => {
                 item.into_iter().for_each(|item| actor.face(item.position));
                 self.motion.map_or(Status::Done, |motion| actor.play(motion, begun))
@@ -69,8 +76,10 @@ struct Fetch {
 impl Action for Fetch {
     const SPEC: Spec = Spec::new("fetch", 1, "Goes to the item and uses it up.")
         .params(&[
-            Param::new("motion", ParamKind::Motion, "Played before the item takes effect.").optional(),
-            Param::new("heal", ParamKind::PERCENT, "The share of its full health that it gains.").or("0%"),
+            Param::new("motion", ParamKind::Motion, "Played before the item takes effect.")
+                .optional(),
+            Param::new("heal", ParamKind::PERCENT, "The share of its full health that it gains.")
+                .or("0%"),
             Param::new("modifier", ParamKind::Modifier, "What else it gains.").optional(),
             REACH,
             PACE,
@@ -104,19 +113,23 @@ struct Throw {
 }
 
 impl Action for Throw {
-    const SPEC: Spec = Spec::new("throw", 1, "Goes to the item, picks it up and throws it at its target.")
-        .params(&[
-            Param::new("motion", ParamKind::Attack, "The throw, which launches a projectile."),
-            Param::new("pick-up", ParamKind::Motion, "Played before the throw.").optional(),
-            REACH,
-            PACE,
-        ])
-        .input(ObjectKind::Item);
+    const SPEC: Spec =
+        Spec::new("throw", 1, "Goes to the item, picks it up and throws it at its target.")
+            .params(&[
+                Param::new("motion", ParamKind::Attack, "The throw, which launches a projectile."),
+                Param::new("pick-up", ParamKind::Motion, "Played before the throw.").optional(),
+                REACH,
+                PACE,
+            ])
+            .input(ObjectKind::Item);
     /// The errand, when that was done, and when the throw began.
     type State = (Progress, Option<Tick>, Option<Tick>);
 
     fn new(args: &Args) -> Throw {
-        Throw { errand: Errand::new(args, "pick-up"), motion: args.motion("motion").unwrap_or_default() }
+        Throw {
+            errand: Errand::new(args, "pick-up"),
+            motion: args.motion("motion").unwrap_or_default(),
+        }
     }
 
     fn ready(&self, view: &View) -> bool {
@@ -147,7 +160,9 @@ impl Action for Throw {
         }
         let release = view.content().motions[self.motion].wind_up();
         let status = actor.play(self.motion, begun);
-        if status == Status::Done || actor.frame(self.motion, *begun).is_some_and(|frame| Some(frame) >= release) {
+        if status == Status::Done
+            || actor.frame(self.motion, *begun).is_some_and(|frame| Some(frame) >= release)
+        {
             actor.consume();
         }
         status
@@ -177,7 +192,8 @@ impl Action for UseGimmick {
     type State = Progress;
 
     fn new(args: &Args) -> UseGimmick {
-        let gates = [(args.text("opens").to_owned(), false), (args.text("closes").to_owned(), true)];
+        let gates =
+            [(args.text("opens").to_owned(), false), (args.text("closes").to_owned(), true)];
         UseGimmick { errand: Errand::new(args, "motion"), gates }
     }
 

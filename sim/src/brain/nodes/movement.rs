@@ -74,12 +74,9 @@ macro_rules! stateless {
 pub(super) use stateless;
 
 struct Idle;
-stateless!(
-    Idle,
-    Spec::new("idle", 1, "Stands still.").lasts(30),
-    |_args| Idle,
-    |_this, _actor| Status::Running
-);
+stateless!(Idle, Spec::new("idle", 1, "Stands still.").lasts(30), |_args| Idle, |_this, _actor| {
+    Status::Running
+});
 
 struct Todo;
 stateless!(
@@ -132,7 +129,9 @@ impl Action for Wander {
 struct Chase(Walk);
 stateless!(
     Chase,
-    Spec::new("chase", 1, "Runs to the player.").params(&[within("1.5m"), PACE]).input(ObjectKind::Player),
+    Spec::new("chase", 1, "Runs to the player.")
+        .params(&[within("1.5m"), PACE])
+        .input(ObjectKind::Player),
     |args| Chase(Walk::new(args)),
     |this, actor| {
         let status = this.0.to_subject(actor);
@@ -146,7 +145,9 @@ stateless!(
 struct ApproachAlly(Walk);
 stateless!(
     ApproachAlly,
-    Spec::new("approach-ally", 1, "Runs to the ally.").params(&[within("3m"), PACE]).input(ObjectKind::Ally),
+    Spec::new("approach-ally", 1, "Runs to the ally.")
+        .params(&[within("3m"), PACE])
+        .input(ObjectKind::Ally),
     |args| ApproachAlly(Walk::new(args)),
     |this, actor| this.0.to_subject(actor)
 );
@@ -168,7 +169,9 @@ stateless!(
         PACE,
     ]),
     |args| GoTo(args.text("marker").to_owned(), Walk::new(args)),
-    |this, actor| this.1.to(actor.view().level().marker(&this.0).map(|marker| marker.position), actor),
+    |this, actor| this
+        .1
+        .to(actor.view().level().marker(&this.0).map(|marker| marker.position), actor),
     |this, view| view.level().marker(&this.0).is_some()
 );
 
@@ -235,15 +238,21 @@ struct Strafe {
 }
 
 impl Action for Strafe {
-    const SPEC: Spec = Spec::new("strafe", 1, "Circles the player, facing them, and turns back at a wall.")
-        .params(&[
-            Param::new("side", ParamKind::Choice(&["either", "left", "right"]), "Which way to start.")
+    const SPEC: Spec =
+        Spec::new("strafe", 1, "Circles the player, facing them, and turns back at a wall.")
+            .params(&[
+                Param::new(
+                    "side",
+                    ParamKind::Choice(&["either", "left", "right"]),
+                    "Which way to start.",
+                )
                 .or("either"),
-            Param::new("distance", ParamKind::LENGTH, "The distance to edge toward.").optional(),
-            PACE.or("60%"),
-        ])
-        .input(ObjectKind::Player)
-        .lasts(60);
+                Param::new("distance", ParamKind::LENGTH, "The distance to edge toward.")
+                    .optional(),
+                PACE.or("60%"),
+            ])
+            .input(ObjectKind::Player)
+            .lasts(60);
     type State = bool;
 
     fn new(args: &Args) -> Strafe {
@@ -284,12 +293,18 @@ stateless!(
     Retreat,
     Spec::new("retreat", 1, "Moves away from the player. It fails when it is cornered.")
         .params(&[
-            Param::new("distance", ParamKind::LENGTH, "It is done when it is this far away.").or("6m"),
-            Param::new("backward", ParamKind::Flag, "Whether it keeps facing the player.").or("true"),
+            Param::new("distance", ParamKind::LENGTH, "It is done when it is this far away.")
+                .or("6m"),
+            Param::new("backward", ParamKind::Flag, "Whether it keeps facing the player.")
+                .or("true"),
             PACE,
         ])
         .input(ObjectKind::Player),
-    |args| Retreat { distance: args.length("distance"), pace: args.number("pace"), backward: args.flag("backward") },
+    |args| Retreat {
+        distance: args.length("distance"),
+        pace: args.number("pace"),
+        backward: args.flag("backward")
+    },
     |this, actor| {
         let view = actor.view();
         let Some(player) = view.subject() else { return Status::Failed };
@@ -298,7 +313,9 @@ stateless!(
         }
         let toward = face_subject(actor).unwrap_or_default();
         let mut ways = [180, 125, -125].map(|degrees| toward + Angle::degrees(degrees)).into_iter();
-        let Some(way) = ways.find(|way| sidestep(actor, *way, this.pace)) else { return Status::Failed };
+        let Some(way) = ways.find(|way| sidestep(actor, *way, this.pace)) else {
+            return Status::Failed;
+        };
         if !this.backward {
             actor.intent().face = Some(way);
         }

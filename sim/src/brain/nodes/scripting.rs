@@ -2,15 +2,17 @@
 
 use super::movement::stateless;
 use crate::brain::{
-    Action, Actor, Amount, Args, Effect, Number, Param, ParamKind, Registry, SignalId, Spec, Status,
-    Unit, VariableRef, View,
+    Action, Actor, Amount, Args, Effect, Number, Param, ParamKind, Registry, SignalId, Spec,
+    Status, Unit, VariableRef, View,
 };
 use crate::id::KindId;
 use crate::math::{Angle, Len, Ratio, Vec3};
 use crate::tick::TICKS_PER_SECOND;
 
 pub(super) fn add_to(registry: Registry) -> Registry {
-    (registry.action::<Set>().action::<Add>().action::<Emit>()).action::<Spawn>().action::<Explode>()
+    (registry.action::<Set>().action::<Add>().action::<Emit>())
+        .action::<Spawn>()
+        .action::<Explode>()
 }
 
 const VARIABLE: Param = Param::new("variable", ParamKind::Variable, "The variable to change.");
@@ -32,9 +34,16 @@ stateless!(
 struct Add(VariableRef, Amount);
 stateless!(
     Add,
-    Spec::new("add", 1, "Adds to a variable. Additions to a room's variable all count, whoever makes them.")
-        .params(&[VARIABLE, Param::new("amount", ParamKind::Amount(Unit::Plain), "What to add.").or("1")])
-        .instant(),
+    Spec::new(
+        "add",
+        1,
+        "Adds to a variable. Additions to a room's variable all count, whoever makes them."
+    )
+    .params(&[
+        VARIABLE,
+        Param::new("amount", ParamKind::Amount(Unit::Plain), "What to add.").or("1")
+    ])
+    .instant(),
     |args| Add(args.variable("variable"), args.amount("amount")),
     |this, actor| {
         let amount = actor.roll(this.1);
@@ -49,7 +58,8 @@ stateless!(
     Spec::new("emit", 1, "Sends an event to the game and its backend.")
         .params(&[
             Param::new("event", ParamKind::Signal, "Its name."),
-            Param::new("value", ParamKind::Amount(Unit::Plain), "A number that goes with it.").or("0"),
+            Param::new("value", ParamKind::Amount(Unit::Plain), "A number that goes with it.")
+                .or("0"),
         ])
         .instant(),
     |args| Emit(args.signal("event").unwrap_or_default(), args.amount("value")),
@@ -73,8 +83,12 @@ stateless!(
         .params(&[
             Param::new("enemy", ParamKind::Kind, "Their kind."),
             Param::new("count", ParamKind::Number(Unit::Plain, 1, 16), "How many.").or("1"),
-            Param::new("cap", ParamKind::Number(Unit::Plain, 1, 255), "The most of its adds alive at once.")
-                .or("8"),
+            Param::new(
+                "cap",
+                ParamKind::Number(Unit::Plain, 1, 255),
+                "The most of its adds alive at once."
+            )
+            .or("8"),
             Param::new("radius", ParamKind::LENGTH, "How far they are scattered.").or("3m"),
             Param::new("at", ParamKind::Marker, "Where they appear, if not around it.").optional(),
         ])
@@ -88,7 +102,8 @@ stateless!(
     },
     |this, actor| {
         let (view, kind, cap) = (actor.view(), this.kind, this.cap);
-        let marker = view.level().marker(&this.marker).map(|marker| view.level().nearest(marker.position));
+        let marker =
+            view.level().marker(&this.marker).map(|marker| view.level().nearest(marker.position));
         let around = marker.unwrap_or(view.body().spot);
         for _ in 0..this.count {
             let spot = actor.random_spot(around, this.radius);
@@ -107,16 +122,29 @@ struct Explode {
 }
 stateless!(
     Explode,
-    Spec::new("explode", 1, "Dies, if it is not dead, and is thrown up with a random push and spin.")
-        .params(&[
-            Param::new("remove-after", ParamKind::TIME, "How long its body stays.").or("1s"),
-            Param::new("rise", ParamKind::Number(Unit::Plain, 0, 100), "Its upward speed, in m/s.").or("8"),
-            Param::new("push", ParamKind::Number(Unit::Plain, 0, 100), "Its greatest level speed, in m/s.")
-                .or("4"),
-            Param::new("spin", ParamKind::Number(Unit::Plain, 0, 3600), "Its fastest turn, in degrees a second.")
-                .or("720"),
-        ])
-        .instant(),
+    Spec::new(
+        "explode",
+        1,
+        "Dies, if it is not dead, and is thrown up with a random push and spin."
+    )
+    .params(&[
+        Param::new("remove-after", ParamKind::TIME, "How long its body stays.").or("1s"),
+        Param::new("rise", ParamKind::Number(Unit::Plain, 0, 100), "Its upward speed, in m/s.")
+            .or("8"),
+        Param::new(
+            "push",
+            ParamKind::Number(Unit::Plain, 0, 100),
+            "Its greatest level speed, in m/s."
+        )
+        .or("4"),
+        Param::new(
+            "spin",
+            ParamKind::Number(Unit::Plain, 0, 3600),
+            "Its fastest turn, in degrees a second."
+        )
+        .or("720"),
+    ])
+    .instant(),
     |args| {
         let per_tick = |name| Number(args.number(name).0 / TICKS_PER_SECOND as i32);
         Explode {
