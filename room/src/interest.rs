@@ -153,17 +153,10 @@ impl Room {
     }
 
     fn sighted_players(&self, but: Option<PlayerId>) -> impl Iterator<Item = Sighting> {
-        self.seats.iter().filter(move |seat| Some(seat.id) != but && seat.is_in_play()).map(
-            |seat| {
-                let player = seat.player();
-                Sighting {
-                    id: BodyId::Player(seat.id),
-                    faction: player.build(self.stage.content()).faction,
-                    position: player.position().into(),
-                    health: player.body.health_percent(),
-                }
-            },
-        )
+        self.seats
+            .iter()
+            .filter(move |seat| Some(seat.id) != but && seat.is_in_play())
+            .map(|seat| Sighting::of_player(&seat.player().as_master(self.stage.content())))
     }
 
     /// A living enemy's pose as a sighting.
@@ -174,6 +167,8 @@ impl Room {
             faction: self.stage.content().kinds[KindId(pose.state.kind)].build.faction,
             position: pose.position().into(),
             health: (health * 100).div_ceil(max).min(100) as u8,
+            on_ground: true,
+            kind: Some(KindId(pose.state.kind)),
         })
     }
 }

@@ -235,7 +235,7 @@ impl Player {
         violation
     }
 
-    pub(crate) fn as_master(&self, content: &Content) -> MasterBody {
+    pub fn as_master(&self, content: &Content) -> MasterBody {
         let build = self.build(content);
         MasterBody {
             id: self.id,
