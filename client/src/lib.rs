@@ -1,1 +1,21 @@
-//! A player's side of an Aggro fight.
+//! A player's side of a fight: clock sync, frames, interpolation, the display API and solo play.
+//!
+//! The [`Session`] must not know about sockets, threads or clocks: it is given the time and each
+//! datagram, and returns what to send. Floats appear only in what a game gives it and reads from it.
+
+mod cast;
+mod clock;
+pub mod display;
+pub mod event;
+mod inbox;
+pub mod input;
+mod play;
+mod predictions;
+mod session;
+mod solo;
+mod track;
+pub mod units;
+mod view;
+
+pub use session::{Session, Stats};
+pub use solo::{Solo, SoloError};

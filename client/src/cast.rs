@@ -1,0 +1,217 @@
+//! Everyone on screen: where each is taken from, and the blending that hides a change of source.
+
+use aggro_protocol::pose::{Pose, Row, State};
+use aggro_sim::body::Body;
+use aggro_sim::content::{Content, MIN_WIND_UP};
+use aggro_sim::hazard::Swing;
+use aggro_sim::id::{BodyId, EnemyId};
+use aggro_sim::math::Vec3;
+use aggro_sim::pack::Stage;
+use aggro_sim::tick::Tick;
+use aggro_sim::timeline::Timeline;
+
+use crate::display::{Animation, Avatar, Display, Figure, Missile, Source};
+use crate::track::Track;
+use crate::units::{self, Point, point, radians};
+
+/// A jump is hidden over this many ticks, so it is over before any attack can land.
+const BLEND_TICKS: u16 = MIN_WIND_UP;
+/// A longer jump than this, in metres, is shown as it is.
+const MAX_BLEND: f32 = 20.0;
+/// The share of its speed that a ghost keeps each tick.
+const COAST: f32 = 0.9;
+/// Ticks of view after its release that a ghost waits for a pose of its enemy.
+const GHOST_TICKS: u32 = 60;
+/// A game that is further than this from its timeline's position must take that up.
+const PLACED_METRES: f32 = 0.35;
+
+struct Actor {
+    id: BodyId,
+    track: Track,
+    /// As last displayed, and how far it moved to get there.
+    last: Option<(Figure, Point)>,
+    /// When it left this timeline, until snapshots show it from then on.
+    released: Option<Tick>,
+    blend: Blend,
+    /// What this tick's timeline says of it.
+    own: Option<Figure>,
+    swing: Option<Swing>,
+}
+
+/// What is added to a figure's place, fading to nothing.
+#[derive(Default)]
+struct Blend {
+    offset: Point,
+    turn: f32,
+    left: u16,
+}
+
+/// In order of id.
+#[derive(Default)]
+pub(crate) struct Cast(Vec<Actor>);
+
+impl Cast {
+    fn actor(&mut self, id: BodyId) -> &mut Actor {
+        let at = self.0.binary_search_by_key(&id, |actor| actor.id).unwrap_or_else(|at| {
+            let (track, blend) = Default::default();
+            let actor =
+                Actor { id, track, last: None, released: None, blend, own: None, swing: None };
+            self.0.insert(at, actor);
+            at
+        });
+        &mut self.0[at]
+    }
+
+    pub fn take_snapshot(&mut self, tick: Tick, rows: &[Row], view: Tick) {
+        let (mut rows, mut new) = (rows.iter().map(|row| &row.pose).peekable(), Vec::new());
+        self.0.retain_mut(|actor| {
+            new.extend(std::iter::from_fn(|| rows.next_if(|pose| pose.id < actor.id)));
+            match rows.next_if(|pose| pose.id == actor.id) {
+                Some(pose) => actor.track.push(pose),
+                None => actor.track.miss(tick),
+            }
+            // While play is stalled the view stands still, and the departed must not pile up.
+            actor.track.trim(view.max(tick - 2 * GHOST_TICKS));
+            actor.last.is_some() || !actor.track.is_empty()
+        });
+        for pose in new.into_iter().chain(rows) {
+            self.actor(pose.id).track.push(pose);
+        }
+    }
+
+    /// An enemy has left the timeline. Snapshots show it from the tick `from`.
+    pub fn release(&mut self, enemy: EnemyId, from: Tick) {
+        self.actor(BodyId::Enemy(enemy)).released = Some(from);
+    }
+
+    /// Fills `display` with the tick that `timeline` has just lived. The game put its player at
+    /// `reported`.
+    pub fn show(
+        &mut self,
+        stage: &Stage,
+        timeline: &Timeline,
+        reported: Vec3,
+        display: &mut Display,
+    ) {
+        let (content, view) = (stage.content(), timeline.view());
+        for capsule in timeline.troop().granted() {
+            let Pose { id, state, tick, .. } =
+                Pose::of_enemy(capsule, Some(timeline.player().id), stage);
+            self.actor(id).own = Some(exact(id, &state, &capsule.body, tick, content));
+        }
+        for swing in timeline.dangers().swings_at(view) {
+            self.actor(BodyId::Enemy(swing.enemy)).swing = Some(*swing);
+        }
+        display.players.clear();
+        display.enemies.clear();
+        self.0.retain_mut(|actor| {
+            let list = match actor.id {
+                BodyId::Player(_) => &mut display.players,
+                BodyId::Enemy(_) => &mut display.enemies,
+            };
+            list.extend(actor.advance(view, content));
+            actor.last.is_some() || !actor.track.is_empty()
+        });
+
+        display.shots.clear();
+        display.shots.extend(timeline.dangers().shots().iter().filter_map(|held| {
+            let (from, to) = held.flight(content)?;
+            let (attack, projectile) = (held.shot.attack, held.shot.projectile);
+            Some(Missile { attack, projectile, position: point(to), from: point(from) })
+        }));
+        (display.tick, display.view, display.live) = (timeline.tick(), view, true);
+        display.gates = timeline.troop().world.gates.0;
+        display.me = Some(avatar(timeline, reported, content));
+    }
+}
+
+fn exact(id: BodyId, state: &State, body: &Body, tick: Tick, content: &Content) -> Figure {
+    let place = (point(body.position()), radians(body.facing));
+    Figure {
+        aim: body.aim.map(radians),
+        ..Figure::new(id, state, place, tick, Source::Own, content)
+    }
+}
+
+fn avatar(timeline: &Timeline, reported: Vec3, content: &Content) -> Avatar {
+    let (player, tick) = (timeline.player(), timeline.tick());
+    let (id, body, build) = (BodyId::Player(player.id), &player.body, player.build(content));
+    let state = Pose::of(id, player.class.0.into(), body, player.position(), tick).state;
+    let figure = exact(id, &State { master: Some(player.id), ..state }, body, tick, content);
+    let meter = |index: usize| {
+        let id = build.meters.get(index)?.id;
+        Some((id, body.meter(id, build)?))
+    };
+    Avatar {
+        figure: Figure { position: point(player.position()), ..figure },
+        placed: player.held.is_some()
+            || !reported.within(player.position(), units::length(PLACED_METRES)),
+        push: body.push.filter(|push| tick < push.last).map_or([0.0; 3], |push| point(push.step)),
+        meters: std::array::from_fn(meter),
+    }
+}
+
+impl Actor {
+    fn advance(&mut self, view: Tick, content: &Content) -> Option<Figure> {
+        self.track.trim(view);
+        let (own, swing) = (self.own.take(), self.swing.take());
+        let shown = own.or_else(|| self.remote(view, swing, content));
+        if shown.is_some() {
+            self.released = None;
+        }
+        let figure =
+            shown.map(|figure| self.blended(figure, content)).or_else(|| self.ghost(view, content));
+        let moved = |to: Point| {
+            self.last.map_or([0.0; 3], |(last, _)| [0, 1, 2].map(|at| to[at] - last.position[at]))
+        };
+        self.last = figure.map(|figure| (figure, moved(figure.position)));
+        figure
+    }
+
+    /// A committed swing is placed by its hazard, so that what is shown is exactly what is judged.
+    fn remote(&self, view: Tick, swing: Option<Swing>, content: &Content) -> Option<Figure> {
+        let tracked = self.track.figure(view, self.released.unwrap_or_default(), content);
+        let Some(swing) = swing else { return tracked };
+        let (position, facing) = (point(swing.spot.position), radians(swing.facing));
+        let known = tracked.or(self.last.map(|(last, _)| last)).unwrap_or_else(|| {
+            let health = content.kinds[swing.kind].build.health;
+            let state =
+                State { kind: swing.kind.0, health, max_health: health, ..State::default() };
+            Figure::new(self.id, &state, (position, facing), view, Source::Remote, content)
+        });
+        let animation = Animation::at(swing.playing, view, content);
+        Some(Figure { position, facing, animation, tick: view, source: Source::Remote, ..known })
+    }
+
+    fn blended(&mut self, mut figure: Figure, content: &Content) -> Figure {
+        let jumped =
+            |last: &Figure| last.source != figure.source || figure.tick.since(last.tick) > 4;
+        if let Some((last, _)) = self.last.filter(|(last, _)| jumped(last)) {
+            let offset = [0, 1, 2].map(|axis| last.position[axis] - figure.position[axis]);
+            let left =
+                if offset.iter().all(|axis| axis.abs() < MAX_BLEND) { BLEND_TICKS } else { 0 };
+            self.blend = Blend { offset, turn: units::turn(figure.facing, last.facing), left };
+        }
+        self.blend.left = self.blend.left.saturating_sub(1);
+        if self.blend.left > 0 && figure.shapes(content).next().is_some() {
+            self.blend.left = 0;
+        }
+        let share = f32::from(self.blend.left) / f32::from(BLEND_TICKS);
+        figure.position = [0, 1, 2].map(|at| figure.position[at] + self.blend.offset[at] * share);
+        figure.facing += self.blend.turn * share;
+        figure
+    }
+
+    fn ghost(&self, view: Tick, content: &Content) -> Option<Figure> {
+        self.released.filter(|released| view < *released + GHOST_TICKS)?;
+        let (last, moved) = self.last?;
+        // A reset can leave an enemy in mid-swing, and a ghost must not look dangerous.
+        let animation = last.animation.map(|now| Animation { frame: now.frame + now.rate, ..now });
+        let animation = animation.filter(|now| {
+            let motion = &content.motions[now.motion];
+            now.frame < f32::from(motion.frames) && !motion.is_attack()
+        });
+        let position = [0, 1, 2].map(|axis| last.position[axis] + moved[axis] * COAST);
+        Some(Figure { position, animation, source: Source::Ghost, ..last })
+    }
+}

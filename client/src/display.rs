@@ -1,0 +1,229 @@
+//! What a game draws. Lengths are metres and angles radians, with y up; a facing of zero looks
+//! along +z, and a quarter turn along +x.
+
+use aggro_protocol::pose::{SHOWN_VARIABLES, State};
+use aggro_sim::body::Playing;
+use aggro_sim::content::Content;
+use aggro_sim::hit::Attack;
+use aggro_sim::id::{BodyId, MeterId, MotionId, PlayerId, ProjectileId};
+use aggro_sim::shape::Shape;
+use aggro_sim::tick::Tick;
+
+use crate::units::{self, Point};
+
+/// The whole fight at one moment.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Display {
+    /// The player's tick, at which the enemies that they master are shown too.
+    pub tick: Tick,
+    /// The earlier tick at which everything else is shown.
+    pub view: Tick,
+    /// False until play starts, and while the connection is stalled. Nothing harms the player then.
+    pub live: bool,
+    /// `None` until play starts.
+    pub me: Option<Avatar>,
+    /// The other players, in order of id.
+    pub players: Vec<Figure>,
+    /// In order of id.
+    pub enemies: Vec<Figure>,
+    pub shots: Vec<Missile>,
+    /// The level's closed gates, one bit each.
+    pub gates: u32,
+}
+
+/// The player's own body, as their timeline has it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Avatar {
+    pub figure: Figure,
+    /// The game must move its character to the figure's position: it was grabbed, respawned,
+    /// teleported, reset or corrected.
+    pub placed: bool,
+    /// Knockback that the game should add to its next tick's movement.
+    pub push: Point,
+    /// Each meter of the class with its points, then `None`.
+    pub meters: [Option<(MeterId, i32)>; aggro_sim::content::MAX_METERS],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Figure {
+    pub id: BodyId,
+    /// The index of an enemy's kind, or of a player's class.
+    pub kind: u16,
+    /// Of the feet.
+    pub position: Point,
+    pub facing: f32,
+    pub aim: Option<f32>,
+    pub animation: Option<Animation>,
+    pub health: i32,
+    pub max_health: i32,
+    pub target: Option<BodyId>,
+    /// Who runs it. `None` is the server, or for a player, that they are absent.
+    pub master: Option<PlayerId>,
+    /// The variables that its brain shows.
+    pub shown: [i32; SHOWN_VARIABLES],
+    /// The tick of its life that is shown.
+    pub tick: Tick,
+    pub source: Source,
+}
+
+/// Where a figure's pose comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Source {
+    /// This player's timeline, with no delay.
+    Own,
+    /// Snapshots, at the view.
+    Remote,
+    /// It has just left this timeline, and coasts harmlessly until the view catches up.
+    Ghost,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Animation {
+    pub motion: MotionId,
+    /// The tick at which it began, which tells one play of a motion from the next.
+    pub start: Tick,
+    /// How far it has got. Its windows and hitboxes are those of the whole part.
+    pub frame: f32,
+    /// Frames a tick.
+    pub rate: f32,
+}
+
+/// A projectile.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Missile {
+    pub attack: Attack,
+    pub projectile: ProjectileId,
+    pub position: Point,
+    /// Where it was at the tick before. It is dangerous all the way from there.
+    pub from: Point,
+}
+
+/// A live hitbox, placed in the level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Volume {
+    /// A sphere has both ends at its centre.
+    Capsule { from: Point, to: Point, radius: f32 },
+    /// A slice of an upright cylinder that stands on `base`.
+    Arc { base: Point, radius: f32, height: f32, heading: f32, half_width: f32 },
+}
+
+impl Animation {
+    /// `None` once the motion has ended.
+    pub(crate) fn at(playing: Playing, tick: Tick, content: &Content) -> Option<Animation> {
+        let frame = playing.frame(tick);
+        (frame < content.motions[playing.motion].frames).then(|| Animation {
+            motion: playing.motion,
+            start: playing.start,
+            frame: frame.into(),
+            rate: f32::from(playing.rate) / 100.0,
+        })
+    }
+}
+
+impl Figure {
+    /// With no aim, since that depends on the facing.
+    pub(crate) fn new(
+        id: BodyId,
+        state: &State,
+        (position, facing): (Point, f32),
+        tick: Tick,
+        source: Source,
+        content: &Content,
+    ) -> Figure {
+        Figure {
+            id,
+            kind: state.kind,
+            position,
+            facing,
+            aim: None,
+            animation: state.playing.and_then(|playing| Animation::at(playing, tick, content)),
+            health: state.health,
+            max_health: state.max_health,
+            target: state.target,
+            master: state.master,
+            shown: state.shown,
+            tick,
+            source,
+        }
+    }
+
+    pub(crate) fn shapes(&self, content: &Content) -> impl Iterator<Item = Shape> {
+        let playing = self.animation.and_then(|now| Some((content.motions.get(now.motion)?, now)));
+        let shapes =
+            playing.into_iter().flat_map(|(motion, now)| motion.shapes_at(now.frame as u16));
+        shapes.map(|(_, shape)| shape)
+    }
+
+    pub(crate) fn hitboxes(&self, content: &Content) -> impl Iterator<Item = Volume> {
+        use units::{metres, point, radians};
+        let (position, facing) = (units::vector(self.position), units::angle(self.facing));
+        self.shapes(content).map(move |shape| match shape.placed(position, facing) {
+            Shape::Sphere { centre, radius } => {
+                Volume::Capsule { from: point(centre), to: point(centre), radius: metres(radius) }
+            }
+            Shape::Capsule { from, to, radius } => {
+                Volume::Capsule { from: point(from), to: point(to), radius: metres(radius) }
+            }
+            Shape::Arc { base, radius, height, heading, half_width } => Volume::Arc {
+                base: point(base),
+                radius: metres(radius),
+                height: metres(height),
+                heading: radians(heading),
+                half_width: radians(half_width),
+            },
+        })
+    }
+
+    /// Moves back toward `before`, where `share` is how far from there to here it has come.
+    fn rewind(&mut self, before: &Figure, share: f32) {
+        let ease = |from: f32, to: f32| from + units::turn(from, to) * share;
+        // Further than anything runs in a tick, so it was placed.
+        if (0..3).all(|axis| (self.position[axis] - before.position[axis]).abs() < 4.0) {
+            self.position = units::lerp(before.position, self.position, share);
+        }
+        self.facing = ease(before.facing, self.facing);
+        self.aim = self.aim.map(|aim| ease(before.aim.unwrap_or(aim), aim));
+        if let (Some(now), Some(then)) = (&mut self.animation, before.animation)
+            && (now.motion, now.start) == (then.motion, then.start)
+        {
+            now.frame = then.frame + (now.frame - then.frame) * share;
+        }
+    }
+}
+
+impl Display {
+    /// Becomes the moment that lies `share` of the way from `before` to `after`.
+    pub(crate) fn mix(&mut self, before: &Display, after: &Display, share: f32) {
+        (self.tick, self.view, self.live) = (after.tick, after.view, after.live);
+        self.gates = after.gates;
+        self.me.clone_from(&after.me);
+        if let (Some(me), Some(before)) = (&mut self.me, &before.me)
+            && !me.placed
+        {
+            me.figure.rewind(&before.figure, share);
+        }
+        let lists = [
+            (&mut self.players, &before.players, &after.players),
+            (&mut self.enemies, &before.enemies, &after.enemies),
+        ];
+        for (mixed, before, after) in lists {
+            mixed.clone_from(after);
+            for figure in mixed {
+                if let Ok(at) = before.binary_search_by_key(&figure.id, |figure| figure.id) {
+                    figure.rewind(&before[at], share);
+                }
+            }
+        }
+        self.shots.clone_from(&after.shots);
+        for shot in &mut self.shots {
+            shot.position = units::lerp(shot.from, shot.position, share);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! What a game reacts to.
+
+pub use aggro_protocol::item::Closure;
+use aggro_protocol::item::News;
+pub use aggro_sim::hit::{Attack, Outcome, Part};
+use aggro_sim::id::{BodyId, EnemyId, HitId, PlayerId};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// An attack by or on this player has ended, on this screen. The same `id` later comes back
+    /// confirmed or retracted.
+    Predicted(Contact),
+    /// The server's verdict. One that was never predicted has an `id` of its own.
+    Confirmed(Contact),
+    Retracted(Contact),
+    /// This player has become an enemy's master.
+    Granted(EnemyId),
+    Released(EnemyId),
+    /// The server closed this player's timeline. Play goes on from the server's copy.
+    Reset(Closure),
+    Joined(PlayerId, String),
+    Left(PlayerId),
+    Died(BodyId),
+    /// A boss has entered the named phase.
+    Phase(EnemyId, String),
+    Won,
+    Wiped,
+    /// A game event, by the name that the pack gave it.
+    Custom(Option<EnemyId>, String),
+}
+
+/// How one attack ended for one body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Contact {
+    pub id: u64,
+    pub attack: Attack,
+    pub victim: BodyId,
+    pub hit: HitId,
+    pub outcome: Outcome,
+    /// Zero in a prediction against an enemy that someone else runs.
+    pub damage: i32,
+    /// The server judged it against the player's last body, after too many stalls under attack.
+    pub absent: bool,
+}
+
+impl From<News> for Event {
+    fn from(news: News) -> Event {
+        match news {
+            News::Joined(player, name) => Event::Joined(player, name),
+            News::Left(player) => Event::Left(player),
+            News::Died(body) => Event::Died(body),
+            News::Phase(enemy, name) => Event::Phase(enemy, name),
+            News::Won => Event::Won,
+            News::Wiped => Event::Wiped,
+            News::Custom(enemy, name) => Event::Custom(enemy, name),
+        }
+    }
+}

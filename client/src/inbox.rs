@@ -1,0 +1,72 @@
+//! Turns the server's datagrams, in whatever order they come, into items and snapshots in order.
+
+use aggro_protocol::Malformed;
+use aggro_protocol::downlink::{Downlink, Snapshot};
+use aggro_protocol::item::{Item, MAX_BACKLOG};
+use aggro_protocol::table::{Decoder, Table};
+use aggro_sim::pack::Stage;
+use aggro_sim::tick::Tick;
+
+/// Bytes of items held while they wait for a snapshot to complete them.
+const MAX_HELD: usize = 4 * MAX_BACKLOG;
+
+pub(crate) struct Inbox {
+    /// The stream from the end of the newest snapshot's items on.
+    held: Vec<u8>,
+    /// Bytes of the stream received, with none missing.
+    pub received: u64,
+    pub newest: Option<Tick>,
+    /// A tick near the room's.
+    near: Tick,
+    poses: Decoder,
+}
+
+/// A snapshot, and every item between the last one and it.
+pub(crate) struct Delivery<'a> {
+    pub snapshot: Snapshot<'a>,
+    pub table: Table<'a>,
+    pub items: Vec<Item>,
+}
+
+impl Inbox {
+    pub fn new(near: Tick) -> Inbox {
+        Inbox { held: Vec::new(), received: 0, newest: None, near, poses: Decoder::default() }
+    }
+
+    pub fn receive<'a>(
+        &'a mut self,
+        bytes: &'a [u8],
+        stage: &Stage,
+    ) -> Result<Option<Delivery<'a>>, Malformed> {
+        let packet = Downlink::decode(bytes, self.near, self.received)?;
+        let Some(known) = self.received.checked_sub(packet.offset) else { return Ok(None) };
+        let fresh = packet.items.get(known as usize..).unwrap_or_default();
+        if self.held.len() + fresh.len() > MAX_HELD {
+            return Err("items keep coming with no snapshot".into());
+        }
+        self.held.extend_from_slice(fresh);
+        self.received += fresh.len() as u64;
+
+        let Some(snapshot) = packet.snapshot.filter(|new| Some(new.tick) > self.newest) else {
+            return Ok(None);
+        };
+        let Some(table) = self.poses.decode(snapshot.tick, snapshot.baseline, snapshot.poses)?
+        else {
+            return Ok(None);
+        };
+        if !table.rows.iter().all(|row| row.pose.fits(stage)) {
+            return Err("a pose refers to what the pack lacks".into());
+        }
+        (self.newest, self.near) = (Some(snapshot.tick), snapshot.tick);
+
+        // A later datagram may have overtaken this one, and its bytes stay held.
+        let later = self.received - (packet.offset + packet.items.len() as u64);
+        let complete = self.held.len().saturating_sub(later as usize);
+        let (mut stream, mut items) = (&self.held[..complete], Vec::new());
+        while !stream.is_empty() {
+            items.push(Item::decode(&mut stream, stage)?);
+        }
+        self.held.drain(..complete);
+        Ok(Some(Delivery { snapshot, table, items }))
+    }
+}

@@ -1,0 +1,60 @@
+//! What a game tells the session at each tick.
+
+use aggro_sim::controller::Intent;
+use aggro_sim::id::MotionId;
+use aggro_sim::math::Len;
+use aggro_sim::player::Report;
+
+use crate::units::{self, Point};
+
+/// Where the game's own character controller has put the player.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Input {
+    /// Of the feet.
+    pub position: Point,
+    pub facing: f32,
+    /// A move of the player's class that begins at this tick.
+    pub action: Option<MotionId>,
+}
+
+impl Input {
+    pub fn new(position: Point, facing: f32, action: Option<MotionId>) -> Input {
+        Input { position, facing, action }
+    }
+
+    pub(crate) fn of(report: Report) -> Input {
+        Input::new(units::point(report.position), units::radians(report.facing), report.action)
+    }
+
+    pub(crate) fn report(self) -> Report {
+        let (position, facing) = (units::vector(self.position), units::angle(self.facing));
+        Report { position, facing, action: self.action }
+    }
+}
+
+/// A gamepad, for games that use the reference character controller.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Controls {
+    /// Along x and z. A length of one is top speed.
+    pub travel: [f32; 2],
+    /// Where to turn to. Without it, the player turns the way that they travel.
+    pub face: Option<f32>,
+    /// A move to begin, if the player is free and can pay for it.
+    pub action: Option<MotionId>,
+}
+
+impl Controls {
+    pub fn new(travel: [f32; 2], face: Option<f32>, action: Option<MotionId>) -> Controls {
+        Controls { travel, face, action }
+    }
+
+    pub(crate) fn intent(self, speed: Len) -> Intent {
+        let [x, z] = self.travel.map(|share| share * units::metres(speed));
+        let travel = units::vector([x, 0.0, z]);
+        let heading = (travel.length_squared() > 0).then(|| travel.heading());
+        let face = self.face.map(units::angle).or(heading);
+        Intent { travel, face, begin: self.action, ..Intent::default() }
+    }
+}

@@ -1,0 +1,358 @@
+//! One connection's worth of play, with no I/O.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use aggro_protocol::control::Welcome;
+use aggro_protocol::item::{Closure, Epoch, Item};
+use aggro_protocol::uplink::{self, Uplink};
+use aggro_protocol::{Malformed, PACKET_TICKS};
+use aggro_sim::id::{BodyId, MotionId, PlayerId};
+use aggro_sim::pack::{Pack, Stage, UnknownName};
+use aggro_sim::player::Player;
+use aggro_sim::tick::Tick;
+use aggro_sim::timeline::{self, Rules, Timeline};
+
+use crate::cast::Cast;
+use crate::clock::Clock;
+use crate::display::{Display, Figure, Volume};
+use crate::event::Event;
+use crate::inbox::{Delivery, Inbox};
+use crate::input::{Controls, Input};
+use crate::play::Play;
+use crate::predictions::Predictions;
+use crate::view::View;
+
+/// After this long with no snapshot the server has closed the timeline, so play waits for a reset.
+const SILENCE: Duration = Duration::from_millis(750);
+/// The same holds for a game that has fallen this many ticks behind.
+const MAX_DUE: u32 = 45;
+/// The longest between packets when no frames are being made.
+const IDLE: Duration = Duration::from_millis(45);
+
+/// Totals since the session began.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Grants applied.
+    pub handoffs: u64,
+    /// Timelines closed for any reason, and those closed for differing from their mirror.
+    pub resets: u64,
+    pub desyncs: u64,
+    /// Enemy poses delivered, and the bytes of all poses, other players' included.
+    pub enemy_updates: u64,
+    pub snapshot_bytes: u64,
+    /// Datagram payload.
+    pub bytes_in: u64,
+    pub bytes_out: u64,
+    /// The latest measurement, which includes any wait for the game's next frame.
+    pub round_trip: Duration,
+}
+
+/// A player in a room. `now` is always the time since one fixed moment, and never goes back.
+///
+/// Once per rendered frame, at any rate:
+///
+/// 1. [`handle_datagram`](Session::handle_datagram) for each that has arrived;
+/// 2. [`submit`](Session::submit) as many ticks as are [`due`](Session::due);
+/// 3. send what [`poll_transmit`](Session::poll_transmit) gives;
+/// 4. draw [`display`](Session::display), and react to [`poll_event`](Session::poll_event).
+pub struct Session {
+    stage: Stage,
+    id: PlayerId,
+    rules: Rules,
+    inbox: Inbox,
+    clock: Clock,
+    epoch: Epoch,
+    /// What the next timeline starts from.
+    offered: Option<Box<Player>>,
+    play: Option<Play>,
+    /// Ticks that the game may still submit.
+    due: u32,
+    view: View,
+    cast: Cast,
+    predictions: Predictions,
+    /// The last two ticks, and a moment between them.
+    before: Display,
+    latest: Display,
+    mixed: Display,
+    /// When a snapshot last came, and when a packet last went, with the frames made since.
+    heard: Duration,
+    sent: Option<Duration>,
+    unsent: u32,
+    stats: Stats,
+    /// Reused by each step.
+    events: Vec<timeline::Event>,
+}
+
+impl Session {
+    /// `pack` is the one that `welcome` names.
+    pub fn new(welcome: &Welcome, pack: Arc<Pack>) -> Result<Session, UnknownName> {
+        Ok(Session {
+            stage: Stage::new(pack, Some(&welcome.encounter), Some(&welcome.difficulty))?,
+            id: welcome.player,
+            rules: welcome.rules(),
+            inbox: Inbox::new(welcome.tick),
+            clock: Clock::default(),
+            epoch: Epoch::default(),
+            offered: None,
+            play: None,
+            due: 0,
+            view: View::default(),
+            cast: Cast::default(),
+            predictions: Predictions::default(),
+            before: Display::default(),
+            latest: Display::default(),
+            mixed: Display::default(),
+            heard: Duration::ZERO,
+            sent: None,
+            unsent: 0,
+            stats: Stats::default(),
+            events: Vec::new(),
+        })
+    }
+
+    /// Goes on over a new connection. What was predicted on the old one is retracted.
+    pub fn resume(&mut self, welcome: &Welcome, pack: Arc<Pack>) -> Result<(), UnknownName> {
+        let old = std::mem::replace(self, Session::new(welcome, pack)?);
+        (self.stats, self.predictions) = (old.stats, old.predictions);
+        self.predictions.retract(|_| true);
+        if old.play.is_some() {
+            self.stats.resets += 1;
+            self.predictions.push(Event::Reset(Closure::Disconnected));
+        }
+        Ok(())
+    }
+
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    pub fn player(&self) -> PlayerId {
+        self.id
+    }
+
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// The current timeline and its epoch, for tools that compare it with its mirror.
+    pub fn timeline(&self) -> Option<(Epoch, &Timeline)> {
+        Some((self.epoch, &self.play.as_ref()?.timeline))
+    }
+
+    /// After an error the connection should be closed.
+    pub fn handle_datagram(&mut self, now: Duration, bytes: &[u8]) -> Result<(), Malformed> {
+        self.stats.bytes_in += bytes.len() as u64;
+        let Some(Delivery { snapshot, table, items }) = self.inbox.receive(bytes, &self.stage)?
+        else {
+            return Ok(());
+        };
+        self.heard = now;
+        self.stats.enemy_updates += u64::from(table.enemy_updates);
+        self.stats.snapshot_bytes += snapshot.poses.len() as u64;
+        self.cast.take_snapshot(snapshot.tick, table.rows, self.view.tick);
+        if let Some((stamp, arrival)) = snapshot.echo {
+            let age = Duration::from_millis(stamp_of(now).wrapping_sub(stamp).into());
+            self.clock.sample(now.saturating_sub(age), arrival);
+            let waited = Duration::from_micros(16_667) * snapshot.tick.since(arrival);
+            self.stats.round_trip =
+                age.saturating_sub(waited.saturating_sub(Duration::from_millis(8)));
+        }
+        let (tick, frames) = (snapshot.tick, snapshot.frames);
+        for item in items {
+            self.take(item, tick)?;
+        }
+        if let Some((play, (_, last))) =
+            self.play.as_mut().zip(frames.filter(|(of, _)| *of == self.epoch))
+        {
+            play.acknowledge(last);
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, item: Item, snapshot: Tick) -> Result<(), Malformed> {
+        match item {
+            Item::Stimulus(stimulus) => match &mut self.play {
+                Some(play) => play.receive(stimulus)?,
+                None => return Err("a stimulus came before its timeline".into()),
+            },
+            Item::Verdict(victim, verdict) => self.predictions.confirm(victim, verdict, false),
+            Item::AbsentVerdict(verdict) => {
+                self.predictions.confirm(BodyId::Player(self.id), verdict, true)
+            }
+            Item::News(news) => self.predictions.push(news.into()),
+            Item::Reset { epoch, player, cause } => {
+                (self.epoch, self.offered, self.due) = (epoch, Some(player), 0);
+                self.latest.live = false;
+                for capsule in
+                    self.play.take().iter().flat_map(|play| play.timeline.troop().granted())
+                {
+                    self.cast.release(capsule.id, snapshot - 30);
+                }
+                self.predictions.retract(|until| until == Tick::NEVER);
+                if let Some(cause) = cause {
+                    self.stats.resets += 1;
+                    self.stats.desyncs += u64::from(cause == Closure::Desync);
+                    self.predictions.push(Event::Reset(cause));
+                }
+            }
+            Item::Hurt { health, forced } => {
+                if let Some(play) = &mut self.play {
+                    let now = play.timeline.tick();
+                    let body = &mut play.timeline.player_mut().body;
+                    body.health = health;
+                    if let Some(forced) = forced {
+                        body.force(Some(forced.motion), now);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// How many ticks the game should submit now.
+    pub fn due(&mut self, now: Duration) -> u32 {
+        let is_heard = now.saturating_sub(self.heard) < SILENCE;
+        if self.offered.is_some() {
+            self.clock.settle();
+        }
+        let goal = self.clock.advance(now).filter(|_| is_heard).map(|(tick, _)| tick);
+        if let Some((first, newest)) = goal.zip(self.inbox.newest)
+            && let Some(player) = self.offered.take()
+        {
+            self.view.restart(newest);
+            self.play = Some(Play::new(Timeline::new(&self.stage, self.rules, *player, first)));
+        }
+        let behind = goal
+            .zip(self.play.as_ref())
+            .map(|(goal, play)| (goal.since(play.timeline.tick()), play.room()));
+        let due = behind.filter(|(behind, room)| *behind <= MAX_DUE && *room > 0);
+        self.latest.live &= due.is_some();
+        self.due = due.map_or(0, |(behind, room)| behind.min(room));
+        self.due
+    }
+
+    /// Whether the next tick may begin `motion`. Submitting one that may not is an offence.
+    pub fn can_begin(&self, motion: MotionId) -> bool {
+        self.timeline().is_some_and(|(_, timeline)| {
+            timeline.player().can_begin(motion, self.stage.content(), timeline.tick() + 1)
+        })
+    }
+
+    /// A move of the player's class, once play has started.
+    pub fn move_named(&self, name: &str) -> Option<MotionId> {
+        let player = self.timeline().map(|(_, timeline)| timeline.player());
+        player.or(self.offered.as_deref())?.data(self.stage.content()).move_named(name)
+    }
+
+    /// The reference character controller: the next tick's input for these controls.
+    pub fn steer(&self, controls: Controls) -> Input {
+        let Some((_, timeline)) = self.timeline() else { return Input::default() };
+        let player = timeline.player();
+        let intent = controls.intent(player.speed(self.stage.content()));
+        Input::of(player.steer(&intent, timeline.ground(&self.stage), timeline.tick() + 1))
+    }
+
+    /// Lives one tick, and says whether one was due. An action that cannot begin is dropped.
+    pub fn submit(&mut self, mut input: Input) -> bool {
+        input.action = input.action.filter(|motion| self.can_begin(*motion));
+        let (Some(play), Some(newest), 1..) = (&mut self.play, self.inbox.newest, self.due) else {
+            return false;
+        };
+        (self.due, self.unsent) = (self.due - 1, self.unsent + 1);
+        let report = uplink::rounded(input.report());
+        let view = self.view.advance(newest, |tick| play.timeline.dangers().is_live_at(tick));
+        self.events.clear();
+        play.step(&self.stage, report, view, newest, &mut self.events);
+
+        let (timeline, content) = (&play.timeline, self.stage.content());
+        let me = BodyId::Player(self.id);
+        for event in &self.events {
+            match event {
+                timeline::Event::Granted(enemy) => {
+                    self.stats.handoffs += 1;
+                    self.predictions.push(Event::Granted(*enemy));
+                }
+                timeline::Event::Released(capsule) => {
+                    self.cast.release(capsule.id, capsule.tick);
+                    self.predictions.push(Event::Released(capsule.id));
+                }
+                timeline::Event::Verdict(victim, verdict)
+                    if [*victim, verdict.attack.by].contains(&me) =>
+                {
+                    self.predictions.predict(*victim, *verdict, Tick::NEVER);
+                }
+                _ => {}
+            }
+        }
+        std::mem::swap(&mut self.before, &mut self.latest);
+        self.cast.show(&self.stage, timeline, report.position, &mut self.latest);
+        for event in &self.events {
+            if let timeline::Event::Strike(strike) = event {
+                let side = timeline.player().build(content).faction;
+                self.predictions.predict_strike(strike, side, &self.latest, content);
+            }
+        }
+        self.predictions.retract(|until| until <= timeline.tick());
+        true
+    }
+
+    /// Lives every tick that is due with the reference controller. The action begins at most once.
+    /// Says whether it began, so that a button can be held over until it does.
+    pub fn drive(&mut self, now: Duration, mut controls: Controls) -> bool {
+        let mut begun = false;
+        for _ in 0..self.due(now) {
+            let input = self.steer(controls);
+            self.submit(input);
+            begun |= controls.action.take_if(|_| input.action.is_some()).is_some();
+        }
+        begun
+    }
+
+    pub fn poll_transmit(&mut self, now: Duration) -> Option<Vec<u8>> {
+        let is_idle = self.sent.is_none_or(|sent| now.saturating_sub(sent) >= IDLE);
+        if self.unsent < PACKET_TICKS && !is_idle {
+            return None;
+        }
+        (self.sent, self.unsent) = (Some(now), 0);
+        let packet = Uplink {
+            stamp: stamp_of(now),
+            snapshot: self.inbox.newest,
+            received: self.inbox.received,
+            epoch: self.epoch,
+            frames: Vec::new(),
+        };
+        let bytes = match &self.play {
+            Some(play) => play.encode(packet),
+            None => packet.encode(),
+        };
+        self.stats.bytes_out += bytes.len() as u64;
+        Some(bytes)
+    }
+
+    pub fn poll_event(&mut self) -> Option<Event> {
+        self.predictions.pop()
+    }
+
+    /// The latest tick, exactly as it was judged.
+    pub fn latest(&self) -> &Display {
+        &self.latest
+    }
+
+    /// The fight at `now`, between the last two ticks, for smooth drawing at any frame rate.
+    pub fn display(&mut self, now: Duration) -> &Display {
+        let at = self.clock.advance(now).filter(|(tick, _)| *tick == self.latest.tick);
+        self.mixed.mix(&self.before, &self.latest, at.map_or(1.0, |(_, share)| share));
+        &self.mixed
+    }
+
+    /// The hitboxes that are live on a displayed figure.
+    pub fn hitboxes<'a>(&'a self, figure: &'a Figure) -> impl Iterator<Item = Volume> + 'a {
+        figure.hitboxes(self.stage.content())
+    }
+}
+
+fn stamp_of(now: Duration) -> u16 {
+    now.as_millis() as u16
+}
