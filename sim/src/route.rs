@@ -181,7 +181,7 @@ impl Route {
             *searches = left;
             let jumper = walker.jumps.then_some(walker.radius);
             let path = level.search(Query { from, to, disc, jumper });
-            let reach = range + walker.radius;
+            let reach = range + Len::from_raw((to.at - floor.at).length() as i32);
             (self.corners, end) = (path.corners, level.push_clear(path.end, disc).0);
             if path.nearest != to && !level.spot(path.nearest).position.within(goal, reach) {
                 ending = Ending::NoPath;
@@ -267,11 +267,16 @@ impl Route {
         let (from, berth) = (walker.place(), walker.berth());
         let to = self.corners.first().map_or(end, |corner| corner.at());
         let heading = self.heading(0, walker, end);
+        // Two corners too close to pass between are not on opposite sides of the way.
+        let contradicts = |corner: Corner, next: &Corner| {
+            side(corner) == -side(*next) && (corner.at() - to).length() < berth * 2
+        };
         let brushed = |corner: Corner| {
             let offset = corner.at() - from.at;
             (1..heading.squared()).contains(&offset.dot(heading))
                 && heading.cross(offset) * side(corner) < heading.length() * (berth * 3 / 4)
                 && corner.at() != to
+                && !self.corners.first().is_some_and(|next| contradicts(corner, next))
                 && (corner.at() - end).squared() >= berth * berth
         };
         match walker.level.look(from, to, walker.disc(), brushed) {

@@ -1,35 +1,87 @@
 //! Compiles levels.
 
+mod build;
+mod islands;
+mod layout;
+mod mesh;
+mod obj;
+mod outline;
+mod places;
+#[cfg(test)]
+mod tests;
+
 use aggro_sim::id::{LevelId, Table};
-use aggro_sim::level::Level;
+use aggro_sim::level::{Level, LevelData};
 use aggro_sim::math::{Len, Vec3};
+use layout::Layout;
 
 use crate::context::Cx;
 use crate::node::{Node, Value};
-use crate::report::Span;
-use crate::unit::{LENGTH, OFFSET};
+use crate::report::{Problem, Span};
 
 /// The declarations that this module reads.
 pub const KEYWORDS: &[&str] = &["level"];
 
 /// One level for each declaration, in order of name, even for one that has faults.
 pub fn compile(cx: &Cx) -> Table<LevelId, Level> {
-    cx.book.all("level").map(|node| arena(cx, node)).collect::<Vec<_>>().into()
+    cx.book.all("level").map(|node| level(cx, node)).collect::<Vec<_>>().into()
 }
 
-fn arena(cx: &Cx, node: &Node) -> Level {
-    let mut fields = cx.fields(node);
+fn level(cx: &Cx, node: &Node) -> Level {
+    let (mut fields, errors) = (cx.fields(node), cx.errors());
     fields.next_arg();
-    let half = fields.need("size", LENGTH.within(1, 4096)).unwrap_or(Len::WORLD) / 2;
+    let mut layout = Layout::read(cx, node, &mut fields);
+    let mut mesh = (cx.errors() == errors).then(|| build::floor(cx, node, &mut layout)).flatten();
+    let mut data =
+        LevelData { name: node.title().to_owned(), inset: layout.inset, ..LevelData::default() };
+    places::gates(cx, &mut fields, mesh.as_mut(), &mut data);
+    let checked = |data: &LevelData| {
+        Level::new(data.clone())
+            .map_err(|error| cx.error(node.title_span(), error.to_string()))
+            .ok()
+    };
+    let floor = mesh.as_mut().and_then(|mesh| {
+        mesh.mark_gaps();
+        mesh.store(&mut data);
+        checked(&data)
+    });
+    places::read(cx, &mut fields, floor.as_ref(), &mut data);
     fields.finish();
-    Level::arena(node.title(), Vec3::new(half, Len::ZERO, half))
+
+    data.blockers = std::mem::take(&mut layout.blockers);
+    data.blockers.sort_by_key(|corners| corners.map(|at| (at.x, at.y, at.z)));
+    let Some((level, mesh)) = floor.and_then(|_| checked(&data)).zip(mesh) else {
+        return stand_in(data);
+    };
+    islands::warn(cx, &layout, &mesh, &level);
+    level
 }
 
-/// The point on the floor that `values` give, for an entrance or a spawn written at `owner`.
+/// Takes the place of a level that could not be built, so that the rest of the pack is checked.
+fn stand_in(data: LevelData) -> Level {
+    let world = Level::arena(&data.name, Vec3::new(Len::WORLD, Len::ZERO, Len::WORLD));
+    let LevelData { vertices, triangles, .. } = world.data().clone();
+    let (narrows, thresholds, blockers) = Default::default();
+    Level::new(LevelData { vertices, triangles, narrows, thresholds, blockers, ..data })
+        .unwrap_or(world)
+}
+
+/// The point on the floor that `values` give, for an entrance or a spawn written at `owner`: its
+/// coordinates, or the name of a marker.
 pub fn place(cx: &Cx, level: &Level, owner: Span, values: &[Value]) -> Option<Vec3> {
-    let point = cx.point(owner, values, OFFSET)?;
-    if level.nearest(point).position != point {
-        cx.error(owner, format!("this point is off the floor of `{}`", level.name()));
+    let is_name = |text: &str| !text.starts_with('$') && crate::unit::decimal(text).is_none();
+    match values {
+        [name] if is_name(&name.text) || level.marker(&name.text).is_some() => {
+            cx.read(name, |name: &str| {
+                let known = level.markers().iter().map(|marker| marker.name.as_str());
+                let marker =
+                    level.marker(name).ok_or_else(|| Problem::unknown("marker", name, known))?;
+                Ok(marker.position)
+            })
+        }
+        _ => {
+            let is_stand_in = cx.errors() > 0 && level.data().vertices[0].x == -Len::WORLD;
+            places::on_floor(cx, Some(level).filter(|_| !is_stand_in), owner, values)
+        }
     }
-    Some(point)
 }

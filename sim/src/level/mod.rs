@@ -34,6 +34,9 @@ pub use tree::{Bounds, Tree};
 use crate::id::{Named, Table};
 use crate::math::{Len, Vec3};
 
+/// Heights this close count as equal, so that a point on a slope is not moved along it.
+const SAME_HEIGHT: Len = Len::mm(400);
+
 /// Checked data, and what is worked out from it. Decoding one checks it.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "LevelData")]
@@ -56,6 +59,11 @@ pub struct Spot {
 }
 
 impl Spot {
+    /// Its index in [`Level::floor`].
+    pub fn polygon(self) -> usize {
+        self.polygon.into()
+    }
+
     pub fn is_in_flight(self) -> bool {
         self.flight.is_some()
     }
@@ -162,7 +170,8 @@ impl Level {
     pub fn nearest(&self, position: Vec3) -> Spot {
         let (at, y) = (Point::from(position), position.y.clamp(-Len::WORLD, Len::WORLD).wide());
         let score = |aside: Point, above: i64| {
-            aside.squared() + (if above > 0 { above * 2 } else { above / 4 }).pow(2)
+            let beyond = (above.abs() - SAME_HEIGHT.wide()).max(0);
+            aside.squared() + (if above > 0 { beyond * 2 } else { beyond / 4 }).pow(2)
         };
         // The lowest index wins a tie, whatever the shape of the tree.
         let best = Cell::new((i64::MAX, 0));

@@ -34,11 +34,15 @@ pub(crate) enum Pass {
 }
 
 impl Corner {
+    fn new(at: Point, pass: Pass) -> Corner {
+        let Vec3 { x, z, .. } = at.at_height(Len::ZERO);
+        Corner { x, z, pass }
+    }
+
     /// One end of an edge that is being crossed: 0 is on the right, and 1 on the left.
     pub(super) fn of(edge: &Edge, end: usize) -> Corner {
-        let Vec3 { x, z, .. } = [edge.from, edge.to()][end].at_height(Len::ZERO);
         let pass = if edge.walled[end] { [Pass::Right, Pass::Left][end] } else { Pass::Over };
-        Corner { x, z, pass }
+        Corner::new([edge.from, edge.to()][end], pass)
     }
 
     pub fn at(self) -> Point {
@@ -121,7 +125,7 @@ impl Level {
             });
             let end = jump.map_or(nearest, |link| self.link_ends[link][0]);
             let mut path = Path { corners: ArrayVec::new(), is_cut: false, jump, end, nearest };
-            self.funnel(query.from.at, &scratch.corridor, &mut path);
+            self.funnel(query.from.at, &scratch.corridor, query.disc, &mut path);
             path
         })
     }
@@ -165,7 +169,7 @@ impl Level {
     }
 
     /// Pulls the line through the corridor tight, as far as its first jump.
-    fn funnel(&self, mut apex: Point, corridor: &[Via], path: &mut Path) {
+    fn funnel(&self, mut apex: Point, corridor: &[Via], disc: Disc, path: &mut Path) {
         let portal = |index: usize| match corridor.get(index) {
             Some(&Via::Edge(polygon, side)) => {
                 Some(&self.polygon(polygon).edges[usize::from(side)])
@@ -192,17 +196,23 @@ impl Level {
                         None
                     }
                 });
-            match bend.and_then(|side| Some((Corner::of(portal(sides[side].1)?, side), side))) {
-                Some((corner, side)) => {
+            match bend.map(|side| (side, sides[side].1, corridor.get(sides[side].1))) {
+                Some((side, at, Some(&Via::Edge(polygon, own)))) => {
+                    let mut corner =
+                        Corner::of(&self.polygon(polygon).edges[usize::from(own)], side);
+                    (apex, index, sides) = (corner.at(), at, Default::default());
+                    if corner.pass == Pass::Over {
+                        // A vertex in the open may still be too near a wall to stand on.
+                        let clear = self.push_clear(Place { polygon, at: apex }, disc).0;
+                        corner = Corner::new(clear.at, Pass::Over);
+                    }
                     path.is_cut = path.corners.try_push(corner).is_err();
                     if path.is_cut {
                         return;
                     }
-                    (apex, index) = (corner.at(), sides[side].1);
-                    sides = Default::default();
                 }
-                None if edge.is_none() => return,
-                None => {}
+                _ if edge.is_none() => return,
+                _ => {}
             }
             index += 1;
         }

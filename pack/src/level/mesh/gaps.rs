@@ -1,0 +1,122 @@
+//! Lays an edge across every gap between walls.
+//!
+//! A body can get from one place to another exactly when it need cross no gap narrower than
+//! itself. Once each gap is an edge, a search tells that from the widths of edges alone.
+
+use std::collections::BTreeMap;
+
+use aggro_sim::level::Point;
+use aggro_sim::math::Len;
+
+use super::{Ends, Mesh};
+
+/// Wider gaps are not looked for, so paths are exact for bodies up to half of this in radius.
+const WIDEST: i64 = Len::metres(8).wide();
+/// A gap that ends this near to a vertex ends at it.
+const SNAP: i64 = Len::mm(20).wide();
+/// How far a third wall may reach into a gap's circle.
+const GRAZE: i64 = Len::mm(3).wide();
+
+/// From a corner to the nearest point of a wall, with nothing else in the circle between them.
+struct Gap {
+    corner: usize,
+    to: Point,
+}
+
+impl Mesh {
+    pub fn mark_gaps(&mut self) {
+        self.relax();
+        let mut spans = Vec::new();
+        for ([mut from, end], mut gaps) in self.gaps() {
+            let start = self.at(from);
+            gaps.sort_by_key(|gap| ((gap.to - start).squared(), gap.corner));
+            for Gap { corner, to } in gaps {
+                let near =
+                    [from, end].into_iter().find(|own| (self.at(*own) - to).length() <= SNAP);
+                if let Some(foot) = near.or_else(|| self.split([from, end], to)) {
+                    spans.push([corner, foot]);
+                    from = if foot == end { from } else { foot };
+                }
+            }
+        }
+        // Nearly every gap is a Delaunay edge, so this leaves few to cut.
+        self.relax();
+        let mut seeds = self.fans();
+        for [corner, foot] in spans {
+            let (from, to) = (self.at(corner), self.at(foot));
+            let width = Len::from_raw((to - from).length() as i32);
+            // A split leaves the same index on a face that is still beside the corner's own.
+            let around =
+                self.spread(&seeds[corner], |_, face| self.faces[face].corners.contains(&corner));
+            seeds[corner] = around;
+            for ends in self.cut(&seeds[corner], from, to) {
+                let gap = &mut self.marks.entry(ends).or_default().gap;
+                *gap = Some(gap.map_or(width, |known| known.min(width)));
+            }
+        }
+    }
+
+    /// The faces round each vertex.
+    fn fans(&self) -> Vec<Vec<usize>> {
+        let mut fans = vec![Vec::new(); self.vertices.len()];
+        for (index, face) in self.faces.iter().enumerate() {
+            face.corners.iter().for_each(|corner| fans[*corner].push(index));
+        }
+        fans
+    }
+
+    /// Each gap, under the wall that it ends on.
+    fn gaps(&self) -> BTreeMap<Ends, Vec<Gap>> {
+        let (fans, walled) = (self.fans(), self.walled());
+        let mut gaps = BTreeMap::<_, Vec<_>>::new();
+        for corner in (0..walled.len()).filter(|corner| walled[*corner]) {
+            let at = self.at(corner);
+            let own: Vec<Ends> =
+                self.walls_of(&fans[corner]).filter(|wall| wall.contains(&corner)).collect();
+            // A gap leaves its corner away from both of the corner's own walls.
+            let is_away = |to: Point| {
+                let ways = own.iter().flatten().map(|end| self.at(*end) - at);
+                own.len() > 2 || ways.into_iter().all(|way| way.dot(to - at) <= way.length() * SNAP)
+            };
+            if let [[a, b], [c, d]] = own[..] {
+                let (before, after) = if b == corner { (a, d) } else { (c, b) };
+                if (at - self.at(before)).cross(self.at(after) - at) >= 0 {
+                    continue;
+                }
+            }
+            let near = self.spread(&fans[corner], |side, _| self.is_within(side, at, WIDEST));
+            for wall in self.walls_of(&near).filter(|wall| !wall.contains(&corner)) {
+                let to = at.nearest_on(self.at(wall[0]), self.at(wall[1]));
+                if (1..=WIDEST).contains(&(to - at).length())
+                    && is_away(to)
+                    && fans[corner].iter().any(|face| self.is_gap(*face, at, to, wall))
+                {
+                    gaps.entry(wall).or_default().push(Gap { corner, to });
+                }
+            }
+        }
+        gaps
+    }
+
+    /// Whether the circle from `at` to `to` is all floor, joined to `face` and bounded by `wall`.
+    fn is_gap(&self, face: usize, at: Point, to: Point, wall: Ends) -> bool {
+        let leaves = |side: &Ends| self.at(side[0]) == at || self.at(side[1]) == at;
+        let holds = |[a, b]: Ends| (self.at(b) - self.at(a)).cross(to - at) >= 0;
+        if !self.faces[face].sides().into_iter().filter(leaves).all(holds) {
+            return false;
+        }
+        let (centre, radius) = ((at + to).scaled(1, 2), (to - at).length() / 2);
+        let faces = self.spread(&[face], |side, _| self.is_within(side, centre, radius + GRAZE));
+        self.walls_of(&faces).all(|other| !self.is_within(other, centre, radius - GRAZE))
+            && self.walls_of(&faces).any(|other| other == wall)
+    }
+
+    fn walls_of(&self, faces: &[usize]) -> impl Iterator<Item = Ends> {
+        let sides = faces.iter().flat_map(|face| self.faces[*face].sides());
+        sides.filter(|side| self.beyond(*side).is_none())
+    }
+
+    fn is_within(&self, [a, b]: Ends, of: Point, range: i64) -> bool {
+        range > 0 && (of.nearest_on(self.at(a), self.at(b)) - of).squared() < range * range
+    }
+}

@@ -1,0 +1,216 @@
+//! Flat sheets of floor, and what obstacles and low ceilings take out of them.
+
+use std::collections::HashMap;
+
+use aggro_sim::level::{Bounds, Tree};
+use aggro_sim::math::{Len, Vec3};
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay::{Overlay, ShapeType};
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::i_float::int::point::IntPoint;
+
+use super::{Mesh, Origin, area, triangulate};
+use crate::report::Span;
+
+/// How far a corner may be from a sheet's plane, in raw units.
+const FLAT: f64 = 256.0;
+/// Corners of outlines that are compared with sheets, in one level.
+const MAX_WORK: usize = 20_000_000;
+
+type Contour = Vec<IntPoint<i32>>;
+
+/// One `floor`, `ramp` or `mesh`, welded by itself.
+pub struct Floor {
+    pub mesh: Mesh,
+    /// Nothing can walk beneath it, however high it is.
+    pub is_solid: bool,
+}
+
+/// Removes the floor within an outline that turns left, between two heights.
+pub struct Cutter {
+    pub outline: Vec<Vec3>,
+    pub bottom: Len,
+    pub top: Len,
+    pub span: Span,
+}
+
+/// What is left of the floors.
+#[derive(Default)]
+pub struct Carved {
+    pub triangles: Vec<([Vec3; 3], Origin)>,
+    /// For each cutter, whether it met any floor.
+    pub met: Vec<bool>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Plane {
+    through: [f64; 3],
+    slope: [f64; 2],
+}
+
+struct Sheet {
+    plane: Plane,
+    contours: Vec<Contour>,
+    /// The heights of authored corners, which are kept exactly.
+    heights: HashMap<[i32; 2], Len>,
+    /// The least and the greatest corner of its box.
+    extent: [Vec3; 2],
+    origin: Origin,
+}
+
+fn flat(at: &Vec3) -> IntPoint<i32> {
+    IntPoint::new(at.x.raw(), at.z.raw())
+}
+
+fn extent(points: impl IntoIterator<Item = Vec3>) -> [Vec3; 2] {
+    let Bounds { min, max } = Bounds::around(points);
+    [min, max]
+        .map(|axes| axes.map(|raw| Len::from_raw(raw as i32)))
+        .map(|[x, y, z]| Vec3::new(x, y, z))
+}
+
+impl Plane {
+    pub fn of(corners: [Vec3; 3]) -> Plane {
+        let [a, b, c] = corners.map(|at| [at.x, at.y, at.z].map(|axis| f64::from(axis.raw())));
+        let [u, v] = [b, c].map(|to| [to[0] - a[0], to[1] - a[1], to[2] - a[2]]);
+        let slope = [u[1] * v[2] - v[1] * u[2], v[1] * u[0] - u[1] * v[0]];
+        Plane { through: a, slope: slope.map(|rise| rise / area(corners) as f64) }
+    }
+
+    fn height(self, at: IntPoint<i32>) -> f64 {
+        let [x, y, z] = self.through;
+        y + (f64::from(at.x) - x) * self.slope[0] + (f64::from(at.y) - z) * self.slope[1]
+    }
+
+    pub fn holds(self, at: Vec3) -> bool {
+        (self.height(flat(&at)) - f64::from(at.y.raw())).abs() <= FLAT
+    }
+}
+
+/// Merges each floor's joined faces that lie in one plane.
+fn sheets_of(mesh: &Mesh, sheets: &mut Vec<Sheet>) {
+    let mut is_taken = vec![false; mesh.faces.len()];
+    // The largest faces come first, and give the truest planes.
+    for (seed, face) in mesh.faces.iter().enumerate() {
+        if is_taken[seed] {
+            continue;
+        }
+        let (plane, corners) = (Plane::of(mesh.positions(face.corners)), |face: usize| {
+            mesh.positions(mesh.faces[face].corners)
+        });
+        let own = mesh.spread(&[seed], |_, face| {
+            !is_taken[face] && corners(face).into_iter().all(|at| plane.holds(at))
+        });
+        own.iter().for_each(|face| is_taken[*face] = true);
+        let points = || own.iter().flat_map(|face| corners(*face));
+        let faces: Vec<Contour> =
+            own.iter().map(|face| corners(*face).iter().map(flat).collect()).collect();
+        sheets.push(Sheet {
+            plane,
+            contours: subtract(&faces, &[]),
+            heights: points().map(|at| ([at.x.raw(), at.z.raw()], at.y)).collect(),
+            extent: extent(points()),
+            origin: face.origin,
+        });
+    }
+}
+
+fn subtract(from: &[Contour], cuts: &[Contour]) -> Vec<Contour> {
+    if from.len() == 1 && cuts.is_empty() {
+        return from.to_vec();
+    }
+    let mut overlay = Overlay::new(0);
+    from.iter().for_each(|contour| overlay.add_contour(contour, ShapeType::Subject));
+    cuts.iter().for_each(|contour| overlay.add_contour(contour, ShapeType::Clip));
+    overlay.overlay(OverlayRule::Difference, FillRule::NonZero).into_iter().flatten().collect()
+}
+
+/// The part of `contour` where a linear `measure` is at least zero.
+fn clip(contour: &Contour, measure: impl Fn(IntPoint<i32>) -> f64) -> Contour {
+    // A corner that is all but on the line is on it, so that floors which meet there still do.
+    let measure = |at| Some(measure(at)).filter(|value| value.abs() > FLAT).unwrap_or(0.0);
+    if !contour.iter().any(|at| measure(*at) > 0.0) {
+        return Vec::new();
+    }
+    let mut kept = Vec::new();
+    for (&a, &b) in contour.iter().zip(contour.iter().cycle().skip(1)) {
+        let (at_a, at_b) = (measure(a), measure(b));
+        if at_a >= 0.0 {
+            kept.push(a);
+        }
+        if at_a * at_b < 0.0 {
+            let mix = |a: i32, b: i32| {
+                ((f64::from(a) * at_b - f64::from(b) * at_a) / (at_b - at_a)).round() as i32
+            };
+            kept.push(IntPoint::new(mix(a.x, b.x), mix(a.y, b.y)));
+        }
+    }
+    kept
+}
+
+impl Sheet {
+    /// The parts of `other` that lie above this sheet by less than `headroom`.
+    fn shadow(&self, other: &Sheet, headroom: f64, wins_ties: bool) -> Vec<Contour> {
+        let gap = |at| other.plane.height(at) - self.plane.height(at);
+        let ([a, b], [c, d]) = (self.extent, other.extent);
+        let (xs, zs) = ([a.x.max(c.x), b.x.min(d.x)], [a.z.max(c.z), b.z.min(d.z)]);
+        if xs[0] >= xs[1] || zs[0] >= zs[1] {
+            return Vec::new();
+        }
+        let mut shared = xs.into_iter().flat_map(|x| zs.map(|z| IntPoint::new(x.raw(), z.raw())));
+        if shared.all(|at| gap(at).abs() <= FLAT * 4.0) {
+            return if wins_ties { other.contours.clone() } else { Vec::new() };
+        }
+        other.contours.iter().map(|own| clip(&clip(own, gap), |at| headroom - gap(at))).collect()
+    }
+
+    fn lift(&self, at: &IntPoint<i32>) -> Vec3 {
+        let rounded = || Len::from_raw(((self.plane.height(*at) / 64.0).round() * 64.0) as i32);
+        let [low, high] = self.extent;
+        let y = self.heights.get(&[at.x, at.y]).copied().unwrap_or_else(rounded);
+        Vec3::new(Len::from_raw(at.x), y.clamp(low.y, high.y), Len::from_raw(at.y))
+    }
+}
+
+/// Cuts the floors and fills what is left with triangles. An error is a floor that is too tangled.
+pub fn carve(floors: &[Floor], cutters: &[Cutter], headroom: Len) -> Result<Carved, Span> {
+    let mut sheets = Vec::new();
+    floors.iter().for_each(|floor| sheets_of(&floor.mesh, &mut sheets));
+    let extents = (sheets.iter().map(|sheet| sheet.extent))
+        .chain(cutters.iter().map(|cutter| extent(cutter.outline.iter().copied())));
+    let boxes: Vec<_> = extents.map(|[low, high]| [low, high, low].map(Vec3::flat)).collect();
+    let (tree, mut work) = (Tree::new(&boxes), 0);
+    let mut carved = Carved { met: vec![false; cutters.len()], ..Carved::default() };
+
+    for (index, sheet) in sheets.iter().enumerate() {
+        let (reach, mut near, mut cuts) = (Bounds::around(boxes[index]), Vec::new(), Vec::new());
+        tree.visit(|bounds| bounds.overlaps(&reach), |other| near.push(other));
+        near.retain(|other| *other != index && Bounds::around(boxes[*other]).overlaps(&reach));
+        for other in near {
+            if let Some(above) = sheets.get(other) {
+                let room = if floors[above.origin.floor].is_solid { Len::MAX } else { headroom };
+                cuts.extend(sheet.shadow(above, room.raw().into(), other < index));
+                work += above.contours.iter().map(Vec::len).sum::<usize>();
+            } else {
+                let (cutter, height) =
+                    (&cutters[other - sheets.len()], |at| sheet.plane.height(at));
+                let cut = cutter.outline.iter().map(flat).collect();
+                let cut = clip(&cut, |at| height(at) - f64::from(cutter.bottom.raw()));
+                let cut = clip(&cut, |at| f64::from(cutter.top.raw()) - height(at));
+                carved.met[other - sheets.len()] |= !cut.is_empty();
+                cuts.push(cut);
+                work += cutter.outline.len();
+            }
+            if work > MAX_WORK {
+                return Err(sheet.origin.span);
+            }
+        }
+        cuts.retain(|cut| cut.len() > 2);
+        let outlines: Vec<Vec<Vec3>> = (subtract(&sheet.contours, &cuts).iter())
+            .map(|contour| contour.iter().map(|at| sheet.lift(at)).collect())
+            .collect();
+        let triangles = triangulate(&outlines).map_err(|_| sheet.origin.span)?;
+        carved.triangles.extend(triangles.into_iter().map(|corners| (corners, sheet.origin)));
+    }
+    Ok(carved)
+}

@@ -1,0 +1,178 @@
+//! Reads what a level has besides its shape: gates, markers, items, areas and jump links.
+
+use aggro_sim::id::Named;
+use aggro_sim::level::{Area, Gate, Item, Level, LevelData, Link, MAX_GATES, Marker};
+use aggro_sim::math::{Len, Vec3};
+
+use super::build::show;
+use super::layout::{self, HEIGHT};
+use super::mesh::Mesh;
+use super::outline;
+use crate::context::Cx;
+use crate::fields::Fields;
+use crate::node::{Node, Value};
+use crate::report::{Problem, Span};
+use crate::unit::{ANGLE, LENGTH, OFFSET, flag, name, named, or_none, ticks};
+
+/// How far above or below the floor a point may be written.
+const STOREY: Len = Len::metres(1);
+/// How far a jump goes in a tick, unless it is given a time.
+const JUMP_SPEED: Len = Len::mm(100);
+
+/// The floor at the point that `values` give. `x z` is the floor there at height zero or below, or
+/// failing that the highest. Without a `level`, whose own faults are reported, any point will do.
+pub fn on_floor(cx: &Cx, level: Option<&Level>, owner: Span, values: &[Value]) -> Option<Vec3> {
+    let point = cx.point(owner, values, OFFSET)?;
+    let Some(level) = level else { return Some(point) };
+    let has_height = values.iter().flat_map(|value| value.text.split_whitespace()).count() == 3;
+    let under = |height| level.floor_under(point + Vec3::up(height)).map(|spot| spot.position);
+    let nearest = level.nearest(point).position;
+    let is_near = |floor: &Vec3| {
+        floor.flat().within(point.flat(), level.data().inset + Len::mm(10))
+            && (floor.y - point.y).abs() <= STOREY
+    };
+    let found = match has_height {
+        true => under(STOREY).filter(is_near),
+        false => under(STOREY).or_else(|| under(Len::WORLD)),
+    };
+    found.or(Some(nearest).filter(is_near)).or_else(|| {
+        let message = format!("\"{}\" is off the floor of `{}`", show(point), level.name());
+        let hint = format!("the nearest floor is at \"{}\"", show(nearest));
+        cx.error(values.first().map_or(owner, |first| first.span), Problem::new(message, hint));
+        None
+    })
+}
+
+/// Reads each child called `keyword`.
+fn each<'a, T>(
+    cx: &'a Cx,
+    level: &mut Fields<'a>,
+    keyword: &'a str,
+    mut read: impl FnMut(&'a Node, &mut Fields<'a>) -> Option<T>,
+) -> Vec<T> {
+    let one = |node| {
+        let mut fields = cx.fields(node);
+        let value = read(node, &mut fields);
+        fields.finish();
+        value
+    };
+    level.all(keyword).into_iter().filter_map(one).collect()
+}
+
+/// As [`each`], in order of name, for things that each need their own.
+fn each_named<'a, T: Named>(
+    cx: &'a Cx,
+    level: &mut Fields<'a>,
+    keyword: &'a str,
+    mut read: impl FnMut(Option<String>, &'a Node, &mut Fields<'a>) -> Option<T>,
+) -> Vec<(T, Span)> {
+    let mut all = each(cx, level, keyword, |node, fields| {
+        Some((read(fields.arg("a name", name), node, fields)?, node.title_span()))
+    });
+    all.sort_by(|a, b| a.0.name().cmp(b.0.name()));
+    for pair in all.windows(2).filter(|pair| pair[0].0.name() == pair[1].0.name()) {
+        let message = format!("there is already a {keyword} `{}`", pair[0].0.name());
+        cx.error(pair[1].1, Problem::new(message, format!("it is at {}", cx.place(pair[0].1))));
+    }
+    all
+}
+
+/// Reads the gates, and bars the edges under them.
+pub fn gates<'a>(
+    cx: &'a Cx,
+    level: &mut Fields<'a>,
+    mesh: Option<&mut Mesh>,
+    data: &mut LevelData,
+) {
+    let mut gates = each_named(cx, level, "gate", |name, _, fields| {
+        let (height, closed) = (layout::height(fields), fields.get("closed", flag));
+        let [from, to] = layout::ends(fields)?;
+        Some(Gate { name: name?, from, to, height, closed: closed.unwrap_or(false) })
+    });
+    if let Some((_, span)) = gates.get(MAX_GATES) {
+        cx.error(*span, format!("a level has at most {MAX_GATES} gates"));
+        gates.truncate(MAX_GATES);
+    }
+    let spans: Vec<Span> = gates.iter().map(|(_, span)| *span).collect();
+    data.gates = gates.into_iter().map(|(gate, _)| gate).collect::<Vec<_>>().into();
+    let Some(mesh) = mesh else { return };
+    for ((id, gate), span) in data.gates.iter().zip(spans) {
+        if mesh.bar(id, gate) != Some(true) {
+            let hint =
+                "put `from` and `to` at the walls or inside them, at the height of the floor";
+            let message = "this gate does not reach across the floor from wall to wall";
+            cx.error(span, Problem::new(message, hint));
+        }
+    }
+}
+
+/// Reads the rest, and checks it against `floor` if that could be built.
+pub fn read<'a>(cx: &'a Cx, level: &mut Fields<'a>, floor: Option<&Level>, data: &mut LevelData) {
+    let markers = each_named(cx, level, "marker", |name, node, fields| {
+        let facing = fields.get("facing", ANGLE).unwrap_or_default();
+        // A marker that is misplaced is still known, so that what names it is not also an error.
+        let position = on_floor(cx, floor, node.span(), fields.rest()).unwrap_or_default();
+        Some(Marker { name: name?, position, facing })
+    });
+    data.markers = markers.into_iter().map(|(marker, _)| marker).collect();
+
+    let items = each(cx, level, "item", |node, fields| {
+        let kind = fields.arg("a kind", name);
+        let respawn = fields.get("respawn", or_none(ticks(1..=216_000))).flatten();
+        let position = on_floor(cx, floor, node.span(), fields.rest())?;
+        Some(Item { kind: kind?, position, respawn })
+    });
+    data.items = items.into();
+
+    let areas = each_named(cx, level, "area", |name, node, fields| {
+        let height = fields.get("height", HEIGHT);
+        let outline = outline::read(cx, node, fields)?.corners;
+        let base = outline.iter().map(|at| at.y).min()?;
+        let (bottom, top) =
+            height.map_or((-Len::WORLD, Len::WORLD), |own| (base - STOREY / 2, base + own));
+        Some(Area { name: name?, outline, bottom, top })
+    });
+    for (area, span) in &areas {
+        if floor.is_some_and(|floor| !holds_floor(area, floor)) {
+            cx.warning(
+                *span,
+                format!("the area `{}` is unreachable: it holds no floor", area.name),
+            );
+        }
+    }
+    data.areas = areas.into_iter().map(|(area, _)| area).collect();
+
+    let links = each(cx, level, "jump", |_, fields| jump(cx, fields, floor, data));
+    data.links = links.concat().into();
+}
+
+fn holds_floor(area: &Area, level: &Level) -> bool {
+    let inner = super::mesh::triangulate(std::slice::from_ref(&area.outline)).unwrap_or_default();
+    let centre = |[a, b, c]: [Vec3; 3]| (a + b + c).map(|axis| axis / 3);
+    let under =
+        inner.into_iter().filter_map(|own| level.floor_under(Vec3 { y: area.top, ..centre(own) }));
+    (under.map(|spot| spot.position))
+        .chain(level.floor().flat_map(|own| [own[0], own[1], own[2], centre(own)]))
+        .any(|at| area.contains(at))
+}
+
+fn jump(
+    cx: &Cx,
+    fields: &mut Fields,
+    floor: Option<&Level>,
+    data: &LevelData,
+) -> Option<Vec<Link>> {
+    let [from, to] = ["from", "to"].map(|key| {
+        fields.require(key);
+        fields.one(key).and_then(|end| on_floor(cx, floor, end.span(), &end.args))
+    });
+    let time = fields.get("time", ticks(2..=600));
+    let arc = fields.get("arc", HEIGHT).unwrap_or(Len::metres(1));
+    let widest = fields.get("max-radius", LENGTH).unwrap_or(Len::WORLD);
+    let gate = fields.get("gate", named("gate", &data.gates));
+    let ways = 1 + usize::from(fields.get("both-ways", flag).unwrap_or(false));
+    let (from, to) = (from?, to?);
+    let ticks = time.unwrap_or((from.distance(to).raw() / JUMP_SPEED.raw()).clamp(20, 600) as u16);
+    let link = Link { from, to, ticks, arc, widest, gate };
+    Some([link, Link { from: to, to: from, ..link }][..ways].to_vec())
+}
