@@ -94,10 +94,11 @@ impl Mover<'_> {
         }
 
         let under = level.floor_under(to + Vec3::up(SLACK)).map(|spot| Stand::at(spot, to));
+        let gap = |stand: Stand| (to.y - stand.spot.position.y).abs();
         let floor = match under {
             // Another storey has to be clearly nearer than the one that they walked on.
-            Some(under) if is_in_line && under.lift + GROUNDED >= walked.lift => Some(walked),
-            Some(under) if !is_beside || under.lift <= walked.lift + GROUNDED => Some(under),
+            Some(under) if is_in_line && gap(under) + GROUNDED >= gap(walked) => Some(walked),
+            Some(under) if !is_beside || gap(under) <= gap(walked) + SKIN => Some(under),
             _ => is_beside.then_some(walked),
         };
         if let Some(stand) = floor.filter(|stand| stand.lift <= MAX_LIFT) {
