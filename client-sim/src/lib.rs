@@ -1,1 +1,22 @@
-//! Bots, a simulated network and the fairness observer for Aggro.
+//! Bots, a simulated network, and the observer that measures fairness.
+//!
+//! A bot and the observer must know nothing that a game could not: they read the display API and
+//! the pack. [`Fight`] joins real sessions to a real room in virtual time.
+
+mod bot;
+mod contact;
+mod fight;
+mod network;
+mod observer;
+mod participant;
+mod report;
+mod scenario;
+mod threat;
+
+pub use bot::Bot;
+pub use fight::{Client, Fight, TICK};
+pub use network::{Conditions, Pipe};
+pub use observer::Observer;
+pub use participant::{Participant, Pilot};
+pub use report::Report;
+pub use scenario::{Scenario, ScenarioError, simulate};

@@ -102,6 +102,8 @@ pub struct Missile {
     pub position: Point,
     /// Where it was at the tick before. It is dangerous all the way from there.
     pub from: Point,
+    /// Whether it can hurt this player.
+    pub hostile: bool,
 }
 
 /// A live hitbox, placed in the level.

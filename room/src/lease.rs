@@ -4,6 +4,7 @@ use aggro_protocol::control::Authority;
 use aggro_sim::capsule::Capsule;
 use aggro_sim::dice::Dice;
 use aggro_sim::id::{EnemyId, KindId, PlayerId};
+use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{EnemyOrder, Event, PlayerOrder, Stimulus};
 
 use crate::consequences::Source;
@@ -25,8 +26,10 @@ pub(crate) struct Lease {
     pub ledger: Ledger,
 }
 
-fn takes_grants(seat: &Seat) -> bool {
-    seat.mirror().is_some() && seat.link.as_ref().is_some_and(|link| link.backlog() < GRANT_BACKLOG)
+/// A mirror whose first frame is still ahead of the room would run an enemy into the future.
+fn takes_grants(seat: &Seat, now: Tick) -> bool {
+    seat.mirror().is_some_and(|mirror| mirror.timeline.tick() <= now)
+        && seat.link.as_ref().is_some_and(|link| link.backlog() < GRANT_BACKLOG)
 }
 
 impl Room {
@@ -46,7 +49,8 @@ impl Room {
         let (seats, mut left) = (&self.seats, RELEASES_PER_TICK);
         let admit = |capsule: &Capsule| {
             let master = capsule.rightful_master(None);
-            let ready = left > 0 && seats.iter().any(|s| Some(s.id) == master && takes_grants(s));
+            let ready = left > 0
+                && seats.iter().any(|s| Some(s.id) == master && takes_grants(s, self.tick));
             left -= usize::from(ready);
             ready
         };
@@ -57,7 +61,7 @@ impl Room {
     pub(crate) fn hand_off(&mut self, from: Option<usize>, capsule: Capsule) {
         let enemy = capsule.id;
         let wanted = capsule.rightful_master(None).and_then(|player| self.seat_of(player));
-        match wanted.filter(|seat| takes_grants(&self.seats[*seat])) {
+        match wanted.filter(|seat| takes_grants(&self.seats[*seat], self.tick)) {
             Some(seat) => self.grant(seat, capsule),
             None => {
                 self.counters.deferred_grants += u64::from(wanted.is_some());

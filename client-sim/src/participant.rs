@@ -1,0 +1,69 @@
+//! Whoever plays a session, with the observer looking over their shoulder.
+
+use std::time::Duration;
+
+use aggro_client::Session;
+use aggro_client::event::Event;
+use aggro_client::input::{Controls, Input};
+
+use crate::bot::Bot;
+use crate::observer::Observer;
+use crate::report::Report;
+
+/// Gives the input for each tick of a session.
+pub struct Pilot(Box<dyn FnMut(&Session) -> Input + Send>);
+
+impl Pilot {
+    /// A game with its own character controller.
+    pub fn new(input: impl FnMut(&Session) -> Input + Send + 'static) -> Pilot {
+        Pilot(Box::new(input))
+    }
+
+    /// A gamepad on the reference controller.
+    pub fn script(mut controls: impl FnMut(&Session) -> Controls + Send + 'static) -> Pilot {
+        Pilot::new(move |session| session.steer(controls(session)))
+    }
+
+    pub fn bot(seed: u64) -> Pilot {
+        let mut bot = Bot::new(seed);
+        Pilot::script(move |session| bot.decide(session))
+    }
+
+    /// Stands still.
+    pub fn idle() -> Pilot {
+        Pilot::script(|_| Controls::default())
+    }
+
+    pub fn input(&mut self, session: &Session) -> Input {
+        (self.0)(session)
+    }
+}
+
+pub struct Participant {
+    pub pilot: Pilot,
+    pub observer: Observer,
+}
+
+impl Participant {
+    pub fn new(pilot: Pilot) -> Participant {
+        Participant { pilot, observer: Observer::default() }
+    }
+
+    /// One rendered frame: lives the ticks that are due, and passes on each event. Hand the session
+    /// its datagrams before, and send what it has to transmit after.
+    pub fn play(&mut self, session: &mut Session, now: Duration, mut heard: impl FnMut(Event)) {
+        for _ in 0..session.due(now) {
+            session.submit(self.pilot.input(session));
+            self.observer.watch(session.latest(), session.stage().content(), now);
+        }
+        while let Some(event) = session.poll_event() {
+            self.observer.hear(&event);
+            heard(event);
+        }
+    }
+
+    /// This player's counts so far, but for disconnects, which only the transport knows of.
+    pub fn report(&self, session: &Session) -> Report {
+        Report { players_joined: 1, ..self.observer.report().with_stats(session.stats()) }
+    }
+}

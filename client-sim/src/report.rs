@@ -1,0 +1,116 @@
+//! What a run measured.
+
+use aggro_client::Stats;
+use serde::Serialize;
+
+/// Counted from what clients saw, except where a field says otherwise.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Report {
+    pub players_joined: u64,
+    /// Connections that ended although no one asked for that.
+    pub disconnects: u64,
+    /// Grants applied.
+    pub handoffs: u64,
+    /// Attacks on players that reached a confirmed verdict, and four of the outcomes.
+    pub attacks: u64,
+    pub hits: u64,
+    pub evades: u64,
+    pub guards: u64,
+    pub parries: u64,
+    /// Confirmed, although the display showed the player invulnerable or outside the shape.
+    pub unfair_hits: u64,
+    /// Displayed, and never confirmed.
+    pub forgiven_hits: u64,
+    /// Judged by the server past the stall budget.
+    pub absent_hits: u64,
+    /// Players' confirmed hits on enemies.
+    pub strikes: u64,
+    /// Checksum mismatches of honest clients.
+    pub desyncs: u64,
+    /// Timelines closed for any reason.
+    pub resets: u64,
+    /// Violations that the server detected, in a simulation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cheats_caught: Option<u64>,
+    pub enemy_updates: u64,
+    /// Bytes of poses, other players' included.
+    pub snapshot_bytes: u64,
+    /// Datagram payload.
+    pub bytes_down: u64,
+    pub bytes_up: u64,
+    /// The longest that a connected client had no new tick for an enemy that it had not released.
+    pub max_freeze_ms: u64,
+    /// The most that any one client saw.
+    pub wins: u64,
+    pub wipes: u64,
+    /// The room's final state, in a simulation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state_hash: Option<String>,
+}
+
+impl Report {
+    pub(crate) fn with_stats(self, stats: Stats) -> Report {
+        Report {
+            handoffs: stats.handoffs,
+            desyncs: stats.desyncs,
+            resets: stats.resets,
+            enemy_updates: stats.enemy_updates,
+            snapshot_bytes: stats.snapshot_bytes,
+            bytes_down: stats.bytes_in,
+            bytes_up: stats.bytes_out,
+            ..self
+        }
+    }
+
+    /// Adds another client's counts.
+    pub fn merge(&mut self, other: &Report) {
+        macro_rules! sum {
+            ($($field:ident)*) => { $(self.$field += other.$field;)* };
+        }
+        sum!(players_joined disconnects handoffs attacks hits evades guards parries unfair_hits);
+        sum!(forgiven_hits absent_hits strikes desyncs resets enemy_updates snapshot_bytes);
+        sum!(bytes_down bytes_up);
+        self.max_freeze_ms = self.max_freeze_ms.max(other.max_freeze_ms);
+        self.wins = self.wins.max(other.wins);
+        self.wipes = self.wipes.max(other.wipes);
+    }
+
+    /// Of the hits that were displayed or confirmed.
+    pub fn forgiven_percent(&self) -> f64 {
+        100.0 * self.forgiven_hits as f64 / (self.hits + self.forgiven_hits).max(1) as f64
+    }
+}
+
+impl std::fmt::Display for Report {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Report { players_joined, disconnects, resets, desyncs, handoffs, strikes, .. } = self;
+        let Report { attacks, hits, evades, guards, parries, max_freeze_ms, .. } = self;
+        let Report { unfair_hits, forgiven_hits, absent_hits, enemy_updates, .. } = self;
+        let (forgiven, each) =
+            (self.forgiven_percent(), self.snapshot_bytes as f64 / (*enemy_updates).max(1) as f64);
+        writeln!(
+            f,
+            "players    {players_joined} joined, {disconnects} disconnects, {resets} resets, {desyncs} desyncs"
+        )?;
+        writeln!(
+            f,
+            "enemies    {handoffs} handoffs, {strikes} struck, longest freeze {max_freeze_ms} ms"
+        )?;
+        writeln!(
+            f,
+            "attacks    {attacks}: {hits} hit, {evades} evaded, {guards} guarded, {parries} parried"
+        )?;
+        writeln!(
+            f,
+            "fairness   {unfair_hits} unfair, {forgiven_hits} forgiven ({forgiven:.1}%), {absent_hits} judged absent"
+        )?;
+        write!(f, "poses      {enemy_updates} enemy updates, {each:.2} B each")?;
+        if self.wins + self.wipes > 0 {
+            write!(f, "\nresults    {} won, {} wiped", self.wins, self.wipes)?;
+        }
+        if let Some(caught @ 1..) = self.cheats_caught {
+            write!(f, "\ncheats     {caught} caught")?;
+        }
+        self.state_hash.iter().try_for_each(|hash| write!(f, "\nstate      {hash}"))
+    }
+}
