@@ -11,8 +11,8 @@ use crate::diagnostic::Diagnostics;
 use crate::difficulty::{self, Difficulty};
 use crate::manifest::Manifest;
 use crate::report::Report;
+use crate::script::{self, Test};
 use crate::source::Sources;
-
 use crate::{balance, content, level, unit};
 
 /// What a check found. There is a pack unless there is an error.
@@ -21,6 +21,8 @@ use crate::{balance, content, level, unit};
 pub struct Checked {
     pub pack: Option<Pack>,
     pub diagnostics: Diagnostics,
+    /// The pack's own tests.
+    pub tests: Vec<Test>,
 }
 
 impl Checked {
@@ -33,9 +35,9 @@ impl Checked {
 /// Compiles a pack, and tells every error and warning.
 pub fn check(sources: &Sources, registry: &Registry) -> Checked {
     let report = Report::default();
-    let pack = Book::read(sources, &report)
+    let compiled = Book::read(sources, &report)
         .and_then(|book| compile(&Cx { sources, registry, report: &report, book: &book }));
-    Checked { pack, diagnostics: report.finish() }
+    Checked { diagnostics: report.finish(), ..compiled.unwrap_or_default() }
 }
 
 /// Reads a folder and checks it.
@@ -51,7 +53,7 @@ pub fn load_dir(dir: impl AsRef<Path>, registry: &Registry) -> Result<Pack, Diag
     check_dir(dir, registry).into_result()
 }
 
-fn compile(cx: &Cx) -> Option<Pack> {
+fn compile(cx: &Cx) -> Option<Checked> {
     let manifest = Manifest::read(cx)?;
     let names = difficulty::names(cx, &manifest);
     let balance = balance::read(cx, &names);
@@ -63,12 +65,14 @@ fn compile(cx: &Cx) -> Option<Pack> {
         numbers(&cx);
         content::compile(&cx, difficulty, &manifest, &levels)
     });
-    let difficulties = contents.collect::<Vec<_>>().into();
+    let contents = contents.collect::<Vec<_>>().into();
     if cx.errors() > 0 {
         return None;
     }
-    let pack = Pack::new(PackData { levels, difficulties }, cx.registry);
-    pack.map_err(|error| cx.file_error("", error.to_string())).ok()
+    let pack = Pack::new(PackData { levels, difficulties: contents }, cx.registry);
+    let pack = pack.map_err(|error| cx.file_error("", error.to_string())).ok()?;
+    let tests = script::read(cx, pack.data(), &difficulties);
+    (cx.errors() == 0).then(|| Checked { pack: Some(pack), tests, ..Checked::default() })
 }
 
 /// Checks the form of each `number NAME VALUE`. Its unit is checked wherever it is used.

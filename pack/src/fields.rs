@@ -69,6 +69,22 @@ impl<'a> Fields<'a> {
         self.settings().filter(|setting| setting.is(key)).collect()
     }
 
+    /// Reads every setting called `key`, leaving out those that have a fault.
+    pub fn each<T>(
+        &mut self,
+        key: &'a str,
+        mut read: impl FnMut(&mut Fields<'a>) -> Option<T>,
+    ) -> Vec<(Span, T)> {
+        let cx = self.cx;
+        let line = |node: &'a Node| {
+            let mut inner = Fields::new(cx, node);
+            let value = read(&mut inner);
+            inner.finish();
+            Some((node.span(), value?))
+        };
+        self.all(key).into_iter().filter_map(line).collect()
+    }
+
     /// The setting called `key`, which may be given once.
     pub fn one(&mut self, key: &'a str) -> Option<&'a Node> {
         let all = self.all(key);

@@ -3,8 +3,6 @@
 //! It must not know about rooms or networks. What it makes depends only on what the files mean:
 //! not on their names, order, layout or spelling.
 
-#![allow(dead_code)]
-
 mod balance;
 mod book;
 mod brain;
@@ -20,7 +18,9 @@ pub mod limits;
 mod manifest;
 mod node;
 mod overlay;
+mod reference;
 mod report;
+mod script;
 mod sheet;
 mod shipped;
 mod source;
@@ -31,6 +31,8 @@ mod watch;
 pub use compile::{Checked, check, check_dir, load_dir};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use manifest::FORMAT;
+pub use reference::reference;
+pub use script::{ExpectationResult, Test, TestResult};
 pub use shipped::{embedded, from_kdl};
 pub use source::Sources;
 pub use watch::{Watcher, Watching};

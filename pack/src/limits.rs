@@ -29,3 +29,11 @@ pub const MAX_ROWS: usize = 65_536;
 pub const MAX_COLUMNS: usize = 256;
 /// Tabs of a workbook that are searched for a table.
 pub const MAX_TABS: usize = 32;
+pub const MAX_TEST_PLAYERS: usize = 8;
+/// Lines and settings in one test.
+pub const MAX_TEST_LINES: usize = 512;
+pub const MAX_TEST_SEEDS: u32 = 100_000;
+/// Any time in a test: half an hour.
+pub const MAX_TEST_TICKS: u32 = 108_000;
+/// Seeds × ticks × bodies in one test.
+pub const MAX_TEST_WORK: u64 = 100_000_000;

@@ -10,6 +10,7 @@ use crate::report::Report;
 use crate::source::Sources;
 
 static DEFAULT: Dir = include_dir!("$CARGO_MANIFEST_DIR/../packs/default");
+static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/../packs/starter");
 
 /// What [`from_kdl`] adds for each sort of declaration that its text lacks.
 const FILLERS: [(&str, &str); 4] = [
@@ -23,6 +24,11 @@ impl Sources {
     /// The files of the pack that is served when no other is given.
     pub fn embedded() -> Sources {
         Sources::included(&DEFAULT)
+    }
+
+    /// The files that a new pack begins with.
+    pub fn starter() -> Sources {
+        Sources::included(&STARTER)
     }
 
     /// One text, completed as [`from_kdl`] describes.

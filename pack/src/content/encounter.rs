@@ -30,11 +30,11 @@ pub fn read<'a>(
     let middle = level.map_or(Vec3::ZERO, |level| level.nearest(Vec3::ZERO).position);
     let wait = or_none(ticks(0..=MAX_WAIT));
 
-    let mut entrances = reader.lines(fields, "entrance", place);
+    let mut entrances = fields.each("entrance", place);
     if entrances.is_empty() {
         entrances.push((node.span(), middle));
     }
-    let spawns = reader.lines(fields, "spawn", |line| {
+    let spawns = fields.each("spawn", |line| {
         let kind = line.arg("a kind of enemy", named("enemy", &reader.names.kinds));
         let at = reader.keyed(line, "at", |at| Some(((), place(at)?))).into_values().next();
         let count = line.get_or("count", whole(0..=MAX_ENEMIES as i64), "1");

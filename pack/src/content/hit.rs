@@ -72,7 +72,7 @@ pub fn settings<'a>(reader: &Reader<'a>, fields: &mut Fields<'a>, base: Hit) -> 
     let words = |line: &mut Fields<'a>| {
         line.rest().iter().map(|tag| reader.cx.read(tag, unit::name)).collect::<Option<Vec<_>>>()
     };
-    tags.extend(reader.lines(fields, "tags", words).into_iter().flat_map(|(_, words)| words));
+    tags.extend(fields.each("tags", words).into_iter().flat_map(|(_, words)| words));
     let grab = reader.keyed(fields, "grab", |line| {
         let motion = line.arg("the motion that holds the victim", named("motion", &names.motions));
         let hold = line.point_in("hold", NEARBY).unwrap_or(Vec3::ground(0, 1));

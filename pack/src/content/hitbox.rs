@@ -23,7 +23,7 @@ struct Key {
 
 /// A motion's hitboxes in order of frame, and what each of their groups deals.
 pub fn read<'a>(reader: &Reader<'a>, fields: &mut Fields<'a>) -> (Vec<(Span, Hitbox)>, Vec<HitId>) {
-    let mut lines = reader.lines(fields, "hitbox", |line| {
+    let mut lines = fields.each("hitbox", |line| {
         let (frames, group) = (frames(line), line.get("group", unit::name));
         let (hit, shapes) = (hit::read(reader, line), shapes(reader, line, frames));
         Some((frames?, group, hit, shapes?))
@@ -61,7 +61,7 @@ fn shapes<'a>(
 ) -> Option<Vec<Shape>> {
     let (before, owner) = (reader.cx.errors(), hitbox.span());
     let mut sorts = ["arc", "capsule", "sphere"]
-        .map(|sort| reader.lines(hitbox, sort, |line| key(sort, line)))
+        .map(|sort| hitbox.each(sort, |line| key(sort, line)))
         .into_iter()
         .filter(|keys| !keys.is_empty());
     let fault = |span, message: &str, hint: &str| {

@@ -132,22 +132,6 @@ impl<'a> Reader<'a> {
         nodes.into_iter().map(read).collect()
     }
 
-    /// Reads each setting called `key`, leaving out those that have a fault.
-    fn lines<T>(
-        &self,
-        fields: &mut Fields<'a>,
-        key: &'a str,
-        mut read: impl FnMut(&mut Fields<'a>) -> Option<T>,
-    ) -> Vec<(Span, T)> {
-        let line = |node: &'a Node| {
-            let mut inner = self.cx.fields(node);
-            let value = read(&mut inner);
-            inner.finish();
-            Some((node.span(), value?))
-        };
-        fields.all(key).into_iter().filter_map(line).collect()
-    }
-
     /// Reads lines that each give something for one key, in order of key.
     fn keyed<K: Ord, T>(
         &self,
@@ -156,7 +140,7 @@ impl<'a> Reader<'a> {
         read: impl FnMut(&mut Fields<'a>) -> Option<(K, T)>,
     ) -> BTreeMap<K, T> {
         let mut all = BTreeMap::new();
-        for (span, (name, value)) in self.lines(fields, key, read) {
+        for (span, (name, value)) in fields.each(key, read) {
             if all.insert(name, value).is_some() {
                 self.cx
                     .error(span, Problem::new(format!("this `{key}` repeats another"), "keep one"));

@@ -33,14 +33,13 @@ pub fn read<'a>(reader: &Reader<'a>, node: &Node, fields: &mut Fields<'a>) -> Mo
         let meter = line.arg("a meter", named("meter", &reader.names.meters));
         meter.zip(line.arg("an amount", points(0)))
     });
-    let travel = reader.lines(fields, "travel", |line| {
+    let travel = fields.each("travel", |line| {
         let mut axis = |key| line.get(key, NEARBY).unwrap_or_default().wide();
         let amounts = [axis("right"), axis("up"), axis("forward")];
         Some((frames(line)?, amounts))
     });
-    let turns = reader.lines(fields, "turn", |line| {
-        frames(line).zip(line.need("by", TURN).map(|amount| [amount]))
-    });
+    let turns =
+        fields.each("turn", |line| frames(line).zip(line.need("by", TURN).map(|amount| [amount])));
     let step = |[x, y, z]: [i64; 3]| {
         let [x, y, z] = [x, y, z].map(|raw| Len::from_raw(aggro_sim::math::narrow(raw)));
         Vec3::new(x, y, z)
@@ -97,7 +96,7 @@ fn spread<const N: usize>(
 fn windows<'a>(reader: &Reader<'a>, fields: &mut Fields<'a>) -> Vec<(Span, Window)> {
     let mut all = Vec::new();
     let mut add = |key, kind: &dyn Fn(&mut Fields<'a>) -> WindowKind| {
-        all.extend(reader.lines(fields, key, |line| {
+        all.extend(fields.each(key, |line| {
             let kind = kind(line);
             Some(Window { frames: frames(line)?, kind })
         }));
@@ -119,7 +118,7 @@ fn windows<'a>(reader: &Reader<'a>, fields: &mut Fields<'a>) -> Vec<(Span, Windo
 fn cues<'a>(reader: &Reader<'a>, fields: &mut Fields<'a>) -> Vec<(Span, Cue)> {
     let (mut all, names) = (Vec::new(), &reader.names);
     let mut add = |key, kind: &dyn Fn(&mut Fields<'a>) -> Option<CueKind>| {
-        all.extend(reader.lines(fields, key, |line| {
+        all.extend(fields.each(key, |line| {
             let (frame, kind) = (line.arg("a frame", frame()), kind(line));
             Some(Cue { frame: frame?, kind: kind? })
         }));

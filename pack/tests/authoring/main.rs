@@ -3,7 +3,9 @@
 mod content;
 mod folders;
 mod layers;
+mod manual;
 mod messages;
+mod scripts;
 mod sheets;
 mod untrusted;
 
@@ -42,4 +44,19 @@ fn motion<'c>(content: &'c Content, name: &str) -> &'c Motion {
 fn damage(content: &Content, name: &str) -> Vec<i32> {
     let total = |hit: &Hit| hit.damage.iter().map(|(_, points)| points).sum();
     motion(content, name).groups.iter().map(|hit| total(&content.hits[*hit])).collect()
+}
+
+/// Runs a pack's own tests. It must have no diagnostics.
+fn run_tests(sources: &Sources) -> Vec<aggro_pack::TestResult> {
+    let registry = Registry::default();
+    let checked = check(sources, &registry);
+    assert_eq!(checked.diagnostics, Default::default());
+    checked.tests.iter().map(|test| test.run(checked.pack.as_ref().unwrap(), &registry)).collect()
+}
+
+/// Says how many tests the pack has, and fails unless they all pass.
+fn passing(sources: &Sources) -> usize {
+    let results = run_tests(sources);
+    results.iter().for_each(|result| assert!(result.passed, "\n{result}"));
+    results.len()
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::id::{KindId, LevelId};
 use crate::math::{Len, Vec3};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Encounter {
     pub name: String,
     pub level: LevelId,
