@@ -6,7 +6,7 @@ use crate::context::Cx;
 use crate::node::{Node, Value};
 use crate::report::{Problem, Span};
 use crate::source::extension;
-use crate::unit::{Quantity, Unit};
+use crate::unit::{OFFSET, Quantity, Unit};
 
 /// A setting may be written `key=value` or as a child `key value`. Every getter reports its own
 /// faults and gives `None` for them, so ask for everything before using `?`, then call `finish`.
@@ -131,7 +131,11 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// An optional point. See [`Cx::point`].
+    /// An optional point in a level. See [`Cx::point`].
+    pub fn point(&mut self, key: &'a str) -> Option<Vec3> {
+        self.point_in(key, OFFSET)
+    }
+
     pub fn point_in(&mut self, key: &'a str, axis: Quantity<Len>) -> Option<Vec3> {
         let setting = self.one(key)?;
         let mut inner = Fields::new(self.cx, setting);
