@@ -117,7 +117,7 @@ impl Cast {
         display.shots.extend(timeline.dangers().shots().iter().filter_map(|held| {
             let (from, to) = held.flight(content)?;
             let (attack, projectile) = (held.shot.attack, held.shot.projectile);
-            let hostile = attack.by.enemy().is_some();
+            let hostile = !held.harmless;
             Some(Missile { attack, projectile, position: point(to), from: point(from), hostile })
         }));
         (display.tick, display.view, display.live) = (timeline.tick(), view, true);

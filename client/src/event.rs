@@ -22,12 +22,20 @@ pub enum Event {
     Joined(PlayerId, String),
     Left(PlayerId),
     Died(BodyId),
+    /// A dead player lives again, by a revival or a respawn.
+    Revived(PlayerId),
+    /// The encounter has begun. A new connection is told this, the wave, the phases and the ending.
+    Started,
+    /// Waves count from 1.
+    Wave(u16),
     /// A boss has entered the named phase.
     Phase(EnemyId, String),
     Won,
     Wiped,
-    /// A game event, by the name that the pack gave it.
-    Custom(Option<EnemyId>, String),
+    /// The encounter has been set up again, and waits to start.
+    Restarted,
+    /// A game event, by the name that the pack gave it, with its value.
+    Custom { enemy: EnemyId, name: String, thousandths: i32 },
 }
 
 /// How one attack ended for one body.
@@ -54,7 +62,11 @@ impl From<News> for Event {
             News::Phase(enemy, name) => Event::Phase(enemy, name),
             News::Won => Event::Won,
             News::Wiped => Event::Wiped,
-            News::Custom(enemy, name) => Event::Custom(enemy, name),
+            News::Custom(enemy, name, value) => Event::Custom { enemy, name, thousandths: value.0 },
+            News::Revived(player) => Event::Revived(player),
+            News::Started => Event::Started,
+            News::Wave(wave) => Event::Wave(wave),
+            News::Reset => Event::Restarted,
         }
     }
 }

@@ -8,6 +8,7 @@ use crate::report::{Problem, Report};
 const KEYED: &[&str] = &[
     "apply",
     "cancel",
+    "close",
     "cost",
     "damage",
     "drain",
@@ -18,6 +19,7 @@ const KEYED: &[&str] = &[
     "invulnerable",
     "meter",
     "move",
+    "open",
     "parry",
     "parryable",
     "resist",

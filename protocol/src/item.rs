@@ -2,6 +2,7 @@
 //! every snapshot repeats the part of it that has not been acknowledged.
 
 use aggro_sim::body::Playing;
+use aggro_sim::brain::Number;
 use aggro_sim::codec;
 use aggro_sim::hit::Verdict;
 use aggro_sim::id::{BodyId, EnemyId, PlayerId};
@@ -75,7 +76,11 @@ pub enum News {
     Won,
     Wiped,
     /// A game event, by the name that the pack gave it.
-    Custom(Option<EnemyId>, String),
+    Custom(EnemyId, String, Number),
+    Revived(PlayerId),
+    Started,
+    Wave(u16),
+    Reset,
 }
 
 impl Item {

@@ -56,7 +56,14 @@ impl Room {
                         self.rewind(seat, view, &strike);
                     }
                 }
+                Event::Harmed(body, damage) => {
+                    if let Some(lease) = body.enemy().and_then(|enemy| self.leases.get_mut(&enemy)) {
+                        lease.ledger.add(None, damage);
+                    }
+                }
                 Event::Died(body) => self.mourn(body),
+                Event::Revived(player) => self.player_revived(player),
+                Event::Raising { by, at, radius, percent } => self.raise(by, at, radius, percent),
                 Event::Removed(enemy) => {
                     self.leases.remove(&enemy);
                     self.enemy_removed(enemy);
@@ -82,6 +89,9 @@ impl Room {
                 }
                 if let Some(seat) = seat {
                     self.seats[seat].tell(&Item::Verdict(victim, verdict));
+                }
+                if attacker.player().is_some() && verdict.damage > 0 {
+                    self.note_hurt(enemy);
                 }
             }
         }

@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 
 use aggro_protocol::item::Closure;
+use aggro_sim::brain::Number;
 use aggro_sim::hit::Outcome;
 use aggro_sim::id::EnemyId;
 use aggro_sim::player::Violation;
-use aggro_sim::tick::Tick;
-use serde::Serialize;
+use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
+use serde::{Serialize, Serializer, ser};
 
 /// Players whose damage to one enemy is kept by name. Any more count as nobody's.
 const MAX_SHARES: usize = 128;
@@ -60,12 +61,61 @@ pub enum Happening {
         body: Who,
         shares: Vec<Share>,
     },
+    /// A dead player lives again, by a revival or a respawn.
+    Revived {
+        player: String,
+    },
+    /// `by` is the enemy whose add it is.
+    Spawned {
+        enemy: EnemyId,
+        kind: String,
+        by: Option<EnemyId>,
+    },
+    /// A command, a victory or a reset has removed an enemy.
+    Despawned {
+        enemy: EnemyId,
+    },
+    Phase {
+        enemy: EnemyId,
+        kind: String,
+        phase: String,
+    },
+    /// A game event that a brain emitted, or the kind of a gimmick that it used.
+    Custom {
+        enemy: EnemyId,
+        name: String,
+        #[serde(serialize_with = "decimal")]
+        value: Number,
+    },
+    /// An enemy could not get to where it was going. At most one a second for the room.
+    Stuck {
+        enemy: EnemyId,
+        kind: String,
+    },
+    Gate {
+        gate: String,
+        closed: bool,
+    },
+    Started,
+    /// Waves count from 1.
+    Wave {
+        wave: u16,
+    },
+    Won,
+    Wiped,
+    /// The encounter has been set up again.
+    Reset,
     /// At most one a second for each player; `total` counts them all.
     Cheat {
         player: String,
         offence: Offence,
         total: u32,
     },
+}
+
+fn decimal<S: Serializer>(number: &Number, out: S) -> Result<S::Ok, S::Error> {
+    let exact: serde_json::Number = number.to_string().parse().map_err(ser::Error::custom)?;
+    exact.serialize(out)
 }
 
 /// A body by name. The name or the kind is missing if the body has since left the room.
@@ -179,11 +229,13 @@ pub struct Feed {
     events: VecDeque<Event>,
     kept: usize,
     last: u64,
+    /// When a stuck enemy may next be reported.
+    stuck_due: Tick,
 }
 
 impl Feed {
     pub(crate) fn new(kept: usize) -> Feed {
-        Feed { events: VecDeque::new(), kept: kept.max(1), last: 0 }
+        Feed { events: VecDeque::new(), kept: kept.max(1), last: 0, stuck_due: Tick(0) }
     }
 
     pub(crate) fn push(&mut self, tick: Tick, what: Happening) {
@@ -192,6 +244,14 @@ impl Feed {
         }
         self.last += 1;
         self.events.push_back(Event { id: self.last, tick, what });
+    }
+
+    pub(crate) fn may_report_stuck(&mut self, now: Tick) -> bool {
+        let is_due = self.stuck_due <= now;
+        if is_due {
+            self.stuck_due = now + TICKS_PER_SECOND;
+        }
+        is_due
     }
 
     /// The id of the newest event; zero before the first.

@@ -1,7 +1,7 @@
 //! Gets each committed attack to the players that it could reach, other than its master.
 
 use aggro_sim::hazard::{Hazard, HazardId};
-use aggro_sim::id::{BodyId, EnemyId};
+use aggro_sim::id::EnemyId;
 use aggro_sim::math::Len;
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
 use aggro_sim::timeline::Stimulus;
@@ -34,17 +34,17 @@ impl Watched {
 
 impl Room {
     pub(crate) fn spread_hazard(&mut self, from: Option<usize>, hazard: Hazard) {
+        self.follow_hazard(hazard);
         let (content, now) = (self.stage.content(), self.tick);
-        let (attacker, (first, last), sight) = match hazard {
-            Hazard::Swing(swing) => (BodyId::Enemy(swing.enemy), swing.live(content), Len::ZERO),
-            Hazard::Shot(shot) => (shot.attack.by, (shot.attack.start, shot.last()), SHOT_SIGHT),
+        let ((first, last), sight) = match hazard {
+            Hazard::Swing(swing) => (swing.live(content), Len::ZERO),
+            Hazard::Shot(shot) => ((shot.attack.start, shot.last()), SHOT_SIGHT),
         };
-        let lease = attacker.enemy().and_then(|enemy| self.leases.get(&enemy));
-        let faction = lease.map(|lease| content.kinds[lease.kind].build.faction);
         for (index, seat) in self.seats.iter_mut().enumerate() {
             let player = seat.player();
-            let is_foe = faction.is_some_and(|faction| faction != player.build(content).faction);
-            if Some(index) == from || seat.mirror().is_none() || !is_foe {
+            let is_foe = hazard.faction(content) != player.build(content).faction;
+            let matters = is_foe || matches!(hazard, Hazard::Shot(_));
+            if Some(index) == from || seat.mirror().is_none() || !matters {
                 continue;
             }
             // The player's present runs ahead of the mirror, and their view behind it.
@@ -59,6 +59,7 @@ impl Room {
     }
 
     pub(crate) fn end_hazard(&mut self, from: Option<usize>, id: HazardId, at: Tick) {
+        self.drop_hazard(id, at);
         for (index, seat) in self.seats.iter_mut().enumerate() {
             // A shot that another player stopped is still flying on its master's timeline.
             let holds_own = matches!(id, HazardId::Shot(_))

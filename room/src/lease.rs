@@ -134,8 +134,10 @@ impl Room {
         match &mut seat.presence {
             Presence::Present(_) => seat.issue(Stimulus::Player(order), self.tick),
             Presence::Absent { player, .. } => {
-                order.apply(player, self.stage.content(), self.tick);
+                let mut events = Vec::new();
+                order.apply(player, self.stage.content(), self.tick, &mut events);
                 seat.offer_reset(None);
+                self.absorb(Source::Server, &mut events);
             }
         }
     }

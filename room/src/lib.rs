@@ -6,11 +6,15 @@
 #![deny(clippy::float_arithmetic)]
 
 mod audit;
+pub mod command;
 mod consequences;
+mod crossfire;
 mod director;
+mod effects;
 pub mod feed;
 mod hazards;
 mod interest;
+mod items;
 mod lease;
 mod link;
 mod mirror;
@@ -22,6 +26,7 @@ mod settings;
 pub mod status;
 
 pub use audit::Breach;
+pub use director::Progress;
 pub use link::LinkId;
 pub use presence::{Entry, JoinError, MAX_NAME_BYTES};
 pub use room::{Output, Room};

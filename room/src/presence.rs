@@ -65,6 +65,7 @@ impl Room {
         }
         self.seats[seat].link = Some(link);
         self.seats[seat].offer_reset(None);
+        self.brief(seat);
         let welcome = Welcome {
             player: self.seats[seat].id,
             tick: self.tick,

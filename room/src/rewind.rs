@@ -9,7 +9,7 @@ use aggro_sim::id::{EnemyId, KindId};
 use aggro_sim::math::{Len, Ratio, Vec3};
 use aggro_sim::shape::{Cylinder, Shape};
 use aggro_sim::tick::Tick;
-use aggro_sim::timeline::{EnemyOrder, Stimulus};
+use aggro_sim::timeline::EnemyOrder;
 
 use crate::room::Room;
 
@@ -112,7 +112,8 @@ impl Room {
                 continue;
             }
             if let Part::Shot(_) = attack.part {
-                seat.issue(Stimulus::HazardEnd(HazardId::Shot(attack), attack.start), self.tick);
+                let at = seat.mirror().map_or(self.tick, |mirror| mirror.timeline.tick()) + 1;
+                self.end_hazard(None, HazardId::Shot(attack), at);
             }
             self.counters.rewound_hits += 1;
             self.order_enemy(enemy, EnemyOrder::Blow(strike.blow));

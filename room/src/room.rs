@@ -14,6 +14,7 @@ use aggro_sim::tick::{Tick, ticks_from_ms};
 use aggro_sim::timeline::{Event, Stimulus, Troop};
 
 use crate::consequences::Source;
+use crate::crossfire::Followed;
 use crate::director::Director;
 use crate::feed::{Feed, Offence};
 use crate::lease::Lease;
@@ -50,6 +51,7 @@ pub struct Room {
     pub(crate) own: Troop,
     pub(crate) leases: BTreeMap<EnemyId, Lease>,
     pub(crate) director: Director,
+    pub(crate) crossfire: Vec<Followed>,
     /// Every body as of the last snapshot, in order of id.
     pub(crate) poses: Vec<Pose>,
     pub(crate) past: Past,
@@ -57,6 +59,7 @@ pub struct Room {
     pub(crate) counters: Counters,
     pub(crate) outputs: VecDeque<Output>,
     pub(crate) next_player: u32,
+    pub(crate) next_enemy: u32,
     pub(crate) next_link: u32,
     /// When the server's own timeline is next told of the rest of the room.
     pub(crate) world_due: Tick,
@@ -73,19 +76,20 @@ impl Room {
             own: Troop::new(settings.authority == Authority::Target),
             leases: BTreeMap::new(),
             director: Director::default(),
+            crossfire: Vec::new(),
             poses: Vec::new(),
             past: Past::default(),
             feed: Feed::new(settings.kept_events),
             counters: Counters::default(),
             outputs: VecDeque::new(),
             next_player: 0,
+            next_enemy: 0,
             next_link: 0,
             world_due: Tick(0),
             events: Vec::new(),
             stage,
             settings,
         };
-        room.own.world.gates = room.stage.level().initial_gates();
         room.begin_encounter();
         room
     }

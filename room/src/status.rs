@@ -72,6 +72,8 @@ pub struct Counters {
     pub closed_disconnected: u64,
     pub desyncs: u64,
     pub offences: u64,
+    /// Times that an enemy found no path, or made no progress along one.
+    pub routes_given_up: u64,
     /// Packets with frames of a closed timeline.
     pub stale_packets: u64,
     /// Datagram payload.
@@ -132,7 +134,8 @@ impl Room {
 
     /// A digest of every player and enemy, and of who masters what.
     pub fn state_hash(&self) -> u64 {
-        let start = codec::checksum(&(self.tick, self.dice, self.feed.last(), &self.own.world));
+        let room = (self.tick, self.dice, self.feed.last(), &self.own.world, &self.director);
+        let start = codec::checksum(&room);
         let players = (self.seats.iter())
             .fold(start, |sum, seat| codec::checksum(&(sum, seat.epoch, seat.player())));
         self.troops().fold(players, |sum, (master, troop)| {

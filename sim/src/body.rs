@@ -70,6 +70,8 @@ pub struct Body {
     pub aim: Option<Angle>,
     pub health: i32,
     pub max_health: i32,
+    /// The damage that it deals before any modifier, in percent.
+    pub might: u16,
     pub playing: Option<Playing>,
     pub push: Option<Push>,
     /// One for each of the build's meters.
@@ -87,6 +89,7 @@ impl Body {
             aim: None,
             health: build.health,
             max_health: build.health,
+            might: 100,
             playing: None,
             push: None,
             gauges: build.meters.iter().take(MAX_METERS).map(|meter| full(meter.max)).collect(),
@@ -211,6 +214,15 @@ impl Body {
         }
     }
 
+    /// Changes its greatest health, and keeps the share of it that it has, to the nearest point.
+    pub fn resize(&mut self, max_health: i32) {
+        let (old, new) = (i64::from(self.max_health.max(1)), i64::from(max_health.max(1)));
+        if self.is_alive() {
+            self.health = ((i64::from(self.health) * new + old / 2) / old).clamp(1, new) as i32;
+        }
+        self.max_health = new as i32;
+    }
+
     /// The whole points in a meter, if the body has it.
     pub fn meter(&self, meter: MeterId, build: &Build) -> Option<i32> {
         let index = build.meters.iter().position(|known| known.id == meter)?;
@@ -255,7 +267,8 @@ impl Body {
 
     /// Its factor on the damage that it deals, in percent.
     pub fn power(&self, content: &Content) -> u16 {
-        self.factor(content, |modifier| modifier.damage_dealt).clamp(0, 0xffff) as u16
+        let factor = self.factor(content, |modifier| modifier.damage_dealt);
+        percent_of(factor, self.might.into()).clamp(0, 0xffff) as u16
     }
 
     /// Its top speed, from a `base` one.

@@ -10,7 +10,7 @@ use crate::dice::Dice;
 use crate::hit::Attack;
 use crate::id::{BodyId, EnemyId, KindId, PlayerId};
 use crate::level::{Gates, Spot};
-use crate::math::{Angle, Len, Vec3};
+use crate::math::{Angle, Len, Vec3, percent_of};
 use crate::pack::Stage;
 use crate::route::Route;
 use crate::scene::Scene;
@@ -139,6 +139,12 @@ impl Capsule {
             let age = self.tick.since(tumble.start).min(0x7fff) as i32;
             (tumble.velocity.y * age - (GRAVITY * age).scaled(age, 2)).max(Len::ZERO)
         })
+    }
+
+    /// Sets its health and the damage that it deals, in percent of its kind's.
+    pub fn scale(&mut self, health: u16, damage: u16, content: &Content) {
+        self.body.resize(percent_of(self.data(content).build.health, health.into()));
+        self.body.might = damage;
     }
 
     pub(crate) fn wish_for(&mut self, focus: Focus) {

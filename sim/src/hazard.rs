@@ -6,7 +6,7 @@ use crate::body::Playing;
 use crate::content::Content;
 use crate::controller::Ground;
 use crate::hit::{Attack, Blow, Part};
-use crate::id::{BodyId, EnemyId, KindId, ProjectileId};
+use crate::id::{BodyId, EnemyId, FactionId, KindId, ProjectileId};
 use crate::level::{Gates, Spot};
 use crate::math::{Angle, Len, Ratio, Vec3};
 use crate::pack::Stage;
@@ -31,6 +31,14 @@ impl Hazard {
         match self {
             Hazard::Swing(swing) => HazardId::Swing(swing.enemy, swing.tick),
             Hazard::Shot(shot) => HazardId::Shot(shot.attack),
+        }
+    }
+
+    /// The faction that it does not harm.
+    pub fn faction(&self, content: &Content) -> FactionId {
+        match self {
+            Hazard::Swing(swing) => content.kinds[swing.kind].build.faction,
+            Hazard::Shot(shot) => shot.faction,
         }
     }
 
@@ -106,9 +114,9 @@ impl Swing {
 
     /// Its live hitboxes, placed in the level.
     pub fn strikes<'c>(&self, content: &'c Content) -> impl Iterator<Item = Strike> + use<'c> {
-        let by = BodyId::Enemy(self.enemy);
+        let (by, faction) = (BodyId::Enemy(self.enemy), content.kinds[self.kind].build.faction);
         let wielder =
-            Wielder { by, position: self.spot.position, facing: self.facing, power: self.power };
+            Wielder { by, faction, position: self.spot.position, facing: self.facing, power: self.power };
         wielder.strikes(self.playing, content, self.tick)
     }
 }
@@ -124,6 +132,7 @@ pub struct Strike {
 #[derive(Clone, Copy)]
 pub(crate) struct Wielder {
     pub by: BodyId,
+    pub faction: FactionId,
     pub position: Vec3,
     pub facing: Angle,
     pub power: u16,
@@ -163,6 +172,8 @@ pub(crate) struct Launch {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shot {
     pub attack: Attack,
+    /// Its shooter's, which it does not harm.
+    pub faction: FactionId,
     pub projectile: ProjectileId,
     pub origin: Vec3,
     pub velocity: Vec3,
@@ -192,7 +203,8 @@ impl Shot {
         }
         let attack = Attack { by: wielder.by, start: now, part: Part::Shot(launch.cue) };
         let (projectile, ticks) = (launch.projectile, data.ticks);
-        let mut shot = Shot { attack, projectile, origin, velocity, ticks, power: wielder.power };
+        let Wielder { faction, power, .. } = wielder;
+        let mut shot = Shot { attack, faction, projectile, origin, velocity, ticks, power };
 
         // A muzzle that pokes through a wall does not put the shot on its far side.
         if !ground.level.sees(Vec3 { y: origin.y, ..wielder.position }, origin, ground.gates) {

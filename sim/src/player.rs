@@ -252,7 +252,8 @@ impl Player {
     pub(crate) fn wielder(&self, content: &Content) -> Wielder {
         let power = percent_of(self.body.power(content).into(), self.stats.damage.into());
         let (by, power) = (BodyId::Player(self.id), power.clamp(0, 0xffff) as u16);
-        Wielder { by, position: self.position(), facing: self.body.facing, power }
+        let faction = self.build(content).faction;
+        Wielder { by, faction, position: self.position(), facing: self.body.facing, power }
     }
 
     /// Whether a player from outside this process refers only to what `stage` has.

@@ -18,6 +18,24 @@ impl Number {
         Number(units.saturating_mul(1000))
     }
 
+    /// Reads a decimal such as `-1.25` or `2e3`, to the nearest thousandth, if it is in range.
+    pub fn parse(text: &str) -> Option<Number> {
+        let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+        if !fraction.bytes().all(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        let fraction = &fraction[..fraction.len().min(24)];
+        let digits: i128 = format!("{whole}{fraction}").parse().ok()?;
+        let shift = i32::from(exponent.parse::<i16>().ok()?) + 3 - fraction.len() as i32;
+        let thousandths = match (shift, 10_i128.checked_pow(shift.unsigned_abs())) {
+            (0.., scale) => digits.checked_mul(scale?)?,
+            (_, Some(scale)) => digits.checked_add(digits.signum() * scale / 2)? / scale,
+            (_, None) => 0,
+        };
+        thousandths.try_into().ok().map(Number)
+    }
+
     pub fn of_ticks(ticks: u32) -> Number {
         Number(narrow(i64::from(ticks) * 1000))
     }
@@ -82,6 +100,13 @@ impl std::fmt::Debug for Number {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_decimal_is_read_to_the_nearest_thousandth_or_not_at_all() {
+        let read = ["7", "-0.5", "1.2496", "2e3", "1.5E-2", "1e-300"].map(Number::parse);
+        assert_eq!(read, [7000, -500, 1250, 2_000_000, 15, 0].map(|raw| Some(Number(raw))));
+        assert_eq!(["", "1.2.3", "3m", "2147484", "1e300", "1.-2"].map(Number::parse), [None; 6]);
+    }
 
     #[test]
     fn a_number_prints_as_it_was_written() {

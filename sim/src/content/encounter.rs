@@ -1,8 +1,10 @@
-//! Who fights where.
+//! Who fights where, and what starts, wins and resets the fight.
 
 use serde::{Deserialize, Serialize};
 
+use crate::brain::{Number, RoomVariableId};
 use crate::id::{KindId, LevelId};
+use crate::level::GateId;
 use crate::math::{Len, Vec3};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,7 +17,29 @@ pub struct Encounter {
     pub player_respawn: Option<u32>,
     /// How many enemies may attack one player at a time.
     pub attack_slots: Option<u8>,
+    /// The enemies that are there before it starts.
     pub spawns: Vec<Spawn>,
+    pub start: Beat,
+    /// In order. Each waits for the one before it.
+    pub waves: Vec<Beat>,
+    /// Without one the fight has no end.
+    pub win: Option<Win>,
+    /// Without one the fight goes on when every player is dead.
+    pub wipe: Option<Wipe>,
+    pub per_player: Scaling,
+    /// Adds alive at once, whichever enemies called them.
+    pub max_adds: u16,
+}
+
+impl Encounter {
+    pub fn beats(&self) -> impl Iterator<Item = &Beat> {
+        [&self.start].into_iter().chain(&self.waves).chain(self.win.iter().map(|win| &win.beat))
+    }
+
+    /// Its opening spawns, and then those of each beat.
+    pub fn all_spawns(&self) -> impl Iterator<Item = &Spawn> {
+        self.spawns.iter().chain(self.beats().flat_map(|beat| &beat.spawns))
+    }
 }
 
 /// `count` enemies, scattered within `radius` of `at`.
@@ -23,8 +47,68 @@ pub struct Encounter {
 pub struct Spawn {
     pub kind: KindId,
     pub count: u16,
+    /// More for each player after the first, in hundredths of an enemy.
+    pub per_player: u16,
     pub at: Vec3,
     pub radius: Len,
     /// Ticks from an enemy's removal until another takes its place; `None` is never.
     pub respawn: Option<u32>,
+}
+
+/// One step of a fight: its start, a wave, or its victory.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Beat {
+    /// It is set off when all of these hold,
+    pub when: Vec<Trigger>,
+    /// or when it has waited this many ticks.
+    pub timeout: Option<u32>,
+    /// Ticks from being set off until it happens.
+    pub delay: u32,
+    /// Each gate that it moves, and whether it closes.
+    pub gates: Vec<(GateId, bool)>,
+    /// Unless empty, where players enter from then on.
+    pub entrances: Vec<Vec3>,
+    pub spawns: Vec<Spawn>,
+}
+
+/// Something that a beat waits for. Areas are numbered by their place in the level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Trigger {
+    /// At least this many players are in play.
+    Players(u8),
+    /// A player in play is in this area.
+    Enters(u16),
+    /// Every player in play is.
+    Gathered(u16),
+    /// A player has damaged a foe.
+    Hurt,
+    /// At most this many foes are alive or due to respawn. A win also waits for the last wave.
+    Remaining(u16),
+    /// An enemy of this kind has died, and no other is alive.
+    Slain(KindId),
+    /// A room variable is at least this.
+    Variable(RoomVariableId, Number),
+    /// The beat has waited this many ticks.
+    After(u32),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Win {
+    pub beat: Beat,
+    /// Ticks until the encounter is set up again; `None` is never.
+    pub reset: Option<u32>,
+}
+
+/// What follows when every player is dead.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Wipe {
+    /// Ticks until the encounter is set up again; `None` is never.
+    pub reset: Option<u32>,
+}
+
+/// What every foe gains for each player after the first, in percent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Scaling {
+    pub health: u16,
+    pub damage: u16,
 }

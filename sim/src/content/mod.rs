@@ -6,7 +6,7 @@ mod hit;
 mod motion;
 
 pub use build::{Build, Class, Depletion, Kind, MAX_METERS, Meter, Policy, Sensors, Targeting};
-pub use encounter::{Encounter, Spawn};
+pub use encounter::{Beat, Encounter, Scaling, Spawn, Trigger, Win, Wipe};
 pub use hit::{Grab, Hit, Modifier, Projectile};
 pub use motion::{
     Cue, CueKind, Frames, Hitbox, MAX_GROUPS, MIN_WIND_UP, Motion, Window, WindowKind,

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::content::{Content, MIN_WIND_UP};
 use crate::hazard::{Hazard, HazardId, Shot, Strike, Swing};
 use crate::hit::{Attack, Part};
-use crate::id::{BodyId, EnemyId};
+use crate::id::{EnemyId, FactionId};
 use crate::math::Vec3;
 use crate::pack::Stage;
 use crate::shape::Cylinder;
@@ -33,6 +33,8 @@ pub struct HeldShot {
     pub shot: Shot,
     /// Launched on this timeline, so it flies at the timeline's tick and not at the view's.
     pub own: bool,
+    /// A player's or an ally's, which is held only to be shown.
+    pub harmless: bool,
     last: Tick,
     next: Tick,
     /// The first tick judged by the latest frame.
@@ -41,6 +43,10 @@ pub struct HeldShot {
 }
 
 impl HeldShot {
+    fn is_the_players(&self) -> bool {
+        self.own && self.shot.attack.by.player().is_some()
+    }
+
     /// Where it flew from and to during the latest frame, once it is in the air.
     pub fn flight(&self, content: &Content) -> Option<(Vec3, Vec3)> {
         let at = |tick| self.shot.position(tick, content);
@@ -48,13 +54,19 @@ impl HeldShot {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Dangers {
+    /// The player's.
+    faction: FactionId,
     swings: Vec<HeldSwing>,
     shots: Vec<HeldShot>,
 }
 
 impl Dangers {
+    pub(super) fn new(faction: FactionId) -> Dangers {
+        Dangers { faction, swings: Vec::new(), shots: Vec::new() }
+    }
+
     /// The swings as they stand at `view`, where that tick is judged. A display that takes an
     /// enemy's place from here shows exactly what can hit.
     pub fn swings_at(&self, view: Tick) -> impl Iterator<Item = &Swing> {
@@ -75,13 +87,14 @@ impl Dangers {
     /// Whether anything that could still hit the player is held.
     pub fn is_threatening(&self) -> bool {
         !self.swings.is_empty()
-            || self.shots.iter().any(|held| held.shot.attack.by.enemy().is_some())
+            || self.shots.iter().any(|held| !held.harmless)
     }
 
     /// Holds a hazard from the server, to be judged from `view` on.
     pub(super) fn hold(&mut self, hazard: Hazard, view: Tick, content: &Content) {
         match hazard {
             Hazard::Shot(shot) => self.hold_shot(shot, false, view),
+            Hazard::Swing(_) if hazard.faction(content) == self.faction => {}
             Hazard::Swing(swing) => {
                 let (first, last) = swing.live(content);
                 // The view ran past the commit unaware, so the player may have seen no wind-up.
@@ -104,8 +117,11 @@ impl Dangers {
 
     pub(super) fn hold_shot(&mut self, shot: Shot, own: bool, from: Tick) {
         let (last, next) = (shot.last(), shot.attack.start.max(from));
-        if next <= last && self.shots.len() < MAX_HAZARDS {
-            self.shots.push(HeldShot { shot, own, last, next, swept_from: next, touched: false });
+        let harmless = shot.faction == self.faction || shot.attack.by.player().is_some();
+        // Those that are only shown must not crowd out those that count.
+        let most = if harmless && !own { MAX_HAZARDS / 2 } else { MAX_HAZARDS };
+        if next <= last && self.shots.len() < most {
+            self.shots.push(HeldShot { shot, own, harmless, last, next, swept_from: next, touched: false });
         }
     }
 
@@ -150,7 +166,7 @@ impl Dangers {
     /// The player's own shots, as they sweep the tick `now`.
     pub(super) fn fly_missiles(&mut self, now: Tick, content: &Content, strikes: &mut Vec<Strike>) {
         for held in &mut self.shots {
-            if matches!(held.shot.attack.by, BodyId::Player(_)) && now <= held.last {
+            if held.is_the_players() && now <= held.last {
                 (held.swept_from, held.next) = (now, now + 1);
                 strikes.push(held.shot.strike(now, content));
             }
@@ -188,13 +204,13 @@ impl Dangers {
                 }
             }
         }
-        for held in self.shots.iter_mut().filter(|held| held.shot.attack.by.enemy().is_some()) {
+        for held in self.shots.iter_mut().filter(|held| !held.is_the_players()) {
             let clock = if held.own { now } else { view };
             held.swept_from = held.next;
             for tick in (held.next - 1).until(clock.min(held.last)) {
                 held.next = tick + 1;
                 let strike = held.shot.strike(tick, content);
-                if !held.touched && touching(&strike) {
+                if !held.touched && !held.harmless && touching(&strike) {
                     held.touched = true;
                     touches.push(strike);
                 }

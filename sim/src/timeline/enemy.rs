@@ -103,10 +103,14 @@ impl<'a> Enemy<'a> {
             match kind {
                 CueKind::Heal(points) => body.heal(points),
                 CueKind::Modifier(modifier) => body.modify(modifier, content, now),
-                CueKind::Revive { .. } => {}
+                CueKind::Revive { radius, percent } => {
+                    let (by, at) = (BodyId::Enemy(self.capsule.id), body.position());
+                    self.events.push(Event::Raising { by, at, radius, percent });
+                }
                 CueKind::Shoot { projectile, muzzle, spread } => {
                     let wielder = Wielder {
                         by: BodyId::Enemy(self.capsule.id),
+                        faction: content.kinds[self.capsule.kind].build.faction,
                         position: body.position(),
                         facing: body.aim.unwrap_or(body.facing),
                         power: body.power(content),
@@ -151,14 +155,37 @@ impl<'a> Enemy<'a> {
     }
 
     pub fn obey(&mut self, order: &EnemyOrder) {
-        if !self.capsule.body.is_alive() {
-            return;
+        if self.capsule.body.is_alive() {
+            self.carry_out(order);
         }
+        if *order == EnemyOrder::Despawn {
+            self.capsule.removal = Some(self.scene.now);
+        }
+    }
+
+    fn carry_out(&mut self, order: &EnemyOrder) {
         match order {
             EnemyOrder::Blow(blow) => self.suffer(blow),
             EnemyOrder::Parried => self.stagger(),
             EnemyOrder::Claim { ticket, granted } => {
                 self.capsule.brain.answer_claim(*ticket, *granted);
+            }
+            EnemyOrder::Damage(points) => self.harm(*points),
+            EnemyOrder::Heal(points) => self.capsule.body.heal(*points),
+            EnemyOrder::Teleport(spot) => {
+                self.force(None);
+                self.shock(Shock::Stagger);
+                let capsule = &mut *self.capsule;
+                (capsule.body.spot, capsule.home) = (*spot, *spot);
+                (capsule.body.push, capsule.route) = Default::default();
+            }
+            EnemyOrder::Scale { health, damage } => {
+                self.capsule.scale(*health, *damage, self.content());
+            }
+            EnemyOrder::Despawn => {
+                self.capsule.body.health = 0;
+                self.force(None);
+                self.shock(Shock::Death);
             }
         }
     }
@@ -187,6 +214,15 @@ impl<'a> Enemy<'a> {
             self.die();
         } else if staggered {
             self.stagger();
+        }
+    }
+
+    fn harm(&mut self, points: i32) {
+        let lost = points.min(self.capsule.body.health.saturating_sub(self.health_floor())).max(0);
+        self.capsule.body.health -= lost;
+        self.events.push(Event::Harmed(BodyId::Enemy(self.capsule.id), lost));
+        if !self.capsule.body.is_alive() {
+            self.die();
         }
     }
 

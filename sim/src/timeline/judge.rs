@@ -28,10 +28,18 @@ impl Timeline {
                 events.push(Event::SwingBegun(swing));
             }
             for (cue, kind) in self.player.body.cues(content, now) {
-                if let CueKind::Shoot { projectile, muzzle, spread } = kind {
-                    let launch = Launch { cue, projectile, muzzle, spread };
-                    let shot = Shot::launch(wielder, launch, None, self.ground(stage), now);
-                    self.dangers.hold_shot(shot, true, now);
+                match kind {
+                    CueKind::Shoot { projectile, muzzle, spread } => {
+                        let launch = Launch { cue, projectile, muzzle, spread };
+                        let shot = Shot::launch(wielder, launch, None, self.ground(stage), now);
+                        self.dangers.hold_shot(shot, true, now);
+                        events.push(Event::Committed(Hazard::Shot(shot)));
+                    }
+                    CueKind::Revive { radius, percent } => {
+                        let (by, at) = (wielder.by, wielder.position);
+                        events.push(Event::Raising { by, at, radius, percent });
+                    }
+                    CueKind::Heal(_) | CueKind::Modifier(_) => {}
                 }
             }
             strikes.extend(wielder.strikes(playing, content, now));
@@ -51,7 +59,8 @@ impl Timeline {
                     self.troop
                         .enemy(stage, index, false, events)
                         .obey(&EnemyOrder::Blow(strike.blow));
-                    if self.dangers.stop_shot(strike.blow.attack).is_some() {
+                    if let Some(at) = self.dangers.stop_shot(strike.blow.attack) {
+                        events.push(Event::HazardEnded(HazardId::Shot(strike.blow.attack), at));
                         continue 'strikes;
                     }
                 }

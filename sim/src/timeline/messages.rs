@@ -6,8 +6,9 @@ use crate::brain::Effect;
 use crate::capsule::Capsule;
 use crate::hazard::{Hazard, HazardId, Strike};
 use crate::hit::{Blow, Verdict};
-use crate::id::{BodyId, EnemyId};
+use crate::id::{BodyId, EnemyId, PlayerId};
 use crate::level::Spot;
+use crate::math::{Len, Vec3};
 use crate::pack::Stage;
 use crate::player::{Report, Violation};
 use crate::senses::SwingBegun;
@@ -51,11 +52,27 @@ pub enum EnemyOrder {
     Parried,
     /// The room's answer to its claim of an item.
     Claim { ticket: u8, granted: bool },
+    /// Takes health, down to its phase's floor, whatever it resists.
+    Damage(i32),
+    Heal(i32),
+    /// Ends its motion, and gives it a new place and home.
+    Teleport(Spot),
+    /// Its health and the damage that it deals, in percent of its kind's.
+    Scale { health: u16, damage: u16 },
+    /// Removes it without a death.
+    Despawn,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PlayerOrder {
     Respawn(Spot),
+    /// Raises a dead player where they lie, with this share of their health.
+    Revive { percent: u8 },
+    Damage(i32),
+    Heal(i32),
+    Teleport(Spot),
+    /// Changes the stats that it gives.
+    Stats { health: Option<u16>, damage: Option<u16>, speed: Option<u16> },
 }
 
 impl Stimulus {
@@ -65,11 +82,12 @@ impl Stimulus {
         match self {
             Stimulus::Grant(capsule) => capsule.fits(stage),
             Stimulus::Enemy(_, EnemyOrder::Blow(blow)) => content.hits.has(blow.hit),
-            Stimulus::Player(PlayerOrder::Respawn(spot)) => stage.level().holds(*spot),
+            Stimulus::Player(PlayerOrder::Respawn(spot) | PlayerOrder::Teleport(spot))
+ | Stimulus::Enemy(_, EnemyOrder::Teleport(spot)) => stage.level().holds(*spot),
             Stimulus::Swing(swing) => content.motions.has(swing.motion),
             Stimulus::World(world) => world.fits(),
             Stimulus::Hazard(hazard) => hazard.fits(stage),
-            Stimulus::Enemy(_, EnemyOrder::Parried | EnemyOrder::Claim { .. })
+            Stimulus::Enemy(..) | Stimulus::Player(_)
             | Stimulus::HazardEnd(..)
             | Stimulus::Shown(..)
             | Stimulus::Rekey(_) => true,
@@ -92,7 +110,13 @@ pub enum Event {
     SwingBegun(SwingBegun),
     /// The player's attack is live. The server tests it against the enemies that are not here.
     Strike(Strike),
+    /// An order took this much health.
+    Harmed(BodyId, i32),
     Died(BodyId),
+    /// A dead player lives again.
+    Revived(PlayerId),
+    /// A motion of this body's raises the dead players of its faction who lie within `radius`.
+    Raising { by: BodyId, at: Vec3, radius: Len, percent: u8 },
     /// A dead enemy's body is gone.
     Removed(EnemyId),
     Effect(EnemyId, Effect),

@@ -8,6 +8,7 @@ mod dangers;
 mod enemy;
 mod judge;
 mod messages;
+mod orders;
 mod separation;
 mod troop;
 
@@ -65,7 +66,7 @@ impl Timeline {
         troop.master = Some(player.as_master(stage.content()));
         let mut past = VecDeque::with_capacity(CATCH_UP_TICKS as usize);
         past.extend(troop.master);
-        let (dangers, strikes) = Default::default();
+        let (dangers, strikes) = (Dangers::new(player.build(stage.content()).faction), Vec::new());
         Timeline {
             rules,
             tick: first - 1,
@@ -192,7 +193,7 @@ impl Timeline {
                 events.push(Event::Granted(capsule.id));
             }
             Stimulus::Enemy(enemy, order) => self.troop.order(stage, *enemy, order, events),
-            Stimulus::Player(order) => order.apply(&mut self.player, content, now),
+            Stimulus::Player(order) => order.apply(&mut self.player, content, now, events),
             Stimulus::Swing(swing) => self.troop.notice_swing(stage, *swing),
             Stimulus::World(world) => self.troop.world.clone_from(world),
             Stimulus::Hazard(hazard) => self.dangers.hold(*hazard, self.view, content),
@@ -226,14 +227,5 @@ impl Timeline {
     pub fn close(mut self) -> (Player, impl Iterator<Item = Capsule>) {
         self.player.held = None;
         (self.player, self.troop.disband())
-    }
-}
-
-impl PlayerOrder {
-    /// On a timeline, or on the server's copy of an absent player.
-    pub fn apply(&self, player: &mut Player, content: &crate::content::Content, now: Tick) {
-        match *self {
-            PlayerOrder::Respawn(spot) => player.respawn(spot, content, now),
-        }
     }
 }

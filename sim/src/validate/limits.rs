@@ -11,7 +11,8 @@ pub const MAX_HITS: usize = 32_768;
 /// Hitboxes, windows or cues in a motion; moves in a class; entrances; and any shorter list.
 pub const MAX_LIST: usize = 64;
 pub const MAX_SPAWNS: usize = 256;
-/// Enemies that an encounter spawns.
+pub const MAX_WAVES: usize = 128;
+/// Enemies in an encounter's opening or in one wave, for one player; and adds alive at once.
 pub const MAX_ENEMIES: usize = 512;
 
 /// Health, damage and meters.

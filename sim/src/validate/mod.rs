@@ -4,6 +4,7 @@
 //! A level checks itself as it is decoded, and brains are checked as they are bound.
 
 mod bodies;
+mod encounters;
 pub mod limits;
 mod motions;
 
@@ -13,7 +14,7 @@ use std::ops::RangeInclusive;
 
 use limits::*;
 
-use crate::content::{Content, Encounter, is_name};
+use crate::content::{Content, is_name};
 use crate::id::{Id, LevelId, Named, Table};
 use crate::level::Level;
 use crate::math::{Len, Vec3};
@@ -85,25 +86,9 @@ pub fn content(content: &Content, levels: &Table<LevelId, Level>) -> Vec<Fault> 
     motions::check(&mut check, content);
     bodies::check(&mut check, content);
     for each in content.encounters.rows() {
-        encounter(&mut check, each, content);
+        encounters::check(&mut check, each, content);
     }
     check.faults
-}
-
-fn encounter<'a>(check: &mut Check<'a>, encounter: &'a Encounter, content: &Content) {
-    check.about("encounter", &encounter.name);
-    check.rule(encounter.level.index() < check.levels.len(), "its level does not exist");
-    check.within("entrances", encounter.entrances.len(), 1..=MAX_LIST);
-    check.count("spawns", encounter.spawns.len(), MAX_SPAWNS);
-    check.rule(encounter.attack_slots != Some(0), "with no attack slots, nothing can attack");
-    let enemies = encounter.spawns.iter().map(|spawn| usize::from(spawn.count));
-    check.count("enemies", enemies.fold(0, usize::saturating_add), MAX_ENEMIES);
-    let places = encounter.spawns.iter().map(|spawn| &spawn.at).chain(&encounter.entrances);
-    check.rule(places.copied().all(Vec3::is_in_world), "a point lies outside the world");
-    for spawn in &encounter.spawns {
-        check.id("enemy", &content.kinds, spawn.kind);
-        check.length("a spawn's radius", spawn.radius, Len::WORLD);
-    }
 }
 
 /// Collects faults, each against the thing and part last named.

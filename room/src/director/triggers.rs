@@ -1,0 +1,56 @@
+//! Whether what a beat waits for has come about.
+
+use aggro_sim::content::{Beat, Trigger};
+use aggro_sim::id::Id;
+
+use super::Countdown;
+use super::party::is_being_moved;
+use crate::room::Room;
+use crate::seat::Seat;
+
+impl Room {
+    /// Sets `countdown` off if its beat's time has come. Waves still to come count as foes remaining
+    /// if `awaits_waves`.
+    pub(super) fn count_down(
+        &self,
+        countdown: Countdown,
+        beat: &Beat,
+        awaits_waves: bool,
+    ) -> Countdown {
+        if countdown.due.is_some() {
+            return countdown;
+        }
+        // Nothing starts, and no time runs out, in an empty room.
+        if self.seats.is_empty() && self.director.beats == 0 {
+            return Countdown { waiting_since: self.tick, due: None };
+        }
+        let waited = self.tick.since(countdown.waiting_since);
+        let is_set_off = beat.timeout.is_some_and(|timeout| waited >= timeout)
+            || beat.when.iter().all(|trigger| self.holds(*trigger, waited, awaits_waves));
+        Countdown { due: is_set_off.then(|| self.tick + beat.delay), ..countdown }
+    }
+
+    fn holds(&self, trigger: Trigger, waited: u32, awaits_waves: bool) -> bool {
+        let players = || self.seats.iter().filter(|seat| seat.is_in_play());
+        // After a reset a player's mirror still stands where the last fight left it.
+        let is_in = |area: u16, seat: &Seat| {
+            self.stage.level().areas()[usize::from(area)].contains(seat.player().position())
+                && !is_being_moved(seat)
+        };
+        let roster = &self.director.roster;
+        match trigger {
+            Trigger::Players(least) => players().count() >= usize::from(least),
+            Trigger::Enters(area) => players().any(|seat| is_in(area, seat)),
+            Trigger::Gathered(area) => {
+                players().next().is_some() && players().all(|seat| is_in(area, seat))
+            }
+            Trigger::Hurt => self.director.hurt,
+            Trigger::Remaining(most) => !awaits_waves && roster.foes_are_at_most(most),
+            Trigger::Slain(kind) => roster.is_slain(kind),
+            Trigger::Variable(variable, least) => {
+                self.own.world.variables.get(variable.index()).is_some_and(|value| *value >= least)
+            }
+            Trigger::After(ticks) => waited >= ticks,
+        }
+    }
+}
