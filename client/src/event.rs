@@ -35,7 +35,11 @@ pub enum Event {
     /// The encounter has been set up again, and waits to start.
     Restarted,
     /// A game event, by the name that the pack gave it, with its value.
-    Custom { enemy: EnemyId, name: String, thousandths: i32 },
+    Custom {
+        enemy: EnemyId,
+        name: String,
+        thousandths: i32,
+    },
 }
 
 /// How one attack ended for one body.

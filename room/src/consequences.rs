@@ -57,7 +57,8 @@ impl Room {
                     }
                 }
                 Event::Harmed(body, damage) => {
-                    if let Some(lease) = body.enemy().and_then(|enemy| self.leases.get_mut(&enemy)) {
+                    if let Some(lease) = body.enemy().and_then(|enemy| self.leases.get_mut(&enemy))
+                    {
                         lease.ledger.add(None, damage);
                     }
                 }

@@ -33,9 +33,16 @@ impl Room {
             Hazard::Shot(_) => return,
         };
         let faction = hazard.faction(content);
-        let has_rival = self.leases.values().any(|it| content.kinds[it.kind].build.faction != faction);
+        let has_rival =
+            self.leases.values().any(|it| content.kinds[it.kind].build.faction != faction);
         if has_rival && self.crossfire.len() < MAX_FOLLOWED {
-            self.crossfire.push(Followed { id: hazard.id(), hazard, next, last, landed: Vec::new() });
+            self.crossfire.push(Followed {
+                id: hazard.id(),
+                hazard,
+                next,
+                last,
+                landed: Vec::new(),
+            });
         }
     }
 

@@ -115,8 +115,13 @@ impl Swing {
     /// Its live hitboxes, placed in the level.
     pub fn strikes<'c>(&self, content: &'c Content) -> impl Iterator<Item = Strike> + use<'c> {
         let (by, faction) = (BodyId::Enemy(self.enemy), content.kinds[self.kind].build.faction);
-        let wielder =
-            Wielder { by, faction, position: self.spot.position, facing: self.facing, power: self.power };
+        let wielder = Wielder {
+            by,
+            faction,
+            position: self.spot.position,
+            facing: self.facing,
+            power: self.power,
+        };
         wielder.strikes(self.playing, content, self.tick)
     }
 }

@@ -49,8 +49,10 @@ pub fn read<'a>(
         spawns: site.spawns(fields),
         start: start.unwrap_or_else(|| waiting_for(Trigger::Players(1))),
         waves: waves.into_iter().map(|(_, wave)| wave).collect(),
-        win: site
-            .block(fields, "win", |line| Win { beat: site.beat(line, cleared), reset: reset(line) }),
+        win: site.block(fields, "win", |line| Win {
+            beat: site.beat(line, cleared),
+            reset: reset(line),
+        }),
         wipe: site.block(fields, "wipe", |line| Wipe { reset: reset(line) }),
         per_player: per_player.unwrap_or_default(),
         max_adds: fields.get_or("max-adds", whole(0..=MAX_ENEMIES as i64), "32"),

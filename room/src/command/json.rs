@@ -34,7 +34,8 @@ impl Command {
         match fields.left.keys().next() {
             None => Ok(command),
             Some(extra) => {
-                Err(Invalid.of(extra, format!("this command takes only {}", fields.asked.join(", "))))
+                Err(Invalid
+                    .of(extra, format!("this command takes only {}", fields.asked.join(", "))))
             }
         }
     }
@@ -84,7 +85,8 @@ impl Fields {
             "start" => Command::Start,
             "reset" => Command::Reset,
             other => {
-                let message = format!("there is no command {:?}; there are {TYPES}", shortened(other));
+                let message =
+                    format!("there is no command {:?}; there are {TYPES}", shortened(other));
                 return Err(Invalid.of("type", message));
             }
         })
@@ -104,7 +106,8 @@ impl Fields {
         let value = self.left.remove(field).filter(|value| !value.is_null());
         let read = |value: Value| {
             let given = || shortened(&value.to_string());
-            read(&value).map_err(|it| Invalid.of(field, format!("it must be {it}, not {}", given())))
+            read(&value)
+                .map_err(|it| Invalid.of(field, format!("it must be {it}, not {}", given())))
         };
         value.map(read).transpose()
     }

@@ -36,7 +36,12 @@ fn within<T: PartialOrd + Display>(field: &str, value: T, range: RangeInclusive<
     Err(Invalid.of(field, format!("it must be from {least} to {most}, not {value}")))
 }
 
-fn unknown<'a>(field: &str, what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> CommandError {
+fn unknown<'a>(
+    field: &str,
+    what: &str,
+    name: &str,
+    known: impl Iterator<Item = &'a str>,
+) -> CommandError {
     let known = known.take(32).collect::<Vec<_>>().join(", ");
     let known = if known.is_empty() { "none" } else { &known };
     Invalid.of(field, format!("there is no {what} {:?}; this room has {known}", shortened(name)))
@@ -83,16 +88,24 @@ impl Room {
             }
             Command::SetStats { player, health, damage, speed } => {
                 let stat = |field, value: &Option<u32>, least| {
-                    let check = |it| within(field, it, least..=MAX_FACTOR.into()).map(|it| it as u16);
+                    let check =
+                        |it| within(field, it, least..=MAX_FACTOR.into()).map(|it| it as u16);
                     value.map(check).transpose()
                 };
-                let (health, damage, speed) =
-                    (stat("health", health, 1)?, stat("damage", damage, 0)?, stat("speed", speed, 0)?);
-                self.order_player(self.reachable(player)?, PlayerOrder::Stats { health, damage, speed });
+                let (health, damage, speed) = (
+                    stat("health", health, 1)?,
+                    stat("damage", damage, 0)?,
+                    stat("speed", speed, 0)?,
+                );
+                self.order_player(
+                    self.reachable(player)?,
+                    PlayerOrder::Stats { health, damage, speed },
+                );
             }
             Command::Kick { player, reason } => {
                 if reason.len() > MAX_REASON_BYTES || reason.contains(char::is_control) {
-                    let limit = format!("at most {MAX_REASON_BYTES} bytes, and no control characters");
+                    let limit =
+                        format!("at most {MAX_REASON_BYTES} bytes, and no control characters");
                     return Err(Invalid.of("reason", format!("it has {limit}")));
                 }
                 let farewell = Farewell::Kicked(reason.clone());

@@ -154,7 +154,8 @@ impl Room {
                 group.due.push(now);
             }
             let Spawn { kind, at, radius, .. } = group.spawn;
-            let take = |due: &mut Tick| *due <= now && free.checked_sub(1).map(|n| free = n).is_some();
+            let take =
+                |due: &mut Tick| *due <= now && free.checked_sub(1).map(|n| free = n).is_some();
             for _ in 0..group.due.extract_if(.., take).count() {
                 let spot = self.scatter(kind, self.stage.level().nearest(at), radius);
                 self.spawn(kind, spot, Origin::Group(index as u16));
@@ -200,7 +201,9 @@ impl Room {
         let living = || self.director.roster.members.values().filter(|member| member.is_alive);
         let all = living().filter(|member| matches!(member.origin, Origin::Add(_))).count();
         let own = living().filter(|member| member.origin == Origin::Add(caller)).count();
-        if own < usize::from(cap) && all < usize::from(self.stage.encounter().max_adds) && self.free_places() > 0
+        if own < usize::from(cap)
+            && all < usize::from(self.stage.encounter().max_adds)
+            && self.free_places() > 0
         {
             self.spawn(kind, spot, Origin::Add(caller));
         }

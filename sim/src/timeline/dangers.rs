@@ -86,8 +86,7 @@ impl Dangers {
 
     /// Whether anything that could still hit the player is held.
     pub fn is_threatening(&self) -> bool {
-        !self.swings.is_empty()
-            || self.shots.iter().any(|held| !held.harmless)
+        !self.swings.is_empty() || self.shots.iter().any(|held| !held.harmless)
     }
 
     /// Holds a hazard from the server, to be judged from `view` on.
@@ -121,7 +120,15 @@ impl Dangers {
         // Those that are only shown must not crowd out those that count.
         let most = if harmless && !own { MAX_HAZARDS / 2 } else { MAX_HAZARDS };
         if next <= last && self.shots.len() < most {
-            self.shots.push(HeldShot { shot, own, harmless, last, next, swept_from: next, touched: false });
+            self.shots.push(HeldShot {
+                shot,
+                own,
+                harmless,
+                last,
+                next,
+                swept_from: next,
+                touched: false,
+            });
         }
     }
 

@@ -51,14 +51,20 @@ pub enum EnemyOrder {
     /// Another player parried it.
     Parried,
     /// The room's answer to its claim of an item.
-    Claim { ticket: u8, granted: bool },
+    Claim {
+        ticket: u8,
+        granted: bool,
+    },
     /// Takes health, down to its phase's floor, whatever it resists.
     Damage(i32),
     Heal(i32),
     /// Ends its motion, and gives it a new place and home.
     Teleport(Spot),
     /// Its health and the damage that it deals, in percent of its kind's.
-    Scale { health: u16, damage: u16 },
+    Scale {
+        health: u16,
+        damage: u16,
+    },
     /// Removes it without a death.
     Despawn,
 }
@@ -67,12 +73,18 @@ pub enum EnemyOrder {
 pub enum PlayerOrder {
     Respawn(Spot),
     /// Raises a dead player where they lie, with this share of their health.
-    Revive { percent: u8 },
+    Revive {
+        percent: u8,
+    },
     Damage(i32),
     Heal(i32),
     Teleport(Spot),
     /// Changes the stats that it gives.
-    Stats { health: Option<u16>, damage: Option<u16>, speed: Option<u16> },
+    Stats {
+        health: Option<u16>,
+        damage: Option<u16>,
+        speed: Option<u16>,
+    },
 }
 
 impl Stimulus {
@@ -83,11 +95,12 @@ impl Stimulus {
             Stimulus::Grant(capsule) => capsule.fits(stage),
             Stimulus::Enemy(_, EnemyOrder::Blow(blow)) => content.hits.has(blow.hit),
             Stimulus::Player(PlayerOrder::Respawn(spot) | PlayerOrder::Teleport(spot))
- | Stimulus::Enemy(_, EnemyOrder::Teleport(spot)) => stage.level().holds(*spot),
+            | Stimulus::Enemy(_, EnemyOrder::Teleport(spot)) => stage.level().holds(*spot),
             Stimulus::Swing(swing) => content.motions.has(swing.motion),
             Stimulus::World(world) => world.fits(),
             Stimulus::Hazard(hazard) => hazard.fits(stage),
-            Stimulus::Enemy(..) | Stimulus::Player(_)
+            Stimulus::Enemy(..)
+            | Stimulus::Player(_)
             | Stimulus::HazardEnd(..)
             | Stimulus::Shown(..)
             | Stimulus::Rekey(_) => true,
@@ -116,7 +129,12 @@ pub enum Event {
     /// A dead player lives again.
     Revived(PlayerId),
     /// A motion of this body's raises the dead players of its faction who lie within `radius`.
-    Raising { by: BodyId, at: Vec3, radius: Len, percent: u8 },
+    Raising {
+        by: BodyId,
+        at: Vec3,
+        radius: Len,
+        percent: u8,
+    },
     /// A dead enemy's body is gone.
     Removed(EnemyId),
     Effect(EnemyId, Effect),

@@ -9,7 +9,13 @@ use crate::tick::Tick;
 
 impl PlayerOrder {
     /// On a timeline, or on the server's copy of an absent player.
-    pub fn apply(&self, player: &mut Player, content: &Content, now: Tick, events: &mut Vec<Event>) {
+    pub fn apply(
+        &self,
+        player: &mut Player,
+        content: &Content,
+        now: Tick,
+        events: &mut Vec<Event>,
+    ) {
         let (me, was_alive) = (BodyId::Player(player.id), player.body.is_alive());
         match *self {
             PlayerOrder::Respawn(spot) => player.respawn(spot, content, now),
