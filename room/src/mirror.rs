@@ -11,6 +11,8 @@ use aggro_sim::pack::Stage;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{EnemyOrder, Event, Frame, Stimulus, Timeline};
 
+use crate::settings::Settings;
+
 /// Ticks ahead of the room that a frame may be. Later ones are ignored until their time nears.
 pub(crate) const MAX_LEAD: u32 = 120;
 /// Ticks that a view may take to get back into its window after a gap in the snapshots. It crosses
@@ -38,6 +40,7 @@ pub(crate) struct Desync {
 pub(crate) struct Mirror {
     pub timeline: Timeline,
     authority: Authority,
+    may_stall: bool,
     /// Accepted and not yet executed.
     frames: VecDeque<(Frame, Claim)>,
     /// The newest frame accepted.
@@ -54,16 +57,18 @@ pub(crate) struct Mirror {
 }
 
 impl Mirror {
-    pub fn new(timeline: Timeline, authority: Authority) -> Mirror {
+    pub fn new(timeline: Timeline, settings: &Settings, now: Tick) -> Mirror {
         Mirror {
             newest: Frame { tick: timeline.tick(), ..Frame::default() },
             timeline,
-            authority,
+            authority: settings.authority,
+            may_stall: settings.stall_ticks.is_some(),
             frames: VecDeque::new(),
             unapplied: VecDeque::new(),
             issued: 0,
-            snapshots: VecDeque::new(),
-            acknowledged: Tick(0),
+            // No earlier snapshot carried a stimulus for this timeline.
+            snapshots: VecDeque::from([(now, 0)]),
+            acknowledged: now,
             trailing_since: None,
             breach: None,
         }
@@ -134,7 +139,7 @@ impl Mirror {
         if !(least..=self.issued).contains(&frame.applied) {
             return Err(Closure::Unapplied);
         }
-        if !is_last {
+        if !is_last || !self.may_stall {
             return Ok(());
         }
         if frame.view + (VIEW_DELAY + VIEW_SLACK) >= snapshot {

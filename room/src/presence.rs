@@ -161,7 +161,7 @@ impl Room {
             return seat.offer_reset(None);
         }
         let timeline = Timeline::new(&self.stage, rules, Player::clone(player), first.tick);
-        seat.presence = Presence::Present(Box::new(Mirror::new(timeline, self.settings.authority)));
+        seat.presence = Presence::Present(Box::new(Mirror::new(timeline, &self.settings, now)));
         let player = seat.name.clone();
         self.feed.push(now, Happening::Present { player });
         self.send_world(index);
