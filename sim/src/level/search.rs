@@ -186,10 +186,12 @@ impl Level {
             let is_behind = edge.is_some_and(|edge| edge.is_within(2, apex));
             let bend =
                 [(0, 1), (1, -1)].into_iter().filter(|_| !is_behind).find_map(|(own, sign)| {
-                    let to = ends[own] - apex;
-                    if sides[own].0.cross(to) * sign < 0 {
+                    let (to, other) = (ends[own] - apex, sides[1 - own].0);
+                    // A corner that is exactly in line is still one that a body must go round.
+                    let grazes = |side: Point| side.cross(to) == 0 && side.dot(to) > side.squared();
+                    if sides[own].0.cross(to) * sign < 0 || grazes(sides[own].0) {
                         None
-                    } else if sides[1 - own].0.cross(to) * sign > 0 {
+                    } else if other.cross(to) * sign > 0 || grazes(other) {
                         Some(1 - own)
                     } else {
                         sides[own] = (to, index);

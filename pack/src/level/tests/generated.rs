@@ -9,6 +9,9 @@ use super::*;
 
 type Flat = [f64; 2];
 
+/// A wall may move 1 cm as its corners are welded, and again as they meet other edges.
+const WELD: f64 = 0.022;
+
 /// `AGGRO_LEVEL_SEEDS` asks for a longer run.
 fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("AGGRO_LEVEL_SEEDS").map_or(120, |count| count.parse().unwrap())
@@ -208,7 +211,7 @@ fn no_push_takes_a_body_off_the_floor_or_into_a_wall() {
                     apart(flat(before.position), flat(spot.position)),
                 );
                 assert!(
-                    level.holds(spot) && clearance > radius - 0.015,
+                    level.holds(spot) && clearance > radius - WELD,
                     "{seed}: {spot:?} has {clearance} of {radius}"
                 );
                 assert!(
@@ -232,7 +235,7 @@ fn a_random_spot_is_in_range_and_can_be_walked_to() {
         let Some(from) = yard.free_point(&mut dice, radius) else { continue };
         let around = level.nearest(at(from[0], 0.0, from[1]));
         let to = flat(level.random_spot(around, len(9.0), len(radius), OPEN, &mut dice).position);
-        assert!(apart(from, to) <= 9.01 && yard.clearance(to) > radius - 0.015, "{seed}");
+        assert!(apart(from, to) <= 9.01 && yard.clearance(to) > radius - WELD, "{seed}");
         assert!(yard.is_passable([from, to], radius - 0.02), "{seed}");
         distance += apart(from, to);
     }

@@ -151,3 +151,13 @@ fn a_jump_link_is_flown_one_way_by_bodies_that_fit_it() {
     assert_eq!(Traveller::new(&level, low, len(0.5)).go(high).0, Way::GaveUp(GiveUp::NoPath));
     assert_eq!(Traveller::new(&level, high, len(0.7)).go(low).0, Way::GaveUp(GiveUp::NoPath));
 }
+
+#[test]
+fn a_corner_that_is_exactly_in_line_with_the_goal_is_walked_round() {
+    let level = level(
+        r#"floor "0 3 0" "8 3 4"; floor "4 3 4" "8 3 8"; stairs from="0 0 6" to="4 3 6" width=4"#,
+    );
+    for [from, to] in [[6.0, 2.0], [2.0, 6.0]].map(|ends| ends.map(|both| at(both, 3.0, both))) {
+        assert_eq!(Traveller::new(&level, from, len(0.5)).go(to).0, Way::Arrived);
+    }
+}
