@@ -32,6 +32,25 @@ pub fn read(cx: &Cx, difficulties: &[String]) -> Vec<Override> {
     cells.into_iter().map(|((.., difficulty), (_, patch))| Override { difficulty, patch }).collect()
 }
 
+/// The names that a header can hold, by what [`header_name`] makes of them.
+fn spellings<'a>(cx: &Cx<'a>) -> BTreeMap<String, &'a str> {
+    let bodies = || cx.book.all("enemy").chain(cx.book.all("class"));
+    let lines =
+        bodies().flat_map(Node::settings).filter(|line| line.is("meter") || line.is("move"));
+    let titles =
+        bodies().chain(cx.book.all("damage-type")).chain(lines).flat_map(|node| node.args.first());
+    let parameters = cx.book.all("brain").flat_map(|brain| {
+        brain.args.iter().skip(1).chain(brain.props.iter().map(|prop| &prop.name))
+    });
+    let mut names: Vec<_> = titles
+        .chain(parameters)
+        .map(|name| (header_name(&name.text), name.text.as_str()))
+        .collect();
+    // Of two that differ only in case, the one that the header spells exactly comes last, and wins.
+    names.sort_by_key(|(plain, name)| plain == name);
+    names.into_iter().collect()
+}
+
 struct Table {
     /// The sort of declaration that each row names.
     keyword: &'static str,
@@ -94,7 +113,7 @@ impl Table {
 
     fn cells(&self, cx: &Cx, difficulties: &[String]) -> Vec<(Target, Span, Node)> {
         let levels: Vec<_> = difficulties.iter().map(|name| (name.as_str(), name)).collect();
-        let mut cells = Vec::new();
+        let (mut cells, spellings) = (Vec::new(), spellings(cx));
         for row in &self.rows {
             let missing = |column: &str| {
                 cx.error(
@@ -133,7 +152,7 @@ impl Table {
                     }
                 };
                 let difficulty = of_column.or(of_row.flatten()).cloned();
-                let patch = self.patch(cx, name, &setting, &cell.args[0]);
+                let patch = self.patch(&spellings, name, &setting, &cell.args[0]);
                 let target = (self.keyword.to_owned(), name.text.clone(), setting.text, difficulty);
                 cells.push((target, cell.span(), patch));
             }
@@ -142,7 +161,13 @@ impl Table {
     }
 
     /// `KEYWORD NAME { … }`, with the lines that a path such as `meter.poise.regen` stands for.
-    fn patch(&self, cx: &Cx, name: &Value, path: &Value, value: &Value) -> Node {
+    fn patch(
+        &self,
+        spellings: &BTreeMap<String, &str>,
+        name: &Value,
+        path: &Value,
+        value: &Value,
+    ) -> Node {
         let word = |text: &str| Value { text: text.to_owned(), span: path.span };
         let mut patch = Node::pair(Value { text: self.keyword.to_owned(), ..*name }, name.clone());
         if self.keyword == "number" {
@@ -151,25 +176,15 @@ impl Table {
         }
         let (mut line, mut steps) =
             (&mut patch, path.text.splitn(8, '.').map(|step| step.trim_matches('-')).peekable());
-        // The declaration as written, to restore the spelling of a name that the header lower-cased.
-        let spelled = |key: &str| {
-            let declared =
-                ["enemy", "damage-type"].into_iter().flat_map(|keyword| cx.book.all(keyword));
-            let names = declared.flat_map(|node| node.settings().chain([node])).map(Node::title);
-            word(
-                names
-                    .filter(|name| header_name(name) == key)
-                    .min_by_key(|name| *name != key)
-                    .unwrap_or(key),
-            )
-        };
+        let spelled = |step: &str| word(spellings.get(step).copied().unwrap_or(step));
         while let Some(step) = steps.next() {
-            let mut inner = Node { name: word(step), ..Node::default() };
+            let name = if line.is("brain") { spelled(step) } else { word(step) };
+            let mut inner = Node { name, ..Node::default() };
             // A step that names a line's key is a name, or for a line of frames a number.
             let named =
                 matches!(step, "meter" | "resist" | "move" | "cost" | "drain" | "damage" | "spawn");
             let is_key = |next: &&str| is_keyed(step) && (named || next.parse::<u16>().is_ok());
-            inner.args.extend(steps.next_if(is_key).filter(|_| !line.is("brain")).map(spelled));
+            inner.args.extend(steps.next_if(is_key).map(spelled));
             line.children.push(inner);
             line = &mut line.children[0];
         }

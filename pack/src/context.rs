@@ -5,6 +5,7 @@ use aggro_sim::math::{Len, Vec3};
 
 use crate::book::Book;
 use crate::fields::Fields;
+use crate::limits::MAX_DIAGNOSTICS;
 use crate::node::{Node, Value};
 use crate::report::{Problem, Report, Span};
 use crate::source::Sources;
@@ -49,6 +50,10 @@ impl<'a> Cx<'a> {
 
     /// Reads a value, following `$name`, and reports a fault at its place.
     pub fn read<U: Unit>(&self, value: &Value, unit: U) -> Option<U::Out> {
+        // Finding the nearest name is slow, and by now no more will be shown.
+        if self.errors() > 10 * MAX_DIAGNOSTICS {
+            return None;
+        }
         let read = match value.text.strip_prefix('$') {
             None => unit.read(&value.text),
             Some(name) => self.number(name).and_then(|given| {

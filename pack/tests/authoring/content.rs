@@ -5,8 +5,8 @@ use aggro_sim::shape::Shape;
 use super::*;
 
 #[test]
-fn the_embedded_pack_has_no_warnings_and_its_two_encounters() {
-    assert_eq!(told(&Sources::embedded()), "");
+fn the_embedded_pack_is_clean_passes_its_tests_and_has_its_two_encounters() {
+    passing(&Sources::embedded());
     let pack = compile(&Sources::embedded());
     for content in pack.data().difficulties.rows() {
         let size = |name| {

@@ -80,3 +80,20 @@ fn a_difficulty_scales_all_enemy_health_and_damage() {
     let resisted: Vec<_> = hard.classes.rows()[0].build.resistances.iter().map(|r| r.1).collect();
     assert_eq!(resisted, [25, -50]);
 }
+
+#[test]
+fn a_difficulty_swaps_a_brain_or_a_table_file_and_sets_a_parameter() {
+    let text = r#"
+        brain calm rest=5 { idle for=$rest }; brain roving { wander }; brain listed { table t }
+        table t file="a.csv"
+        enemy a { brain calm }; enemy b { brain listed }
+        difficulty easy { enemy a { brain rest=50 } }
+        difficulty hard { swap brain calm roving; swap file "a.csv" "b.csv" }
+        test one { enemy a at="0 0"; enemy b at="9 0"; expect row x; expect action idle who=a times="50.." }
+        test two difficulty=easy { enemy a at="0 0"; expect action idle times="5..7" }
+        test three difficulty=hard { enemy a at="0 0"; enemy b at="9 0"; expect action wander who=a; expect action wander who=b }"#;
+    let sources = Sources::sketch(text)
+        .with("a.csv", "name,priority,behavior\nx,1,idle")
+        .with("b.csv", "name,priority,behavior\ny,1,wander");
+    assert_eq!(passing(&sources), 3);
+}

@@ -2,6 +2,7 @@
 
 mod content;
 mod folders;
+mod formats;
 mod layers;
 mod manual;
 mod messages;

@@ -110,6 +110,43 @@ fn a_column_can_reach_inside_a_line() {
 }
 
 #[test]
+fn a_column_sets_a_brains_parameter_however_it_is_spelled() {
+    let brain = "brain b Max_Rest=5 { idle for=$Max_Rest }\n";
+    let sources = Sources::sketch(&format!("{brain}enemy a {{ brain b }}; balance \"e.csv\""))
+        .with("e.csv", "enemy,Brain.Max_Rest\na,9");
+    let written = pack(&format!("{brain}enemy a {{ brain b Max_Rest=9 }}"));
+    assert_eq!(compile(&sources).data(), written.data());
+}
+
+#[test]
+fn a_priority_table_gives_the_same_pack_however_it_is_saved() {
+    let with = |bytes: &[u8]| compile(&Sources::starter().with("enemies/ogre.csv", bytes)).hash();
+    let clean = "name,priority,behavior,condition,frequency,recast
+swipe,1,attack ogre-swipe range=2.5,distance < 3.5 and health >= 20,75,30
+叩き,1,attack ogre-slam,\"distance < min(3, 4)\",25,1200
+wait,2,idle,,100,0";
+    let saved = "オーガの行動表\r\n\r\nRecast;名前;備考; PRIORITY ;Behaviour;条件;Frequency\r\n\
+        0;wait;;２;idle;;100\r\n;;;;;;\r\n\
+        1.200;叩き;重い;1;attack ogre-slam;distance ＜ min（3, 4）;25\r\n\
+        30;ｓｗｉｐｅ;;1;attack ogre-swipe range=2,5;distance < 3,5 and health ≧ ２０;75,0\r\n";
+    assert_eq!(with(&SHIFT_JIS.encode(saved).0), with(clean.as_bytes()));
+    assert_ne!(with(clean.replace("75", "76").as_bytes()), with(clean.as_bytes()));
+}
+
+#[test]
+fn a_priority_table_that_lacks_or_misspells_a_column_says_so() {
+    let said = |text: &str| told(&Sources::starter().with("enemies/ogre.csv", text));
+    assert!(said("name,behavior\na,idle").contains("there is no `priority` column"));
+    assert!(said("name,priority,behavior,recats\na,1,idle,9").contains("did you mean `recast`?"));
+    assert_eq!(
+        said("name,priority,behavior,note,#recats\na,1,attack ogre-slam,x,9")
+            .matches("column")
+            .count(),
+        0
+    );
+}
+
+#[test]
 fn a_workbook_gives_the_same_pack() {
     // It has several tabs, merged cells, rich text, a formula, percentages and a column of dates.
     same(CLEAN, WORKBOOK);

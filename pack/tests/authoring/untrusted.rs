@@ -27,7 +27,8 @@ const EVERYTHING: &str = "
         shoot 11 dart; heal 4 5; apply 5 haste; revive 6
     }
     class c stagger=hold death=hold { meter stamina 9 regen=9; move strike all }
-    enemy e health=20 stagger=hold death=hold { meter poise 5 modifier=haste; resist fire -50 }
+    enemy e health=20 stagger=hold death=hold { meter poise 5 modifier=haste; resist fire -50; brain b }
+    brain b { first { if \"line-of-sight and wall-distance > 1\" { attack seize }; wander } }
     level arena size=20
     encounter fight { spawn e count=2 { at 0 2 } }";
 

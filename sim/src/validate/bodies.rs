@@ -3,7 +3,7 @@
 use super::limits::*;
 use super::motions::grabs;
 use super::{Check, Part};
-use crate::content::{Build, Content, MAX_GROUPS, MAX_METERS, WindowKind};
+use crate::content::{Build, Content, MAX_GROUPS, MAX_METERS, Sensors, WindowKind};
 use crate::math::Len;
 
 pub(super) fn check<'a>(check: &mut Check<'a>, content: &'a Content) {
@@ -25,9 +25,18 @@ pub(super) fn check<'a>(check: &mut Check<'a>, content: &'a Content) {
         check.about("enemy", &kind.name);
         build(check, &kind.build, content);
         check.within("its corpse time", kind.corpse_ticks, MIN_CORPSE_TICKS..=u16::MAX);
-        check.within("its sensors' interval", kind.sensors.interval, 1..=u16::MAX);
+        let Sensors { interval, sight_interval, threat_interval, wall_interval, .. } = kind.sensors;
+        for interval in [interval, sight_interval, threat_interval, wall_interval] {
+            check.within("a sensor's interval", interval, 1..=u16::MAX);
+        }
+        check.within("its rays in a tick", kind.sensors.rays, 1..=u8::MAX);
         check.within("its threat decay", kind.sensors.threat_decay, 0..=100);
-        let ranges = [kind.sensors.hearing, kind.sensors.sight, kind.targeting.give_up];
+        let ranges = [
+            kind.sensors.hearing,
+            kind.sensors.sight,
+            kind.sensors.wall_range,
+            kind.targeting.give_up,
+        ];
         for range in ranges.into_iter().chain(kind.targeting.leash) {
             check.length("a range", range, Len::WORLD * 2);
         }
