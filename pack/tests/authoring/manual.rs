@@ -50,9 +50,21 @@ fn the_tutorial_goes_as_it_says() {
 }
 
 #[test]
+fn the_boss_guide_is_clean_after_each_step_and_its_boss_fights() {
+    let (mut sources, mut passed) = (Sources::starter(), 0);
+    for (fence, text, _) in blocks(include_str!("../../../docs/boss.md")) {
+        if let Some((_, path)) = fence.split_once(' ') {
+            sources.insert(path, text);
+            passed = passing(&sources);
+        }
+    }
+    assert_eq!(passed, passing(&Sources::starter()) + 3);
+}
+
+#[test]
 fn every_example_in_the_reference_is_a_clean_pack() {
     let pages =
-        [include_str!("../../../docs/packs.md"), include_str!("../../../docs/pack-tests.md")];
+        [include_str!("../../../docs/packs.md"), include_str!("../../../docs/pack-tests.md"), include_str!("../../../docs/levels.md")];
     let host = "brain b range=2 { idle }; enemy wolf { brain b }; difficulty easy; difficulty hard";
     for (fence, text, _) in pages.into_iter().flat_map(blocks) {
         match fence {
