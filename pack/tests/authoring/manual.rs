@@ -63,8 +63,11 @@ fn the_boss_guide_is_clean_after_each_step_and_its_boss_fights() {
 
 #[test]
 fn every_example_in_the_reference_is_a_clean_pack() {
-    let pages =
-        [include_str!("../../../docs/packs.md"), include_str!("../../../docs/pack-tests.md"), include_str!("../../../docs/levels.md")];
+    let pages = [
+        include_str!("../../../docs/packs.md"),
+        include_str!("../../../docs/pack-tests.md"),
+        include_str!("../../../docs/levels.md"),
+    ];
     let host = "brain b range=2 { idle }; enemy wolf { brain b }; difficulty easy; difficulty hard";
     for (fence, text, _) in pages.into_iter().flat_map(blocks) {
         match fence {

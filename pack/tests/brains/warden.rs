@@ -34,7 +34,8 @@ impl Duel {
         let (content, level) = (STAGE.content(), STAGE.level());
         let stats = Stats { health: 10_000, ..Stats::default() };
         let player = Player::new(content, PlayerId(0), ClassId(0), stats, level.nearest(player));
-        let timeline = Timeline::new(&STAGE, Rules { corrects: true, judges: true }, player, Tick(1));
+        let timeline =
+            Timeline::new(&STAGE, Rules { corrects: true, judges: true }, player, Tick(1));
         let kind = content.kinds.find("warden").unwrap();
         let mut capsule = Capsule::new(&STAGE, WARDEN, kind, level.nearest(warden), seed, Tick(0));
         capsule.focus.target = Some(ME);
@@ -56,10 +57,20 @@ impl Duel {
 
     fn step(&mut self, intent: Intent, stimuli: &[Stimulus]) {
         let (player, tick) = (self.timeline.player(), self.timeline.tick() + 1);
-        let face = self.timeline.troop().get(WARDEN).map(|it| (it.body.position() - player.position()).heading());
-        let mut report = player.steer(&Intent { face, ..intent }, self.timeline.ground(&STAGE), tick);
+        let face = self
+            .timeline
+            .troop()
+            .get(WARDEN)
+            .map(|it| (it.body.position() - player.position()).heading());
+        let mut report =
+            player.steer(&Intent { face, ..intent }, self.timeline.ground(&STAGE), tick);
         report.position.y += self.lift;
-        self.timeline.step(&STAGE, &Frame { tick, report, ..Frame::default() }, stimuli, &mut self.events);
+        self.timeline.step(
+            &STAGE,
+            &Frame { tick, report, ..Frame::default() },
+            stimuli,
+            &mut self.events,
+        );
     }
 
     fn wait(&mut self, ticks: u32) -> &mut Duel {
@@ -115,7 +126,8 @@ impl Duel {
     }
 
     fn hazards(&self) -> Vec<Hazard> {
-        let committed = |event: &Event| if let Event::Committed(it) = event { Some(*it) } else { None };
+        let committed =
+            |event: &Event| if let Event::Committed(it) = event { Some(*it) } else { None };
         self.events.iter().filter_map(committed).collect()
     }
 }
@@ -126,14 +138,20 @@ fn the_combo_turns_between_its_three_cuts_to_follow_a_circling_player() {
     for tick in 0..150 {
         let outward = (duel.me().position() - duel.warden().body.position()).heading();
         let is_circling = (42..54).contains(&tick) || (82..94).contains(&tick);
-        let travel = Vec3::along(outward.turned(16_384), if is_circling { Len::metres(1) } else { Len::ZERO });
+        let travel = Vec3::along(
+            outward.turned(16_384),
+            if is_circling { Len::metres(1) } else { Len::ZERO },
+        );
         duel.step(Intent { travel, ..Intent::default() }, &[]);
     }
     assert_eq!(duel.verdicts(), [(Outcome::Hit, 12), (Outcome::Hit, 12), (Outcome::Hit, 20)]);
-    let [Hazard::Swing(first), Hazard::Swing(second), Hazard::Swing(third)] = duel.hazards()[..] else {
+    let [Hazard::Swing(first), Hazard::Swing(second), Hazard::Swing(third)] = duel.hazards()[..]
+    else {
         panic!("{:?}", duel.hazards());
     };
-    assert!(first.facing.apart(second.facing).0 > 2000 && second.facing.apart(third.facing).0 > 2000);
+    assert!(
+        first.facing.apart(second.facing).0 > 2000 && second.facing.apart(third.facing).0 > 2000
+    );
 }
 
 #[test]
@@ -203,7 +221,8 @@ fn the_lance_hits_from_afar_and_stops_at_a_pillar() {
     // The player ducks behind the pillar at "7 -9" while it tracks them.
     let mut duel = Duel::new(Vec3::ground(11, -15), Vec3::ground(7, -2), 0);
     assert!(duel.until(200, |duel| duel.motion() == Some("warden-hurl")));
-    (0..36).for_each(|_| duel.step(Intent { travel: Vec3::ground(-1, 0), ..Intent::default() }, &[]));
+    (0..36)
+        .for_each(|_| duel.step(Intent { travel: Vec3::ground(-1, 0), ..Intent::default() }, &[]));
     let [Hazard::Shot(shot)] = duel.wait(70).hazards()[..] else { panic!("{:?}", duel.hazards()) };
     let end = shot.position(shot.last(), STAGE.content());
     assert!(end.flat().within(Vec3::ground(7, -9), Len::mm(1400)), "{end:?}");
@@ -214,7 +233,9 @@ fn the_lance_hits_from_afar_and_stops_at_a_pillar() {
 fn it_climbs_the_stairs_after_a_player_on_the_bridge() {
     let bridge = STAGE.level().marker("bridge").unwrap().position;
     let mut duel = Duel::new(bridge, bridge.flat(), 1);
-    assert!(duel.until(2400, |duel| duel.warden().body.position().within(duel.me().position(), Len::metres(3))));
+    assert!(duel.until(2400, |duel| {
+        duel.warden().body.position().within(duel.me().position(), Len::metres(3))
+    }));
     assert_eq!(duel.warden().body.position().y, bridge.y);
 }
 
