@@ -80,6 +80,7 @@ impl Room {
     }
 
     fn confirm(&mut self, source: Source, victim: BodyId, verdict: Verdict) {
+        self.note_verdict(victim, verdict);
         let attacker = verdict.attack.by;
         match victim {
             BodyId::Player(_) => self.confirm_on_player(source, verdict),

@@ -19,6 +19,7 @@ mod lease;
 mod link;
 mod mirror;
 mod presence;
+pub mod record;
 mod rewind;
 mod room;
 mod seat;

@@ -8,13 +8,14 @@ use aggro_sim::id::{BodyId, PlayerId};
 use aggro_sim::pack::UnknownName;
 use aggro_sim::player::{Player, Stats};
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
-use aggro_sim::timeline::{Event, Rules, Stimulus, Timeline};
+use aggro_sim::timeline::{EnemyOrder, Event, Rules, Stimulus, Timeline};
 use serde::{Deserialize, Serialize};
 
 use crate::consequences::Source;
 use crate::feed::{Departure, Happening, Offence};
 use crate::link::{Link, LinkId};
 use crate::mirror::{MAX_LEAD, Mirror};
+use crate::record::Call;
 use crate::room::{Output, Room};
 use crate::seat::{Presence, Seat};
 use crate::settings::MAX_STALL_TICKS;
@@ -57,6 +58,7 @@ impl Room {
             }
             Some(_) => return Err(JoinError::NameTaken(entry.name.clone())),
         };
+        self.note(|| Call::Join(Box::new(entry.clone())));
         let id = LinkId(self.next_link);
         self.next_link = self.next_link.wrapping_add(1);
         let mut link = Link::new(id, self.tick);
@@ -124,6 +126,7 @@ impl Room {
     /// A malformed datagram ends its sender's connection, and nothing else.
     pub fn handle_datagram(&mut self, link: LinkId, bytes: &[u8]) {
         let Some(seat) = self.seat_on(link) else { return };
+        self.note(|| Call::datagram(link, bytes));
         let Some(link) = &mut self.seats[seat].link else { return };
         self.counters.bytes_in += bytes.len() as u64;
         match link.receive(bytes, self.tick) {
@@ -171,6 +174,7 @@ impl Room {
     /// The connection has ended. The player's place is kept for the grace period.
     pub fn handle_disconnect(&mut self, link: LinkId) {
         if let Some(seat) = self.seat_on(link) {
+            self.note(|| Call::Disconnect(link));
             self.hang_up(seat, None);
         }
     }
@@ -178,6 +182,7 @@ impl Room {
     /// The player has chosen to go.
     pub fn handle_leave(&mut self, link: LinkId) {
         if let Some(seat) = self.seat_on(link) {
+            self.note(|| Call::Leave(link));
             self.remove(seat, Departure::Quit, None);
         }
     }
@@ -241,6 +246,7 @@ impl Room {
             return;
         };
         let unapplied: Vec<_> = mirror.unapplied().cloned().collect();
+        let holder = mirror.timeline.player().held.map(|held| held.by);
         let (player, capsules) = mirror.timeline.close();
         let capsules: Vec<_> = capsules.collect();
         seat.presence = Presence::Absent { player: Box::new(player), since: now };
@@ -256,6 +262,9 @@ impl Room {
         self.refresh_own_world();
         for capsule in capsules {
             self.take_over(capsule);
+        }
+        if let Some(enemy) = holder {
+            self.order_enemy(enemy, EnemyOrder::LetGo);
         }
         for stimulus in unapplied {
             match stimulus {

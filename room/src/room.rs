@@ -20,6 +20,7 @@ use crate::feed::{Feed, Offence};
 use crate::lease::Lease;
 use crate::link::LinkId;
 use crate::mirror::Desync;
+use crate::record::{Call, Recorder};
 use crate::rewind::Past;
 use crate::seat::Seat;
 use crate::settings::Settings;
@@ -56,6 +57,7 @@ pub struct Room {
     pub(crate) poses: Vec<Pose>,
     pub(crate) past: Past,
     pub(crate) feed: Feed,
+    pub(crate) recorder: Recorder,
     pub(crate) counters: Counters,
     pub(crate) outputs: VecDeque<Output>,
     pub(crate) next_player: u32,
@@ -80,6 +82,7 @@ impl Room {
             poses: Vec::new(),
             past: Past::default(),
             feed: Feed::new(settings.kept_events),
+            recorder: Recorder::new(&stage, &settings),
             counters: Counters::default(),
             outputs: VecDeque::new(),
             next_player: 0,
@@ -125,6 +128,7 @@ impl Room {
     }
 
     pub fn tick(&mut self) {
+        self.note(|| Call::Tick);
         self.tick = self.tick + 1;
         let mut events = std::mem::take(&mut self.events);
         self.own.step(&self.stage, self.tick, &mut events);
@@ -146,6 +150,7 @@ impl Room {
         if is_snapshot {
             self.send_snapshots();
         }
+        self.note_outcome();
     }
 
     fn run_mirror(&mut self, seat: usize, events: &mut Vec<Event>) {
@@ -188,6 +193,14 @@ impl Room {
         match self.leases.get(&enemy)?.master {
             None => self.own.get(enemy),
             Some(master) => self.seats[self.seat_of(master)?].mirror()?.timeline.troop().get(enemy),
+        }
+    }
+
+    /// Starts or stops recording an enemy's decisions, for `brain::explain`. It changes no state.
+    pub fn trace(&mut self, enemy: EnemyId, on: bool) {
+        self.own.trace(enemy, on);
+        for mirror in self.seats.iter_mut().filter_map(Seat::mirror_mut) {
+            mirror.timeline.trace(enemy, on);
         }
     }
 

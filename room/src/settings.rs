@@ -33,6 +33,8 @@ pub struct Settings {
     pub kept_events: usize,
     /// Where the room's clock starts.
     pub first_tick: Tick,
+    /// Whether the room yields a [recording](crate::record).
+    pub record: bool,
 }
 
 impl Default for Settings {
@@ -50,6 +52,7 @@ impl Default for Settings {
             pose_bytes: 800,
             kept_events: 2048,
             first_tick: Tick(0),
+            record: false,
         }
     }
 }

@@ -120,6 +120,15 @@ impl Walker<'_> {
 }
 
 impl Route {
+    /// The corners still to pass and then where they lead, unless the route is out of use at `now`.
+    pub fn ahead<'a>(&'a self, level: &'a Level, now: Tick) -> impl Iterator<Item = Vec3> + 'a {
+        let is_followed = now.since(self.asked) <= 1
+            && !matches!(self.ending, Ending::Unplanned | Ending::NoPath);
+        let corners = self.corners.iter().map(|corner| Vec3::new(corner.x, self.end.y, corner.z));
+        let corners = corners.map(|corner| level.nearest(corner).position);
+        corners.chain([self.end]).filter(move |_| is_followed)
+    }
+
     /// The way to within `range` of `goal`. Ask on every tick; the goal may move or change freely.
     /// `searches` is the body's own budget of path searches for this tick.
     pub fn toward(&mut self, walker: Walker, goal: Vec3, range: Len, searches: &mut u8) -> Way {

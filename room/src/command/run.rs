@@ -4,7 +4,6 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use aggro_protocol::control::Farewell;
-use aggro_protocol::item::MAX_BACKLOG;
 use aggro_sim::id::{EnemyId, Id, Named, Table};
 use aggro_sim::level::Spot;
 use aggro_sim::math::Len;
@@ -15,6 +14,7 @@ use super::Refusal::{Busy, Invalid, NotFound};
 use super::{Command, CommandError, Place, Receipt, Target, shortened};
 use crate::director::{Origin, Progress};
 use crate::feed::Departure;
+use crate::record::Call;
 use crate::room::Room;
 
 /// How far from the floor a point may be, along the ground and in height.
@@ -24,7 +24,7 @@ const SCATTER: Len = Len::metres(3);
 const MAX_REASON_BYTES: usize = 200;
 /// Bytes that a player may have unacknowledged when a command adds to them. A flood of commands is
 /// refused before it can stall a timeline.
-const COMMAND_BACKLOG: usize = MAX_BACKLOG / 32;
+const COMMAND_BACKLOG: usize = 3000;
 
 type Checked<T> = Result<T, CommandError>;
 
@@ -54,6 +54,7 @@ fn find<I: Id, T: Named>(field: &str, what: &str, table: &Table<I, T>, name: &st
 impl Room {
     pub fn command(&mut self, command: &Command) -> Result<Receipt, CommandError> {
         let enemies = self.carry_out(command)?;
+        self.note(|| Call::Command(Box::new(command.clone())));
         Ok(Receipt { tick: self.tick, enemies })
     }
 

@@ -19,8 +19,8 @@ const JUMP_COST: i64 = Len::metres(2).wide();
 /// A vertex that the way bends at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Corner {
-    x: Len,
-    z: Len,
+    pub x: Len,
+    pub z: Len,
     pub pass: Pass,
 }
 

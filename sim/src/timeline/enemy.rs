@@ -182,6 +182,7 @@ impl<'a> Enemy<'a> {
             EnemyOrder::Scale { health, damage } => {
                 self.capsule.scale(*health, *damage, self.content());
             }
+            EnemyOrder::LetGo => self.force(None),
             EnemyOrder::Despawn => {
                 self.capsule.body.health = 0;
                 self.force(None);

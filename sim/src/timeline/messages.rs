@@ -65,6 +65,8 @@ pub enum EnemyOrder {
         health: u16,
         damage: u16,
     },
+    /// The player whom it held has stalled, so its hold ends.
+    LetGo,
     /// Removes it without a death.
     Despawn,
 }

@@ -107,6 +107,11 @@ impl Timeline {
         &self.troop
     }
 
+    /// See [`Troop::trace`].
+    pub fn trace(&mut self, enemy: crate::id::EnemyId, on: bool) {
+        self.troop.trace(enemy, on);
+    }
+
     pub fn dangers(&self) -> &Dangers {
         &self.dangers
     }
