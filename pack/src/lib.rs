@@ -17,6 +17,7 @@ mod level;
 pub mod limits;
 mod manifest;
 mod node;
+pub mod outline;
 mod overlay;
 mod reference;
 mod report;

@@ -21,13 +21,7 @@ impl Sources {
     /// Reads the files under `dir` that a pack can use. Hidden files, and the lock files of
     /// spreadsheets, are left out.
     pub fn read_dir(dir: &Path) -> Result<Sources, Diagnostics> {
-        let (mut sources, mut total) = (Sources::default(), 0);
-        for (inner, path) in list(dir)? {
-            let bytes =
-                read(&path, &mut total).map_err(|why| Diagnostic::about_file(&inner, why))?;
-            sources.insert(&inner, bytes);
-        }
-        Ok(sources)
+        crate::outline::read(list(dir)?.iter().map(|(inner, path)| (&**inner, &**path)))
     }
 
     pub(crate) fn included(dir: &include_dir::Dir) -> Sources {
@@ -100,7 +94,7 @@ pub(crate) fn list(dir: &Path) -> Result<BTreeMap<String, PathBuf>, Diagnostic> 
 }
 
 /// Reads a file, and adds its size to `total`.
-fn read(path: &Path, total: &mut usize) -> Result<Vec<u8>, String> {
+pub(crate) fn read(path: &Path, total: &mut usize) -> Result<Vec<u8>, String> {
     // Opening a pipe would block for ever.
     if !path.is_file() {
         return Err("this is not a regular file".to_owned());

@@ -19,7 +19,7 @@ pub fn unicode(path: &str, bytes: &[u8], report: &Report) -> Option<String> {
 }
 
 /// Which Unicode encoding the bytes would be in, and the length of their mark.
-fn sniff(bytes: &[u8]) -> (&'static Encoding, usize) {
+pub fn sniff(bytes: &[u8]) -> (&'static Encoding, usize) {
     Encoding::for_bom(bytes).unwrap_or_else(|| {
         // Only UTF-16 has zeros, in the high half of each ASCII character.
         let zeros = |from| bytes.iter().skip(from).step_by(2).filter(|byte| **byte == 0).count();

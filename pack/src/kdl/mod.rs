@@ -5,8 +5,10 @@
 
 mod token;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
+pub use self::token::needs_escape;
 use self::token::{Lexer, Sort, Token};
 use crate::limits::{MAX_KDL_BYTES, MAX_NESTING};
 use crate::node::{Node, Value};
@@ -20,9 +22,25 @@ pub fn parse(path: &str, bytes: &[u8], report: &Report) -> Option<Vec<Node>> {
         report.file_error(path, Problem::new(message, "split it; every .kdl file is read"));
         return None;
     }
-    let text = text::unicode(path, bytes, report)?;
-    let mut lexer = Lexer::new(&text, report.add_text(path, &text), report);
-    let mut parser = Parser { next: lexer.token()?, lexer, report };
+    parse_text(path, &text::unicode(path, bytes, report)?, report, None)
+}
+
+/// The bytes that each value and node takes up, by where its span starts.
+#[derive(Default)]
+pub struct Layout {
+    pub words: BTreeMap<u32, Range<usize>>,
+    /// With its block, if it has one.
+    pub nodes: BTreeMap<u32, (Range<usize>, Option<Range<usize>>)>,
+}
+
+pub fn parse_text(
+    path: &str,
+    text: &str,
+    report: &Report,
+    layout: Option<&mut Layout>,
+) -> Option<Vec<Node>> {
+    let mut lexer = Lexer::new(text, report.add_text(path, text), report);
+    let mut parser = Parser { next: lexer.token()?, lexer, report, end: 0, layout };
     let nodes = parser.nodes(0)?;
     if parser.next.sort == Sort::Close {
         return parser.fault("this `}` closes nothing", "remove it, or add its `{`");
@@ -34,10 +52,14 @@ struct Parser<'a> {
     lexer: Lexer<'a>,
     next: Token,
     report: &'a Report,
+    /// Where the last token taken ended.
+    end: usize,
+    layout: Option<&'a mut Layout>,
 }
 
 impl Parser<'_> {
     fn take(&mut self) -> Option<Token> {
+        self.end = self.next.written.end;
         Some(std::mem::replace(&mut self.next, self.lexer.token()?))
     }
 
@@ -77,7 +99,17 @@ impl Parser<'_> {
         }
     }
 
+    /// Takes a name or a value whose first token began at `start`.
+    fn word(&mut self, start: usize) -> Option<Value> {
+        let value = self.take()?.value;
+        if let Some(layout) = &mut self.layout {
+            layout.words.insert(value.span.start, start..self.end);
+        }
+        Some(value)
+    }
+
     fn node(&mut self, depth: usize) -> Option<Node> {
+        let start = self.next.written.start;
         self.annotation()?;
         match self.next.sort {
             Sort::Text => {}
@@ -90,15 +122,22 @@ impl Parser<'_> {
                     .fault("a line must begin with a name", "write it `name value key=value`");
             }
         }
-        let mut node = Node { name: self.take()?.value, ..Node::default() };
-        let (mut keys, mut any_block, mut has_children) = (BTreeSet::new(), false, false);
+        let mut node = Node { name: self.word(start)?, ..Node::default() };
+        let (mut keys, mut any_block, mut block) = (BTreeSet::new(), false, None);
         loop {
             let dropped = self.slashdash()?;
             match self.next.sort {
-                Sort::End | Sort::Close | Sort::Newline | Sort::Semicolon => return Some(node),
+                Sort::End | Sort::Close | Sort::Newline | Sort::Semicolon => {
+                    if let Some(layout) = &mut self.layout {
+                        layout.nodes.insert(node.span().start, (start..self.end, block));
+                    }
+                    return Some(node);
+                }
                 Sort::Open if dropped => (_, any_block) = (self.block(depth)?, true),
-                Sort::Open if !has_children => {
-                    (node.children, any_block, has_children) = (self.block(depth)?, true, true);
+                Sort::Open if block.is_none() => {
+                    let open = self.next.written.start;
+                    node.children = self.block(depth)?;
+                    (any_block, block) = (true, Some(open..self.end));
                 }
                 _ if any_block => {
                     return self.fault(
@@ -153,12 +192,12 @@ impl Parser<'_> {
     }
 
     fn value(&mut self) -> Option<Value> {
-        let unit = self.annotation()?;
+        let (start, unit) = (self.next.written.start, self.annotation()?);
         if !matches!(self.next.sort, Sort::Text | Sort::Literal) {
             return self
                 .fault("a value is missing here", "give a number, a name, or text in quotes");
         }
-        let mut value = self.take()?.value;
+        let mut value = self.word(start)?;
         // `(ms)300` is another way to write "300ms".
         value.text += &unit;
         Some(value)

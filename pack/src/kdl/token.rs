@@ -28,6 +28,8 @@ pub enum Sort {
 pub struct Token {
     pub sort: Sort,
     pub value: Value,
+    /// Its bytes, quotes included.
+    pub written: Range<usize>,
     /// Space or a comment comes before it.
     pub spaced: bool,
 }
@@ -52,6 +54,11 @@ fn is_space(c: char) -> bool {
 fn is_hidden(c: char) -> bool {
     (c.is_control() && !c.is_whitespace())
         || matches!(c, '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+}
+
+/// Whether a quoted string can hold `c` only as an escape.
+pub fn needs_escape(c: char) -> bool {
+    is_hidden(c) || is_newline(c)
 }
 
 impl<'a> Lexer<'a> {
@@ -86,8 +93,12 @@ impl<'a> Lexer<'a> {
         };
         self.at += length;
         let (written, span) = (&rest[..length], self.whole.slice(start..self.at));
-        let mut token =
-            Token { sort, value: Value { text: String::new(), span }, spaced: start > before };
+        let mut token = Token {
+            sort,
+            value: Value { text: String::new(), span },
+            written: start..self.at,
+            spaced: start > before,
+        };
         if sort == Sort::Text {
             match meaning(written) {
                 Ok((sort, text)) => (token.sort, token.value.text) = (sort, text::folded(text)),

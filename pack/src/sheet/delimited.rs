@@ -38,7 +38,8 @@ pub fn read<S: Ord>(
 fn split(text: &str, whole: Span, separator: u8, most: usize) -> (Grid, Option<(Span, Problem)>) {
     // Where a comma parts the cells, the point is decimal. Other separators are used both ways.
     let usual = if separator == b',' { Separators::LikelyPoint } else { Separators::Unknown };
-    let mut grid = Grid { rows: Vec::new(), usual, tab: String::new() };
+    let mut grid =
+        Grid { rows: Vec::new(), usual, tab: String::new(), separator: Some(separator.into()) };
     let mut reader = ReaderBuilder::new().delimiter(separator).build();
     let (mut buffer, mut row) = (vec![0; text.len() + 1], Vec::new());
     let (mut start, mut at, mut length) = (0, 0, 0);
@@ -56,7 +57,9 @@ fn split(text: &str, whole: Span, separator: u8, most: usize) -> (Grid, Option<(
             ReadFieldResult::Field { record_end } => record_end,
         };
         let raw = &text[start..at];
-        let from = start + raw.len() - raw.trim_start_matches([' ', '\r', '\n']).len();
+        // Before a row's first cell comes the end of the row above. Any other stays on its line.
+        let padding: &[char] = if row.is_empty() { &[' ', '\r', '\n'] } else { &[' '] };
+        let from = start + raw.len() - raw.trim_start_matches(padding).len();
         let raw = text[from..at].trim_end_matches([' ', '\r', '\n', separator.into()]);
         let quoted = raw.starts_with('"');
         let span = whole.slice(

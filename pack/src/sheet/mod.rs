@@ -83,6 +83,8 @@ struct Grid {
     usual: Separators,
     /// The tab's name, in a workbook.
     tab: String,
+    /// What parts the cells, in a text file.
+    separator: Option<char>,
 }
 
 #[derive(Clone, Default)]
@@ -150,6 +152,12 @@ impl Sheet {
     /// Each column's header, as written and in its one spelling.
     pub fn headers(&self) -> impl Iterator<Item = (&Value, String)> {
         self.grid.rows[self.header].iter().map(|cell| (&cell.value, header_name(&cell.value.text)))
+    }
+
+    /// Its separator, which row is the header, and every cell.
+    pub fn as_written(&self) -> (Option<char>, usize, Vec<Vec<&Value>>) {
+        let rows = self.grid.rows.iter().map(|row| row.iter().map(|cell| &cell.value).collect());
+        (self.grid.separator, self.header, rows.collect())
     }
 
     /// Whether a column has numbers in it and nothing else.

@@ -322,5 +322,5 @@ fn grid(report: &Report, path: &str, tab: String, cells: Cells) -> Grid {
     let mut rows: Vec<_> = rows.into_values().collect();
     // Any of these may be the header, beyond which a workbook's cells are only notes.
     rows.iter_mut().take(super::HEADER_DEPTH).for_each(|row| row.resize(width, Cell::default()));
-    Grid { rows, usual: Separators::LikelyPoint, tab }
+    Grid { rows, usual: Separators::LikelyPoint, tab, separator: None }
 }
