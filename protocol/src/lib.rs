@@ -6,6 +6,7 @@
 mod bits;
 pub mod control;
 pub mod downlink;
+pub mod handshake;
 pub mod item;
 pub mod pose;
 pub mod table;

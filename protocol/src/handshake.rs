@@ -1,0 +1,183 @@
+//! Joining, on the one stream that a client opens. Each message follows its length, as four bytes
+//! with the lowest first.
+//!
+//! 1. The client sends a [`Hello`].
+//! 2. Unless that names the room's pack, the server sends an [`Offer`](Reply::Offer). To
+//!    [`Fetch`](Request::Fetch) it answers with the pack's bytes, and it waits for
+//!    [`Ready`](Request::Ready).
+//! 3. The server seats the player, and sends a [`Welcome`].
+//!
+//! A refusal is a QUIC close, with a [`Parting`] for its code and a sentence for its reason. That,
+//! the [`ALPN`] and the first bytes of a hello never change, so any two builds can part in words.
+
+use aggro_sim::pack::PackHash;
+use aggro_sim::{SIM_REVISION, codec};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::control::{Farewell, Welcome};
+use crate::{Malformed, PROTOCOL_VERSION};
+
+pub const ALPN: &[u8] = b"aggro";
+/// The size of any message but a pack.
+pub const MAX_MESSAGE: usize = 32 << 10;
+const MAGIC: [u8; 4] = *b"AGRO";
+
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hello {
+    /// With a token these are its claims, and may be left out.
+    pub room: Option<String>,
+    pub name: Option<String>,
+    pub encounter: Option<String>,
+    pub difficulty: Option<String>,
+    pub class: Option<String>,
+    pub token: Option<String>,
+    /// Known only to this client, and the same on each of its connections.
+    pub secret: [u8; 32],
+    /// It wants the place that it had, and no new one.
+    pub resumes: bool,
+    /// A pack that it has loaded.
+    pub pack: Option<PackHash>,
+    /// The name and revision of each node in its registry.
+    pub nodes: Vec<(String, u32)>,
+}
+
+/// Why a hello cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadHello {
+    #[error(
+        "the client speaks protocol version {0} and the server {PROTOCOL_VERSION}; update the older"
+    )]
+    Protocol(u32),
+    #[error(
+        "the client has simulation revision {0} and the server {SIM_REVISION}; update the older"
+    )]
+    Revision(u32),
+    #[error(transparent)]
+    Malformed(#[from] Malformed),
+}
+
+impl Hello {
+    pub fn encode(&self) -> Vec<u8> {
+        let mut bytes =
+            [MAGIC, PROTOCOL_VERSION.to_le_bytes(), SIM_REVISION.to_le_bytes()].concat();
+        codec::encode_into(self, &mut bytes);
+        bytes
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Hello, BadHello> {
+        let ([MAGIC, protocol, revision, ..], _) = bytes.as_chunks() else {
+            return Err(Malformed::from("it is not a hello").into());
+        };
+        match [protocol, revision].map(|word| u32::from_le_bytes(*word)) {
+            [PROTOCOL_VERSION, SIM_REVISION] => Ok(decode(&bytes[12..])?),
+            [PROTOCOL_VERSION, revision] => Err(BadHello::Revision(revision)),
+            [protocol, _] => Err(BadHello::Protocol(protocol)),
+        }
+    }
+}
+
+/// A client's answer to an offer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Request {
+    Fetch,
+    Ready,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reply {
+    /// The pack that the room plays. Another offer follows if that changes before the join.
+    Offer {
+        pack: PackHash,
+        bytes: u32,
+    },
+    Welcome(Welcome),
+}
+
+/// Reads a [`Request`] or a [`Reply`], which [`codec::encode`] wrote.
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Malformed> {
+    codec::decode::<T, { MAX_MESSAGE * 8 }>(bytes)
+        .map_err(|error| Malformed(error.to_string().into()))
+}
+
+/// Why a connection was closed. The numbers are QUIC error codes, and never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Parting {
+    /// The client has lost this connection, and may come back.
+    Interrupted = 0,
+    /// The player has chosen to go.
+    Left = 1,
+    Malformed = 2,
+    /// The two builds differ in protocol, revision or nodes.
+    Incompatible = 3,
+    /// The token is missing or not good.
+    Unauthorized = 4,
+    /// The room or the server has no place free.
+    Full = 5,
+    /// A name in the request is wrong or taken.
+    BadRequest = 6,
+    /// The server is draining or has stopped.
+    Unavailable = 7,
+    /// The room has ended, or no longer keeps the player's place.
+    Gone = 8,
+    Replaced = 9,
+    Kicked = 10,
+    /// A code from a later release.
+    Other = 255,
+}
+
+impl Parting {
+    pub fn from_code(code: u64) -> Parting {
+        use Parting::*;
+        let known = [
+            Interrupted,
+            Left,
+            Malformed,
+            Incompatible,
+            Unauthorized,
+            Full,
+            BadRequest,
+            Unavailable,
+            Gone,
+            Replaced,
+            Kicked,
+        ];
+        known.into_iter().find(|parting| *parting as u64 == code).unwrap_or(Other)
+    }
+}
+
+impl From<&Farewell> for Parting {
+    fn from(farewell: &Farewell) -> Parting {
+        match farewell {
+            Farewell::Malformed(_) => Parting::Malformed,
+            Farewell::Replaced => Parting::Replaced,
+            Farewell::GraceOver => Parting::Gone,
+            Farewell::Backlog => Parting::Interrupted,
+            Farewell::Kicked(_) => Parting::Kicked,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hello_of_another_build_is_told_apart_by_its_first_bytes_alone() {
+        let future = |protocol: u32, revision: u32| {
+            Hello::decode(&[*b"AGRO", protocol.to_le_bytes(), revision.to_le_bytes()].concat())
+        };
+        assert!(future(9000, 9001) == Err(BadHello::Protocol(9000)));
+        assert!(future(PROTOCOL_VERSION, 9001) == Err(BadHello::Revision(9001)));
+    }
+
+    #[test]
+    fn a_hello_survives_the_trip_and_no_part_of_one_is_taken_for_it() {
+        let nodes = vec![("idle".to_owned(), 1)];
+        let hello = Hello { room: Some("keep".into()), secret: [7; 32], nodes, ..Hello::default() };
+        let bytes = hello.encode();
+        assert!(Hello::decode(&bytes) == Ok(hello));
+        assert!((0..bytes.len()).all(|end| Hello::decode(&bytes[..end]).is_err()));
+    }
+}

@@ -1,0 +1,55 @@
+//! Every error of the admin API is `{"error": "a sentence"}`, sometimes with more keys.
+
+use axum::Json;
+use axum::extract::rejection::{BytesRejection, PathRejection, QueryRejection};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
+
+use crate::error::RoomError;
+
+pub(super) struct Fault(StatusCode, Value);
+
+impl Fault {
+    pub fn new(status: StatusCode, error: impl ToString) -> Fault {
+        Fault(status, json!({ "error": error.to_string() }))
+    }
+
+    fn with(mut self, key: &str, value: impl Into<Value>) -> Fault {
+        self.1[key] = value.into();
+        self
+    }
+}
+
+impl IntoResponse for Fault {
+    fn into_response(self) -> Response {
+        (self.0, Json(self.1)).into_response()
+    }
+}
+
+impl From<RoomError> for Fault {
+    fn from(error: RoomError) -> Fault {
+        let status = match &error {
+            RoomError::NotFound(_) => StatusCode::NOT_FOUND,
+            RoomError::Exists(_) => StatusCode::CONFLICT,
+            RoomError::BadName | RoomError::Unknown(_) => StatusCode::BAD_REQUEST,
+            RoomError::TooMany(_) | RoomError::Draining => StatusCode::SERVICE_UNAVAILABLE,
+            RoomError::Expired(expired) => {
+                return Fault::new(StatusCode::GONE, expired).with("oldest", expired.oldest);
+            }
+        };
+        Fault::new(status, error)
+    }
+}
+
+macro_rules! from_rejections {
+    ($($rejection:ty),*) => {$(
+        impl From<$rejection> for Fault {
+            fn from(rejection: $rejection) -> Fault {
+                Fault::new(rejection.status(), rejection.body_text())
+            }
+        }
+    )*};
+}
+
+from_rejections!(BytesRejection, PathRejection, QueryRejection);

@@ -1,0 +1,54 @@
+//! Who may use the admin API.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::{Request, State};
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+
+use super::fault::Fault;
+use crate::hub::Hub;
+use crate::lock;
+
+/// The time to send a body and be answered.
+const REQUEST_TIME: Duration = Duration::from_secs(120);
+
+pub(super) async fn guard(State(hub): State<Arc<Hub>>, request: Request, next: Next) -> Response {
+    let token = *lock(&hub.admin_token);
+    match token {
+        // Hashes are compared in constant time.
+        Some(token) if bearer(request.headers()).map(blake3::hash) != Some(token) => {
+            let fault = Fault::new(StatusCode::UNAUTHORIZED, "this needs the admin bearer token");
+            return ([(header::WWW_AUTHENTICATE, "Bearer")], fault).into_response();
+        }
+        None if !is_local(request.headers()) => {
+            let rule = "with no admin token, a request must name localhost, and not come from a web page";
+            return Fault::new(StatusCode::FORBIDDEN, rule).into_response();
+        }
+        _ => {}
+    }
+    (tokio::time::timeout(REQUEST_TIME, next.run(request)).await).unwrap_or_else(|_| {
+        Fault::new(StatusCode::REQUEST_TIMEOUT, "the request took too long").into_response()
+    })
+}
+
+fn bearer(headers: &HeaderMap) -> Option<&[u8]> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim().as_bytes())
+}
+
+/// A page in the developer's browser can reach loopback, directly or under a name of its own.
+fn is_local(headers: &HeaderMap) -> bool {
+    let is_loopback = |host: &str| {
+        let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+        host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback())
+    };
+    let names_loopback = headers.get(header::HOST).is_none_or(|host| {
+        Authority::try_from(host.as_bytes()).is_ok_and(|authority| is_loopback(authority.host()))
+    });
+    names_loopback && !headers.contains_key(header::ORIGIN)
+}

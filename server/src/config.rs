@@ -1,0 +1,175 @@
+//! What an operator can choose about a server.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+
+use aggro_protocol::control::Authority;
+use aggro_room::Settings;
+use aggro_sim::math::Len;
+use aggro_sim::tick::{TICKS_PER_SECOND, ticks_from_ms};
+use serde::{Deserialize, Serialize};
+
+use crate::error::StartError;
+
+/// Start from the default, which serves anonymous players on loopback, and change what differs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Config {
+    /// The UDP address for players.
+    pub listen: SocketAddr,
+    /// The TCP address of the admin API.
+    pub admin: SocketAddr,
+    /// Holds what the server generates: `cert.pem`, `key.pem` and `admin-token`.
+    pub state_dir: PathBuf,
+    /// A certificate chain and its key, in PEM form. They are read again when they change.
+    pub cert: Option<PathBuf>,
+    pub key: Option<PathBuf>,
+    /// A key that verifies join tokens, or a folder of them. It is read again when it changes.
+    pub token_keys: Option<PathBuf>,
+    /// The `aud` that tokens must have.
+    pub token_audience: Option<String>,
+    /// Take players with no token, even with token keys or off loopback.
+    pub allow_anonymous: bool,
+    /// Holds the admin API's bearer token. Off loopback, one is generated if this is not set.
+    pub admin_token_file: Option<PathBuf>,
+    /// Whether a join creates its room. If not, only the admin API does.
+    pub join_creates_room: bool,
+    /// Threads that run rooms and their connections.
+    pub threads: u32,
+    /// With its name, this fixes each room's dice. Without it they are random.
+    pub seed: Option<u64>,
+    pub authority: Authority,
+    /// Cut an impossible move short, rather than only report it.
+    pub correct_moves: bool,
+    /// Remove a player at this many offences.
+    pub kick_after: Option<u32>,
+    /// How far a player's frames may fall behind before the server takes their enemies.
+    pub stall_ms: u32,
+    /// How long an absent player's place is kept.
+    pub grace_seconds: u32,
+    /// How long a room that the admin API created waits for its first player.
+    pub room_wait_seconds: u32,
+    /// How long a drain lets fights go on.
+    pub drain_seconds: u32,
+    /// A player is shown the bodies within this range.
+    pub interest_metres: u32,
+    /// Bytes of poses in one snapshot.
+    pub pose_bytes: u32,
+    /// Events that each room keeps for readers.
+    pub kept_events: u32,
+    pub max_players: u32,
+    pub max_rooms: u32,
+    pub max_room_players: u32,
+    pub max_room_enemies: u32,
+    /// Connections that have not yet joined a room.
+    pub max_handshakes: u32,
+    /// From one IPv4 address or IPv6 /64.
+    pub max_connections_per_address: u32,
+}
+
+impl Default for Config {
+    fn default() -> Config {
+        let room = Settings::default();
+        Config {
+            listen: (Ipv4Addr::LOCALHOST, 4433).into(),
+            admin: (Ipv4Addr::LOCALHOST, 4480).into(),
+            state_dir: ".aggro".into(),
+            cert: None,
+            key: None,
+            token_keys: None,
+            token_audience: None,
+            allow_anonymous: false,
+            admin_token_file: None,
+            join_creates_room: true,
+            threads: std::thread::available_parallelism().map_or(1, |n| n.get().min(16) as u32),
+            seed: None,
+            authority: room.authority,
+            correct_moves: room.corrects,
+            kick_after: room.kick_after,
+            stall_ms: 200,
+            grace_seconds: room.grace_ticks / TICKS_PER_SECOND,
+            room_wait_seconds: 300,
+            drain_seconds: 600,
+            interest_metres: 120,
+            pose_bytes: room.pose_bytes as u32,
+            kept_events: room.kept_events as u32,
+            max_players: 4096,
+            max_rooms: 1024,
+            max_room_players: room.max_players as u32,
+            max_room_enemies: room.max_enemies as u32,
+            max_handshakes: 1024,
+            max_connections_per_address: 2048,
+        }
+    }
+}
+
+impl Config {
+    pub(crate) fn check(&self) -> Result<(), StartError> {
+        const DAY: u32 = 86_400;
+        const MANY: u32 = 1 << 20;
+        macro_rules! within {
+            ($($key:ident $range:expr;)*) => { [$((stringify!($key), self.$key, $range),)*] };
+        }
+        let ranges = within! {
+            threads 1..=256;
+            stall_ms 100..=500;
+            grace_seconds 1..=DAY;
+            room_wait_seconds 1..=DAY;
+            drain_seconds 0..=DAY;
+            interest_metres 1..=8192;
+            pose_bytes 200..=1000;
+            kept_events 1..=MANY;
+            max_players 1..=MANY;
+            max_rooms 1..=MANY;
+            max_room_players 1..=64;
+            max_room_enemies 1..=4096;
+            max_handshakes 1..=MANY;
+            max_connections_per_address 1..=MANY;
+        };
+        for (key, value, range) in ranges {
+            if !range.contains(&value) {
+                let (least, most) = range.into_inner();
+                return Err(StartError::Config(format!(
+                    "`{key}` is {value}, and must be from {least} to {most}"
+                )));
+            }
+        }
+        if self.cert.is_some() != self.key.is_some() {
+            return Err(StartError::Config("`cert` and `key` must be set together".into()));
+        }
+        if self.token_keys.is_none() && !self.takes_anonymous() {
+            return Err(StartError::Config(format!(
+                "{} is open to other machines, and there is no key to check join tokens with; \
+                 give --token-keys PATH, or --allow-anonymous to let anyone join",
+                self.listen
+            )));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn takes_anonymous(&self) -> bool {
+        self.allow_anonymous || (self.token_keys.is_none() && self.listen.ip().is_loopback())
+    }
+
+    pub(crate) fn settings(&self, room: &str) -> Settings {
+        let source = match self.seed {
+            Some(seed) => blake3::hash(&[&seed.to_le_bytes(), room.as_bytes()].concat()).into(),
+            None => crate::credentials::random(),
+        };
+        Settings {
+            seed: u64::from_le_bytes(source.as_chunks().0[0]),
+            authority: self.authority,
+            corrects: self.correct_moves,
+            stall_ticks: Some(ticks_from_ms(self.stall_ms)),
+            grace_ticks: self.grace_seconds * TICKS_PER_SECOND,
+            kick_after: self.kick_after,
+            max_players: self.max_room_players as usize,
+            max_enemies: self.max_room_enemies as usize,
+            interest: Len::metres(self.interest_metres as i32),
+            pose_bytes: self.pose_bytes as usize,
+            kept_events: self.kept_events as usize,
+            ..Settings::default()
+        }
+    }
+}

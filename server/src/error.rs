@@ -1,0 +1,90 @@
+//! Why a server does not start, or does not do as it is asked.
+
+use std::io;
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+
+use aggro_protocol::handshake::Parting;
+use aggro_room::feed::CursorExpired;
+use aggro_sim::pack::UnknownName;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    #[error("{0}")]
+    Config(String),
+    #[error("cannot listen on {address}: {}; choose another with --{flag}", explain(cause))]
+    Listen { flag: &'static str, address: SocketAddr, cause: io::Error },
+    #[error("{}: {problem}", path.display())]
+    File { path: PathBuf, problem: String },
+    #[error("cannot start a thread: {0}")]
+    Thread(io::Error),
+}
+
+fn explain(cause: &io::Error) -> String {
+    match cause.kind() {
+        io::ErrorKind::AddrInUse => "that port is already in use".to_owned(),
+        io::ErrorKind::AddrNotAvailable => "this machine has no such address".to_owned(),
+        _ => cause.to_string(),
+    }
+}
+
+impl StartError {
+    pub(crate) fn file(path: &Path, problem: impl std::fmt::Display) -> StartError {
+        StartError::File { path: path.to_owned(), problem: problem.to_string() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RoomError {
+    #[error("there is no room {0:?}")]
+    NotFound(String),
+    #[error("the room {0:?} already exists")]
+    Exists(String),
+    #[error("a room's name has 1 to 64 bytes of letters, digits, `-`, `_` and `.`, and no `.` first")]
+    BadName,
+    #[error(transparent)]
+    Unknown(#[from] UnknownName),
+    #[error("the server is full: it takes {0} rooms")]
+    TooMany(u32),
+    #[error("the server is shutting down, and opens no new rooms")]
+    Draining,
+    #[error(transparent)]
+    Expired(#[from] CursorExpired),
+}
+
+/// What a client is told as its connection is closed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Refusal(pub Parting, pub String);
+
+impl Refusal {
+    pub fn new(parting: Parting, reason: impl ToString) -> Refusal {
+        Refusal(parting, reason.to_string())
+    }
+
+    pub fn stopping() -> Refusal {
+        Refusal::new(Parting::Unavailable, "the server has shut down")
+    }
+
+    pub fn place_gone() -> Refusal {
+        Refusal::new(Parting::Gone, "the room no longer keeps this player's place")
+    }
+}
+
+impl From<RoomError> for Refusal {
+    fn from(error: RoomError) -> Refusal {
+        let parting = match error {
+            RoomError::TooMany(_) => Parting::Full,
+            RoomError::Draining => Parting::Unavailable,
+            _ => Parting::BadRequest,
+        };
+        Refusal::new(parting, error)
+    }
+}
+
+impl From<aggro_protocol::Malformed> for Refusal {
+    fn from(malformed: aggro_protocol::Malformed) -> Refusal {
+        Refusal::new(Parting::Malformed, malformed)
+    }
+}

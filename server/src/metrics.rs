@@ -1,0 +1,175 @@
+//! Prometheus metrics. Every label's value is from a fixed list, and none is a name.
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::time::{Duration, Instant};
+
+use aggro_protocol::handshake::Parting;
+use aggro_room::Room;
+use aggro_room::status::Counters;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::{Metric, Registry};
+
+use crate::allowance::Allowance;
+use crate::lock;
+
+type Labelled = Family<[(&'static str, &'static str); 1], Counter>;
+type Read = fn(&Counters) -> u64;
+
+const TICK_BUCKETS: [f64; 11] =
+    [0.0001, 0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.0167, 0.033, 0.1, 0.5];
+const ROUND_TRIP_BUCKETS: [f64; 9] = [0.01, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 1.0];
+
+/// What of one room has been counted.
+#[derive(Default)]
+pub(crate) struct Tally {
+    counters: Counters,
+    enemies: usize,
+}
+
+pub(crate) struct Metrics {
+    pub rooms: Gauge,
+    pub players: Gauge,
+    pub draining: Gauge,
+    pub connections: Gauge,
+    pub handshakes: Gauge,
+    pub joins: Counter,
+    pub over_rate: Counter,
+    pub panics: Counter,
+    pub slipped: Counter<f64, AtomicU64>,
+    pub round_trip: Histogram,
+    enemies: Gauge,
+    tick_time: Histogram,
+    tick_lateness: Histogram,
+    bytes_in: Counter,
+    bytes_out: Counter,
+    packets_out: Counter,
+    refusals: Labelled,
+    deferrals: Labelled,
+    of_rooms: Vec<(Counter, Read)>,
+    refusal_logs: Mutex<Allowance>,
+    registry: Registry,
+}
+
+struct Builder(Registry);
+
+impl Builder {
+    fn add<M: Metric + Clone + Default>(&mut self, name: &str, help: &str) -> M {
+        self.with(name, help, M::default())
+    }
+
+    fn with<M: Metric + Clone>(&mut self, name: &str, help: &str, metric: M) -> M {
+        self.0.register(name, help, metric.clone());
+        metric
+    }
+
+    fn histogram(&mut self, name: &str, help: &str, buckets: &[f64]) -> Histogram {
+        self.with(name, help, Histogram::new(buckets.iter().copied()))
+    }
+
+    fn of_rooms(&mut self) -> Vec<(Counter, Read)> {
+        let verdicts: Labelled = self.add("verdicts", "Attacks on players, by outcome");
+        let resets: Labelled = self.add("resets", "Timelines closed, by cause");
+        let verdict = |outcome| verdicts.get_or_create(&[("outcome", outcome)]).clone();
+        let reset = |cause| resets.get_or_create(&[("cause", cause)]).clone();
+        vec![
+            (self.add("handoffs", "Enemies granted to a player"), |c| c.handoffs),
+            (self.add("takeovers", "Enemies taken from a closed timeline"), |c| c.takeovers),
+            (self.add("desyncs", "Timelines that differed from their mirror"), |c| c.desyncs),
+            (self.add("cheats", "Things that no honest client does"), |c| c.offences),
+            (self.add("absent_verdicts", "Verdicts past the stall budget"), |c| c.absent_verdicts),
+            (verdict("hit"), |c| c.hits),
+            (verdict("evaded"), |c| c.evades),
+            (verdict("guarded"), |c| c.guards),
+            (verdict("parried"), |c| c.parries),
+            (verdict("missed"), |c| c.misses),
+            (reset("behind"), |c| c.closed_behind),
+            (reset("unapplied"), |c| c.closed_unapplied),
+            (reset("view"), |c| c.closed_view),
+            (reset("desync"), |c| c.desyncs),
+            (reset("disconnected"), |c| c.closed_disconnected),
+        ]
+    }
+}
+
+impl Metrics {
+    pub fn new() -> Metrics {
+        let mut all = Builder(Registry::with_prefix("aggro"));
+        Metrics {
+            rooms: all.add("rooms", "Rooms open"),
+            players: all.add("players", "Players with a place in a room, present or not"),
+            enemies: all.add("enemies", "Enemies in all rooms"),
+            draining: all.add("draining", "1 once the server opens no new rooms"),
+            connections: all.add("connections", "QUIC connections in any state"),
+            handshakes: all.add("handshakes", "Connections that have not yet joined"),
+            joins: all.add("joins", "Players seated, or back on a new connection"),
+            refusals: all.add("refusals", "Joins refused, by reason"),
+            deferrals: all.add("first_packets_turned_away", "Handshakes not begun, by reason"),
+            over_rate: all.add("packets_over_rate", "Packets dropped for their sender's rate"),
+            panics: all.add("room_panics", "Rooms ended by a panic"),
+            slipped: all.add("slipped_seconds", "Time that a thread lost and did not make up"),
+            bytes_in: all.add("received_bytes", "UDP payload received"),
+            bytes_out: all.add("sent_bytes", "UDP payload sent"),
+            packets_out: all.add("sent_packets", "UDP packets sent"),
+            tick_time: all.histogram("tick_seconds", "A room's tick and sending", &TICK_BUCKETS),
+            tick_lateness: all.histogram("tick_lateness_seconds", "A tick's delay", &TICK_BUCKETS),
+            round_trip: all.histogram("rtt_seconds", "Players' round trips", &ROUND_TRIP_BUCKETS),
+            of_rooms: all.of_rooms(),
+            refusal_logs: Mutex::new(Allowance::new(Instant::now())),
+            registry: all.0,
+        }
+    }
+
+    pub fn received(&self, bytes: usize) {
+        self.bytes_in.inc_by(bytes as u64);
+    }
+
+    pub fn sent(&self, (packets, bytes): (u64, u64)) {
+        self.packets_out.inc_by(packets);
+        self.bytes_out.inc_by(bytes);
+    }
+
+    pub fn ticked(&self, lateness: Duration, took: Duration) {
+        self.tick_lateness.observe(lateness.as_secs_f64());
+        self.tick_time.observe(took.as_secs_f64());
+    }
+
+    pub fn turned_away(&self, reason: &'static str) {
+        self.deferrals.get_or_create(&[("reason", reason)]).inc();
+    }
+
+    /// Says whether there are few enough to log this one.
+    pub fn refused(&self, parting: Parting) -> bool {
+        let reason = match parting {
+            Parting::Interrupted => "slow",
+            Parting::Malformed => "malformed",
+            Parting::Incompatible => "incompatible",
+            Parting::Unauthorized => "unauthorized",
+            Parting::Full => "full",
+            Parting::Unavailable => "draining",
+            Parting::Gone => "gone",
+            _ => "bad_request",
+        };
+        self.refusals.get_or_create(&[("reason", reason)]).inc();
+        lock(&self.refusal_logs).spend(Instant::now())
+    }
+
+    /// Adds what a room has done since it was last counted.
+    pub fn count(&self, tally: &mut Tally, room: &Room, enemies: usize) {
+        for (counter, read) in &self.of_rooms {
+            counter.inc_by(read(room.counters()) - read(&tally.counters));
+        }
+        self.enemies.inc_by(enemies as i64 - tally.enemies as i64);
+        *tally = Tally { counters: room.counters().clone(), enemies };
+    }
+
+    /// In the OpenMetrics text format.
+    pub fn text(&self) -> String {
+        let mut text = String::new();
+        _ = prometheus_client::encoding::text::encode(&mut text, &self.registry);
+        text
+    }
+}

@@ -1,0 +1,70 @@
+//! A client's connection, on a socket of its own.
+
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use aggro_protocol::handshake::Parting;
+use quinn_proto::{
+    ClientConfig, DatagramEvent, Endpoint, EndpointConfig, RandomConnectionIdGenerator,
+};
+
+use crate::peer::Peer;
+use crate::socket::Socket;
+use crate::tls::Trust;
+use crate::tuning::client_transport;
+
+/// Packets read in one call, which bounds what a server can cost a game's frame.
+const MAX_READ: usize = 512;
+
+pub struct Dial {
+    pub peer: Peer,
+    endpoint: Endpoint,
+    socket: Socket,
+}
+
+impl Dial {
+    /// `host` is the name to verify, and `idle` the silence that ends the connection.
+    pub fn new(server: SocketAddr, host: &str, trust: &Trust, idle: Duration) -> io::Result<Dial> {
+        let socket = Socket::bind(local_for(server))?;
+        let mut config = EndpointConfig::default();
+        // The socket tells connections apart, so the server's packets need carry no id.
+        config.cid_generator(|| Box::new(RandomConnectionIdGenerator::new(0)));
+        let mut endpoint = Endpoint::new(Arc::new(config), None, false, None);
+        let mut client = ClientConfig::new(trust.0.clone());
+        client.transport_config(client_transport(idle));
+        let connection = endpoint.connect(Instant::now(), client, server, host);
+        Ok(Dial { peer: Peer::new(connection.map_err(io::Error::other)?), endpoint, socket })
+    }
+
+    /// Reads what has arrived, calling `each` after every packet. Gives the bytes read.
+    pub fn receive(&mut self, now: Instant, mut each: impl FnMut(&mut Peer)) -> usize {
+        self.socket.receive(&mut self.endpoint, now, MAX_READ, |_, event| {
+            if let DatagramEvent::ConnectionEvent(_, packet) = event {
+                self.peer.handle_packet(packet);
+                each(&mut self.peer);
+            }
+        })
+    }
+
+    /// Gives the packets and bytes sent.
+    pub fn flush(&mut self, now: Instant) -> (u64, u64) {
+        self.peer.report(&mut self.endpoint);
+        self.peer.flush(now, &self.socket)
+    }
+
+    pub fn close(&mut self, parting: Parting, reason: &str) {
+        self.peer.close(Instant::now(), &self.socket, parting, reason);
+    }
+}
+
+/// Any port from which to reach `server`. For a server on loopback it is on loopback too.
+pub(crate) fn local_for(server: SocketAddr) -> SocketAddr {
+    match (server.is_ipv4(), server.ip().is_loopback()) {
+        (true, true) => (Ipv4Addr::LOCALHOST, 0).into(),
+        (true, false) => (Ipv4Addr::UNSPECIFIED, 0).into(),
+        (false, true) => (Ipv6Addr::LOCALHOST, 0).into(),
+        (false, false) => (Ipv6Addr::UNSPECIFIED, 0).into(),
+    }
+}

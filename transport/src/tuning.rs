@@ -1,0 +1,102 @@
+//! Where a fight needs other than QUIC's defaults.
+
+use std::any::Any;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use aggro_protocol::handshake::MAX_MESSAGE;
+use quinn_proto::congestion::{Controller, ControllerFactory, CubicConfig};
+use quinn_proto::crypto::rustls::QuicServerConfig;
+use quinn_proto::{RttEstimator, ServerConfig, TransportConfig, VarInt};
+
+/// The silence that ends a connection. A stall is judged long before, and not by this.
+pub const IDLE_TIMEOUT: Duration = Duration::from_secs(8);
+/// The largest burst of one snapshot. A newer datagram pushes out the oldest.
+const SEND_QUEUE: usize = 5 << 10;
+/// Bytes of a pack that may be in flight.
+const DOWNLOAD_WINDOW: u32 = 1 << 20;
+/// The least congestion window: a second of full snapshots.
+const MIN_WINDOW: u64 = 24 << 10;
+
+fn transport(idle: Duration) -> TransportConfig {
+    let mut config = TransportConfig::default();
+    config
+        .max_idle_timeout(idle.try_into().ok())
+        .keep_alive_interval(Some(idle / 8))
+        .initial_rtt(Duration::from_millis(150))
+        .max_concurrent_uni_streams(VarInt::from_u32(0))
+        // Every datagram fits the least MTU that QUIC allows, so loss has nothing to shrink.
+        .mtu_discovery_config(None)
+        .datagram_send_buffer_size(SEND_QUEUE)
+        .datagram_receive_buffer_size(Some(16 << 10))
+        .send_window(DOWNLOAD_WINDOW.into())
+        .congestion_controller_factory(Arc::new(FlooredCubic));
+    config
+}
+
+pub(crate) fn client_transport(idle: Duration) -> Arc<TransportConfig> {
+    let mut config = transport(idle);
+    config
+        .max_concurrent_bidi_streams(VarInt::from_u32(0))
+        .stream_receive_window(DOWNLOAD_WINDOW.into());
+    Arc::new(config)
+}
+
+/// `waiting` bounds the first packets that have been neither accepted nor turned away.
+pub fn server_config(tls: Arc<QuicServerConfig>, waiting: usize) -> ServerConfig {
+    let mut transport = transport(IDLE_TIMEOUT);
+    let window = VarInt::from_u32(MAX_MESSAGE as u32);
+    transport
+        .max_concurrent_bidi_streams(VarInt::from_u32(1))
+        .stream_receive_window(window)
+        .receive_window(window);
+    let mut config = ServerConfig::with_crypto(tls);
+    config
+        .transport_config(Arc::new(transport))
+        .max_incoming(waiting)
+        .incoming_buffer_size(8 << 10)
+        .incoming_buffer_size_total(4 << 20);
+    config
+}
+
+/// Cubic takes a radio's random loss for congestion, and at 10% would allow two packets a round
+/// trip. A fight's rate is small and fixed, so it keeps a floor; a pack's download still backs off.
+struct FlooredCubic;
+
+struct Floored(Box<dyn Controller>);
+
+impl ControllerFactory for FlooredCubic {
+    fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
+        Box::new(Floored(Arc::new(CubicConfig::default()).build(now, mtu)))
+    }
+}
+
+impl Controller for Floored {
+    fn on_ack(&mut self, now: Instant, sent: Instant, bytes: u64, idle: bool, rtt: &RttEstimator) {
+        self.0.on_ack(now, sent, bytes, idle, rtt);
+    }
+
+    fn on_congestion_event(&mut self, now: Instant, sent: Instant, lasting: bool, lost: u64) {
+        self.0.on_congestion_event(now, sent, lasting, lost);
+    }
+
+    fn on_mtu_update(&mut self, mtu: u16) {
+        self.0.on_mtu_update(mtu);
+    }
+
+    fn window(&self) -> u64 {
+        self.0.window().max(MIN_WINDOW)
+    }
+
+    fn clone_box(&self) -> Box<dyn Controller> {
+        Box::new(Floored(self.0.clone_box()))
+    }
+
+    fn initial_window(&self) -> u64 {
+        MIN_WINDOW
+    }
+
+    fn into_any(self: Box<Self>) -> Box<dyn Any> {
+        self
+    }
+}
