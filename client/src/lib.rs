@@ -4,18 +4,24 @@
 //! datagram, and returns what to send. Floats appear only in what a game gives it and reads from it.
 
 mod cast;
+mod client;
 mod clock;
 pub mod display;
+mod error;
 pub mod event;
 mod inbox;
 pub mod input;
 mod play;
 mod predictions;
+#[cfg(feature = "quic")]
+pub mod quic;
 mod session;
 mod solo;
 mod track;
 pub mod units;
 mod view;
 
+pub use client::{Client, SoloPlay, State};
+pub use error::{Error, ErrorKind};
 pub use session::{Session, Stats};
 pub use solo::{Solo, SoloError};

@@ -220,7 +220,6 @@ impl Ledger {
 /// A reader has fallen behind the events that are kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("events before {oldest} are no longer kept; read again after {}", oldest - 1)]
-#[non_exhaustive]
 pub struct CursorExpired {
     pub oldest: u64,
 }

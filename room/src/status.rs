@@ -4,7 +4,7 @@ use aggro_protocol::item::Closure;
 use aggro_sim::codec;
 use aggro_sim::hit::Outcome;
 use aggro_sim::id::{BodyId, EnemyId, PlayerId};
-use aggro_sim::math::Vec3;
+use aggro_sim::math::{Angle, Vec3};
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::Timeline;
 use serde::Serialize;
@@ -26,6 +26,7 @@ pub struct PlayerStatus {
     pub present: bool,
     pub health: i32,
     pub position: Vec3,
+    pub facing: Angle,
     /// From a snapshot to its acknowledgement. `None` without a connection.
     pub round_trip_ms: Option<u32>,
 }
@@ -40,6 +41,7 @@ pub struct EnemyStatus {
     pub target: Option<String>,
     pub health: i32,
     pub position: Vec3,
+    pub facing: Angle,
 }
 
 /// Totals since the room began.
@@ -111,6 +113,7 @@ impl Room {
             present: seat.mirror().is_some(),
             health: seat.player().body.health,
             position: seat.player().position(),
+facing: seat.player().body.facing,
             round_trip_ms: seat.link.as_ref().map(|link| link.round_trip_ms()),
         });
         let enemies = self.leases.iter().filter_map(|(id, lease)| {
@@ -122,9 +125,19 @@ impl Room {
                 target: self.name_of(capsule.focus.target.and_then(BodyId::player)),
                 health: capsule.body.health,
                 position: capsule.body.position(),
+facing: capsule.body.facing,
             })
         });
         Status { tick: self.tick, players: players.collect(), enemies: enemies.collect() }
+    }
+
+    /// Of everyone who has a place, present or not.
+    pub fn player_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.seats.iter().map(|seat| seat.name.as_str())
+    }
+
+    pub fn enemy_count(&self) -> usize {
+        self.leases.len()
     }
 
     /// The server's copy of a present player's timeline.

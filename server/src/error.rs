@@ -5,6 +5,7 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use aggro_protocol::handshake::Parting;
+use aggro_room::command::CommandError;
 use aggro_room::feed::CursorExpired;
 use aggro_sim::pack::UnknownName;
 
@@ -52,6 +53,8 @@ pub enum RoomError {
     Draining,
     #[error(transparent)]
     Expired(#[from] CursorExpired),
+    #[error(transparent)]
+    Command(#[from] CommandError),
 }
 
 /// What a client is told as its connection is closed.

@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use aggro_protocol::control::Welcome;
 use aggro_protocol::handshake::{Parting, Reply};
+use aggro_room::command::{Command, CommandError, Receipt};
 use aggro_room::feed::Event;
 use aggro_room::{JoinError, LinkId, Output, Room};
 use aggro_sim::codec;
@@ -126,6 +127,10 @@ impl Hosted {
                 self.hub.metrics.round_trip.observe(guest.peer.round_trip().as_secs_f64());
             }
         }
+    }
+
+    pub fn command(&mut self, command: &Command) -> Result<Receipt, CommandError> {
+        self.span.in_scope(|| self.room.command(command))
     }
 
     fn publish(&self) {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::sync_channel;
 
+use aggro_room::command::{Command, Receipt};
 use aggro_room::feed::{CursorExpired, Event};
-use aggro_sim::math::{Len, Vec3};
+use aggro_sim::math::{Angle, Len, Vec3};
 use aggro_sim::pack::Stage;
 use aggro_sim::tick::TICKS_PER_SECOND;
 use serde::Serialize;
@@ -33,6 +34,7 @@ pub struct RoomSummary {
     pub instance: u64,
     pub encounter: String,
     pub difficulty: String,
+    pub level: String,
     /// The hash of its pack.
     pub pack: String,
     pub tick: u32,
@@ -57,6 +59,8 @@ pub struct PlayerView {
     pub health: i32,
     /// In metres.
     pub position: [f32; 3],
+    /// In degrees: 0 looks along +z, and 90 along +x.
+    pub facing: f32,
     /// From a snapshot to its acknowledgement. `None` without a connection.
     pub round_trip_ms: Option<u32>,
 }
@@ -71,6 +75,7 @@ pub struct EnemyView {
     pub target: Option<String>,
     pub health: i32,
     pub position: [f32; 3],
+    pub facing: f32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -89,6 +94,7 @@ fn summary(listing: &Listing) -> RoomSummary {
         instance: listing.id,
         encounter: listing.stage.encounter().name.clone(),
         difficulty: listing.stage.content().name.clone(),
+level: listing.stage.level().name().to_owned(),
         pack: listing.stage.pack().hash().to_string(),
         tick: listing.tick.load(Relaxed),
         player_count: listing.players.load(Relaxed),
@@ -97,6 +103,10 @@ fn summary(listing: &Listing) -> RoomSummary {
 
 fn metres(at: Vec3) -> [f32; 3] {
     [at.x, at.y, at.z].map(|axis| axis.raw() as f32 / Len::PER_METRE as f32)
+}
+
+fn degrees(angle: Angle) -> f32 {
+ f32::from(angle.0) * (360.0 / 65_536.0)
 }
 
 impl Rooms {
@@ -138,6 +148,7 @@ impl Rooms {
             present: player.present,
             health: player.health,
             position: metres(player.position),
+facing: degrees(player.facing),
             round_trip_ms: player.round_trip_ms,
         });
         let enemies = status.enemies.into_iter().map(|enemy| EnemyView {
@@ -147,8 +158,14 @@ impl Rooms {
             target: enemy.target,
             health: enemy.health,
             position: metres(enemy.position),
+facing: degrees(enemy.facing),
         });
         Ok(RoomView { summary, players: players.collect(), enemies: enemies.collect() })
+    }
+
+    /// A command that is refused changes nothing.
+    pub fn command(&self, name: &str, command: Command) -> Result<Receipt, RoomError> {
+        Ok(self.call(name, move |room| room.command(&command))??)
     }
 
     /// The events after the one whose id is `after`, or all that are kept. The last events of a
@@ -160,7 +177,7 @@ impl Rooms {
                 Some(cursor) => feed.after(cursor)?.take(MAX_PAGE).cloned().collect(),
                 None => feed.kept().take(MAX_PAGE).cloned().collect(),
             };
-            Ok(EventPage { instance: room.listing.id, ended: false, events })
+            Ok::<_, RoomError>(EventPage { instance: room.listing.id, ended: false, events })
         });
         live.or_else(|missing| {
             let directory = lock(&self.0.directory);

@@ -160,6 +160,10 @@ impl Server {
         lock(&self.hub.directory).is_draining = true;
     }
 
+    pub fn is_draining(&self) -> bool {
+        lock(&self.hub.directory).is_draining
+    }
+
     /// Whether it is draining, and the last room has ended.
     pub fn is_drained(&self) -> bool {
         let directory = lock(&self.hub.directory);

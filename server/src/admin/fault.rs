@@ -1,5 +1,6 @@
 //! Every error of the admin API is `{"error": "a sentence"}`, sometimes with more keys.
 
+use aggro_room::command::Refusal;
 use axum::Json;
 use axum::extract::rejection::{BytesRejection, PathRejection, QueryRejection};
 use axum::http::StatusCode;
@@ -34,6 +35,14 @@ impl From<RoomError> for Fault {
             RoomError::Exists(_) => StatusCode::CONFLICT,
             RoomError::BadName | RoomError::Unknown(_) => StatusCode::BAD_REQUEST,
             RoomError::TooMany(_) | RoomError::Draining => StatusCode::SERVICE_UNAVAILABLE,
+            RoomError::Command(refused) => {
+                let status = match refused.kind {
+                    Refusal::Invalid => StatusCode::BAD_REQUEST,
+                    Refusal::NotFound => StatusCode::NOT_FOUND,
+                    Refusal::Busy => StatusCode::TOO_MANY_REQUESTS,
+                };
+                return Fault::new(status, refused).with("field", refused.field.clone());
+            }
             RoomError::Expired(expired) => {
                 return Fault::new(StatusCode::GONE, expired).with("oldest", expired.oldest);
             }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use aggro_room::command::Command;
 use aggro_sim::pack::{MAX_PACK_BYTES, Pack};
 use axum::body::Bytes;
 use axum::extract::rejection::{BytesRejection, PathRejection, QueryRejection};
@@ -15,6 +16,7 @@ use serde_json::json;
 
 use super::fault::Fault;
 use super::guard::guard;
+use crate::error::RoomError;
 use crate::hub::Hub;
 use crate::lock;
 use crate::rooms::Rooms;
@@ -40,6 +42,7 @@ fn guarded_routes() -> Vec<(&'static str, MethodRouter<Arc<Hub>>)> {
         ("/v1/rooms", get(list_rooms).post(create_room)),
         ("/v1/rooms/{name}", get(view_room).delete(close_room)),
         ("/v1/rooms/{name}/events", get(events)),
+        ("/v1/rooms/{name}/commands", post(command)),
         ("/v1/packs", get(list_packs).post(upload).layer(DefaultBodyLimit::max(MAX_PACK_BYTES))),
         ("/v1/packs/{hash}/activate", post(activate)),
         ("/v1/packs/rollback", post(roll_back)),
@@ -139,6 +142,11 @@ struct Cursor {
 
 async fn events(State(hub): Shared, name: Name, at: Result<Query<Cursor>, QueryRejection>) -> Answer {
     apart(hub, |rooms| Ok(Json(rooms.events(&name?, at?.after)?))).await
+}
+
+async fn command(State(hub): Shared, name: Name, body: Body) -> Answer {
+    let command = Command::from_json(&body?).map_err(RoomError::from)?;
+    apart(hub, |rooms| Ok(Json(rooms.command(&name?, command)?))).await
 }
 
 async fn list_packs(State(hub): Shared) -> impl IntoResponse {

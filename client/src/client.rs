@@ -1,0 +1,309 @@
+//! The one type that a game holds, online or alone.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use aggro_room::command::{Command, CommandError, Receipt};
+use aggro_room::{Entry, Settings};
+use aggro_sim::id::{BodyId, ClassId, KindId, MeterId, MotionId, PlayerId, ProjectileId};
+use aggro_sim::pack::{Pack, Stage};
+
+use crate::display::{Display, Figure, Volume};
+use crate::error::{Error, ErrorKind};
+use crate::event::Event;
+use crate::input::{Controls, Input};
+#[cfg(feature = "quic")]
+use crate::quic::{Connection, Join};
+use crate::session::{Session, Stats};
+use crate::solo::Solo;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum State {
+    Connecting,
+    /// In a room. Through a stall it stays so, and [`Display::live`] is false.
+    Playing,
+    /// The connection was lost, and the client is making another by itself.
+    Reconnecting,
+    /// [`Client::error`] says why.
+    Ended,
+}
+
+/// A fight for one, with no server.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SoloPlay {
+    pub pack: Arc<Pack>,
+    pub name: String,
+    /// Without them, the pack's first.
+    pub encounter: Option<String>,
+    pub difficulty: Option<String>,
+    pub class: Option<String>,
+    /// Fixes the dice. It starts out random.
+    pub seed: u64,
+}
+
+impl SoloPlay {
+    pub fn new(pack: impl Into<Arc<Pack>>) -> SoloPlay {
+        let seed = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
+        let (pack, name) = (pack.into(), "player".to_owned());
+        SoloPlay { pack, name, encounter: None, difficulty: None, class: None, seed }
+    }
+}
+
+enum Mode {
+    #[cfg(feature = "quic")]
+    Online(Box<Connection>),
+    Solo { solo: Box<Solo>, updated: Option<Instant>, is_paused: bool },
+}
+
+/// A player in a fight. No call waits, and it needs no runtime. Dropping it leaves the room.
+///
+/// Once per rendered frame, at any rate:
+///
+/// 1. [`update`](Client::update);
+/// 2. [`submit`](Client::submit) while a tick is [`due`](Client::due), or [`drive`](Client::drive);
+/// 3. draw [`display`](Client::display), and react to [`poll_event`](Client::poll_event).
+pub struct Client {
+    mode: Mode,
+    now: Duration,
+    due: u32,
+    display: Display,
+}
+
+impl Client {
+    /// Starts to connect. It fails here only for an address or a certificate that cannot be read.
+    #[cfg(feature = "quic")]
+    pub fn connect(join: Join) -> Result<Client, Error> {
+        Ok(Client::new(Mode::Online(Connection::open(join)?.into())))
+    }
+
+    pub fn solo(play: SoloPlay) -> Result<Client, Error> {
+        let SoloPlay { pack, name, encounter, difficulty, class, seed } = play;
+        let stage = Stage::new(pack, encounter.as_deref(), difficulty.as_deref());
+        let (settings, entry) = (Settings { seed, ..Settings::default() }, Entry { name, class, ..Entry::default() });
+        let solo = (stage.map_err(Into::into).and_then(|stage| Solo::new(stage, settings, &entry)))
+            .map_err(|error| Error::new(ErrorKind::BadRequest, error))?;
+        Ok(Client::new(Mode::Solo { solo: solo.into(), updated: None, is_paused: false }))
+    }
+
+    fn new(mode: Mode) -> Client {
+        Client { mode, now: Duration::ZERO, due: 0, display: Display::default() }
+    }
+
+    /// Takes in what has arrived. In solo play, it runs the room for the time that has passed.
+    pub fn update(&mut self) -> State {
+        let mut elapsed = Duration::ZERO;
+        if let Mode::Solo { updated, .. } = &mut self.mode {
+            let now = Instant::now();
+            elapsed = now - updated.replace(now).unwrap_or(now);
+        }
+        self.update_by(elapsed)
+    }
+
+    /// As [`update`](Client::update), but solo play moves by the game's own clock, up to 250 ms.
+    pub fn update_by(&mut self, elapsed: Duration) -> State {
+        if self.due > 0 {
+            self.flush();
+        }
+        let now = match &mut self.mode {
+            #[cfg(feature = "quic")]
+            Mode::Online(connection) => connection.update(),
+            Mode::Solo { is_paused: true, .. } => self.now,
+            Mode::Solo { solo, .. } => solo.advance(elapsed),
+        };
+        let is_playing = self.state() == State::Playing;
+        let due = self.mode.session_mut().map_or(0, |session| session.due(now));
+        (self.now, self.due) = (now, if is_playing { due } else { 0 });
+        self.finish_frame();
+        self.state()
+    }
+
+    fn finish_frame(&mut self) {
+        if self.due > 0 {
+            return;
+        }
+        self.flush();
+        let is_playing = self.state() == State::Playing;
+        if let Some(session) = self.mode.session_mut() {
+            session.blend(self.now, &mut self.display);
+            self.display.live &= is_playing;
+        }
+    }
+
+    fn flush(&mut self) {
+        #[cfg(feature = "quic")]
+        if let Mode::Online(connection) = &mut self.mode {
+            connection.flush();
+        }
+    }
+
+    pub fn state(&self) -> State {
+        match &self.mode {
+            #[cfg(feature = "quic")]
+            Mode::Online(connection) => connection.state(),
+            Mode::Solo { .. } => State::Playing,
+        }
+    }
+
+    /// Why it has ended.
+    pub fn error(&self) -> Option<&Error> {
+        match &self.mode {
+            #[cfg(feature = "quic")]
+            Mode::Online(connection) => connection.error(),
+            Mode::Solo { .. } => None,
+        }
+    }
+
+    /// Ticks that the game should still submit in this frame.
+    pub fn due(&self) -> u32 {
+        self.due
+    }
+
+    /// Lives one tick, and says whether one was due. An action that cannot begin is dropped.
+    pub fn submit(&mut self, input: Input) -> bool {
+        let has_lived = self.due > 0 && self.mode.session_mut().is_some_and(|play| play.submit(input));
+        self.due = if has_lived { self.due - 1 } else { 0 };
+        self.finish_frame();
+        has_lived
+    }
+
+    /// The reference character controller: the next tick's input for these controls.
+    pub fn steer(&self, controls: Controls) -> Input {
+        self.session().map_or_else(Input::default, |session| session.steer(controls))
+    }
+
+    /// Lives every tick that is due with the reference controller. The action begins at most once.
+    /// Says whether it began, so that a button can be held over until it does.
+    pub fn drive(&mut self, mut controls: Controls) -> bool {
+        let mut has_begun = false;
+        while self.due > 0 {
+            let input = self.steer(controls);
+            self.submit(input);
+            has_begun |= controls.action.take_if(|_| input.action.is_some()).is_some();
+        }
+        has_begun
+    }
+
+    /// Whether the next tick may begin `motion`.
+    pub fn can_begin(&self, motion: MotionId) -> bool {
+        self.session().is_some_and(|session| session.can_begin(motion))
+    }
+
+    /// A move of the player's class, once [`Display::me`] is there.
+    pub fn move_named(&self, name: &str) -> Option<MotionId> {
+        self.session()?.move_named(name)
+    }
+
+    /// The fight between its last two ticks, for smooth drawing at any frame rate. It is made when
+    /// the frame's last tick has been submitted.
+    pub fn display(&self) -> &Display {
+        &self.display
+    }
+
+    pub fn poll_event(&mut self) -> Option<Event> {
+        self.mode.session_mut()?.poll_event()
+    }
+
+    /// The latest tick, exactly as it was judged.
+    pub fn latest(&self) -> &Display {
+        self.session().map_or(&self.display, Session::latest)
+    }
+
+    /// The hitboxes that are live on a displayed figure.
+    pub fn hitboxes<'a>(&'a self, figure: &'a Figure) -> impl Iterator<Item = Volume> + 'a {
+        self.session().into_iter().flat_map(|session| session.hitboxes(figure))
+    }
+
+    /// `None` until the first join, as with the names below.
+    pub fn player(&self) -> Option<PlayerId> {
+        self.session().map(Session::player)
+    }
+
+    /// The name of an enemy's kind, or of a player's class.
+    pub fn kind_name(&self, figure: &Figure) -> Option<&str> {
+        let content = self.session()?.stage().content();
+        Some(match figure.id {
+            BodyId::Enemy(_) => &content.kinds.get(KindId(figure.kind))?.name,
+            BodyId::Player(_) => &content.classes.get(ClassId(figure.kind))?.name,
+        })
+    }
+
+    pub fn motion_name(&self, motion: MotionId) -> Option<&str> {
+        Some(&self.session()?.stage().content().motions.get(motion)?.name)
+    }
+
+    pub fn projectile_name(&self, projectile: ProjectileId) -> Option<&str> {
+        Some(&self.session()?.stage().content().projectiles.get(projectile)?.name)
+    }
+
+    pub fn meter_name(&self, meter: MeterId) -> Option<&str> {
+        Some(self.session()?.stage().content().meters.get(meter)?)
+    }
+
+    pub fn level_name(&self) -> Option<&str> {
+        Some(self.session()?.stage().level().name())
+    }
+
+    pub fn stats(&self) -> Stats {
+        self.session().map(Session::stats).unwrap_or_default()
+    }
+
+    /// The share of the pack that has arrived, while it is being fetched.
+    pub fn download(&self) -> Option<f32> {
+        match &self.mode {
+            #[cfg(feature = "quic")]
+            Mode::Online(connection) => connection.download(),
+            Mode::Solo { .. } => None,
+        }
+    }
+
+    /// Drops the connection for a new one, as a game may on a change of network. It also tries
+    /// again after the server could not be reached. Solo play ignores it.
+    pub fn reconnect(&mut self) {
+        #[cfg(feature = "quic")]
+        if let Mode::Online(connection) = &mut self.mode {
+            connection.reconnect();
+        }
+    }
+
+    /// Says whether it could: only solo play pauses.
+    pub fn set_paused(&mut self, paused: bool) -> bool {
+        match &mut self.mode {
+            #[cfg(feature = "quic")]
+            Mode::Online(_) => return false,
+            Mode::Solo { is_paused, .. } => *is_paused = paused,
+        }
+        true
+    }
+
+    /// In solo play the game is its own backend. `None` online, where the admin API takes these.
+    pub fn command(&mut self, command: &Command) -> Option<Result<Receipt, CommandError>> {
+        match &mut self.mode {
+            #[cfg(feature = "quic")]
+            Mode::Online(_) => None,
+            Mode::Solo { solo, .. } => Some(solo.room_mut().command(command)),
+        }
+    }
+
+    /// For this project's own tools. It is no part of the stable API.
+    #[doc(hidden)]
+    pub fn session(&self) -> Option<&Session> {
+        match &self.mode {
+            #[cfg(feature = "quic")]
+            Mode::Online(connection) => connection.session(),
+            Mode::Solo { solo, .. } => Some(solo.session()),
+        }
+    }
+
+}
+
+impl Mode {
+    fn session_mut(&mut self) -> Option<&mut Session> {
+        match self {
+            #[cfg(feature = "quic")]
+            Mode::Online(connection) => connection.session_mut(),
+            Mode::Solo { solo, .. } => Some(solo.session_mut()),
+        }
+    }
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    aggro::cli::run_bots(aggro::Registry::default())
+}

@@ -1,0 +1,74 @@
+//! The command lines. Exit codes: 0 success, 1 a failed check or run, 2 a wrong call.
+
+mod logging;
+mod serve;
+mod settings;
+mod signals;
+mod token;
+
+use std::process::ExitCode;
+
+use aggro_sim::brain::Registry;
+use clap::Parser;
+
+/// Runs the enemies of a co-op action game.
+#[derive(Parser)]
+#[command(name = "aggro", version)]
+enum Aggro {
+    Serve(serve::Serve),
+    Token(token::Token),
+}
+
+/// Plays Aggro with bots, and measures how fair the fight was.
+#[derive(Parser)]
+#[command(name = "aggro-bots", version)]
+enum Bots {}
+
+/// Every command of `aggro`, with the game's own nodes.
+pub fn run(registry: Registry) -> ExitCode {
+    finish(match Aggro::parse() {
+        Aggro::Serve(command) => command.run(&registry),
+        Aggro::Token(command) => command.run(),
+    })
+}
+
+/// Every command of `aggro-bots`, with the game's own nodes.
+pub fn run_bots(registry: Registry) -> ExitCode {
+    _ = (Bots::try_parse(), registry);
+    ExitCode::from(2)
+}
+
+/// Why a command ends badly. `?` makes any error a failed run.
+enum Failure {
+    Run(String),
+    Usage(String),
+    /// The command has said why.
+    Reported,
+}
+
+type Outcome = Result<(), Failure>;
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Failure {
+        Failure::Run(error.to_string())
+    }
+}
+
+impl Failure {
+    fn file(path: &std::path::Path, problem: impl std::fmt::Display) -> Failure {
+        Failure::Run(format!("{}: {problem}", path.display()))
+    }
+}
+
+/// Prints a line of results. A reader that has gone, as `head` does, is no fault.
+fn say(line: impl std::fmt::Display) {
+    _ = std::io::Write::write_fmt(&mut std::io::stdout(), format_args!("{line}\n"));
+}
+
+fn finish(outcome: Outcome) -> ExitCode {
+    let Err(failure) = outcome else { return ExitCode::SUCCESS };
+    if let Failure::Run(message) | Failure::Usage(message) = &failure {
+        eprintln!("error: {message}");
+    }
+    ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
+}
