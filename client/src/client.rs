@@ -54,7 +54,11 @@ impl SoloPlay {
 enum Mode {
     #[cfg(feature = "quic")]
     Online(Box<Connection>),
-    Solo { solo: Box<Solo>, updated: Option<Instant>, is_paused: bool },
+    Solo {
+        solo: Box<Solo>,
+        updated: Option<Instant>,
+        is_paused: bool,
+    },
 }
 
 /// A player in a fight. No call waits, and it needs no runtime. Dropping it leaves the room.
@@ -81,7 +85,8 @@ impl Client {
     pub fn solo(play: SoloPlay) -> Result<Client, Error> {
         let SoloPlay { pack, name, encounter, difficulty, class, seed } = play;
         let stage = Stage::new(pack, encounter.as_deref(), difficulty.as_deref());
-        let (settings, entry) = (Settings { seed, ..Settings::default() }, Entry { name, class, ..Entry::default() });
+        let (settings, entry) =
+            (Settings { seed, ..Settings::default() }, Entry { name, class, ..Entry::default() });
         let solo = (stage.map_err(Into::into).and_then(|stage| Solo::new(stage, settings, &entry)))
             .map_err(|error| Error::new(ErrorKind::BadRequest, error))?;
         Ok(Client::new(Mode::Solo { solo: solo.into(), updated: None, is_paused: false }))
@@ -162,7 +167,8 @@ impl Client {
 
     /// Lives one tick, and says whether one was due. An action that cannot begin is dropped.
     pub fn submit(&mut self, input: Input) -> bool {
-        let has_lived = self.due > 0 && self.mode.session_mut().is_some_and(|play| play.submit(input));
+        let has_lived =
+            self.due > 0 && self.mode.session_mut().is_some_and(|play| play.submit(input));
         self.due = if has_lived { self.due - 1 } else { 0 };
         self.finish_frame();
         has_lived
@@ -225,7 +231,7 @@ impl Client {
         let content = self.session()?.stage().content();
         Some(match figure.id {
             BodyId::Enemy(_) => &content.kinds.get(KindId(figure.kind))?.name,
-            BodyId::Player(_) => &content.classes.get(ClassId(figure.kind))?.name,
+            BodyId::Player(_) => &content.classes.get(ClassId(figure.kind.try_into().ok()?))?.name,
         })
     }
 
@@ -295,7 +301,6 @@ impl Client {
             Mode::Solo { solo, .. } => Some(solo.session()),
         }
     }
-
 }
 
 impl Mode {

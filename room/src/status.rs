@@ -113,7 +113,7 @@ impl Room {
             present: seat.mirror().is_some(),
             health: seat.player().body.health,
             position: seat.player().position(),
-facing: seat.player().body.facing,
+            facing: seat.player().body.facing,
             round_trip_ms: seat.link.as_ref().map(|link| link.round_trip_ms()),
         });
         let enemies = self.leases.iter().filter_map(|(id, lease)| {
@@ -125,7 +125,7 @@ facing: seat.player().body.facing,
                 target: self.name_of(capsule.focus.target.and_then(BodyId::player)),
                 health: capsule.body.health,
                 position: capsule.body.position(),
-facing: capsule.body.facing,
+                facing: capsule.body.facing,
             })
         });
         Status { tick: self.tick, players: players.collect(), enemies: enemies.collect() }

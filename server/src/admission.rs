@@ -95,7 +95,8 @@ impl Admission {
             match book(hub, &application, &nodes, loaded)? {
                 Ok(listing) => return Ok(Some(Ticket { listing, application })),
                 Err(pack) => {
-                    let offer = Reply::Offer { pack: pack.hash(), bytes: pack.bytes().len() as u32 };
+                    let offer =
+                        Reply::Offer { pack: pack.hash(), bytes: pack.bytes().len() as u32 };
                     peer.send_message(codec::encode(&offer));
                     self.deadline = now + PATIENCE;
                     self.offer = Some(Offer { application, nodes, pack, is_sent: false });
@@ -129,10 +130,13 @@ fn book(
     let stage = match &listed {
         Some(listing) => listing.stage.clone(),
         None if *resumes => return Err(Refusal::place_gone()),
-        None if !hub.config.join_creates_room => return Err(RoomError::NotFound(room.clone()).into()),
+        None if !hub.config.join_creates_room => {
+            return Err(RoomError::NotFound(room.clone()).into());
+        }
         None => {
             directory.check_new(&hub.config, room)?;
-            Stage::new(active, encounter.as_deref(), difficulty.as_deref()).map_err(RoomError::from)?
+            Stage::new(active, encounter.as_deref(), difficulty.as_deref())
+                .map_err(RoomError::from)?
         }
     };
     let playing = [(encounter, &stage.encounter().name), (difficulty, &stage.content().name)];
@@ -163,7 +167,8 @@ fn check_nodes(pack: &Pack, nodes: &[(String, u32)]) -> Result<(), Refusal> {
     if lacking.is_empty() {
         return Ok(());
     }
-    let reason = format!("the room's pack uses nodes that the client lacks: {}", lacking.join(", "));
+    let reason =
+        format!("the room's pack uses nodes that the client lacks: {}", lacking.join(", "));
     Err(Refusal(Parting::Incompatible, reason))
 }
 

@@ -82,7 +82,8 @@ impl Certificate {
             return Ok(());
         }
         let ensure = |path: &Path, text: &str, is_public| {
-            write_new(path, text, is_public).or_else(|error| path.exists().then_some(()).ok_or(error))
+            write_new(path, text, is_public)
+                .or_else(|error| path.exists().then_some(()).ok_or(error))
         };
         let fault = |error| StartError::file(&key, error);
         ensure(&key, &rcgen::KeyPair::generate().map_err(fault)?.serialize_pem(), false)?;

@@ -43,7 +43,9 @@ pub enum RoomError {
     NotFound(String),
     #[error("the room {0:?} already exists")]
     Exists(String),
-    #[error("a room's name has 1 to 64 bytes of letters, digits, `-`, `_` and `.`, and no `.` first")]
+    #[error(
+        "a room's name has 1 to 64 bytes of letters, digits, `-`, `_` and `.`, and no `.` first"
+    )]
     BadName,
     #[error(transparent)]
     Unknown(#[from] UnknownName),

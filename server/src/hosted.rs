@@ -55,7 +55,18 @@ impl Hosted {
         tracing::info!(parent: &span, encounter, difficulty, "room opened");
         let (departed, guests, devices, tally) = Default::default();
         let (is_closed, has_had_players) = (false, false);
-        Hosted { listing, departed, is_closed, hub, room, guests, devices, has_had_players, tally, span }
+        Hosted {
+            listing,
+            departed,
+            is_closed,
+            hub,
+            room,
+            guests,
+            devices,
+            has_had_players,
+            tally,
+            span,
+        }
     }
 
     pub fn room(&self) -> &Room {
@@ -97,7 +108,12 @@ impl Hosted {
         self.deliver(now);
     }
 
-    pub fn handle_packet(&mut self, handle: ConnectionHandle, packet: ConnectionEvent, now: Instant) {
+    pub fn handle_packet(
+        &mut self,
+        handle: ConnectionHandle,
+        packet: ConnectionEvent,
+        now: Instant,
+    ) {
         let Some(at) = self.guests.iter().position(|guest| guest.handle == handle) else { return };
         let guest = &mut self.guests[at];
         if !guest.allowance.spend(now) {
@@ -142,7 +158,9 @@ impl Hosted {
     fn deliver(&mut self, now: Instant) {
         while let Some(output) = self.room.poll_output() {
             let (Output::Datagram(link, _) | Output::Close(link, _)) = output;
-            let Some(guest) = self.guests.iter_mut().find(|guest| guest.link == link) else { continue };
+            let Some(guest) = self.guests.iter_mut().find(|guest| guest.link == link) else {
+                continue;
+            };
             guest.has_output = true;
             let refusal = match output {
                 Output::Datagram(_, bytes) => (!guest.peer.send_datagram(bytes)).then(|| {

@@ -73,7 +73,8 @@ impl Lobby {
             }
             Mail::Arrival(first) => self.arrivals.push_back(first),
             Mail::Departure(peer) => {
-                self.visitors.insert(peer.handle(), Visitor { peer, admission: None, has_news: true });
+                self.visitors
+                    .insert(peer.handle(), Visitor { peer, admission: None, has_news: true });
             }
             Mail::Job(_) => {}
         }
@@ -108,7 +109,8 @@ impl Lobby {
                     self.origins.insert(peer.handle(), origin);
                     self.crowds.insert(origin, crowd + 1);
                     let admission = Some(Admission::new(now));
-                    self.visitors.insert(peer.handle(), Visitor { peer, admission, has_news: true });
+                    self.visitors
+                        .insert(peer.handle(), Visitor { peer, admission, has_news: true });
                 }
                 None
             };
@@ -151,7 +153,10 @@ impl Visitor {
             Some(Ok(Some(ticket))) => return Some(Some(ticket)),
             Some(Err(refusal)) => hub.refuse(&mut self.peer, &refusal),
             _ if is_late => {
-                hub.refuse(&mut self.peer, &Refusal::new(Parting::Interrupted, "joining took too long"));
+                hub.refuse(
+                    &mut self.peer,
+                    &Refusal::new(Parting::Interrupted, "joining took too long"),
+                );
             }
             _ => {}
         }

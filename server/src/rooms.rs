@@ -94,7 +94,7 @@ fn summary(listing: &Listing) -> RoomSummary {
         instance: listing.id,
         encounter: listing.stage.encounter().name.clone(),
         difficulty: listing.stage.content().name.clone(),
-level: listing.stage.level().name().to_owned(),
+        level: listing.stage.level().name().to_owned(),
         pack: listing.stage.pack().hash().to_string(),
         tick: listing.tick.load(Relaxed),
         player_count: listing.players.load(Relaxed),
@@ -106,7 +106,7 @@ fn metres(at: Vec3) -> [f32; 3] {
 }
 
 fn degrees(angle: Angle) -> f32 {
- f32::from(angle.0) * (360.0 / 65_536.0)
+    f32::from(angle.0) * (360.0 / 65_536.0)
 }
 
 impl Rooms {
@@ -142,13 +142,14 @@ impl Rooms {
     }
 
     pub fn view(&self, name: &str) -> Result<RoomView, RoomError> {
-        let (summary, status) = self.call(name, |room| (summary(&room.listing), room.room().status()))?;
+        let (summary, status) =
+            self.call(name, |room| (summary(&room.listing), room.room().status()))?;
         let players = status.players.into_iter().map(|player| PlayerView {
             name: player.name,
             present: player.present,
             health: player.health,
             position: metres(player.position),
-facing: degrees(player.facing),
+            facing: degrees(player.facing),
             round_trip_ms: player.round_trip_ms,
         });
         let enemies = status.enemies.into_iter().map(|enemy| EnemyView {
@@ -158,7 +159,7 @@ facing: degrees(player.facing),
             target: enemy.target,
             health: enemy.health,
             position: metres(enemy.position),
-facing: degrees(enemy.facing),
+            facing: degrees(enemy.facing),
         });
         Ok(RoomView { summary, players: players.collect(), enemies: enemies.collect() })
     }

@@ -61,7 +61,8 @@ impl Server {
     ) -> Result<Server, StartError> {
         config.check()?;
         let taken = |flag, address| move |cause| StartError::Listen { flag, address, cause };
-        let (for_players, for_admin) = (taken("listen", config.listen), taken("admin", config.admin));
+        let (for_players, for_admin) =
+            (taken("listen", config.listen), taken("admin", config.admin));
         let socket = Socket::bind(config.listen).map_err(for_players)?;
         let listener = TcpListener::bind(config.admin).map_err(for_admin)?;
         let address = socket.local_addr().map_err(for_players)?;

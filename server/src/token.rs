@@ -148,14 +148,19 @@ impl Keys {
     pub fn new(files: &[(PathBuf, Vec<u8>)]) -> Result<Keys, StartError> {
         let key = |(path, bytes): &(PathBuf, Vec<u8>)| {
             if !is_pem(bytes) {
-                return Ok((Algorithm::HS256, DecodingKey::from_secret(shared_secret(path, bytes)?)));
+                return Ok((
+                    Algorithm::HS256,
+                    DecodingKey::from_secret(shared_secret(path, bytes)?),
+                ));
             }
             (DecodingKey::from_ec_pem(bytes).map(|key| (Algorithm::ES256, key)))
                 .or_else(|_| DecodingKey::from_ed_pem(bytes).map(|key| (Algorithm::EdDSA, key)))
                 .or_else(|_| DecodingKey::from_rsa_pem(bytes).map(|key| (Algorithm::RS256, key)))
                 .ok()
                 .filter(|_| String::from_utf8_lossy(bytes).contains("PUBLIC KEY-----"))
-                .ok_or_else(|| StartError::file(path, "it is not a P-256, Ed25519 or RSA public key"))
+                .ok_or_else(|| {
+                    StartError::file(path, "it is not a P-256, Ed25519 or RSA public key")
+                })
         };
         Ok(Keys(files.iter().map(key).collect::<Result<_, StartError>>()?))
     }

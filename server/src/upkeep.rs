@@ -28,7 +28,8 @@ impl Upkeep {
     pub fn look(&mut self, hub: &Hub) {
         let token = admin_token(&hub.config).map(|token| *lock(&hub.admin_token) = token);
         let results = [self.renew_certificate(hub), self.renew_keys(hub), token];
-        let faults: Vec<_> = results.iter().filter_map(|r| Some(r.as_ref().err()?.to_string())).collect();
+        let faults: Vec<_> =
+            results.iter().filter_map(|r| Some(r.as_ref().err()?.to_string())).collect();
         for fault in faults.iter().filter(|fault| !self.faults.contains(fault)) {
             tracing::warn!("{fault}; keeping what was loaded before");
         }

@@ -124,7 +124,8 @@ impl Worker {
     }
 
     fn host(&mut self, listing: Arc<Listing>, now: Instant) {
-        let made = catch_unwind(AssertUnwindSafe(|| Hosted::new(self.hub.clone(), listing.clone())));
+        let made =
+            catch_unwind(AssertUnwindSafe(|| Hosted::new(self.hub.clone(), listing.clone())));
         let Ok(room) = made else {
             self.note_panic(&listing);
             return lock(&self.hub.directory).remove(&listing, Vec::new());
@@ -180,7 +181,9 @@ impl Worker {
     }
 
     fn end_if_unused(&mut self, id: u64) {
-        let Some((_, room)) = self.rooms.get(&id).filter(|(_, room)| room.is_empty()) else { return };
+        let Some((_, room)) = self.rooms.get(&id).filter(|(_, room)| room.is_empty()) else {
+            return;
+        };
         let mut directory = lock(&self.hub.directory);
         if directory.is_unused(&room.listing) && (directory.is_draining || !room.is_waiting()) {
             directory.remove(&room.listing, room.last_events());

@@ -74,9 +74,11 @@ impl Serve {
         let mut layers = Layers::new();
         self.config.iter().try_for_each(|path| layers.read_file(path))?;
         let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
-        layers.read_environment(std::env::vars_os().map(|(name, value)| (text(name), text(value))))?;
+        layers
+            .read_environment(std::env::vars_os().map(|(name, value)| (text(name), text(value))))?;
         for pair in &self.set {
-            let (key, text) = pair.split_once('=').ok_or(format!("--set {pair}: write KEY=VALUE"))?;
+            let (key, text) =
+                pair.split_once('=').ok_or(format!("--set {pair}: write KEY=VALUE"))?;
             layers.set_text(key.trim(), text.trim()).map_err(|fault| format!("--set: {fault}"))?;
         }
         let flags = [
@@ -93,7 +95,9 @@ impl Serve {
             ("allow-anonymous", &self.allow_anonymous.then(|| "true".to_owned())),
             ("log-format", &self.log_format),
         ];
-        for (flag, text) in flags.into_iter().filter_map(|(flag, text)| Some((flag, text.as_ref()?))) {
+        for (flag, text) in
+            flags.into_iter().filter_map(|(flag, text)| Some((flag, text.as_ref()?)))
+        {
             layers.set_text(flag, text).map_err(|fault| format!("--{flag}: {fault}"))?;
         }
         Ok(layers)
@@ -112,10 +116,11 @@ impl Serve {
         let (pack, watcher) = open_pack(pack, registry)?;
         let (hash, drain) = (pack.hash(), Duration::from_secs(config.drain_seconds.into()));
         let cert = config.cert.clone().unwrap_or_else(|| config.state_dir.join("cert.pem"));
-        let server = Arc::new(Server::start(config, pack, registry).map_err(|error| match error {
-            StartError::Config(message) => Failure::Usage(message),
-            other => other.into(),
-        })?);
+        let server =
+            Arc::new(Server::start(config, pack, registry).map_err(|error| match error {
+                StartError::Config(message) => Failure::Usage(message),
+                other => other.into(),
+            })?);
         let (listen, admin) = (server.address(), server.admin_address());
         tracing::info!(%listen, %admin, cert = %cert.display(), pack = %hash, "serving");
 
@@ -136,14 +141,20 @@ fn accept(checked: Checked) -> Result<Pack, aggro_pack::Diagnostics> {
     checked.into_result()
 }
 
-fn open_pack(path: Option<PathBuf>, registry: &Registry) -> Result<(Pack, Option<Watcher>), Failure> {
+fn open_pack(
+    path: Option<PathBuf>,
+    registry: &Registry,
+) -> Result<(Pack, Option<Watcher>), Failure> {
     let Some(path) = path else { return Ok((aggro_pack::embedded(registry)?, None)) };
     if let Some(file) = path.metadata().ok().filter(std::fs::Metadata::is_file) {
         if file.len() > MAX_PACK_BYTES as u64 {
             return Err(Failure::file(&path, "it is too large to be a compiled pack"));
         }
         let bytes = std::fs::read(&path).map_err(|error| Failure::file(&path, error))?;
-        return Ok((Pack::load(&bytes, registry).map_err(|error| Failure::file(&path, error))?, None));
+        return Ok((
+            Pack::load(&bytes, registry).map_err(|error| Failure::file(&path, error))?,
+            None,
+        ));
     }
     let (watcher, first) = Watcher::open(&path, registry);
     let broken = |faults| Failure::file(&path, format!("the pack cannot be served\n{faults}"));

@@ -59,7 +59,8 @@ impl Token {
         }
         if let (Some(key), Some(player), Some(room)) = (self.key, self.player, self.room) {
             let mut claims = Claims::new(player, room, self.seconds.into());
-            (claims.name, claims.class, claims.aud) = (self.name, self.class, self.audience.map(Into::into));
+            (claims.name, claims.class, claims.aud) =
+                (self.name, self.class, self.audience.map(Into::into));
             (claims.encounter, claims.difficulty) = (self.encounter, self.difficulty);
             (claims.stats.health, claims.stats.damage) = (self.health, self.damage);
             claims.stats.speed = self.speed;

@@ -37,7 +37,12 @@ enum Phase {
     Resolving(Task<Vec<SocketAddr>>),
     /// Until that much has been waited.
     Resting(Duration),
-    Joining { dial: Box<Dial>, attempt: Attempt, is_answered: bool, gives_up: Duration },
+    Joining {
+        dial: Box<Dial>,
+        attempt: Attempt,
+        is_answered: bool,
+        gives_up: Duration,
+    },
     Playing(Box<Dial>),
     Ended(Error),
 }
@@ -60,9 +65,13 @@ pub struct Connection {
 
 impl Connection {
     pub fn open(join: Join) -> Result<Connection, Error> {
-        let trust = Trust::new(join.certificate.as_deref().map(str::as_bytes)).map_err(|error| {
-            Error::new(ErrorKind::Certificate, format!("the certificate to trust is no good: {error}"))
-        })?;
+        let trust =
+            Trust::new(join.certificate.as_deref().map(str::as_bytes)).map_err(|error| {
+                Error::new(
+                    ErrorKind::Certificate,
+                    format!("the certificate to trust is no good: {error}"),
+                )
+            })?;
         let server = join.server.trim().to_owned();
         let (host, _) = (server.rsplit_once(':'))
             .filter(|(host, port)| !host.is_empty() && matches!(port.parse::<u16>(), Ok(1..)))
@@ -75,8 +84,20 @@ impl Connection {
             Ok(address) => (vec![address], Phase::Resting(Duration::ZERO)),
             Err(_) => (Vec::new(), Phase::Resolving(Task::spawn(move || resolve(&server)))),
         };
-        let (origin, session, traffic, waited) = (Instant::now(), None, Traffic::default(), Duration::ZERO);
-        Ok(Connection { join, trust, host, addresses, phase, session, traffic, origin, updated: origin, waited })
+        let (origin, session, traffic, waited) =
+            (Instant::now(), None, Traffic::default(), Duration::ZERO);
+        Ok(Connection {
+            join,
+            trust,
+            host,
+            addresses,
+            phase,
+            session,
+            traffic,
+            origin,
+            updated: origin,
+            waited,
+        })
     }
 
     pub fn state(&self) -> State {
@@ -184,11 +205,15 @@ impl Connection {
                 self.traffic.bytes_in += read as u64;
                 let joined = attempt.advance(&self.join, &mut dial.peer)?;
                 self.traffic.flush(dial, instant);
-                if (read > 0 && !std::mem::replace(is_answered, true)) || dial.peer.partial() != before {
+                if (read > 0 && !std::mem::replace(is_answered, true))
+                    || dial.peer.partial() != before
+                {
                     *gives_up = self.waited + STANDSTILL;
                 }
                 let is_late = self.waited > *gives_up;
-                if let Some(ending) = dial.peer.ending().cloned().or(is_late.then_some(Ending::TimedOut)) {
+                if let Some(ending) =
+                    dial.peer.ending().cloned().or(is_late.then_some(Ending::TimedOut))
+                {
                     return self.retry(ending);
                 }
                 if let Some((welcome, pack)) = joined {
@@ -198,13 +223,16 @@ impl Connection {
                     }
                     .map_err(|error| Error::new(ErrorKind::Protocol, error))?;
                     let resting = Phase::Resting(Duration::ZERO);
-                    if let Phase::Joining { dial, .. } = std::mem::replace(&mut self.phase, resting) {
+                    if let Phase::Joining { dial, .. } = std::mem::replace(&mut self.phase, resting)
+                    {
                         self.phase = Phase::Playing(dial);
                     }
                 }
             }
             Phase::Playing(dial) => {
-                let (Some(session), mut result) = (&mut self.session, Ok(())) else { return Ok(()) };
+                let (Some(session), mut result) = (&mut self.session, Ok(())) else {
+                    return Ok(());
+                };
                 self.traffic.bytes_in += dial.receive(instant, |peer| {
                     while let Some(datagram) = peer.poll_datagram().filter(|_| result.is_ok()) {
                         result = session.handle_datagram(now, &datagram);
@@ -243,7 +271,10 @@ impl Connection {
             Ending::Closed(parting, reason) => (parting.into(), reason),
             Ending::Tls(cause) if cause.contains("certificate") => {
                 let hint = "give the client that server's cert.pem";
-                (ErrorKind::Certificate, format!("the certificate of {server} is not trusted ({cause}); {hint}"))
+                (
+                    ErrorKind::Certificate,
+                    format!("the certificate of {server} is not trusted ({cause}); {hint}"),
+                )
             }
             Ending::Tls(cause) => {
                 (ErrorKind::Incompatible, format!("{server} is not an Aggro server: {cause}"))
@@ -253,7 +284,10 @@ impl Connection {
             }
             Ending::TimedOut if is_first => {
                 let hint = "is a server listening there, and is that UDP port open?";
-                (ErrorKind::Unreachable, format!("no answer from {server} in {} s; {hint}", self.waited.as_secs()))
+                (
+                    ErrorKind::Unreachable,
+                    format!("no answer from {server} in {} s; {hint}", self.waited.as_secs()),
+                )
             }
             Ending::TimedOut => (ErrorKind::Unreachable, format!("{server} has stopped answering")),
             Ending::Broken(cause) => {
@@ -288,7 +322,10 @@ fn resolve(server: &str) -> Result<Vec<SocketAddr>, Error> {
     let mut addresses: Vec<_> = server.to_socket_addrs().into_iter().flatten().collect();
     addresses.sort_by_key(SocketAddr::is_ipv6);
     if addresses.is_empty() {
-        return Err(Error::new(ErrorKind::Unreachable, format!("cannot find the host of {server:?}")));
+        return Err(Error::new(
+            ErrorKind::Unreachable,
+            format!("cannot find the host of {server:?}"),
+        ));
     }
     Ok(addresses)
 }

@@ -40,7 +40,8 @@ pub struct Join {
 impl Join {
     pub fn new(server: impl ToString) -> Join {
         let mut secret = [0; 32];
-        getrandom::fill(&mut secret).expect("TLS cannot work either without the system's randomness");
+        getrandom::fill(&mut secret)
+            .expect("TLS cannot work either without the system's randomness");
         Join {
             server: server.to_string(),
             certificate: None,

@@ -26,7 +26,8 @@ pub(super) async fn guard(State(hub): State<Arc<Hub>>, request: Request, next: N
             return ([(header::WWW_AUTHENTICATE, "Bearer")], fault).into_response();
         }
         None if !is_local(request.headers()) => {
-            let rule = "with no admin token, a request must name localhost, and not come from a web page";
+            let rule =
+                "with no admin token, a request must name localhost, and not come from a web page";
             return Fault::new(StatusCode::FORBIDDEN, rule).into_response();
         }
         _ => {}

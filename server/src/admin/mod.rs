@@ -27,8 +27,10 @@ pub(crate) fn prepare(
     listener: std::net::TcpListener,
     stopped: oneshot::Receiver<()>,
 ) -> io::Result<impl FnOnce() + Send + use<>> {
-    let runtime =
-        tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(8).build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .max_blocking_threads(8)
+        .build()?;
     listener.set_nonblocking(true)?;
     let listener = {
         let _context = runtime.enter();

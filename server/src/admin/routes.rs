@@ -53,7 +53,9 @@ pub(super) fn router(hub: Arc<Hub>) -> Router {
     let add = |router: Router<_>, (path, route)| router.route(path, route);
     let unknown = Fault::new;
     let guarded = (guarded_routes().into_iter().fold(Router::new(), add))
-        .fallback(move || async move { unknown(StatusCode::NOT_FOUND, "no such route; see /v1/openapi.json") })
+        .fallback(move || async move {
+            unknown(StatusCode::NOT_FOUND, "no such route; see /v1/openapi.json")
+        })
         .method_not_allowed_fallback(move || async move {
             unknown(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method")
         })
@@ -140,7 +142,11 @@ struct Cursor {
     after: Option<u64>,
 }
 
-async fn events(State(hub): Shared, name: Name, at: Result<Query<Cursor>, QueryRejection>) -> Answer {
+async fn events(
+    State(hub): Shared,
+    name: Name,
+    at: Result<Query<Cursor>, QueryRejection>,
+) -> Answer {
     apart(hub, |rooms| Ok(Json(rooms.events(&name?, at?.after)?))).await
 }
 
