@@ -1,6 +1,10 @@
 //! The command lines. Exit codes: 0 success, 1 a failed check or run, 2 a wrong call.
 
+mod crowd;
+mod demo;
+mod load;
 mod logging;
+mod run;
 mod serve;
 mod settings;
 mod signals;
@@ -15,6 +19,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "aggro", version)]
 enum Aggro {
+    Demo(demo::Demo),
     Serve(serve::Serve),
     Token(token::Token),
 }
@@ -22,11 +27,14 @@ enum Aggro {
 /// Plays Aggro with bots, and measures how fair the fight was.
 #[derive(Parser)]
 #[command(name = "aggro-bots", version)]
-enum Bots {}
+enum Bots {
+    Run(run::Run),
+}
 
 /// Every command of `aggro`, with the game's own nodes.
 pub fn run(registry: Registry) -> ExitCode {
     finish(match Aggro::parse() {
+        Aggro::Demo(command) => command.run(&registry),
         Aggro::Serve(command) => command.run(&registry),
         Aggro::Token(command) => command.run(),
     })
@@ -34,8 +42,9 @@ pub fn run(registry: Registry) -> ExitCode {
 
 /// Every command of `aggro-bots`, with the game's own nodes.
 pub fn run_bots(registry: Registry) -> ExitCode {
-    _ = (Bots::try_parse(), registry);
-    ExitCode::from(2)
+    finish(match Bots::parse() {
+        Bots::Run(command) => command.run(&registry),
+    })
 }
 
 /// Why a command ends badly. `?` makes any error a failed run.
@@ -43,6 +52,7 @@ enum Failure {
     Run(String),
     Usage(String),
     /// The command has said why.
+    #[allow(dead_code)]
     Reported,
 }
 

@@ -40,10 +40,19 @@ impl Signals {
     pub fn wait(&mut self, time: Duration) -> Option<Signal> {
         let (interrupt, terminate) = &mut self.streams;
         self.runtime.block_on(async {
+            // A timer waits out its millisecond, which is too long for a loop that only looks.
+            let pause = async {
+                if time.is_zero() {
+                    tokio::task::yield_now().await
+                } else {
+                    tokio::time::sleep(time).await
+                }
+            };
             tokio::select! {
+                biased;
                 _ = interrupt.recv() => Some(Signal::Interrupt),
                 _ = terminate.recv() => Some(Signal::Terminate),
-                () = tokio::time::sleep(time) => None,
+                () = pause => None,
             }
         })
     }

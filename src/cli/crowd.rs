@@ -1,0 +1,82 @@
+//! Bots on real connections, all played by one thread.
+
+use std::time::{Duration, Instant};
+
+use aggro_client::event::Event;
+use aggro_client::quic::{Connection, Join};
+use aggro_client::{Error, Session};
+use aggro_client_sim::{Participant, Pilot, Report};
+use aggro_sim::tick::TICKS_PER_SECOND;
+
+/// Each frame is cut into slices, so that the bots' packets are spread as real players' would be.
+const SLICES: u32 = 4;
+const SLICE: Duration = Duration::from_nanos(1_000_000_000 / (TICKS_PER_SECOND * SLICES) as u64);
+
+pub(super) struct Member {
+    pub name: String,
+    pub connection: Connection,
+    /// It neither reads nor sends, like a game that has hung.
+    pub is_frozen: bool,
+    participant: Participant,
+}
+
+impl Member {
+    pub fn report(&self) -> Report {
+        let session = self.connection.session();
+        let report = session.map(|session| self.participant.report(session)).unwrap_or_default();
+        Report { disconnects: self.connection.traffic().disconnects, ..report }
+    }
+}
+
+pub(super) struct Crowd {
+    pub members: Vec<Member>,
+    /// Time spent playing, rather than waiting.
+    pub busy: Duration,
+    slice: u32,
+    next: Instant,
+}
+
+impl Crowd {
+    pub fn new() -> Crowd {
+        Crowd { members: Vec::new(), busy: Duration::ZERO, slice: 0, next: Instant::now() }
+    }
+
+    /// The secret follows from the name, so that a second run takes over the first's players.
+    pub fn add(&mut self, mut join: Join, name: String, seed: u64) -> Result<(), Error> {
+        join.secret = blake3::derive_key("aggro bot", name.as_bytes());
+        join.name = Some(name.clone());
+        let seed = seed.wrapping_mul(1 << 20).wrapping_add(self.members.len() as u64);
+        let (connection, participant) =
+            (Connection::open(join)?, Participant::new(Pilot::bot(seed)));
+        self.members.push(Member { name, connection, is_frozen: false, participant });
+        Ok(())
+    }
+
+    /// Waits for the next slice and plays it. Gives how late that began.
+    pub fn step(&mut self, mut heard: impl FnMut(&str, &Session, Event)) -> Duration {
+        std::thread::sleep(self.next.saturating_duration_since(Instant::now()));
+        let began = Instant::now();
+        let late = began.saturating_duration_since(self.next);
+        // A frame that is missed is not made up: the next one lives its ticks.
+        self.next = self.next.max(began - late.min(SLICE * SLICES)) + SLICE;
+        self.slice = (self.slice + 1) % SLICES;
+        let mut events = Vec::new();
+        let due = self.members.iter_mut().skip(self.slice as usize).step_by(SLICES as usize);
+        for member in due.filter(|member| !member.is_frozen) {
+            let now = member.connection.update();
+            if let Some(session) = member.connection.session_mut() {
+                member.participant.play(session, now, |event| events.push(event));
+                events.drain(..).for_each(|event| heard(&member.name, session, event));
+            }
+            member.connection.flush();
+        }
+        self.busy += began.elapsed();
+        late
+    }
+
+    pub fn report(&self) -> Report {
+        let mut total = Report::default();
+        self.members.iter().for_each(|member| total.merge(&member.report()));
+        total
+    }
+}
