@@ -5,10 +5,16 @@ use std::time::Duration;
 use aggro_client::Session;
 use aggro_client::event::Event;
 use aggro_protocol::control::Farewell;
+use aggro_protocol::item::Epoch;
+use aggro_protocol::uplink::Uplink;
+use aggro_room::command::{Command, CommandError, Receipt};
+use aggro_room::feed::Happening;
 use aggro_room::{Entry, JoinError, LinkId, Output, Room, Settings};
 use aggro_sim::dice::Dice;
 use aggro_sim::pack::Stage;
+use aggro_sim::tick::Tick;
 
+use crate::cheat::Tamper;
 use crate::network::{Conditions, Pipe};
 use crate::participant::{Participant, Pilot};
 use crate::report::Report;
@@ -37,9 +43,15 @@ pub struct Client {
     pub link: Option<LinkId>,
     /// Why the room or the session last ended the connection.
     pub farewell: Option<Farewell>,
+    /// Makes it a modified client.
+    pub tamper: Option<Box<dyn Tamper>>,
+    /// If wanted, the checksum of its timeline after each frame.
+    pub(crate) checksums: Option<Vec<(Epoch, Tick, u32)>>,
     disconnects: u64,
+    /// Times that the room reported it as unstable while it was modified.
+    unstable: u64,
     /// By its own clock.
-    now: Duration,
+    pub(crate) now: Duration,
     next_frame: Duration,
 }
 
@@ -59,7 +71,15 @@ impl Client {
     }
 
     pub fn report(&self) -> Report {
-        Report { disconnects: self.disconnects, ..self.participant.report(&self.session) }
+        let report =
+            Report { disconnects: self.disconnects, ..self.participant.report(&self.session) };
+        match self.tamper {
+            None => report,
+            // What a modified client computes and displays says nothing of ours.
+            Some(_) => {
+                Report { desyncs: 0, unfair_hits: 0, forgiven_hits: 0, max_freeze_ms: 0, ..report }
+            }
+        }
     }
 
     fn hang_up(&mut self, farewell: Farewell) {
@@ -68,7 +88,7 @@ impl Client {
     }
 
     /// Renders each frame that is due by `until`.
-    fn render(&mut self, until: Duration) {
+    fn render(&mut self, until: Duration, room_tick: Tick) {
         while self.next_frame <= until {
             let at = self.next_frame;
             self.next_frame += self.frame_time;
@@ -84,17 +104,49 @@ impl Client {
             if self.events.len() > KEPT_EVENTS {
                 self.events.drain(..KEPT_EVENTS / 2);
             }
-            self.participant.play(&mut self.session, self.now, |event| self.events.push(event));
-            if let Some(packet) = self.session.poll_transmit(self.now) {
+            self.play();
+            if let Some(packet) = self.transmit(room_tick) {
                 self.up.send(at, packet);
             }
         }
+    }
+
+    fn play(&mut self) {
+        let submit = |session: &mut Session, input| {
+            match &mut self.tamper {
+                Some(tamper) => tamper.submit(session, input),
+                None => _ = session.submit(input),
+            }
+            if let Some((sums, (epoch, own))) = self.checksums.as_mut().zip(session.timeline()) {
+                sums.push((epoch, own.tick(), own.checksum()));
+            }
+        };
+        let heard = |event| self.events.push(event);
+        self.participant.play_with(&mut self.session, self.now, submit, heard);
+    }
+
+    fn transmit(&mut self, room_tick: Tick) -> Option<Vec<u8>> {
+        let bytes = self.session.poll_transmit(self.now)?;
+        let Some(tamper) = &mut self.tamper else { return Some(bytes) };
+        // Only the low bits of the stream's offset are sent on, so any large guess will do.
+        let packet = Uplink::decode(&bytes, room_tick, 1 << 40).ok()?;
+        Some(tamper.transmit(packet)?.encode())
     }
 }
 
 pub struct Fight {
     pub room: Room,
     pub clients: Vec<Client>,
+    /// The server does nothing, and makes up its ticks afterwards.
+    pub frozen: bool,
+    owed: u32,
+    /// A second room that is given the same calls, and whether it has ever answered otherwise.
+    pub(crate) twin: Option<Room>,
+    pub(crate) twins_differ: bool,
+    /// The length of the longest datagram that either side has sent.
+    pub(crate) longest: usize,
+    /// The last event of the feed that has been read.
+    cursor: u64,
     now: Duration,
     dice: Dice,
 }
@@ -102,8 +154,28 @@ pub struct Fight {
 impl Fight {
     /// The settings' seed also decides the network's luck.
     pub fn new(stage: Stage, settings: Settings) -> Fight {
-        let dice = Dice::new(!settings.seed);
-        Fight { room: Room::new(stage, settings), clients: Vec::new(), now: Duration::ZERO, dice }
+        Fight {
+            dice: Dice::new(!settings.seed),
+            room: Room::new(stage, settings),
+            clients: Vec::new(),
+            frozen: false,
+            owed: 0,
+            twin: None,
+            twins_differ: false,
+            longest: 0,
+            cursor: 0,
+            now: Duration::ZERO,
+        }
+    }
+
+    fn call<T: PartialEq>(&mut self, call: impl Fn(&mut Room) -> T) -> T {
+        let answer = call(&mut self.room);
+        self.twins_differ |= self.twin.as_mut().is_some_and(|twin| call(twin) != answer);
+        answer
+    }
+
+    pub fn command(&mut self, command: &Command) -> Result<Receipt, CommandError> {
+        self.call(|room| room.command(command))
     }
 
     pub fn now(&self) -> Duration {
@@ -126,7 +198,7 @@ impl Fight {
         conditions: Conditions,
         pilot: Pilot,
     ) -> Result<usize, JoinError> {
-        let (link, welcome) = self.room.join(&entry)?;
+        let (link, welcome) = self.call(|room| room.join(&entry))?;
         self.clients.push(Client {
             entry,
             session: Session::new(&welcome, self.room.stage().pack().clone())?,
@@ -139,7 +211,10 @@ impl Fight {
             frame_time: TICK,
             link: Some(link),
             farewell: None,
+            tamper: None,
+            checksums: None,
             disconnects: 0,
+            unstable: 0,
             now: Duration::from_micros(self.dice.below(100_000_000).into()),
             next_frame: self.now + Duration::from_micros(self.dice.below(16_667).into()),
         });
@@ -149,20 +224,21 @@ impl Fight {
     /// Ends a client's connection so that the room knows at once. To vanish instead, cut its link.
     pub fn disconnect(&mut self, client: usize) {
         if let Some(link) = self.clients[client].link.take() {
-            self.room.handle_disconnect(link);
+            self.call(|room| room.handle_disconnect(link));
         }
     }
 
     pub fn leave(&mut self, client: usize) {
         if let Some(link) = self.clients[client].link.take() {
-            self.room.handle_leave(link);
+            self.call(|room| room.handle_leave(link));
         }
     }
 
     /// Joins again on a new connection.
     pub fn reconnect(&mut self, client: usize) -> Result<(), JoinError> {
+        let entry = self.clients[client].entry.clone();
+        let (link, welcome) = self.call(|room| room.join(&entry))?;
         let client = &mut self.clients[client];
-        let (link, welcome) = self.room.join(&client.entry)?;
         client.link = Some(link);
         client.up.clear();
         client.down.clear();
@@ -172,21 +248,48 @@ impl Fight {
     /// One tick of the room, and all that the clients and the network do meanwhile.
     pub fn step(&mut self) {
         self.now += TICK;
-        for client in &mut self.clients {
-            client.render(self.now);
-            while let Some(bytes) = client.up.receive(self.now) {
-                client.link.into_iter().for_each(|link| self.room.handle_datagram(link, &bytes));
+        self.owed += 1;
+        for index in 0..self.clients.len() {
+            self.clients[index].render(self.now, self.room.now());
+            while !self.frozen
+                && let Some(bytes) = self.clients[index].up.receive(self.now)
+            {
+                self.longest = self.longest.max(bytes.len());
+                if let Some(link) = self.clients[index].link {
+                    self.call(|room| room.handle_datagram(link, &bytes));
+                }
             }
         }
-        self.room.tick();
-        while let Some(output) = self.room.poll_output() {
+        while !self.frozen && self.owed > 0 {
+            self.owed -= 1;
+            self.call(Room::tick);
+            self.deliver();
+        }
+        self.count_unstable_cheats();
+    }
+
+    fn count_unstable_cheats(&mut self) {
+        let cursor = std::mem::replace(&mut self.cursor, self.room.feed().last());
+        for event in self.room.feed().after(cursor).into_iter().flatten() {
+            let Happening::Unstable { player, .. } = &event.what else { continue };
+            for client in self.clients.iter_mut().filter(|it| it.entry.name == *player) {
+                client.unstable += u64::from(client.tamper.is_some());
+            }
+        }
+    }
+
+    fn deliver(&mut self) {
+        while let Some(output) = self.call(Room::poll_output) {
             let (Output::Datagram(link, _) | Output::Close(link, _)) = output;
             let Some(client) = self.clients.iter_mut().find(|client| client.link == Some(link))
             else {
                 continue;
             };
             match output {
-                Output::Datagram(_, bytes) => client.down.send(self.now, bytes),
+                Output::Datagram(_, bytes) => {
+                    self.longest = self.longest.max(bytes.len());
+                    client.down.send(self.now, bytes);
+                }
                 Output::Close(_, farewell) => client.hang_up(farewell),
             }
         }
@@ -207,8 +310,9 @@ impl Fight {
     }
 
     pub fn report(&self) -> Report {
+        let unstable: u64 = self.clients.iter().map(|client| client.unstable).sum();
         let mut report = Report {
-            cheats_caught: Some(self.room.counters().offences),
+            cheats_caught: Some(self.room.counters().offences + unstable),
             state_hash: Some(format!("{:016x}", self.room.state_hash())),
             ..Report::default()
         };

@@ -4,6 +4,7 @@
 //! the pack. [`Fight`] joins real sessions to a real room in virtual time.
 
 mod bot;
+mod cheat;
 mod contact;
 mod fight;
 mod network;
@@ -14,6 +15,7 @@ mod scenario;
 mod threat;
 
 pub use bot::Bot;
+pub use cheat::{Cheat, Tamper, UnknownCheat};
 pub use fight::{Client, Fight, TICK};
 pub use network::{Conditions, Pipe};
 pub use observer::Observer;

@@ -51,9 +51,20 @@ impl Participant {
 
     /// One rendered frame: lives the ticks that are due, and passes on each event. Hand the session
     /// its datagrams before, and send what it has to transmit after.
-    pub fn play(&mut self, session: &mut Session, now: Duration, mut heard: impl FnMut(Event)) {
+    pub fn play(&mut self, session: &mut Session, now: Duration, heard: impl FnMut(Event)) {
+        self.play_with(session, now, |session, input| _ = session.submit(input), heard);
+    }
+
+    pub(crate) fn play_with(
+        &mut self,
+        session: &mut Session,
+        now: Duration,
+        mut submit: impl FnMut(&mut Session, Input),
+        mut heard: impl FnMut(Event),
+    ) {
         for _ in 0..session.due(now) {
-            session.submit(self.pilot.input(session));
+            let input = self.pilot.input(session);
+            submit(session, input);
             self.observer.watch(session.latest(), session.stage().content(), now);
         }
         while let Some(event) = session.poll_event() {

@@ -29,7 +29,8 @@ pub struct Report {
     pub desyncs: u64,
     /// Timelines closed for any reason.
     pub resets: u64,
-    /// Violations that the server detected, in a simulation.
+    /// In a simulation: the offences that the server detected, by anyone, and the times that it
+    /// reported a cheating player as unstable.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cheats_caught: Option<u64>,
     pub enemy_updates: u64,

@@ -5,6 +5,7 @@ use aggro_sim::dice::Dice;
 use aggro_sim::pack::Stage;
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
 
+use crate::cheat::Cheat;
 use crate::fight::Fight;
 use crate::network::Conditions;
 use crate::participant::Pilot;
@@ -28,6 +29,8 @@ pub struct Scenario {
     /// Times that a master vanishes for one to four seconds. Every other one comes back on a new
     /// connection.
     pub dropouts: u32,
+    /// What the first player does.
+    pub cheat: Option<Cheat>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -56,6 +59,10 @@ pub fn simulate(
         let client =
             fight.join(&format!("bot-{index}"), scenario.conditions, Pilot::bot(dice.key()))?;
         fight.clients[client].clock_rate += DRIFT * (f64::from(dice.below(201)) / 100.0 - 1.0);
+    }
+
+    if let Some((cheat, client)) = scenario.cheat.zip(fight.clients.first_mut()) {
+        cheat.install(client);
     }
 
     let ticks = scenario.seconds.saturating_mul(TICKS_PER_SECOND);

@@ -2,7 +2,7 @@
 
 use aggro_protocol::Malformed;
 use aggro_protocol::downlink::{Downlink, Snapshot};
-use aggro_protocol::item::{Item, MAX_BACKLOG};
+use aggro_protocol::item::{Item, MAX_BACKLOG, stream_start};
 use aggro_protocol::table::{Decoder, Table};
 use aggro_sim::pack::Stage;
 use aggro_sim::tick::Tick;
@@ -13,7 +13,7 @@ const MAX_HELD: usize = 4 * MAX_BACKLOG;
 pub(crate) struct Inbox {
     /// The stream from the end of the newest snapshot's items on.
     held: Vec<u8>,
-    /// Bytes of the stream received, with none missing.
+    /// The offset up to which the stream has been received, with none missing.
     pub received: u64,
     pub newest: Option<Tick>,
     /// A tick near the room's.
@@ -30,7 +30,8 @@ pub(crate) struct Delivery<'a> {
 
 impl Inbox {
     pub fn new(near: Tick) -> Inbox {
-        Inbox { held: Vec::new(), received: 0, newest: None, near, poses: Decoder::default() }
+        let received = stream_start(near);
+        Inbox { held: Vec::new(), received, newest: None, near, poses: Decoder::default() }
     }
 
     pub fn receive<'a>(

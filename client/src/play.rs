@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use aggro_protocol::uplink::{Claim, MAX_FRAMES, Uplink};
 use aggro_protocol::{MAX_DATAGRAM, Malformed};
+use aggro_sim::hazard::Hazard;
 use aggro_sim::pack::Stage;
 use aggro_sim::player::Report;
 use aggro_sim::tick::Tick;
@@ -46,18 +47,23 @@ impl Play {
         (MAX_FRAMES - self.unacknowledged.len()) as u32
     }
 
-    pub fn step(
-        &mut self,
-        stage: &Stage,
-        report: Report,
-        view: Tick,
-        snapshot: Tick,
-        events: &mut Vec<Event>,
-    ) {
+    /// Whether the next frame might judge a swing at `tick`, so that the view must not skip it.
+    pub fn may_be_live_at(&self, tick: Tick) -> bool {
+        self.timeline.dangers().is_live_at(tick)
+            || self.waiting.iter().any(|it| matches!(it, Stimulus::Hazard(Hazard::Swing(_))))
+    }
+
+    /// It applies every stimulus that waits.
+    pub fn next_frame(&self, report: Report, view: Tick) -> Frame {
         let applied = self.timeline.applied().wrapping_add(self.waiting.len() as u32);
-        let frame = Frame { tick: self.timeline.tick() + 1, report, view, applied };
-        self.timeline.step(stage, &frame, &self.waiting, events);
-        self.waiting.clear();
+        Frame { tick: self.timeline.tick() + 1, report, view, applied }
+    }
+
+    pub fn step(&mut self, stage: &Stage, frame: Frame, snapshot: Tick, events: &mut Vec<Event>) {
+        let due = frame.applied.wrapping_sub(self.timeline.applied()) as usize;
+        let due = due.min(self.waiting.len());
+        self.timeline.step(stage, &frame, &self.waiting[..due], events);
+        self.waiting.drain(..due);
         self.unacknowledged.push_back((frame, Claim::of(&self.timeline, events), snapshot));
     }
 

@@ -11,7 +11,7 @@ use aggro_sim::id::{BodyId, MotionId, PlayerId};
 use aggro_sim::pack::{Pack, Stage, UnknownName};
 use aggro_sim::player::Player;
 use aggro_sim::tick::Tick;
-use aggro_sim::timeline::{self, Rules, Timeline};
+use aggro_sim::timeline::{self, Frame, Rules, Timeline};
 
 use crate::cast::Cast;
 use crate::clock::Clock;
@@ -257,14 +257,23 @@ impl Session {
     /// Lives one tick, and says whether one was due. An action that cannot begin is dropped.
     pub fn submit(&mut self, mut input: Input) -> bool {
         input.action = input.action.filter(|motion| self.can_begin(*motion));
+        self.submit_altered(input, |_, _| {})
+    }
+
+    /// What a modified client can do: `alter` is given the frame before it is lived, and the newest
+    /// snapshot. The simulator's cheats use it.
+    #[doc(hidden)]
+    pub fn submit_altered(&mut self, input: Input, alter: impl FnOnce(&mut Frame, Tick)) -> bool {
         let (Some(play), Some(newest), 1..) = (&mut self.play, self.inbox.newest, self.due) else {
             return false;
         };
         (self.due, self.unsent) = (self.due - 1, self.unsent + 1);
         let report = uplink::rounded(input.report());
-        let view = self.view.advance(newest, |tick| play.timeline.dangers().is_live_at(tick));
+        let view = self.view.advance(newest, |tick| play.may_be_live_at(tick));
+        let mut frame = play.next_frame(report, view);
+        alter(&mut frame, newest);
         self.events.clear();
-        play.step(&self.stage, report, view, newest, &mut self.events);
+        play.step(&self.stage, frame, newest, &mut self.events);
 
         let (timeline, content) = (&play.timeline, self.stage.content());
         let me = BodyId::Player(self.id);

@@ -8,15 +8,23 @@ use aggro_sim::hit::Verdict;
 use aggro_sim::id::{BodyId, EnemyId, PlayerId};
 use aggro_sim::pack::Stage;
 use aggro_sim::player::Player;
+use aggro_sim::tick::Tick;
 use aggro_sim::timeline::Stimulus;
 use serde::{Deserialize, Serialize};
 
 use crate::Malformed;
+use crate::downlink::OFFSET_BITS;
 
 /// Unacknowledged bytes of items. A connection that falls further behind is closed.
 pub const MAX_BACKLOG: usize = 64 << 10;
 /// Memory that decoding one item may claim.
 const MAX_ITEM_MEMORY: usize = 256 << 10;
+
+/// The offset of the first item of a connection that was welcomed at `tick`. Its wire form wraps
+/// along with the tick's, so a room that starts near one wrap soon passes both.
+pub fn stream_start(tick: Tick) -> u64 {
+    u64::from(tick.0) << (OFFSET_BITS - 16)
+}
 
 /// Counts a player's timelines, and wraps. Frames of any but the current one are ignored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

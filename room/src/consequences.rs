@@ -9,6 +9,7 @@ use aggro_sim::senses::SwingBegun;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{EnemyOrder, Event, Stimulus};
 
+use crate::audit::Note;
 use crate::feed::{Happening, Who};
 use crate::room::Room;
 
@@ -44,6 +45,7 @@ impl Room {
     pub(crate) fn absorb(&mut self, source: Source, events: &mut Vec<Event>) {
         let from = source.seat();
         for event in events.drain(..) {
+            self.note(|_| Some(Note::Event(event.clone())));
             match event {
                 Event::Granted(_) => {}
                 Event::Released(capsule) => self.hand_off(from, *capsule),

@@ -105,6 +105,12 @@ pub enum Happening {
     Wiped,
     /// The encounter has been set up again.
     Reset,
+    /// The player's timeline has been closed for stalling more than three times in a minute. A bad
+    /// link and a lag switch look the same, so this is no offence.
+    Unstable {
+        player: String,
+        cause: Closure,
+    },
     /// At most one a second for each player; `total` counts them all.
     Cheat {
         player: String,
@@ -166,6 +172,12 @@ pub enum Offence {
     /// A verdict that differs from the mirror's.
     Verdict,
     Checksum,
+    /// A frame that leaves out stimuli which the client has acknowledged, or applies unsent ones.
+    Stimulus,
+    /// A view that goes back, or past the newest snapshot that the client has acknowledged.
+    View,
+    /// A frame of a timeline that the client knew to be closed.
+    Epoch,
 }
 
 impl From<Violation> for Offence {

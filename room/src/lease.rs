@@ -7,6 +7,7 @@ use aggro_sim::id::{EnemyId, KindId, PlayerId};
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{EnemyOrder, Event, PlayerOrder, Stimulus};
 
+use crate::audit::Note;
 use crate::consequences::Source;
 use crate::feed::{Happening, Ledger};
 use crate::room::Room;
@@ -38,6 +39,9 @@ impl Room {
         let lease = Lease { master: None, epoch: 0, kind: capsule.kind, ledger: Ledger::default() };
         self.leases.insert(capsule.id, lease);
         capsule.gates = self.own.world.gates;
+        if self.notes.is_some() {
+            capsule.tracer.set(true);
+        }
         self.take_over(capsule);
     }
 
@@ -70,8 +74,7 @@ impl Room {
         }
         let mirror = from.and_then(|seat| self.seats[seat].mirror_mut());
         for order in mirror.map(|mirror| mirror.recall(enemy)).unwrap_or_default() {
-            self.counters.reissued_orders += 1;
-            self.order_enemy(enemy, order);
+            self.reissue(enemy, order);
         }
     }
 
@@ -117,6 +120,17 @@ impl Room {
 
     /// Gets an order to an enemy exactly once, wherever it is or goes.
     pub(crate) fn order_enemy(&mut self, enemy: EnemyId, order: EnemyOrder) {
+        self.note(|_| Some(Note::Enemy(enemy, order)));
+        self.route_order(enemy, order);
+    }
+
+    /// Sends an order after an enemy that left its timeline with the order unapplied.
+    pub(crate) fn reissue(&mut self, enemy: EnemyId, order: EnemyOrder) {
+        self.counters.reissued_orders += 1;
+        self.route_order(enemy, order);
+    }
+
+    fn route_order(&mut self, enemy: EnemyId, order: EnemyOrder) {
         let Some(lease) = self.leases.get(&enemy) else { return };
         match lease.master.and_then(|master| self.seat_of(master)) {
             Some(seat) => self.seats[seat].issue(Stimulus::Enemy(enemy, order), self.tick),
@@ -130,6 +144,11 @@ impl Room {
 
     /// Gets an order to a player exactly once, present or not.
     pub(crate) fn order_player(&mut self, index: usize, order: PlayerOrder) {
+        self.note(|room| Some(Note::Player(room.seats[index].id, order)));
+        self.route_player_order(index, order);
+    }
+
+    pub(crate) fn route_player_order(&mut self, index: usize, order: PlayerOrder) {
         let seat = &mut self.seats[index];
         match &mut seat.presence {
             Presence::Present(_) => seat.issue(Stimulus::Player(order), self.tick),

@@ -26,7 +26,7 @@ mod seat;
 mod settings;
 pub mod status;
 
-pub use audit::Breach;
+pub use audit::{Breach, Note};
 pub use director::Progress;
 pub use link::LinkId;
 pub use presence::{Entry, JoinError, MAX_NAME_BYTES};

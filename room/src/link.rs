@@ -1,7 +1,7 @@
 //! One connection: its item stream, its snapshots, and what it has acknowledged.
 
 use aggro_protocol::downlink::{Downlink, MAX_HEADER, Snapshot};
-use aggro_protocol::item::{Epoch, Item, MAX_BACKLOG};
+use aggro_protocol::item::{Epoch, Item, MAX_BACKLOG, stream_start};
 use aggro_protocol::pose::Pose;
 use aggro_protocol::table::Encoder;
 use aggro_protocol::uplink::Uplink;
@@ -43,8 +43,8 @@ impl Link {
         Link {
             id,
             backlog: Vec::new(),
-            offset: 0,
-            sent: 0,
+            offset: stream_start(now),
+            sent: stream_start(now),
             poses: Encoder::default(),
             newest: None,
             acknowledged: None,
@@ -63,6 +63,16 @@ impl Link {
 
     pub fn backlog(&self) -> usize {
         self.backlog.len()
+    }
+
+    /// The end of the stream so far.
+    pub fn sent(&self) -> u64 {
+        self.sent
+    }
+
+    /// The newest snapshot sent.
+    pub fn newest(&self) -> Option<Tick> {
+        self.newest
     }
 
     pub fn is_overrun(&self) -> bool {

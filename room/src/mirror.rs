@@ -11,6 +11,7 @@ use aggro_sim::pack::Stage;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{EnemyOrder, Event, Frame, Stimulus, Timeline};
 
+use crate::feed::Offence;
 use crate::settings::Settings;
 
 /// Ticks ahead of the room that a frame may be. Later ones are ignored until their time nears.
@@ -54,6 +55,8 @@ pub(crate) struct Mirror {
     trailing_since: Option<Tick>,
     /// A rule that a frame broke.
     breach: Option<Closure>,
+    /// The same, if no honest client would have, until the room has heard of it.
+    pub offence: Option<Offence>,
 }
 
 impl Mirror {
@@ -71,6 +74,7 @@ impl Mirror {
             acknowledged: now,
             trailing_since: None,
             breach: None,
+            offence: None,
         }
     }
 
@@ -130,13 +134,15 @@ impl Mirror {
     /// `snapshot` is the newest that the client had as it made the packet's last frame.
     fn check(&mut self, frame: &Frame, snapshot: Tick, is_last: bool) -> Result<(), Closure> {
         if frame.view < self.newest.view || frame.view > snapshot {
+            self.offence = Some(Offence::View);
             return Err(Closure::View);
         }
         // To view a tick, a client must have had a snapshot of it, and so the stimuli before it.
         let had = if is_last { snapshot } else { frame.view };
-        let seen = self.snapshots.iter().find(|(tick, _)| (had..=snapshot).contains(tick));
+        let seen = self.snapshots.iter().find(|(tick, _)| *tick >= had);
         let least = seen.map_or(0, |(_, issued)| *issued).max(self.newest.applied);
         if !(least..=self.issued).contains(&frame.applied) {
+            self.offence = Some(Offence::Stimulus);
             return Err(Closure::Unapplied);
         }
         if !is_last || !self.may_stall {
@@ -186,6 +192,9 @@ impl Mirror {
             Some(Closure::Behind)
         } else if waiting.into_iter().flatten().any(|since| now.since(since) > patience) {
             Some(Closure::Unapplied)
+        } else if now.since(self.newest.view) > patience + VIEW_DELAY + 2 * VIEW_SLACK {
+            // The window binds only a packet's last frame, which a client can have ignored.
+            Some(Closure::View)
         } else {
             self.breach
         }

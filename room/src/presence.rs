@@ -98,6 +98,7 @@ impl Room {
             name: name.clone(),
             identity: entry.identity,
             epoch: Epoch::default(),
+            offered_after: None,
             presence: Presence::Absent { player, since: self.tick },
             link: None,
             stalls: Default::default(),
@@ -138,6 +139,9 @@ impl Room {
     fn take_frames(&mut self, index: usize, packet: &Uplink) {
         if packet.epoch != self.seats[index].epoch {
             self.counters.stale_packets += u64::from(!packet.frames.is_empty());
+            if !packet.frames.is_empty() && packet.snapshot > self.seats[index].offered_after {
+                self.flag(index, Offence::Epoch);
+            }
             return;
         }
         self.open(index, packet);
@@ -145,13 +149,16 @@ impl Room {
         if seat.mirror_mut().is_some_and(|mirror| mirror.accept(packet, now)) {
             seat.stalls.note_progress(now);
         }
+        if let Some(offence) = seat.mirror_mut().and_then(|mirror| mirror.offence.take()) {
+            self.flag(index, offence);
+        }
     }
 
     /// Starts an absent player's timeline, and its stall clock, at its first frame.
     fn open(&mut self, index: usize, packet: &Uplink) {
         let (rules, now) = (self.rules(), self.tick);
         let seat = &mut self.seats[index];
-        let (Presence::Absent { player, .. }, Some((first, _)), Some((last, _))) =
+        let (Presence::Absent { player, since }, Some((first, _)), Some((last, _))) =
             (&seat.presence, packet.frames.first(), packet.frames.last())
         else {
             return;
@@ -160,7 +167,9 @@ impl Room {
             return;
         }
         let limit = self.settings.stall_ticks.map(|limit| seat.stalls.limit(limit, now));
-        if limit.is_some_and(|limit| now.since(last.tick) + 1 >= limit) {
+        // No tick is lived twice, and little is lived in hindsight, when nothing can hit back.
+        let is_old = first.tick <= *since || now.since(first.tick) > MAX_STALL_TICKS;
+        if limit.is_some_and(|limit| is_old || now.since(last.tick) + 1 >= limit) {
             return seat.offer_reset(None);
         }
         let timeline = Timeline::new(&self.stage, rules, Player::clone(player), first.tick);
@@ -255,7 +264,12 @@ impl Room {
 
         let (player, enemies) = (seat.name.clone(), capsules.len() as u32);
         tracing::info!(?player, epoch = seat.epoch.0, enemies, "timeline closed: {cause}");
-        self.feed.push(now, Happening::Absent { player, cause, enemies });
+        let is_unstable = cause != Closure::Desync && seat.stalls.count(now);
+        self.feed.push(now, Happening::Absent { player: player.clone(), cause, enemies });
+        if is_unstable {
+            self.counters.unstable += 1;
+            self.feed.push(now, Happening::Unstable { player, cause });
+        }
         self.counters.count_closure(cause);
         self.counters.takeovers += u64::from(enemies);
         self.outdate_worlds();
@@ -268,11 +282,8 @@ impl Room {
         }
         for stimulus in unapplied {
             match stimulus {
-                Stimulus::Enemy(enemy, order) => {
-                    self.counters.reissued_orders += 1;
-                    self.order_enemy(enemy, order);
-                }
-                Stimulus::Player(order) => self.order_player(index, order),
+                Stimulus::Enemy(enemy, order) => self.reissue(enemy, order),
+                Stimulus::Player(order) => self.route_player_order(index, order),
                 _ => {}
             }
         }

@@ -13,6 +13,7 @@ use aggro_sim::pack::Stage;
 use aggro_sim::tick::{Tick, ticks_from_ms};
 use aggro_sim::timeline::{Event, Stimulus, Troop};
 
+use crate::audit::Note;
 use crate::consequences::Source;
 use crate::crossfire::Followed;
 use crate::director::Director;
@@ -65,6 +66,8 @@ pub struct Room {
     pub(crate) next_link: u32,
     /// When the server's own timeline is next told of the rest of the room.
     pub(crate) world_due: Tick,
+    /// Kept only for a simulator.
+    pub(crate) notes: Option<Vec<Note>>,
     /// Reused by each step.
     events: Vec<Event>,
 }
@@ -89,6 +92,7 @@ impl Room {
             next_enemy: 0,
             next_link: 0,
             world_due: Tick(0),
+            notes: None,
             events: Vec::new(),
             stage,
             settings,
@@ -157,6 +161,7 @@ impl Room {
         while let Some((frame, desync)) = (self.seats[seat].mirror_mut())
             .and_then(|mirror| mirror.step(&self.stage, self.tick, events))
         {
+            self.note_frame(seat);
             self.absorb(Source::Mirror { seat, view: frame.view }, events);
             if let Some(Desync { tick, claimed, actual }) = desync {
                 let (player, epoch) = (&self.seats[seat].name, self.seats[seat].epoch.0);

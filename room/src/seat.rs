@@ -34,6 +34,8 @@ pub(crate) struct Seat {
     pub name: String,
     pub identity: [u8; 32],
     pub epoch: Epoch,
+    /// A client that has a later snapshot than this knows of the epoch.
+    pub offered_after: Option<Tick>,
     pub presence: Presence,
     pub link: Option<Link>,
     pub stalls: Stalls,
@@ -94,6 +96,7 @@ impl Seat {
     /// Offers an absent player a new timeline.
     pub fn offer_reset(&mut self, cause: Option<Closure>) {
         self.epoch = self.epoch.next();
+        self.offered_after = self.link.as_ref().and_then(Link::newest);
         let player = Box::new(self.player().clone());
         self.tell(&Item::Reset { epoch: self.epoch, player, cause });
     }
@@ -106,7 +109,8 @@ pub(crate) struct Stalls {
     progress: Option<Tick>,
     /// The longest recent gap between such packets, and when it ended.
     burst: (u32, Tick),
-    /// The latest stalls under attack.
+    /// The latest stalls, and the latest under attack.
+    all: VecDeque<Tick>,
     under_attack: VecDeque<Tick>,
 }
 
@@ -129,8 +133,17 @@ impl Stalls {
 
     /// Counts a stall under attack, and says whether it is past the budget.
     pub fn spend(&mut self, now: Tick) -> bool {
-        self.under_attack.retain(|then| now.since(*then) < BUDGET_TICKS);
-        self.under_attack.push_back(now);
-        self.under_attack.len() > STALL_BUDGET && self.under_attack.pop_front().is_some()
+        exceeds_budget(&mut self.under_attack, now)
     }
+
+    /// Counts any stall, and says whether there have been more than the budget.
+    pub fn count(&mut self, now: Tick) -> bool {
+        exceeds_budget(&mut self.all, now)
+    }
+}
+
+fn exceeds_budget(stalls: &mut VecDeque<Tick>, now: Tick) -> bool {
+    stalls.retain(|then| now.since(*then) < BUDGET_TICKS);
+    stalls.push_back(now);
+    stalls.len() > STALL_BUDGET && stalls.pop_front().is_some()
 }

@@ -83,12 +83,24 @@ pub struct Decision {
 pub struct Trace {
     pub(super) rejections: BTreeMap<NodeId, Rejection>,
     decisions: VecDeque<Decision>,
+    decided: u64,
+    lived: u32,
 }
 
 impl Trace {
     /// The latest decisions, oldest first.
     pub fn decisions(&self) -> impl DoubleEndedIterator<Item = &Decision> {
         self.decisions.iter()
+    }
+
+    /// How many decisions there have been since tracing began, kept or not.
+    pub fn decided(&self) -> u64 {
+        self.decided
+    }
+
+    /// How many ticks the enemy has lived since tracing began.
+    pub fn lived(&self) -> u32 {
+        self.lived
     }
 
     /// Each node that gave nothing when it was last asked.
@@ -102,6 +114,7 @@ impl Trace {
             self.decisions.pop_front();
         }
         self.decisions.push_back(decision);
+        self.decided += 1;
     }
 
     #[cold]
@@ -123,6 +136,13 @@ impl Tracer {
 
     pub fn get(&self) -> Option<&Trace> {
         self.0.as_deref()
+    }
+
+    #[inline]
+    pub(crate) fn count_tick(&mut self) {
+        if let Some(trace) = &mut self.0 {
+            trace.lived = trace.lived.wrapping_add(1);
+        }
     }
 }
 

@@ -74,6 +74,7 @@ impl<'a> Enemy<'a> {
             body.aim = Some(aim.toward(intent.aim.unwrap_or(body.facing), rate));
         }
         self.capsule.tick = now;
+        self.capsule.tracer.count_tick();
         if self.capsule.body.playing.is_some() {
             self.play_cues();
             self.commit();

@@ -152,12 +152,14 @@ impl Timeline {
         if frame.report.action.is_some_and(|motion| !self.player.can_begin(motion, content, now)) {
             events.push(Event::Violation(Violation::Action));
         }
-        self.view = self.view.max(frame.view);
+        // A new hazard counts from the first tick that this frame reveals, so that a view which leaps
+        // ahead passes over none of it.
+        self.view = frame.view.clamp(self.view, self.view + 1);
         self.dangers.forget_spent();
         for stimulus in stimuli {
             self.apply(stage, stimulus, events);
         }
-        self.tick = now;
+        (self.tick, self.view) = (now, self.view.max(frame.view));
 
         let violation =
             self.player.live(&frame.report, self.ground(stage), self.rules.corrects, now);
