@@ -67,6 +67,7 @@ fn every_example_in_the_reference_is_a_clean_pack() {
         include_str!("../../../docs/packs.md"),
         include_str!("../../../docs/pack-tests.md"),
         include_str!("../../../docs/levels.md"),
+        include_str!("../../../docs/encounters.md"),
     ];
     let host = "brain b range=2 { idle }; enemy wolf { brain b }; difficulty easy; difficulty hard";
     for (fence, text, _) in pages.into_iter().flat_map(blocks) {
