@@ -58,7 +58,7 @@ impl Room {
             }
             Some(_) => return Err(JoinError::NameTaken(entry.name.clone())),
         };
-        self.note(|| Call::Join(Box::new(entry.clone())));
+        self.note_call(|| Call::Join(Box::new(entry.clone())));
         let id = LinkId(self.next_link);
         self.next_link = self.next_link.wrapping_add(1);
         let mut link = Link::new(id, self.tick);
@@ -127,7 +127,7 @@ impl Room {
     /// A malformed datagram ends its sender's connection, and nothing else.
     pub fn handle_datagram(&mut self, link: LinkId, bytes: &[u8]) {
         let Some(seat) = self.seat_on(link) else { return };
-        self.note(|| Call::datagram(link, bytes));
+        self.note_call(|| Call::datagram(link, bytes));
         let Some(link) = &mut self.seats[seat].link else { return };
         self.counters.bytes_in += bytes.len() as u64;
         match link.receive(bytes, self.tick) {
@@ -183,7 +183,7 @@ impl Room {
     /// The connection has ended. The player's place is kept for the grace period.
     pub fn handle_disconnect(&mut self, link: LinkId) {
         if let Some(seat) = self.seat_on(link) {
-            self.note(|| Call::Disconnect(link));
+            self.note_call(|| Call::Disconnect(link));
             self.hang_up(seat, None);
         }
     }
@@ -191,7 +191,7 @@ impl Room {
     /// The player has chosen to go.
     pub fn handle_leave(&mut self, link: LinkId) {
         if let Some(seat) = self.seat_on(link) {
-            self.note(|| Call::Leave(link));
+            self.note_call(|| Call::Leave(link));
             self.remove(seat, Departure::Quit, None);
         }
     }

@@ -132,7 +132,7 @@ impl Room {
     }
 
     pub fn tick(&mut self) {
-        self.note(|| Call::Tick);
+        self.note_call(|| Call::Tick);
         self.tick = self.tick + 1;
         let mut events = std::mem::take(&mut self.events);
         self.own.step(&self.stage, self.tick, &mut events);

@@ -54,7 +54,7 @@ fn find<I: Id, T: Named>(field: &str, what: &str, table: &Table<I, T>, name: &st
 impl Room {
     pub fn command(&mut self, command: &Command) -> Result<Receipt, CommandError> {
         let enemies = self.carry_out(command)?;
-        self.note(|| Call::Command(Box::new(command.clone())));
+        self.note_call(|| Call::Command(Box::new(command.clone())));
         Ok(Receipt { tick: self.tick, enemies })
     }
 

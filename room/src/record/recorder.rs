@@ -76,7 +76,7 @@ impl Room {
         }
     }
 
-    pub(crate) fn note(&mut self, call: impl FnOnce() -> Call) {
+    pub(crate) fn note_call(&mut self, call: impl FnOnce() -> Call) {
         if self.recorder.stretch.as_ref().is_some_and(|it| it.calls.len() >= MAX_CALLS) {
             self.seal();
         }
