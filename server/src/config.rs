@@ -22,6 +22,10 @@ pub struct Config {
     pub admin: SocketAddr,
     /// Holds what the server generates: `cert.pem`, `key.pem` and `admin-token`.
     pub state_dir: PathBuf,
+    /// The folder in which every room is recorded.
+    pub record: Option<PathBuf>,
+    /// Recording stops while the recordings in that folder come to this many MiB.
+    pub record_limit_mb: u32,
     /// A certificate chain and its key, in PEM form. They are read again when they change.
     pub cert: Option<PathBuf>,
     pub key: Option<PathBuf>,
@@ -75,6 +79,8 @@ impl Default for Config {
             listen: (Ipv4Addr::LOCALHOST, 4433).into(),
             admin: (Ipv4Addr::LOCALHOST, 4480).into(),
             state_dir: ".aggro".into(),
+            record: None,
+            record_limit_mb: 10_240,
             cert: None,
             key: None,
             token_keys: None,
@@ -113,6 +119,7 @@ impl Config {
         }
         let ranges = within! {
             threads 1..=256;
+            record_limit_mb 1..=u32::MAX;
             stall_ms 100..=500;
             grace_seconds 1..=DAY;
             room_wait_seconds 1..=DAY;
@@ -169,6 +176,7 @@ impl Config {
             interest: Len::metres(self.interest_metres as i32),
             pose_bytes: self.pose_bytes as usize,
             kept_events: self.kept_events as usize,
+            record: self.record.is_some(),
             ..Settings::default()
         }
     }

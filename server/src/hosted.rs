@@ -17,6 +17,7 @@ use quinn_proto::{ConnectionEvent, ConnectionHandle};
 
 use crate::admission::Application;
 use crate::allowance::Allowance;
+use crate::archive::Tape;
 use crate::directory::{ENDED_EVENTS, Listing};
 use crate::error::Refusal;
 use crate::hub::Hub;
@@ -39,6 +40,7 @@ pub(crate) struct Hosted {
     pub is_closed: bool,
     hub: Arc<Hub>,
     room: Room,
+    tape: Option<Tape>,
     guests: Vec<Guest>,
     /// By player, the device that may resume them.
     devices: HashMap<String, blake3::Hash>,
@@ -55,12 +57,14 @@ impl Hosted {
         tracing::info!(parent: &span, encounter, difficulty, "room opened");
         let (departed, guests, devices, tally) = Default::default();
         let (is_closed, has_had_players) = (false, false);
+        let tape = hub.archive.as_ref().map(|archive| archive.tape(&listing.name));
         Hosted {
             listing,
             departed,
             is_closed,
             hub,
             room,
+            tape,
             guests,
             devices,
             has_had_players,
@@ -137,6 +141,7 @@ impl Hosted {
         self.room.tick();
         self.deliver(now);
         self.publish();
+        self.tape.iter().for_each(|tape| tape.store(&mut self.room));
         if self.room.now().0.is_multiple_of(TICKS_PER_SECOND) {
             self.hub.metrics.count(&mut self.tally, &self.room, self.room.enemy_count());
             for guest in &self.guests {
@@ -201,6 +206,8 @@ impl Hosted {
 
     /// Gives the connections that are left. The room may be one that has panicked.
     pub fn end(mut self) -> impl Iterator<Item = Box<Peer>> {
+        self.room.end_recording();
+        self.tape.iter().for_each(|tape| tape.store(&mut self.room));
         self.hub.metrics.count(&mut self.tally, &self.room, 0);
         tracing::info!(parent: &self.span, ticks = self.room.now().0, "room ended");
         self.guests.into_iter().map(|guest| guest.peer)

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use aggro_sim::brain::Registry;
 use aggro_transport::Peer;
 
+use crate::archive::Archive;
 use crate::config::Config;
 use crate::directory::Directory;
 use crate::error::Refusal;
@@ -29,6 +30,7 @@ pub(crate) struct Hub {
     /// In PEM form.
     pub certificate: Mutex<String>,
     pub admin_token: Mutex<Option<blake3::Hash>>,
+    pub archive: Option<Archive>,
     pub metrics: Metrics,
     pub started: Instant,
     /// For each desk, the second since the start in which it last went round its loop.

@@ -6,6 +6,7 @@
 mod admin;
 mod admission;
 mod allowance;
+mod archive;
 mod config;
 mod credentials;
 mod directory;
@@ -24,6 +25,7 @@ mod worker;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use archive::{Archive, Tape};
 pub use config::Config;
 pub use error::{RoomError, StartError};
 pub use rooms::{EnemyView, EventPage, PlayerView, RoomSummary, RoomView, Rooms};

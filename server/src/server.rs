@@ -11,6 +11,7 @@ use aggro_sim::pack::Pack;
 use aggro_transport::Socket;
 use tokio::sync::oneshot;
 
+use crate::archive::Archive;
 use crate::config::Config;
 use crate::credentials::{Certificate, admin_token};
 use crate::error::StartError;
@@ -81,6 +82,10 @@ impl Server {
         }
         Certificate::generate(&config)?;
         let certificate = Certificate::read(&config)?;
+        let archive = config.record.as_ref().map(|folder| {
+            Archive::open(folder, u64::from(config.record_limit_mb) << 20)
+                .map_err(|error| StartError::file(folder, format!("cannot record here: {error}")))
+        });
         let desks = 1 + config.threads as usize;
         let hub = Arc::new(Hub {
             registry: registry.clone(),
@@ -90,6 +95,7 @@ impl Server {
             keys: Keys::new(&keys)?.into(),
             certificate: certificate.chain.clone().into(),
             admin_token: admin_token(&config)?.into(),
+            archive: archive.transpose()?,
             metrics: Metrics::new(),
             started: Instant::now(),
             pulses: (0..desks).map(|_| AtomicU64::new(0)).collect(),
@@ -184,5 +190,6 @@ impl Drop for Server {
         self.stop_admin.take();
         self.threads.iter().for_each(|thread| thread.thread().unpark());
         self.threads.drain(..).for_each(|thread| _ = thread.join());
+        self.hub.archive.iter().for_each(Archive::flush);
     }
 }

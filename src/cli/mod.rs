@@ -4,6 +4,7 @@ mod crowd;
 mod demo;
 mod load;
 mod logging;
+mod replay;
 mod run;
 mod serve;
 mod settings;
@@ -20,6 +21,7 @@ use clap::Parser;
 #[command(name = "aggro", version)]
 enum Aggro {
     Demo(demo::Demo),
+    Replay(replay::Rerun),
     Serve(serve::Serve),
     Token(token::Token),
 }
@@ -35,6 +37,7 @@ enum Bots {
 pub fn run(registry: Registry) -> ExitCode {
     finish(match Aggro::parse() {
         Aggro::Demo(command) => command.run(&registry),
+        Aggro::Replay(command) => command.run(&registry),
         Aggro::Serve(command) => command.run(&registry),
         Aggro::Token(command) => command.run(),
     })
@@ -52,7 +55,6 @@ enum Failure {
     Run(String),
     Usage(String),
     /// The command has said why.
-    #[allow(dead_code)]
     Reported,
 }
 

@@ -43,6 +43,9 @@ pub(super) struct Serve {
     /// Threads that run rooms and their connections [default: one for each core, up to 16]
     #[arg(long, value_name = "N")]
     threads: Option<String>,
+    /// Record every room in this folder, for `aggro replay`
+    #[arg(long, value_name = "DIR")]
+    record: Option<String>,
     /// Who runs an enemy that has a target [default: target]
     #[arg(long, value_name = "target|server")]
     authority: Option<String>,
@@ -88,6 +91,7 @@ impl Serve {
             ("state-dir", &self.state_dir),
             ("seed", &self.seed),
             ("threads", &self.threads),
+            ("record", &self.record),
             ("authority", &self.authority),
             ("cert", &self.cert),
             ("key", &self.key),

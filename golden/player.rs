@@ -1,0 +1,168 @@
+//! A client in integers only, so that its inputs are the same on every target, and its link.
+
+use std::collections::VecDeque;
+
+use aggro_protocol::VIEW_DELAY;
+use aggro_protocol::downlink::Downlink;
+use aggro_protocol::item::{Epoch, Item, stream_start};
+use aggro_protocol::uplink::{self, Claim, Uplink};
+use aggro_room::{Entry, LinkId, Room};
+use aggro_sim::controller::Intent;
+use aggro_sim::dice::Dice;
+use aggro_sim::math::{Len, Vec3};
+use aggro_sim::pack::Stage;
+use aggro_sim::player::Player;
+use aggro_sim::route::{Route, Walker};
+use aggro_sim::tick::Tick;
+use aggro_sim::timeline::{Frame, Rules, Stimulus, Timeline};
+
+/// Frames that are sure to fit in one packet.
+const MAX_UNACKNOWLEDGED: usize = 24;
+
+pub struct Client {
+    pub link: LinkId,
+    /// Nothing gets through.
+    pub is_cut: bool,
+    /// Ticks, one way.
+    delay: u32,
+    up: VecDeque<(Tick, Vec<u8>)>,
+    down: VecDeque<(Tick, Vec<u8>)>,
+    dice: Dice,
+    route: Route,
+    rules: Rules,
+    stream: Vec<u8>,
+    received: u64,
+    snapshot: Option<Tick>,
+    epoch: Epoch,
+    offered: Option<Box<Player>>,
+    timeline: Option<Timeline>,
+    stimuli: Vec<Stimulus>,
+    frames: VecDeque<(Frame, Claim)>,
+}
+
+impl Client {
+    pub fn join(room: &mut Room, number: u32) -> Client {
+        let entry = Entry { name: format!("player-{number}"), ..Entry::default() };
+        let (link, welcome) = room.join(&entry).unwrap();
+        Client {
+            link,
+            is_cut: false,
+            delay: 1 + 2 * number,
+            up: VecDeque::new(),
+            down: VecDeque::new(),
+            dice: Dice::new(number.into()),
+            route: Route::default(),
+            rules: welcome.rules(),
+            stream: Vec::new(),
+            received: stream_start(welcome.tick),
+            snapshot: None,
+            epoch: Epoch::default(),
+            offered: None,
+            timeline: None,
+            stimuli: Vec::new(),
+            frames: VecDeque::new(),
+        }
+    }
+
+    fn gets_through(&mut self) -> bool {
+        !self.is_cut && self.dice.below(100) >= 5
+    }
+
+    pub fn deliver(&mut self, now: Tick, bytes: Vec<u8>) {
+        if self.gets_through() {
+            self.down.push_back((now + self.delay, bytes));
+        }
+    }
+
+    /// Reads what has arrived, lives a tick, and gives the room what has reached it.
+    pub fn step(&mut self, room: &mut Room) {
+        let now = room.now();
+        while let Some((_, bytes)) = self.down.pop_front_if(|(due, _)| *due <= now) {
+            self.read(&bytes, now, room.stage());
+        }
+        if let Some(player) = self.offered.take() {
+            let first = now + self.delay + 2;
+            self.timeline = Some(Timeline::new(room.stage(), self.rules, *player, first));
+        }
+        if self.frames.len() == MAX_UNACKNOWLEDGED {
+            (self.timeline, self.frames) = Default::default();
+        }
+        self.live(room);
+        let (snapshot, received, epoch) = (self.snapshot, self.received, self.epoch);
+        let frames = self.frames.iter().copied().collect();
+        if self.gets_through() {
+            let packet = Uplink { snapshot, received, epoch, frames, ..Uplink::default() };
+            self.up.push_back((now + self.delay, packet.encode()));
+        }
+        while let Some((_, bytes)) = self.up.pop_front_if(|(due, _)| *due <= now) {
+            room.handle_datagram(self.link, &bytes);
+        }
+    }
+
+    fn read(&mut self, bytes: &[u8], now: Tick, stage: &Stage) {
+        let packet = Downlink::decode(bytes, now, self.received).unwrap();
+        let Some(known) = self.received.checked_sub(packet.offset) else { return };
+        let fresh = packet.items.get(known as usize..).unwrap_or_default();
+        self.stream.extend(fresh);
+        self.received += fresh.len() as u64;
+        let Some(snapshot) = packet.snapshot else { return };
+        self.snapshot = Some(snapshot.tick);
+        let stream = std::mem::take(&mut self.stream);
+        let mut rest = stream.as_slice();
+        while !rest.is_empty() {
+            match Item::decode(&mut rest, stage).unwrap() {
+                Item::Stimulus(stimulus) => self.stimuli.push(stimulus),
+                Item::Reset { epoch, player, .. } => {
+                    (self.epoch, self.offered) = (epoch, Some(player));
+                    (self.timeline, self.stimuli, self.frames) = Default::default();
+                }
+                _ => {}
+            }
+        }
+        if let Some((_, last)) = snapshot.frames.filter(|(epoch, _)| *epoch == self.epoch) {
+            self.frames.retain(|(frame, _)| frame.tick > last);
+        }
+    }
+
+    fn live(&mut self, room: &Room) {
+        let Some(mut timeline) = self.timeline.take() else { return };
+        let (stage, tick) = (room.stage(), timeline.tick() + 1);
+        let intent = self.intent(room, &timeline);
+        let report =
+            uplink::rounded(timeline.player().steer(&intent, timeline.ground(stage), tick));
+        let view = timeline.view().max(self.snapshot.unwrap_or_default() - VIEW_DELAY);
+        let applied = timeline.applied() + self.stimuli.len() as u32;
+        let (frame, mut events) = (Frame { tick, report, view, applied }, Vec::new());
+        timeline.step(stage, &frame, &std::mem::take(&mut self.stimuli), &mut events);
+        self.frames.push_back((frame, Claim::of(&timeline, &events)));
+        self.timeline = Some(timeline);
+    }
+
+    /// Goes for the nearest enemy, and there makes moves at random, most of them strikes.
+    fn intent(&mut self, room: &Room, timeline: &Timeline) -> Intent {
+        let (stage, player) = (room.stage(), timeline.player());
+        let (content, at) = (stage.content(), player.position());
+        let enemies =
+            room.troops().flat_map(|(_, troop)| troop.iter()).map(|(enemy, _)| &enemy.body);
+        let enemies = enemies.filter(|body| body.is_alive()).map(|body| body.position());
+        let goal = enemies.min_by_key(|goal| (*goal - at).length_squared()).unwrap_or(Vec3::ZERO);
+        if at.within(goal, Len::mm(2500)) {
+            let moves = &player.data(content).moves;
+            let begin = match self.dice.below(60) as usize {
+                0..6 => player.data(content).move_named("strike"),
+                roll => moves.get(roll - 6).map(|(_, motion)| *motion),
+            };
+            return Intent { face: Some((goal - at).heading()), begin, ..Intent::default() };
+        }
+        let walker = Walker {
+            level: stage.level(),
+            gates: timeline.troop().world.gates,
+            spot: player.body.spot,
+            radius: player.build(content).radius,
+            speed: player.speed(content),
+            jumps: false,
+            now: timeline.tick() + 1,
+        };
+        self.route.toward(walker, goal, Len::metres(2), &mut 1).intent()
+    }
+}
