@@ -4,7 +4,7 @@ use super::{EnemyOrder, Event};
 use crate::body::Push;
 use crate::brain::{self, Effect, Shock};
 use crate::capsule::{Capsule, SwingState};
-use crate::content::{Content, CueKind};
+use crate::content::{Content, CueKind, MIN_WIND_UP};
 use crate::controller::{Ground, Intent};
 use crate::hazard::{Hazard, HazardId, Launch, Shot, Swing, Wielder};
 use crate::hit::{Blow, Stance, Victim};
@@ -87,12 +87,17 @@ impl<'a> Enemy<'a> {
             self.force(None);
         }
         let Some(motion) = intent.begin else { return };
-        let is_attack = content.motions.get(motion).is_some_and(|motion| motion.is_attack());
-        if is_attack && !self.scene.may_attack(self.capsule) {
+        let wind_up = content.motions.get(motion).and_then(|motion| motion.wind_up());
+        if wind_up.is_some_and(|frames| frames < MIN_WIND_UP || !self.scene.may_attack(self.capsule)) {
             return;
         }
         let build = &self.capsule.data(content).build;
         if self.capsule.body.begin(motion, build, content, now) {
+            // However hastened, a wind-up outlasts the blending that hides a handoff.
+            if let (Some(playing), Some(frames)) = (&mut self.capsule.body.playing, wind_up) {
+                let fastest = u32::from(frames) * 100 / u32::from(MIN_WIND_UP);
+                playing.rate = playing.rate.min(fastest.try_into().unwrap_or(u8::MAX));
+            }
             self.end_swing();
         }
     }
