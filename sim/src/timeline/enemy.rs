@@ -88,7 +88,9 @@ impl<'a> Enemy<'a> {
         }
         let Some(motion) = intent.begin else { return };
         let wind_up = content.motions.get(motion).and_then(|motion| motion.wind_up());
-        if wind_up.is_some_and(|frames| frames < MIN_WIND_UP || !self.scene.may_attack(self.capsule)) {
+        if wind_up
+            .is_some_and(|frames| frames < MIN_WIND_UP || !self.scene.may_attack(self.capsule))
+        {
             return;
         }
         let build = &self.capsule.data(content).build;
