@@ -63,6 +63,9 @@ impl Duel {
         duel.until(|fight| is_granted(fight, A));
         duel.join("b", round_trips[B]);
         duel.until(|fight| fight.room.mirror(id(B)).is_some() && shown(fight, B).is_some());
+        // A swing that was committed before `b` came is shown to them, and harmless.
+        duel.until(|fight| swing_frame(fight).is_none_or(|frame| frame >= 80));
+        duel.fight.clients[B].participant.observer = Default::default();
         duel
     }
 

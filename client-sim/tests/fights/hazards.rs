@@ -34,7 +34,7 @@ fn a_stagger_ends_the_hazard() {
 #[test]
 fn an_enemy_stays_displayed_until_the_view_reaches_its_death() {
     let mut duel = Duel::new(&OGRE_PACK.replace("health=1000", "health=5"), [60, 200]);
-    duel.until_frame(27);
+    duel.until_frame(30);
     let hits = duel.count(B, Outcome::Hit);
     duel.press(A, "strike");
     duel.until(|fight| !ogre(fight).body.is_alive());

@@ -13,7 +13,7 @@ const STALL_TICKS: u32 = 12;
 
 #[test]
 fn a_vanished_masters_enemy_goes_on_from_the_same_point_with_its_cooldown() {
-    let kdl = OGRE_PACK.replace("cooldown 20", "cooldown 200");
+    let kdl = OGRE_PACK.replace("cooldown 20", "cooldown \"uniform(200, 200)\"");
     // In the swing's wind-up, and then in the cooldown after it.
     for wait in [0, 120] {
         let mut duel = Duel::new(&kdl, [100, 100]);
