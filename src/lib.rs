@@ -41,9 +41,12 @@ pub mod pack {
 /// What a game's own actions, conditions and finders are made of.
 pub mod node {
     pub use aggro_sim::brain::{
-        Action, Actor, Args, Condition, Finder, Number, Object, Plain, Spec, Status, View,
+        Action, Actor, Amount, Args, Claim, Condition, Effect, Finder, Number, Object, ObjectKind,
+        Param, ParamKind, Plain, Sensor, Spec, Status, Unit, VariableRef, View,
     };
+    pub use aggro_sim::controller::Intent;
     pub use aggro_sim::math::{Angle, Len, Vec3};
+    pub use aggro_sim::senses::Sensed;
 }
 
 /// What the game's backend can ask of a room.

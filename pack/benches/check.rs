@@ -49,7 +49,7 @@ fn large(kinds: usize) -> Sources {
     sources.with("more.csv", balance).with("more.kdl", "balance \"more.csv\"")
 }
 
-#[divan::bench(args = [100, 1000], sample_count = 10)]
+#[divan::bench(args = [100, 400], sample_count = 10)]
 fn kinds_at_three_difficulties(bencher: divan::Bencher, kinds: usize) {
     let (sources, registry) = (large(kinds), Registry::default());
     let pack = check(&sources, &registry).into_result().unwrap();

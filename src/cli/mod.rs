@@ -1,14 +1,19 @@
 //! The command lines. Exit codes: 0 success, 1 a failed check or run, 2 a wrong call.
 
+mod build;
+mod check;
 mod crowd;
 mod demo;
 mod load;
 mod logging;
 mod replay;
+mod new;
+mod nodes;
 mod run;
 mod serve;
 mod settings;
 mod signals;
+mod test;
 mod token;
 
 use std::process::ExitCode;
@@ -23,6 +28,11 @@ enum Aggro {
     Demo(demo::Demo),
     Replay(replay::Rerun),
     Serve(serve::Serve),
+    New(new::New),
+    Check(check::Check),
+    Test(test::Test),
+    Build(build::Build),
+    Nodes(nodes::Nodes),
     Token(token::Token),
 }
 
@@ -39,6 +49,11 @@ pub fn run(registry: Registry) -> ExitCode {
         Aggro::Demo(command) => command.run(&registry),
         Aggro::Replay(command) => command.run(&registry),
         Aggro::Serve(command) => command.run(&registry),
+        Aggro::New(command) => command.run(),
+        Aggro::Check(command) => command.run(&registry),
+        Aggro::Test(command) => command.run(&registry),
+        Aggro::Build(command) => command.run(&registry),
+        Aggro::Nodes(command) => command.run(&registry),
         Aggro::Token(command) => command.run(),
     })
 }
