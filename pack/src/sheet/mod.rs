@@ -199,6 +199,7 @@ impl Sheet {
             for (column, Cell { value, exact, flaw }) in cells(row) {
                 let plain = match flaw {
                     Some(flaw) => Err(flaw.clone()),
+                    None if is_formula_error(&value.text) => Err(formula_error()),
                     None if *exact => Ok(value.text.clone()),
                     None => separators.plain(&value.text),
                 };
@@ -234,6 +235,15 @@ fn filled<'r>(
 ) -> impl Iterator<Item = (&'r String, &'r Cell)> {
     let named = chosen.iter().zip(row).filter_map(|(name, cell)| Some((name.as_ref()?, cell)));
     named.filter(|(_, cell)| !cell.value.text.is_empty())
+}
+
+/// `#DIV/0!`, `#NAME?` and the like, which a CSV file holds as text.
+fn is_formula_error(text: &str) -> bool {
+    text.starts_with('#') && (text.ends_with(['!', '?']) || text == "#N/A")
+}
+
+fn formula_error() -> Problem {
+    Problem::new("this cell's formula has an error", "mend it in the spreadsheet")
 }
 
 fn first_filled(row: &[Cell]) -> &Value {

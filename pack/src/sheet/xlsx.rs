@@ -260,9 +260,7 @@ impl Workbook<'_> {
             ),
             (Some("inlineStr"), _) => text(child("is").map(string).unwrap_or_default()),
             (Some("str"), _) => text(tidy(stored)),
-            (Some("e"), _) => {
-                flawed(stored, "this cell's formula has an error", "mend it in the spreadsheet")
-            }
+            (Some("e"), _) => Cell { flaw: Some(super::formula_error()), ..text(tidy(stored)) },
             (Some("d"), _) => date(),
             _ if stored.is_empty() && child("f").is_some() => flawed(
                 "(formula)",

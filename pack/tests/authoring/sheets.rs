@@ -136,6 +136,7 @@ wait,2,idle,,100,0";
 #[test]
 fn a_priority_table_that_lacks_or_misspells_a_column_says_so() {
     let said = |text: &str| told(&Sources::starter().with("enemies/ogre.csv", text));
+    assert!(said("name,priority,behavior\na,#REF!,idle").contains("formula has an error"));
     assert!(said("name,behavior\na,idle").contains("there is no `priority` column"));
     assert!(said("name,priority,behavior,recats\na,1,idle,9").contains("did you mean `recast`?"));
     assert_eq!(
