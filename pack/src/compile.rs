@@ -6,6 +6,7 @@ use aggro_sim::brain::Registry;
 use aggro_sim::pack::{Pack, PackData};
 
 use crate::book::Book;
+use crate::brain::BrainMap;
 use crate::context::Cx;
 use crate::diagnostic::Diagnostics;
 use crate::difficulty::{self, Difficulty};
@@ -23,6 +24,7 @@ pub struct Checked {
     pub diagnostics: Diagnostics,
     /// The pack's own tests.
     pub tests: Vec<Test>,
+    pub brain_map: BrainMap,
 }
 
 impl Checked {
@@ -37,7 +39,8 @@ pub fn check(sources: &Sources, registry: &Registry) -> Checked {
     let report = Report::default();
     let compiled = Book::read(sources, &report)
         .and_then(|book| compile(&Cx { sources, registry, report: &report, book: &book }));
-    Checked { diagnostics: report.finish(), ..compiled.unwrap_or_default() }
+    let brain_map = BrainMap::new(report.brain_spans.take(), &report);
+    Checked { diagnostics: report.finish(), brain_map, ..compiled.unwrap_or_default() }
 }
 
 /// Reads a folder and checks it.

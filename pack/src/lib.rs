@@ -29,6 +29,7 @@ mod text;
 mod unit;
 mod watch;
 
+pub use brain::{BrainMap, BrainSyntax, Function, Site, Structure, brain_syntax};
 pub use compile::{Checked, check, check_dir, load_dir};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use manifest::FORMAT;

@@ -18,6 +18,11 @@ pub struct Span {
 }
 
 impl Span {
+    /// A number that is the same for every span of one text.
+    pub fn file(self) -> u32 {
+        self.file
+    }
+
     /// The part of this span that `range` picks out, counted from its start.
     pub fn slice(self, range: std::ops::Range<usize>) -> Span {
         let at = |offset: usize| (self.start as usize + offset).min(self.end as usize) as u32;
@@ -91,6 +96,8 @@ pub struct Report {
     found: RefCell<Vec<Diagnostic>>,
     errors: Cell<usize>,
     spent: Cell<usize>,
+    /// Where each compiled node was written, by difficulty and brain.
+    pub brain_spans: RefCell<Vec<Vec<Vec<Span>>>>,
 }
 
 impl Report {
@@ -159,7 +166,7 @@ impl Report {
         Diagnostics(found)
     }
 
-    fn text(&self, span: Span) -> Option<(String, Rc<str>)> {
+    pub fn text(&self, span: Span) -> Option<(String, Rc<str>)> {
         self.texts.borrow().get((span.file as usize).checked_sub(1)?).cloned()
     }
 

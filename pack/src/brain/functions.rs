@@ -4,26 +4,11 @@ use aggro_sim::brain::{Comparison, Expr, Number, ObjectKind, Operator, Role, Uni
 
 use super::expression::Parser;
 use super::lexer::Token;
+use super::syntax::FUNCTIONS;
 use super::term::{Code, Term, Type};
 use crate::node::{Node, Value};
 use crate::report::Problem;
 use crate::unit;
-
-/// The names that the language itself gives a meaning, each with how it is written.
-pub const FUNCTIONS: &[(&str, &str)] = &[
-    ("bell", "bell(least, greatest)"),
-    ("difficulty", "difficulty(NAME)"),
-    ("done", "done"),
-    ("failed", "failed"),
-    ("if", "if(condition, a, b)"),
-    ("last-action", "last-action(NAME)"),
-    ("max", "max(a, b)"),
-    ("min", "min(a, b)"),
-    ("time-in-state", "time-in-state"),
-    ("triangular", "triangular(least, likeliest, greatest)"),
-    ("uniform", "uniform(least, greatest)"),
-    ("weighted", "weighted(weight: value, weight: value, …)"),
-];
 
 impl Parser<'_, '_> {
     pub fn named(&mut self, name: &Value) -> Option<Term> {
@@ -31,8 +16,8 @@ impl Parser<'_, '_> {
         if let Ok(flag) = unit::flag(text) {
             return Some(Term::new(Code::Constant(flag.into()), Type::Flag, name.span));
         }
-        if let Some((_, form)) = FUNCTIONS.iter().find(|(known, _)| *known == text) {
-            return self.function(name, form);
+        if let Some(function) = FUNCTIONS.iter().find(|known| known.name == text) {
+            return self.function(name, function.form);
         }
         if let Some(at) = self.builder.variable(name, self.scope) {
             let expr = Expr::Variable(self.builder.brain.variables[usize::from(at)].slot);
@@ -50,7 +35,7 @@ impl Parser<'_, '_> {
         }
         let sensors = cx.registry.specs().filter(|(role, _)| *role == Role::Condition);
         let known =
-            (sensors.map(|(_, spec)| spec.name).chain(FUNCTIONS.iter().map(|known| known.0)))
+            (sensors.map(|(_, spec)| spec.name).chain(FUNCTIONS.iter().map(|known| known.name)))
                 .chain(self.scope.variables.iter().map(|(name, _)| name.as_str()))
                 .chain(
                     ["condition", "room-variable"]

@@ -6,8 +6,10 @@ mod expression;
 mod functions;
 mod lexer;
 mod machine;
+mod map;
 mod scope;
 mod subtree;
+mod syntax;
 mod table;
 mod term;
 mod tree;
@@ -21,7 +23,9 @@ use aggro_sim::id::{KindId, LevelId, Table};
 use aggro_sim::level::Level;
 
 use self::builder::{Builder, Shared};
+pub use self::map::{BrainMap, Site};
 use self::scope::{Params, Scope};
+pub use self::syntax::{BrainSyntax, Function, Structure, brain_syntax};
 use crate::context::Cx;
 use crate::node::Node;
 use crate::report::{Problem, Span};
@@ -45,7 +49,7 @@ pub fn compile(
     cx.book.all("room-variable").for_each(|node| builder.room_variable(node, &scope));
 
     // Kinds that ask for the same thing share one compilation, and equal results share one copy.
-    let mut compiled = BTreeMap::new();
+    let (mut compiled, mut written) = (BTreeMap::new(), Vec::new());
     for (kind, setting) in (0..=u16::MAX).map(KindId).zip(uses) {
         let words = |node: &Node| node.args.iter().map(|arg| arg.text.clone()).collect::<Vec<_>>();
         let key = setting.map(|node| {
@@ -55,9 +59,10 @@ pub fn compile(
             )
         });
         let id = *compiled.entry(key).or_insert_with(|| {
-            let (brain, _) = build(Builder::new(cx, content, levels, &mut shared), *setting);
+            let (brain, spans) = build(Builder::new(cx, content, levels, &mut shared), *setting);
             let brains = &mut shared.brains.brains;
             let same = brains.iter().find(|(_, known)| **known == brain).map(|(id, _)| id);
+            written.extend(same.is_none().then_some(spans));
             same.or_else(|| brains.push(brain)).unwrap_or(BrainId(0))
         });
         content.kinds[kind].brain = id;
@@ -73,6 +78,7 @@ pub fn compile(
     }
     find_unused(cx, &content.name, &shared);
     content.brains = brains;
+    cx.brain_spans.borrow_mut().push(written);
 }
 
 /// The brain that a kind's `brain NAME key=value` asks for, and where each node was written.
@@ -104,7 +110,7 @@ fn build(mut builder: Builder, setting: Option<&Node>) -> (Brain, Vec<Span>) {
 /// Whether an expression already knows `name`, other than as a declaration with this `keyword`.
 fn is_taken_in_expressions(cx: &Cx, name: &str, keyword: &str) -> bool {
     let declared = |other: &&str| *other != keyword && cx.book.get(other, name).is_some();
-    functions::FUNCTIONS.iter().any(|(known, _)| *known == name)
+    syntax::FUNCTIONS.iter().any(|known| known.name == name)
         || unit::flag(name).is_ok()
         || cx.registry.spec(name).is_some_and(|(role, _)| role == Role::Condition)
         || ["condition", "room-variable"].iter().any(declared)
@@ -116,7 +122,7 @@ fn check_declarations(cx: &Cx) {
         let (keyword, name) = (node.name.text.as_str(), node.title());
         let is_taken = match keyword {
             "subtree" => {
-                tree::STRUCTURES.contains(&name)
+                syntax::is_structure(name)
                     || cx.registry.spec(name).is_some_and(|(role, _)| role == Role::Action)
             }
             "condition" | "room-variable" => is_taken_in_expressions(cx, name, keyword),

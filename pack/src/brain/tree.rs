@@ -8,17 +8,12 @@ use aggro_sim::brain::{
 
 use super::builder::Builder;
 use super::scope::Scope;
+use super::syntax::{STRUCTURES, is_structure};
 use super::term::Term;
 use crate::fields::Fields;
 use crate::node::{Node, Value};
 use crate::report::{Problem, Span};
 use crate::unit;
-
-/// The words that begin a node, besides the names of actions and subtrees.
-pub const STRUCTURES: &[&str] = &[
-    "chance", "cooldown", "delegate", "exit", "first", "if", "machine", "once", "phases", "pick",
-    "random", "reactive", "sequence", "steps", "switch", "table", "trigger", "use", "while",
-];
 
 /// The built-in actions that can always start once they have their subject.
 const ALWAYS_READY: &[&str] =
@@ -42,7 +37,7 @@ impl Builder<'_> {
             self.name(first, &name);
         }
         let always = match cx.registry.spec(word) {
-            _ if STRUCTURES.contains(&word) => self.structure(node, parent, &mut fields, scope),
+            _ if is_structure(word) => self.structure(node, parent, &mut fields, scope),
             Some((Role::Action, spec)) => self.action(spec, node, &mut fields, scope),
             _ if cx.book.get("subtree", word).is_some() => {
                 self.call_subtree(&node.name, node, &mut fields, scope)
@@ -65,7 +60,7 @@ impl Builder<'_> {
             .filter(|(role, _)| *role == Role::Action)
             .map(|(_, spec)| spec.name);
         let known = actions
-            .chain(STRUCTURES.iter().copied())
+            .chain(STRUCTURES.iter().map(|it| it.spec.name))
             .chain(cx.book.all("subtree").map(Node::title));
         let problem = match (role, word) {
             (Some(Role::Finder), _) => {

@@ -156,6 +156,11 @@ pub enum ParamKind {
     Area,
     Gate,
     ItemKind,
+    /// These four belong to the nodes that arrange others. A registered node cannot take one.
+    Condition,
+    Finder,
+    Subtree,
+    Table,
 }
 
 impl ParamKind {

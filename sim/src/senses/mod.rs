@@ -7,12 +7,12 @@ mod targeting;
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
-use crate::brain::{Object, Sensor};
+use crate::brain::{Number, Object, Sensor};
 use crate::capsule::Capsule;
 use crate::content::Content;
 use crate::id::{BodyId, EnemyId, KindId, MotionId, PlayerId};
 use crate::level::ItemId;
-use crate::math::{Angle, Len, Vec3};
+use crate::math::{Angle, Len, Vec3, narrow};
 use crate::pack::Stage;
 use crate::scene::Scene;
 use crate::tick::Tick;
@@ -25,7 +25,9 @@ pub const MAX_ALLIES: usize = 4;
 /// Items that it keeps track of: the nearest, and at most two of a kind.
 pub const MAX_ITEMS: usize = 8;
 /// Threat is counted in these parts of a point of damage, so that it can decay smoothly.
-const THREAT_PARTS: u32 = 16;
+const THREAT_PARTS: u32 = 1000;
+/// Less threat than this is forgotten. Even a harmless hit gives twice as much.
+const LEAST_THREAT: u32 = THREAT_PARTS / 4;
 /// How far beyond its reach a swing still looks dangerous.
 const SWING_MARGIN: Len = Len::metres(1);
 /// How far away a shot that is aimed at an enemy looks dangerous.
@@ -143,9 +145,9 @@ impl Senses {
         self.contact(player).is_some_and(|contact| contact.clear)
     }
 
-    /// Damage lately taken from the player, in sixteenths of a point.
-    pub fn threat(&self, player: PlayerId) -> u32 {
-        self.contact(player).map_or(0, |contact| contact.threat)
+    /// Damage lately taken from the player, less decay.
+    pub fn threat(&self, player: PlayerId) -> Number {
+        Number(self.contact(player).map_or(0, |contact| narrow(contact.threat.into())))
     }
 
     /// How far the wall is along `heading`, or `range` if it is no nearer.
@@ -226,7 +228,7 @@ pub(crate) fn provoke(capsule: &mut Capsule, by: BodyId, damage: i32, now: Tick)
         capsule.senses.hurt = Some(now);
     }
     let Some(player) = by.player() else { return };
-    let gain = (damage.max(0) as u32).saturating_mul(THREAT_PARTS).max(1);
+    let gain = (damage.max(0) as u32).saturating_mul(THREAT_PARTS).max(2 * LEAST_THREAT);
     match capsule.senses.contacts.iter_mut().find(|contact| contact.id == player) {
         Some(contact) => contact.threat = contact.threat.saturating_add(gain),
         // The refresh that this brings on finds where they are, before any node can ask.

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Contact, Senses};
+use super::{Contact, LEAST_THREAT, Senses};
 use crate::capsule::{Capsule, Focus};
 use crate::content::{Policy, Sensors};
 use crate::id::BodyId;
@@ -13,7 +13,8 @@ pub(super) fn decay(senses: &mut Senses, sensors: &Sensors) {
     let share = u64::from(sensors.threat_decay) * u64::from(sensors.threat_interval.max(1));
     for contact in &mut senses.contacts {
         let lost = (u64::from(contact.threat) * share).div_ceil(100 * u64::from(TICKS_PER_SECOND));
-        contact.threat = u64::from(contact.threat).saturating_sub(lost) as u32;
+        let left = u64::from(contact.threat).saturating_sub(lost) as u32;
+        contact.threat = if left < LEAST_THREAT { 0 } else { left };
     }
 }
 

@@ -5,7 +5,7 @@ use crate::brain::{
     View,
 };
 use crate::id::{KindId, MeterId, ModifierId, PlayerId};
-use crate::math::{Angle, Len, narrow};
+use crate::math::{Angle, Len};
 
 /// Declares each condition: its fields, its spec, how it is built and how it is read.
 macro_rules! conditions {
@@ -85,7 +85,7 @@ conditions! {
     Hears(): of_player("hears", "Whether the player is within its hearing."),
         |view| view.senses().hears(player(view)?);
     Threat(): of_player("threat", "The damage that the player has dealt it, less decay.").unit(Unit::Plain),
-        |view| Number(narrow(i64::from(view.senses().threat(player(view)?)) * 1000 / 16));
+        |view| view.senses().threat(player(view)?);
     TargetInArea(area: String = |args| args.text("area").to_owned()):
         of_player("target-in-area", "Whether the player is in an area.").params(AREA),
         |view| view.level().area(area)?.contains(view.subject()?.position);

@@ -21,8 +21,8 @@ fn best<M: Ord>(
         .map(|it| it.object)
 }
 
-fn threat(view: &View, player: &Sensed) -> u32 {
-    if let Object::Player(id) = player.object { view.senses().threat(id) } else { 0 }
+fn threat(view: &View, player: &Sensed) -> i32 {
+    if let Object::Player(id) = player.object { view.senses().threat(id).0 } else { 0 }
 }
 
 macro_rules! player_finders {

@@ -1,0 +1,53 @@
+//! Where each compiled node was written.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use aggro_sim::brain::{BrainId, NodeId};
+use aggro_sim::id::{DifficultyId, Id};
+
+use crate::report::{Report, Span};
+
+/// Leads from a compiled node back to its source. A subtree's copies all lead to the one place.
+#[derive(Clone, Debug, Default)]
+pub struct BrainMap(Vec<Vec<Vec<Site>>>);
+
+/// The word that begins a node, or the name of a brain, a state or a table.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Site {
+    /// Empty for the brain of an enemy that has none.
+    pub file: Arc<str>,
+    /// From 1.
+    pub line: u32,
+    /// Bytes of the file's text, once decoded.
+    pub range: Range<u32>,
+}
+
+impl BrainMap {
+    /// Each node of one brain, in order of id.
+    pub fn nodes(&self, difficulty: DifficultyId, brain: BrainId) -> &[Site] {
+        let brains = self.0.get(difficulty.index());
+        brains.and_then(|brains| brains.get(brain.index())).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn site(&self, difficulty: DifficultyId, brain: BrainId, node: NodeId) -> Option<&Site> {
+        self.nodes(difficulty, brain).get(node.index())
+    }
+
+    /// `spans` is by difficulty, then brain, then node.
+    pub(crate) fn new(spans: Vec<Vec<Vec<Span>>>, report: &Report) -> BrainMap {
+        let mut files = std::collections::BTreeMap::new();
+        let mut site = |span: Span| {
+            let (file, ends): &(Arc<str>, Vec<u32>) = files.entry(span.file()).or_insert_with(|| {
+                let (path, text) = report.text(span).unwrap_or_default();
+                let ends = text.match_indices(['\n', '\r']).filter(|(at, _)| !text[*at..].starts_with("\r\n"));
+                (path.into(), ends.map(|(at, _)| at as u32).collect())
+            });
+            let line = 1 + ends.partition_point(|end| *end < span.start) as u32;
+            Site { file: file.clone(), line, range: span.start..span.end }
+        };
+        let mut brain = |nodes: Vec<Span>| nodes.into_iter().map(&mut site).collect();
+        BrainMap(spans.into_iter().map(|all| all.into_iter().map(&mut brain).collect()).collect())
+    }
+}

@@ -1,0 +1,108 @@
+//! A game's own nodes.
+
+use aggro_pack::{Sources, brain_syntax, from_kdl};
+use aggro_sim::brain::*;
+use aggro_sim::codec;
+use aggro_sim::pack::{Pack, PackError};
+
+use crate::rig::{KIT, Rig, stage};
+
+/// Counts up for a number of ticks, and writes the count as it exits.
+struct Count<const REVISION: u32> {
+    until: i32,
+    into: VariableRef,
+}
+
+impl<const REVISION: u32> Action for Count<REVISION> {
+    const SPEC: Spec = Spec::new("count", REVISION, "Counts.").params(&[
+        Param::new("until", ParamKind::Number(Unit::Plain, 1, 99), "When to stop."),
+        Param::new("into", ParamKind::Variable, "Where to write it."),
+    ]);
+    type State = i32;
+
+    fn new(args: &Args) -> Self {
+        Count { until: args.number("until").units(), into: args.variable("into") }
+    }
+
+    fn enter(&self, _: &mut Actor) -> i32 {
+        0
+    }
+
+    fn tick(&self, count: &mut i32, _: &mut Actor) -> Status {
+        *count = count.saturating_add(1);
+        if *count < self.until { Status::Running } else { Status::Done }
+    }
+
+    fn exit(&self, count: i32, actor: &mut Actor) {
+        actor.add(self.into, Number::whole(count));
+    }
+}
+
+struct Early;
+
+impl Condition for Early {
+    const SPEC: Spec = Spec::new("early", 1, "Whether the fight has just begun.");
+
+    fn new(_: &Args) -> Early {
+        Early
+    }
+
+    fn read(&self, view: &View) -> Option<Number> {
+        Some((view.now().0 < 5).into())
+    }
+}
+
+fn text() -> String {
+    format!("brain main {{ var total 0; if early {{ count 7 into=total }} }}\n{KIT}")
+}
+
+#[test]
+fn a_custom_action_keeps_its_state_in_the_capsule() {
+    let registry = Registry::default().action::<Count<1>>().condition::<Early>();
+    let mut rig = Rig::on(stage(&Sources::sketch(&text()), &registry, None, None));
+    rig.spawn("it", Default::default(), 1);
+    rig.run(4).tamper(|it| {
+        *it = codec::decode::<_, 4096>(&codec::encode(it)).unwrap();
+        it.tracer.set(true);
+    });
+    assert_eq!(rig.run(20).variable("total"), Number::whole(7));
+    assert_eq!(rig.ended, [(7, "count".into(), Ending::Done)]);
+}
+
+#[test]
+fn a_build_that_lacks_a_node_or_its_revision_is_refused_by_name() {
+    let registry = Registry::default().condition::<Early>();
+    let pack = from_kdl(&text(), &registry.clone().action::<Count<1>>()).unwrap();
+    for other in [registry.clone(), registry.action::<Count<2>>()] {
+        let missing = PackError::MissingNode { name: "count".into(), revision: 1 };
+        assert_eq!(Pack::load(pack.bytes(), &other).unwrap_err(), missing);
+    }
+}
+
+#[test]
+fn the_checker_knows_a_custom_node_by_its_spec() {
+    let registry = Registry::default().action::<Count<1>>().condition::<Early>();
+    let told = from_kdl(&text().replace("count 7", "count 100").replace("early", "erly"), &registry).unwrap_err();
+    let told = told.to_string();
+    assert!(told.contains("it must be from 1 to 99") && told.contains("did you mean `early`?"), "{told}");
+}
+
+#[test]
+fn the_compiler_accepts_each_setting_that_the_syntax_lists() {
+    let syntax = brain_syntax();
+    for structure in syntax.structures.iter().chain(syntax.parts) {
+        let settings = structure.spec.params.iter().skip(1).map(|param| format!(" {}=1", param.name));
+        let first = if structure.spec.params.is_empty() { "" } else { " x" };
+        let line = format!("{}{first}{}", structure.spec.name, settings.collect::<String>());
+        let brain = match structure.parents.first().copied() {
+            Some("state") => format!("machine {{ state x {{ {line} }} }}"),
+            Some("phases") => format!("phases {{ phase a; {line} }}"),
+            None | Some("brain") => line,
+            Some(parent) => format!("{parent} {{ {line} }}"),
+        };
+        let sources = Sources::sketch(&format!("brain b {{ {brain} }}"));
+        let told = aggro_pack::check(&sources, &Registry::default()).diagnostics.to_string();
+        let is_unknown = ["setting `", "unknown node", "unknown part", "KDL"].iter().any(|it| told.contains(it));
+        assert!(!is_unknown, "{told}");
+    }
+}
