@@ -57,7 +57,7 @@ fn gaps(cooldown: &str) -> Vec<u32> {
 }
 
 fn share(gaps: &[u32], range: std::ops::Range<u32>) -> usize {
-    gaps.iter().filter(|gap| range.contains(gap)).count() * 100 / gaps.len()
+    gaps.iter().filter(|gap| range.contains(*gap)).count() * 100 / gaps.len()
 }
 
 #[test]

@@ -25,7 +25,7 @@ pub const KIT: &str = r#"
     motion hop 12
     hit prick damage=1
     hit slam damage=80 poise=60
-    motion tools 30 { hitbox 12 13 hit=prick { sphere radius=1 }; hitbox 14 15 hit=slam { sphere radius=1 } }
+    motion tools 30 { hitbox 12 13 hit=prick { arc radius=1 width=90 }; hitbox 14 15 hit=slam { arc radius=1 width=90 } }
 "#;
 
 pub fn stage(
@@ -95,7 +95,9 @@ impl Rig {
     pub fn tamper(&mut self, change: impl FnOnce(&mut Capsule)) {
         let (mut change, world) = (Some(change), self.troop.world.clone());
         for mut capsule in std::mem::replace(&mut self.troop, Troop::new(false)).disband() {
-            change.take().into_iter().for_each(|change| change(&mut capsule));
+            if let Some(change) = change.take_if(|_| capsule.id == IT) {
+                change(&mut capsule);
+            }
             self.troop.take_over(&self.stage, capsule, self.now, &mut self.events);
         }
         self.troop.world = world;
@@ -163,8 +165,8 @@ impl Rig {
     fn read_trace(&mut self) {
         let Some(it) = self.troop.get(IT) else { return };
         let (content, brain) = (self.stage.content(), it.brain_data(self.stage.content()));
-        let latest =
-            it.tracer.get().unwrap().decisions().rev().take_while(|it| it.tick == self.now);
+        let Some(trace) = it.tracer.get() else { return };
+let latest = trace.decisions().rev().take_while(|it| it.tick == self.now);
         for decision in latest.collect::<Vec<_>>().into_iter().rev() {
             if matches!(brain.nodes[decision.node].kind, NodeKind::Action { .. }) {
                 let name = brain.title(decision.node, content).to_owned();

@@ -8,7 +8,7 @@ use aggro_sim::timeline::{EnemyOrder, Event};
 use crate::rig::{IT, Rig, metres};
 
 const YARD: &str = r#"
-    level yard { floor "-20 -20" "20 20"; item rock 0 3; item lever 3 0; gate door "-20 9" "20 9"; marker pit 8 -8 }
+    level yard { floor "-20 -20" "20 20"; item rock 0 3; item lever 3 0; gate door from="-20 9" to="20 9"; marker pit 8 -8 }
     projectile stone speed=10 damage=1
     motion hurl 30 { shoot 15 stone }"#;
 const ROCK: ItemId = ItemId(0);

@@ -134,7 +134,9 @@ fn only_a_swing_that_could_reach_is_an_incoming_attack() {
         let (position, facing) = (metres(0.0, from).into(), Angle::degrees(facing));
         let swing = aggro_sim::senses::SwingBegun { by: PlayerId(7), motion, position, facing };
         rig.troop.notice_swing(&rig.stage, swing);
-        assert_eq!(rig.run(1).it().senses.incoming(rig.now).is_some(), expected);
-        assert_eq!(rig.run(20).it().senses.incoming(rig.now), None);
+        rig.run(1);
+assert_eq!(rig.it().senses.incoming(rig.now).is_some(), expected);
+        rig.run(20);
+assert_eq!(rig.it().senses.incoming(rig.now), None);
     }
 }

@@ -104,7 +104,8 @@ fn the_brawler_goes_back_to_its_partner() {
 #[test]
 fn a_trace_says_why_each_other_row_lost() {
     let mut rig = table("spent,1,idle for=1,,,99\nnear,1,idle,distance < 3\nwinner,2,idle\nlower,3,idle");
-    let why = explain(rig.run(2).it(), &rig.stage);
+    rig.run(2);
+let why = explain(rig.it(), &rig.stage);
     let brain = rig.it().brain_data(rig.stage.content());
     let lost: Vec<_> = why.rejections.iter().map(|it| (brain.name_of(it.node).unwrap(), it.reason)).collect();
     assert!(matches!(

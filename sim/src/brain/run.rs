@@ -26,6 +26,7 @@ pub fn think(capsule: &mut Capsule, scene: &Scene, effects: &mut Vec<Effect>) ->
     if actor.mind.program.reads_room {
         actor.read_room();
     }
+    actor.capsule.retarget(scene);
     // Interruptions and choices wait for a cancel window.
     if actor.view().is_free() && actor.capsule.brain.outbox.len() < MAX_OUTBOX / 2 {
         actor.watch(actor.mind.program.links[actor.innermost()].watch);

@@ -222,13 +222,13 @@ pub(super) fn aim_at_subject(actor: &mut Actor) {
     }
 }
 
-/// Steps along `heading` with no route, and says whether the level lets it get anywhere.
-fn sidestep(actor: &mut Actor, heading: Angle, pace: Number) -> bool {
+/// Steps along `heading` with no route, and gives where it will get to, unless a wall stops it.
+fn sidestep(actor: &mut Actor, heading: Angle, pace: Number) -> Option<Vec3> {
     let view = actor.view();
     let step = Vec3::along(heading, view.speed().scaled(pace.0, 100_000));
-    let moves = !view.position().within(view.step(step), step.length() / 3);
+    let reached = Some(view.step(step)).filter(|to| !view.position().within(*to, step.length() / 3));
     actor.intent().travel = step;
-    moves
+    reached
 }
 
 struct Strafe {
@@ -279,7 +279,7 @@ impl Action for Strafe {
         };
         let heading = face_subject(actor).unwrap_or_default();
         let aside = Angle::degrees(if *leftward { -degrees } else { degrees });
-        *leftward ^= !sidestep(actor, heading + aside, self.pace);
+        *leftward ^= sidestep(actor, heading + aside, self.pace).is_none();
         Status::Running
     }
 }
@@ -311,9 +311,11 @@ stateless!(
         if !view.position().within(player.position, this.distance) {
             return Status::Done;
         }
+        let gap = (view.position() - player.position).length_squared();
+        let widens = |to: Vec3| (to - player.position).length_squared() > gap;
         let toward = face_subject(actor).unwrap_or_default();
         let mut ways = [180, 125, -125].map(|degrees| toward + Angle::degrees(degrees)).into_iter();
-        let Some(way) = ways.find(|way| sidestep(actor, *way, this.pace)) else {
+        let Some(way) = ways.find(|way| sidestep(actor, *way, this.pace).is_some_and(widens)) else {
             return Status::Failed;
         };
         if !this.backward {
