@@ -1,6 +1,6 @@
 //! All that an enemy may read during a tick, besides its capsule.
 
-use crate::id::{FactionId, PlayerId};
+use crate::id::{BodyId, FactionId, PlayerId};
 use crate::math::{Angle, Len, Vec3};
 use crate::pack::Stage;
 use crate::tick::Tick;
@@ -34,6 +34,8 @@ pub struct Scene<'a> {
     pub may_retarget: bool,
     /// Whether an attack slot is free.
     pub slot_free: bool,
+    /// The target as the tick began, whose slots were counted.
+    pub target: Option<BodyId>,
     /// Whether mastership follows the target in this room.
     pub handoffs: bool,
 }
@@ -48,6 +50,8 @@ impl Scene<'_> {
     pub fn may_attack(&self, capsule: &crate::capsule::Capsule) -> bool {
         let master = self.master.map(|master| master.id);
         let leaving = self.handoffs && capsule.rightful_master(master) != master;
-        !self.is_catching_up() && self.slot_free && !leaving && capsule.wish.is_none()
+        let counted =
+            capsule.focus.target == self.target || self.stage.encounter().attack_slots.is_none();
+        !self.is_catching_up() && self.slot_free && counted && !leaving && capsule.wish.is_none()
     }
 }

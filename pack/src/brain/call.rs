@@ -129,7 +129,13 @@ impl Builder<'_> {
     ) -> Option<Arg> {
         let (cx, content, word) = (self.cx, self.content, scope.params.follow(value));
         if word.text.trim().is_empty() {
-            cx.error(word.span, Problem::new(format!("`{}` is empty", param.name), param.doc));
+            cx.error(
+                word.span,
+                Problem::new(
+                    format!("`{}` is empty", param.name),
+                    format!("write a value: {}", param.doc),
+                ),
+            );
             return None;
         }
         Some(match param.kind {
@@ -142,7 +148,9 @@ impl Builder<'_> {
                 Arg::Amount(self.write(term))
             }
             ParamKind::Flag => Arg::Number(cx.read(word, unit::flag)?.into()),
-            ParamKind::Choice(words) => self.one_of(param.name, word, words.to_vec())?,
+            ParamKind::Choice(words) => {
+                self.one_of(&format!("choice for `{}`:", param.name), word, words.to_vec())?
+            }
             ParamKind::Motion | ParamKind::Attack => {
                 let motion = cx.read(word, named("motion", &content.motions))?;
                 if param.kind == ParamKind::Attack

@@ -39,11 +39,14 @@ impl BrainMap {
     pub(crate) fn new(spans: Vec<Vec<Vec<Span>>>, report: &Report) -> BrainMap {
         let mut files = std::collections::BTreeMap::new();
         let mut site = |span: Span| {
-            let (file, ends): &(Arc<str>, Vec<u32>) = files.entry(span.file()).or_insert_with(|| {
-                let (path, text) = report.text(span).unwrap_or_default();
-                let ends = text.match_indices(['\n', '\r']).filter(|(at, _)| !text[*at..].starts_with("\r\n"));
-                (path.into(), ends.map(|(at, _)| at as u32).collect())
-            });
+            let (file, ends): &(Arc<str>, Vec<u32>) =
+                files.entry(span.file()).or_insert_with(|| {
+                    let (path, text) = report.text(span).unwrap_or_default();
+                    let ends = text
+                        .match_indices(['\n', '\r'])
+                        .filter(|(at, _)| !text[*at..].starts_with("\r\n"));
+                    (path.into(), ends.map(|(at, _)| at as u32).collect())
+                });
             let line = 1 + ends.partition_point(|end| *end < span.start) as u32;
             Site { file: file.clone(), line, range: span.start..span.end }
         };

@@ -36,7 +36,12 @@ pub struct Function {
 
 /// Describes the words that a [`Registry`](aggro_sim::brain::Registry) does not.
 pub fn brain_syntax() -> BrainSyntax {
-    BrainSyntax { structures: STRUCTURES, parts: PARTS, action_params: ACTION_PARAMS, functions: FUNCTIONS }
+    BrainSyntax {
+        structures: STRUCTURES,
+        parts: PARTS,
+        action_params: ACTION_PARAMS,
+        functions: FUNCTIONS,
+    }
 }
 
 pub fn is_structure(word: &str) -> bool {
@@ -48,7 +53,12 @@ const NONE: Count = (0, Some(0));
 const ONE: Count = (1, Some(1));
 const MANY: Count = (1, None);
 
-const fn node(name: &'static str, children: Count, doc: &'static str, params: &'static [Param]) -> Structure {
+const fn node(
+    name: &'static str,
+    children: Count,
+    doc: &'static str,
+    params: &'static [Param],
+) -> Structure {
     Structure { spec: Spec::new(name, 1, doc).params(params), children, parents: &[] }
 }
 
@@ -61,12 +71,14 @@ impl Structure {
 const TIME: Kind = Kind::Amount(Unit::Ticks);
 const WHEN: Param = Param::new("when", Kind::Condition, "The condition.");
 const NAME: Param = Param::new("name", Kind::Text, "What it is called.");
-const SUBTREE: Param = Param::new("subtree", Kind::Subtree, "Which one. Any other setting is one of its parameters.");
+const SUBTREE: Param =
+    Param::new("subtree", Kind::Subtree, "Which one. Any other setting is one of its parameters.");
 
 const ACTION_PARAMS: &[Param] = &[
     Param::new("for", TIME, "After this long it ends, as done.").optional(),
     Param::new("timeout", TIME, "After this long it ends, as failed.").optional(),
-    Param::new("name", Kind::Text, "What traces and `last-action` call it. Any node takes one.").optional(),
+    Param::new("name", Kind::Text, "What traces and `last-action` call it. Any node takes one.")
+        .optional(),
 ];
 
 pub const STRUCTURES: &[Structure] = &[
@@ -114,46 +126,108 @@ pub const STRUCTURES: &[Structure] = &[
 ];
 
 const PARTS: &[Structure] = &[
-    node("var", NONE, "A variable, written `var NAME VALUE`. The value gives its type.", &[
-        NAME,
-        Param::new("shown", Kind::Flag, "Whether every player's game can read it.").or("no"),
-    ]).under(&["brain", "subtree"]),
-    node("handling", NONE, "Makes the body move like a vehicle.", &[
-        Param::new("ease", Kind::Number(Unit::Plain, 0, 60), "The share of the remaining turn made per second.").optional(),
-        Param::new("aim-ease", Kind::Number(Unit::Plain, 0, 60), "The same for its aim.").optional(),
-        Param::new("drives", Kind::Flag, "Whether it moves only the way it faces.").or("no"),
-    ]).under(&["brain"]),
+    node(
+        "var",
+        NONE,
+        "A variable, written `var NAME VALUE`. The value gives its type.",
+        &[
+            NAME,
+            Param::new("shown", Kind::Flag, "Whether every player's game can read it.").or("no"),
+        ],
+    )
+    .under(&["brain", "subtree"]),
+    node(
+        "handling",
+        NONE,
+        "Makes the body move like a vehicle.",
+        &[
+            Param::new(
+                "ease",
+                Kind::Number(Unit::Plain, 0, 60),
+                "The share of the remaining turn made per second.",
+            )
+            .optional(),
+            Param::new("aim-ease", Kind::Number(Unit::Plain, 0, 60), "The same for its aim.")
+                .optional(),
+            Param::new("drives", Kind::Flag, "Whether it moves only the way it faces.").or("no"),
+        ],
+    )
+    .under(&["brain"]),
     node("case", ONE, "One branch.", &[WHEN]).under(&["switch"]),
     node("otherwise", ONE, "The branch for when no case holds.", &[]).under(&["switch"]),
-    node("state", (0, Some(1)), "Asks its child again and again, until a transition.", &[
-        NAME,
-        Param::new("final", Kind::Flag, "Whether the machine ends when its child does.").or("no"),
-    ]).under(&["machine"]),
-    node("any", NONE, "Holds transitions that apply in every state, before the state's own.", &[]).under(&["machine"]),
-    node("to", NONE, "A transition.", &[
-        Param::new("state", Kind::Text, "Where it leads."),
-        WHEN.optional(),
-        Param::new("margin", Kind::Number(Unit::Plain, 0, 1_000_000), "By how much each `<` and `>` must hold.").optional(),
-        Param::new("after", Kind::TIME, "The least time in the state.").optional(),
-        Param::new("once", Kind::Flag, "Whether it is taken only once.").or("no"),
-    ]).under(&["state", "any"]),
-    node("on-enter", MANY, "Actions that take no time, run as it is entered.", &[]).under(&["state", "phase"]),
-    node("on-exit", MANY, "Actions that take no time, run as it is left.", &[]).under(&["state", "phase"]),
-    node("phase", (0, Some(1)), "One phase. All but the first need `health` or `when`.", &[
-        NAME,
-        Param::new("health", Kind::Number(Unit::Percent, 0, 99), "It begins when health has fallen to this.").optional(),
-        Param::new("when", Kind::Condition, "It also begins when this holds.").optional(),
-        Param::new("floor", Kind::Flag, "Whether damage stops at `health` until it has begun.").or("no"),
-    ]).under(&["phases"]),
-    node("row", ONE, "One row. A sheet has the same columns, and the child in `behavior`.", &[
-        NAME,
-        Param::new("priority", Kind::Number(Unit::Plain, 1, 9999), "1 is the highest."),
-        Param::new("condition", Kind::Condition, "When it may run.").optional(),
-        Param::new("frequency", Kind::Amount(Unit::Plain), "Its weight among rows of one priority.").or("100"),
-        Param::new("recast", TIME, "How long it cannot run after it ends.").optional(),
-        Param::new("then", Kind::Table, "A table to enter once it is done.").optional(),
-        Param::new("group", Kind::Text, "Rows of one group share a recast.").optional(),
-    ]).under(&["table"]),
+    node(
+        "state",
+        (0, Some(1)),
+        "Asks its child again and again, until a transition.",
+        &[
+            NAME,
+            Param::new("final", Kind::Flag, "Whether the machine ends when its child does.")
+                .or("no"),
+        ],
+    )
+    .under(&["machine"]),
+    node("any", NONE, "Holds transitions that apply in every state, before the state's own.", &[])
+        .under(&["machine"]),
+    node(
+        "to",
+        NONE,
+        "A transition.",
+        &[
+            Param::new("state", Kind::Text, "Where it leads."),
+            WHEN.optional(),
+            Param::new(
+                "margin",
+                Kind::Number(Unit::Plain, 0, 1_000_000),
+                "By how much each `<` and `>` must hold.",
+            )
+            .optional(),
+            Param::new("after", Kind::TIME, "The least time in the state.").optional(),
+            Param::new("once", Kind::Flag, "Whether it is taken only once.").or("no"),
+        ],
+    )
+    .under(&["state", "any"]),
+    node("on-enter", MANY, "Actions that take no time, run as it is entered.", &[])
+        .under(&["state", "phase"]),
+    node("on-exit", MANY, "Actions that take no time, run as it is left.", &[])
+        .under(&["state", "phase"]),
+    node(
+        "phase",
+        (0, Some(1)),
+        "One phase. All but the first need `health` or `when`.",
+        &[
+            NAME,
+            Param::new(
+                "health",
+                Kind::Number(Unit::Percent, 0, 99),
+                "It begins when health has fallen to this.",
+            )
+            .optional(),
+            Param::new("when", Kind::Condition, "It also begins when this holds.").optional(),
+            Param::new("floor", Kind::Flag, "Whether damage stops at `health` until it has begun.")
+                .or("no"),
+        ],
+    )
+    .under(&["phases"]),
+    node(
+        "row",
+        ONE,
+        "One row. A sheet has the same columns, and the child in `behavior`.",
+        &[
+            NAME,
+            Param::new("priority", Kind::Number(Unit::Plain, 1, 9999), "1 is the highest."),
+            Param::new("condition", Kind::Condition, "When it may run.").optional(),
+            Param::new(
+                "frequency",
+                Kind::Amount(Unit::Plain),
+                "Its weight among rows of one priority.",
+            )
+            .or("100"),
+            Param::new("recast", TIME, "How long it cannot run after it ends.").optional(),
+            Param::new("then", Kind::Table, "A table to enter once it is done.").optional(),
+            Param::new("group", Kind::Text, "Rows of one group share a recast.").optional(),
+        ],
+    )
+    .under(&["table"]),
 ];
 
 const fn function(name: &'static str, form: &'static str, doc: &'static str) -> Function {
@@ -165,11 +239,23 @@ pub const FUNCTIONS: &[Function] = &[
     function("min", "min(a, b)", "The lesser."),
     function("max", "max(a, b)", "The greater."),
     function("uniform", "uniform(least, greatest)", "A draw in which every value is as likely."),
-    function("triangular", "triangular(least, likeliest, greatest)", "A draw that peaks at one value."),
+    function(
+        "triangular",
+        "triangular(least, likeliest, greatest)",
+        "A draw that peaks at one value.",
+    ),
     function("bell", "bell(least, greatest)", "A draw that clusters about the middle."),
-    function("weighted", "weighted(weight: value, weight: value, …)", "One of the values, by weight."),
+    function(
+        "weighted",
+        "weighted(weight: value, weight: value, …)",
+        "One of the values, by weight.",
+    ),
     function("difficulty", "difficulty(NAME)", "Whether the room has this difficulty."),
-    function("last-action", "last-action(NAME)", "Whether the action that ended last has this word or motion, or is under a node of this name."),
+    function(
+        "last-action",
+        "last-action(NAME)",
+        "Whether the action that ended last has this word or motion, or is under a node of this name.",
+    ),
     function("time-in-state", "time-in-state", "The time since the state or phase was entered."),
     function("done", "done", "Whether the state's child has ended well."),
     function("failed", "failed", "Whether the state's child has failed, or had nothing to give."),

@@ -49,17 +49,25 @@ fn a_cornered_retreat_fails() {
 fn for_ends_an_action_as_done_and_timeout_as_failed_but_neither_cuts_a_swing() {
     assert_eq!(after("idle for=7", "", 20).ended, [(7, "idle".into(), Ending::Done)]);
     assert_eq!(after("chase timeout=7", "", 20).ended, [(7, "chase".into(), Ending::Failed)]);
-    assert_eq!(after("attack swing timeout=7", "", 50).ended, [(31, "attack".into(), Ending::Failed)]);
+    assert_eq!(
+        after("attack swing timeout=7", "", 50).ended,
+        [(31, "attack".into(), Ending::Failed)]
+    );
 }
 
 #[test]
 fn a_chained_attack_gives_way_in_its_cancel_window() {
-    assert_eq!(after("steps { attack swing chain=yes; attack swing; attack swing }", "", 99).starts("attack"), [1, 32, 73]);
+    assert_eq!(
+        after("steps { attack swing chain=yes; attack swing; attack swing }", "", 99)
+            .starts("attack"),
+        [1, 32, 73]
+    );
 }
 
 #[test]
 fn a_dodge_steers_away_and_a_guard_turns_to_the_attack() {
-    let motions = "motion roll 20 steering=100; motion block 30 { tracking 0 29 rate=720; guard 0 29 }";
+    let motions =
+        "motion roll 20 steering=100; motion block 30 { tracking 0 29 rate=720; guard 0 29 }";
     assert!(is_at(&after("dodge roll", motions, 30), 0.0, -2.0));
     assert!(is_at(&after("dodge roll direction=right", motions, 30), 2.0, 0.0));
     let mut rig = Rig::with("if attacked { guard block }", motions);

@@ -82,16 +82,22 @@ fn a_build_that_lacks_a_node_or_its_revision_is_refused_by_name() {
 #[test]
 fn the_checker_knows_a_custom_node_by_its_spec() {
     let registry = Registry::default().action::<Count<1>>().condition::<Early>();
-    let told = from_kdl(&text().replace("count 7", "count 100").replace("early", "erly"), &registry).unwrap_err();
+    let told =
+        from_kdl(&text().replace("count 7", "count 100").replace("early", "erly"), &registry)
+            .unwrap_err();
     let told = told.to_string();
-    assert!(told.contains("it must be from 1 to 99") && told.contains("did you mean `early`?"), "{told}");
+    assert!(
+        told.contains("it must be from 1 to 99") && told.contains("did you mean `early`?"),
+        "{told}"
+    );
 }
 
 #[test]
 fn the_compiler_accepts_each_setting_that_the_syntax_lists() {
     let syntax = brain_syntax();
     for structure in syntax.structures.iter().chain(syntax.parts) {
-        let settings = structure.spec.params.iter().skip(1).map(|param| format!(" {}=1", param.name));
+        let settings =
+            structure.spec.params.iter().skip(1).map(|param| format!(" {}=1", param.name));
         let first = if structure.spec.params.is_empty() { "" } else { " x" };
         let line = format!("{}{first}{}", structure.spec.name, settings.collect::<String>());
         let brain = match structure.parents.first().copied() {
@@ -102,7 +108,8 @@ fn the_compiler_accepts_each_setting_that_the_syntax_lists() {
         };
         let sources = Sources::sketch(&format!("brain b {{ {brain} }}"));
         let told = aggro_pack::check(&sources, &Registry::default()).diagnostics.to_string();
-        let is_unknown = ["setting `", "unknown node", "unknown part", "KDL"].iter().any(|it| told.contains(it));
+        let is_unknown =
+            ["setting `", "unknown node", "unknown part", "KDL"].iter().any(|it| told.contains(it));
         assert!(!is_unknown, "{told}");
     }
 }

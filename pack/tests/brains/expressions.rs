@@ -56,7 +56,9 @@ fn a_comparison_about_a_missing_player_is_false_either_way() {
 #[test]
 fn last_action_knows_an_action_by_word_motion_or_name() {
     for name in ["play", "hop", "leap"] {
-        let brain = format!(r#"first {{ if "last-action({name})" {{ idle for=1 }}; steps name=leap {{ play hop name=p }} }}"#);
+        let brain = format!(
+            r#"first {{ if "last-action({name})" {{ idle for=1 }}; steps name=leap {{ play hop name=p }} }}"#
+        );
         assert_eq!(Rig::new(&brain).run(28).actions(), "p idle p idle");
     }
 }
@@ -81,8 +83,10 @@ fn a_difficulty_overrides_a_number_a_parameter_or_a_whole_table() {
 
 #[test]
 fn spelling_does_not_change_the_hash() {
-    let hash = |brain: &str| from_kdl(&format!("{brain}\n{KIT}"), &Registry::default()).unwrap().hash();
-    let plain = hash(r#"brain main { if "distance < 3 and not attacked" { chase within=1.5 for=30 } }"#);
+    let hash =
+        |brain: &str| from_kdl(&format!("{brain}\n{KIT}"), &Registry::default()).unwrap().hash();
+    let plain =
+        hash(r#"brain main { if "distance < 3 and not attacked" { chase within=1.5 for=30 } }"#);
     let fancy = r#"brain main near="100cm * 3" { if when="(distance<$near) && !attacked" { chase for="0.5s" } }
         brain spare { emit unused }"#;
     assert_eq!(hash(fancy), plain);

@@ -21,23 +21,59 @@ const WORLD: &str = r#"
     room-variable alarm 0"#;
 
 const ACTIONS: &[&str] = &[
-    "probe", "probe for=3", "probe timeout=9", "probe", "idle for=\"uniform(1, 20)\"", "wander timeout=40",
-    "play hop", "dodge hop direction=side", "guard hop", "power-up fury motion=hop", "go-home", "add n",
-    "set n to=\"uniform(0, 9)\"", "emit ping value=n", "add alarm", "spawn it", "pick nearest-item { fetch hop }",
-    "pick nearest-item { throw hurl }", "pick nearest-item { use-gimmick }", "pick nearest-ally { approach-ally }",
+    "probe",
+    "probe for=3",
+    "probe timeout=9",
+    "probe",
+    "idle for=\"uniform(1, 20)\"",
+    "wander timeout=40",
+    "play hop",
+    "dodge hop direction=side",
+    "guard hop",
+    "power-up fury motion=hop",
+    "go-home",
+    "add n",
+    "set n to=\"uniform(0, 9)\"",
+    "emit ping value=n",
+    "add alarm",
+    "spawn it",
+    "pick nearest-item { fetch hop }",
+    "pick nearest-item { throw hurl }",
+    "pick nearest-item { use-gimmick }",
+    "pick nearest-ally { approach-ally }",
 ];
-const ABOUT_A_PLAYER: &[&str] =
-    &["chase for=30", "attack swing", "attack swing chain=yes", "shoot hurl", "strafe for=9", "retreat for=9", "face"];
+const ABOUT_A_PLAYER: &[&str] = &[
+    "chase for=30",
+    "attack swing",
+    "attack swing chain=yes",
+    "shoot hurl",
+    "strafe for=9",
+    "retreat for=9",
+    "face",
+];
 const CONDITIONS: &[&str] = &[
-    "has-target", "distance < 6", "not distance < 9", "attacked", "health < 50%", "n > 3", "dead", "alarm > 1",
-    "line-of-sight or n < 1", "last-action(probe)", "item-near(rock, 4)", "wall-distance < 3", "since-hurt < 20",
+    "has-target",
+    "distance < 6",
+    "not distance < 9",
+    "attacked",
+    "health < 50%",
+    "n > 3",
+    "dead",
+    "alarm > 1",
+    "line-of-sight or n < 1",
+    "last-action(probe)",
+    "item-near(rock, 4)",
+    "wall-distance < 3",
+    "since-hurt < 20",
 ];
 
 /// Counts its own entries and exits, in a variable.
 struct Probe(VariableRef);
 
 impl Action for Probe {
-    const SPEC: Spec = Spec::new("probe", 1, "").params(&[Param::new("into", ParamKind::Variable, "").or("open")]).lasts(15);
+    const SPEC: Spec = Spec::new("probe", 1, "")
+        .params(&[Param::new("into", ParamKind::Variable, "").or("open")])
+        .lasts(15);
     type State = ();
 
     fn new(args: &Args) -> Probe {
@@ -88,11 +124,20 @@ impl Author {
 
     fn rows(&mut self, inner: Place) -> String {
         self.several(|author, at| {
-            let follows = (author.dice.below(6) == 0).then(|| author.rows(Place { depth: 0, ..inner }));
-            let then = follows.map_or(String::new(), |rows| format!("then={}", author.declare("table", &rows)));
-            let (when, more) = (author.any(CONDITIONS), author.any(&["", "recast=20", "recast=9 group=g", "frequency=7"]));
+            let follows =
+                (author.dice.below(6) == 0).then(|| author.rows(Place { depth: 0, ..inner }));
+            let then = follows
+                .map_or(String::new(), |rows| format!("then={}", author.declare("table", &rows)));
+            let (when, more) = (
+                author.any(CONDITIONS),
+                author.any(&["", "recast=20", "recast=9 group=g", "frequency=7"]),
+            );
             let when = if at == 1 { String::new() } else { format!("condition=\"{when}\"") };
-            format!("row r{at} priority={} {when} {more} {then} {{ {} }}", 1 + author.dice.below(3), author.node(inner))
+            format!(
+                "row r{at} priority={} {when} {more} {then} {{ {} }}",
+                1 + author.dice.below(3),
+                author.node(inner)
+            )
         })
     }
 
@@ -111,14 +156,43 @@ impl Author {
         let (armed, when) = (Place { player: true, ..inner }, self.any(CONDITIONS));
         let (head, body) = match self.dice.below(12) {
             0..3 => {
-                let word = self.any(&["first", "sequence", "random", "steps", "reactive", "reactive every=1"]);
+                let word = self.any(&[
+                    "first",
+                    "sequence",
+                    "random",
+                    "steps",
+                    "reactive",
+                    "reactive every=1",
+                ]);
                 (word.to_owned(), self.several(|author, _| author.node(inner)))
             }
             3 => (format!("{} \"{when}\"", self.any(&["if", "while"])), self.node(inner)),
-            4 => (self.any(&["if has-target", "pick farthest-player", "pick top-threat"]).into(), self.node(armed)),
-            5 => (self.any(&["chance 60", "chance 50 per=20", "cooldown 40", "cooldown exactly=9 from=start"]).into(), self.node(inner)),
-            6 => (format!("trigger \"{when}\" pick=nearest-player"), format!("{}\n{}", self.node(inner), self.node(armed))),
-            7 => ("switch".into(), format!("case \"{when}\" {{ {} }}\notherwise {{ {} }}", self.node(inner), self.node(inner))),
+            4 => (
+                self.any(&["if has-target", "pick farthest-player", "pick top-threat"]).into(),
+                self.node(armed),
+            ),
+            5 => (
+                self.any(&[
+                    "chance 60",
+                    "chance 50 per=20",
+                    "cooldown 40",
+                    "cooldown exactly=9 from=start",
+                ])
+                .into(),
+                self.node(inner),
+            ),
+            6 => (
+                format!("trigger \"{when}\" pick=nearest-player"),
+                format!("{}\n{}", self.node(inner), self.node(armed)),
+            ),
+            7 => (
+                "switch".into(),
+                format!(
+                    "case \"{when}\" {{ {} }}\notherwise {{ {} }}",
+                    self.node(inner),
+                    self.node(inner)
+                ),
+            ),
             8 => ("table".into(), self.rows(inner)),
             9 => {
                 let body = self.node(Place { delegated: true, ..armed });
@@ -132,7 +206,13 @@ impl Author {
                     let body = author.node(Place { player: false, ..inner });
                     format!("state s{at} final={last} {{ to s{to} {way}; on-enter {{ add n }}; on-exit {{ emit left }}\n{body}\n}}")
                 });
-                ("machine".into(), format!("any {{ to s1 when=\"{when}\" once={} }}\n{states}", self.any(&["yes", "no"])))
+                (
+                    "machine".into(),
+                    format!(
+                        "any {{ to s1 when=\"{when}\" once={} }}\n{states}",
+                        self.any(&["yes", "no"])
+                    ),
+                )
             }
         };
         format!("{head} {{\n{body}\n}}")
@@ -147,14 +227,22 @@ fn registry() -> Registry {
 fn written(seed: u64) -> Option<(Stage, String)> {
     let mut author = Author { dice: Dice::new(seed), declarations: String::new(), count: 0 };
     let mut tree = || {
-        let nodes = author.several(|author, _| author.node(Place { depth: 3, player: false, delegated: false }));
+        let nodes = author
+            .several(|author, _| author.node(Place { depth: 3, player: false, delegated: false }));
         format!("{} {{\n{nodes}probe\n}}", author.any(&["reactive", "sequence", "random"]))
     };
     let body = match seed % 4 {
-        0 => format!("phases {{ phase a {{ {} }}; phase b health=50 floor=yes {{ {} }} }}", tree(), tree()),
+        0 => format!(
+            "phases {{ phase a {{ {} }}; phase b health=50 floor=yes {{ {} }} }}",
+            tree(),
+            tree()
+        ),
         _ => tree(),
     };
-    let text = format!("brain main {{\nvar n 0; var open 0\n{body}\n}}\n{}{WORLD}{KIT}", author.declarations);
+    let text = format!(
+        "brain main {{\nvar n 0; var open 0\n{body}\n}}\n{}{WORLD}{KIT}",
+        author.declarations
+    );
     let checked = check(&Sources::sketch(&text), &registry());
     let told = checked.diagnostics.to_string();
     assert!(checked.pack.is_some() || told.contains("needs a"), "seed {seed}: {told}");
@@ -173,7 +261,13 @@ fn disturb(rig: &mut Rig, dice: &mut Dice) {
         15 => rig.troop.world.variables = vec![Number::whole(player as i32)],
         _ => {}
     }
-    let claim = |event: &Event| if let Event::Effect(IT, Effect::Claim { ticket, .. }) = event { Some(*ticket) } else { None };
+    let claim = |event: &Event| {
+        if let Event::Effect(IT, Effect::Claim { ticket, .. }) = event {
+            Some(*ticket)
+        } else {
+            None
+        }
+    };
     if let Some(ticket) = rig.events.iter().rev().take(3).find_map(claim) {
         rig.order(IT, EnemyOrder::Claim { ticket, granted: player > 0 });
     }
@@ -204,17 +298,30 @@ fn an_accepted_brain_exits_each_action_once_and_survives_serialising_on_every_ti
             disturb(&mut restored, &mut dice[1]);
             plain.tamper(|_| {});
             let Some(it) = plain.troop.get(IT) else { break };
-            restored.tamper(|capsule| *capsule = codec::decode::<_, 8192>(&codec::encode(capsule)).unwrap());
-            assert!(it == restored.it() && it.fits(&stage), "seed {seed}, tick {}\n{text}", plain.now);
+            restored.tamper(|capsule| {
+                *capsule = codec::decode::<_, 8192>(&codec::encode(capsule)).unwrap()
+            });
+            assert!(
+                it == restored.it() && it.fits(&stage),
+                "seed {seed}, tick {}\n{text}",
+                plain.now
+            );
 
             let is_probing = plain.doing().ends_with("probe");
             assert_eq!(plain.variable("open"), is_probing.into(), "seed {seed}\n{text}");
-            assert_eq!(plain.begun.len() - plain.ended.len(), usize::from(it.brain.is_acting()), "seed {seed}\n{text}");
+            assert_eq!(
+                plain.begun.len() - plain.ended.len(),
+                usize::from(it.brain.is_acting()),
+                "seed {seed}\n{text}"
+            );
             assert!(it.body.is_alive() || !it.brain.is_acting(), "seed {seed}");
             assert!(it.brain.is_acting() || it.brain.holding().is_none(), "seed {seed}");
         }
         assert_eq!(plain.events, restored.events, "seed {seed}");
-        plain.ended.iter().for_each(|(.., ending)| *endings.entry(format!("{ending:?}")).or_insert(0) += 1);
+        plain
+            .ended
+            .iter()
+            .for_each(|(.., ending)| *endings.entry(format!("{ending:?}")).or_insert(0) += 1);
         accepted += 1;
     }
     assert!(accepted * 2 > seeds(200).end, "only {accepted} were accepted");
@@ -226,7 +333,8 @@ fn damaged(bytes: &[u8], from: usize, dice: &mut Dice) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
     for _ in 0..=dice.below(2) {
         let at = from + dice.below((bytes.len() - from) as u32) as usize;
-        bytes[at] = [bytes[at].wrapping_add(1), bytes[at].wrapping_sub(1), 0, dice.roll() as u8][dice.below(4) as usize];
+        bytes[at] = [bytes[at].wrapping_add(1), bytes[at].wrapping_sub(1), 0, dice.roll() as u8]
+            [dice.below(4) as usize];
     }
     bytes
 }
@@ -258,7 +366,8 @@ fn a_damaged_capsule_is_refused_or_runs_without_a_fault() {
         for _ in 0..300 {
             disturb(&mut rig, &mut dice);
             let Some(it) = rig.troop.get(IT) else { break };
-            let capsule = codec::decode::<Capsule, 8192>(&damaged(&codec::encode(it), 0, &mut dice));
+            let capsule =
+                codec::decode::<Capsule, 8192>(&damaged(&codec::encode(it), 0, &mut dice));
             let capsule = capsule.ok().filter(|capsule| capsule.fits(&stage));
             verdicts[usize::from(capsule.is_some())] += 1;
             let Some(capsule) = capsule else { continue };

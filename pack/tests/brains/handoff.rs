@@ -34,13 +34,20 @@ fn released(sources: &Sources, kind: &str) -> (Rig, Option<Capsule>) {
 fn handed_over(sources: &Sources, kind: &str) -> (Vec<Event>, Vec<Event>) {
     let (Rig { stage, now, .. }, capsule) = released(sources, kind);
     let (capsule, position) = (capsule.expect(kind), metres(0.0, 2.0));
-    let player = Player::new(stage.content(), PlayerId(0), ClassId(0), Default::default(), stage.level().nearest(position));
+    let player = Player::new(
+        stage.content(),
+        PlayerId(0),
+        ClassId(0),
+        Default::default(),
+        stage.level().nearest(position),
+    );
     let mut client = Timeline::new(&stage, Rules { corrects: true, judges: true }, player, now + 1);
     let (mut mirror, mut events) = (client.clone(), [Vec::new(), Vec::new()]);
     mirror.adopt(&stage, capsule.clone(), &mut events[0]);
     let grant = Stimulus::Grant(capsule.into());
     for tick in now.until(now + 400) {
-        let frame = Frame { tick, report: Report { position, ..Report::default() }, ..Frame::default() };
+        let frame =
+            Frame { tick, report: Report { position, ..Report::default() }, ..Frame::default() };
         let stimuli = (tick == now + LAG).then_some(&grant);
         client.step(&stage, &frame, stimuli, &mut Vec::new());
         mirror.step(&stage, &frame, stimuli, &mut events[usize::from(tick >= now + LAG)]);
@@ -83,7 +90,7 @@ fn a_delegation_hands_over_mastership_unless_that_is_turned_off() {
         );
         let (rig, capsule) = released(&sketch(&text), "free");
         assert_eq!(capsule.is_some(), leaves, "{setting}");
-        assert_eq!(rig.starts("attack").is_empty(), leaves, "one that is leaving begins no attack");
+        assert_eq!(rig.begun.is_empty(), leaves, "one that is leaving begins no attack");
     }
 }
 
@@ -95,5 +102,5 @@ fn a_change_of_target_waits_for_recovery_and_holds_back_the_next_attack() {
     rig.run(5).hit(1, 1);
     assert_eq!(rig.run(35).target(), Some(0));
     assert_eq!(rig.run(1).target(), Some(1));
-    assert_eq!(rig.run(1).starts("attack"), [1, 42]);
+    assert_eq!(rig.run(1).starts("attack"), [1, 41]);
 }

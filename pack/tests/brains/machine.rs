@@ -49,7 +49,9 @@ fn the_tank_stands_and_fires_every_two_seconds() {
     rig.put(0, metres(0.0, 20.0));
     let (spot, facing) = (rig.run(10).it().body.spot, rig.it().body.facing);
     rig.run(600);
-    let shot = |event: &Event| if let Event::Committed(Hazard::Shot(shot)) = event { Some(*shot) } else { None };
+    let shot = |event: &Event| {
+        if let Event::Committed(Hazard::Shot(shot)) = event { Some(*shot) } else { None }
+    };
     let shots: Vec<_> = rig.events.iter().filter_map(shot).collect();
     assert_eq!(shots.len(), 5);
     assert!(shots.windows(2).all(|pair| pair[1].attack.start.since(pair[0].attack.start) == 120));
@@ -68,7 +70,9 @@ fn the_hull_eases_at_one_and_the_turret_at_four_fifths() {
         let mut rig = tank();
         state_at(&mut rig, distance * distance);
         let origin = rig.stage.level().nearest(Vec3::ZERO);
-        rig.tamper(|tank| (tank.body.facing, tank.body.aim) = (Angle::QUARTER, Some(Angle::QUARTER)));
+        rig.tamper(|tank| {
+            (tank.body.facing, tank.body.aim) = (Angle::QUARTER, Some(Angle::QUARTER))
+        });
         for _ in 0..60 {
             rig.tamper(|tank| tank.body.spot = origin);
             rig.run(1);
@@ -140,7 +144,8 @@ fn a_transition_can_wait_for_its_state_to_be_done_and_a_final_state_ends_the_mac
 
 #[test]
 fn a_state_that_loses_its_target_returns_to_the_first() {
-    let mut rig = Rig::new("machine { state rest { to hunt when=has-target; idle }; state hunt { chase } }");
+    let mut rig =
+        Rig::new("machine { state rest { to hunt when=has-target; idle }; state hunt { chase } }");
     rig.put(0, metres(0.0, 20.0));
     assert_eq!(rig.run(3).doing(), "hunt chase");
     rig.remove(0);

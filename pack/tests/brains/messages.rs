@@ -39,7 +39,7 @@ brain two { idle; idle }";
     a_parameter_is_not_empty: "brain main { steps {\nplay \"\"\nif \"\" { idle }\n} }";
     a_parameter_has_its_type: "brain main { steps {
 wander radius=\"2s\"
-wander radius=health
+wander radius=home-distance
 idle for=0.5
 wander around=hom
 idle for=1 timeout=2
@@ -153,13 +153,38 @@ room-variable attacked no";
 
 #[test]
 fn a_brain_past_a_limit_is_refused_quickly() {
-    let chain = |line: &dyn Fn(usize) -> String, end: &str| (0..40).map(line).collect::<String>() + end;
+    let chain =
+        |line: &dyn Fn(usize) -> String, end: &str| (0..40).map(line).collect::<String>() + end;
     let cases = [
-        (chain(&|n| format!("subtree s{n} {{ steps {{ s{0}; s{0} }} }}\n", n + 1), "subtree s40 { idle }; brain main { s0 }"), "more than 8192 nodes"),
-        (chain(&|n| format!("subtree s{n} {{ first {{ first {{ s{} }} }} }}\n", n + 1), "subtree s40 { idle }; brain main { s0 }"), "more than 64 nodes deep"),
-        (chain(&|n| format!("condition c{n} \"c{0} or c{0}\"\n", n + 1), "condition c40 dead; brain main { if c20 { idle } }"), "more than 256 terms"),
-        (format!("brain main {{ steps {{ {} }} }}", "once { idle };".repeat(233)), "more than 232 words"),
-        (format!("brain main {{ if \"{}dead\" {{ idle }} }}", "(not ".repeat(5000)), "nest at most 32 deep"),
+        (
+            chain(
+                &|n| format!("subtree s{n} {{ steps {{ s{0}; s{0} }} }}\n", n + 1),
+                "subtree s40 { idle }; brain main { s0 }",
+            ),
+            "more than 8192 nodes",
+        ),
+        (
+            chain(
+                &|n| format!("subtree s{n} {{ first {{ first {{ s{} }} }} }}\n", n + 1),
+                "subtree s40 { idle }; brain main { s0 }",
+            ),
+            "more than 64 nodes deep",
+        ),
+        (
+            chain(
+                &|n| format!("condition c{n} \"c{0} or c{0}\"\n", n + 1),
+                "condition c40 dead; brain main { if c20 { idle } }",
+            ),
+            "more than 256 terms",
+        ),
+        (
+            format!("brain main {{ steps {{ {} }} }}", "once { idle };".repeat(233)),
+            "more than 232 words",
+        ),
+        (
+            format!("brain main {{ if \"{}dead\" {{ idle }} }}", "(not ".repeat(5000)),
+            "nest at most 32 deep",
+        ),
     ];
     for (text, limit) in cases {
         let shown = told(&text);

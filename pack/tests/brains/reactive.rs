@@ -8,7 +8,8 @@ use crate::rig::{Rig, metres, stage};
 
 #[test]
 fn a_higher_child_interrupts_at_the_next_check() {
-    let mut rig = Rig::new("reactive every=10 { if has-target { idle name=high }; idle for=99 name=low }");
+    let mut rig =
+        Rig::new("reactive every=10 { if has-target { idle name=high }; idle for=99 name=low }");
     rig.run(13).put(0, metres(0.0, 9.0));
     assert_eq!(rig.run(20).starts("high"), [21]);
 }
@@ -29,7 +30,9 @@ fn a_child_that_fails_gives_way_to_the_next() {
 
 #[test]
 fn a_chance_rolls_once_for_each_incoming_attack() {
-    let mut rig = Rig::new("reactive every=1 { if attacked { chance 30 { idle for=2 name=dodge } }; idle for=1 }");
+    let mut rig = Rig::new(
+        "reactive every=1 { if attacked { chance 30 { idle for=2 name=dodge } }; idle for=1 }",
+    );
     for _ in 0..1000 {
         let before = rig.starts("dodge").len();
         rig.swing();
@@ -41,7 +44,9 @@ fn a_chance_rolls_once_for_each_incoming_attack() {
 
 #[test]
 fn a_chance_rolls_once_each_time_its_condition_comes_to_hold() {
-    let mut rig = Rig::new("reactive every=1 { if has-target { chance 30 { idle for=15 name=taunt } }; idle for=\"9min\" }");
+    let mut rig = Rig::new(
+        "reactive every=1 { if has-target { chance 30 { idle for=15 name=taunt } }; idle for=\"9min\" }",
+    );
     for _ in 0..1000 {
         rig.run(9).put(0, metres(0.0, 9.0));
         rig.run(10).remove(0);
@@ -64,7 +69,9 @@ fn share(gaps: &[u32], range: std::ops::Range<u32>) -> usize {
 fn a_cooldown_is_its_range_times_a_random_share() {
     let gaps = gaps("60");
     assert_eq!((gaps.iter().min(), gaps.iter().max()), (Some(&1), Some(&60)));
-    assert!([0..20, 20..40, 40..61].into_iter().all(|third| (29..38).contains(&share(&gaps, third))));
+    assert!(
+        [0..20, 20..40, 40..61].into_iter().all(|third| (29..38).contains(&share(&gaps, third)))
+    );
     assert!(self::gaps("exactly=60").iter().all(|gap| *gap == 60));
 }
 
@@ -81,14 +88,19 @@ fn each_distribution_has_its_shape() {
     for (draw, range, percent) in expected {
         let gaps = gaps(&format!("\"{draw}\""));
         assert_eq!(share(&gaps, 10..71), 100, "{draw}");
-        assert!(share(&gaps, range.clone()).abs_diff(percent) <= 3, "{draw}: {}", share(&gaps, range));
+        assert!(
+            share(&gaps, range.clone()).abs_diff(percent) <= 3,
+            "{draw}: {}",
+            share(&gaps, range)
+        );
     }
 }
 
 #[test]
 fn the_duelist_dodges_and_attacks_more_as_the_difficulty_rises() {
     let counts = ["easy", "normal", "hard"].map(|difficulty| {
-        let mut rig = Rig::on(stage(&Sources::embedded(), &Registry::default(), None, Some(difficulty)));
+        let mut rig =
+            Rig::on(stage(&Sources::embedded(), &Registry::default(), None, Some(difficulty)));
         rig.spawn("duelist", Vec3::ZERO, 5);
         let centre = rig.it().body.spot;
         rig.put(0, metres(0.0, -1.5));
@@ -99,6 +111,7 @@ fn the_duelist_dodges_and_attacks_more_as_the_difficulty_rises() {
         }
         (rig.starts("dodge").len(), rig.starts("attack").len())
     });
-    let rises = |pair: &[(usize, usize)]| pair[1].0 > pair[0].0 * 6 / 5 && pair[1].1 > pair[0].1 * 6 / 5;
+    let rises =
+        |pair: &[(usize, usize)]| pair[1].0 > pair[0].0 * 6 / 5 && pair[1].1 > pair[0].1 * 6 / 5;
     assert!(counts.windows(2).all(rises), "{counts:?}");
 }

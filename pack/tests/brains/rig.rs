@@ -166,7 +166,7 @@ impl Rig {
         let Some(it) = self.troop.get(IT) else { return };
         let (content, brain) = (self.stage.content(), it.brain_data(self.stage.content()));
         let Some(trace) = it.tracer.get() else { return };
-let latest = trace.decisions().rev().take_while(|it| it.tick == self.now);
+        let latest = trace.decisions().rev().take_while(|it| it.tick == self.now);
         for decision in latest.collect::<Vec<_>>().into_iter().rev() {
             if matches!(brain.nodes[decision.node].kind, NodeKind::Action { .. }) {
                 let name = brain.title(decision.node, content).to_owned();

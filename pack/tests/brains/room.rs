@@ -28,7 +28,12 @@ fn answer(rig: &mut Rig, ticket: u8, granted: bool) {
 }
 
 fn rock(rig: &Rig) -> ItemId {
-    rig.stage.level().items().iter().find(|(_, item)| item.kind == "rock").map_or(ROCK, |(id, _)| id)
+    rig.stage
+        .level()
+        .items()
+        .iter()
+        .find(|(_, item)| item.kind == "rock")
+        .map_or(ROCK, |(id, _)| id)
 }
 
 #[test]
@@ -53,7 +58,10 @@ fn an_interrupted_throw_leaves_it_holding_nothing() {
     answer(&mut rig, ticket, true);
     assert_eq!(rig.run(5).it().brain.holding(), Some(item));
     rig.hit(0, 80);
-    assert_eq!((rig.it().brain.holding(), rig.effects()), (None, vec![(IT, Effect::Dropped(item))]));
+    assert_eq!(
+        (rig.it().brain.holding(), rig.effects()),
+        (None, vec![(IT, Effect::Dropped(item))])
+    );
 
     let (_, again) = until_claim(&mut rig);
     answer(&mut rig, ticket, true);
@@ -85,7 +93,11 @@ fn a_gimmick_is_reported_and_works_its_gate() {
     let mut rig = Rig::with("once { pick nearest-item lever { use-gimmick closes=door } }", YARD);
     let (item, ticket) = until_claim(&mut rig);
     answer(&mut rig, ticket, true);
-    let expected = [Effect::Gimmick(item), Effect::Gate { gate: GateId(0), closed: true }, Effect::Consumed(item)];
+    let expected = [
+        Effect::Gimmick(item),
+        Effect::Gate { gate: GateId(0), closed: true },
+        Effect::Consumed(item),
+    ];
     assert_eq!(rig.run(2).effects(), expected.map(|effect| (IT, effect)));
 }
 
@@ -95,7 +107,11 @@ fn adds_appear_round_their_marker() {
     let effects = rig.run(5).effects();
     let near = |at: Vec3| at.within(metres(8.0, -8.0), Len::mm(2001));
     assert_eq!(effects.len(), 3);
-    assert!(effects.iter().all(|it| matches!(it.1, Effect::Spawn { cap: 5, spot, .. } if near(spot.position))));
+    assert!(
+        effects
+            .iter()
+            .all(|it| matches!(it.1, Effect::Spawn { cap: 5, spot, .. } if near(spot.position)))
+    );
 }
 
 #[test]
@@ -123,6 +139,7 @@ fn attack_slots_limit_how_many_attack_at_once() {
     let mut rig = Rig::with("if has-target { first { attack swing; strafe for=10 } }", more);
     (1..6).for_each(|at| _ = rig.spawn("it", metres(f64::from(at), 0.0), 1));
     rig.put(0, metres(0.0, 2.0));
-    let attacking = (0..300).map(|_| rig.run(1).troop.granted().filter(|it| it.body.playing.is_some()).count());
+    let attacking =
+        (0..300).map(|_| rig.run(1).troop.granted().filter(|it| it.body.playing.is_some()).count());
     assert_eq!(attacking.max(), Some(2));
 }

@@ -6,7 +6,8 @@ use crate::rig::{Rig, metres};
 
 /// An action that takes one tick, for each name.
 fn blips(text: &str) -> String {
-    let blip = |c: char| if c.is_ascii_uppercase() { format!("idle for=1 name={c};") } else { c.into() };
+    let blip =
+        |c: char| if c.is_ascii_uppercase() { format!("idle for=1 name={c};") } else { c.into() };
     text.chars().map(blip).collect()
 }
 
@@ -97,7 +98,10 @@ const HUNT: &str = "subtree hunt { sequence { face for=1; idle for=5; exit } }";
 
 #[test]
 fn a_delegation_takes_the_passed_player_as_target_and_exit_restores_the_earlier() {
-    let mut rig = Rig::with("steps { idle for=2; pick farthest-player { delegate hunt }; idle name=after }", HUNT);
+    let mut rig = Rig::with(
+        "steps { idle for=2; pick farthest-player { delegate hunt }; idle name=after }",
+        HUNT,
+    );
     rig.put(0, metres(0.0, 3.0));
     rig.put(1, metres(0.0, 20.0));
     assert_eq!(rig.run(2).target(), Some(0));
@@ -141,7 +145,8 @@ fn once_is_once() {
 #[test]
 fn while_stops_its_child_and_if_does_not() {
     for (word, doing) in [("while", "no idle"), ("if", "yes idle")] {
-        let mut rig = Rig::new(&format!("first {{ {word} has-target {{ idle name=yes }}; idle name=no }}"));
+        let mut rig =
+            Rig::new(&format!("first {{ {word} has-target {{ idle name=yes }}; idle name=no }}"));
         rig.put(0, metres(0.0, 3.0));
         rig.run(3).remove(0);
         assert_eq!(rig.run(2).doing(), doing);

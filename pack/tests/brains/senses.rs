@@ -7,11 +7,14 @@ use aggro_sim::math::{Angle, Len};
 
 use crate::rig::{KIT, Rig, metres};
 
-const WALLED: &str = r#"level yard { floor "-50 -50" "50 50" walls=5; wall "-3 3" "3 3" thickness=0.5 }"#;
+const WALLED: &str =
+    r#"level yard { floor "-50 -50" "50 50" walls=5; wall "-3 3" "3 3" thickness=0.5 }"#;
 
 /// An enemy at the origin that faces +z, with these settings.
 fn sentry(settings: &str, brain: &str) -> Rig {
-    let text = format!("enemy sentry extends=it {{ {settings} }}\nbrain main {{ {brain} }}\n{WALLED}\n{KIT}");
+    let text = format!(
+        "enemy sentry extends=it {{ {settings} }}\nbrain main {{ {brain} }}\n{WALLED}\n{KIT}"
+    );
     let mut rig = Rig::of(&Sources::sketch(&text), "sentry");
     rig.tamper(|it| it.body.facing = Angle::ZERO);
     rig
@@ -19,7 +22,15 @@ fn sentry(settings: &str, brain: &str) -> Rig {
 
 #[test]
 fn hearing_is_a_radius_and_sight_a_cone_that_walls_block() {
-    let cases = [((0.0, -4.5), true), ((0.0, -5.5), false), ((0.0, 4.5), true), ((0.0, 9.0), false), ((12.0, 8.0), true), ((12.0, 5.0), false), ((18.0, 12.0), false)];
+    let cases = [
+        ((0.0, -4.5), true),
+        ((0.0, -5.5), false),
+        ((0.0, 4.5), true),
+        ((0.0, 9.0), false),
+        ((12.0, 8.0), true),
+        ((12.0, 5.0), false),
+        ((18.0, 12.0), false),
+    ];
     for ((x, z), noticed) in cases {
         let mut rig = sentry("sensors hearing=5 sight=20 sight-width=120", "idle");
         rig.put(0, metres(x, z));
@@ -30,7 +41,8 @@ fn hearing_is_a_radius_and_sight_a_cone_that_walls_block() {
 #[test]
 fn each_sensor_refreshes_at_its_own_interval() {
     for (at, tick) in [(metres(0.0, -3.0), 10), (metres(12.0, 8.0), 25)] {
-        let mut rig = sentry("sensors hearing=5 sight=20 hearing-interval=10 sight-interval=25", "idle");
+        let mut rig =
+            sentry("sensors hearing=5 sight=20 hearing-interval=10 sight-interval=25", "idle");
         rig.run(1).put(0, at);
         assert_eq!(rig.run(tick - 2).target(), None);
         assert_eq!(rig.run(1).target(), Some(0));
@@ -135,8 +147,8 @@ fn only_a_swing_that_could_reach_is_an_incoming_attack() {
         let swing = aggro_sim::senses::SwingBegun { by: PlayerId(7), motion, position, facing };
         rig.troop.notice_swing(&rig.stage, swing);
         rig.run(1);
-assert_eq!(rig.it().senses.incoming(rig.now).is_some(), expected);
+        assert_eq!(rig.it().senses.incoming(rig.now).is_some(), expected);
         rig.run(20);
-assert_eq!(rig.it().senses.incoming(rig.now), None);
+        assert_eq!(rig.it().senses.incoming(rig.now), None);
     }
 }

@@ -18,7 +18,9 @@ fn table(rows: &str) -> Rig {
 
 #[test]
 fn the_highest_priority_that_can_run_wins() {
-    let mut rig = table("low,9,idle for=1 name=low\nnear,1,idle for=1 name=near,distance < 3\nfar,2,idle for=1 name=far,has-target");
+    let mut rig = table(
+        "low,9,idle for=1 name=low\nnear,1,idle for=1 name=near,distance < 3\nfar,2,idle for=1 name=far,has-target",
+    );
     rig.run(1).put(0, metres(0.0, 9.0));
     rig.run(1).put(0, metres(0.0, 1.0));
     assert_eq!(rig.run(1).actions(), "low far near");
@@ -47,7 +49,9 @@ fn a_group_shares_one_recast() {
 #[test]
 fn only_a_strictly_higher_priority_interrupts() {
     for (priority, actions) in [(1, "long other"), (2, "long"), (3, "long")] {
-        let mut rig = table(&format!("long,2,idle for=99 name=long,not has-target\nother,{priority},idle name=other,has-target"));
+        let mut rig = table(&format!(
+            "long,2,idle for=99 name=long,not has-target\nother,{priority},idle name=other,has-target"
+        ));
         rig.run(3).put(0, metres(0.0, 9.0));
         assert_eq!(rig.run(9).actions(), actions);
     }
@@ -103,22 +107,32 @@ fn the_brawler_goes_back_to_its_partner() {
 
 #[test]
 fn a_trace_says_why_each_other_row_lost() {
-    let mut rig = table("spent,1,idle for=1,,,99\nnear,1,idle,distance < 3\nwinner,2,idle\nlower,3,idle");
+    let mut rig =
+        table("spent,1,idle for=1,,,99\nnear,1,idle,distance < 3\nwinner,2,idle\nlower,3,idle");
     rig.run(2);
-let why = explain(rig.it(), &rig.stage);
+    let why = explain(rig.it(), &rig.stage);
     let brain = rig.it().brain_data(rig.stage.content());
-    let lost: Vec<_> = why.rejections.iter().map(|it| (brain.name_of(it.node).unwrap(), it.reason)).collect();
+    let lost: Vec<_> =
+        why.rejections.iter().map(|it| (brain.name_of(it.node).unwrap(), it.reason)).collect();
     assert!(matches!(
         lost[..],
-        [("near", Reason::ConditionFalse), ("spent", Reason::Recast { .. }), ("lower", Reason::Outranked { .. })]
+        [
+            ("near", Reason::ConditionFalse),
+            ("spent", Reason::Recast { .. }),
+            ("lower", Reason::Outranked { .. })
+        ]
     ));
     insta::assert_snapshot!(why.render(&rig.stage));
 }
 
 #[test]
 fn a_node_leads_back_to_its_line_or_cell() {
-    let checked = aggro_pack::check(&sources("a,2,idle\r\nb,1,idle,has-target", ""), &Default::default());
+    let checked =
+        aggro_pack::check(&sources("a,2,idle\r\nb,1,idle,has-target", ""), &Default::default());
     let sites = checked.brain_map.nodes(Default::default(), Default::default());
     let places: Vec<_> = sites.iter().map(|site| format!("{}:{}", site.file, site.line)).collect();
-    assert_eq!(places, ["pack.kdl:1", "pack.kdl:2", "rows.csv:3", "rows.csv:3", "rows.csv:2", "rows.csv:2"]);
+    assert_eq!(
+        places,
+        ["pack.kdl:1", "pack.kdl:2", "rows.csv:3", "rows.csv:3", "rows.csv:2", "rows.csv:2"]
+    );
 }

@@ -194,14 +194,16 @@ impl<'a> View<'a> {
     /// Whether the body plays no motion, or one that can be cancelled now, and is not in mid-jump.
     pub fn is_free(&self) -> bool {
         let body = self.body();
-        !body.spot.is_in_flight() && (body.playing.is_none() || body.is_free(self.content(), self.now()))
+        !body.spot.is_in_flight()
+            && (body.playing.is_none() || body.is_free(self.content(), self.now()))
     }
 
     /// Whether `motion` would begin now: the body is free and can pay for it, and for an attack,
     /// the enemy is settled with its master and has an attack slot.
     pub fn can_begin(&self, motion: MotionId) -> bool {
         let content = self.content();
-        self.is_free() && self.body().can_begin(motion, &self.kind().build, content, self.now())
+        self.is_free()
+            && self.body().can_begin(motion, &self.kind().build, content, self.now())
             && (self.may_attack() || !content.motions[motion].is_attack())
     }
 

@@ -143,6 +143,7 @@ impl Troop {
                 && now >= capsule.hold
                 && !capsule.body.is_attacking(stage.content(), now),
             slot_free: *granted && slot_free,
+            target: capsule.focus.target,
             handoffs: self.handoffs,
         };
         Enemy { capsule, scene, events, effects: &mut self.effects }

@@ -226,7 +226,8 @@ pub(super) fn aim_at_subject(actor: &mut Actor) {
 fn sidestep(actor: &mut Actor, heading: Angle, pace: Number) -> Option<Vec3> {
     let view = actor.view();
     let step = Vec3::along(heading, view.speed().scaled(pace.0, 100_000));
-    let reached = Some(view.step(step)).filter(|to| !view.position().within(*to, step.length() / 3));
+    let reached =
+        Some(view.step(step)).filter(|to| !view.position().within(*to, step.length() / 3));
     actor.intent().travel = step;
     reached
 }
@@ -315,7 +316,8 @@ stateless!(
         let widens = |to: Vec3| (to - player.position).length_squared() > gap;
         let toward = face_subject(actor).unwrap_or_default();
         let mut ways = [180, 125, -125].map(|degrees| toward + Angle::degrees(degrees)).into_iter();
-        let Some(way) = ways.find(|way| sidestep(actor, *way, this.pace).is_some_and(widens)) else {
+        let Some(way) = ways.find(|way| sidestep(actor, *way, this.pace).is_some_and(widens))
+        else {
             return Status::Failed;
         };
         if !this.backward {
