@@ -56,6 +56,8 @@ pub struct Config {
     pub room_wait_seconds: u32,
     /// How long a drain lets fights go on.
     pub drain_seconds: u32,
+    /// Under Agones, how long an allocated server with no rooms waits before it shuts down.
+    pub fleet_idle_seconds: u32,
     /// A player is shown the bodies within this range.
     pub interest_metres: u32,
     /// Bytes of poses in one snapshot.
@@ -97,6 +99,7 @@ impl Default for Config {
             grace_seconds: room.grace_ticks / TICKS_PER_SECOND,
             room_wait_seconds: 300,
             drain_seconds: 600,
+            fleet_idle_seconds: 60,
             interest_metres: 120,
             pose_bytes: room.pose_bytes as u32,
             kept_events: room.kept_events as u32,
@@ -124,6 +127,7 @@ impl Config {
             grace_seconds 1..=DAY;
             room_wait_seconds 1..=DAY;
             drain_seconds 0..=DAY;
+            fleet_idle_seconds 1..=DAY;
             interest_metres 1..=8192;
             pose_bytes 200..=1000;
             kept_events 1..=MANY;

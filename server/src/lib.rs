@@ -5,6 +5,7 @@
 
 mod admin;
 mod admission;
+mod agones;
 mod allowance;
 mod archive;
 mod config;

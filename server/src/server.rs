@@ -11,6 +11,7 @@ use aggro_sim::pack::Pack;
 use aggro_transport::Socket;
 use tokio::sync::oneshot;
 
+use crate::agones::Sidecar;
 use crate::archive::Archive;
 use crate::config::Config;
 use crate::credentials::{Certificate, admin_token};
@@ -128,7 +129,7 @@ impl Server {
         Ok(server)
     }
 
-    pub(crate) fn spawn(
+    fn spawn(
         &mut self,
         name: String,
         run: impl FnOnce(Arc<Hub>) + Send + 'static,
@@ -137,6 +138,11 @@ impl Server {
         let thread = std::thread::Builder::new().name(name).spawn(|| run(hub));
         self.threads.push(thread.map_err(StartError::Thread)?);
         Ok(())
+    }
+
+    /// Reports to the Agones sidecar on this port of loopback, until the server is dropped.
+    pub fn join_fleet(&mut self, port: u16) -> Result<(), StartError> {
+        self.spawn("agones".into(), move |hub| Sidecar::run(&hub, port))
     }
 
     /// Where players connect.

@@ -12,12 +12,17 @@ use aggro_sim::tick::TICKS_PER_SECOND;
 const SLICES: u32 = 4;
 const SLICE: Duration = Duration::from_nanos(1_000_000_000 / (TICKS_PER_SECOND * SLICES) as u64);
 
+/// The time that a bot which has thawed takes to be given a new timeline.
+const RECOVERY: Duration = Duration::from_secs(1);
+
 pub(super) struct Member {
     pub name: String,
     pub connection: Connection,
     /// It neither reads nor sends, like a game that has hung.
     pub is_frozen: bool,
     participant: Participant,
+    /// Until then, the enemies that stand still on its screen are its own doing.
+    excused: Instant,
 }
 
 impl Member {
@@ -48,7 +53,13 @@ impl Crowd {
         let seed = seed.wrapping_mul(1 << 20).wrapping_add(self.members.len() as u64);
         let (connection, participant) =
             (Connection::open(join)?, Participant::new(Pilot::bot(seed)));
-        self.members.push(Member { name, connection, is_frozen: false, participant });
+        self.members.push(Member {
+            name,
+            connection,
+            is_frozen: false,
+            participant,
+            excused: self.next,
+        });
         Ok(())
     }
 
@@ -62,7 +73,12 @@ impl Crowd {
         self.slice = (self.slice + 1) % SLICES;
         let mut events = Vec::new();
         let due = self.members.iter_mut().skip(self.slice as usize).step_by(SLICES as usize);
-        for member in due.filter(|member| !member.is_frozen) {
+        for member in due {
+            if member.is_frozen {
+                member.excused = began + RECOVERY;
+                continue;
+            }
+            member.participant.observer.excused = began < member.excused;
             let now = member.connection.update();
             if let Some(session) = member.connection.session_mut() {
                 member.participant.play(session, now, |event| events.push(event));

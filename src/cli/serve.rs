@@ -15,6 +15,8 @@ use super::{Failure, Outcome, logging, say};
 
 /// The time between looks at the pack's folder, and at a drain.
 const LOOK: Duration = Duration::from_millis(200);
+/// Agones sets this in each of its game servers.
+const SIDECAR_PORT: &str = "AGONES_SDK_HTTP_PORT";
 
 /// Serve rooms over QUIC
 ///
@@ -120,11 +122,15 @@ impl Serve {
         let (pack, watcher) = open_pack(pack, registry)?;
         let (hash, drain) = (pack.hash(), Duration::from_secs(config.drain_seconds.into()));
         let cert = config.cert.clone().unwrap_or_else(|| config.state_dir.join("cert.pem"));
-        let server =
-            Arc::new(Server::start(config, pack, registry).map_err(|error| match error {
-                StartError::Config(message) => Failure::Usage(message),
-                other => other.into(),
-            })?);
+        let sidecar = std::env::var(SIDECAR_PORT).ok().map(|port| port.parse()).transpose();
+        let sidecar =
+            sidecar.map_err(|_| Failure::Usage(format!("{SIDECAR_PORT} is not a port")))?;
+        let mut server = Server::start(config, pack, registry).map_err(|error| match error {
+            StartError::Config(message) => Failure::Usage(message),
+            other => other.into(),
+        })?;
+        sidecar.map_or(Ok(()), |port| server.join_fleet(port))?;
+        let server = Arc::new(server);
         let (listen, admin) = (server.address(), server.admin_address());
         tracing::info!(%listen, %admin, cert = %cert.display(), pack = %hash, "serving");
 

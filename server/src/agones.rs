@@ -1,0 +1,136 @@
+//! Tells Agones, through its sidecar's REST API, how this server stands.
+
+use std::collections::HashMap;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use ureq::Agent;
+use ureq::http::Request;
+
+use crate::hub::Hub;
+use crate::lock;
+
+/// The time between health pings, and between tries while the sidecar starts.
+const ROUND: Duration = Duration::from_millis(500);
+const TIMEOUT: Duration = Duration::from_secs(2);
+/// An allocation adds to the counters for a room that may never be created, so they are set again
+/// this often even if nothing has changed here.
+const REFRESH: Duration = Duration::from_secs(30);
+const SHUTDOWN_TRIES: u32 = 3;
+
+pub(crate) struct Sidecar {
+    agent: Agent,
+    port: u16,
+    /// By path and subject, the last body that the sidecar took, and when.
+    told: HashMap<(String, &'static str), (Value, Instant)>,
+    is_ready: bool,
+    /// When it last had a room, or was not allocated.
+    used: Instant,
+    /// Paths that are failing, each of which is logged once.
+    failing: Vec<String>,
+}
+
+impl Sidecar {
+    pub fn run(hub: &Hub, port: u16) {
+        let agent =
+            Agent::config_builder().proxy(None).max_redirects(0).timeout_global(Some(TIMEOUT));
+        let (agent, used) = (agent.build().into(), Instant::now());
+        let mut sidecar = Sidecar {
+            agent,
+            port,
+            told: HashMap::new(),
+            is_ready: false,
+            used,
+            failing: Vec::new(),
+        };
+        while !hub.is_stopping.load(Relaxed) {
+            sidecar.round(hub);
+            std::thread::park_timeout(ROUND);
+        }
+        (0..SHUTDOWN_TRIES).find_map(|tries| {
+            std::thread::sleep(ROUND * tries);
+            sidecar.call("POST", "/shutdown", &json!({}))
+        });
+    }
+
+    /// `None` if it ended early, at something that the sidecar did not take.
+    fn round(&mut self, hub: &Hub) -> Option<()> {
+        hub.is_healthy().then(|| self.call("POST", "/health", &json!({})))??;
+        let directory = lock(&hub.directory);
+        let (rooms, players, is_open) =
+            (directory.rooms().len(), directory.players(), !directory.is_draining);
+        drop(directory);
+        let counters =
+            [("rooms", rooms, hub.config.max_rooms), ("players", players, hub.config.max_players)];
+        // A fleet that declares no counters is still served.
+        for (name, count, capacity) in counters {
+            let path = format!("/v1beta1/counters/{name}");
+            self.tell("PATCH", &path, "capacity", json!({ "capacity": capacity.to_string() }));
+            let count = count.min(capacity as usize).to_string();
+            self.tell("PATCH", &path, "count", json!({ "count": count }));
+        }
+        let certificate = json!({ "key": "certificate", "value": *lock(&hub.certificate) });
+        self.tell("PUT", "/metadata/annotation", "certificate", certificate)?;
+        let label = json!({ "key": "open", "value": is_open.to_string() });
+        self.tell("PUT", "/metadata/label", "open", label)?;
+
+        let own = self.call("GET", "/gameserver", &Value::Null)?;
+        let state = own["status"]["state"].as_str().unwrap_or_default();
+        if !self.is_ready && is_open {
+            self.call("POST", "/ready", &json!({}))?;
+            tracing::info!("Agones knows that this server is ready");
+            self.is_ready = true;
+        } else if state == "Ready" && rooms > 0 {
+            // Otherwise a scale-down could end a fight that no allocation began.
+            self.call("POST", "/allocate", &json!({}))?;
+        }
+        // Agones never reclaims an allocated server. Going back to Ready could race with a new
+        // allocation, whereas a server that has drained refuses its room, and the backend retries.
+        if state != "Allocated" || rooms > 0 {
+            self.used = Instant::now();
+        } else if is_open
+            && self.used.elapsed().as_secs() >= u64::from(hub.config.fleet_idle_seconds)
+        {
+            tracing::info!("this server is allocated and unused, and makes way for a ready one");
+            lock(&hub.directory).is_draining = true;
+        }
+        Some(())
+    }
+
+    /// Calls only if that would be news.
+    fn tell(&mut self, method: &str, path: &str, subject: &'static str, body: Value) -> Option<()> {
+        let key = (path.to_owned(), subject);
+        let is_stale = |at: &Instant| subject == "count" && at.elapsed() >= REFRESH;
+        if self.told.get(&key).is_none_or(|(told, at)| *told != body || is_stale(at)) {
+            self.call(method, path, &body)?;
+            self.told.insert(key, (body, Instant::now()));
+        }
+        Some(())
+    }
+
+    fn call(&mut self, method: &str, path: &str, body: &Value) -> Option<Value> {
+        let request =
+            Request::builder().method(method).uri(format!("http://127.0.0.1:{}{path}", self.port));
+        let response = match body {
+            Value::Null => self.agent.run(request.body(()).ok()?),
+            _ => {
+                let request = request.header("content-type", "application/json");
+                self.agent.run(request.body(body.to_string()).ok()?)
+            }
+        };
+        match response.and_then(|mut response| response.body_mut().read_to_vec()) {
+            Ok(bytes) => {
+                self.failing.retain(|failing| failing != path);
+                Some(serde_json::from_slice(&bytes).unwrap_or_default())
+            }
+            Err(error) => {
+                if !self.failing.iter().any(|failing| failing == path) {
+                    tracing::warn!("the Agones sidecar did not take {path}, so far: {error}");
+                    self.failing.push(path.to_owned());
+                }
+                None
+            }
+        }
+    }
+}

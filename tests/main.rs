@@ -1,0 +1,15 @@
+//! Tests across crates and processes, over real QUIC on loopback.
+//!
+//! They run in real time on machines that may be busy, so each waits for a condition, with a
+//! generous deadline, and none asserts how soon it came.
+
+mod admin;
+mod commands;
+mod dropouts;
+mod fleet;
+mod hostile;
+mod joining;
+mod links;
+mod process;
+mod rig;
+mod tokens;
