@@ -148,14 +148,9 @@ fn a_client_that_never_acknowledges_is_cut_off_at_the_backlogs_limit() {
         let (epoch, frames) = (Epoch(epoch), vec![Default::default()]);
         Uplink { epoch, frames, ..idle.clone() }.encode()
     };
-    wait_for("the room to age", || {
-        (mallory.pump().peer.is_closed() || rig.view().summary.tick > 60).then_some(())
-    });
     wait_for("the cut", || {
-        for _ in 0..4 {
-            epoch = epoch.wrapping_add(1);
-            mallory.0.peer.send_datagram(late(epoch));
-        }
+        epoch = epoch.wrapping_add(1);
+        mallory.0.peer.send_datagram(late(epoch));
         mallory.pump().peer.is_closed().then_some(())
     });
     mallory.ends_as(Parting::Interrupted, "fallen too far behind");

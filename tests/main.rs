@@ -5,6 +5,7 @@
 
 mod admin;
 mod commands;
+mod designer;
 mod dropouts;
 mod fleet;
 mod hostile;
