@@ -3,6 +3,7 @@
 use aggro_protocol::control::Authority;
 use aggro_protocol::pose::Pose;
 use aggro_protocol::table::{MAX_ROWS, URGENT};
+use aggro_sim::brain::Sensor;
 use aggro_sim::id::{BodyId, KindId, PlayerId};
 use aggro_sim::math::{Len, Vec3};
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
@@ -140,7 +141,10 @@ impl Room {
         });
         let range = u64::from(centimetres(SIGHTING_RANGE).unsigned_abs()).pow(2);
         let is_other = |pose: &&Pose| pose.state.master != Some(seat.id) && pose.state.health > 0;
-        let mut near: Vec<_> = (self.poses.iter().filter(is_other))
+        let troop = seat.mirror().into_iter().flat_map(|mirror| mirror.timeline.troop().iter());
+        let is_wanted = { troop }.any(|(enemy, _)| self.stage.uses(enemy.kind, Sensor::Allies));
+        let poses = if is_wanted { self.poses.as_slice() } else { &[] };
+        let mut near: Vec<_> = (poses.iter().filter(is_other))
             .filter(|pose| pose.id.enemy().is_some() && apart(pose.at, eye) <= range)
             .collect();
         keep_least(&mut near, SIGHTED_ENEMIES, |pose| (apart(pose.at, eye), pose.id));

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::math::{Angle, Len, Ratio, Vec3};
 
 /// A graze this shallow is a miss, so that rounding never makes a hit that the screen did not show.
-const GRAZE: Len = Len::mm(2);
+const GRAZE: Len = Len::mm(1);
 
 /// A volume in its owner's space (x right, y up from the feet, z forward), or once
 /// [`placed`](Shape::placed), in the level's.

@@ -13,6 +13,7 @@ mod run;
 mod serve;
 mod settings;
 mod signals;
+mod simulate;
 mod test;
 mod token;
 
@@ -41,6 +42,7 @@ enum Aggro {
 #[command(name = "aggro-bots", version)]
 enum Bots {
     Run(run::Run),
+    Simulate(simulate::Simulate),
 }
 
 /// Every command of `aggro`, with the game's own nodes.
@@ -62,6 +64,7 @@ pub fn run(registry: Registry) -> ExitCode {
 pub fn run_bots(registry: Registry) -> ExitCode {
     finish(match Bots::parse() {
         Bots::Run(command) => command.run(&registry),
+        Bots::Simulate(command) => command.run(&registry),
     })
 }
 

@@ -77,7 +77,7 @@ pub(super) struct Run {
     loss: f64,
 }
 
-fn share(text: &str) -> Result<f64, &'static str> {
+pub(super) fn share(text: &str) -> Result<f64, &'static str> {
     let share = text.parse().ok().filter(|share| (0.0..=1.0).contains(share));
     share.ok_or("it is a share from 0 to 1, such as 0.05")
 }
