@@ -179,12 +179,9 @@ impl Route {
         let in_line = level.straight(from, goal.into(), disc.point()).filter(on_its_storey);
         let floor = in_line.unwrap_or_else(|| level.place(level.nearest(goal)));
         let to = level.push_clear(floor, disc).0;
-        let is_at = |end: Place| level.spot(end).position.within(level.spot(to).position, NEAR);
 
         let (mut end, mut ending) = (to, Ending::Goal);
-        if (in_line.is_some() && walker.is_within(range, goal))
-            || level.straight(from, to.at, disc).is_some_and(is_at)
-        {
+        if (in_line.is_some() && walker.is_within(range, goal)) || level.reaches(from, to, disc) {
             self.corners.clear();
         } else if let Some(left) = searches.checked_sub(1) {
             *searches = left;
@@ -217,7 +214,7 @@ impl Route {
             _ => {}
         }
         let mut is_due = walker.now.since(self.planned).is_multiple_of(LOOK);
-        while self.is_round_corner(walker, end.into()) {
+        while self.is_round_corner(walker, end.into(), is_due) {
             self.corners.remove(0);
             is_due = true;
         }
@@ -252,7 +249,7 @@ impl Route {
     }
 
     /// Whether the first corner is no longer in the way of what comes after it.
-    fn is_round_corner(&self, walker: &Walker, end: Point) -> bool {
+    fn is_round_corner(&self, walker: &Walker, end: Point, is_due: bool) -> bool {
         let Some(&corner) = self.corners.first() else { return false };
         let (from, berth) = (walker.place(), walker.berth());
         let next = self.corners.get(1).map_or(end, |next| next.at());
@@ -261,7 +258,7 @@ impl Route {
             return false;
         }
         if corner.pass == Pass::Over {
-            return (corner.at() - from.at).length() <= NEAR.wide() || is_clear();
+            return (corner.at() - from.at).length() <= NEAR.wide() || (is_due && is_clear());
         }
         if self.corners.len() == 1 && (end - corner.at()).squared() < berth * berth {
             return is_clear();

@@ -189,7 +189,7 @@ fn the_grab_beats_a_guard_and_holds_its_victim_until_it_has_hurt_them() {
 #[test]
 fn breaking_its_poise_frees_the_victim_of_a_grab() {
     let mut duel = Duel::opening_with("warden-grab", 2);
-    assert!(duel.wait(55).burst(12).me().held.is_some());
+    assert!(duel.wait(55).burst(19).me().held.is_some());
     assert!(duel.burst(1).wait(1).me().held.is_none());
     assert_eq!(duel.motion(), Some("warden-stagger"));
     assert_eq!(duel.wait(90).verdicts(), [(Outcome::Hit, 5)]);
@@ -209,7 +209,7 @@ fn the_slam_throws_back_a_guard_and_passes_under_a_jump() {
 #[test]
 fn hyper_armour_carries_the_slam_through_broken_poise() {
     let mut duel = Duel::opening_with("warden-slam", 3);
-    assert_eq!(duel.wait(20).burst(14).wait(50).motion(), Some("warden-slam"));
+    assert_eq!(duel.wait(20).burst(21).wait(50).motion(), Some("warden-slam"));
     assert_eq!(duel.burst(1).motion(), Some("warden-stagger"));
 }
 

@@ -125,7 +125,7 @@ impl Level {
             });
             let end = jump.map_or(nearest, |link| self.link_ends[link][0]);
             let mut path = Path { corners: ArrayVec::new(), is_cut: false, jump, end, nearest };
-            self.funnel(query.from.at, &scratch.corridor, query.disc, &mut path);
+            self.funnel(query.from, &scratch.corridor, query.disc, &mut path);
             path
         })
     }
@@ -169,14 +169,16 @@ impl Level {
     }
 
     /// Pulls the line through the corridor tight, as far as its first jump.
-    fn funnel(&self, mut apex: Point, corridor: &[Via], disc: Disc, path: &mut Path) {
+    fn funnel(&self, from: Place, corridor: &[Via], disc: Disc, path: &mut Path) {
         let portal = |index: usize| match corridor.get(index) {
             Some(&Via::Edge(polygon, side)) => {
                 Some(&self.polygon(polygon).edges[usize::from(side)])
             }
             _ => None,
         };
-        let mut index = 0;
+        let (mut apex, mut index) = (from.at, 0);
+        // Where the last corner is, and the one before it.
+        let (mut last, mut before) = (from, from);
         // The funnel's right and left side: each an offset from the apex, and the portal it is on.
         let mut sides = [(Point::default(), 0); 2];
         loop {
@@ -203,11 +205,20 @@ impl Level {
                     let mut corner =
                         Corner::of(&self.polygon(polygon).edges[usize::from(own)], side);
                     (apex, index, sides) = (corner.at(), at, Default::default());
+                    let mut place = Place { polygon, at: apex };
                     if corner.pass == Pass::Over {
                         // A vertex in the open may still be too near a wall to stand on.
-                        let clear = self.push_clear(Place { polygon, at: apex }, disc).0;
-                        corner = Corner::new(clear.at, Pass::Over);
+                        place = self.push_clear(place, disc).0;
+                        corner = Corner::new(place.at, Pass::Over);
                     }
+                    // A bend in the open is only an accident of the mesh, and can usually be cut.
+                    let is_open = path.corners.last().is_some_and(|last| last.pass == Pass::Over);
+                    if is_open && self.reaches(before, place, disc) {
+                        path.corners.pop();
+                    } else {
+                        before = last;
+                    }
+                    last = place;
                     path.is_cut = path.corners.try_push(corner).is_err();
                     if path.is_cut {
                         return;

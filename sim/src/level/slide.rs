@@ -171,6 +171,12 @@ impl Level {
         Some(self.trace(from, to, disc, |_| {}).0).filter(|end| end.at == to)
     }
 
+    /// Whether that line ends at `to` itself, and not on another storey.
+    pub(crate) fn reaches(&self, from: Place, to: Place, disc: Disc) -> bool {
+        let is_there = |end| self.spot(end).position.within(self.spot(to).position, Len::mm(20));
+        self.straight(from, to.at, disc).is_some_and(is_there)
+    }
+
     /// The nearest point of a wall, a ledge or a closed gate, if one is within `range`.
     pub fn nearest_wall(&self, at: Spot, range: Len, gates: Gates) -> Option<Vec3> {
         let range = range.clamp(Len::ZERO, MAX_RADIUS).wide();

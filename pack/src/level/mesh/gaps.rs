@@ -12,6 +12,8 @@ use super::{Ends, Mesh};
 
 /// Wider gaps are not looked for, so paths are exact for bodies up to half of this in radius.
 const WIDEST: i64 = Len::metres(8).wide();
+/// Faces searched round one corner. Only a very fine mesh has more within reach.
+const MAX_AROUND: usize = 1024;
 /// A gap that ends this near to a vertex ends at it.
 const SNAP: i64 = Len::mm(20).wide();
 /// How far a third wall may reach into a gap's circle.
@@ -84,7 +86,10 @@ impl Mesh {
                     continue;
                 }
             }
-            let near = self.spread(&fans[corner], |side, _| self.is_within(side, at, WIDEST));
+            let mut allowance = 0..MAX_AROUND;
+            let near = self.spread(&fans[corner], |side, _| {
+                self.is_within(side, at, WIDEST) && allowance.next().is_some()
+            });
             for wall in self.walls_of(&near).filter(|wall| !wall.contains(&corner)) {
                 let to = at.nearest_on(self.at(wall[0]), self.at(wall[1]));
                 if (1..=WIDEST).contains(&(to - at).length())
@@ -106,9 +111,16 @@ impl Mesh {
             return false;
         }
         let (centre, radius) = ((at + to).scaled(1, 2), (to - at).length() / 2);
-        let faces = self.spread(&[face], |side, _| self.is_within(side, centre, radius + GRAZE));
-        self.walls_of(&faces).all(|other| !self.is_within(other, centre, radius - GRAZE))
-            && self.walls_of(&faces).any(|other| other == wall)
+        let intrudes = |face: usize| {
+            self.walls_of(&[face]).any(|other| self.is_within(other, centre, radius - GRAZE))
+        };
+        let mut is_clear = !intrudes(face);
+        let faces = self.spread(&[face], |side, beyond| {
+            let enters = is_clear && self.is_within(side, centre, radius + GRAZE);
+            is_clear &= !(enters && intrudes(beyond));
+            enters
+        });
+        is_clear && self.walls_of(&faces).any(|other| other == wall)
     }
 
     fn walls_of(&self, faces: &[usize]) -> impl Iterator<Item = Ends> {

@@ -322,3 +322,39 @@ fn storeys_stairs_gates_and_jumps_connect_exactly_what_they_should() {
     }
     assert!(outcomes.iter().all(|count| *count > 100), "{outcomes:?}");
 }
+
+#[test]
+fn any_tangle_of_floors_gives_a_sound_level_or_an_error_at_a_line() {
+    let mut built = 0;
+    for seed in seeds() {
+        let (mut dice, mut text) = (Dice::new(seed), String::from("floor \"0 0\" \"8 8\"\n"));
+        // Near a coarse grid, where edges all but coincide.
+        let noise = [0.0, 0.004, 0.02, 1.0][dice.below(4) as usize];
+        for _ in 0..2 + dice.below(8) {
+            let part = dice.below(6);
+            let mut axis = |steps, size| {
+                f64::from(dice.below(steps)) * size + between(&mut dice, -1.0, 1.0) * noise
+            };
+            let [a, b, c] = [(); 3].map(|()| {
+                format!("\"{:.4} {:.4} {:.4}\"", axis(5, 2.0), axis(3, 1.1), axis(5, 2.0))
+            });
+            let line = match part {
+                0 | 1 => format!("floor {a} {b} {c} walls=2"),
+                2 => format!("ramp from={a} to={b} width=2 solid=yes"),
+                3 => format!("ramp from={a} to={b} width=4"),
+                4 => format!("wall {a} {b} {c}"),
+                _ => format!("obstacle {a} radius=1 sides=4"),
+            };
+            if checked(&format!("size 40; {line}"), b"").pack.is_some() {
+                writeln!(text, "{line}").unwrap();
+            }
+        }
+        let Checked { pack, diagnostics, .. } = checked(&text, b"");
+        assert!(diagnostics.all().iter().all(|told| told.line > 0), "{diagnostics}");
+        let Some(level) = pack.as_ref().map(|pack| &pack.data().levels.rows()[0]) else { continue };
+        let mut traveller = Traveller::new(level, Vec3::ground(1, 1), len(0.3));
+        (0..200).for_each(|_| _ = traveller.step(Vec3::ground(7, 7), Len::ZERO));
+        built += 1;
+    }
+    assert!(built * 10 >= seeds().end * 9, "{built}");
+}
