@@ -12,6 +12,9 @@ mod observer;
 mod participant;
 mod report;
 mod scenario;
+#[cfg(test)]
+mod stages;
+pub mod swarm;
 mod threat;
 
 pub use bot::Bot;

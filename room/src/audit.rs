@@ -75,30 +75,52 @@ impl Room {
 
     /// Call it between ticks, once the outputs have been taken.
     pub fn audit(&self) -> Result<(), Breach> {
-        self.audit_leases()?;
+        let leases = self.leases.iter().map(|(enemy, lease)| (*enemy, lease.master));
+        audit_leases(leases, self.residents().collect())?;
         within("enemies", self.leases.len(), self.settings.max_enemies)?;
         within("players", self.seats.len(), self.settings.max_players)?;
         within("events kept", self.feed.kept().count(), self.settings.kept_events.max(1))?;
         self.seats.iter().try_for_each(audit_seat)
     }
 
-    fn audit_leases(&self) -> Result<(), Breach> {
-        for (master, troop) in self.troops() {
+    fn residents(&self) -> impl Iterator<Item = Resident> {
+        self.troops().flat_map(|(master, troop)| {
             let mirror = master.and_then(|player| self.mirror(player));
             let lived = mirror.map_or(self.tick, |timeline| timeline.tick()).min(self.tick);
-            for (capsule, _) in troop.iter() {
-                if self.leases.get(&capsule.id).is_none_or(|lease| lease.master != master) {
-                    return Err(Breach::Lease(capsule.id));
-                }
-                // An enemy can reach a mirror before that mirror has reached its release.
-                if !(lived..=self.tick).contains(&capsule.tick) {
-                    return Err(Breach::Ticks(capsule.id));
-                }
-            }
-        }
-        let lost = self.leases.keys().find(|enemy| self.capsule(**enemy).is_none());
-        lost.map_or(Ok(()), |enemy| Err(Breach::Lease(*enemy)))
+            // An enemy can reach a mirror before that mirror has reached its release.
+            let due = (lived, self.tick);
+            troop.iter().map(move |(it, _)| Resident { enemy: it.id, master, tick: it.tick, due })
+        })
     }
+}
+
+/// An enemy as found on a timeline.
+#[derive(Clone, Copy)]
+struct Resident {
+    enemy: EnemyId,
+    master: Option<PlayerId>,
+    tick: Tick,
+    /// The least and the most that its tick may be.
+    due: (Tick, Tick),
+}
+
+/// `leases` are in order of id.
+fn audit_leases(
+    leases: impl Iterator<Item = (EnemyId, Option<PlayerId>)>,
+    mut residents: Vec<Resident>,
+) -> Result<(), Breach> {
+    residents.sort_unstable_by_key(|resident| resident.enemy);
+    let mut residents = residents.into_iter();
+    for (enemy, master) in leases {
+        let Resident { tick, due, .. } = match residents.next() {
+            Some(found) if (found.enemy, found.master) == (enemy, master) => found,
+            found => return Err(Breach::Lease(found.map_or(enemy, |it| it.enemy.min(enemy)))),
+        };
+        if !(due.0..=due.1).contains(&tick) {
+            return Err(Breach::Ticks(enemy));
+        }
+    }
+    residents.next().map_or(Ok(()), |extra| Err(Breach::Lease(extra.enemy)))
 }
 
 fn audit_seat(seat: &Seat) -> Result<(), Breach> {
@@ -119,50 +141,29 @@ fn within(what: &'static str, size: usize, bound: usize) -> Result<(), Breach> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
-    use aggro_sim::brain::Registry;
-    use aggro_sim::pack::Stage;
-
     use super::*;
-    use crate::Settings;
 
-    /// A sound room, and one of its enemies.
-    fn room() -> (Room, EnemyId) {
-        let pack = Arc::new(aggro_pack::embedded(&Registry::default()).unwrap());
-        let mut room =
-            Room::new(Stage::new(pack, Some("skirmish"), None).unwrap(), Settings::default());
-        room.tick();
-        assert_eq!(room.audit(), Ok(()));
-        let enemy = *room.leases.keys().next().unwrap();
-        (room, enemy)
+    const ENEMY: EnemyId = EnemyId(7);
+    const SOUND: Resident =
+        Resident { enemy: ENEMY, master: None, tick: Tick(9), due: (Tick(9), Tick(9)) };
+
+    fn audit(residents: &[Resident]) -> Result<(), Breach> {
+        audit_leases([(ENEMY, None)].into_iter(), residents.to_vec())
     }
 
     #[test]
-    fn an_enemy_on_a_timeline_that_its_lease_does_not_name_is_a_breach() {
-        let (mut room, enemy) = room();
-        room.leases.get_mut(&enemy).unwrap().master = Some(PlayerId(0));
-        assert_eq!(room.audit(), Err(Breach::Lease(enemy)));
+    fn an_enemy_must_be_on_exactly_the_timeline_of_its_lease() {
+        let elsewhere = Resident { master: Some(PlayerId(0)), ..SOUND };
+        assert_eq!(audit(&[SOUND]), Ok(()));
+        for residents in [&[][..], &[elsewhere], &[SOUND, elsewhere], &[SOUND, SOUND]] {
+            assert_eq!(audit(residents), Err(Breach::Lease(ENEMY)));
+        }
     }
 
     #[test]
-    fn an_enemy_on_no_timeline_is_a_breach() {
-        let (mut room, enemy) = room();
-        room.own = aggro_sim::timeline::Troop::new(true);
-        assert_eq!(room.audit(), Err(Breach::Lease(enemy)));
-    }
-
-    #[test]
-    fn an_enemy_that_missed_a_tick_is_a_breach() {
-        let (mut room, enemy) = room();
-        room.tick = room.tick + 1;
-        assert_eq!(room.audit(), Err(Breach::Ticks(enemy)));
-    }
-
-    #[test]
-    fn a_collection_past_its_bound_is_a_breach() {
-        let (mut room, _) = room();
-        room.settings.max_enemies = 3;
-        assert!(matches!(room.audit(), Err(Breach::Bound { what: "enemies", .. })));
+    fn an_enemy_may_neither_trail_its_timeline_nor_lead_the_room() {
+        for tick in [Tick(8), Tick(10)] {
+            assert_eq!(audit(&[Resident { tick, ..SOUND }]), Err(Breach::Ticks(ENEMY)));
+        }
     }
 }

@@ -192,9 +192,6 @@ impl Mirror {
             Some(Closure::Behind)
         } else if waiting.into_iter().flatten().any(|since| now.since(since) > patience) {
             Some(Closure::Unapplied)
-        } else if now.since(self.newest.view) > patience + VIEW_DELAY + 2 * VIEW_SLACK {
-            // The window binds only a packet's last frame, which a client can have ignored.
-            Some(Closure::View)
         } else {
             self.breach
         }

@@ -13,6 +13,8 @@ use crate::tick::TICKS_PER_SECOND;
 const SLACK: Len = Len::mm(500);
 /// How far above their last floor a player may rise.
 const MAX_LIFT: Len = Len::metres(4);
+/// How far above a floor a player may stay, on something that the level does not have.
+const MAX_PERCH: Len = Len::mm(1200);
 /// How long a player may have nothing under them.
 const MAX_AIR_TICKS: u16 = 5 * TICKS_PER_SECOND as u16;
 /// Keeps a player off the very plane of a wall, where rounding would decide their side of it.
@@ -101,7 +103,7 @@ impl Mover<'_> {
             Some(under) if !is_beside || gap(under) <= gap(walked) + SKIN => Some(under),
             _ => is_beside.then_some(walked),
         };
-        if let Some(stand) = floor.filter(|stand| stand.lift <= MAX_LIFT) {
+        if let Some(stand) = floor.filter(|stand| stand.lift <= MAX_PERCH) {
             return Ok(stand);
         }
 
@@ -112,7 +114,7 @@ impl Mover<'_> {
             from.position().y
         };
         let (ticks, base) = from.footing.air.unwrap_or((0, last_floor));
-        if to.y > base + MAX_LIFT {
+        if to.y > base + MAX_LIFT && floor.is_none_or(|stand| stand.lift > MAX_LIFT) {
             return Err(put_back);
         }
         if level.sees(to + Vec3::up(SLACK), to - Vec3::up(SLACK), self.gates) {

@@ -14,6 +14,7 @@ mod serve;
 mod settings;
 mod signals;
 mod simulate;
+mod swarm;
 mod test;
 mod token;
 
@@ -43,6 +44,7 @@ enum Aggro {
 enum Bots {
     Run(run::Run),
     Simulate(simulate::Simulate),
+    Swarm(swarm::Swarm),
 }
 
 /// Every command of `aggro`, with the game's own nodes.
@@ -65,6 +67,7 @@ pub fn run_bots(registry: Registry) -> ExitCode {
     finish(match Bots::parse() {
         Bots::Run(command) => command.run(&registry),
         Bots::Simulate(command) => command.run(&registry),
+        Bots::Swarm(command) => command.run(&registry),
     })
 }
 

@@ -91,12 +91,6 @@ impl FromStr for Cheat {
 }
 
 impl Cheat {
-    /// Whether the server cannot tell it from a bad link or a struggling machine. It is then
-    /// reported as unstable, and is no offence.
-    pub fn looks_like_lag(self) -> bool {
-        matches!(self, Cheat::FastClock | Cheat::SlowClock | Cheat::HeldView | Cheat::LagSwitch)
-    }
-
     pub fn install(self, client: &mut Client) {
         client.tamper = Some(Box::new(self));
         match self {

@@ -1,0 +1,136 @@
+//! Steps a fight of honest clients, and holds it to every invariant but convergence.
+
+use aggro_protocol::MAX_DATAGRAM;
+use aggro_protocol::control::{Authority, Farewell};
+use aggro_room::feed::Happening;
+use aggro_room::{Breach, Note, Room};
+use aggro_sim::timeline::MAX_HAZARDS;
+use serde::Serialize;
+
+use super::ledger::Ledger;
+use super::lives::Lives;
+use super::mirrors::Mirrors;
+use crate::fight::{Client, Fight};
+
+/// The first eight are the invariants of `docs/guarantees.md`, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+pub enum Rule {
+    #[error("each enemy is on one timeline, and lives each tick once")]
+    OneLife,
+    #[error("an honest client's timeline equals its mirror")]
+    Mirror,
+    #[error("no hit contradicts the display, and no swing hits twice")]
+    Fairness,
+    #[error("damage is applied once, and a body dies once")]
+    Damage,
+    #[error("every action gets exactly one exit")]
+    Exit,
+    #[error("a room is a pure function of its inputs")]
+    Purity,
+    #[error("every queue has a bound")]
+    Bound,
+    #[error("once the network heals, every view and lease converges")]
+    Convergence,
+    #[error("a capsule survives its encoding")]
+    RoundTrip,
+    #[error("an honest player is never accused")]
+    Innocence,
+    #[error("nothing panics")]
+    NoPanic,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+#[error("{detail} (the rule: {rule})")]
+pub struct Flaw {
+    pub rule: Rule,
+    pub detail: String,
+}
+
+impl Rule {
+    pub(super) fn broken(self, detail: impl ToString) -> Flaw {
+        Flaw { rule: self, detail: detail.to_string() }
+    }
+
+    pub(super) fn require(self, holds: bool, detail: impl FnOnce() -> String) -> Result<(), Flaw> {
+        if holds { Ok(()) } else { Err(self.broken(detail())) }
+    }
+}
+
+pub struct Checker {
+    pub(super) lives: Lives,
+    ledger: Ledger,
+    mirrors: Mirrors,
+    /// A room with server authority promises neither fair hits nor equal timelines.
+    pub(super) is_fair: bool,
+}
+
+impl Checker {
+    /// For a fight that no one has joined yet. From now on, reach its room only through `fight`.
+    pub fn new(fight: &mut Fight) -> Checker {
+        fight.twin = Some(Room::new(fight.room.stage().clone(), fight.room.settings().clone()));
+        fight.room.keep_notes();
+        let (lives, ledger, mirrors) = Default::default();
+        let is_fair = fight.room.settings().authority == Authority::Target;
+        Checker { lives, ledger, mirrors, is_fair }
+    }
+
+    pub fn step(&mut self, fight: &mut Fight) -> Result<(), Flaw> {
+        if fight.room.settings().authority == Authority::Target {
+            fight
+                .clients
+                .iter_mut()
+                .for_each(|client| _ = client.checksums.get_or_insert_default());
+        }
+        fight.step();
+        let notes = fight.room.take_notes();
+        self.review(fight, &notes)
+    }
+
+    pub(super) fn review(&mut self, fight: &mut Fight, notes: &[Note]) -> Result<(), Flaw> {
+        fight.room.audit().map_err(|breach| match breach {
+            Breach::Lease(_) | Breach::Ticks(_) => Rule::OneLife.broken(breach),
+            Breach::Bound { .. } => Rule::Bound.broken(breach),
+        })?;
+        Rule::Bound.require(fight.longest <= MAX_DATAGRAM, || {
+            format!("a datagram had {} bytes", fight.longest)
+        })?;
+        self.lives.review(&fight.room)?;
+        self.mirrors.review(&mut fight.clients, notes, fight.room.now())?;
+        self.ledger.review(&fight.room, notes)?;
+        fight.clients.iter().try_for_each(|client| self.review_client(client))?;
+        review_twin(fight)?;
+        Rule::Innocence.require(fight.room.counters().offences == 0, || {
+            let mut events = fight.room.feed().kept().map(|event| &event.what);
+            format!("{:?}", events.find(|what| matches!(what, Happening::Cheat { .. })))
+        })
+    }
+
+    fn review_client(&self, client: &Client) -> Result<(), Flaw> {
+        let (name, observer) = (&client.entry.name, &client.participant.observer);
+        if let Some(Farewell::Malformed(cause)) = &client.farewell {
+            return Err(Rule::Innocence.broken(format!("{name} was cut off: {cause}")));
+        }
+        let shots = client.session.latest().shots.len();
+        Rule::Bound.require(shots <= MAX_HAZARDS, || format!("{name} is shown {shots} shots"))?;
+        Rule::Fairness.require(observer.repeated == 0, || {
+            format!("{name} was told of two verdicts on one attack")
+        })?;
+        Rule::Fairness.require(!self.is_fair || observer.report().unfair_hits == 0, || {
+            let confirmed = |it: &&_| matches!(it, aggro_client::event::Event::Confirmed(_));
+            let last = client.events.iter().rfind(confirmed);
+            format!("{name} took a hit that was not displayed, at or before {last:?}")
+        })
+    }
+}
+
+fn review_twin(fight: &Fight) -> Result<(), Flaw> {
+    let Some(twin) = &fight.twin else { return Ok(()) };
+    let room = &fight.room;
+    let mut troops = room.troops().zip(twin.troops());
+    let is_same = !fight.twins_differ
+        && room.counters() == twin.counters()
+        && room.feed().last() == twin.feed().last()
+        && troops.all(|(ours, theirs)| ours.0 == theirs.0 && ours.1.iter().eq(theirs.1.iter()));
+    Rule::Purity.require(is_same, || "a second room given the same calls differs".to_owned())
+}

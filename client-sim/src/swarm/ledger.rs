@@ -1,0 +1,129 @@
+//! Accounts for every point of health: each blow and each order lands once, and only those do.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use aggro_room::{Note, Room};
+use aggro_sim::body::Body;
+use aggro_sim::content::{Content, CueKind};
+use aggro_sim::hit::{Attack, Outcome};
+use aggro_sim::id::BodyId;
+use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
+use aggro_sim::timeline::{EnemyOrder, Event, PlayerOrder};
+
+use super::{Flaw, Rule};
+
+/// Ticks that an order may take to land: several stalls in a row.
+const DELIVERY: u32 = 5 * TICKS_PER_SECOND;
+
+#[derive(Default)]
+struct Account {
+    /// As last seen, and the confirmed damage since.
+    health: Option<i32>,
+    lost: i32,
+    is_dead: bool,
+    /// Until this tick, something other than damage may change its health.
+    unsettled: Tick,
+    /// The attacks that have touched it, and those ordered that have not yet.
+    touched: BTreeSet<Attack>,
+    blows: Vec<(Attack, Tick)>,
+    /// When each order of damage was given that has not landed.
+    harms: Vec<Tick>,
+    seen: Tick,
+}
+
+#[derive(Default)]
+pub(super) struct Ledger(BTreeMap<BodyId, Account>);
+
+impl Ledger {
+    pub fn review(&mut self, room: &Room, notes: &[Note]) -> Result<(), Flaw> {
+        let (now, content) = (room.now(), room.stage().content());
+        notes.iter().try_for_each(|note| self.enter(note, now))?;
+        for (master, troop) in room.troops() {
+            let player = master.and_then(|player| room.mirror(player)).map(|it| it.player());
+            let player = player.map(|player| (BodyId::Player(player.id), &player.body));
+            let enemies = troop.iter().map(|(it, _)| (BodyId::Enemy(it.id), &it.body));
+            for (id, body) in enemies.chain(player) {
+                self.0.entry(id).or_default().balance(id, body, content, now)?;
+            }
+        }
+        // An absent player's account is kept, since their health must be the same on their return.
+        self.0.retain(|id, account| account.seen == now || id.player().is_some());
+        Ok(())
+    }
+
+    fn enter(&mut self, note: &Note, now: Tick) -> Result<(), Flaw> {
+        let id = match *note {
+            Note::Event(Event::Verdict(id, _) | Event::Harmed(id, _) | Event::Died(id)) => id,
+            Note::Event(Event::Revived(player)) | Note::Player(player, _) => BodyId::Player(player),
+            Note::Enemy(enemy, _) => BodyId::Enemy(enemy),
+            _ => return Ok(()),
+        };
+        let account = self.0.entry(id).or_default();
+        match *note {
+            Note::Event(Event::Verdict(_, verdict)) if verdict.outcome != Outcome::Missed => {
+                let rule = if id.player().is_some() { Rule::Fairness } else { Rule::Damage };
+                rule.require(account.touched.insert(verdict.attack), || {
+                    format!("{id:?} met one attack twice: {verdict:?}")
+                })?;
+                account.blows.retain(|(attack, _)| *attack != verdict.attack);
+                account.lost += verdict.damage;
+            }
+            Note::Event(Event::Harmed(_, lost)) => {
+                Rule::Damage.require(!account.harms.is_empty(), || {
+                    format!("{id:?} took an order of damage twice")
+                })?;
+                account.harms.remove(0);
+                account.lost += lost;
+            }
+            Note::Event(Event::Died(_)) => {
+                let was_dead = std::mem::replace(&mut account.is_dead, true);
+                Rule::Damage.require(!was_dead, || format!("{id:?} died twice"))?;
+                // An explosion takes all of an enemy's health with no verdict.
+                (account.health, account.lost) = (Some(0), 0);
+            }
+            Note::Event(Event::Revived(_)) => (account.is_dead, account.health) = (false, None),
+            Note::Enemy(_, EnemyOrder::Blow(blow)) if !account.touched.contains(&blow.attack) => {
+                account.blows.push((blow.attack, now));
+            }
+            Note::Enemy(_, EnemyOrder::Damage(_)) | Note::Player(_, PlayerOrder::Damage(_)) => {
+                account.harms.push(now);
+            }
+            Note::Enemy(
+                _,
+                EnemyOrder::Heal(_) | EnemyOrder::Scale { .. } | EnemyOrder::Despawn,
+            )
+            | Note::Player(
+                _,
+                PlayerOrder::Heal(_) | PlayerOrder::Stats { .. } | PlayerOrder::Respawn(_),
+            ) => (account.unsettled, account.health) = (now + DELIVERY, None),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+impl Account {
+    fn balance(
+        &mut self,
+        id: BodyId,
+        body: &Body,
+        content: &Content,
+        now: Tick,
+    ) -> Result<(), Flaw> {
+        let cues = body.playing.iter().flat_map(|playing| &content.motions[playing.motion].cues);
+        let heals = cues.into_iter().any(|cue| matches!(cue.kind, CueKind::Heal(_)));
+        let drifts = body.modifiers().any(|it| content.modifiers[it].health_per_second != 0);
+        let is_settled = !heals && !drifts && self.unsettled < now;
+        let expected = self.health.map(|health| health - std::mem::take(&mut self.lost));
+        Rule::Damage.require(!is_settled || expected.is_none_or(|it| it == body.health), || {
+            format!("{id:?} has {} health, and its hits leave {expected:?}", body.health)
+        })?;
+        (self.health, self.lost, self.seen) = (is_settled.then_some(body.health), 0, now);
+
+        let oldest =
+            self.blows.first().map(|(_, at)| at).into_iter().chain(self.harms.first()).min();
+        let is_lost = body.is_alive() && oldest.is_some_and(|at| now.since(*at) > DELIVERY);
+        Rule::Damage
+            .require(!is_lost, || format!("{id:?} never took what tick {oldest:?} dealt it"))
+    }
+}

@@ -1,0 +1,86 @@
+//! Follows each enemy from timeline to timeline: its ticks, its actions and its encoding.
+
+use std::collections::BTreeMap;
+
+use aggro_room::Room;
+use aggro_sim::brain::{Happening, NodeId, NodeKind};
+use aggro_sim::capsule::Capsule;
+use aggro_sim::codec;
+use aggro_sim::id::EnemyId;
+use aggro_sim::pack::Stage;
+use aggro_sim::tick::Tick;
+
+use super::{Flaw, Rule};
+
+struct Life {
+    /// Its tick, less the ticks that it has lived.
+    born: Tick,
+    tick: Tick,
+    /// The decisions that have been read, and the action that they leave running.
+    decided: u64,
+    action: Option<NodeId>,
+}
+
+#[derive(Default)]
+pub(super) struct Lives {
+    lives: BTreeMap<EnemyId, Life>,
+    bytes: Vec<u8>,
+}
+
+impl Lives {
+    pub fn review(&mut self, room: &Room) -> Result<(), Flaw> {
+        let mut count = 0;
+        for (capsule, _) in room.troops().flat_map(|(_, troop)| troop.iter()) {
+            self.follow(capsule, room.stage())?;
+            count += 1;
+        }
+        if self.lives.len() > count {
+            self.lives.retain(|enemy, _| room.capsule(*enemy).is_some());
+        }
+        Ok(())
+    }
+
+    pub fn follow(&mut self, capsule: &Capsule, stage: &Stage) -> Result<(), Flaw> {
+        let (id, tick) = (capsule.id, capsule.tick);
+        let Some(trace) = capsule.tracer.get() else {
+            return Err(Rule::OneLife.broken(format!("enemy {id} was replaced by a copy")));
+        };
+        let born = tick - trace.lived();
+        let life = self.lives.entry(id).or_insert(Life { born, tick, decided: 0, action: None });
+        Rule::OneLife.require(life.born == born && life.tick <= tick, || {
+            format!("enemy {id} went from tick {} to {tick} without living each once", life.tick)
+        })?;
+        life.tick = tick;
+
+        let nodes = &capsule.brain_data(stage.content()).nodes;
+        let unread =
+            (trace.decided() - std::mem::replace(&mut life.decided, trace.decided())) as usize;
+        let fresh: Vec<_> = trace.decisions().rev().take(unread).collect();
+        let is_whole = fresh.len() == unread;
+        for decision in fresh.into_iter().rev().filter(|_| is_whole) {
+            let (before, after) = match (&nodes[decision.node].kind, decision.what) {
+                (NodeKind::Action { .. }, Happening::Entered) => (None, Some(decision.node)),
+                (NodeKind::Action { .. }, Happening::Exited(_)) => (Some(decision.node), None),
+                _ => continue,
+            };
+            let running = std::mem::replace(&mut life.action, after);
+            Rule::Exit.require(running == before, || {
+                format!("enemy {id} had {running:?} running at {decision:?}")
+            })?;
+        }
+        if !is_whole {
+            life.action = capsule.brain.action();
+        }
+        let running = capsule.brain.action().filter(|_| capsule.body.is_alive());
+        Rule::Exit.require(life.action == running, || {
+            format!("enemy {id} never left {:?}, and is running {running:?}", life.action)
+        })?;
+
+        self.bytes.clear();
+        codec::encode_into(capsule, &mut self.bytes);
+        let copy = codec::decode::<Capsule, { 1 << 18 }>(&self.bytes);
+        Rule::RoundTrip.require(copy.is_ok_and(|copy| copy == *capsule && copy.fits(stage)), || {
+            format!("a client would misread or refuse {capsule:?}")
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! Fights whose every fault is drawn from a seed, checked against every invariant on every tick.
+
+mod checker;
+mod commands;
+mod coverage;
+mod faults;
+mod ledger;
+mod lives;
+mod luck;
+mod mirrors;
+mod plan;
+#[cfg(test)]
+mod tests;
+mod views;
+
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use aggro_sim::pack::Pack;
+use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
+pub use checker::{Checker, Flaw, Rule};
+pub use coverage::{Coverage, Reach};
+use serde::Serialize;
+
+use self::faults::Faults;
+use self::luck::Luck;
+use self::plan::Plan;
+use self::views::Convergence;
+use crate::fight::Fight;
+
+/// Once the network has healed, everything must agree within this many ticks.
+const HEALING_TICKS: u32 = 10 * TICKS_PER_SECOND;
+/// A swarm stops at this many failures.
+const MAX_FAILURES: usize = 16;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+#[error("seed {seed} ({plan}), tick {tick}: {flaw}")]
+pub struct Failure {
+    pub seed: u64,
+    /// What the seed drew, in words.
+    pub plan: String,
+    pub tick: Tick,
+    pub flaw: Flaw,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Summary {
+    pub passed: u64,
+    /// In order of seed.
+    pub failures: Vec<Failure>,
+    /// Of the seeds that passed.
+    pub reached: Coverage,
+}
+
+/// Runs `seeds` on `threads` threads, and calls `progress` after each.
+pub fn swarm(
+    pack: &Arc<Pack>,
+    seeds: Range<u64>,
+    threads: usize,
+    progress: impl Fn() + Sync,
+) -> Summary {
+    let shared = Mutex::new((seeds, Summary::default()));
+    let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+    let next = || {
+        let (seeds, summary) = &mut *lock();
+        seeds.next().filter(|_| summary.failures.len() < MAX_FAILURES)
+    };
+    let work = || {
+        while let Some(seed) = next() {
+            let outcome = run_seed(pack, seed);
+            let (_, summary) = &mut *lock();
+            match outcome {
+                Ok(reached) => {
+                    summary.passed += 1;
+                    summary.reached.merge(&reached);
+                }
+                Err(failure) => summary.failures.push(failure),
+            }
+            progress();
+        }
+    };
+    std::thread::scope(|scope| (0..threads.max(1)).for_each(|_| _ = scope.spawn(work)));
+    let mut summary = std::mem::take(&mut lock().1);
+    summary.failures.sort_by_key(|failure| failure.seed);
+    summary
+}
+
+/// One fight: faults for a while, and then a healed network.
+pub fn run_seed(pack: &Arc<Pack>, seed: u64) -> Result<Coverage, Failure> {
+    let mut luck = Luck::new(seed);
+    let plan = Plan::draw(pack, &mut luck);
+    let mut tick = plan.settings.first_tick;
+    let outcome = catch_unwind(AssertUnwindSafe(|| play(&plan, luck, &mut tick)));
+    let outcome = outcome.unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        Err(Rule::NoPanic.broken(text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("")))
+    });
+    outcome.map_err(|flaw| Failure { seed, plan: plan.to_string(), tick, flaw })
+}
+
+fn play(plan: &Plan, luck: Luck, tick: &mut Tick) -> Result<Coverage, Flaw> {
+    let mut fight = Fight::new(plan.stage.clone(), plan.settings.clone());
+    let mut checker = Checker::new(&mut fight);
+    let mut faults = Faults::begin(plan, luck, &mut fight);
+    let mut step = |fight: &mut Fight| {
+        *tick = fight.room.now() + 1;
+        checker.step(fight)
+    };
+    for _ in 0..plan.ticks {
+        faults.strike(&mut fight);
+        step(&mut fight)?;
+    }
+    faults.heal(&mut fight);
+    converge(&mut fight, |fight| {
+        faults.bring_back(fight);
+        step(fight)
+    })?;
+    let mut reached = faults.reached;
+    reached.add_fight(&fight);
+    Ok(reached)
+}
+
+/// Calls `step` until every view is right and every enemy is with its target.
+pub fn converge(
+    fight: &mut Fight,
+    mut step: impl FnMut(&mut Fight) -> Result<(), Flaw>,
+) -> Result<(), Flaw> {
+    let mut convergence = Convergence::default();
+    for _ in 0..HEALING_TICKS {
+        step(fight)?;
+        if convergence.review(fight) {
+            return Ok(());
+        }
+    }
+    Err(Rule::Convergence.broken(convergence.obstacle(fight)))
+}
