@@ -105,8 +105,8 @@ pub enum Happening {
     Wiped,
     /// The encounter has been set up again.
     Reset,
-    /// The player's timeline has been closed for stalling more than three times in a minute. A bad
-    /// link and a lag switch look the same, so this is no offence.
+    /// The player has stalled more than three times in a minute. A bad link and a lag switch look the
+    /// same, so this is no offence. At most one a second for each player.
     Unstable {
         player: String,
         cause: Closure,

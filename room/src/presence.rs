@@ -170,7 +170,8 @@ impl Room {
         // No tick is lived twice, and little is lived in hindsight, when nothing can hit back.
         let is_old = first.tick <= *since || now.since(first.tick) > MAX_STALL_TICKS;
         if limit.is_some_and(|limit| is_old || now.since(last.tick) + 1 >= limit) {
-            return seat.offer_reset(None);
+            seat.offer_reset(None);
+            return self.count_stall(index, Closure::Behind);
         }
         let timeline = Timeline::new(&self.stage, rules, Player::clone(player), first.tick);
         seat.presence = Presence::Present(Box::new(Mirror::new(timeline, &self.settings, now)));
@@ -264,11 +265,9 @@ impl Room {
 
         let (player, enemies) = (seat.name.clone(), capsules.len() as u32);
         tracing::info!(?player, epoch = seat.epoch.0, enemies, "timeline closed: {cause}");
-        let is_unstable = cause != Closure::Desync && seat.stalls.count(now);
-        self.feed.push(now, Happening::Absent { player: player.clone(), cause, enemies });
-        if is_unstable {
-            self.counters.unstable += 1;
-            self.feed.push(now, Happening::Unstable { player, cause });
+        self.feed.push(now, Happening::Absent { player, cause, enemies });
+        if cause != Closure::Desync {
+            self.count_stall(index, cause);
         }
         self.counters.count_closure(cause);
         self.counters.takeovers += u64::from(enemies);
@@ -310,6 +309,15 @@ impl Room {
         self.counters.absent_verdicts += events.iter().filter(is_verdict).count() as u64;
         self.counters.stalls_past_budget += 1;
         self.absorb(Source::Absent { seat: index }, &mut events);
+    }
+
+    /// Reports a player who keeps stalling, which a bad link does as well as a cheat.
+    fn count_stall(&mut self, index: usize, cause: Closure) {
+        let seat = &mut self.seats[index];
+        if seat.stalls.is_worth_reporting(self.tick) {
+            self.counters.unstable += 1;
+            self.feed.push(self.tick, Happening::Unstable { player: seat.name.clone(), cause });
+        }
     }
 
     /// Counts something that no honest client does, and reports it at most once a second.

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use aggro_protocol::item::{Closure, Epoch, Item};
 use aggro_sim::id::PlayerId;
 use aggro_sim::player::Player;
-use aggro_sim::tick::{Tick, ticks_from_ms};
+use aggro_sim::tick::{TICKS_PER_SECOND, Tick, ticks_from_ms};
 use aggro_sim::timeline::Stimulus;
 
 use crate::hazards::Watched;
@@ -112,6 +112,7 @@ pub(crate) struct Stalls {
     /// The latest stalls, and the latest under attack.
     all: VecDeque<Tick>,
     under_attack: VecDeque<Tick>,
+    quiet_until: Tick,
 }
 
 impl Stalls {
@@ -136,9 +137,14 @@ impl Stalls {
         exceeds_budget(&mut self.under_attack, now)
     }
 
-    /// Counts any stall, and says whether there have been more than the budget.
-    pub fn count(&mut self, now: Tick) -> bool {
-        exceeds_budget(&mut self.all, now)
+    /// Counts any stall, and says whether there have been more than the budget. It says so at most
+    /// once a second.
+    pub fn is_worth_reporting(&mut self, now: Tick) -> bool {
+        let is_due = exceeds_budget(&mut self.all, now) && self.quiet_until <= now;
+        if is_due {
+            self.quiet_until = now + TICKS_PER_SECOND;
+        }
+        is_due
     }
 }
 

@@ -74,7 +74,7 @@ pub struct Counters {
     pub closed_disconnected: u64,
     pub desyncs: u64,
     pub offences: u64,
-    /// Stalls that were a player's fourth or later in a minute.
+    /// Times that a player was reported for stalling more than three times in a minute.
     pub unstable: u64,
     /// Times that an enemy found no path, or made no progress along one.
     pub routes_given_up: u64,

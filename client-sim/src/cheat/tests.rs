@@ -1,7 +1,7 @@
 use aggro_client::input::Controls;
 use aggro_protocol::control::Farewell;
-use aggro_room::feed::{Happening, Offence};
 use aggro_room::Settings;
+use aggro_room::feed::{Happening, Offence};
 use aggro_sim::timeline::Frame;
 
 use super::*;
@@ -114,17 +114,17 @@ const SWEEPER: &str = r#"
     encounter yard { entrance 0 1.5; entrance 0 -3.5; spawn sweeper { at 0 0 } }
 "#;
 
-/// The health that the sweeper's master loses in 20 s, and that a bystander does.
-fn sweep(master: Option<Box<dyn Tamper>>, bystander: Option<Box<dyn Tamper>>) -> (Fight, [i32; 2]) {
+/// The health that a bystander to the sweeper's fight loses in 20 s.
+fn sweep(tamper: Option<Box<dyn Tamper>>) -> (Fight, i32) {
     let mut fight = Fight::new(sketched(SWEEPER), Settings::default());
-    for (name, tamper) in [("master", master), ("bystander", bystander)] {
-        let client = fight.join(name, Conditions::rtt(40), Pilot::idle()).unwrap();
-        fight.clients[client].tamper = tamper;
-        fight.run(15);
-    }
+    fight.join("master", Conditions::rtt(40), Pilot::idle()).unwrap();
+    fight.run(15);
+    fight.join("bystander", Conditions::rtt(40), Pilot::idle()).unwrap();
+    fight.clients[1].tamper = tamper;
     fight.run(1200);
-    let lost = [0, 1].map(|at| 100 - fight.room.status().players[at].health);
-    (fight, lost)
+    let status = fight.room.status();
+    assert_eq!(status.enemies[0].master.as_deref(), Some("master"));
+    (fight, 100 - status.players[1].health)
 }
 
 /// Views the newest snapshot, which is as early as the rules allow.
@@ -166,10 +166,10 @@ impl Tamper for LeapingView {
 
 #[test]
 fn no_choice_of_view_escapes_another_masters_swings() {
-    let (_, [_, honest]) = sweep(None, None);
+    let (_, honest) = sweep(None);
     assert!(honest >= 20, "{honest}");
     for rogue in [Box::new(EarlyView) as Box<dyn Tamper>, Box::<LeapingView>::default()] {
-        let (fight, [_, lost]) = sweep(None, Some(rogue));
+        let (fight, lost) = sweep(Some(rogue));
         assert_eq!(fight.report().resets, 0);
         assert!(lost >= honest - 1, "{lost} against {honest}");
     }
@@ -195,7 +195,7 @@ impl Tamper for FalseAcknowledgement {
 
 #[test]
 fn acknowledging_a_tick_that_had_no_snapshot_obliges_as_much() {
-    let (fight, _) = sweep(None, Some(Box::new(FalseAcknowledgement)));
+    let (fight, _) = sweep(Some(Box::new(FalseAcknowledgement)));
     assert!(fight.room.counters().offences > 0);
 }
 
@@ -225,7 +225,11 @@ fn a_timeline_cannot_begin_in_the_past() {
 
 #[test]
 fn a_lag_switch_is_forgiven_only_the_stall_budget() {
-    let (fight, [lost, _]) = sweep(Some(Box::new(Cheat::LagSwitch)), None);
+    let mut fight = Fight::new(sketched(SWEEPER), Settings::default());
+    fight.join("rogue", Conditions::rtt(40), Pilot::idle()).unwrap();
+    Cheat::LagSwitch.install(&mut fight.clients[0]);
+    fight.run(1200);
+    let lost = 100 - fight.room.status().players[0].health;
     let counters = fight.room.counters();
     assert!(counters.closed_behind > 3);
     assert_eq!(counters.stalls_past_budget, counters.closed_behind - 3);

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use aggro_protocol::item::Epoch;
+use aggro_room::command::{Command, Place, Target};
 use aggro_room::{Entry, LinkId};
 use aggro_sim::tick::TICKS_PER_SECOND;
 
@@ -85,7 +86,7 @@ impl Faults {
         let commands = kinds.last().copied().filter(|(kind, _)| *kind == Fault::Command);
         kinds.extend(std::iter::repeat_n(commands, 5).flatten());
         let (period, party, reached) =
-            (luck.pick([12, 30, 60, 150]), Vec::new(), Coverage::default());
+            (luck.pick([12, 40, 80, 160]), Vec::new(), Coverage::default());
         let mut faults = Faults { luck, kinds, period, party, server_hitch: 0, reached };
         (0..plan.players).for_each(|_| faults.recruit(fight));
         faults
@@ -219,6 +220,12 @@ impl Faults {
                 fight.reconnect(client).expect("the player has a seat");
             }
         }
+        // Most start in the thick of it, so that a short fight has many blows.
+        let enemy = self.luck.any(fight.room.status().enemies).filter(|_| !self.luck.one_in(5));
+        if let Some(enemy) = enemy {
+            let target = Target::Player(fight.clients[client].entry.name.clone());
+            _ = fight.command(&Command::Teleport { target, to: Place::Point(enemy.position) });
+        }
         let usual = link(&mut self.luck);
         set_link(&mut fight.clients[client], usual);
         self.party.push(Member { client, usual, trouble: None, counters: Default::default() });
@@ -227,7 +234,7 @@ impl Faults {
     /// Starts a game on some machine.
     fn launch(&mut self, entry: Entry, fight: &mut Fight) -> usize {
         let luck = &mut self.luck;
-        let pilot = if luck.one_in(8) { Pilot::idle() } else { Pilot::bot(luck.0.key()) };
+        let pilot = if luck.one_in(5) { Pilot::idle() } else { Pilot::bot(luck.0.key()) };
         let index = fight.join_as(entry, Conditions::default(), pilot);
         let index = index.expect("the room has space for the party");
         let client = &mut fight.clients[index];
