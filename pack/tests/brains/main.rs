@@ -13,5 +13,5 @@ mod room;
 mod search_tree;
 mod senses;
 mod shipped;
-mod warden;
 mod table;
+mod warden;
