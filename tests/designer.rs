@@ -1,10 +1,11 @@
 //! The designer's commands, through the real binary.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+use crate::process::{aggro, finish};
 
 /// A scratch folder, with a starter pack in `game`.
 struct Desk(TempDir);
@@ -18,10 +19,8 @@ impl Desk {
 
     /// The exit code, stdout and stderr.
     fn run(&self, args: &str) -> (i32, String, String) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_aggro"));
-        let output = command.current_dir(&self.0).args(args.split(' ')).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+        let done = finish(aggro(self.0.path(), args));
+        (done.code.unwrap(), done.stdout, done.stderr)
     }
 
     fn json(&self, args: &str) -> (i32, Value) {

@@ -6,7 +6,7 @@ use aggro_sim::brain::Registry;
 const STARTERS: [&str; 4] = ["rat", "sentry", "ogre", "fencer"];
 
 /// The starter pack, grown to `kinds` kinds at its three difficulties. Each kind has a file, a
-/// brain, a test, ten motions and three rows of a balance sheet to itself, and a quarter of them a
+/// brain, a test, about ten motions and three rows of a balance sheet to itself, and a quarter of them a
 /// table of 40 rows.
 fn large(kinds: usize) -> Sources {
     let mut sources = Sources::starter();

@@ -208,7 +208,15 @@ impl<'a> Fight<'a> {
                 }
                 None => self.own.take_over(self.stage, Capsule::clone(capsule), self.now, more),
             },
-            Event::Committed(hazard) => spread(Stimulus::Hazard(hazard)),
+            Event::Committed(hazard) => {
+                let content = self.stage.content();
+                for (index, seat) in self.seats.iter_mut().enumerate() {
+                    let side = seat.timeline.player().build(content).faction;
+                    if Some(index) != from && side != hazard.faction(content) {
+                        seat.stimuli.push(Stimulus::Hazard(hazard));
+                    }
+                }
+            }
             Event::HazardEnded(hazard, at) => spread(Stimulus::HazardEnd(hazard, at)),
             Event::SwingBegun(swing) => {
                 spread(Stimulus::Swing(swing));

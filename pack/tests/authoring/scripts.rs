@@ -97,6 +97,18 @@ fn an_enemy_changes_master_and_still_hits_the_player_it_left() {
 }
 
 #[test]
+fn a_swing_spares_a_bystander_of_its_own_faction() {
+    let text = format!(
+        r#"{CAST} class foe; class friend faction=enemies
+        test t {{
+            enemy jabber at="0 2"; player class=foe at="0 1"; player class=friend at="0 4"
+            expect hit within=60 times=1
+        }}"#
+    );
+    assert_eq!(passing(&Sources::sketch(&text)), 1);
+}
+
+#[test]
 fn a_failure_tells_the_decisions_of_a_seed_that_shows_it() {
     let fencer =
         str::from_utf8(Sources::starter().get("enemies/fencer.kdl").unwrap()).unwrap().to_owned();
