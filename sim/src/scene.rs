@@ -28,7 +28,7 @@ pub struct Scene<'a> {
     /// For sensors only. `None` while the enemy is catching up: its new master cannot know what
     /// the timeline knew at those ticks, and it must then do nothing that others would hear of.
     pub world: Option<&'a World>,
-    /// For sensors only: this timeline's living enemies, if any of them looks for allies.
+    /// For sensors only: this timeline's living enemies, if any of them looks for allies or rivals.
     pub neighbours: &'a [Sighting],
     /// Whether the target may change: not while catching up, in an attack, or in the minimum hold.
     pub may_retarget: bool,

@@ -2,6 +2,7 @@
 
 mod clock;
 mod duel;
+mod duelist;
 mod fairness;
 mod handoff;
 mod hazards;

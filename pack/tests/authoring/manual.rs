@@ -64,6 +64,7 @@ fn the_boss_guide_is_clean_after_each_step_and_its_boss_fights() {
 #[test]
 fn every_example_in_the_reference_is_a_clean_pack() {
     let pages = [
+        include_str!("../../../docs/brains.md"),
         include_str!("../../../docs/packs.md"),
         include_str!("../../../docs/pack-tests.md"),
         include_str!("../../../docs/levels.md"),

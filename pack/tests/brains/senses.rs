@@ -2,13 +2,17 @@
 
 use aggro_pack::Sources;
 use aggro_sim::brain::Number;
-use aggro_sim::id::PlayerId;
+use aggro_sim::id::{BodyId, PlayerId};
 use aggro_sim::math::{Angle, Len};
 
 use crate::rig::{KIT, Rig, metres};
 
 const WALLED: &str =
     r#"level yard { floor "-50 -50" "50 50" walls=5; wall "-3 3" "3 3" thickness=0.5 }"#;
+
+fn body(player: u32) -> BodyId {
+    BodyId::Player(PlayerId(player))
+}
 
 /// An enemy at the origin that faces +z, with these settings.
 fn sentry(settings: &str, brain: &str) -> Rig {
@@ -57,7 +61,7 @@ fn rays_past_the_budget_wait_their_turn() {
         (0..6).for_each(|player| rig.put(player, metres(f64::from(player), -5.0)));
         let seen: Vec<_> = waiting.iter().map(|_| rig.run(1).it().senses.rays_waiting()).collect();
         assert_eq!(seen, waiting);
-        assert!((0..6).all(|player| rig.it().senses.has_line_to(PlayerId(player))));
+        assert!((0..6).all(|player| rig.it().senses.has_line_to(body(player))));
     }
 }
 
@@ -105,7 +109,7 @@ fn threat_decays() {
     let mut rig = sentry("sensors threat-decay=50 threat-interval=60", "idle");
     rig.put(0, metres(0.0, -2.0));
     rig.run(1).hit(0, 80);
-    let threats = [60, 60].map(|ticks| rig.run(ticks).it().senses.threat(PlayerId(0)).units());
+    let threats = [60, 60].map(|ticks| rig.run(ticks).it().senses.threat(body(0)).units());
     assert_eq!(threats, [40, 20]);
 }
 
@@ -135,7 +139,7 @@ fn a_crowd_of_players_cannot_push_out_the_target() {
     rig.run(1).hit(0, 1);
     (1..20).for_each(|player| rig.put(player, metres(0.0, -f64::from(player))));
     assert_eq!(rig.run(3).target(), Some(0));
-    assert_eq!(rig.it().senses.players().map(|player| player.0).max(), Some(5));
+    assert_eq!(rig.it().senses.foes().max(), Some(body(5)));
 }
 
 #[test]
@@ -151,4 +155,17 @@ fn only_a_swing_that_could_reach_is_an_incoming_attack() {
         rig.run(20);
         assert_eq!(rig.it().senses.incoming(rig.now), None);
     }
+}
+
+#[test]
+fn an_enemy_targets_other_factions_and_never_its_own() {
+    let mut rig = Rig::with("if has-target { chase }", "enemy friend extends=it faction=players");
+    rig.spawn("it", metres(-3.0, 0.0), 2);
+    let friend = rig.spawn("friend", metres(0.0, 12.0), 3);
+    rig.put(0, metres(0.0, 25.0));
+    assert_eq!(rig.run(90).it().focus.target, Some(BodyId::Enemy(friend)));
+    let friend = rig.troop.get(friend).unwrap();
+    assert!(matches!(friend.focus.target, Some(BodyId::Enemy(_))));
+    assert!(friend.body.position().within(rig.it().body.position(), Len::metres(2)));
+    assert_eq!(rig.it().rightful_master(Some(PlayerId(0))), None);
 }

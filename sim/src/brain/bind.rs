@@ -12,7 +12,10 @@ use crate::id::Table;
 use crate::pack::PackError;
 
 /// A content's brains, looked up in a registry.
-pub(crate) struct Bindings(pub(super) Table<BrainId, Program>);
+pub(crate) struct Bindings {
+    pub(super) programs: Table<BrainId, Program>,
+    pub(super) has_rivals: bool,
+}
 
 pub(super) struct Program {
     pub leaves: Table<CallId, Box<dyn Leaf>>,
@@ -68,7 +71,13 @@ impl Registry {
                 .map_err(|problem| invalid(format!("brain {:?}", brain.name), problem))?;
             Ok(Program::new(brain, &types))
         });
-        Ok(Bindings(programs.collect::<Result<Vec<_>, PackError>>()?.into()))
+        let programs = programs.collect::<Result<Vec<_>, PackError>>()?.into();
+        let has_rivals = content
+            .kinds
+            .rows()
+            .windows(2)
+            .any(|pair| pair[0].build.faction != pair[1].build.faction);
+        Ok(Bindings { programs, has_rivals })
     }
 }
 

@@ -59,13 +59,18 @@ struct Mind<'a> {
 
 impl Mind<'_> {
     fn of(stage: &Stage, id: BrainId) -> Mind<'_> {
-        Mind { brain: &stage.content().brains.brains[id], program: &stage.bindings().0[id] }
+        Mind { brain: &stage.content().brains.brains[id], program: &stage.bindings().programs[id] }
     }
 }
 
 impl Stage {
+    /// Whether its kinds of enemy are of more than one faction.
+    pub fn has_rival_enemies(&self) -> bool {
+        self.bindings().has_rivals
+    }
+
     /// Whether the brain of this kind of enemy reads `sensor`.
     pub fn uses(&self, kind: KindId, sensor: Sensor) -> bool {
-        self.bindings().0[self.content().kinds[kind].brain].sensors & bind::bit(sensor) != 0
+        self.bindings().programs[self.content().kinds[kind].brain].sensors & bind::bit(sensor) != 0
     }
 }

@@ -71,7 +71,7 @@ pub(crate) fn subject_position(capsule: &Capsule, scene: &Scene) -> Option<Vec3>
         return None;
     };
     let subject = View { capsule, scene, mind, subject: Subject::Target }.about(call).subject()?;
-    matches!(subject.object, Object::Player(_)).then_some(subject.position)
+    matches!(subject.object, Object::Player(_) | Object::Foe(_)).then_some(subject.position)
 }
 
 impl<'a> Actor<'a> {

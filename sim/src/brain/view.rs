@@ -16,15 +16,18 @@ use crate::tick::Tick;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Object {
     Player(PlayerId),
+    /// An enemy of another faction. To a node that needs a player, it is one.
+    Foe(EnemyId),
     Ally(EnemyId),
     Item(ItemId),
 }
 
+/// A target is never an ally.
 impl From<BodyId> for Object {
     fn from(body: BodyId) -> Object {
         match body {
             BodyId::Player(player) => Object::Player(player),
-            BodyId::Enemy(enemy) => Object::Ally(enemy),
+            BodyId::Enemy(enemy) => Object::Foe(enemy),
         }
     }
 }
@@ -33,7 +36,7 @@ impl Object {
     pub fn body(self) -> Option<BodyId> {
         match self {
             Object::Player(player) => Some(BodyId::Player(player)),
-            Object::Ally(enemy) => Some(BodyId::Enemy(enemy)),
+            Object::Foe(enemy) | Object::Ally(enemy) => Some(BodyId::Enemy(enemy)),
             Object::Item(_) => None,
         }
     }
@@ -50,6 +53,7 @@ impl Plain for Kept {
             (1, id) => Some(Object::Player(PlayerId(id))),
             (2, id) => Some(Object::Ally(EnemyId(id))),
             (3, id) => Some(Object::Item(ItemId(id as u8))),
+            (4, id) => Some(Object::Foe(EnemyId(id))),
             _ => None,
         })
     }
@@ -60,6 +64,7 @@ impl Plain for Kept {
             Some(Object::Player(player)) => (1, player.0),
             Some(Object::Ally(enemy)) => (2, enemy.0),
             Some(Object::Item(item)) => (3, item.0.into()),
+            Some(Object::Foe(enemy)) => (4, enemy.0),
         };
         pair.store(words);
     }
@@ -166,9 +171,9 @@ impl<'a> View<'a> {
         crate::senses::recall(self.capsule, self.scene, object)
     }
 
-    /// Every player that it has noticed.
+    /// Every player, and enemy of another faction, that it has noticed.
     pub fn players(&self) -> impl Iterator<Item = Sensed> {
-        self.senses().players().filter_map(|player| self.sense(Object::Player(player)))
+        self.senses().foes().filter_map(|foe| self.sense(foe.into()))
     }
 
     /// The nearest allies. The node's spec must ask for [`Sensor::Allies`](super::Sensor).

@@ -7,13 +7,13 @@ use arrayvec::ArrayVec;
 use super::Contact;
 use crate::brain::Sensor;
 use crate::capsule::Capsule;
-use crate::id::{BodyId, PlayerId};
+use crate::id::BodyId;
 use crate::math::Vec3;
 use crate::scene::Scene;
 use crate::world::{Rough, Sighting, World};
 
 impl Contact {
-    pub(super) fn new(id: PlayerId, position: Rough) -> Contact {
+    pub(super) fn new(id: BodyId, position: Rough) -> Contact {
         let (heard, in_cone, clear, awaits_ray) = (false, false, false, false);
         let (health, on_ground, threat) = (100, true, 0);
         Contact { id, position, health, on_ground, threat, heard, in_cone, clear, awaits_ray }
@@ -24,9 +24,8 @@ impl Contact {
     }
 }
 
-fn is_wanted(capsule: &Capsule, player: PlayerId) -> bool {
-    let player = Some(BodyId::Player(player));
-    capsule.focus.target == player || capsule.wish.is_some_and(|wish| wish.target == player)
+fn is_wanted(capsule: &Capsule, foe: BodyId) -> bool {
+    capsule.focus.target == Some(foe) || capsule.wish.is_some_and(|wish| wish.target == Some(foe))
 }
 
 /// Adds a contact, in place of a lesser one if there is no room.
@@ -44,7 +43,7 @@ pub(super) fn admit(capsule: &mut Capsule, contact: Contact) {
     }
 }
 
-pub(super) fn refresh_players(
+pub(super) fn refresh_foes(
     capsule: &mut Capsule,
     scene: &Scene,
     world: &World,
@@ -59,14 +58,14 @@ pub(super) fn refresh_players(
     let others =
         world.bodies.iter().filter(|body| master.is_none_or(|master| master.id != body.id));
     let before = std::mem::take(&mut capsule.senses.contacts);
-    for body in master.iter().chain(others) {
-        let Some(player) = body.id.player() else { continue };
-        let is_repeat = capsule.senses.contact(player).is_some();
-        if body.health == 0 || body.faction == kind.build.faction || is_repeat {
+    let rivals = if scene.stage.has_rival_enemies() { scene.neighbours } else { &[] };
+    for body in master.iter().chain(rivals).chain(others) {
+        let is_foe = body.faction != kind.build.faction && body.health > 0;
+        if !is_foe || capsule.senses.contact(body.id).is_some() {
             continue;
         }
-        let known = before.iter().find(|contact| contact.id == player);
-        let mut contact = known.copied().unwrap_or(Contact::new(player, body.position));
+        let known = before.iter().find(|contact| contact.id == body.id);
+        let mut contact = known.copied().unwrap_or(Contact::new(body.id, body.position));
         contact.update(body);
         let position = body.position.get();
         if listens {
@@ -79,7 +78,7 @@ pub(super) fn refresh_players(
             contact.awaits_ray = always_looks || (contact.in_cone && !contact.heard);
             contact.clear &= contact.awaits_ray;
         }
-        let remembered = (contact.threat > 0 || is_wanted(capsule, player))
+        let remembered = (contact.threat > 0 || is_wanted(capsule, body.id))
             && at.within(position, kind.targeting.give_up);
         if contact.heard || contact.in_cone || remembered {
             admit(capsule, contact);
@@ -89,8 +88,8 @@ pub(super) fn refresh_players(
 
 /// An enemy that the server runs has no master, so it follows its target's sighting closely.
 pub(super) fn follow_target(capsule: &mut Capsule, world: &World) {
-    let Some(target @ BodyId::Player(player)) = capsule.focus.target else { return };
-    let contact = capsule.senses.contacts.iter_mut().find(|contact| contact.id == player);
+    let Some(target) = capsule.focus.target else { return };
+    let contact = capsule.senses.contacts.iter_mut().find(|contact| contact.id == target);
     if let Some((contact, body)) = contact.zip(world.bodies.iter().find(|body| body.id == target)) {
         contact.update(body);
     }

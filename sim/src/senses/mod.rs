@@ -18,7 +18,7 @@ use crate::scene::Scene;
 use crate::tick::Tick;
 use crate::world::{Rough, Sighting};
 
-/// Players that an enemy keeps track of: its target, then by threat, then the nearest.
+/// Foes that an enemy keeps track of: its target, then by threat, then the nearest.
 pub const MAX_CONTACTS: usize = 6;
 /// Allies that it keeps track of: the nearest, and at most two of a kind.
 pub const MAX_ALLIES: usize = 4;
@@ -56,10 +56,10 @@ pub struct Sensed {
     pub kind: Option<KindId>,
 }
 
-/// A player who is, or may be, perceived.
+/// A body of another faction that is, or may be, perceived.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Contact {
-    id: PlayerId,
+    id: BodyId,
     position: Rough,
     health: u8,
     on_ground: bool,
@@ -115,12 +115,12 @@ impl Senses {
         self.items.iter().all(|item| stage.level().items().has(*item))
     }
 
-    fn contact(&self, player: PlayerId) -> Option<&Contact> {
-        self.contacts.iter().find(|contact| contact.id == player)
+    fn contact(&self, foe: BodyId) -> Option<&Contact> {
+        self.contacts.iter().find(|contact| contact.id == foe)
     }
 
-    /// The players that it hears, sees, or has been hurt by.
-    pub fn players(&self) -> impl Iterator<Item = PlayerId> {
+    /// The bodies of other factions that it hears, sees, or has been hurt by.
+    pub fn foes(&self) -> impl Iterator<Item = BodyId> {
         self.contacts.iter().filter(|contact| contact.is_noticed()).map(|contact| contact.id)
     }
 
@@ -132,22 +132,22 @@ impl Senses {
         self.items.iter().copied()
     }
 
-    pub fn hears(&self, player: PlayerId) -> bool {
-        self.contact(player).is_some_and(|contact| contact.heard)
+    pub fn hears(&self, foe: BodyId) -> bool {
+        self.contact(foe).is_some_and(|contact| contact.heard)
     }
 
-    pub fn sees(&self, player: PlayerId) -> bool {
-        self.contact(player).is_some_and(|contact| contact.in_cone && contact.clear)
+    pub fn sees(&self, foe: BodyId) -> bool {
+        self.contact(foe).is_some_and(|contact| contact.in_cone && contact.clear)
     }
 
-    /// Whether no wall hides the player, whichever way the enemy faces.
-    pub fn has_line_to(&self, player: PlayerId) -> bool {
-        self.contact(player).is_some_and(|contact| contact.clear)
+    /// Whether no wall hides the foe, whichever way the enemy faces.
+    pub fn has_line_to(&self, foe: BodyId) -> bool {
+        self.contact(foe).is_some_and(|contact| contact.clear)
     }
 
-    /// Damage lately taken from the player, less decay.
-    pub fn threat(&self, player: PlayerId) -> Number {
-        Number(self.contact(player).map_or(0, |contact| narrow(contact.threat.into())))
+    /// Damage lately taken from the foe, less decay.
+    pub fn threat(&self, foe: BodyId) -> Number {
+        Number(self.contact(foe).map_or(0, |contact| narrow(contact.threat.into())))
     }
 
     /// How far the wall is along `heading`, or `range` if it is no nearer.
@@ -185,9 +185,10 @@ fn is_due(capsule: &Capsule, interval: u16, now: Tick) -> bool {
 }
 
 /// Whether the enemy will read the scene's neighbours at `now`.
-pub(crate) fn looks_for_allies(capsule: &Capsule, stage: &Stage, now: Tick) -> bool {
-    stage.uses(capsule.kind, Sensor::Allies)
-        && is_due(capsule, capsule.data(stage.content()).sensors.interval, now)
+pub(crate) fn looks_for_neighbours(capsule: &Capsule, stage: &Stage, now: Tick) -> bool {
+    let (sensors, rivals) = (&capsule.data(stage.content()).sensors, stage.has_rival_enemies());
+    ((rivals || stage.uses(capsule.kind, Sensor::Allies)) && is_due(capsule, sensors.interval, now))
+        || (rivals && is_due(capsule, sensors.sight_interval, now))
 }
 
 /// Refreshes the sensors that are due, and applies the kind's targeting policy.
@@ -198,7 +199,7 @@ pub(crate) fn sense(capsule: &mut Capsule, scene: &Scene) {
     let (listens, looks) =
         (is_due(capsule, sensors.interval, now), is_due(capsule, sensors.sight_interval, now));
     if listens || looks {
-        hearing::refresh_players(capsule, scene, world, listens, looks);
+        hearing::refresh_foes(capsule, scene, world, listens, looks);
     } else if !scene.handoffs {
         hearing::follow_target(capsule, world);
     }
@@ -227,13 +228,12 @@ pub(crate) fn provoke(capsule: &mut Capsule, by: BodyId, damage: i32, now: Tick)
     if damage > 0 {
         capsule.senses.hurt = Some(now);
     }
-    let Some(player) = by.player() else { return };
     let gain = (damage.max(0) as u32).saturating_mul(THREAT_PARTS).max(2 * LEAST_THREAT);
-    match capsule.senses.contacts.iter_mut().find(|contact| contact.id == player) {
+    match capsule.senses.contacts.iter_mut().find(|contact| contact.id == by) {
         Some(contact) => contact.threat = contact.threat.saturating_add(gain),
         // The refresh that this brings on finds where they are, before any node can ask.
         None => {
-            let stranger = Contact::new(player, capsule.body.position().into());
+            let stranger = Contact::new(by, capsule.body.position().into());
             hearing::admit(capsule, Contact { threat: gain, ..stranger });
         }
     }
@@ -264,10 +264,10 @@ pub(crate) fn notice_swing(capsule: &mut Capsule, swing: SwingBegun, content: &C
 pub(crate) fn recall(capsule: &Capsule, scene: &Scene, object: Object) -> Option<Sensed> {
     let senses = &capsule.senses;
     let (position, health, on_ground, kind) = match object {
-        Object::Player(player) => {
-            let contact = senses.contact(player)?;
+        Object::Player(_) | Object::Foe(_) => {
+            let contact = senses.contact(object.body()?)?;
             match &scene.master {
-                Some(master) if master.id == player => {
+                Some(master) if object == Object::Player(master.id) => {
                     (master.position, master.health, master.on_ground, None)
                 }
                 _ => (contact.position.get(), contact.health, contact.on_ground, None),

@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use super::{Contact, LEAST_THREAT, Senses};
 use crate::capsule::{Capsule, Focus};
 use crate::content::{Policy, Sensors};
-use crate::id::BodyId;
 use crate::scene::Scene;
 use crate::tick::TICKS_PER_SECOND;
 
@@ -32,7 +31,7 @@ pub(super) fn choose(capsule: &mut Capsule, scene: &Scene) {
         return;
     }
 
-    let is_current = |contact: &Contact| focus.target == Some(BodyId::Player(contact.id));
+    let is_current = |contact: &Contact| focus.target == Some(contact.id);
     let score = |contact: &Contact| {
         let threat = if targeting.policy == Policy::Threat { contact.threat } else { 0 };
         (u64::from(threat), Reverse((contact.position.get() - at).length_squared()))
@@ -53,6 +52,6 @@ pub(super) fn choose(capsule: &mut Capsule, scene: &Scene) {
         Some((best, current)) if best.id == current.id || !beats(best, current) => Some(current),
         _ => best,
     };
-    let target = chosen.map(|contact| BodyId::Player(contact.id));
+    let target = chosen.map(|contact| contact.id);
     capsule.wish_for(Focus { target, ..Focus::default() });
 }

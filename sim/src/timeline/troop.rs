@@ -191,7 +191,7 @@ impl Troop {
         self.crowd.resolve(self.members.len(), standing.chain(master));
 
         self.neighbours.clear();
-        if self.granted().any(|capsule| senses::looks_for_allies(capsule, stage, now)) {
+        if self.granted().any(|capsule| senses::looks_for_neighbours(capsule, stage, now)) {
             let living = self.members.iter().filter(|it| it.granted && it.capsule.body.is_alive());
             self.neighbours.extend(living.map(|it| Sighting::of_enemy(&it.capsule, content)));
         }

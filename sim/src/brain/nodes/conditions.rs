@@ -4,7 +4,7 @@ use crate::brain::{
     Args, Condition, Number, Object, ObjectKind, Param, ParamKind, Registry, Sensor, Spec, Unit,
     View,
 };
-use crate::id::{KindId, MeterId, ModifierId, PlayerId};
+use crate::id::{BodyId, KindId, MeterId, ModifierId};
 use crate::math::{Angle, Len};
 
 /// Declares each condition: its fields, its spec, how it is built and how it is read.
@@ -43,8 +43,8 @@ const fn of_player(name: &'static str, doc: &'static str) -> Spec {
     own(name, doc).input(ObjectKind::Player)
 }
 
-fn player(view: &View) -> Option<PlayerId> {
-    view.subject()?.object.body()?.player()
+fn player(view: &View) -> Option<BodyId> {
+    view.subject()?.object.body()
 }
 
 fn distance(view: &View) -> Option<Len> {

@@ -22,7 +22,7 @@ fn best<M: Ord>(
 }
 
 fn threat(view: &View, player: &Sensed) -> i32 {
-    if let Object::Player(id) = player.object { view.senses().threat(id).0 } else { 0 }
+    player.object.body().map_or(0, |id| view.senses().threat(id).0)
 }
 
 macro_rules! player_finders {
@@ -60,7 +60,7 @@ player_finders! {
     TopThreat: "top-threat", "The player who has lately dealt it most damage.", &[],
         |view| view.players().filter(|it| threat(view, it) > 0), |it| threat(view, it);
     Seen: "seen-player", "The nearest player in its cone of sight.", &[Sensor::LineOfSight],
-        |view| view.players().filter(|it| matches!(it.object, Object::Player(id) if view.senses().sees(id))), |_it| ();
+        |view| view.players().filter(|it| it.object.body().is_some_and(|id| view.senses().sees(id))), |_it| ();
     Attacker: "attacker", "The player whose attack is incoming.", &[],
         |view| view.senses().incoming(view.now()).and_then(|it| view.sense(Object::Player(it.by))).into_iter(), |_it| ();
 }
