@@ -1,9 +1,7 @@
-//! One tree of twelve nodes with trivial leaves, in Aggro, in bonsai-bt and as a `match`:
-//! `cargo bench -p aggro-pack --bench tree`. An item is one agent for one tick.
-//!
-//! Before timing anything, it checks that all three make the same decisions.
+//! One tree of twelve nodes with trivial leaves, in Aggro and in bonsai-bt.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use aggro_sim::brain::{
     self, Action, Actor, Args, Condition, Number, Registry, Spec, Status, View,
@@ -17,9 +15,9 @@ use aggro_sim::scene::Scene;
 use aggro_sim::tick::Tick;
 use aggro_sim::world::World;
 use bonsai_bt::{ActionArgs, BT, Behavior, Event, UpdateArgs};
-use divan::counter::ItemsCount;
 
 const AGENTS: u32 = 10_000;
+const TICKS: u32 = 301;
 const FACTS: [&str; 4] = ["threatened", "near", "rested", "found"];
 const DEEDS: [&str; 4] = ["do-dodge", "do-attack", "do-chase", "do-idle"];
 const BRAIN: &str = r#"
@@ -147,7 +145,8 @@ fn bonsai() -> Crowd {
     })
 }
 
-fn by_hand() -> Crowd {
+/// What both trees must decide.
+fn expected() -> Crowd {
     Box::new(|tick| {
         fold((0..AGENTS).map(|agent| match [0, 1, 2, 3].map(|fact| holds(fact, agent, tick)) {
             [true, ..] => 0,
@@ -158,26 +157,32 @@ fn by_hand() -> Crowd {
     })
 }
 
-#[divan::bench(args = ["aggro", "bonsai-bt", "match"], sample_count = 300)]
-fn twelve_nodes(bencher: divan::Bencher, name: &str) {
-    let mut crowd = match name {
-        "aggro" => aggro(),
-        "bonsai-bt" => bonsai(),
-        _ => by_hand(),
-    };
-    let mut ticks = 1..;
-    bencher.counter(ItemsCount::new(AGENTS)).bench_local(|| ticks.next().map(&mut crowd));
+/// Times are per agent and tick.
+pub struct Tree {
+    pub ours_ns: f64,
+    pub bonsai_ns: f64,
+    pub state_bytes: usize,
 }
 
-fn main() {
-    let mut crowds = [aggro(), bonsai(), by_hand()];
-    for tick in 1..=100 {
-        let [ours, theirs, plain] = crowds.each_mut().map(|crowd| crowd(tick));
-        assert!(ours == plain && theirs == plain, "the decisions differ at tick {tick}");
+/// The median tick of each. They take turns, so that both meet the same noise.
+pub fn measure() -> Tree {
+    let (mut crowds, mut expected) = ([aggro(), bonsai()], expected());
+    let mut times = [Vec::new(), Vec::new()];
+    for tick in 1..=TICKS {
+        let wanted = expected(tick);
+        for (crowd, times) in crowds.iter_mut().zip(&mut times) {
+            let start = Instant::now();
+            let decisions = crowd(tick);
+            times.push(start.elapsed());
+            assert_eq!(decisions, wanted, "the decisions differ at tick {tick}");
+        }
     }
+    let [ours_ns, bonsai_ns] = times.map(|mut times| {
+        times.sort_unstable();
+        times[times.len() / 2].as_secs_f64() * 1e9 / f64::from(AGENTS)
+    });
     let (stage, mut capsules) = agents();
     think(&stage, &mut capsules, 1);
-    let bytes = capsules.iter().map(|capsule| codec::encode(&capsule.brain).len()).max();
-    println!("serialised brain state: at most {} bytes", bytes.unwrap_or(0));
-    divan::main();
+    let sizes = capsules.iter().map(|capsule| codec::encode(&capsule.brain).len());
+    Tree { ours_ns, bonsai_ns, state_bytes: sizes.max().unwrap_or(0) }
 }
