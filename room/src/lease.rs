@@ -5,13 +5,13 @@ use aggro_sim::capsule::Capsule;
 use aggro_sim::dice::Dice;
 use aggro_sim::id::{EnemyId, KindId, PlayerId};
 use aggro_sim::tick::Tick;
-use aggro_sim::timeline::{EnemyOrder, Event, PlayerOrder, Stimulus};
+use aggro_sim::timeline::{EnemyOrder, Event, Stimulus};
 
 use crate::audit::Note;
 use crate::consequences::Source;
 use crate::feed::{Happening, Ledger};
 use crate::room::Room;
-use crate::seat::{Presence, Seat};
+use crate::seat::Seat;
 
 /// A grant waits while its receiver has this many bytes of items unacknowledged.
 const GRANT_BACKLOG: usize = 2048;
@@ -137,25 +137,6 @@ impl Room {
             None => {
                 let mut events = Vec::new();
                 self.own.order(&self.stage, enemy, &order, &mut events);
-                self.absorb(Source::Server, &mut events);
-            }
-        }
-    }
-
-    /// Gets an order to a player exactly once, present or not.
-    pub(crate) fn order_player(&mut self, index: usize, order: PlayerOrder) {
-        self.note(|room| Some(Note::Player(room.seats[index].id, order)));
-        self.route_player_order(index, order);
-    }
-
-    pub(crate) fn route_player_order(&mut self, index: usize, order: PlayerOrder) {
-        let seat = &mut self.seats[index];
-        match &mut seat.presence {
-            Presence::Present(_) => seat.issue(Stimulus::Player(order), self.tick),
-            Presence::Absent { player, .. } => {
-                let mut events = Vec::new();
-                order.apply(player, self.stage.content(), self.tick, &mut events);
-                seat.offer_reset(None);
                 self.absorb(Source::Server, &mut events);
             }
         }

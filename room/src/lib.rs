@@ -18,6 +18,7 @@ mod items;
 mod lease;
 mod link;
 mod mirror;
+mod orders;
 mod presence;
 pub mod record;
 mod rewind;

@@ -104,6 +104,7 @@ impl Room {
             stalls: Default::default(),
             watched: Vec::new(),
             landed: Default::default(),
+            withheld: Default::default(),
             world_due: Tick(0),
             offences: 0,
             quiet_until: Tick(0),

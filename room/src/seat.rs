@@ -11,6 +11,7 @@ use aggro_sim::timeline::Stimulus;
 use crate::hazards::Watched;
 use crate::link::Link;
 use crate::mirror::Mirror;
+use crate::orders::Withheld;
 use crate::rewind::Landed;
 use crate::settings::MAX_STALL_TICKS;
 
@@ -41,6 +42,7 @@ pub(crate) struct Seat {
     pub stalls: Stalls,
     pub watched: Vec<Watched>,
     pub landed: Landed,
+    pub withheld: Withheld,
     /// When its timeline is next told of the rest of the room.
     pub world_due: Tick,
     pub offences: u32,

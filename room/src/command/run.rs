@@ -14,6 +14,7 @@ use super::Refusal::{Busy, Invalid, NotFound};
 use super::{Command, CommandError, Place, Receipt, Target, shortened};
 use crate::director::{Origin, Progress};
 use crate::feed::Departure;
+use crate::link::Link;
 use crate::record::Call;
 use crate::room::Room;
 
@@ -25,6 +26,8 @@ const MAX_REASON_BYTES: usize = 200;
 /// Bytes that a player may have unacknowledged when a command adds to them. A flood of commands is
 /// refused before it can stall a timeline.
 const COMMAND_BACKLOG: usize = 3000;
+/// The same, in orders to that player that have yet to take effect.
+const MAX_ORDERS: usize = 256;
 
 type Checked<T> = Result<T, CommandError>;
 
@@ -170,12 +173,11 @@ impl Room {
 
     fn keeps_up(&self, field: &str, seat: usize) -> Checked<()> {
         let seat = &self.seats[seat];
-        match &seat.link {
-            Some(link) if seat.mirror().is_some() && link.backlog() > COMMAND_BACKLOG => {
-                Err(Busy.of(field, format!("{:?} has yet to take in what was sent", seat.name)))
-            }
-            _ => Ok(()),
+        let backlog = seat.link.as_ref().filter(|_| seat.mirror().is_some()).map(Link::backlog);
+        if backlog > Some(COMMAND_BACKLOG) || seat.coming_orders().nth(MAX_ORDERS).is_some() {
+            return Err(Busy.of(field, format!("{:?} has yet to take in what was sent", seat.name)));
         }
+        Ok(())
     }
 
     fn spot_of(&self, field: &str, place: &Place) -> Checked<Spot> {

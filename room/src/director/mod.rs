@@ -91,6 +91,7 @@ impl Room {
 
     /// Runs once every timeline has lived the tick, when each enemy is where its lease says.
     pub(crate) fn direct(&mut self) {
+        (0..self.seats.len()).for_each(|seat| self.pass_on_orders(seat));
         self.settle_items();
         self.trade_blows();
         if self.director.reset_at.is_some_and(|at| at <= self.tick) {

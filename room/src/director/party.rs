@@ -7,7 +7,7 @@ use aggro_sim::id::{BodyId, PlayerId};
 use aggro_sim::level::Spot;
 use aggro_sim::math::{Len, Vec3};
 use aggro_sim::tick::Tick;
-use aggro_sim::timeline::{PlayerOrder, Stimulus};
+use aggro_sim::timeline::PlayerOrder;
 
 use super::Progress;
 use crate::feed::Happening;
@@ -17,19 +17,14 @@ use crate::seat::Seat;
 /// When each dead player respawns.
 pub(super) type Respawns = BTreeMap<PlayerId, Tick>;
 
-fn awaits(seat: &Seat, is_it: impl Fn(&PlayerOrder) -> bool) -> bool {
-    let mut unapplied = seat.mirror().into_iter().flat_map(|mirror| mirror.unapplied());
-    unapplied.any(|stimulus| matches!(stimulus, Stimulus::Player(order) if is_it(order)))
-}
-
 pub(super) fn is_being_moved(seat: &Seat) -> bool {
-    awaits(seat, |order| matches!(order, PlayerOrder::Respawn(_) | PlayerOrder::Teleport(_)))
+    seat.coming_orders().any(|it| matches!(it, PlayerOrder::Respawn(_) | PlayerOrder::Teleport(_)))
 }
 
 /// Dead, with nothing on its way to change that.
 fn is_down(seat: &Seat) -> bool {
     let raises = |it: &_| matches!(it, PlayerOrder::Respawn(_) | PlayerOrder::Revive { .. });
-    !seat.player().body.is_alive() && !awaits(seat, raises)
+    !seat.player().body.is_alive() && !seat.coming_orders().any(raises)
 }
 
 impl Room {
