@@ -12,5 +12,6 @@ mod hostile;
 mod joining;
 mod links;
 mod process;
+mod recording;
 mod rig;
 mod tokens;

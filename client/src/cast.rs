@@ -97,7 +97,9 @@ impl Cast {
         for capsule in timeline.troop().granted() {
             let Pose { id, state, tick, .. } =
                 Pose::of_enemy(capsule, Some(timeline.player().id), stage);
-            self.actor(id).own = Some(exact(id, &state, &capsule.body, tick, content));
+            let figure = exact(id, &state, &capsule.body, tick, content);
+            let position = point(capsule.body.position() + Vec3::up(capsule.lift()));
+            self.actor(id).own = Some(Figure { position, ..figure });
         }
         for swing in timeline.dangers().swings_at(view) {
             self.actor(BodyId::Enemy(swing.enemy)).swing = Some(*swing);

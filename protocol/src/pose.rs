@@ -60,9 +60,11 @@ impl Pose {
         Pose { id, tick, at: [position.x, position.y, position.z].map(centimetres), facing, state }
     }
 
-    pub fn of_enemy(capsule: &Capsule, master: Option<PlayerId>, _stage: &Stage) -> Pose {
+    pub fn of_enemy(capsule: &Capsule, master: Option<PlayerId>, stage: &Stage) -> Pose {
         let (id, body) = (BodyId::Enemy(capsule.id), &capsule.body);
-        let mut pose = Pose::of(id, capsule.kind.0, body, body.position(), capsule.tick);
+        let position = body.position() + Vec3::up(capsule.lift());
+        let mut pose = Pose::of(id, capsule.kind.0, body, position, capsule.tick);
+        pose.state.shown = capsule.shown(stage);
         (pose.state.target, pose.state.master) = (capsule.focus.target, master);
         pose
     }

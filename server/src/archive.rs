@@ -4,7 +4,6 @@
 use std::fs::{File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant, SystemTime};
@@ -30,7 +29,8 @@ struct Reel {
     /// Whether to take another name if that one is in use.
     yields: bool,
     file: OnceLock<(PathBuf, File)>,
-    is_stopped: AtomicBool,
+    /// Why it has stopped, if it has.
+    fault: OnceLock<String>,
 }
 
 /// A folder of recordings. It deletes none: at its limit it stops writing, until some are removed.
@@ -69,7 +69,7 @@ impl Archive {
     }
 
     fn tape_for(&self, wanted: PathBuf, yields: bool) -> Tape {
-        let reel = Reel { wanted, yields, file: OnceLock::new(), is_stopped: false.into() };
+        let reel = Reel { wanted, yields, file: OnceLock::new(), fault: OnceLock::new() };
         Tape { reel: Arc::new(reel), jobs: self.jobs.clone() }
     }
 
@@ -85,20 +85,20 @@ impl Archive {
 impl Tape {
     /// Hands over what the room has recorded. It never waits.
     pub fn store(&self, room: &mut Room) {
-        if self.is_stopped() {
+        if self.fault().is_some() {
             room.end_recording();
         }
         while let Some(chunk) = room.poll_chunk() {
             let job = Job::Store(self.reel.clone(), chunk);
-            if !self.is_stopped() && self.jobs.try_send(job).is_err() {
+            if self.fault().is_none() && self.jobs.try_send(job).is_err() {
                 self.reel.stop("the disk is not keeping up");
             }
         }
     }
 
-    /// Whether a fault or the limit has cut the recording short.
-    pub fn is_stopped(&self) -> bool {
-        self.reel.is_stopped.load(Relaxed)
+    /// What has cut the recording short, if anything has.
+    pub fn fault(&self) -> Option<&str> {
+        self.reel.fault.get().map(String::as_str)
     }
 
     /// Its file, which is settled once the first chunk is written.
@@ -113,7 +113,7 @@ impl Reel {
     }
 
     fn stop(&self, cause: impl std::fmt::Display) {
-        if !self.is_stopped.swap(true, Relaxed) {
+        if self.fault.set(cause.to_string()).is_ok() {
             tracing::warn!(file = ?self.path(), "the recording has stopped: {cause}");
         }
     }
@@ -157,7 +157,7 @@ impl Writer {
     fn run(mut self, queue: Receiver<Job>) {
         for job in queue {
             match job {
-                Job::Store(reel, _) if reel.is_stopped.load(Relaxed) => {}
+                Job::Store(reel, _) if reel.fault.get().is_some() => {}
                 Job::Store(reel, chunk) => {
                     self.write(&reel, &chunk.encode()).unwrap_or_else(|cause| reel.stop(cause));
                 }

@@ -8,6 +8,7 @@ mod load;
 mod logging;
 mod new;
 mod nodes;
+mod record;
 mod replay;
 mod run;
 mod serve;

@@ -13,6 +13,7 @@ use aggro_sim::tick::TICKS_PER_SECOND;
 use clap::value_parser;
 use indicatif::ProgressBar;
 
+use super::record::Record;
 use super::run::share;
 use super::{Failure, Outcome, logging, say};
 
@@ -61,6 +62,8 @@ pub(super) struct Simulate {
     /// Make the first player cheat; an unknown kind lists them all
     #[arg(long, value_name = "KIND")]
     cheat: Option<Cheat>,
+    #[command(flatten)]
+    record: Record,
 }
 
 fn authority(text: &str) -> Result<Authority, &'static str> {
@@ -86,13 +89,19 @@ impl Simulate {
             file.map_err(|error| Failure::file(path, error))?;
         }
 
+        let recorder = self.record.start()?;
         let progress = ProgressBar::new(self.seconds.into());
         let report = simulate(stage, &self.scenario(), |fight| {
             if fight.room.now().0.is_multiple_of(TICKS_PER_SECOND) {
                 progress.inc(1);
             }
+            let is_last = fight.room.now().0 == self.seconds * TICKS_PER_SECOND;
+            recorder.iter().for_each(|recorder| recorder.follow(&mut fight.room, is_last));
         });
         progress.finish_and_clear();
+        if let Some(recorder) = recorder {
+            recorder.finish();
+        }
         let report = report?;
         if let Some(path) = &self.report {
             let json = serde_json::to_string_pretty(&report)? + "\n";
@@ -118,6 +127,7 @@ impl Simulate {
             settings: Settings {
                 seed: self.seed,
                 authority: self.authority,
+                record: self.record.is_asked(),
                 ..Settings::default()
             },
             conditions: Conditions { jitter, loss: self.loss, ..Conditions::rtt(self.rtt_ms) },

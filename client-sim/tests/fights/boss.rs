@@ -147,6 +147,21 @@ fn an_item_is_free_again_once_its_holder_is_gone() {
 }
 
 #[test]
+fn shown_variables_and_an_explosion_reach_master_and_bystander_alike() {
+    let kdl = OGRE_PACK.replace("brain brute }", "brain bomb }")
+        + "\nbrain bomb {
+            var fuse 2.5 shown=yes
+            machine { state armed { idle; to gone when=dead }; state gone { explode } }
+        }";
+    let mut duel = Duel::new(&kdl, [100, 100]);
+    assert_eq!([A, B].map(|player| shown(&duel.fight, player).unwrap().shown[0]), [2500; 2]);
+    duel.fight.kill_enemies();
+    for player in [A, B] {
+        duel.until(|fight| shown(fight, player).is_some_and(|it| it.position[1] > 2.0));
+    }
+}
+
+#[test]
 fn a_burst_cannot_skip_a_phase() {
     let kdl = OGRE_PACK.replace("brain brute }", "brain staged }")
         + "\nbrain staged { phases {

@@ -15,7 +15,7 @@ fn run(round_trip: u64, loss: f64, seconds: u32, settings: Settings) -> Report {
         jitter: Duration::from_millis(round_trip / 10),
         ..Conditions::rtt(round_trip)
     };
-    let scenario = Scenario { players: 4, seconds, settings, conditions, dropouts: 0 };
+    let scenario = Scenario { players: 4, seconds, settings, conditions, dropouts: 0, cheat: None };
     simulate(shipped("skirmish"), &scenario, |_| {}).unwrap()
 }
 

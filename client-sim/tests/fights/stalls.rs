@@ -54,6 +54,7 @@ fn observers_freeze_only_briefly_when_a_master_vanishes() {
             settings: Settings::default(),
             conditions,
             dropouts: 12,
+            cheat: None,
         };
         let report = simulate(shipped("skirmish"), &scenario, |_| {}).unwrap();
         assert!(report.resets >= 12 && (100..=most).contains(&report.max_freeze_ms), "{report}");
