@@ -58,7 +58,6 @@ fn fight(pack: &Arc<Pack>, encounter: &str, minutes: u32, lines: &mut String) {
 }
 
 #[test]
-#[ignore = "the simulation is not yet frozen"]
 fn the_same_inputs_give_the_same_state_until_the_revision_rises() {
     let pack = Pack::load(PACK, &Default::default());
     let pack = Arc::new(pack.unwrap_or_else(|error| panic!("{error}; {ADVICE}")));
