@@ -154,13 +154,18 @@ fn sigterm_lets_fights_finish_and_opens_no_more() {
 
 #[cfg(unix)]
 #[test]
-fn a_drain_ends_at_its_deadline_and_tells_the_players() {
+fn a_drain_ends_at_its_deadline_tells_the_players_and_closes_recordings() {
     let dir = tempfile::tempdir().unwrap();
-    let mut served = Served::start(Served::command(dir.path(), "--set drain_seconds=1"));
+    let mut served =
+        Served::start(Served::command(dir.path(), "--set drain_seconds=1 --record tapes"));
     let mut ann = Player::playing(served.join("ann"));
     served.process.signal("TERM");
     assert_eq!(ann.end().to_string(), "the server has shut down");
     served.process.finish().succeeds();
+    let mut replay = aggro(dir.path(), "replay --json");
+    replay.arg(dir.path().join("tapes").read_dir().unwrap().next().unwrap().unwrap().path());
+    let result: Value = serde_json::from_str(&finish(replay).succeeds()).unwrap();
+    assert_eq!([&result["ok"], &result["truncated"]], [true, false]);
 }
 
 #[cfg(unix)]

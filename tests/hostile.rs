@@ -171,6 +171,18 @@ fn under_a_join_flood_a_client_must_prove_its_address() {
 }
 
 #[test]
+fn one_address_cannot_take_every_handshake() {
+    let rig = Rig::with(|config| config.max_handshakes = 16);
+    let mut idlers: Vec<_> = (0..32).map(|_| Raw::knock(&rig)).collect();
+    wait_for("the rest to be kept waiting", || {
+        idlers.iter_mut().for_each(|idler| _ = idler.pump());
+        let waiting = rig.metric(r#"aggro_first_packets_turned_away_total{reason="busy"}"#);
+        (waiting >= 40.0).then_some(())
+    });
+    assert!(rig.metric("aggro_handshakes") <= 12.0);
+}
+
+#[test]
 fn one_address_has_a_limit_and_gets_its_places_back() {
     let rig = Rig::with(|config| config.max_connections_per_address = 1);
     let ann = Player::playing(rig.join("ann"));

@@ -4,6 +4,7 @@
 //! generous deadline, and none asserts how soon it came.
 
 mod admin;
+mod client;
 mod commands;
 mod designer;
 mod dropouts;

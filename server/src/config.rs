@@ -185,3 +185,16 @@ impl Config {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rooms_dice_are_random_unless_a_seed_fixes_them_by_name() {
+        let (random, fixed) = (Config::default(), Config { seed: Some(7), ..Config::default() });
+        assert_ne!(random.settings("keep").seed, random.settings("keep").seed);
+        assert_eq!(fixed.settings("keep").seed, fixed.settings("keep").seed);
+        assert_ne!(fixed.settings("keep").seed, fixed.settings("moat").seed);
+    }
+}

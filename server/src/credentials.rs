@@ -124,3 +124,26 @@ pub(crate) fn admin_token(config: &Config) -> Result<Option<blake3::Hash>, Start
     }
     Ok(Some(blake3::hash(token)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_generated_is_private_and_lasts_across_runs() {
+        let dir = tempfile::tempdir().unwrap();
+        let local = Config { state_dir: dir.path().join("state"), ..Config::default() };
+        assert_eq!(admin_token(&local).unwrap(), None);
+        let open = Config { admin: ([0, 0, 0, 0], 4480).into(), ..local };
+        let run = || {
+            Certificate::generate(&open).unwrap();
+            (Certificate::read(&open).unwrap().chain, admin_token(&open).unwrap().unwrap())
+        };
+        assert_eq!(run(), run());
+        #[cfg(unix)]
+        for secret in ["key.pem", "admin-token"] {
+            let metadata = open.state_dir.join(secret).metadata().unwrap();
+            assert_eq!(std::os::unix::fs::MetadataExt::mode(&metadata) & 0o077, 0);
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! One room and its connections. This is the only place that changes a [`Room`].
 
 use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::time::Instant;
@@ -128,7 +129,7 @@ impl Hosted {
         let mut is_first = true;
         while let Some(datagram) = guest.peer.poll_datagram() {
             if std::mem::take(&mut is_first) || guest.allowance.spend(now) {
-                self.room.handle_datagram(guest.link, &datagram);
+                self.span.in_scope(|| self.room.handle_datagram(guest.link, &datagram));
             }
         }
         if guest.peer.is_closed() {
@@ -206,7 +207,7 @@ impl Hosted {
 
     /// Gives the connections that are left. The room may be one that has panicked.
     pub fn end(mut self) -> impl Iterator<Item = Box<Peer>> {
-        self.room.end_recording();
+        _ = catch_unwind(AssertUnwindSafe(|| self.room.end_recording()));
         self.tape.iter().for_each(|tape| tape.store(&mut self.room));
         self.hub.metrics.count(&mut self.tally, &self.room, 0);
         tracing::info!(parent: &self.span, ticks = self.room.now().0, "room ended");

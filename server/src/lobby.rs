@@ -29,6 +29,8 @@ struct Visitor {
     /// `None` once it is closed.
     admission: Option<Admission>,
     has_news: bool,
+    /// Where it came from, if it had to prove that.
+    proven: Option<IpAddr>,
 }
 
 pub(crate) struct Lobby {
@@ -73,8 +75,7 @@ impl Lobby {
             }
             Mail::Arrival(first) => self.arrivals.push_back(first),
             Mail::Departure(peer) => {
-                self.visitors
-                    .insert(peer.handle(), Visitor { peer, admission: None, has_news: true });
+                self.visitors.insert(peer.handle(), Visitor::new(peer, None, None));
             }
             Mail::Job(_) => {}
         }
@@ -82,7 +83,11 @@ impl Lobby {
 
     fn greet(&mut self, now: Instant) {
         let (hub, config) = (&*self.hub, &self.hub.config);
-        let mut pending = self.visitors.values().filter(|one| one.admission.is_some()).count();
+        let joining = self.visitors.values().filter(|one| one.admission.is_some());
+        let (mut pending, mut shares) = (joining.clone().count(), HashMap::new());
+        if !self.arrivals.is_empty() {
+            joining.filter_map(|one| one.proven).for_each(|at| *shares.entry(at).or_insert(0) += 1);
+        }
         let (most, mut accepts) = (config.max_handshakes as usize, 0);
         while accepts < MAX_ACCEPTS
             && let Some(first) = self.arrivals.pop_front()
@@ -90,8 +95,11 @@ impl Lobby {
             let origin = origin(first.remote_address().ip());
             let crowd = self.crowds.get(&origin).copied().unwrap_or(0);
             let mut response = Vec::new();
+            // Only a proven address is charged, since anyone could use up another's share.
+            let proven = first.remote_address_validated().then_some(origin);
+            let is_greedy = proven.and_then(|at| shares.get(&at)) >= Some(&most.div_ceil(4));
             // Connections that are closing hold memory too.
-            let header = if pending >= most || self.visitors.len() >= most * 4 {
+            let header = if pending >= most || is_greedy || self.visitors.len() >= most * 4 {
                 // The client repeats its packet, and may find a place then.
                 hub.metrics.turned_away("busy");
                 hub.exchange.with_endpoint(|endpoint| endpoint.ignore(*first));
@@ -108,9 +116,9 @@ impl Lobby {
                     pending += 1;
                     self.origins.insert(peer.handle(), origin);
                     self.crowds.insert(origin, crowd + 1);
+                    proven.inspect(|at| *shares.entry(*at).or_insert(0) += 1);
                     let admission = Some(Admission::new(now));
-                    self.visitors
-                        .insert(peer.handle(), Visitor { peer, admission, has_news: true });
+                    self.visitors.insert(peer.handle(), Visitor::new(peer, admission, proven));
                 }
                 None
             };
@@ -142,6 +150,10 @@ impl Lobby {
 }
 
 impl Visitor {
+    fn new(peer: Box<Peer>, admission: Option<Admission>, proven: Option<IpAddr>) -> Visitor {
+        Visitor { peer, admission, has_news: true, proven }
+    }
+
     /// Gives something once it leaves the lobby: for a room if that is a ticket, or else for good.
     fn tend(&mut self, hub: &Hub, now: Instant) -> Option<Option<Ticket>> {
         let is_late = self.admission.as_ref().is_some_and(|admission| now >= admission.deadline);

@@ -123,3 +123,18 @@ impl Layers {
         Settings::deserialize(Value::Object(self.values.clone()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_has_every_key() {
+        let manual = include_str!("../../docs/server.md");
+        let rows = manual.lines().filter_map(|line| line.strip_prefix("| `")?.split(" |").next());
+        let listed: Vec<_> = rows.flat_map(|keys| keys.split('`')).collect();
+        for key in Layers::new().values.keys() {
+            assert!(listed.contains(&key.as_str()), "docs/server.md lacks `{key}`");
+        }
+    }
+}

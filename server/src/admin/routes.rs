@@ -21,6 +21,7 @@ use crate::hub::Hub;
 use crate::lock;
 use crate::rooms::Rooms;
 
+const DESCRIPTION: &str = include_str!("openapi.json");
 /// The size of any body but a pack.
 const MAX_BODY: usize = 64 << 10;
 
@@ -97,7 +98,7 @@ async fn metrics(State(hub): Shared) -> impl IntoResponse {
 }
 
 async fn description() -> impl IntoResponse {
-    ([(header::CONTENT_TYPE, "application/json")], include_str!("openapi.json"))
+    ([(header::CONTENT_TYPE, "application/json")], DESCRIPTION)
 }
 
 async fn certificate(State(hub): Shared) -> String {
@@ -184,4 +185,19 @@ async fn roll_back(State(hub): Shared) -> Answer {
     let first = Fault::new(StatusCode::CONFLICT, "no pack was active before this one");
     let pack = shelf.roll_back().ok_or(first)?;
     Ok(Json(shelf.view(&pack)).into_response())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn the_description_has_exactly_these_paths() {
+        let description: serde_json::Value = serde_json::from_str(DESCRIPTION).unwrap();
+        let described = description["paths"].as_object().unwrap().keys().map(String::as_str);
+        let routed = open_routes().into_iter().chain(guarded_routes()).map(|(path, _)| path);
+        assert_eq!(BTreeSet::from_iter(described), BTreeSet::from_iter(routed));
+    }
 }
