@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use aggro::command::Command;
 use aggro::input::Controls;
 use aggro::{Client, Error, ErrorKind, PlayerId, SoloPlay, Tick};
+use aggro_protocol::MAX_DATAGRAM;
 use aggro_protocol::control::{Authority, Welcome};
 use aggro_protocol::handshake::Reply;
 use aggro_sim::codec;
@@ -40,7 +41,7 @@ fn solo_play_moves_by_the_games_clock_pauses_and_takes_commands() {
     assert_eq!(Client::solo(wrong).err().unwrap().kind(), ErrorKind::BadRequest);
 }
 
-/// Answers each of a client's messages with the next of `answers`, and then sends it noise.
+/// Answers each of a client's messages with the next of `answers`, and then sends too large a datagram.
 fn served_by(answers: Vec<Vec<u8>>) -> Error {
     let made = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
     let (certificate, key) = (made.cert.pem(), made.signing_key.serialize_pem());
@@ -62,7 +63,7 @@ fn served_by(answers: Vec<Vec<u8>>) -> Error {
             if let Some(answer) = peer.poll_message(1 << 16).unwrap().and_then(|_| answers.next()) {
                 peer.send_message(answer);
             } else if answers.len() == 0 {
-                peer.send_datagram(vec![0xff; 64]);
+                peer.send_datagram(vec![0; MAX_DATAGRAM + 1]);
             }
             peer.flush(now, &socket);
         }

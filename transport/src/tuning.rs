@@ -17,6 +17,9 @@ const SEND_QUEUE: usize = 5 << 10;
 const DOWNLOAD_WINDOW: u32 = 1 << 20;
 /// The least congestion window: a second of full snapshots.
 const MIN_WINDOW: u64 = 24 << 10;
+/// A full window still lets one packet through this often. quinn otherwise sends nothing at all until
+/// a probe timer that an outage has stretched to seconds, and so is slow to see the link come back.
+const TRICKLE: Duration = Duration::from_millis(150);
 
 fn transport(idle: Duration) -> TransportConfig {
     let mut config = TransportConfig::default();
@@ -63,33 +66,40 @@ pub fn server_config(tls: Arc<QuicServerConfig>, waiting: usize) -> ServerConfig
 /// trip. A fight's rate is small and fixed, so it keeps a floor; a pack's download still backs off.
 struct FlooredCubic;
 
-struct Floored(Box<dyn Controller>);
+struct Floored {
+    cubic: Box<dyn Controller>,
+    sent: Instant,
+}
 
 impl ControllerFactory for FlooredCubic {
     fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
-        Box::new(Floored(Arc::new(CubicConfig::default()).build(now, mtu)))
+        Box::new(Floored { cubic: Arc::new(CubicConfig::default()).build(now, mtu), sent: now })
     }
 }
 
 impl Controller for Floored {
+    fn on_sent(&mut self, _: Instant, _: u64, _: u64) {
+        self.sent = Instant::now();
+    }
+
     fn on_ack(&mut self, now: Instant, sent: Instant, bytes: u64, idle: bool, rtt: &RttEstimator) {
-        self.0.on_ack(now, sent, bytes, idle, rtt);
+        self.cubic.on_ack(now, sent, bytes, idle, rtt);
     }
 
     fn on_congestion_event(&mut self, now: Instant, sent: Instant, lasting: bool, lost: u64) {
-        self.0.on_congestion_event(now, sent, lasting, lost);
+        self.cubic.on_congestion_event(now, sent, lasting, lost);
     }
 
     fn on_mtu_update(&mut self, mtu: u16) {
-        self.0.on_mtu_update(mtu);
+        self.cubic.on_mtu_update(mtu);
     }
 
     fn window(&self) -> u64 {
-        self.0.window().max(MIN_WINDOW)
+        if self.sent.elapsed() >= TRICKLE { u64::MAX } else { self.cubic.window().max(MIN_WINDOW) }
     }
 
     fn clone_box(&self) -> Box<dyn Controller> {
-        Box::new(Floored(self.0.clone_box()))
+        Box::new(Floored { cubic: self.cubic.clone_box(), sent: self.sent })
     }
 
     fn initial_window(&self) -> u64 {
