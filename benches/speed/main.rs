@@ -1,0 +1,100 @@
+//! Measures the real server beside its baselines, and prints one table. It needs Linux, and about
+//! four minutes of an otherwise idle machine. A word picks the groups whose name has it.
+
+mod allocations;
+mod bare;
+mod process;
+mod served;
+
+use served::Workload;
+
+const TICK_SECONDS: f64 = 1.0 / 60.0;
+
+fn row(what: &str, target: &str, is_met: bool, measured: String) {
+    println!("| {what} | {target} | {measured} | {} |", if is_met { "met" } else { "**missed**" });
+}
+
+fn cpu() {
+    let (ours, bare) = (Workload::standard(250).run().cpu_ms, bare::cpu_ms(250));
+    let ratio = ours / bare;
+    let measured = format!("{ours:.2} ms; bare quinn {bare:.2} ms; {ratio:.2} ×");
+    row("Server CPU per player-second, 250 players", "1.5 × bare quinn", ratio <= 1.5, measured);
+}
+
+fn core() {
+    let (few, many) = (Workload::standard(40).run(), Workload::standard(400).run());
+    let (late, resets) = (many.p99_lateness, many.count("resets"));
+    let measured = format!(
+        "{} enemies, {:.0}% busy, p99 lateness under {:.1} ms, {resets} resets",
+        many.enemies,
+        many.cpu_ms * 40.0,
+        late * 1000.0
+    );
+    let is_met = late <= TICK_SECONDS * 1.01 && resets == 0.0;
+    row("One core, 400 players", "p99 lateness under a tick, no resets", is_met, measured);
+    let memory = many.kib_per_player;
+    row("Server memory per player", "200 KiB", memory <= 200.0, format!("{memory:.0} KiB"));
+    let growth = 10.0 * many.cpu_ms / few.cpu_ms;
+    row("CPU for 50 rooms, against 5", "12 ×", growth <= 12.0, format!("{growth:.1} ×"));
+}
+
+fn bytes() {
+    let party = Workload { rtt_ms: 100, seconds: 30, ..Workload::standard(16) }.run();
+    let updates = party.count("enemy_updates");
+    let poses = party.count("snapshot_bytes") / updates;
+    let all = party.bytes_down / (updates / party.count("player_seconds"));
+    row("Pose bytes per enemy update, 100 ms", "3.0", poses <= 3.0, format!("{poses:.2}"));
+    row("The same, counting all UDP payload", "5.0", all <= 5.0, format!("{all:.2}"));
+    let alone = Workload { rtt_ms: 100, ..Workload::standard(1) }.run();
+    let (party, alone) = (party.bytes_up / 1000.0, alone.bytes_up / 1000.0);
+    let measured = format!("{party:.2} kB/s; {alone:.2} kB/s alone with the horde");
+    row("Upstream UDP payload per player, 100 ms", "3 kB/s", party.max(alone) <= 3.0, measured);
+}
+
+fn crowds() {
+    let [few, many] = [200, 2000].map(|enemies| Workload::crowd(8, enemies).run().cpu_ms);
+    let growth = many / few;
+    let what = "CPU for 2,000 enemies, against 200 as dense";
+    row(what, "12 ×", growth <= 12.0, format!("{growth:.1} ×"));
+    let large = Workload::crowd(64, 2000).run();
+    let (resets, unfair) = (large.count("resets"), large.count("unfair_hits"));
+    let measured = format!(
+        "{:.1} ticks a second, {:.0}% busy, {:.1} kB/s a player, {resets} resets, {unfair} unfair hits",
+        large.ticks_per_second,
+        large.cpu_ms * 6.4,
+        large.bytes_down / 1000.0
+    );
+    let is_met =
+        large.ticks_per_second >= 59.5 && large.bytes_down <= 24_000.0 && resets + unfair == 0.0;
+    row("One room of 64 players and 2,000 enemies", "60 ticks within 24 kB/s", is_met, measured);
+}
+
+fn allocations() {
+    let (count, steps) = allocations::in_steady_steps();
+    row(
+        "Allocations in a steady timeline step",
+        "none",
+        count == 0,
+        format!("{count} in {steps} steps"),
+    );
+}
+
+fn main() {
+    let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if bare::act_as_child(&words) {
+        return;
+    }
+    println!("| | Target | Measured | |\n|---|---|---|---|");
+    let groups: [(&str, fn()); 5] = [
+        ("cpu", cpu),
+        ("core", core),
+        ("bytes", bytes),
+        ("crowds", crowds),
+        ("allocations", allocations),
+    ];
+    for (name, group) in groups {
+        if words.is_empty() || words.iter().any(|word| name.contains(word)) {
+            group();
+        }
+    }
+}
