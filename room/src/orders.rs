@@ -63,7 +63,7 @@ impl Room {
         for order in orders {
             order.apply(player, self.stage.content(), now, &mut events);
         }
-        seat.offer_reset(None);
+        seat.offer_reset(None, self.own.world.gates);
         self.absorb(Source::Server, &mut events);
     }
 }

@@ -66,7 +66,7 @@ impl Room {
             link.push(&Item::News(News::Joined(other.id, other.name.clone())));
         }
         self.seats[seat].link = Some(link);
-        self.seats[seat].offer_reset(None);
+        self.seats[seat].offer_reset(None, self.own.world.gates);
         self.brief(seat);
         let welcome = Welcome {
             player: self.seats[seat].id,
@@ -171,7 +171,7 @@ impl Room {
         // No tick is lived twice, and little is lived in hindsight, when nothing can hit back.
         let is_old = first.tick <= *since || now.since(first.tick) > MAX_STALL_TICKS;
         if limit.is_some_and(|limit| is_old || now.since(last.tick) + 1 >= limit) {
-            seat.offer_reset(None);
+            seat.offer_reset(None, self.own.world.gates);
             return self.count_stall(index, Closure::Behind);
         }
         let timeline = Timeline::new(&self.stage, rules, Player::clone(player), first.tick);
@@ -262,7 +262,7 @@ impl Room {
         let capsules: Vec<_> = capsules.collect();
         seat.presence = Presence::Absent { player: Box::new(player), since: now };
         seat.watched.clear();
-        seat.offer_reset(Some(cause));
+        seat.offer_reset(Some(cause), self.own.world.gates);
 
         let (player, enemies) = (seat.name.clone(), capsules.len() as u32);
         tracing::info!(?player, epoch = seat.epoch.0, enemies, "timeline closed: {cause}");

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use aggro_protocol::item::{Closure, Epoch, Item};
 use aggro_sim::id::PlayerId;
+use aggro_sim::level::Gates;
 use aggro_sim::player::Player;
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick, ticks_from_ms};
 use aggro_sim::timeline::Stimulus;
@@ -96,7 +97,10 @@ impl Seat {
     }
 
     /// Offers an absent player a new timeline.
-    pub fn offer_reset(&mut self, cause: Option<Closure>) {
+    pub fn offer_reset(&mut self, cause: Option<Closure>, gates: Gates) {
+        if let Presence::Absent { player, .. } = &mut self.presence {
+            player.gates = gates;
+        }
         self.epoch = self.epoch.next();
         self.offered_after = self.link.as_ref().and_then(Link::newest);
         let player = Box::new(self.player().clone());

@@ -76,8 +76,8 @@ pub struct Player {
     /// Until this tick a report from somewhere else is the game lagging, not a violation.
     settled: Tick,
     footing: Footing,
-    /// The gates as they stood at the last report.
-    gates: Gates,
+    /// The gates as they stood at the last report, or at a reset. A new timeline starts with these.
+    pub gates: Gates,
 }
 
 impl Player {

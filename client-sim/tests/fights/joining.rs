@@ -3,6 +3,7 @@
 use aggro_client::event::Event;
 use aggro_client_sim::{Conditions, Fight, Pilot};
 use aggro_protocol::control::Farewell;
+use aggro_room::command::Command;
 use aggro_room::{Entry, JoinError, Settings};
 
 use crate::duel::*;
@@ -42,4 +43,14 @@ fn a_malformed_packet_costs_only_its_senders_connection() {
     duel.until(|fight| is_granted(fight, B));
     assert!(matches!(duel.fight.clients[A].farewell, Some(Farewell::Malformed(_))));
     assert_eq!((duel.fight.report().disconnects, duel.fight.clients[B].report().resets), (1, 0));
+}
+
+#[test]
+fn a_closed_gate_is_closed_from_a_timelines_first_frame() {
+    let mut fight = brawl("warden", 1, Conditions::rtt(300));
+    let shut = Command::from_json(br#"{"type": "close_gate", "gate": "portcullis"}"#).unwrap();
+    fight.room.command(&shut).unwrap();
+    fight.reconnect(A).unwrap();
+    fight.run_until(120, |fight| fight.clients[A].session.latest().live).unwrap();
+    assert_eq!(fight.clients[A].session.latest().gates, 1);
 }

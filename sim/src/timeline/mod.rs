@@ -63,6 +63,7 @@ impl Timeline {
         player.held = None;
         player.settle(first);
         let mut troop = Troop::new(true);
+        troop.world.gates = player.gates;
         troop.master = Some(player.as_master(stage.content()));
         let mut past = VecDeque::with_capacity(CATCH_UP_TICKS as usize);
         past.extend(troop.master);
