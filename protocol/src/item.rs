@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Malformed;
 use crate::downlink::OFFSET_BITS;
+use crate::squeeze::{expand, squeeze};
 
 /// Unacknowledged bytes of items. A connection that falls further behind is closed.
 pub const MAX_BACKLOG: usize = 64 << 10;
@@ -93,14 +94,13 @@ pub enum News {
 
 impl Item {
     pub fn encode(&self, stream: &mut Vec<u8>) {
-        codec::encode_into(self, stream);
+        stream.extend(squeeze(&codec::encode(self)));
     }
 
     /// Takes one item off the front of `stream`, if it is safe to use on `stage`.
     pub fn decode(stream: &mut &[u8], stage: &Stage) -> Result<Item, Malformed> {
-        let (item, used) = codec::decode_prefix::<Item, MAX_ITEM_MEMORY>(stream)
+        let item = codec::decode::<Item, MAX_ITEM_MEMORY>(&expand(stream)?)
             .map_err(|error| Malformed(error.to_string().into()))?;
-        *stream = &stream[used..];
         let fits = match &item {
             Item::Stimulus(stimulus) => stimulus.fits(stage),
             Item::Verdict(_, verdict) | Item::AbsentVerdict(verdict) => {

@@ -9,6 +9,7 @@ pub mod downlink;
 pub mod handshake;
 pub mod item;
 pub mod pose;
+mod squeeze;
 pub mod table;
 pub mod uplink;
 
