@@ -5,6 +5,7 @@ mod allocations;
 mod bare;
 mod process;
 mod served;
+mod tree;
 
 use served::Workload;
 
@@ -79,18 +80,27 @@ fn allocations() {
     );
 }
 
+fn brain() {
+    let tree::Tree { ours_ns, bonsai_ns, state_bytes } = tree::measure();
+    let ratio = bonsai_ns / ours_ns;
+    let measured = format!("{ours_ns:.0} ns; bonsai-bt {bonsai_ns:.0} ns; {ratio:.1} × as fast");
+    row("The 12-node tree, per agent-tick", "10 × bonsai-bt", ratio >= 10.0, measured);
+    row("Its serialised state", "under 68 B", state_bytes < 68, format!("{state_bytes} B"));
+}
+
 fn main() {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     if bare::act_as_child(&words) {
         return;
     }
     println!("| | Target | Measured | |\n|---|---|---|---|");
-    let groups: [(&str, fn()); 5] = [
+    let groups: [(&str, fn()); 6] = [
         ("cpu", cpu),
         ("core", core),
         ("bytes", bytes),
         ("crowds", crowds),
         ("allocations", allocations),
+        ("brain", brain),
     ];
     for (name, group) in groups {
         if words.is_empty() || words.iter().any(|word| name.contains(word)) {
