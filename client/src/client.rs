@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use aggro_room::command::{Command, CommandError, Receipt};
 use aggro_room::{Entry, Settings};
 use aggro_sim::id::{BodyId, ClassId, KindId, MeterId, MotionId, PlayerId, ProjectileId};
+use aggro_sim::level::GateId;
 use aggro_sim::pack::{Pack, Stage};
 
 use crate::display::{Display, Figure, Volume};
@@ -237,6 +238,16 @@ impl Client {
 
     pub fn motion_name(&self, motion: MotionId) -> Option<&str> {
         Some(&self.session()?.stage().content().motions.get(motion)?.name)
+    }
+
+    /// Its length, at 60 frames a second.
+    pub fn motion_frames(&self, motion: MotionId) -> Option<u16> {
+        Some(self.session()?.stage().content().motions.get(motion)?.frames)
+    }
+
+    /// The gate that has this bit of [`Display::gates`], counting from 0.
+    pub fn gate_name(&self, bit: u8) -> Option<&str> {
+        Some(&self.session()?.stage().level().gates().get(GateId(bit))?.name)
     }
 
     pub fn projectile_name(&self, projectile: ProjectileId) -> Option<&str> {

@@ -1,0 +1,257 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Text;
+using static Aggro.Native;
+
+namespace Aggro
+{
+    /// <summary>
+    /// A player in a fight, for one thread at a time. Each frame: <see cref="Update"/>; then
+    /// <see cref="Submit"/> while ticks are due, or <see cref="Drive"/>; then draw, and poll events.
+    /// A span lasts until the same list is read again. Disposing of the client leaves the room.
+    /// </summary>
+    public sealed unsafe class Client : IDisposable
+    {
+        public const int TicksPerSecond = 60;
+        const int MaxSpawned = 4096;
+
+        delegate Status Reader(Handle client, void* list, nuint size, nuint capacity, nuint* count);
+
+        static readonly Reader players = aggro_read_players, enemies = aggro_read_enemies;
+        static readonly Reader shots = aggro_read_shots, hitboxes = aggro_read_hitboxes;
+
+        readonly Handle handle;
+        readonly Vocabulary vocabulary = new();
+        Figure[] playerBuffer = new Figure[16], enemyBuffer = new Figure[256];
+        Shot[] shotBuffer = new Shot[256];
+        Hitbox[] hitboxBuffer = new Hitbox[256];
+        /// <summary>By list. A room keeps its pack, so they are read once.</summary>
+        string[][]? names;
+
+        Client(Handle handle)
+        {
+            this.handle = handle;
+            ReadNames();
+        }
+
+        /// <summary>Starts to connect, and returns at once. Later failures end the client.</summary>
+        public static Client Connect(Join join)
+        {
+            static uint Ms(TimeSpan time) => (uint)Math.Clamp(Math.Ceiling(time.TotalMilliseconds), 0, uint.MaxValue);
+            CheckVersion();
+            using var loan = new Loan();
+            var native = new Native.Join
+            {
+                Server = loan.Lend(join.Server),
+                Certificate = loan.Lend(join.Certificate),
+                Token = loan.Lend(join.Token),
+                Room = loan.Lend(join.Room),
+                Name = loan.Lend(join.Name),
+                Encounter = loan.Lend(join.Encounter),
+                Difficulty = loan.Lend(join.Difficulty),
+                ClassName = loan.Lend(join.Class),
+                CacheDir = loan.Lend(join.CacheDir),
+                ConnectMs = Ms(join.ConnectFor),
+                ReconnectMs = Ms(join.ReconnectFor),
+            };
+            if (join.Secret is { Length: not 32 }) throw new ArgumentException("a secret has 32 bytes");
+            join.Secret.AsSpan().CopyTo(new Span<byte>(native.Secret, 32));
+            Check(aggro_connect(&native, (nuint)sizeof(Native.Join), out var handle));
+            return new Client(handle);
+        }
+
+        /// <summary>Checks the whole pack before it returns, so open a large one on a loading thread.</summary>
+        public static Client Solo(SoloPlay play)
+        {
+            CheckVersion();
+            using var loan = new Loan();
+            fixed (byte* pack = play.Pack)
+            {
+                var native = new Native.Solo
+                {
+                    Seed = play.Seed,
+                    Pack = pack,
+                    PackSize = (nuint)play.Pack.Length,
+                    Name = loan.Lend(play.Name),
+                    Encounter = loan.Lend(play.Encounter),
+                    Difficulty = loan.Lend(play.Difficulty),
+                    ClassName = loan.Lend(play.Class),
+                };
+                Check(aggro_solo(&native, (nuint)sizeof(Native.Solo), out var handle));
+                return new Client(handle);
+            }
+        }
+
+        static void CheckVersion()
+        {
+            var version = aggro_abi_version();
+            if (version >= AbiVersion) return;
+            throw new AggroException(Status.Unsupported, $"aggro_c has ABI version {version}, not {AbiVersion}");
+        }
+
+        public void Dispose() => handle.Dispose();
+
+        /// <summary>
+        /// Begins a frame by taking in what has arrived. Solo play moves on by
+        /// <paramref name="seconds"/>, up to 0.25; online play keeps real time.
+        /// </summary>
+        public State Update(float seconds)
+        {
+            Check(aggro_update(handle, seconds));
+            if (names == null) ReadNames();
+            return Frame.State;
+        }
+
+        /// <summary>Why the client has ended, or null while it goes on.</summary>
+        public AggroException? Ending
+        {
+            get
+            {
+                var status = aggro_ending(handle);
+                return status < 0 ? Failure(status) : null;
+            }
+        }
+
+        /// <summary>Lives one tick, if one is due, and gives the player as that tick left them.</summary>
+        public bool Submit(TickInput input, out Figure me)
+        {
+            me = default;
+            fixed (Figure* to = &me)
+            {
+                return Check(aggro_submit(handle, &input, (nuint)sizeof(TickInput), to, (nuint)sizeof(Figure)));
+            }
+        }
+
+        /// <summary>The reference controller: the next tick's input, if one is due.</summary>
+        public bool Steer(Controls controls, out TickInput input)
+        {
+            input = default;
+            fixed (TickInput* to = &input)
+            {
+                return Check(aggro_steer(handle, &controls, (nuint)sizeof(Controls), to, (nuint)sizeof(TickInput)));
+            }
+        }
+
+        /// <summary>
+        /// Lives every tick that is due with the reference controller. Says whether the action began,
+        /// so that a button can be held over until it does.
+        /// </summary>
+        public bool Drive(Controls controls)
+        {
+            uint began;
+            Check(aggro_drive(handle, &controls, (nuint)sizeof(Controls), &began));
+            return began != 0;
+        }
+
+        /// <summary>Whether the next tick may begin the motion.</summary>
+        public bool CanBegin(MotionId motion) => Check(aggro_can_begin(handle, motion));
+
+        /// <summary>A move of the player's class. None if it is unknown, or play has not started.</summary>
+        public MotionId FindMove(string name)
+        {
+            Loan.RefuseZero(name);
+            if (name.Length is 0 or >= MaxName) return MotionId.None;
+            const int room = 3 * MaxName;
+            var bytes = stackalloc byte[room];
+            bytes[Encoding.UTF8.GetBytes(name.AsSpan(), new Span<byte>(bytes, room))] = 0;
+            MotionId motion;
+            Check(aggro_find_move(handle, bytes, &motion));
+            return motion;
+        }
+
+        public Frame Frame
+        {
+            get
+            {
+                Frame frame;
+                Check(aggro_read_frame(handle, &frame, (nuint)sizeof(Frame)));
+                return frame;
+            }
+        }
+
+        /// <summary>This client's player, once play has started.</summary>
+        public bool ReadMe(out Figure me)
+        {
+            me = default;
+            fixed (Figure* to = &me) return Check(aggro_read_me(handle, to, (nuint)sizeof(Figure)));
+        }
+
+        /// <summary>The other players, in order of id.</summary>
+        public ReadOnlySpan<Figure> ReadPlayers() => Read(players, ref playerBuffer);
+
+        /// <summary>In order of id.</summary>
+        public ReadOnlySpan<Figure> ReadEnemies() => Read(enemies, ref enemyBuffer);
+
+        public ReadOnlySpan<Shot> ReadShots() => Read(shots, ref shotBuffer);
+
+        /// <summary>Those of every figure that is shown, this player's included.</summary>
+        public ReadOnlySpan<Hitbox> ReadHitboxes() => Read(hitboxes, ref hitboxBuffer);
+
+        ReadOnlySpan<T> Read<T>(Reader read, ref T[] buffer) where T : unmanaged
+        {
+            nuint count;
+            fixed (T* to = buffer) Check(read(handle, to, (nuint)sizeof(T), (nuint)buffer.Length, &count));
+            if ((int)count <= buffer.Length) return new ReadOnlySpan<T>(buffer, 0, (int)count);
+            buffer = new T[2 * (int)count];
+            return Read(read, ref buffer);
+        }
+
+        /// <summary>Takes the oldest event. Only the newest 4,096 wait.</summary>
+        public bool PollEvent(out FightEvent next)
+        {
+            Event native;
+            var isThere = Check(aggro_poll_event(handle, &native, (nuint)sizeof(Event)));
+            next = isThere ? new FightEvent(native, vocabulary.Read(native.Text)) : default;
+            return isThere;
+        }
+
+        /// <summary>Ids run from 1 with no gaps. Null past the last, and until the first join.</summary>
+        public string? Name(Names list, uint id)
+        {
+            if (names == null || (uint)list >= names.Length) return null;
+            return id > 0 && id <= names[(int)list].Length ? names[(int)list][id - 1] : null;
+        }
+
+        public string? Name(MotionId motion) => Name(Names.Motions, (uint)motion);
+
+        /// <summary>The name of an enemy's kind, or of a player's class.</summary>
+        public string? KindName(in Figure figure) =>
+            Name(figure.Body.Role == Role.Player ? Names.Classes : Names.Kinds, figure.Kind);
+
+        void ReadNames()
+        {
+            var name = stackalloc byte[MaxName];
+            if (!Check(aggro_name(handle, Names.Level, 1, name))) return;
+            names = new string[(int)Names.Level + 1][];
+            names[0] = Array.Empty<string>();
+            for (var list = Names.Kinds; list <= Names.Level; list++)
+            {
+                var all = new List<string>();
+                while (Check(aggro_name(handle, list, (uint)all.Count + 1, name))) all.Add(vocabulary.Read(name));
+                names[(int)list] = all.ToArray();
+            }
+        }
+
+        /// <summary>
+        /// Drops the connection for a new one, as a game may on a change of network, or tries again
+        /// after ending as unreachable. A lost connection is replaced without this.
+        /// </summary>
+        public void Reconnect() => Check(aggro_reconnect(handle));
+
+        /// <summary>Solo play only.</summary>
+        public void SetPaused(bool paused) => Check(aggro_set_paused(handle, paused ? 1u : 0u));
+
+        /// <summary>Solo play only: runs a command of the admin API, and gives the enemies it spawned.</summary>
+        public Body[] Command(string json)
+        {
+            using var loan = new Loan();
+            var ids = stackalloc uint[MaxSpawned];
+            nuint count;
+            Check(aggro_command(handle, loan.Lend(json), ids, MaxSpawned, &count));
+            var spawned = new Body[Math.Min((int)count, MaxSpawned)];
+            for (var at = 0; at < spawned.Length; at++) spawned[at] = new Body(Role.Enemy, ids[at]);
+            return spawned;
+        }
+    }
+}

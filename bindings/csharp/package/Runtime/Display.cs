@@ -1,0 +1,154 @@
+#nullable enable
+#pragma warning disable CS0649 // The native library fills these in.
+namespace Aggro
+{
+    /// <summary>Metres, with y up. A facing of zero looks along +z, and a quarter turn along +x.</summary>
+    public struct Vec3
+    {
+        public float X, Y, Z;
+
+        public Vec3(float x, float y, float z) => (X, Y, Z) = (x, y, z);
+
+        public override readonly string ToString() => $"({X}, {Y}, {Z})";
+
+#if UNITY_2021_2_OR_NEWER
+        public static implicit operator UnityEngine.Vector3(Vec3 v) => new(v.X, v.Y, v.Z);
+        public static implicit operator Vec3(UnityEngine.Vector3 v) => new(v.x, v.y, v.z);
+#endif
+    }
+
+    public enum State : uint
+    {
+        Connecting = 0,
+        /// <summary>In a room. Through a stall it stays so, and the frame is not live.</summary>
+        Playing = 1,
+        /// <summary>The connection was lost, and the client is making another by itself.</summary>
+        Reconnecting = 2,
+        /// <summary><see cref="Client.Ending"/> says why.</summary>
+        Ended = 3,
+    }
+
+    public readonly struct Meter
+    {
+        /// <summary>In <see cref="Names.Meters"/>.</summary>
+        public readonly uint Id;
+        public readonly int Points;
+
+        internal Meter(uint id, int points) => (Id, Points) = (id, points);
+    }
+
+    /// <summary>The state of the client, and what belongs to no figure.</summary>
+    public unsafe struct Frame
+    {
+        public const int MaxMeters = 6;
+
+        public readonly State State;
+        readonly uint live;
+        /// <summary>Ticks that the game should still submit in this frame.</summary>
+        public readonly uint Due;
+        /// <summary>The player's tick, at which the enemies that they master are shown too.</summary>
+        public readonly uint Tick;
+        /// <summary>The earlier tick at which everything else is shown.</summary>
+        public readonly uint View;
+        /// <summary>The closed gates. The lowest bit is gate 1.</summary>
+        public readonly uint Gates;
+        /// <summary>The share of the pack that has arrived, or -1 when none is being fetched.</summary>
+        public readonly float Download;
+        /// <summary>In seconds.</summary>
+        public readonly float RoundTrip;
+        fixed int meters[2 * MaxMeters];
+
+        /// <summary>False until play starts, and during a stall. Nothing harms the player then.</summary>
+        public readonly bool Live => live != 0;
+
+        /// <summary>One of the meters of the player's class. Past the last, its id is zero.</summary>
+        public readonly Meter GetMeter(int index) =>
+            (uint)index < MaxMeters ? new Meter((uint)meters[2 * index], meters[2 * index + 1]) : default;
+    }
+
+    /// <summary>Where a figure's pose comes from.</summary>
+    public enum Source : uint
+    {
+        /// <summary>This player's timeline, with no delay.</summary>
+        Own = 0,
+        /// <summary>Snapshots, at the view.</summary>
+        Remote = 1,
+        /// <summary>It has just left this timeline, and coasts harmlessly until the view catches up.</summary>
+        Ghost = 2,
+    }
+
+    public unsafe struct Figure
+    {
+        public const int MaxShown = 4;
+
+        public readonly Body Body;
+        /// <summary>An enemy's kind, or a player's class.</summary>
+        public readonly uint Kind;
+        public readonly Source Source;
+        /// <summary>Of the feet.</summary>
+        public readonly Vec3 Position;
+        /// <summary>In radians.</summary>
+        public readonly float Facing;
+        /// <summary>The facing, unless it aims apart from that.</summary>
+        public readonly float Aim;
+        /// <summary>None while it only stands or walks.</summary>
+        public readonly MotionId Motion;
+        /// <summary>The tick at which the motion began, which tells one play of it from the next.</summary>
+        public readonly uint MotionStart;
+        public readonly float MotionFrame;
+        public readonly uint MotionFrames;
+        /// <summary>Frames a tick.</summary>
+        public readonly float MotionRate;
+        public readonly int Health, MaxHealth;
+        public readonly Body Target;
+        /// <summary>Who runs it. Nobody is the server, or for a player, that they are absent.</summary>
+        public readonly Body Master;
+        fixed int shown[MaxShown];
+        readonly uint placed;
+        /// <summary>Only for this client's player: knockback to add to the next tick's movement.</summary>
+        public readonly Vec3 Push;
+
+        /// <summary>Only for this client's player: the game must move its character to its position.</summary>
+        public readonly bool Placed => placed != 0;
+
+        /// <summary>How far the motion has got, from 0 to 1: an animator's normalised time.</summary>
+        public readonly float MotionProgress => MotionFrames == 0 ? 0 : MotionFrame / MotionFrames;
+
+        /// <summary>One of the variables that its brain shows.</summary>
+        public readonly double GetShown(int index) => (uint)index < MaxShown ? shown[index] / 1000.0 : 0;
+    }
+
+    /// <summary>A projectile.</summary>
+    public readonly struct Shot
+    {
+        public readonly Attack Attack;
+        /// <summary>In <see cref="Names.Projectiles"/>.</summary>
+        public readonly uint Projectile;
+        public readonly Vec3 Position;
+        /// <summary>Where it was at the tick before. It is dangerous all the way from there.</summary>
+        public readonly Vec3 From;
+        readonly uint hostile;
+
+        /// <summary>Whether it can hurt this player.</summary>
+        public bool Hostile => hostile != 0;
+    }
+
+    public enum Shape : uint
+    {
+        /// <summary>Everything within the radius of a line, which may be one point.</summary>
+        Capsule = 0,
+        /// <summary>A slice of an upright cylinder, whose axis is the line.</summary>
+        Arc = 1,
+    }
+
+    /// <summary>A live hitbox, placed in the level.</summary>
+    public readonly struct Hitbox
+    {
+        public readonly Body Owner;
+        public readonly Shape Shape;
+        public readonly Vec3 From, To;
+        public readonly float Radius;
+        /// <summary>The middle of an arc, and how far it reaches to either side.</summary>
+        public readonly float Heading, HalfWidth;
+    }
+}

@@ -1,0 +1,299 @@
+//! What a game draws.
+
+use aggro_client::display::{Avatar, Figure, Missile, Source, Volume};
+use aggro_client::{Client, State};
+use aggro_sim::hit::{Attack, Part};
+use aggro_sim::id::BodyId;
+
+use crate::AggroBool;
+use crate::memory::Versioned;
+use crate::names::number;
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct AggroVec3 {
+    pub x: f32,
+    pub y: f32,
+    pub z: f32,
+}
+
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum AggroRole {
+    #[default]
+    Nobody = 0,
+    Player = 1,
+    Enemy = 2,
+}
+
+/// A player or an enemy. Within a role, a room never reuses an id.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct AggroBody {
+    pub role: AggroRole,
+    pub id: u32,
+}
+
+/// One hit group of one motion, or one projectile. It touches a body at most once.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct AggroAttack {
+    pub by: AggroBody,
+    /// The tick at which the motion began, or the projectile was launched.
+    pub start: u32,
+    pub is_shot: AggroBool,
+    /// Which of the motion's hit groups or shots.
+    pub part: u32,
+}
+
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum AggroState {
+    #[default]
+    Connecting = 0,
+    /// In a room. Through a stall it stays so, and the frame is not live.
+    Playing = 1,
+    /// The connection was lost, and the client is making another by itself.
+    Reconnecting = 2,
+    /// aggro_ending() says why.
+    Ended = 3,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct AggroMeter {
+    pub id: u32,
+    pub points: i32,
+}
+
+/// The state of the client, and what belongs to no figure.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct AggroFrame {
+    pub state: AggroState,
+    /// False until play starts, and during a stall. Nothing harms the player then.
+    pub live: AggroBool,
+    /// Ticks that the game should still submit in this frame.
+    pub due: u32,
+    /// The player's tick, at which the enemies that they master are shown too.
+    pub tick: u32,
+    /// The earlier tick at which everything else is shown.
+    pub view: u32,
+    /// The closed gates. The lowest bit is gate 1.
+    pub gates: u32,
+    /// The share of the pack that has arrived, or -1 when none is being fetched.
+    pub download: f32,
+    /// In seconds.
+    pub round_trip: f32,
+    /// Each meter of the player's class, then zeros.
+    pub meters: [AggroMeter; 6],
+}
+
+/// Where a figure's pose comes from.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum AggroSource {
+    /// This player's timeline, with no delay.
+    #[default]
+    Own = 0,
+    /// Snapshots, at the view.
+    Remote = 1,
+    /// It has just left this timeline, and coasts harmlessly until the view catches up.
+    Ghost = 2,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct AggroFigure {
+    pub body: AggroBody,
+    /// An enemy's kind, or a player's class.
+    pub kind: u32,
+    pub source: AggroSource,
+    /// Of the feet.
+    pub position: AggroVec3,
+    pub facing: f32,
+    /// The facing, unless it aims apart from that.
+    pub aim: f32,
+    /// Zero while it only stands or walks, and so are the next four.
+    pub motion: u32,
+    /// The tick at which the motion began, which tells one play of it from the next.
+    pub motion_start: u32,
+    /// How far the motion has got, and its length.
+    pub motion_frame: f32,
+    pub motion_frames: u32,
+    /// Frames a tick.
+    pub motion_rate: f32,
+    pub health: i32,
+    pub max_health: i32,
+    pub target: AggroBody,
+    /// Who runs it. Nobody is the server, or for a player, that they are absent.
+    pub master: AggroBody,
+    /// The variables that its brain shows, in thousandths.
+    pub shown: [i32; 4],
+    /// Only for this client's player: the game must move its character to `position`.
+    pub placed: AggroBool,
+    /// Only for this client's player: knockback to add to the next tick's movement.
+    pub push: AggroVec3,
+}
+
+/// A projectile.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct AggroShot {
+    pub attack: AggroAttack,
+    pub projectile: u32,
+    pub position: AggroVec3,
+    /// Where it was at the tick before. It is dangerous all the way from there.
+    pub from: AggroVec3,
+    /// Whether it can hurt this player.
+    pub hostile: AggroBool,
+}
+
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum AggroShape {
+    /// Everything within `radius` of the line from `from` to `to`, which may be one point.
+    #[default]
+    Capsule = 0,
+    /// A slice of an upright cylinder, whose axis runs from `from` up to `to`.
+    Arc = 1,
+}
+
+/// A live hitbox, placed in the level.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct AggroHitbox {
+    pub owner: AggroBody,
+    pub shape: AggroShape,
+    pub from: AggroVec3,
+    pub to: AggroVec3,
+    pub radius: f32,
+    /// The middle of an arc, and how far it reaches to either side.
+    pub heading: f32,
+    pub half_width: f32,
+}
+
+impl Versioned for AggroFrame {
+    const FIRST_SIZE: usize = 80;
+}
+
+impl Versioned for AggroFigure {
+    const FIRST_SIZE: usize = 112;
+}
+
+impl Versioned for AggroShot {
+    const FIRST_SIZE: usize = 52;
+}
+
+impl Versioned for AggroHitbox {
+    const FIRST_SIZE: usize = 48;
+}
+
+impl From<[f32; 3]> for AggroVec3 {
+    fn from([x, y, z]: [f32; 3]) -> AggroVec3 {
+        AggroVec3 { x, y, z }
+    }
+}
+
+impl From<BodyId> for AggroBody {
+    fn from(body: BodyId) -> AggroBody {
+        match body {
+            BodyId::Player(player) => AggroBody { role: AggroRole::Player, id: player.0 },
+            BodyId::Enemy(enemy) => AggroBody { role: AggroRole::Enemy, id: enemy.0 },
+        }
+    }
+}
+
+impl From<Attack> for AggroAttack {
+    fn from(Attack { by, start, part }: Attack) -> AggroAttack {
+        let (Part::Group(index) | Part::Shot(index)) = part;
+        let is_shot = matches!(part, Part::Shot(_)).into();
+        AggroAttack { by: by.into(), start: start.0, is_shot, part: index.into() }
+    }
+}
+
+impl AggroFrame {
+    pub(crate) fn of(client: &Client) -> AggroFrame {
+        let display = client.display();
+        let meters = display.me.as_ref().map(|me| me.meters).unwrap_or_default();
+        let meter = |(id, points)| AggroMeter { id: number(id), points };
+        AggroFrame {
+            state: match client.state() {
+                State::Playing => AggroState::Playing,
+                State::Reconnecting => AggroState::Reconnecting,
+                State::Ended => AggroState::Ended,
+                _ => AggroState::Connecting,
+            },
+            live: display.live.into(),
+            due: client.due(),
+            tick: display.tick.0,
+            view: display.view.0,
+            gates: display.gates,
+            download: client.download().unwrap_or(-1.0),
+            round_trip: client.stats().round_trip.as_secs_f32(),
+            meters: meters.map(|held| held.map(meter).unwrap_or_default()),
+        }
+    }
+}
+
+impl AggroFigure {
+    pub(crate) fn of(figure: &Figure, client: &Client) -> AggroFigure {
+        let mut shown = AggroFigure {
+            body: figure.id.into(),
+            kind: u32::from(figure.kind) + 1,
+            source: match figure.source {
+                Source::Own => AggroSource::Own,
+                Source::Ghost => AggroSource::Ghost,
+                _ => AggroSource::Remote,
+            },
+            position: figure.position.into(),
+            facing: figure.facing,
+            aim: figure.aim.unwrap_or(figure.facing),
+            health: figure.health,
+            max_health: figure.max_health,
+            target: figure.target.map(Into::into).unwrap_or_default(),
+            master: figure.master.map(|id| BodyId::Player(id).into()).unwrap_or_default(),
+            shown: figure.shown,
+            ..AggroFigure::default()
+        };
+        if let Some(animation) = figure.animation {
+            (shown.motion, shown.motion_start) = (number(animation.motion), animation.start.0);
+            (shown.motion_frame, shown.motion_rate) = (animation.frame, animation.rate);
+            shown.motion_frames = client.motion_frames(animation.motion).unwrap_or(1).into();
+        }
+        shown
+    }
+
+    pub(crate) fn of_avatar(me: &Avatar, client: &Client) -> AggroFigure {
+        let (placed, push) = (me.placed.into(), me.push.into());
+        AggroFigure { placed, push, ..AggroFigure::of(&me.figure, client) }
+    }
+}
+
+impl AggroShot {
+    pub(crate) fn of(shot: &Missile) -> AggroShot {
+        AggroShot {
+            attack: shot.attack.into(),
+            projectile: number(shot.projectile),
+            position: shot.position.into(),
+            from: shot.from.into(),
+            hostile: shot.hostile.into(),
+        }
+    }
+}
+
+impl AggroHitbox {
+    pub(crate) fn of(owner: BodyId, volume: Volume) -> Option<AggroHitbox> {
+        let (shape, from, to, radius, heading, half_width) = match volume {
+            Volume::Capsule { from, to, radius } => {
+                (AggroShape::Capsule, from, to, radius, 0.0, 0.0)
+            }
+            Volume::Arc { base: [x, y, z], radius, height, heading, half_width } => {
+                (AggroShape::Arc, [x, y, z], [x, y + height, z], radius, heading, half_width)
+            }
+            _ => return None,
+        };
+        let (owner, from, to) = (owner.into(), from.into(), to.into());
+        Some(AggroHitbox { owner, shape, from, to, radius, heading, half_width })
+    }
+}

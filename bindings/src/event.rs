@@ -1,0 +1,166 @@
+//! What a game reacts to.
+
+use std::ffi::c_char;
+
+use aggro_client::event::{Closure, Contact, Event, Outcome};
+use aggro_sim::id::BodyId;
+
+use crate::display::{AggroAttack, AggroBody};
+use crate::handle::{AggroClient, with};
+use crate::memory::{self, Out, Versioned};
+use crate::status::AggroStatus;
+use crate::{AGGRO_MAX_NAME, AggroBool};
+
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum AggroEventKind {
+    #[default]
+    None = 0,
+    /// An attack by or on this player has ended, on this screen. The same `contact` later comes
+    /// back confirmed or retracted. In all three, `body` is the victim and `value` the damage.
+    Predicted = 1,
+    /// The server's verdict. One that was never predicted has a `contact` of its own.
+    Confirmed = 2,
+    Retracted = 3,
+    /// This player has become the master of `body`, or has ceased to be.
+    Granted = 4,
+    Released = 5,
+    /// The server closed this player's timeline, and play goes on from its copy. `text` is why:
+    /// behind, unapplied, view, desync or disconnected.
+    Reset = 6,
+    /// `text` is the name of the player `body`.
+    Joined = 7,
+    Left = 8,
+    Died = 9,
+    /// A dead player lives again, by a revival or a respawn.
+    Revived = 10,
+    /// The encounter has begun. A new connection is told this, the wave, the phases and the ending.
+    Started = 11,
+    /// `value` counts from 1.
+    Wave = 12,
+    /// The boss `body` has entered the phase named `text`.
+    Phase = 13,
+    Won = 14,
+    Wiped = 15,
+    /// The encounter has been set up again, and waits to start.
+    Restarted = 16,
+    /// The enemy `body` gave the pack's signal named `text`, with `value` in thousandths.
+    Custom = 17,
+}
+
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum AggroOutcome {
+    #[default]
+    None = 0,
+    Hit = 1,
+    Evaded = 2,
+    Guarded = 3,
+    Parried = 4,
+    Missed = 5,
+}
+
+/// Fields that its kind does not use are zero.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AggroEvent {
+    pub kind: AggroEventKind,
+    pub value: i32,
+    pub body: AggroBody,
+    pub contact: u64,
+    pub attack: AggroAttack,
+    pub outcome: AggroOutcome,
+    /// Which of the pack's hits it was: equal hits have equal ids.
+    pub hit: u32,
+    /// The server judged it against the player's last body, after too many stalls under attack.
+    pub absent: AggroBool,
+    pub text: [c_char; AGGRO_MAX_NAME],
+}
+
+impl Versioned for AggroEvent {
+    const FIRST_SIZE: usize = 184;
+}
+
+impl Default for AggroEvent {
+    fn default() -> AggroEvent {
+        AggroEvent::new(AggroEventKind::None, None, 0, "")
+    }
+}
+
+impl AggroEvent {
+    fn new(kind: AggroEventKind, body: Option<BodyId>, value: i32, text: &str) -> AggroEvent {
+        let (contact, attack, outcome, hit, absent) = Default::default();
+        let (body, text) = (body.map(Into::into).unwrap_or_default(), memory::name(text));
+        AggroEvent { kind, value, body, contact, attack, outcome, hit, absent, text }
+    }
+
+    fn of_contact(kind: AggroEventKind, contact: Contact) -> AggroEvent {
+        AggroEvent {
+            contact: contact.id,
+            attack: contact.attack.into(),
+            outcome: match contact.outcome {
+                Outcome::Hit => AggroOutcome::Hit,
+                Outcome::Evaded => AggroOutcome::Evaded,
+                Outcome::Guarded => AggroOutcome::Guarded,
+                Outcome::Parried => AggroOutcome::Parried,
+                Outcome::Missed => AggroOutcome::Missed,
+            },
+            hit: crate::names::number(contact.hit),
+            absent: contact.absent.into(),
+            ..AggroEvent::new(kind, Some(contact.victim), contact.damage, "")
+        }
+    }
+
+    /// `None` for an event that the ABI has no kind for.
+    fn of(event: Event) -> Option<AggroEvent> {
+        use AggroEventKind as Kind;
+        let (enemy, player) = (|id| Some(BodyId::Enemy(id)), |id| Some(BodyId::Player(id)));
+        let about = |kind, body| AggroEvent::new(kind, body, 0, "");
+        Some(match event {
+            Event::Predicted(contact) => AggroEvent::of_contact(Kind::Predicted, contact),
+            Event::Confirmed(contact) => AggroEvent::of_contact(Kind::Confirmed, contact),
+            Event::Retracted(contact) => AggroEvent::of_contact(Kind::Retracted, contact),
+            Event::Granted(id) => about(Kind::Granted, enemy(id)),
+            Event::Released(id) => about(Kind::Released, enemy(id)),
+            Event::Reset(cause) => AggroEvent::new(Kind::Reset, None, 0, word(cause)),
+            Event::Joined(id, name) => AggroEvent::new(Kind::Joined, player(id), 0, &name),
+            Event::Left(id) => about(Kind::Left, player(id)),
+            Event::Died(body) => about(Kind::Died, Some(body)),
+            Event::Revived(id) => about(Kind::Revived, player(id)),
+            Event::Started => about(Kind::Started, None),
+            Event::Wave(wave) => AggroEvent::new(Kind::Wave, None, wave.into(), ""),
+            Event::Phase(id, name) => AggroEvent::new(Kind::Phase, enemy(id), 0, &name),
+            Event::Won => about(Kind::Won, None),
+            Event::Wiped => about(Kind::Wiped, None),
+            Event::Restarted => about(Kind::Restarted, None),
+            Event::Custom { enemy: id, name, thousandths } => {
+                AggroEvent::new(Kind::Custom, enemy(id), thousandths, &name)
+            }
+            _ => return None,
+        })
+    }
+}
+
+fn word(cause: Closure) -> &'static str {
+    match cause {
+        Closure::Behind => "behind",
+        Closure::Unapplied => "unapplied",
+        Closure::View => "view",
+        Closure::Desync => "desync",
+        Closure::Disconnected => "disconnected",
+    }
+}
+
+/// Takes the oldest event, or gives nothing. Only the newest 4,096 wait.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aggro_poll_event(
+    client: *mut AggroClient,
+    event: *mut AggroEvent,
+    size: usize,
+) -> AggroStatus {
+    with(client, |client| {
+        // SAFETY: by the contract.
+        let out = unsafe { Out::sized(event, size, 1, "event")? };
+        out.give(std::iter::from_fn(|| client.poll_event()).find_map(AggroEvent::of))
+    })
+}

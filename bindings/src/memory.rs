@@ -1,0 +1,137 @@
+//! Every read and write of the caller's memory. Its structs may be of an older or a newer version
+//! than ours, and need not be aligned. Each function relies on the contract in the crate's root.
+
+use std::ffi::{CStr, c_char};
+use std::mem::MaybeUninit;
+
+use crate::AGGRO_MAX_NAME;
+use crate::status::{AggroStatus, Answer, Fault};
+
+/// No version of a struct will be larger, so a larger size is a mistake.
+const MAX_SIZE: usize = 4096;
+
+/// A struct that later versions may lengthen.
+pub(crate) trait Versioned: Copy {
+    /// Its size in version 1 of the ABI.
+    const FIRST_SIZE: usize;
+}
+
+/// # Safety
+/// Any bytes are a valid value.
+pub(crate) unsafe trait Given: Versioned {}
+
+fn null(what: &str) -> Fault {
+    AggroStatus::BadArgument.because(format!("`{what}` is null"))
+}
+
+fn check_size<T: Versioned>(size: usize, what: &str) -> Result<(), Fault> {
+    const { assert!(T::FIRST_SIZE <= size_of::<T>()) };
+    if (T::FIRST_SIZE..=MAX_SIZE).contains(&size) {
+        return Ok(());
+    }
+    let ours = size_of::<T>();
+    Err(AggroStatus::BadArgument.because(format!("the size of `{what}` is {ours}, not {size}")))
+}
+
+/// Fields that the caller lacks are zero. Those that we lack must be.
+pub(crate) unsafe fn read<T: Given>(from: *const T, size: usize, what: &str) -> Result<T, Fault> {
+    check_size::<T>(size, what)?;
+    // SAFETY: by the contract.
+    let bytes = unsafe { bytes(from.cast(), size, what)? };
+    let (known, newer) = bytes.split_at(size.min(size_of::<T>()));
+    if newer.iter().any(|byte| *byte != 0) {
+        let message = format!("`{what}` sets a field that this library is too old to know");
+        return Err(AggroStatus::Unsupported.because(message));
+    }
+    let mut value = MaybeUninit::<T>::zeroed();
+    // SAFETY: `known` is no longer than a `T`, for which any bytes will do.
+    unsafe {
+        value.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(known.as_ptr(), known.len());
+        Ok(value.assume_init())
+    }
+}
+
+pub(crate) unsafe fn bytes<'a>(
+    from: *const u8,
+    size: usize,
+    what: &str,
+) -> Result<&'a [u8], Fault> {
+    if from.is_null() {
+        return Err(null(what));
+    }
+    // SAFETY: by the contract.
+    Ok(unsafe { std::slice::from_raw_parts(from, size) })
+}
+
+/// An empty string counts as none, which is what an engine's unset text field gives.
+pub(crate) unsafe fn text(from: *const c_char, what: &str) -> Result<Option<String>, Fault> {
+    if from.is_null() {
+        return Ok(None);
+    }
+    // SAFETY: by the contract.
+    let text = unsafe { CStr::from_ptr(from) }.to_str();
+    let text =
+        text.map_err(|_| AggroStatus::BadArgument.because(format!("`{what}` is not UTF-8")))?;
+    Ok((!text.is_empty()).then(|| text.to_owned()))
+}
+
+pub(crate) unsafe fn needed_text(from: *const c_char, what: &str) -> Result<String, Fault> {
+    // SAFETY: by the contract.
+    let text = unsafe { text(from, what)? };
+    text.ok_or_else(|| AggroStatus::BadArgument.because(format!("`{what}` is null or empty")))
+}
+
+/// Cut, if need be, between two characters.
+pub(crate) fn name(text: &str) -> [c_char; AGGRO_MAX_NAME] {
+    let text = &text.as_bytes()[..text.floor_char_boundary(AGGRO_MAX_NAME - 1)];
+    std::array::from_fn(|at| text.get(at).map_or(0, |byte| *byte as c_char))
+}
+
+/// Where a result goes. It is checked before the call changes anything.
+pub(crate) struct Out<T> {
+    at: *mut T,
+    size: usize,
+    capacity: usize,
+}
+
+impl<T: Copy> Out<T> {
+    /// For a type that never grows.
+    pub unsafe fn fixed(at: *mut T, capacity: usize, what: &str) -> Result<Out<T>, Fault> {
+        if at.is_null() && capacity > 0 {
+            return Err(null(what));
+        }
+        Ok(Out { at, size: size_of::<T>(), capacity })
+    }
+
+    pub unsafe fn sized(at: *mut T, size: usize, capacity: usize, what: &str) -> Result<Self, Fault>
+    where
+        T: Versioned,
+    {
+        if capacity > 0 {
+            check_size::<T>(size, what)?;
+        }
+        // SAFETY: by the contract.
+        Ok(Out { size, ..unsafe { Out::fixed(at, capacity, what)? } })
+    }
+
+    /// Writes as many as fit, with zero in the fields that we lack, and counts them all.
+    pub fn fill(&self, values: impl IntoIterator<Item = T>) -> usize {
+        let (known, mut count) = (self.size.min(size_of::<T>()), 0);
+        for value in values {
+            if count < self.capacity {
+                // SAFETY: whoever made this vouched for `capacity` places of `size` bytes.
+                unsafe {
+                    let to = self.at.cast::<u8>().add(count * self.size);
+                    to.copy_from_nonoverlapping((&raw const value).cast(), known);
+                    to.add(known).write_bytes(0, self.size - known);
+                }
+            }
+            count += 1;
+        }
+        count
+    }
+
+    pub fn give(&self, value: Option<T>) -> Answer {
+        Ok(AggroStatus::ok_if(self.fill(value) > 0))
+    }
+}
