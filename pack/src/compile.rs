@@ -6,7 +6,7 @@ use aggro_sim::brain::Registry;
 use aggro_sim::pack::{Pack, PackData};
 
 use crate::book::Book;
-use crate::brain::BrainMap;
+use crate::brain::{BrainMap, Site};
 use crate::context::Cx;
 use crate::diagnostic::Diagnostics;
 use crate::difficulty::{self, Difficulty};
@@ -25,6 +25,8 @@ pub struct Checked {
     /// The pack's own tests.
     pub tests: Vec<Test>,
     pub brain_map: BrainMap,
+    /// The conditions that promise a target to what they guard, even in a pack with errors.
+    pub target_guards: Vec<Site>,
 }
 
 impl Checked {
@@ -40,7 +42,13 @@ pub fn check(sources: &Sources, registry: &Registry) -> Checked {
     let compiled = Book::read(sources, &report)
         .and_then(|book| compile(&Cx { sources, registry, report: &report, book: &book }));
     let brain_map = BrainMap::new(report.brain_spans.take(), &report);
-    Checked { diagnostics: report.finish(), brain_map, ..compiled.unwrap_or_default() }
+    let target_guards = Site::all(report.target_guards.take(), &report);
+    Checked {
+        diagnostics: report.finish(),
+        brain_map,
+        target_guards,
+        ..compiled.unwrap_or_default()
+    }
 }
 
 /// Reads a folder and checks it.

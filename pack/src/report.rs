@@ -98,6 +98,8 @@ pub struct Report {
     spent: Cell<usize>,
     /// Where each compiled node was written, by difficulty and brain.
     pub brain_spans: RefCell<Vec<Vec<Vec<Span>>>>,
+    /// The conditions that hold only when there is a target.
+    pub target_guards: RefCell<std::collections::BTreeSet<Span>>,
 }
 
 impl Report {

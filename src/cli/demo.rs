@@ -11,6 +11,7 @@ use aggro_room::feed::Happening;
 use aggro_server::{Config, RoomView, Rooms, Server};
 use aggro_sim::brain::Registry;
 use aggro_sim::id::{BodyId, EnemyId, KindId};
+use aggro_studio::{Options, Studio};
 use aggro_transport::relay::{Impairment, Relay};
 
 use super::crowd::Crowd;
@@ -73,7 +74,11 @@ impl Demo {
             self.encounter
         ));
         say("Each enemy runs on the machine of the player that it targets: its master.");
-        say(format!("The room, as JSON: http://{}/v1/rooms/{ROOM}\n", server.admin_address()));
+        say(format!("The room, as JSON: http://{}/v1/rooms/{ROOM}", server.admin_address()));
+        let admin = Some(server.admin_address().to_string());
+        let options = Options { admin, ..Options::default() };
+        let studio = Studio::start((Ipv4Addr::LOCALHOST, 0).into(), options, registry.clone())?;
+        say(format!("Watch it, fight it and edit it in the studio: {}#watch\n", studio.url()));
 
         let end = self.seconds.map_or(Duration::MAX, |seconds| Duration::from_secs(seconds.into()));
         let mut story = Story { began: Instant::now(), told: HashMap::new(), cursor: 0 };

@@ -15,6 +15,7 @@ mod serve;
 mod settings;
 mod signals;
 mod simulate;
+mod studio;
 mod swarm;
 mod test;
 mod token;
@@ -36,6 +37,7 @@ enum Aggro {
     Test(test::Test),
     Build(build::Build),
     Nodes(nodes::Nodes),
+    Studio(studio::Studio),
     Token(token::Token),
 }
 
@@ -59,6 +61,7 @@ pub fn run(registry: Registry) -> ExitCode {
         Aggro::Test(command) => command.run(&registry),
         Aggro::Build(command) => command.run(&registry),
         Aggro::Nodes(command) => command.run(&registry),
+        Aggro::Studio(command) => command.run(&registry),
         Aggro::Token(command) => command.run(),
     })
 }

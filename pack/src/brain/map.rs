@@ -24,6 +24,13 @@ pub struct Site {
     pub range: Range<u32>,
 }
 
+impl Site {
+    pub(crate) fn all(spans: impl IntoIterator<Item = Span>, report: &Report) -> Vec<Site> {
+        let map = BrainMap::new(vec![vec![spans.into_iter().collect()]], report);
+        map.0.into_iter().flatten().flatten().collect()
+    }
+}
+
 impl BrainMap {
     /// Each node of one brain, in order of id.
     pub fn nodes(&self, difficulty: DifficultyId, brain: BrainId) -> &[Site] {

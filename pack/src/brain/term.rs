@@ -229,6 +229,9 @@ impl Builder<'_> {
                 Problem::new("this never holds, so what it guards can never run", hint),
             );
         }
+        if term.is_some_and(Term::needs_player) {
+            self.cx.target_guards.borrow_mut().insert(value.span);
+        }
         term.unwrap_or(Term {
             alone: Some(false),
             ..Term::new(Code::Written(ExprId(0)), Type::Flag, value.span)

@@ -1,0 +1,120 @@
+// Starts the real program on a pack of its own, and opens its page in headless Chromium.
+
+import assert from "node:assert/strict";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { after, before } from "node:test";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { chromium } from "playwright-core";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const programs = join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug");
+/** Only a failure waits this long. */
+const PATIENCE_MS = 90_000;
+
+function findChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const found = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  return process.env.CHROMIUM ?? found.find(existsSync) ?? assert.fail("put chromium on PATH, or name it in CHROMIUM");
+}
+
+let browser;
+before(async () => {
+  browser = await chromium.launch({
+    executablePath: findChromium(),
+    chromiumSandbox: false,
+    args: ["--disable-gpu", "--disable-quic"],
+  });
+});
+after(() => browser?.close());
+
+/** Runs a program to its end, and gives what it printed. It throws if that fails. */
+export async function run(program, ...args) {
+  return (await promisify(execFile)(join(programs, program), args, { timeout: PATIENCE_MS })).stdout;
+}
+
+/** A folder that lasts as long as the test, with a copy of a shipped pack in it if one is named. */
+export function folder(t, shipped) {
+  const path = mkdtempSync(join(tmpdir(), "aggro-studio-"));
+  t.after(() => rmSync(path, { recursive: true, force: true }));
+  if (shipped) cpSync(join(root, "packs", shipped), path, { recursive: true });
+  return path;
+}
+
+/** Runs `aggro` for as long as the test, and opens the studio whose address it prints. Any error in the page's console fails the test. */
+export async function launch(t, ...args) {
+  const child = spawn(join(programs, "aggro"), args, { stdio: ["ignore", "pipe", "inherit"] });
+  const [errors, exited] = [[], once(child, "exit")];
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  t.after(async () => {
+    await page.close();
+    child.kill("SIGKILL");
+    await exited;
+    assert.deepEqual(errors, []);
+  });
+  page.setDefaultTimeout(PATIENCE_MS);
+  page.on("console", (message) => ["error", "warning"].includes(message.type()) && errors.push(message.text()));
+  page.on("pageerror", (error) => errors.push(error.stack));
+  const printed = new Promise((resolve) =>
+    createInterface(child.stdout).on(
+      "line",
+      (line) => /http:\S+\/(#\w+)?$/.test(line) && resolve(/http:\S+$/.exec(line)[0]),
+    ),
+  );
+  await page.goto(
+    await Promise.race([printed, exited.then(() => assert.fail("aggro ended without printing an address"))]),
+  );
+  await settled(page);
+  return page;
+}
+
+export function openStudio(t, pack, ...options) {
+  return launch(t, "studio", pack, "--listen", "127.0.0.1:0", ...options);
+}
+
+/** Waits until the page shows the result of all that has been asked of it. */
+export function settled(page) {
+  return page.locator("body[aria-busy=false]").waitFor();
+}
+
+export async function press(page, name) {
+  await page.getByRole("button", { name, exact: typeof name === "string" }).click();
+  await settled(page);
+}
+
+export async function type(page, label, value) {
+  await page.getByLabel(label, { exact: true }).fill(value);
+  await page.getByLabel(label, { exact: true }).press("Enter");
+  await settled(page);
+}
+
+/** Opens a part of the pack, even in a group that is closed. */
+export async function show(page, id) {
+  await page.getByLabel("Filter the pack").fill(id);
+  await press(page, id);
+  await page.getByLabel("Filter the pack").fill("");
+}
+
+export function node(page, word) {
+  return page.locator(`.node[data-word="${word}"]`);
+}
+
+/** Drags from the middle of one thing to a share of the way down another. */
+export async function dragTo(page, from, to, share = 0.5) {
+  const [start, end] = [await from.boundingBox(), await to.boundingBox()];
+  await page.mouse.move(start.x + Math.min(20, start.width / 2), start.y + start.height / 2);
+  await page.mouse.down();
+  await page.mouse.move(end.x + end.width / 2, end.y + end.height * share, { steps: 3 });
+  await page.mouse.up();
+  await settled(page);
+}
+
+/** Keeps a picture of the page, if SCREENSHOTS names a folder. */
+export async function picture(page, name) {
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+}

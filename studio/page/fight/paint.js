@@ -1,0 +1,173 @@
+// Draws a level and its bodies from above, in metres: x to the right, and z up the screen.
+
+/** @import { Body, Insight, Patch, Plan, Point } from "../types.js" */
+/** @typedef {CanvasRenderingContext2D} Pen */
+
+const TAU = Math.PI * 2;
+
+/** A facing as the canvas's angle. @param {number} facing */
+const turn = (facing) => Math.PI / 2 - facing;
+
+/** @param {Point[]} points @param {Path2D} [path] */
+function trace(points, path = new Path2D()) {
+  points.forEach(([x, , z], at) => (at ? path.lineTo(x, z) : path.moveTo(x, z)));
+  return path;
+}
+
+/** @param {Point} at @param {number} radius @param {number} [heading] @param {number} [halfWidth] */
+function sector([x, , z], radius, heading = 0, halfWidth = Math.PI) {
+  const path = new Path2D();
+  if (halfWidth < Math.PI - 0.01) path.moveTo(x, z);
+  path.arc(x, z, Math.max(0, radius), turn(heading) - halfWidth, turn(heading) + halfWidth);
+  path.closePath();
+  return path;
+}
+
+/** @param {Patch} patch */
+function outline(patch) {
+  if (patch.shape === "arc") return sector(patch.base, patch.radius, patch.heading, patch.half_width);
+  const [path, [ax, , az], [bx, , bz]] = [new Path2D(), patch.from, patch.to];
+  const side = Math.atan2(bz - az, bx - ax) + Math.PI / 2;
+  path.arc(ax, az, patch.radius, side, side + Math.PI);
+  path.arc(bx, bz, patch.radius, side + Math.PI, side + TAU);
+  path.closePath();
+  return path;
+}
+
+/** @param {Point} from @param {number} heading @param {number} length @returns {Point} */
+function ahead([x, y, z], heading, length) {
+  return [x + Math.sin(heading) * length, y, z + Math.cos(heading) * length];
+}
+
+/** A level's shapes, made once. Floors are grouped by height, and the higher are lighter. @param {Plan} plan */
+export function survey(plan) {
+  /** @type {Map<number, Path2D>} */
+  const storeys = new Map();
+  for (const corners of plan.floor) {
+    const height = Math.round(((corners[0][1] + corners[1][1] + corners[2][1]) / 3) * 2) / 2;
+    storeys.set(height, trace(corners, storeys.get(height)));
+  }
+  const lines = (/** @type {Point[][]} */ all) => all.reduce((path, ends) => trace(ends, path), new Path2D());
+  return {
+    plan,
+    storeys: [...storeys].sort(([a], [b]) => a - b),
+    floor: lines(plan.floor),
+    walls: lines(plan.walls),
+    jumps: lines(plan.jumps),
+  };
+}
+
+export class Painter {
+  /** @param {Pen} pen @param {number} pixel Metres to a pixel. */
+  constructor(pen, pixel) {
+    this.pen = pen;
+    this.pixel = pixel;
+  }
+
+  /** @param {Path2D} path @param {string} colour @param {number} [alpha] */
+  #fill(path, colour, alpha = 1) {
+    Object.assign(this.pen, { fillStyle: colour, globalAlpha: alpha });
+    this.pen.fill(path);
+  }
+
+  /** @param {Path2D} path @param {string} colour @param {number} pixels @param {number} [alpha] @param {number[]} [dashes] */
+  #stroke(path, colour, pixels, alpha = 1, dashes = []) {
+    Object.assign(this.pen, {
+      strokeStyle: colour,
+      globalAlpha: alpha,
+      lineWidth: pixels * this.pixel,
+      lineCap: "round",
+      lineJoin: "round",
+    });
+    this.pen.setLineDash(dashes.map((dash) => dash * this.pixel));
+    this.pen.stroke(path);
+  }
+
+  /** @param {ReturnType<typeof survey>} level @param {number} closed @param {number[]} visible Least x and z, then greatest. */
+  level({ plan, storeys, walls, jumps }, closed, [left, bottom, right, top]) {
+    for (const [height, path] of storeys)
+      this.#fill(path, `hsl(220 17% ${Math.min(32, 16 + (height - storeys[0][0]) * 3.5)}%)`);
+    const [grid, step] = [new Path2D(), this.pixel > 0.5 ? 50 : 5];
+    for (let x = Math.ceil(left / step) * step; x < right; x += step)
+      trace(
+        [
+          [x, 0, bottom],
+          [x, 0, top],
+        ],
+        grid,
+      );
+    for (let z = Math.ceil(bottom / step) * step; z < top; z += step)
+      trace(
+        [
+          [left, 0, z],
+          [right, 0, z],
+        ],
+        grid,
+      );
+    this.#stroke(grid, "#ffffff", 1, 0.04);
+    this.#stroke(walls, "#66738c", 1.5);
+    this.#stroke(jumps, "#9fb0cc", 1.5, 0.7, [2, 5]);
+    plan.gates.forEach((ends, bit) =>
+      (closed >>> bit) & 1
+        ? this.#stroke(trace(ends), "#e0a458", 4)
+        : this.#stroke(trace(ends), "#e0a458", 1, 0.5, [3, 4]),
+    );
+    for (const [, at] of plan.markers) this.#stroke(sector(at, 2.5 * this.pixel), "#66738c", 1);
+    for (const [, at] of plan.items)
+      this.#fill(trace([0, 1, 2, 3].map((corner) => ahead(at, (corner * TAU) / 4, 4 * this.pixel))), "#c8b27a", 0.8);
+  }
+
+  /** @param {Body} body @param {Insight} insight */
+  senses({ position, facing }, { hearing, sight, sight_half_width }) {
+    this.#fill(sector(position, sight, facing, sight_half_width), "#ffffff", 0.035);
+    this.#stroke(sector(position, hearing), "#ffffff", 1, 0.2, [2, 5]);
+  }
+
+  /** What lies on the ground: its path, its wind-up and its hitboxes. @param {Body} body @param {string} colour @param {boolean} selected */
+  intent(body, colour, selected) {
+    const danger = body.enemy === null ? colour : "#ff5d5d";
+    if (body.path.length && body.health > 0)
+      this.#stroke(trace([body.position, ...body.path]), colour, selected ? 2 : 1, selected ? 0.9 : 0.35, [4, 5]);
+    const windUp = body.wind_up ?? 0;
+    for (const path of body.enemy === null ? [] : body.coming.map(outline)) {
+      this.#fill(path, "#ffb020", 0.06 + windUp * 0.26);
+      this.#stroke(path, "#ffb020", 1.25, 0.4 + windUp * 0.6);
+    }
+    if (body.wind_up !== null && body.coming.length === 0) {
+      this.#stroke(
+        trace([body.position, ahead(body.position, body.aim ?? body.facing, 2 + windUp * 5)]),
+        "#ffb020",
+        1.5,
+        0.3 + windUp * 0.6,
+      );
+    }
+    for (const path of body.hitboxes.map(outline)) {
+      this.#fill(path, danger, 0.5);
+      this.#stroke(path, danger, 1.5);
+    }
+  }
+
+  /** @param {Body} body @param {string} colour @param {boolean} selected */
+  body(body, colour, selected) {
+    const { position, facing } = body;
+    const radius = Math.max(body.radius, 3.5 * this.pixel);
+    const [disc, isPlayer] = [sector(position, radius), body.enemy === null];
+    const alpha = body.health <= 0 ? 0.2 : isPlayer && body.master === null ? 0.35 : 1;
+    const nose = trace([
+      ahead(position, facing - 0.75, radius),
+      ahead(position, facing, radius * 1.35 + 3 * this.pixel),
+      ahead(position, facing + 0.75, radius),
+    ]);
+    this.#fill(nose, isPlayer ? "#ffffff" : colour, alpha);
+    this.#fill(disc, colour, alpha * (body.invulnerable ? 0.35 : 1));
+    if (isPlayer) this.#stroke(disc, "#ffffff", 2, alpha, body.invulnerable ? [2, 4] : []);
+    else this.#fill(sector(position, radius * 0.55), "#11141a", alpha * 0.85);
+    if (body.aim !== null) this.#stroke(trace([position, ahead(position, body.aim, radius * 1.7)]), colour, 3.5, alpha);
+    if (selected) this.#stroke(sector(position, radius + 6 * this.pixel), "#ffffff", 1.5, 0.9, [5, 4]);
+  }
+
+  /** @param {Point[]} ends */
+  shot(ends) {
+    this.#stroke(trace(ends), "#ff8a65", 3.5);
+  }
+}

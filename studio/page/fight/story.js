@@ -1,0 +1,48 @@
+// A room's events, in words.
+
+/** @import { FeedEvent } from "../types.js" */
+import { h } from "../dom.js";
+
+const KEPT = 5;
+
+/** @param {number} tick */
+export function clock(tick) {
+  return `${Math.floor(tick / 3600)}:${(Math.floor((tick % 3600) / 6) / 10).toFixed(1).padStart(4, "0")}`;
+}
+
+/** Nothing, for an event that is too common to tell. @param {FeedEvent} event */
+function words(event) {
+  const { player, enemy, body } = event;
+  /** @type {Record<string, () => string>} */
+  const tellers = {
+    handoff: () => `#${enemy} handed from ${event.from ?? "server"} to ${event.to ?? "server"}`,
+    absent: () =>
+      `${player} stalled; the server took over ${event.enemies} ${event.enemies === 1 ? "enemy" : "enemies"}`,
+    present: () => `${player} entered play`,
+    left: () => `${player} left`,
+    died: () => `${body?.player ?? `${body?.kind} #${body?.enemy}`} died`,
+    phase: () => `${event.kind} #${enemy} entered phase ${event.phase}`,
+    custom: () => `#${enemy} emitted ${event.name}`,
+    stuck: () => `${event.kind} #${enemy} found no way`,
+    gate: () => `${event.gate} ${event.closed ? "closed" : "opened"}`,
+    wave: () => `Wave ${event.wave}`,
+    won: () => "The players won",
+    wiped: () => "The players were wiped out",
+  };
+  return Object.hasOwn(tellers, event.type) ? tellers[event.type]() : "";
+}
+
+/** The latest that are worth telling. A takeover outlasts the handoffs that it causes. @param {FeedEvent[]} kept @param {FeedEvent[]} fresh */
+export function remember(kept, fresh) {
+  const all = [...kept, ...fresh.filter(words)];
+  const takeover = all.findLast((event) => event.type === "absent" && all[all.length - 1].tick - event.tick < 300);
+  const last = all.slice(-KEPT);
+  return takeover && !last.includes(takeover) ? [takeover, ...last.slice(1)] : last;
+}
+
+/** @param {FeedEvent[]} events */
+export function story(events) {
+  return events.map((event) =>
+    h("div", event.type === "absent" ? "warning" : "", h("span", "muted", clock(event.tick)), words(event)),
+  );
+}

@@ -1,0 +1,191 @@
+//! A node's parameters as a form: those that it may take, and any others that it was given.
+
+use aggro_pack::brain_syntax;
+use aggro_pack::outline::{Line, Word};
+use aggro_sim::brain::{Param, ParamKind, Role, Unit};
+use serde::Serialize;
+
+use super::Author;
+use super::node::{Above, Meaning, Sort};
+use crate::analysis::Problem;
+use crate::edit::{Edit, Slot};
+use crate::key::{Key, title};
+
+#[derive(Clone, Default, Serialize)]
+pub struct Field {
+    pub name: String,
+    pub value: String,
+    /// What holds while it is empty.
+    pub default: String,
+    pub doc: &'static str,
+    /// Its type, in words.
+    pub kind: String,
+    pub required: bool,
+    /// The only values that it takes.
+    pub choices: Vec<String>,
+    /// The list in the index that it names one of.
+    pub names: Option<&'static str>,
+    pub expression: bool,
+    pub problems: Vec<Problem>,
+    /// `None` if it cannot be changed here.
+    pub edit: Option<Edit>,
+    /// What emptying it does, if not `edit` with no value.
+    pub clear: Option<Edit>,
+}
+
+const WEIGHT: Param =
+    Param::new("weight", ParamKind::Amount(Unit::Plain), "Its share of the draws.").or("1");
+
+fn unit(unit: Unit) -> &'static str {
+    match unit {
+        Unit::Plain => "number",
+        Unit::Metres => "metres",
+        Unit::Ticks => "ticks, or 2s",
+        Unit::Percent => "percent",
+        Unit::Degrees => "degrees",
+    }
+}
+
+/// A line's values, each given to one field.
+struct Form<'a> {
+    author: Author<'a>,
+    key: &'a Key,
+    line: &'a Line,
+    next_arg: usize,
+    taken: Vec<&'a str>,
+    fields: Vec<Field>,
+}
+
+impl<'a> Form<'a> {
+    /// A field that `leads` can be written without its name, and `prefers` to be.
+    fn add(&mut self, field: Field, name: &'a str, (leads, prefers): (bool, bool)) {
+        if self.taken.contains(&name) {
+            return;
+        }
+        self.taken.push(name);
+        let named = self.line.props.iter().any(|(key, _)| key.text == name);
+        let count = self.line.args.len();
+        let is_bare = !named && leads && self.next_arg < count + usize::from(prefers);
+        let slot =
+            if is_bare { Slot::Argument(self.next_arg) } else { Slot::Property(name.into()) };
+        self.next_arg += usize::from(is_bare);
+        self.fields.push(self.author.filled(field, self.key, self.line, slot));
+    }
+
+    fn untyped(&mut self, name: &'a str, default: &str, required: bool) {
+        let field =
+            Field { name: name.into(), default: default.into(), required, ..Field::default() };
+        self.add(field, name, (false, false));
+    }
+}
+
+impl Author<'_> {
+    /// `field`, with the value that `line` has in `slot`.
+    pub(super) fn filled(self, field: Field, key: &Key, line: &Line, slot: Slot) -> Field {
+        let found: Option<(&Word, &Word)> = match &slot {
+            Slot::Argument(index) => line.args.get(*index).map(|arg| (arg, arg)),
+            Slot::Property(name) => {
+                line.props.iter().find(|(key, _)| key.text == *name).map(|(a, b)| (a, b))
+            }
+        };
+        let range = found.map_or(0..0, |(first, last)| first.range.start..last.range.end);
+        Field {
+            value: found.map_or_else(String::new, |(_, value)| value.text.clone()),
+            problems: self.analysis.problems(&key.file, |offset| range.contains(&offset)),
+            edit: Some(Edit::Set { key: key.clone(), slot, value: String::new() }),
+            ..field
+        }
+    }
+
+    pub(super) fn typed(self, param: &Param) -> Field {
+        let mut field = Field {
+            name: param.name.to_owned(),
+            default: param.default.unwrap_or("").to_owned(),
+            doc: param.doc,
+            required: param.required,
+            expression: matches!(param.kind, ParamKind::Amount(_) | ParamKind::Condition),
+            ..Field::default()
+        };
+        field.names = match param.kind {
+            ParamKind::Motion => Some("motion"),
+            ParamKind::Attack => Some("attack"),
+            ParamKind::Kind => Some("enemy"),
+            ParamKind::Modifier => Some("modifier"),
+            ParamKind::Meter => Some("meter"),
+            ParamKind::Variable => Some("variable"),
+            ParamKind::Marker => Some("marker"),
+            ParamKind::Area => Some("area"),
+            ParamKind::Gate => Some("gate"),
+            ParamKind::ItemKind => Some("item"),
+            ParamKind::Subtree => Some("subtree"),
+            ParamKind::Table => Some("table"),
+            _ => None,
+        };
+        let finders = self.registry.specs().filter(|(role, _)| *role == Role::Finder);
+        let choices = match param.kind {
+            ParamKind::Flag => vec!["yes", "no"],
+            ParamKind::Choice(words) => words.to_vec(),
+            ParamKind::Finder => finders.map(|(_, spec)| spec.name).collect(),
+            _ => Vec::new(),
+        };
+        field.choices = choices.into_iter().map(str::to_owned).collect();
+        field.kind = match param.kind {
+            ParamKind::Number(of, ..) | ParamKind::Amount(of) => unit(of),
+            ParamKind::Condition => "condition",
+            _ => field.names.unwrap_or(""),
+        }
+        .to_owned();
+        field
+    }
+
+    pub(super) fn fields(
+        self,
+        key: &Key,
+        line: &Line,
+        meaning: &Meaning,
+        above: Option<Above>,
+    ) -> Vec<Field> {
+        let (taken, fields) = Default::default();
+        let mut form = Form { author: self, key, line, next_arg: 0, taken, fields };
+        let word = line.name.text.as_str();
+        if above.is_none() && word != "pack" {
+            form.add(Field { name: "name".into(), ..Field::default() }, "", (true, true));
+        } else if meaning.sort == Sort::Setting && word == "brain" {
+            let field = Field { name: "brain".into(), names: Some("brain"), ..Field::default() };
+            form.add(field, "", (true, true));
+        }
+        for (index, param) in meaning.spec.iter().flat_map(|spec| spec.params).enumerate() {
+            let mut field = self.typed(param);
+            if (word, param.name) == ("to", "state") {
+                let lines = above.and_then(|it| it.machine).into_iter().flat_map(|it| &it.children);
+                let states = lines.filter(|line| line.name.text == "state");
+                field.choices = states.map(|state| title(state).to_owned()).collect();
+            }
+            let leads = index == 0 || (word, param.name) == ("to", "when");
+            let prefers = index == 0 && (param.required || param.kind == ParamKind::Table);
+            form.add(field, param.name, (leads, prefers));
+            let finder = meaning.finder.filter(|_| param.kind == ParamKind::Finder);
+            for (index, param) in finder.iter().flat_map(|spec| spec.params).enumerate() {
+                form.add(self.typed(param), param.name, (index == 0, false));
+            }
+        }
+        if let Some(callee) = meaning.callee {
+            callee.args.iter().skip(1).for_each(|name| form.untyped(&name.text, "", true));
+            callee.props.iter().for_each(|(key, it)| form.untyped(&key.text, &it.text, false));
+        }
+        let is_node = matches!(meaning.sort, Sort::Action | Sort::Structure | Sort::Call);
+        let weight = above.filter(|above| above.line.name.text == "random").map(|_| &WEIGHT);
+        let shared = brain_syntax().action_params.iter().filter(|param| {
+            meaning.sort == Sort::Action || (is_node && param.kind == ParamKind::Text)
+        });
+        for param in weight.into_iter().chain(shared) {
+            form.add(self.typed(param), param.name, (false, false));
+        }
+        for index in form.next_arg..line.args.len() {
+            let field = Field { name: "value".into(), ..Field::default() };
+            form.fields.push(self.filled(field, key, line, Slot::Argument(index)));
+        }
+        line.props.iter().for_each(|(key, _)| form.untyped(&key.text, "", false));
+        form.fields
+    }
+}

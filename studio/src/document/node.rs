@@ -1,0 +1,179 @@
+//! A node as it is written, with what the registry and the checker say of it.
+
+use aggro_pack::outline::Line;
+use aggro_pack::{Structure, brain_syntax};
+use aggro_sim::brain::{ObjectKind, Role, Spec};
+use serde::Serialize;
+
+use super::fields::Field;
+use super::grid::Grid;
+use super::{Author, children, id};
+use crate::analysis::Problem;
+use crate::key::{Key, prop, title};
+
+#[derive(Serialize)]
+pub struct Node {
+    key: Key,
+    word: String,
+    args: Vec<String>,
+    props: Vec<(String, String)>,
+    sort: Sort,
+    doc: &'static str,
+    /// The comment on the lines above it.
+    comment: String,
+    needs: Option<ObjectKind>,
+    supplies: Option<ObjectKind>,
+    /// How many more nodes it can hold, not counting parts. `None` is any number.
+    room: Option<usize>,
+    /// The document that it stands for.
+    opens: Option<String>,
+    /// Whether its first value is a name that others can refer to.
+    renames: bool,
+    problems: Vec<Problem>,
+    fields: Vec<Field>,
+    /// An inline table's rows.
+    grid: Option<Grid>,
+    children: Vec<Node>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sort {
+    /// A brain or a subtree.
+    Root,
+    Structure,
+    Part,
+    Action,
+    /// A subtree, used by its name alone.
+    Call,
+    Unknown,
+    /// A line of any other declaration.
+    Setting,
+}
+
+/// Where a node stands.
+#[derive(Clone, Copy)]
+pub struct Above<'a> {
+    pub line: &'a Line,
+    pub sort: Sort,
+    /// The innermost machine.
+    pub machine: Option<&'a Line>,
+}
+
+/// What a line's word means where it stands.
+pub struct Meaning<'a> {
+    pub sort: Sort,
+    pub spec: Option<&'a Spec>,
+    pub finder: Option<&'a Spec>,
+    /// The subtree or brain whose parameters it gives.
+    pub callee: Option<&'a Line>,
+    most: Option<usize>,
+}
+
+fn structure(word: &str) -> Option<&'static Structure> {
+    let syntax = brain_syntax();
+    syntax.structures.iter().chain(syntax.parts).find(|it| it.spec.name == word)
+}
+
+impl<'a> Author<'a> {
+    fn meaning(self, line: &Line, above: Option<Above>) -> Meaning<'a> {
+        let word = line.name.text.as_str();
+        let declared = |keyword, name| self.analysis.declaration(keyword, name).map(|it| it.1);
+        let plain = |sort, most| Meaning { sort, spec: None, finder: None, callee: None, most };
+        match (above.map(|above| above.sort), word) {
+            (None, "brain" | "subtree") => return plain(Sort::Root, Some(1)),
+            (None, "table") => return plain(Sort::Root, Some(0)),
+            (Some(Sort::Setting), "brain") => {
+                let callee = declared("brain", title(line));
+                return Meaning { callee, ..plain(Sort::Setting, None) };
+            }
+            (None | Some(Sort::Setting), _) => return plain(Sort::Setting, None),
+            _ => {}
+        }
+        if let Some(it) = structure(word) {
+            let finder = match word {
+                "pick" => prop(line, "finder").or(Some(title(line))),
+                _ => prop(line, "pick"),
+            };
+            let finder = finder.and_then(|name| self.registry.spec(name));
+            return Meaning {
+                sort: if it.parents.is_empty() { Sort::Structure } else { Sort::Part },
+                spec: Some(&it.spec),
+                finder: finder.filter(|(role, _)| *role == Role::Finder).map(|(_, spec)| spec),
+                callee: declared("subtree", title(line))
+                    .filter(|_| matches!(word, "use" | "delegate")),
+                most: it.children.1,
+            };
+        }
+        match (self.registry.spec(word), declared("subtree", word)) {
+            (Some((Role::Action, spec)), _) => {
+                Meaning { spec: Some(spec), ..plain(Sort::Action, Some(0)) }
+            }
+            (_, Some(callee)) => Meaning { callee: Some(callee), ..plain(Sort::Call, Some(0)) },
+            _ => plain(Sort::Unknown, None),
+        }
+    }
+
+    pub(super) fn node(self, key: Key, line: &Line, above: Option<Above>) -> Node {
+        let (meaning, word) = (self.meaning(line, above), line.name.text.as_str());
+        let machine = (word == "machine").then_some(line).or(above.and_then(|it| it.machine));
+        let here = Above { line, sort: meaning.sort, machine };
+        let nodes: Vec<_> =
+            children(&key, line).map(|(key, child)| self.node(key, child, Some(here))).collect();
+        let is_own = |offset: usize| {
+            line.range.contains(&offset)
+                && !line.children.iter().any(|child| child.range.contains(&offset))
+        };
+        let held = nodes.iter().filter(|node| node.sort != Sort::Part).count();
+        let is_named = above.is_none() || matches!(word, "state" | "phase" | "var" | "row");
+        Node {
+            word: word.to_owned(),
+            args: line.args.iter().map(|arg| arg.text.clone()).collect(),
+            props: line.props.iter().map(|(a, b)| (a.text.clone(), b.text.clone())).collect(),
+            sort: meaning.sort,
+            doc: meaning.finder.filter(|_| word == "pick").or(meaning.spec).map_or("", |it| it.doc),
+            comment: self.comment(&key.file, line),
+            needs: meaning.finder.or(meaning.spec).and_then(|spec| spec.input),
+            supplies: (meaning.finder.and_then(|spec| spec.output))
+                .or_else(|| self.guards(&key.file, is_own).then_some(ObjectKind::Player)),
+            room: meaning.most.map(|most| most.saturating_sub(held)),
+            opens: self.opens(line, &meaning).filter(|_| above.is_some()),
+            renames: is_named && !line.args.is_empty() && !matches!(word, "balance" | "test"),
+            problems: self.analysis.problems(&key.file, is_own),
+            fields: self.fields(&key, line, &meaning, above),
+            grid: above.and_then(|_| self.rows(&key, line)),
+            children: nodes,
+            key,
+        }
+    }
+
+    /// Whether a condition that promises a target begins at an offset for which `within` holds.
+    fn guards(self, file: &str, within: impl Fn(usize) -> bool) -> bool {
+        let mut sites = self.analysis.target_guards.iter();
+        sites.any(|site| *site.file == *file && within(site.range.start as usize))
+    }
+
+    fn opens(self, line: &Line, meaning: &Meaning) -> Option<String> {
+        let named = match line.name.text.as_str() {
+            "table" => Some(("table", title(line))),
+            "row" => prop(line, "then").map(|name| ("table", name)),
+            "spawn" => Some(("enemy", title(line))),
+            _ if meaning.sort == Sort::Action => Some(("motion", title(line))),
+            _ => None,
+        };
+        let declared = named.and_then(|(keyword, name)| self.analysis.declaration(keyword, name));
+        meaning.callee.or(declared.map(|it| it.1)).map(|it| id(&it.name.text, title(it)))
+    }
+
+    fn comment(self, file: &str, line: &Line) -> String {
+        let text = self.analysis.parsed.get(file).map_or("", |it| &it.text[..line.range.start]);
+        let mut rows = text.rsplit('\n').map(str::trim);
+        if rows.next() != Some("") {
+            return String::new();
+        }
+        let mut rows: Vec<_> =
+            rows.map_while(|row| row.strip_prefix("//")).map(str::trim).collect();
+        rows.reverse();
+        rows.join(" ")
+    }
+}

@@ -1,0 +1,142 @@
+//! Renames by asking the checker. Once a thing has its new name, each use of the old one is a
+//! fault with an exact place, so nothing here needs to know what may refer to what.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use aggro_pack::outline::{self, Line, Text, spell};
+use aggro_pack::{Diagnostic, Severity, Sources, check};
+use aggro_sim::brain::Registry;
+use aggro_sim::content::MAX_NAME_BYTES;
+
+use super::{Slot, in_kdl, rewrite, splice};
+use crate::key::{Key, find, title};
+use crate::refusal::{Answer, refuse};
+
+/// One fault can hide another, so the checker is asked until it finds no more, at most this often.
+const MAX_ROUNDS: usize = 64;
+/// A file that exists only while renaming. A real one cannot be hidden.
+const PROBE: &str = ".rename.kdl";
+
+fn declarations(files: &Sources) -> impl Iterator<Item = Line> {
+    let texts = files.iter().filter(|(path, _)| crate::document::is_kdl(path));
+    texts.filter_map(|(path, bytes)| outline::lines(&Text::decode(path, bytes)?.text)).flatten()
+}
+
+fn is_letter(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '-'
+}
+
+/// Such a name needs no quotes in a line, an expression or a cell.
+fn check_plain(name: &str) -> Answer<()> {
+    let is_plain = name.starts_with(char::is_alphabetic) && name.chars().all(is_letter);
+    if is_plain && name.len() <= MAX_NAME_BYTES && spell(name) == name {
+        return Ok(());
+    }
+    refuse(format!(
+        "`{name}` will not do: begin with a letter, and use letters, digits, `-` and `_`, up to {MAX_NAME_BYTES} bytes"
+    ))
+}
+
+pub fn check_free(files: &Sources, keyword: &str, name: &str) -> Answer<()> {
+    check_plain(name)?;
+    match declarations(files).find(|line| line.name.text == keyword && title(line) == name) {
+        Some(_) => refuse(format!("there is already a {keyword} called `{name}`")),
+        None => Ok(()),
+    }
+}
+
+/// A brain for each part, since one that no brain uses is not checked.
+fn probe(files: &Sources) -> String {
+    let one = |(number, line): (usize, Line)| {
+        let name = spell(title(&line));
+        let given = line.args.iter().skip(1).map(|param| format!(" {}=1", spell(&param.text)));
+        let inner = match line.name.text.as_str() {
+            "subtree" => format!("use {name}{}", given.collect::<String>()),
+            "table" => format!("table {name}"),
+            "condition" => format!("if {name} {{ idle }}"),
+            _ => return None,
+        };
+        Some(format!("brain probe-for-renaming-{number} {{ {inner} }}\n"))
+    };
+    declarations(files).enumerate().filter_map(one).collect()
+}
+
+/// Where `name` first stands as a whole word in `range` of `text`.
+fn whole_word(text: &str, range: Range<usize>, name: &str) -> Option<usize> {
+    let mut found = text.get(range.clone())?.match_indices(name).map(|(at, _)| range.start + at);
+    found.find(|at| {
+        !text[..*at].ends_with(is_letter) && !text[at + name.len()..].starts_with(is_letter)
+    })
+}
+
+/// The faults and warnings that quote `name`.
+fn complaints(files: &Sources, name: &str, probing: bool, registry: &Registry) -> Vec<Diagnostic> {
+    let files = if probing { files.clone().with(PROBE, probe(files)) } else { files.clone() };
+    let quotes = |found: &&Diagnostic| {
+        let mut quoted = found.message.split('`').skip(1).step_by(2);
+        found.file != PROBE && quoted.any(|part| whole_word(part, 0..part.len(), name).is_some())
+    };
+    check(&files, registry).diagnostics.all().iter().filter(quotes).cloned().collect()
+}
+
+fn first_error(files: &Sources, registry: &Registry) -> Option<String> {
+    let found = check(files, registry).diagnostics;
+    let error = found.all().iter().find(|found| found.severity == Severity::Error)?;
+    Some(format!("{}:{}: {}", error.file, error.line, error.message))
+}
+
+pub fn rename(files: &mut Sources, key: &Key, new: &str, registry: &Registry) -> Answer<()> {
+    let (before, mut old) = (files.clone(), String::new());
+    in_kdl(files, &key.file, |kdl| {
+        let line = find(&kdl.lines, &key.path)?;
+        old = title(line).to_owned();
+        match key.path.len() {
+            _ if old == new => {}
+            1 => check_free(&before, &line.name.text, new)?,
+            _ => check_plain(new)?,
+        }
+        kdl.set(&key.path, &Slot::Argument(0), new).map(|()| Vec::new())
+    })?;
+    if old == new || old.is_empty() {
+        return Ok(());
+    }
+    // Brains are checked whatever else is wrong, but some uses of a declaration are not.
+    let was_faulty = first_error(&before, registry);
+    if let Some(error) = was_faulty.as_ref().filter(|_| key.path.len() == 1) {
+        return refuse(format!("an error could hide a use of `{old}`, so first mend {error}"));
+    }
+
+    let identity = |found: &Diagnostic| (found.file.clone(), found.line, found.message.clone());
+    for probing in [false, true] {
+        let usual: BTreeSet<_> =
+            complaints(&before, &old, probing, registry).iter().map(identity).collect();
+        for _ in 0..MAX_ROUNDS {
+            let mut found = complaints(files, &old, probing, registry);
+            found.retain(|found| !usual.contains(&identity(found)));
+            if !follow(files, &found, &old, new)? {
+                break;
+            }
+        }
+    }
+    match first_error(files, registry).filter(|_| was_faulty.is_none()) {
+        Some(error) => refuse(format!("`{old}` was not renamed, as that would leave {error}")),
+        None => Ok(()),
+    }
+}
+
+/// Puts `new` for `old` at each fault, and says whether that changed anything.
+fn follow(files: &mut Sources, faults: &[Diagnostic], old: &str, new: &str) -> Answer<bool> {
+    let (before, mut by_file) = (files.clone(), BTreeMap::<_, Vec<_>>::new());
+    faults.iter().for_each(|fault| by_file.entry(&fault.file).or_default().push(&fault.range));
+    for (file, ranges) in by_file {
+        rewrite(files, file, |text| {
+            let place =
+                |it: &&Range<u32>| whole_word(text, it.start as usize..it.end as usize, old);
+            let places: BTreeSet<_> = ranges.iter().filter_map(place).collect();
+            let replace = |text: String, at: &usize| splice(&text, *at..at + old.len(), new);
+            Ok(places.iter().rev().fold(text.to_owned(), replace))
+        })?;
+    }
+    Ok(*files != before)
+}

@@ -1,0 +1,144 @@
+//! The page's files, and the calls that it makes. Every call is a POST of JSON, which no other
+//! site's page can send unasked, and is answered with `{"ok": …}` or `{"refused": "why"}`.
+
+mod guard;
+
+use std::sync::Arc;
+
+use aggro_pack::limits::MAX_KDL_BYTES;
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::{StatusCode, Uri, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{MethodRouter, get, post};
+use axum::{Json, Router, middleware};
+use include_dir::{Dir, include_dir};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::analysis::Compiled;
+use crate::balance::{Run, Trial};
+use crate::refusal::{Answer, Refusal, because};
+use crate::watch::Admin;
+use crate::{Parts, document, lock, play, recording, watch};
+
+static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/page");
+/// A whole file's text, with room for JSON's escapes.
+const MAX_BODY: usize = 3 * MAX_KDL_BYTES;
+
+#[derive(Deserialize)]
+struct Nothing {}
+
+#[derive(Deserialize)]
+struct Named {
+    name: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Reply<T> {
+    Ok(T),
+    Refused(String),
+}
+
+/// Does `work` off the thread that serves, since a check or a fight can take a while.
+fn call<A, R>(work: fn(&Parts, A) -> Answer<R>) -> MethodRouter<Arc<Parts>>
+where
+    A: DeserializeOwned + Send + 'static,
+    R: Serialize + Send + 'static,
+{
+    post(async move |State(parts): State<Arc<Parts>>, Json(asked): Json<A>| {
+        let answer = tokio::task::spawn_blocking(move || work(&parts, asked)).await;
+        Json(answer.map_err(because).flatten().map_or_else(|why| Reply::Refused(why.0), Reply::Ok))
+    })
+}
+
+impl Parts {
+    fn playable(&self) -> Answer<(Arc<Compiled>, bool)> {
+        let (compiled, stale) = lock(&self.workbench).playable();
+        Ok((compiled.ok_or_else(|| because("the pack has errors; mend them under Edit"))?, stale))
+    }
+
+    fn admin(&self) -> Answer<&Admin> {
+        self.admin.as_ref().ok_or_else(|| Refusal("the studio was given no server".to_owned()))
+    }
+
+    fn results(&self) -> Answer<Value> {
+        let compiled = self.playable().ok().map(|(compiled, _)| compiled);
+        let results = |run: &Run| run.results(compiled.as_ref().map(|it| &*it.pack));
+        Ok(json!(lock(&self.balance).as_ref().map(results)))
+    }
+}
+
+pub fn router(parts: Arc<Parts>) -> Router {
+    let calls = [
+        ("palette", call(|parts, Nothing {}| Ok(document::palette(&parts.registry)))),
+        ("standing", call(|parts, Nothing {}| Ok(lock(&parts.workbench).standing()))),
+        ("view", call(|parts, Named { name }| Ok(lock(&parts.workbench).view(&name)))),
+        ("order", call(|parts, order| lock(&parts.workbench).obey(order))),
+        (
+            "frame",
+            call(|parts, request: play::Request| {
+                let (compiled, stale) = parts.playable()?;
+                lock(&parts.arenas).frame(request, compiled, stale)
+            }),
+        ),
+        (
+            "balance/start",
+            call(|parts, trial: Trial| {
+                let (compiled, false) = parts.playable()? else {
+                    return Err(because("the pack has errors; mend them under Edit"));
+                };
+                *lock(&parts.balance) = Some(Run::start(trial, compiled.pack.clone())?);
+                parts.results()
+            }),
+        ),
+        (
+            "balance/stop",
+            call(|parts, Nothing {}| {
+                lock(&parts.balance).iter().for_each(Run::stop);
+                parts.results()
+            }),
+        ),
+        ("balance/results", call(|parts, Nothing {}| parts.results())),
+        (
+            "recordings",
+            call(|parts, Nothing {}| Ok(lock(&parts.shelf).list().into_keys().collect::<Vec<_>>())),
+        ),
+        (
+            "recordings/open",
+            call(|parts, Named { name }| Ok(json!(lock(&parts.shelf).open(&name)?.overview()))),
+        ),
+        (
+            "recordings/moment",
+            call(|parts, at: recording::Request| lock(&parts.shelf).tape(&at.name)?.moment(&at)),
+        ),
+        ("server", call(|parts, Nothing {}| Ok(parts.admin.as_ref().map(|it| it.address.clone())))),
+        ("server/rooms", call(|parts, Nothing {}| parts.admin()?.rooms())),
+        (
+            "server/room",
+            call(|parts, request: watch::Request| {
+                let pack = parts.playable().ok().map(|(compiled, _)| compiled.pack.clone());
+                parts.admin()?.look(&request, pack)
+            }),
+        ),
+    ];
+    let add = |router: Router<_>, (name, route)| router.route(&format!("/api/{name}"), route);
+    (calls.into_iter().fold(Router::new(), add))
+        .fallback(get(page))
+        .layer(DefaultBodyLimit::max(MAX_BODY))
+        .layer(middleware::from_fn(guard::guard))
+        .with_state(parts)
+}
+
+async fn page(uri: Uri) -> Response {
+    let path = uri.path().strip_prefix('/').filter(|it| !it.is_empty()).unwrap_or("index.html");
+    let Some(file) = PAGE.get_file(path) else { return StatusCode::NOT_FOUND.into_response() };
+    let sort = match path.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    };
+    ([(header::CONTENT_TYPE, sort)], file.contents()).into_response()
+}

@@ -1,0 +1,200 @@
+//! What one enemy's brain is doing and why, in words.
+
+use aggro_client::units::{metres, radians};
+use aggro_room::Room;
+use aggro_sim::brain::{
+    self, Brain, BrainId, Decision, Ending, Happening, NodeId, NodeKind, Reason,
+};
+use aggro_sim::content::Content;
+use aggro_sim::id::{BodyId, EnemyId, PlayerId};
+use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
+use serde::Serialize;
+
+/// Decisions that the page is shown.
+const RECENT: usize = 12;
+
+#[derive(Serialize)]
+pub struct Insight {
+    enemy: EnemyId,
+    kind: String,
+    pub brain: BrainId,
+    /// The brain's nodes, unless the page has them.
+    pub nodes: Option<Vec<BrainNode>>,
+    health: (i32, i32),
+    master: Option<String>,
+    target: Option<String>,
+    phase: Option<String>,
+    active: Vec<NodeId>,
+    /// Why each node lost when it was last asked, and how many ticks ago. A later entry wins.
+    reasons: Vec<(NodeId, String, u32)>,
+    waits: Vec<(NodeId, String)>,
+    variables: Vec<(String, String)>,
+    sensors: Vec<(String, String)>,
+    /// In metres and radians.
+    hearing: f32,
+    sight: f32,
+    sight_half_width: f32,
+    /// The newest first.
+    decisions: Vec<(Tick, String)>,
+}
+
+/// One node, with subtrees and tables copied in.
+#[derive(Serialize)]
+pub struct BrainNode {
+    depth: usize,
+    word: String,
+    text: String,
+    /// The node or row that it was written as, if the pack's files are at hand.
+    key: Option<String>,
+}
+
+pub fn nodes(brain: &Brain, content: &Content, keys: &[String]) -> Vec<BrainNode> {
+    let mut ends: Vec<NodeId> = Vec::new();
+    let one = |(id, node): (NodeId, &brain::Node)| {
+        ends.retain(|end| *end > id);
+        ends.push(node.end);
+        BrainNode {
+            depth: ends.len() - 1,
+            word: brain.word(id, content).to_owned(),
+            text: brain.describe(id, content),
+            key: keys.get(usize::from(id.0)).cloned(),
+        }
+    };
+    brain.nodes.iter().map(one).collect()
+}
+
+fn seconds(ticks: u32) -> String {
+    format!("{:.1} s", f64::from(ticks) / f64::from(TICKS_PER_SECOND))
+}
+
+/// Those that rank below what is running are not asked, so the trace has nothing recent on them.
+fn not_asked(brain: &Brain, content: &Content, active: &[NodeId]) -> Vec<(NodeId, String, u32)> {
+    let mut all = Vec::new();
+    for (parent, running) in active.iter().copied().zip(active.iter().copied().skip(1)) {
+        for later in brain.children(parent).filter(|child| *child > running) {
+            let why = match [parent, running, later].map(|node| &brain.nodes[node].kind) {
+                [_, NodeKind::Row(won), NodeKind::Row(lost)] if won.priority < lost.priority => {
+                    Reason::Outranked { by: running }.describe(brain, content)
+                }
+                [NodeKind::First | NodeKind::Reactive { .. } | NodeKind::Switch, ..] => {
+                    "an earlier branch is running".to_owned()
+                }
+                _ => continue,
+            };
+            all.push((later, why, 0));
+        }
+    }
+    all
+}
+
+impl Insight {
+    /// From the server's copy of the enemy, if there is one.
+    pub fn of(room: &Room, enemy: EnemyId) -> Option<Insight> {
+        let (capsule, stage, status) = (room.capsule(enemy)?, room.stage(), room.status());
+        let (content, now, senses) = (stage.content(), capsule.tick, &capsule.senses);
+        let (kind, brain) = (capsule.data(content), capsule.brain_data(content));
+        let mut explained = brain::explain(capsule, stage);
+        // An action that has ended in this very tick is shown, or the briefest would never be.
+        let ended = explained.decisions.last().filter(|it| {
+            it.tick == now && matches!(it.what, Happening::Exited(Ending::Done | Ending::Failed))
+        });
+        if let Some(ended) = ended.filter(|_| capsule.brain.action().is_none()) {
+            let above = brain.nodes.iter().filter(|(id, it)| (*id..it.end).contains(&ended.node));
+            explained.active = above.map(|(id, _)| id).collect();
+        }
+        let name = |id: PlayerId| {
+            let player = status.players.iter().find(|player| player.id == id);
+            player.map_or_else(|| format!("player {id}"), |player| player.name.clone())
+        };
+        let called = |body| match body {
+            BodyId::Player(player) => name(player),
+            BodyId::Enemy(enemy) => format!("enemy {enemy}"),
+        };
+        let contacts = senses.foes().map(|foe| {
+            let threat = Some(senses.threat(foe)).filter(|threat| threat.is_true());
+            let facts = [
+                senses.sees(foe).then(|| "seen".to_owned()),
+                senses.hears(foe).then(|| "heard".to_owned()),
+                threat.map(|threat| format!("threat {}", threat.units())),
+            ];
+            (called(foe), facts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+        });
+        let incoming = senses.incoming(now).map(|it| {
+            (
+                "attack".to_owned(),
+                format!("by {}, in {}", name(it.by), seconds(it.lands.since(now))),
+            )
+        });
+        let counts = [("allies", senses.allies().count()), ("items", senses.items().count())];
+        let counts = counts.into_iter().filter(|(_, count)| *count > 0);
+        let counts = counts.map(|(what, count)| (what.to_owned(), format!("{count} known")));
+        let reasons = explained
+            .rejections
+            .iter()
+            .map(|it| (it.node, it.reason.describe(brain, content), now.since(it.tick)));
+        let waits = explained.waits.iter().map(|wait| match wait.until {
+            Tick::NEVER => (wait.node, "spent".to_owned()),
+            until => (wait.node, seconds(until.since(now))),
+        });
+        let decided = |it: &Decision| {
+            let what = match it.what {
+                Happening::Exited(ending) => format!("{ending:?}").to_lowercase(),
+                Happening::Interrupted => "cut in".to_owned(),
+                _ => "began".to_owned(),
+            };
+            (it.tick, format!("{} {what}", brain.title(it.node, content)))
+        };
+        Some(Insight {
+            enemy,
+            kind: kind.name.clone(),
+            brain: kind.brain,
+            nodes: None,
+            health: (capsule.body.health, capsule.body.max_health),
+            master: status.enemies.iter().find(|it| it.id == enemy)?.master.clone(),
+            target: explained.target.map(called),
+            reasons: reasons.chain(not_asked(brain, content, &explained.active)).collect(),
+            waits: waits.collect(),
+            variables: explained
+                .variables
+                .iter()
+                .map(|(a, b)| (a.clone(), b.to_string()))
+                .collect(),
+            sensors: contacts.chain(incoming).chain(counts).collect(),
+            hearing: metres(kind.sensors.hearing),
+            sight: metres(kind.sensors.sight),
+            sight_half_width: radians(kind.sensors.sight_half_width),
+            decisions: explained.decisions.iter().rev().take(RECENT).map(decided).collect(),
+            phase: explained.phase,
+            active: explained.active,
+        })
+    }
+}
+
+/// Has every enemy keep its decisions, so that one picked later already has a past.
+pub fn trace_all(room: &mut Room) {
+    let capsules = room.troops().flat_map(|(_, troop)| troop.iter().map(|(capsule, _)| capsule));
+    let untraced: Vec<_> =
+        capsules.filter(|it| it.tracer.get().is_none()).map(|it| it.id).collect();
+    untraced.into_iter().for_each(|enemy| room.trace(enemy, true));
+}
+
+/// Finds each decision once, although a mirror can live several ticks between two looks, or none.
+#[derive(Default)]
+pub struct Beginnings(std::collections::BTreeMap<EnemyId, Tick>);
+
+impl Beginnings {
+    /// Calls `began` for each action, state and delegation that has begun since the last call.
+    pub fn each(
+        &mut self,
+        room: &Room,
+        mut began: impl FnMut(&aggro_sim::capsule::Capsule, NodeId),
+    ) {
+        for (capsule, _) in room.troops().flat_map(|(_, troop)| troop.iter()) {
+            let seen = self.0.insert(capsule.id, capsule.tick);
+            let decisions = capsule.tracer.get().into_iter().flat_map(|it| it.decisions().rev());
+            let new = decisions.take_while(|it| Some(it.tick) > seen);
+            new.filter(|it| it.what == Happening::Entered).for_each(|it| began(capsule, it.node));
+        }
+        self.0.retain(|enemy, _| room.capsule(*enemy).is_some());
+    }
+}

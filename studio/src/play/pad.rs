@@ -1,0 +1,54 @@
+//! The page's keyboard and mouse, as one session's gamepad.
+
+use std::sync::{Arc, Mutex};
+
+use aggro_client::input::Controls;
+use aggro_client_sim::{Bot, Pilot};
+use serde::Deserialize;
+
+use crate::lock;
+
+/// Ticks for which a press waits for the player to be free, as in any action game.
+const BUFFER_TICKS: u8 = 15;
+
+#[derive(Clone, Default, Deserialize)]
+pub struct Pad {
+    /// A bot plays instead.
+    autopilot: bool,
+    travel: [f32; 2],
+    face: Option<f32>,
+    /// The name of a move that has just been pressed.
+    press: Option<String>,
+}
+
+/// The latest pad, and the ticks that its press may still wait.
+#[derive(Clone, Default)]
+pub struct SharedPad(Arc<Mutex<(Pad, u8)>>);
+
+impl SharedPad {
+    pub fn set(&self, new: &Pad) {
+        let (pad, patience) = &mut *lock(&self.0);
+        *patience = if new.press.is_some() { BUFFER_TICKS } else { *patience };
+        let travel = new.travel.map(|share| share.clamp(-1.0, 1.0));
+        *pad = Pad { press: new.press.clone().or(pad.press.take()), travel, ..*new };
+    }
+
+    pub fn pilot(&self, seed: u64) -> Pilot {
+        let (shared, mut bot) = (self.clone(), Bot::new(seed));
+        let mut rolling = 0_u8;
+        Pilot::script(move |session| {
+            let (pad, patience) = &mut *lock(&shared.0);
+            if pad.autopilot {
+                return bot.decide(session);
+            }
+            let pressed = pad.press.as_deref().filter(|_| *patience > 0);
+            let action = pressed.and_then(|name| session.move_named(name));
+            let action = action.filter(|motion| session.can_begin(*motion));
+            // A dodge goes the way that the player is moving, and all else toward the pointer.
+            let dodges = action.is_some() && pressed == Some("dodge") && pad.travel != [0.0; 2];
+            rolling = if dodges { BUFFER_TICKS } else { rolling.saturating_sub(1) };
+            *patience = if action.is_some() { 0 } else { patience.saturating_sub(1) };
+            Controls::new(pad.travel, pad.face.filter(|_| rolling == 0), action)
+        })
+    }
+}

@@ -1,0 +1,71 @@
+//! The recordings that the studio was given, and the one that is open.
+
+mod lanes;
+mod tape;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use aggro_room::record::EXTENSION;
+use aggro_sim::brain::Registry;
+
+pub use self::tape::Request;
+use self::tape::Tape;
+use crate::refusal::{Answer, Refusal, refuse};
+
+/// Recordings listed from one folder.
+const MAX_LISTED: usize = 10_000;
+
+pub struct Shelf {
+    /// Files and folders, with every link resolved.
+    given: Vec<PathBuf>,
+    registry: Registry,
+    open: Option<(String, Tape)>,
+}
+
+impl Shelf {
+    pub fn new(paths: &[PathBuf], registry: Registry) -> Answer<Shelf> {
+        let resolve = |path: &PathBuf| {
+            path.canonicalize()
+                .map_err(|why| Refusal(format!("cannot open {}: {why}", path.display())))
+        };
+        Ok(Shelf { given: paths.iter().map(resolve).collect::<Answer<_>>()?, registry, open: None })
+    }
+
+    /// The page chooses among these by name, and never gives a path. A link in a folder is left out.
+    pub fn list(&self) -> BTreeMap<String, PathBuf> {
+        let mut all = BTreeMap::new();
+        for given in &self.given {
+            let entries = given.read_dir().into_iter().flatten().flatten();
+            let files = entries.filter(|it| it.file_type().is_ok_and(|sort| sort.is_file()));
+            let files =
+                files.map(|it| it.path()).filter(|it| it.extension() == Some(EXTENSION.as_ref()));
+            for path in files.take(MAX_LISTED).chain(given.is_file().then(|| given.clone())) {
+                let short = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                let is_taken = all.contains_key(&short);
+                all.insert(if is_taken { path.display().to_string() } else { short }, path);
+            }
+        }
+        all
+    }
+
+    /// Reads it afresh, since a server may still be adding to it.
+    pub fn open(&mut self, name: &str) -> Answer<&mut Tape> {
+        let Some(path) = self.list().remove(name) else {
+            return refuse(format!("the studio was given no recording called {name}"));
+        };
+        let tape = Tape::read(path, self.registry.clone());
+        let tape = tape.map_err(|why| Refusal(format!("{name}: {why}")))?;
+        Ok(&mut self.open.insert((name.to_owned(), tape)).1)
+    }
+
+    pub fn tape(&mut self, name: &str) -> Answer<&mut Tape> {
+        if self.open.as_ref().is_none_or(|(open, _)| open != name) {
+            return self.open(name);
+        }
+        self.open
+            .as_mut()
+            .map(|(_, tape)| tape)
+            .ok_or_else(|| Refusal("no recording is open".into()))
+    }
+}

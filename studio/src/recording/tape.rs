@@ -1,0 +1,233 @@
+//! An open recording. Its track can be shown at any tick at once; a brain must be played up to it.
+
+use std::f32::consts::TAU;
+use std::fs::File;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use aggro_client::units::Point;
+use aggro_room::record::{Ending, Figure, Header, Label, Recording, Replay, Sample, Subject};
+use aggro_sim::brain::Registry;
+use aggro_sim::id::{EnemyId, MotionId};
+use aggro_sim::pack::Stage;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::lanes::{Lane, Lanes};
+use crate::insight::{self, Insight};
+use crate::refusal::{Answer, because};
+use crate::scene::{Body, Plan, Scene};
+
+/// Poses held at once. Past this, every other sample is dropped.
+const MAX_POSES: usize = 2_000_000;
+const MAX_EVENTS: usize = 100_000;
+/// The events before a tick that the page is shown.
+const RECENT: usize = 6;
+/// How long one request plays for before it says how far it has got.
+const SLICE: Duration = Duration::from_millis(60);
+
+type Input = BufReader<File>;
+
+pub struct Tape {
+    path: PathBuf,
+    registry: Registry,
+    header: Header,
+    /// In order of tick.
+    samples: Vec<Sample>,
+    events: Vec<Value>,
+    lanes: Lanes,
+    notes: Vec<String>,
+    /// `None` if this build cannot play it.
+    replay: Option<Replay<Input>>,
+}
+
+#[derive(Serialize)]
+pub struct Overview<'a> {
+    title: String,
+    first_tick: u32,
+    last_tick: u32,
+    plan: Plan,
+    players: Vec<&'a String>,
+    lanes: Vec<&'a Lane>,
+    notes: &'a [String],
+}
+
+#[derive(Deserialize)]
+pub struct Request {
+    pub name: String,
+    tick: u32,
+    selected: Option<EnemyId>,
+}
+
+#[derive(Serialize)]
+pub struct Moment {
+    scene: Scene,
+    events: Vec<Value>,
+    insight: Option<Insight>,
+    /// The tick that playing has reached, while it is still short of the one asked for.
+    reached: Option<u32>,
+}
+
+fn open(path: &Path) -> Answer<Recording<Input>> {
+    Recording::open(BufReader::new(File::open(path).map_err(because)?)).map_err(because)
+}
+
+fn point(centimetres: [i32; 3]) -> Point {
+    centimetres.map(|axis| axis as f32 / 100.0)
+}
+
+impl Tape {
+    pub fn read(path: PathBuf, registry: Registry) -> Answer<Tape> {
+        let mut recording = open(&path)?;
+        let header = recording.header().clone();
+        let (mut samples, mut events, mut lanes) =
+            (Vec::<Sample>::new(), Vec::new(), Lanes::default());
+        let (mut poses, mut stride, mut count) = (0, 1_usize, 0_usize);
+        while let Some(track) = recording.next_track() {
+            lanes.add(&track, &header);
+            let notable = track.events.into_iter().filter(|event| event["type"] != "hit");
+            events.extend(notable.take(MAX_EVENTS - events.len()));
+            for sample in track.samples {
+                count += 1;
+                if count.is_multiple_of(stride)
+                    && samples.last().is_none_or(|it| it.tick < sample.tick)
+                {
+                    poses += 1 + sample.figures.len();
+                    samples.push(sample);
+                }
+            }
+            if poses > MAX_POSES {
+                samples = samples.into_iter().step_by(2).collect();
+                (poses, stride) = (samples.iter().map(|it| 1 + it.figures.len()).sum(), stride * 2);
+            }
+        }
+        let replay = Replay::new(open(&path)?, &registry);
+        let notes = [
+            recording
+                .ending()
+                .filter(|it| **it != Ending::Complete)
+                .map(|it| format!("Shown up to where {it}.")),
+            replay.as_ref().err().map(|why| format!("Its brains cannot be shown: {why}.")),
+            (stride > 1).then(|| format!("It is long, so one snapshot in {stride} is shown.")),
+            lanes.is_full().then(|| "It is long, so the lanes stop before it does.".to_owned()),
+        ];
+        let (notes, replay) = (notes.into_iter().flatten().collect(), replay.ok());
+        Ok(Tape { path, registry, header, samples, events, lanes, notes, replay })
+    }
+
+    fn stage(&self) -> Option<&Stage> {
+        self.replay.as_ref().map(|replay| replay.room().stage())
+    }
+
+    pub fn overview(&self) -> Overview<'_> {
+        let Header { level, encounter, difficulty, first_tick, .. } = &self.header;
+        let labels =
+            |all: &[Label]| all.iter().map(|it| (it.name.clone(), point(it.position))).collect();
+        let recorded = || Plan {
+            floor: level.floor.iter().map(|corners| corners.map(point)).collect(),
+            walls: level.outline.iter().map(|ends| ends.map(point)).collect(),
+            gates: level.gates.iter().map(|gate| [gate.from, gate.to].map(point)).collect(),
+            jumps: Vec::new(),
+            markers: labels(&level.markers),
+            items: labels(&level.items),
+        };
+        Overview {
+            title: format!("{encounter}, {difficulty}"),
+            first_tick: *first_tick,
+            last_tick: self.samples.last().map_or(0, |sample| sample.tick).max(*first_tick),
+            plan: self.stage().map_or_else(recorded, |stage| stage.level().into()),
+            players: self.lanes.players.values().collect(),
+            lanes: self.lanes.lanes.values().collect(),
+            notes: &self.notes,
+        }
+    }
+
+    fn body(&self, figure: &Figure) -> Option<Body> {
+        let (enemy, build) = match figure.id {
+            Subject::Enemy(id) => (Some(id), self.header.kinds.get(figure.kind as usize)?),
+            Subject::Player(_) => (None, self.header.classes.get(figure.kind as usize)?),
+        };
+        let mut body = Body {
+            enemy,
+            name: match figure.id {
+                Subject::Player(id) => self.lanes.name(id),
+                Subject::Enemy(_) => build.name.clone(),
+            },
+            position: point(figure.position),
+            facing: f32::from(figure.facing) * TAU / 256.0,
+            radius: build.radius as f32 / 100.0,
+            health: figure.health,
+            max_health: figure.max_health,
+            master: figure.master.map(|player| self.lanes.name(player)),
+            ..Body::default()
+        };
+        let Some(motion) = figure.motion else { return Some(body) };
+        body.motion = self.header.motions.get(motion as usize).map(|it| it.name.clone());
+        if let Some(it) =
+            self.stage().and_then(|it| it.content().motions.get(MotionId(motion as u16)))
+        {
+            body.perform(it, figure.frame);
+        }
+        Some(body)
+    }
+
+    fn gates(&self, events: &[Value]) -> u32 {
+        let is_closed = |gate: &aggro_room::record::Barrier| {
+            let mut since_reset = events.iter().rev().take_while(|event| event["type"] != "reset");
+            let last =
+                since_reset.find(|event| event["type"] == "gate" && event["gate"] == *gate.name);
+            last.map_or(gate.closed, |event| event["closed"] == true)
+        };
+        let gates = self.header.level.gates.iter().take(32).enumerate();
+        gates.map(|(bit, gate)| u32::from(is_closed(gate)) << bit).sum()
+    }
+
+    /// Plays toward `tick`, and gives the tick reached if that is short of it.
+    fn seek(&mut self, tick: u32) -> Answer<Option<u32>> {
+        let Some(replay) = &mut self.replay else { return Ok(None) };
+        if replay.room().now().0 > tick.max(self.header.first_tick) {
+            *replay = Replay::new(open(&self.path)?, &self.registry).map_err(because)?;
+        }
+        let began = Instant::now();
+        while replay.room().now().0 < tick {
+            if began.elapsed() > SLICE {
+                return Ok(Some(replay.room().now().0));
+            }
+            insight::trace_all(replay.room_mut());
+            match replay.step() {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(divergence) => {
+                    self.replay = None;
+                    return Err(because(format!("its brains cannot be shown, as {divergence}")));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn moment(&mut self, request: &Request) -> Answer<Moment> {
+        let reached = if request.selected.is_some() { self.seek(request.tick)? } else { None };
+        let after = self.samples.partition_point(|sample| sample.tick <= request.tick);
+        let figures = self.samples.get(after.saturating_sub(1)).map_or(&[][..], |it| &it.figures);
+        let mut bodies: Vec<_> = figures.iter().filter_map(|figure| self.body(figure)).collect();
+        let room = self.replay.as_ref().map(Replay::room).filter(|_| reached.is_none());
+        let insight = room.zip(request.selected).and_then(|(room, enemy)| {
+            let (capsule, content) = (room.capsule(enemy)?, room.stage().content());
+            let own = bodies.iter_mut().filter(|body| body.enemy == Some(enemy.0));
+            own.for_each(|body| body.follow(capsule, room.stage()));
+            let mut insight = Insight::of(room, enemy)?;
+            insight.nodes = Some(insight::nodes(capsule.brain_data(content), content, &[]));
+            Some(insight)
+        });
+        let is_past = |event: &Value| event["tick"].as_u64() <= Some(request.tick.into());
+        let past = &self.events[..self.events.partition_point(is_past)];
+        Ok(Moment {
+            scene: Scene { tick: request.tick, bodies, shots: Vec::new(), gates: self.gates(past) },
+            events: past[past.len().saturating_sub(RECENT)..].to_vec(),
+            insight,
+            reached,
+        })
+    }
+}

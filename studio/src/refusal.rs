@@ -1,0 +1,17 @@
+//! Why the studio would not do something, in words for the designer.
+
+/// Nothing has changed when one is given.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub(crate) String);
+
+pub(crate) type Answer<T> = Result<T, Refusal>;
+
+pub(crate) fn refuse<T>(why: impl Into<String>) -> Answer<T> {
+    Err(Refusal(why.into()))
+}
+
+/// For `map_err`.
+pub(crate) fn because(error: impl ToString) -> Refusal {
+    Refusal(error.to_string())
+}

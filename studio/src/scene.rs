@@ -1,0 +1,125 @@
+//! A fight as the page draws it, in metres and radians, whether it is live, recorded or watched.
+
+use aggro_client::units::{self, Point, metres, point, radians};
+use aggro_sim::capsule::Capsule;
+use aggro_sim::content::{Motion, WindowKind};
+use aggro_sim::id::BodyId;
+use aggro_sim::level::Level;
+use aggro_sim::pack::Stage;
+use aggro_sim::shape::Shape;
+use serde::Serialize;
+
+/// What does not move.
+#[derive(Clone, Default, Serialize)]
+pub struct Plan {
+    pub floor: Vec<[Point; 3]>,
+    pub walls: Vec<[Point; 2]>,
+    pub gates: Vec<[Point; 2]>,
+    pub jumps: Vec<[Point; 2]>,
+    pub markers: Vec<(String, Point)>,
+    pub items: Vec<(String, Point)>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Scene {
+    pub tick: u32,
+    pub bodies: Vec<Body>,
+    /// Where each projectile was a tick ago, and where it is.
+    pub shots: Vec<[Point; 2]>,
+    /// The closed gates, one bit each.
+    pub gates: u32,
+}
+
+#[derive(Default, Serialize)]
+pub struct Body {
+    /// `None` for a player.
+    pub enemy: Option<u32>,
+    /// A player's name, or an enemy's kind.
+    pub name: String,
+    pub position: Point,
+    pub facing: f32,
+    pub aim: Option<f32>,
+    pub radius: f32,
+    pub health: i32,
+    pub max_health: i32,
+    /// A player's name. `None` is the server, or for a player, that they are absent.
+    pub master: Option<String>,
+    pub motion: Option<String>,
+    /// How near its next hitbox or shot is, from 0 to 1.
+    pub wind_up: Option<f32>,
+    pub invulnerable: bool,
+    pub hitboxes: Vec<Patch>,
+    /// Where its next hitbox will be, unless it turns.
+    pub coming: Vec<Patch>,
+    pub path: Vec<Point>,
+}
+
+/// A hitbox seen from above.
+#[derive(Serialize)]
+#[serde(tag = "shape", rename_all = "lowercase")]
+pub enum Patch {
+    Capsule { from: Point, to: Point, radius: f32 },
+    Arc { base: Point, radius: f32, heading: f32, half_width: f32 },
+}
+
+impl From<Shape> for Patch {
+    fn from(shape: Shape) -> Patch {
+        match shape {
+            Shape::Sphere { centre, radius } => {
+                Shape::Capsule { from: centre, to: centre, radius }.into()
+            }
+            Shape::Capsule { from, to, radius } => {
+                Patch::Capsule { from: point(from), to: point(to), radius: metres(radius) }
+            }
+            Shape::Arc { base, radius, heading, half_width, .. } => Patch::Arc {
+                base: point(base),
+                radius: metres(radius),
+                heading: radians(heading),
+                half_width: radians(half_width),
+            },
+        }
+    }
+}
+
+impl From<&Level> for Plan {
+    fn from(level: &Level) -> Plan {
+        let (markers, items) = (level.markers().iter(), level.items().rows().iter());
+        Plan {
+            floor: level.floor().map(|corners| corners.map(point)).collect(),
+            walls: level.outline().map(|ends| ends.map(point)).collect(),
+            gates: level.gates().rows().iter().map(|it| [it.from, it.to].map(point)).collect(),
+            jumps: level.links().rows().iter().map(|it| [it.from, it.to].map(point)).collect(),
+            markers: markers.map(|it| (it.name.clone(), point(it.position))).collect(),
+            items: items.map(|it| (it.kind.clone(), point(it.position))).collect(),
+        }
+    }
+}
+
+impl Body {
+    /// Shows it at a frame of a motion.
+    pub fn perform(&mut self, motion: &Motion, frame: u16) {
+        let (position, facing) = (units::vector(self.position), units::angle(self.facing));
+        let patches =
+            |frame, at| motion.shapes_at(frame).map(move |(_, it)| it.placed(at, facing).into());
+        self.motion = Some(motion.name.clone());
+        self.invulnerable = motion.is_open(WindowKind::Invulnerable, frame);
+        self.hitboxes = patches(frame, position).collect();
+        let starts =
+            motion.hitboxes.iter().map(|hitbox| hitbox.frames.first).chain(motion.wind_up());
+        if let Some(next) = starts.filter(|start| *start > frame).min() {
+            let steps = motion.root.iter().take(usize::from(next) + 1).skip(usize::from(frame) + 1);
+            let arrival = steps.fold(position, |at, step| at + step.rotated(facing));
+            self.wind_up = Some(f32::from(frame) / f32::from(next));
+            self.coming = patches(next, arrival).collect();
+        }
+    }
+
+    /// Shows the way that the server's copy of it means to go.
+    pub fn follow(&mut self, capsule: &Capsule, stage: &Stage) {
+        self.path = capsule.route.ahead(stage.level(), capsule.tick).map(point).collect();
+    }
+}
+
+pub fn enemy_number(body: BodyId) -> Option<u32> {
+    body.enemy().map(|enemy| enemy.0)
+}

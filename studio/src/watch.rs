@@ -1,0 +1,173 @@
+//! A room of a running server, through its admin API. The studio only ever reads from it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use aggro_client::units::{Point, metres};
+use aggro_sim::pack::{Pack, Stage};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ureq::Agent;
+
+use crate::refusal::{Answer, Refusal, refuse};
+use crate::scene::{Body, Plan, Scene};
+
+const PATIENCE: Duration = Duration::from_secs(3);
+const MAX_ANSWER_BYTES: u64 = 8 << 20;
+/// Of a body whose kind the open pack lacks.
+const USUAL_RADIUS: f32 = 0.45;
+
+/// The one server that the studio was told of. The page cannot name another.
+pub struct Admin {
+    pub address: String,
+    token: Option<String>,
+    agent: Agent,
+}
+
+#[derive(Deserialize)]
+pub struct Request {
+    room: String,
+    /// The last event that the page has.
+    after: Option<u64>,
+    has_plan: bool,
+}
+
+#[derive(Serialize)]
+pub struct Sight {
+    title: String,
+    note: Option<&'static str>,
+    plan: Option<Plan>,
+    scene: Scene,
+    /// Each player's name and round trip.
+    players: Vec<(String, Option<u32>)>,
+    events: Vec<Value>,
+}
+
+#[derive(Deserialize)]
+struct Rooms {
+    rooms: Vec<Listed>,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Listed {
+    name: String,
+    encounter: String,
+    player_count: usize,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct RoomView {
+    tick: u32,
+    encounter: String,
+    difficulty: String,
+    pack: String,
+    players: Vec<Seen>,
+    enemies: Vec<Seen>,
+}
+
+/// A player or an enemy.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Seen {
+    id: Option<u32>,
+    #[serde(alias = "kind")]
+    name: String,
+    present: bool,
+    master: Option<String>,
+    health: i32,
+    max_health: Option<i32>,
+    position: Point,
+    facing: f32,
+    round_trip_ms: Option<u32>,
+}
+
+#[derive(Deserialize)]
+struct Events {
+    events: Vec<Value>,
+}
+
+impl Admin {
+    /// `address` is a host and port.
+    pub fn new(address: &str, token: Option<String>) -> Answer<Admin> {
+        let bare = address.trim_start_matches("http://").trim_end_matches('/');
+        if !bare.parse::<axum::http::uri::Authority>().is_ok_and(|it| it.port().is_some()) {
+            return refuse(format!("`{address}` is not a host and port, such as 127.0.0.1:4480"));
+        }
+        let config = Agent::config_builder().timeout_global(Some(PATIENCE)).max_redirects(0);
+        let agent = config.proxy(None).http_status_as_error(false).build().into();
+        Ok(Admin { address: bare.to_owned(), token, agent })
+    }
+
+    fn get<T: DeserializeOwned>(&self, path: &str) -> Answer<T> {
+        let failed = |why: &dyn std::fmt::Display| Refusal(format!("{}: {why}", self.address));
+        let mut request = self.agent.get(format!("http://{}/v1/rooms{path}", self.address));
+        if let Some(token) = &self.token {
+            request = request.header("authorization", format!("Bearer {token}"));
+        }
+        let mut response = request.call().map_err(|why| failed(&why))?;
+        let body = response.body_mut().with_config().limit(MAX_ANSWER_BYTES).read_to_vec();
+        let body = body.map_err(|why| failed(&why))?;
+        if !response.status().is_success() {
+            let said = serde_json::from_slice::<Value>(&body).unwrap_or_default();
+            let status = response.status().to_string();
+            return Err(failed(&said["error"].as_str().unwrap_or(&status)));
+        }
+        serde_json::from_slice(&body).map_err(|why| failed(&format!("not an admin API: {why}")))
+    }
+
+    pub fn rooms(&self) -> Answer<Vec<Listed>> {
+        self.get::<Rooms>("").map(|it| it.rooms)
+    }
+
+    /// The API gives no level or sizes, so those come from `pack` if it has the room's encounter.
+    pub fn look(&self, request: &Request, pack: Option<Arc<Pack>>) -> Answer<Sight> {
+        let escaped: String = request.room.bytes().map(|byte| format!("%{byte:02X}")).collect();
+        let room: RoomView = self.get(&format!("/{escaped}"))?;
+        let events = |query: String| self.get::<Events>(&format!("/{escaped}/events{query}"));
+        // A cursor that has expired starts again from what the server still has.
+        let events = (request.after.and_then(|after| events(format!("?after={after}")).ok()))
+            .map_or_else(|| events(String::new()), Ok)?;
+        let stage =
+            pack.and_then(|it| Stage::new(it, Some(&room.encounter), Some(&room.difficulty)).ok());
+        let body = |seen: &Seen| {
+            let build = stage.as_ref().map(Stage::content).and_then(|content| match seen.id {
+                Some(_) => Some(&content.kinds[content.kinds.find(&seen.name)?].build),
+                None => Some(&content.classes.rows().first()?.build),
+            });
+            Body {
+                enemy: seen.id,
+                name: seen.name.clone(),
+                position: seen.position,
+                facing: seen.facing.to_radians(),
+                radius: build.map_or(USUAL_RADIUS, |build| metres(build.radius)),
+                health: seen.health,
+                max_health: seen
+                    .max_health
+                    .or(build.map(|it| it.health))
+                    .unwrap_or(0)
+                    .max(seen.health),
+                master: seen.master.clone().or(seen.present.then(|| seen.name.clone())),
+                ..Body::default()
+            }
+        };
+        let bodies = room.players.iter().chain(&room.enemies).map(body).collect();
+        Ok(Sight {
+            title: format!("{}, {}", room.encounter, room.difficulty),
+            note: match &stage {
+                None => Some("The open pack lacks this encounter, so no level is drawn."),
+                Some(stage) if stage.pack().hash().to_string() != room.pack => {
+                    Some("The server has another version of the pack, so the level may differ.")
+                }
+                Some(_) => None,
+            },
+            plan: (!request.has_plan)
+                .then(|| stage.as_ref().map(|it| it.level().into()).unwrap_or_default()),
+            scene: Scene { tick: room.tick, bodies, ..Scene::default() },
+            players: room.players.iter().map(|it| (it.name.clone(), it.round_trip_ms)).collect(),
+            events: events.events,
+        })
+    }
+}

@@ -1,0 +1,208 @@
+//! The open pack: its draft, the checker's view of it, and its folder.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use aggro_pack::Sources;
+use aggro_sim::brain::Registry;
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::{Analysis, Compiled};
+use crate::document::{Author, Document, Index};
+use crate::draft::Draft;
+use crate::edit::Edit;
+use crate::folder::{Folder, Listing};
+use crate::key::Key;
+use crate::refusal::{Answer, because, refuse};
+
+pub struct Workbench {
+    registry: Registry,
+    /// `None` for a pack that is built into the program.
+    folder: Option<Folder>,
+    /// As at the last look, and as at the last read.
+    listings: (Listing, Listing),
+    /// Why the folder could not be read at the last look.
+    trouble: Option<String>,
+    draft: Draft,
+    analysis: Analysis,
+    /// The last state of the files that had no error.
+    playable: Option<Arc<Compiled>>,
+    /// Rises whenever the files do not stay the same. Keys mean something only within one.
+    revision: u64,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Order {
+    /// `revision` is the one that the page was showing.
+    Edit {
+        revision: u64,
+        edit: Edit,
+    },
+    Undo,
+    Redo,
+    Save,
+    /// Ends a conflict by taking the disk's file, with the draft's kept beside it or not.
+    TakeTheirs {
+        file: String,
+        keep_mine: bool,
+    },
+}
+
+#[derive(Default, Serialize)]
+pub struct Outcome {
+    select: Option<Key>,
+    message: Option<String>,
+}
+
+/// What the page asks for several times a second, to learn whether it must ask for more.
+#[derive(Serialize)]
+pub struct Standing {
+    revision: u64,
+    name: String,
+    can_save: bool,
+    can_undo: bool,
+    can_redo: bool,
+    unsaved: BTreeSet<String>,
+    conflicts: BTreeSet<String>,
+    notices: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct View {
+    standing: Standing,
+    index: Index,
+    document: Option<Document>,
+    encounters: Vec<String>,
+    difficulties: Vec<String>,
+}
+
+impl Workbench {
+    pub fn in_memory(files: Sources, registry: Registry) -> Workbench {
+        let analysis = Analysis::of(&files, &registry);
+        Workbench {
+            registry,
+            folder: None,
+            listings: Default::default(),
+            trouble: None,
+            draft: Draft::new(files),
+            playable: analysis.compiled.clone(),
+            analysis,
+            revision: 1,
+        }
+    }
+
+    pub fn open(dir: &Path, registry: Registry) -> Answer<Workbench> {
+        let folder = Folder::open(dir)?;
+        let listing = folder.list()?;
+        let opened = Workbench::in_memory(listing.read()?, registry);
+        Ok(Workbench { folder: Some(folder), listings: (listing.clone(), listing), ..opened })
+    }
+
+    /// The last pack that compiled, and whether the files have moved on from it.
+    pub fn playable(&self) -> (Option<Arc<Compiled>>, bool) {
+        (self.playable.clone(), self.analysis.compiled.is_none())
+    }
+
+    /// Takes up changes on disk once they have stood still for one look, so that another program's
+    /// save in progress is not mistaken for an edit.
+    pub fn look(&mut self) {
+        self.trouble = self.read_folder(false).err().map(|why| why.to_string());
+        self.analyse();
+    }
+
+    fn read_folder(&mut self, at_once: bool) -> Answer<()> {
+        let Some(folder) = &self.folder else { return Ok(()) };
+        let (seen, read) = &mut self.listings;
+        let before = std::mem::replace(seen, folder.list()?);
+        if at_once || (before == *seen && seen != read) {
+            self.draft.follow(seen.read()?);
+            read.clone_from(seen);
+        }
+        Ok(())
+    }
+
+    fn analyse(&mut self) {
+        if self.analysis.files != *self.draft.files() {
+            self.analysis = Analysis::of(self.draft.files(), &self.registry);
+            self.playable = self.analysis.compiled.clone().or(self.playable.take());
+            self.revision += 1;
+        }
+    }
+
+    pub fn obey(&mut self, order: Order) -> Answer<Outcome> {
+        let outcome = self.carry_out(order);
+        self.analyse();
+        outcome
+    }
+
+    fn carry_out(&mut self, order: Order) -> Answer<Outcome> {
+        let mut outcome = Outcome::default();
+        match order {
+            Order::Edit { revision, .. } if revision != self.revision => {
+                return refuse("the pack has just changed; look again, and repeat the edit");
+            }
+            Order::Edit { edit, .. } => {
+                let mut files = self.draft.files().clone();
+                outcome.select = edit.apply(&mut files, &self.registry)?;
+                self.draft.advance(files);
+            }
+            Order::Undo => self.draft.undo(),
+            Order::Redo => self.draft.redo(),
+            Order::Save => {
+                self.read_folder(true)?;
+                self.draft.save(self.folder.as_ref().ok_or_else(built_in)?)?;
+            }
+            Order::TakeTheirs { file, keep_mine } => {
+                let mine = self.draft.files().get(&file);
+                let Some(mine) = mine.filter(|_| self.draft.conflicts().contains(&file)) else {
+                    return refuse(format!("{file} is not in conflict"));
+                };
+                if keep_mine {
+                    let copy = self.folder.as_ref().ok_or_else(built_in)?.set_aside(&file, mine)?;
+                    outcome.message = Some(format!("Your version is in {copy}"));
+                }
+                self.draft.take_theirs(&file);
+            }
+        }
+        Ok(outcome)
+    }
+
+    pub fn unsaved(&self) -> Vec<String> {
+        self.draft.unsaved().into_iter().collect()
+    }
+
+    pub fn standing(&self) -> Standing {
+        let outside = self.listings.0.outside.iter();
+        let links = outside.map(|path| format!("{path} leads outside the pack, and is left out"));
+        Standing {
+            revision: self.revision,
+            name: self.folder.as_ref().map_or("built-in pack".to_owned(), Folder::name),
+            can_save: self.folder.is_some(),
+            can_undo: self.draft.can_undo(),
+            can_redo: self.draft.can_redo(),
+            unsaved: self.draft.unsaved(),
+            conflicts: self.draft.conflicts(),
+            notices: self.trouble.iter().cloned().chain(links).collect(),
+        }
+    }
+
+    pub fn view(&self, document: &str) -> View {
+        let author = Author { analysis: &self.analysis, registry: &self.registry };
+        let pack = self.playable.as_ref().map(|it| &*it.pack);
+        let contents = pack.map_or(&[][..], |pack| pack.data().difficulties.rows());
+        let encounters = contents.iter().take(1).flat_map(|content| content.encounters.names());
+        View {
+            standing: self.standing(),
+            index: author.index(pack),
+            document: author.document(document),
+            encounters: encounters.map(str::to_owned).collect(),
+            difficulties: contents.iter().map(|content| content.name.clone()).collect(),
+        }
+    }
+}
+
+fn built_in() -> crate::refusal::Refusal {
+    because("this pack is built in; make your own with `aggro new DIR`, then `aggro studio DIR`")
+}

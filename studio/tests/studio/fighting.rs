@@ -1,0 +1,118 @@
+use std::fs;
+
+use aggro_pack::Sources;
+use aggro_sim::brain::Registry;
+use aggro_studio::Options;
+use serde_json::{Value, json};
+
+use crate::rig::{Rig, until};
+
+const DUEL: &str = "\
+brain wolf { first { if has-target { table wolf }; idle } }
+table wolf \"wolf.csv\"
+enemy wolf health=24 { brain wolf; sensors hearing=30 }
+motion bite 40 { tracking 0 14; hitbox 20 24 damage=10 { arc radius=2 width=120 } }
+encounter duel { entrance 0 0; spawn wolf at=\"0 12\" }
+difficulty hopeless { enemy wolf health=100000; motion bite { hitbox 20 damage=1000 { arc radius=9 } } }
+";
+const TABLE: &str = "name,priority,behavior,condition\n\
+    \"bite\",1,attack bite,distance < 2\nrun,2,chase within=1,has-target\n";
+
+fn duel() -> Rig {
+    Rig::new(&Sources::sketch(DUEL).with("wolf.csv", TABLE))
+}
+
+/// A paused fight, which lives only the steps that it is asked for.
+struct Page<'a>(&'a Rig, Value);
+
+impl Page<'_> {
+    fn open(rig: &Rig) -> Page<'_> {
+        let setup = json!({ "bots": 0, "server_authority": false, "seed": 1, "attempt": 0 });
+        let request = json!({
+            "page": "test", "setup": setup, "round_trip_ms": 100, "loss": 0, "speed": 0,
+            "pad": { "autopilot": false, "travel": [0, 0] }, "breakpoints": [], "has_run": 0, "selected": 0,
+        });
+        Page(rig, request)
+    }
+
+    fn step(&mut self, ticks: u32) -> Value {
+        self.1["steps"] = ticks.into();
+        let frame = self.0.call("frame", self.1.clone());
+        (self.1["has_run"], self.1["drop"]) = (frame["run"].clone(), Value::Null);
+        frame
+    }
+}
+
+#[test]
+fn the_pages_player_is_a_real_session_that_moves_and_masters_its_enemy() {
+    let rig = duel();
+    let mut page = Page::open(&rig);
+    page.1["pad"]["travel"] = json!([1, 0]);
+    let frame = page.step(120);
+    let [you, wolf] = [0, 1].map(|at| &frame["scene"]["bodies"][at]);
+    assert!(you["position"][0].as_f64() > Some(5.0), "{you}");
+    assert_eq!(wolf["master"], "you");
+
+    page.1["drop"] = "you".into();
+    assert_eq!(page.step(60)["insight"]["master"], Value::Null);
+    page.step(200);
+    assert_eq!(page.step(120)["insight"]["master"], "you");
+
+    page.1["setup"]["server_authority"] = true.into();
+    let frame = page.step(120);
+    assert_eq!(frame["scene"]["tick"], 120);
+    assert_eq!(frame["scene"]["bodies"][1]["master"], Value::Null);
+}
+
+#[test]
+fn a_breakpoint_on_a_sheets_row_stops_the_fight_as_that_row_begins() {
+    let rig = duel();
+    let row = rig.view("table wolf")["document"]["grid"]["rows"][0]["key"].take();
+    let mut page = Page::open(&rig);
+    page.1["breakpoints"] = json!([row]);
+    let frame = page.step(600);
+    let (insight, node) = (&frame["insight"], &frame["stopped_at"]["node"]);
+    assert_eq!(insight["nodes"][node.as_u64().unwrap() as usize]["key"], row);
+    assert!(insight["active"].as_array().unwrap().contains(node));
+    assert_eq!(insight["decisions"][0][1], "attack began");
+    assert!(insight["reasons"].to_string().contains("`bite` has a higher priority"), "{insight}");
+}
+
+#[test]
+fn an_edit_restarts_the_fight_and_a_broken_one_leaves_it_running() {
+    let rig = duel();
+    let mut page = Page::open(&rig);
+    let health =
+        |value: &str| json!({ "op": "set", "key": "pack.kdl#2", "slot": "health", "value": value });
+    page.step(100);
+    rig.edit(health("77")).unwrap();
+    let frame = page.step(60);
+    assert_eq!(frame["scene"]["tick"], 60);
+    assert_eq!(frame["scene"]["bodies"][1]["max_health"], 77);
+    rig.edit(health("lots")).unwrap();
+    let frame = page.step(60);
+    assert_eq!((&frame["scene"]["tick"], &frame["stale"]), (&json!(120), &json!(true)));
+}
+
+#[test]
+fn balance_tells_an_easy_fight_from_a_hopeless_one() {
+    let rig = duel();
+    let trial = json!({ "encounter": "duel", "bots": 1, "seeds": 3, "seconds": 120 });
+    rig.call("balance/start", trial);
+    let results =
+        until(|| Some(rig.call("balance/results", json!({}))).filter(|it| it["running"] == false));
+    let [normal, hopeless] = [0, 1].map(|at| &results["difficulties"][at]);
+    assert_eq!((&normal["wins"], &hopeless["losses"]), (&json!(3), &json!(3)), "{results}");
+    assert_eq!(normal["time_to_kill"]["wolf"]["count"], 3);
+    assert!(hopeless["uses"]["wolf"]["attack(bite)"].as_u64() >= Some(3), "{results}");
+}
+
+#[test]
+fn a_file_that_is_no_recording_is_refused_by_name() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.aggrorec"), "not one").unwrap();
+    let options = Options { recordings: vec![folder.path().into()], ..Options::default() };
+    let rig = Rig::with(&Sources::starter(), options, Registry::default());
+    let refusal = rig.attempt("recordings/open", json!({ "name": "a.aggrorec" })).unwrap_err();
+    assert_eq!(refusal, "a.aggrorec: this is not an Aggro recording");
+}

@@ -1,0 +1,8 @@
+//! The studio's server, called as its page calls it. The page itself is tested in `browser/`.
+
+mod access;
+mod editing;
+mod fighting;
+mod renaming;
+mod rig;
+mod saving;
