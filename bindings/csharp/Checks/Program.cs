@@ -72,23 +72,26 @@ static class Program
     {
         using Client client = Client.Connect(first), other = Client.Connect(second);
         var (game, friend) = (new Game(client), new Game(other));
-        void PlayUntil(Func<bool> isDone)
+        var frames = 0;
+        void Play()
         {
-            for (var frame = 0; !isDone(); frame++)
-            {
-                Hold(frame < 60 * 60, "online play got nowhere");
-                game.Frame();
-                friend.Frame();
-                Thread.Sleep(16);
-            }
+            Hold(frames++ < 60 * 90, "online play got nowhere");
+            game.Frame();
+            friend.Frame();
+            Thread.Sleep(16);
         }
-        PlayUntil(() => game.Ticks > 60 && friend.Ticks > 60 && game.Joins >= 2 && friend.Joins >= 2);
+        while (game.Ticks < 60 || friend.Ticks < 60 || game.Joins < 2 || friend.Joins < 2) Play();
         client.ReadMe(out var before);
-        var goal = game.Ticks + 180;
-        Func<bool> isBack = () => game.Ticks > goal && client.Frame.Live && client.ReadPlayers().Length == 1;
-        client.Reconnect();
-        Hold(client.Frame.State == State.Reconnecting, "it did not drop its connection");
-        var bytes = Garbage(() => PlayUntil(isBack));
+        void Reconnect(int ticks)
+        {
+            var goal = game.Ticks + ticks;
+            client.Reconnect();
+            Hold(client.Frame.State == State.Reconnecting, "it did not drop its connection");
+            while (game.Ticks < goal || !client.Frame.Live || client.ReadPlayers().Length != 1) Play();
+        }
+        // The runtime allocates as it first compiles each path, so the second time is measured.
+        Reconnect(60);
+        var bytes = Garbage(() => Reconnect(240));
         Hold(client.ReadMe(out var after) && after.Body == before.Body, "it came back as someone else");
         Hold(bytes == 0, $"online frames made {bytes} bytes of garbage");
         Console.WriteLine("no garbage online, across a reconnection");
