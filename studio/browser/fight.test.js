@@ -61,7 +61,7 @@ test("the keyboard and mouse fight, and a breakpoint stops the fight for steppin
   await page.getByLabel("Seeds").fill("1");
   await page.getByLabel("Seconds each").fill("12");
   await press(page, "Run");
-  await page.getByText("3 of 3 fights").waitFor();
+  await page.getByText("3 of 3 fights in").waitFor();
   assert.equal(await page.getByRole("region", { name: "Win rate" }).locator(".plotted").count(), 3);
   await page.getByRole("region", { name: "Actions of grunt" }).getByText("chase").waitFor();
   await picture(page, "balance");

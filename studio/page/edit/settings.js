@@ -41,7 +41,7 @@ export function settingsView(pack, root) {
     );
   };
   const words = h("input", {
-    placeholder: "Another line, as in “cancel 20 30”",
+    placeholder: "Another line: word value key=value",
     "aria-label": "New line",
     list: "line-words",
     required: true,
@@ -54,7 +54,7 @@ export function settingsView(pack, root) {
       op: "insert",
       parent: parent.key,
       index: parent.children.length,
-      words: words.value.trim().split(/\s+/),
+      words: words.value.match(/(?:[^\s"]|"[^"]*")+/g)?.map((word) => word.replaceAll('"', "")) ?? [],
     });
   };
   const known = h(

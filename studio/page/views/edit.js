@@ -28,7 +28,8 @@ function formsOf(document) {
     nodes.length > Number(Boolean(document?.grid)) && "Tree",
     nodes.some((node) => node.word === "machine") && "Diagram",
     nodes.some((node) => node.grid) && "Grid",
-    root?.sort === "setting" && (document?.motion ? "Time bar" : "Settings"),
+    (root?.sort === "setting" || (document?.grid && root?.children.length === 0)) &&
+      (document?.motion ? "Time bar" : "Settings"),
     document?.source && "Text",
   ];
   return [...new Set(forms.filter((form) => typeof form === "string"))];

@@ -41,7 +41,7 @@ function setupControls({ view }, { setup, link }) {
 /** @param {Session} session @param {Frame} frame */
 function vitals({ me }, { meters, report }) {
   const all = me ? [/** @type {const} */ (["health", Math.max(0, me.health), me.max_health]), ...meters] : [];
-  const counts = `${report.hits} hits taken · ${report.evades} evaded · `;
+  const counts = `Attacks: ${report.hits} hit · ${report.evades} evaded · `;
   const unfair = h(
     "span",
     { class: report.unfair_hits ? "error" : "", title: "Hits that your screen showed you avoiding" },

@@ -154,10 +154,15 @@ fn in_sheet(
     Ok(None)
 }
 
-/// A new node's line. A state, a row or the like that was given no name gets a free one.
+/// A new node's line, from values and `key=value`s. A state, a row or the like that was given
+/// no name gets a free one.
 fn head(words: &[String], siblings: &[Line]) -> Answer<String> {
     let Some(word) = words.first() else { return refuse("a node needs a word") };
-    let mut head: Vec<_> = words.iter().map(|word| spell(word)).collect();
+    let entry = |(index, word): (usize, &String)| match word.split_once('=') {
+        Some((key, value)) if index > 0 && !key.contains(' ') => spell(key) + "=" + &spell(value),
+        _ => spell(word),
+    };
+    let mut head: Vec<_> = words.iter().enumerate().map(entry).collect();
     let part = brain_syntax().parts.iter().find(|part| part.spec.name == word);
     let params = part.map_or(&[][..], |part| part.spec.params);
     if words.len() == 1 && params.first().is_some_and(|param| param.name == "name") {

@@ -58,8 +58,8 @@ fn a_node_moves_with_its_comments() {
 
 #[test]
 fn a_block_on_one_line_opens_out_when_it_gains_a_child() {
-    let edit = json!({ "op": "insert", "parent": "pack.kdl#0.0.0", "index": 1, "words": ["face"] });
-    let opened = "{\n            chase   within=(m)2\n            face\n        }";
+    let edit = json!({ "op": "insert", "parent": "pack.kdl#0.0.0", "index": 1, "words": ["face", "for=2s"] });
+    let opened = "{\n            chase   within=(m)2\n            face for=\"2s\"\n        }";
     changes(edit, "{ chase   within=(m)2 }", opened);
 }
 
