@@ -19,6 +19,8 @@ use super::{Failure, Outcome, logging, say};
 
 /// The time between samples of latency, and between looks for errors and signals.
 const LOOK: Duration = Duration::from_millis(200);
+/// Different errors that are told, of those that ended bots' play.
+const MAX_CAUSES: usize = 3;
 /// Where `aggro serve` keeps its certificate, unless told otherwise.
 const DEFAULT_CERT: &str = ".aggro/cert.pem";
 
@@ -117,7 +119,7 @@ impl Run {
                 Err(Failure::Run(format!("{desyncs} timelines differed from their mirror")))
             }
             (failed, _) => {
-                let causes = faults.reduce(|all, one| all + "; " + &one);
+                let causes = faults.take(MAX_CAUSES).reduce(|all, one| all + "; " + &one);
                 let causes = causes.unwrap_or_else(|| "they were still joining".to_owned());
                 Err(Failure::Run(format!("{failed} of {} bots failed: {causes}", self.players)))
             }
