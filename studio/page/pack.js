@@ -18,7 +18,7 @@ export class Pack extends EventTarget {
   #queue = Promise.resolve();
   #pending = 0;
   /** Rises whenever keys may have come to mean other nodes. */
-  #layout = 0;
+  layout = 0;
 
   /** @param {View} view @param {Palette} palette */
   constructor(view, palette) {
@@ -62,7 +62,7 @@ export class Pack extends EventTarget {
       /** @type {Standing} */
       const standing = await call("standing");
       this.lost = "";
-      if (standing.revision !== this.view.standing.revision) this.#layout += 1;
+      if (standing.revision !== this.view.standing.revision) this.layout += 1;
       if (lost || JSON.stringify(standing) !== JSON.stringify(this.view.standing)) await this.#fetch();
     } catch (error) {
       this.lost = reason(error);
@@ -111,7 +111,7 @@ export class Pack extends EventTarget {
 
   /** @param {object} order */
   order(order) {
-    return this.#enqueue(() => this.#order(order).then(() => void (this.#layout += 1)));
+    return this.#enqueue(() => this.#order(order).then(() => void (this.layout += 1)));
   }
 
   /** Says whether it was done. @param {object} order @param {boolean} [follow] */
@@ -129,13 +129,13 @@ export class Pack extends EventTarget {
    */
   async edit(edit) {
     const isValue = ["set", "cell", "text", "rename"].includes(edit.op);
-    const [layout, seen] = [this.#layout, this.view.standing.revision];
+    const [layout, seen] = [this.layout, this.view.standing.revision];
     let done = false;
     await this.#enqueue(async () => {
       // It may follow edits that the designer has not yet seen only if they moved nothing.
-      const revision = layout === this.#layout || edit.op === "text" ? this.view.standing.revision : seen;
+      const revision = layout === this.layout || edit.op === "text" ? this.view.standing.revision : seen;
       done = await this.#order({ do: "edit", revision, edit }, !isValue);
-      if (!isValue || edit.op === "text") this.#layout += 1;
+      if (!isValue || edit.op === "text") this.layout += 1;
     });
     return done;
   }

@@ -52,6 +52,7 @@ export class Session {
   pad = null;
   /** The kind to select one of, as soon as there is one. @type {string | null} */
   #kind = null;
+  #layout = 0;
   #page = crypto.randomUUID();
   /** @type {Set<() => void>} */
   #watchers = new Set();
@@ -149,6 +150,9 @@ export class Session {
 
   /** @param {Frame} frame @param {number | null} asked */
   #take(frame, asked) {
+    // A breakpoint names a place, which another node may now have.
+    if (frame.plan && this.#layout !== this.pack.layout) this.breakpoints.clear();
+    if (frame.plan || this.breakpoints.size === 0) this.#layout = this.pack.layout;
     if (frame.plan)
       [this.plan, this.events, this.brain, this.stoppedAt] = [frame.plan, [], { id: null, nodes: [] }, null];
     if (frame.insight?.nodes) this.brain = { id: frame.insight.brain, nodes: frame.insight.nodes };
