@@ -231,8 +231,9 @@ fn a_lag_switch_is_forgiven_only_the_stall_budget() {
     fight.run(1200);
     let lost = 100 - fight.room.status().players[0].health;
     let counters = fight.room.counters();
-    assert!(counters.closed_behind > 3);
-    assert_eq!(counters.stalls_past_budget, counters.closed_behind - 3);
+    let stalls = counters.closed_behind + counters.closed_unapplied;
+    assert!(stalls > 3, "{counters:?}");
+    assert_eq!(counters.stalls_past_budget, stalls - 3);
     assert!(lost > 0 && lost as u64 == fight.clients[0].report().absent_hits, "{lost}");
     assert_eq!(counters.offences, 0);
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use aggro_room::{Note, Room};
 use aggro_sim::body::Body;
+use aggro_sim::brain::Trace;
 use aggro_sim::content::{Content, CueKind};
 use aggro_sim::hit::{Attack, Outcome};
 use aggro_sim::id::BodyId;
@@ -21,6 +22,8 @@ struct Account {
     health: Option<i32>,
     lost: i32,
     is_dead: bool,
+    /// How often its brain had healed it, as last seen.
+    heals: u32,
     /// Until this tick, something other than damage may change its health.
     unsettled: Tick,
     /// The attacks that have touched it, and those ordered that have not yet.
@@ -40,10 +43,16 @@ impl Ledger {
         notes.iter().try_for_each(|note| self.enter(note, now))?;
         for (master, troop) in room.troops() {
             let player = master.and_then(|player| room.mirror(player)).map(|it| it.player());
-            let player = player.map(|player| (BodyId::Player(player.id), &player.body));
-            let enemies = troop.iter().map(|(it, _)| (BodyId::Enemy(it.id), &it.body));
-            for (id, body) in enemies.chain(player) {
-                self.0.entry(id).or_default().balance(id, body, content, now)?;
+            let player = player.map(|player| (BodyId::Player(player.id), &player.body, 0));
+            let enemies = troop.iter().map(|(it, _)| {
+                (BodyId::Enemy(it.id), &it.body, it.tracer.get().map_or(0, Trace::heals))
+            });
+            for (id, body, heals) in enemies.chain(player) {
+                let account = self.0.entry(id).or_default();
+                if std::mem::replace(&mut account.heals, heals) != heals {
+                    account.health = None;
+                }
+                account.balance(id, body, content, now)?;
             }
         }
         // An absent player's account is kept, since their health must be the same on their return.

@@ -141,6 +141,7 @@ impl Actor<'_> {
 
     pub fn heal(&mut self, points: i32) {
         self.capsule.body.heal(points);
+        self.capsule.tracer.count_heal();
     }
 
     pub fn modify(&mut self, modifier: ModifierId) {

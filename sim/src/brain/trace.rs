@@ -85,6 +85,7 @@ pub struct Trace {
     decisions: VecDeque<Decision>,
     decided: u64,
     lived: u32,
+    heals: u32,
 }
 
 impl Trace {
@@ -101,6 +102,11 @@ impl Trace {
     /// How many ticks the enemy has lived since tracing began.
     pub fn lived(&self) -> u32 {
         self.lived
+    }
+
+    /// How many times a node has healed the enemy since tracing began.
+    pub fn heals(&self) -> u32 {
+        self.heals
     }
 
     /// Each node that gave nothing when it was last asked.
@@ -136,6 +142,12 @@ impl Tracer {
 
     pub fn get(&self) -> Option<&Trace> {
         self.0.as_deref()
+    }
+
+    pub(super) fn count_heal(&mut self) {
+        if let Some(trace) = &mut self.0 {
+            trace.heals = trace.heals.wrapping_add(1);
+        }
     }
 
     #[inline]
