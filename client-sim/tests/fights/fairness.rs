@@ -75,3 +75,16 @@ fn the_observer_catches_a_forged_hit_and_a_withheld_one() {
     }
     assert_eq!((observer.report().unfair_hits, observer.report().forgiven_hits), (1, 1));
 }
+
+#[test]
+fn four_bots_both_beat_the_warden_and_wipe_to_it_fairly() {
+    let jitter = Duration::from_millis(15);
+    let conditions = Conditions { loss: 0.05, jitter, ..Conditions::rtt(150) };
+    let settings = Settings::default();
+    let scenario =
+        Scenario { players: 4, seconds: 1500, settings, conditions, dropouts: 15, cheat: None };
+    let report = simulate(shipped("warden"), &scenario, |_| {}).unwrap();
+    assert!(report.wins > 0 && report.wipes > 0 && report.resets >= 15, "{report}");
+    assert_eq!((report.unfair_hits, report.desyncs), (0, 0), "{report}");
+    assert!(report.forgiven_percent() <= 4.0, "{report}");
+}
