@@ -31,4 +31,4 @@ pub mod validate;
 pub mod world;
 
 /// Rises whenever the same inputs give different state. Client and server must agree on it.
-pub const SIM_REVISION: u32 = 1;
+pub const SIM_REVISION: u32 = 2;
