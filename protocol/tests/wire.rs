@@ -132,6 +132,10 @@ fn the_bytes_of_this_version_are_fixed() {
     let up = uplink(&mut dice, Tick(900), 3).encode();
     assert_eq!(
         [aggro_protocol::PROTOCOL_VERSION.to_string(), hex(&bytes), hex(&up)],
-        ["1", "DOWN", "UP"]
+        [
+            "1",
+            "7011d1130e9c6f0238200097fc7e5509051123642198c353012f04d84221f6872121cc0703",
+            "efbef7068877e0ff08073e4015085383a80d366b2c8e0900c88001a866e0a51d00f882011865e0b9ad4003"
+        ]
     );
 }
