@@ -65,6 +65,7 @@ cheats! {
     /// Strikes at every tick, and sometimes with an enemy's attack.
     ImpossibleStrike "impossible-strike",
     FastClock "fast-clock",
+    /// Plays in slow motion.
     SlowClock "slow-clock",
     /// Acknowledges stimuli and does not apply them.
     WithheldStimuli "withheld-stimuli",
@@ -95,9 +96,27 @@ impl Cheat {
         client.tamper = Some(Box::new(self));
         match self {
             Cheat::FastClock => client.clock_rate = 3.0,
-            Cheat::SlowClock => client.clock_rate = 0.3,
+            Cheat::SlowClock => client.tamper = Some(Box::new(SlowMotion { may_live: true })),
             _ => {}
         }
+    }
+}
+
+/// Lives one tick for each packet. A clock that merely ran slow would be made up for by the session.
+struct SlowMotion {
+    may_live: bool,
+}
+
+impl Tamper for SlowMotion {
+    fn submit(&mut self, session: &mut Session, input: Input) {
+        if std::mem::take(&mut self.may_live) {
+            session.submit(input);
+        }
+    }
+
+    fn transmit(&mut self, packet: Uplink) -> Option<Uplink> {
+        self.may_live = true;
+        Some(packet)
     }
 }
 

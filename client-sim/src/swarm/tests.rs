@@ -311,3 +311,20 @@ fn a_thousand_cycles_of_spawn_handoff_and_death_leave_every_view_correct() {
     assert_eq!(fight.room.status().enemies.len(), 1);
     assert!(fight.clients.iter().all(|client| client.session.latest().enemies.len() == 1));
 }
+
+#[test]
+fn an_enemy_that_heals_itself_is_no_fault_in_the_ledger() {
+    let stage = sketched(
+        r#"motion drink 20
+        brain sot { first { if "health < 50%" { pick nearest-item potion { fetch drink heal="25%" } }; idle for=10 } }
+        enemy sot health=100 { brain sot }
+        level yard { floor "-9 -9" "9 9"; item potion 0 3 }
+        encounter rest level=yard { spawn sot { at 0 1 } }"#,
+    );
+    let mut fight = Fight::new(stage, Settings::default());
+    let mut checker = Checker::new(&mut fight);
+    let target = Target::Enemy(fight.room.status().enemies[0].id);
+    fight.command(&Command::Damage { target, amount: 60 }).unwrap();
+    (0..300).try_for_each(|_| checker.step(&mut fight)).unwrap();
+    assert_eq!(fight.room.status().enemies[0].health, 65);
+}
