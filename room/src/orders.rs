@@ -34,10 +34,6 @@ impl Seat {
 impl Room {
     pub(crate) fn order_player(&mut self, index: usize, order: PlayerOrder) {
         self.note(|room| Some(Note::Player(room.seats[index].id, order)));
-        self.route_player_order(index, order);
-    }
-
-    pub(crate) fn route_player_order(&mut self, index: usize, order: PlayerOrder) {
         let withheld = &mut self.seats[index].withheld;
         if withheld.orders.is_empty() {
             withheld.since = self.tick;

@@ -258,8 +258,14 @@ impl Room {
         };
         let unapplied: Vec<_> = mirror.unapplied().cloned().collect();
         let holder = mirror.timeline.player().held.map(|held| held.by);
-        let (player, capsules) = mirror.timeline.close();
-        let capsules: Vec<_> = capsules.collect();
+        let (mut player, capsules) = mirror.timeline.close();
+        let (capsules, mut events): (Vec<_>, _) = (capsules.collect(), Vec::new());
+        // Passed on to the next timeline, an order could be put off for ever by stalling again.
+        for stimulus in &unapplied {
+            if let Stimulus::Player(order) = stimulus {
+                order.apply(&mut player, self.stage.content(), now, &mut events);
+            }
+        }
         seat.presence = Presence::Absent { player: Box::new(player), since: now };
         seat.watched.clear();
         seat.offer_reset(Some(cause), self.own.world.gates);
@@ -281,12 +287,11 @@ impl Room {
             self.order_enemy(enemy, EnemyOrder::LetGo);
         }
         for stimulus in unapplied {
-            match stimulus {
-                Stimulus::Enemy(enemy, order) => self.reissue(enemy, order),
-                Stimulus::Player(order) => self.route_player_order(index, order),
-                _ => {}
+            if let Stimulus::Enemy(enemy, order) = stimulus {
+                self.reissue(enemy, order);
             }
         }
+        self.absorb(Source::Server, &mut events);
     }
 
     /// Withholding the frame that holds a hit must not make a player immortal, so past the budget

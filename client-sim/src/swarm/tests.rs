@@ -328,3 +328,41 @@ fn an_enemy_that_heals_itself_is_no_fault_in_the_ledger() {
     (0..300).try_for_each(|_| checker.step(&mut fight)).unwrap();
     assert_eq!(fight.room.status().enemies[0].health, 65);
 }
+
+#[test]
+fn a_player_who_keeps_stalling_still_takes_an_order() {
+    let mut fight = Fight::new(sketched("encounter empty"), Settings::default());
+    fight.join("far", Conditions::rtt(1000), Pilot::idle()).unwrap();
+    fight.run_until(600, |fight| fight.room.status().players[0].present).unwrap();
+    fight.command(&Command::Damage { target: Target::Player("far".into()), amount: 7 }).unwrap();
+    fight.run_until(120, |fight| !fight.room.status().players[0].present).unwrap();
+    assert_eq!(fight.room.status().players[0].health, 93);
+}
+
+#[test]
+fn a_revived_player_is_shown_alive_before_any_blow() {
+    let stage = sketched(
+        r#"motion blaze 200 { hitbox 30 190 damage=500 { sphere at="0 1 0" radius=3 } }
+        brain torch { reactive { if has-target { attack blaze range=20 }; idle } }
+        enemy torch { sensors hearing=20; brain torch }
+        encounter pyre { entrance 0 6; spawn torch { at 0 0 } }"#,
+    );
+    let mut fight = Fight::new(stage, Settings::default());
+    let mut checker = Checker::new(&mut fight);
+    for name in ["ann", "bo"] {
+        fight.join(name, Conditions::rtt(40), Pilot::idle()).unwrap();
+    }
+    (0..60).try_for_each(|_| checker.step(&mut fight)).unwrap();
+    let bo = || Target::Player("bo".to_owned());
+    let commands = [
+        Command::Damage { target: bo(), amount: 500 },
+        Command::Teleport { target: bo(), to: Place::Point(Vec3::ground(0, 1)) },
+        Command::Revive { player: "bo".to_owned(), percent: 50 },
+    ];
+    for command in commands {
+        fight.command(&command).unwrap();
+        (0..20).try_for_each(|_| checker.step(&mut fight)).unwrap();
+    }
+    let hits = fight.clients[1].report().hits;
+    assert_eq!((hits, fight.room.status().players[1].health), (1, 0));
+}

@@ -70,10 +70,11 @@ impl Timeline {
         self.strikes = strikes;
     }
 
-    /// Tests the timeline's own enemies in the present, and everyone else's at the view.
-    pub(super) fn judge(&mut self, stage: &Stage, events: &mut Vec<Event>) {
+    /// Tests the timeline's own enemies in the present, and everyone else's at the view. A player is
+    /// not judged in the tick of their revival, so that they are shown alive before any blow.
+    pub(super) fn judge(&mut self, stage: &Stage, was_alive: bool, events: &mut Vec<Event>) {
         let (content, now) = (stage.content(), self.tick);
-        let exposed = self.rules.judges && self.player.body.is_alive();
+        let exposed = self.rules.judges && was_alive && self.player.body.is_alive();
         let body = exposed.then(|| self.player.cylinder(content));
         let (me, faction) = (BodyId::Player(self.player.id), self.player.build(content).faction);
         let mut touches = std::mem::take(&mut self.strikes);

@@ -157,6 +157,7 @@ impl Timeline {
         // ahead passes over none of it.
         self.view = frame.view.clamp(self.view, self.view + 1);
         self.dangers.forget_spent();
+        let was_alive = self.player.body.is_alive();
         for stimulus in stimuli {
             self.apply(stage, stimulus, events);
         }
@@ -182,7 +183,7 @@ impl Timeline {
             }
         }
         self.carry(stage);
-        self.judge(stage, events);
+        self.judge(stage, was_alive, events);
         self.troop.release(stage, |_| true, events);
     }
 
