@@ -78,7 +78,7 @@ async fn chatter(connection: Connection, per_second: u32, payload: &'static [u8]
     let mut beat = tokio::time::interval(Duration::from_secs(1) / per_second);
     while connection.close_reason().is_none() {
         tokio::select! {
-            _ = beat.tick() => _ = connection.send_datagram(payload.into()),
+            _ = beat.tick() => drop(connection.send_datagram(payload.into())),
             _ = connection.read_datagram() => {}
         }
     }
