@@ -138,7 +138,8 @@ fn write_crowd(dir: &Path, enemies: u32) {
             [place % 8, (place / 8 + place * 3) % 8].map(|at| (f64::from(at) - 3.5) * radius / 5.0);
         text += &format!("entrance {x:.0} {z:.0}\n");
     }
-    for (kind, count) in [("grunt", enemies * 4 / 5), ("archer", enemies / 5)] {
+    for kind in ["grunt", "grunt", "grunt", "grunt", "archer"] {
+        let count = enemies / 5;
         text += &format!("spawn {kind} count={count} at=\"0 0\" radius={radius} respawn=120\n");
     }
     fs::write(dir.join("crowd.kdl"), text + "}\n").unwrap();
