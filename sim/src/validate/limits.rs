@@ -13,7 +13,7 @@ pub const MAX_LIST: usize = 64;
 pub const MAX_SPAWNS: usize = 256;
 pub const MAX_WAVES: usize = 128;
 /// Enemies in an encounter's opening or in one wave, for one player; and adds alive at once.
-pub const MAX_ENEMIES: usize = 512;
+pub const MAX_ENEMIES: usize = 4096;
 
 /// Health, damage and meters.
 pub const MAX_POINTS: i32 = 10_000_000;
