@@ -1,10 +1,13 @@
 //! Measures the real server beside its baselines, and prints one table. It needs Linux, and about
-//! four minutes of an otherwise idle machine. A word picks the groups whose name has it.
+//! four minutes of an otherwise idle machine. A word picks the groups whose name has it, and
+//! `soak` runs only when it is named.
 
 mod allocations;
 mod bare;
 mod process;
 mod served;
+mod server;
+mod soak;
 mod tree;
 
 use served::Workload;
@@ -88,6 +91,13 @@ fn brain() {
     row("Its serialised state", "under 68 B", state_bytes < 68, format!("{state_bytes} B"));
 }
 
+fn soak() {
+    let soak::Soak { joins, peaks_mib: peaks @ [_, second, .., last] } = soak::run();
+    let peaks = peaks.map(|peak| format!("{peak:.1}")).join(", ");
+    let measured = format!("{joins} joins; peaks of {peaks} MiB in each 3 minutes");
+    row("Memory through 15 minutes of joins and drops", "flat", last <= second * 1.1, measured);
+}
+
 fn main() {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     if bare::act_as_child(&words) {
@@ -106,5 +116,8 @@ fn main() {
         if words.is_empty() || words.iter().any(|word| name.contains(word)) {
             group();
         }
+    }
+    if words.iter().any(|word| word == "soak") {
+        soak();
     }
 }

@@ -1,14 +1,15 @@
-//! `aggro serve` on one thread, played by `aggro-bots run` on loopback.
+//! A steady load of bots on a server, and what it costs.
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::process::{Process, WARM_UP};
+use crate::process::WARM_UP;
+use crate::server::Server;
 
 /// Floor for each enemy of a crowd, in square metres. It is what the horde's field has.
 const SPACE: f64 = 45.0;
@@ -43,25 +44,6 @@ impl Figures {
     }
 }
 
-struct Metrics(Vec<(String, f64)>);
-
-impl Metrics {
-    fn read(admin: &str) -> Metrics {
-        let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
-        let mut answer = agent.get(format!("http://{admin}/metrics")).call().unwrap();
-        let text = answer.body_mut().read_to_string().unwrap();
-        let samples = text.lines().filter_map(|line| {
-            let (name, value) = line.strip_prefix("aggro_")?.rsplit_once(' ')?;
-            Some((name.to_owned(), value.parse().ok()?))
-        });
-        Metrics(samples.collect())
-    }
-
-    fn get(&self, name: &str) -> f64 {
-        self.0.iter().find(|(known, _)| known == name).unwrap().1
-    }
-}
-
 impl Workload {
     pub fn standard(players: u32) -> Workload {
         Workload { players, room_size: 8, crowd: None, rtt_ms: 0, seconds: 15 }
@@ -73,36 +55,25 @@ impl Workload {
 
     pub fn run(&self) -> Figures {
         let dir = tempfile::tempdir().unwrap();
-        let command = |program: &str, words: String| {
-            let mut command = Command::new(program);
-            command.current_dir(&dir).args(words.split_whitespace()).stdout(Stdio::null());
-            command
-        };
         let (pack, encounter) = self.crowd.map_or(("", "horde"), |enemies| {
             write_crowd(&dir.path().join("pack"), enemies);
             ("--pack pack", "crowd")
         });
-        let words = format!(
-            "serve --listen 127.0.0.1:0 --admin 127.0.0.1:0 --threads 1 --seed 1 --log-format json {pack}"
-        );
-        let mut server =
-            Process::start(command(env!("CARGO_BIN_EXE_aggro"), words).stderr(Stdio::piped()));
-        let ready: Value = serde_json::from_str(&server.line_with("\"serving\"")).unwrap();
-        let [listen, admin] = ["listen", "admin"].map(|key| ready[key].as_str().unwrap());
-        let idle_kib = server.resident_kib();
+        let server = Server::start(dir.path(), pack);
+        let idle_kib = server.process.resident_kib();
 
         let Workload { players, room_size, rtt_ms, seconds, .. } = *self;
         let words = format!(
-            "run --server {listen} --players {players} --room-size {room_size} --encounter {encounter} \
-             --rtt-ms {rtt_ms} --seconds {} --report report.json",
+            "--players {players} --room-size {room_size} --encounter {encounter} --rtt-ms {rtt_ms} \
+             --seconds {} --report report.json",
             WARM_UP.as_secs() + seconds + 1
         );
-        let mut bots = Process::start(&mut command(env!("CARGO_BIN_EXE_aggro-bots"), words));
+        let mut bots = server.bots(&words);
         sleep(WARM_UP);
-        let (before, cpu, began) = (Metrics::read(admin), server.cpu_ms(), Instant::now());
+        let (before, cpu, began) = (server.metrics(), server.process.cpu_ms(), Instant::now());
         sleep(Duration::from_secs(seconds));
-        let (cpu, elapsed) = (server.cpu_ms() - cpu, began.elapsed().as_secs_f64());
-        let (after, kib) = (Metrics::read(admin), server.resident_kib() - idle_kib);
+        let (cpu, elapsed) = (server.process.cpu_ms() - cpu, began.elapsed().as_secs_f64());
+        let (after, kib) = (server.metrics(), server.process.resident_kib() - idle_kib);
         assert!(bots.0.wait().unwrap().success(), "the bots failed");
 
         let (players, rise) = (f64::from(players), |name: &str| after.get(name) - before.get(name));
