@@ -99,11 +99,14 @@ impl Client {
 
     /// Takes in what has arrived. In solo play, it runs the room for the time that has passed.
     pub fn update(&mut self) -> State {
-        let mut elapsed = Duration::ZERO;
-        if let Mode::Solo { updated, .. } = &mut self.mode {
-            let now = Instant::now();
-            elapsed = now - updated.replace(now).unwrap_or(now);
-        }
+        let elapsed = match &mut self.mode {
+            #[cfg(feature = "quic")]
+            Mode::Online(_) => Duration::ZERO,
+            Mode::Solo { updated, .. } => {
+                let now = Instant::now();
+                now - updated.replace(now).unwrap_or(now)
+            }
+        };
         self.update_by(elapsed)
     }
 
