@@ -22,7 +22,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! What this crate exports is the whole stable API. The crates beneath it may change in any release.
+//! What these pages show is the whole stable API. The crates beneath it may change in any release.
 
 pub mod cli;
 
@@ -34,19 +34,22 @@ pub use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
 
 /// Compiled content.
 pub mod pack {
-    pub use aggro_pack::{Diagnostics, embedded, load_dir};
+    pub use aggro_pack::{Diagnostic, Diagnostics, Severity, embedded, load_dir};
     pub use aggro_sim::pack::{Pack, PackError, PackHash};
 }
 
 /// What a game's own actions, conditions and finders are made of.
 pub mod node {
     pub use aggro_sim::brain::{
-        Action, Actor, Amount, Args, Claim, Condition, Effect, Finder, Number, Object, ObjectKind,
-        Param, ParamKind, Plain, Sensor, Spec, Status, Unit, VariableRef, View,
+        Action, Actor, Amount, Args, Claim, Condition, Finder, Number, Object, ObjectKind, Param,
+        ParamKind, Plain, Sensor, SignalId, Spec, Status, Unit, VariableRef, View,
     };
-    pub use aggro_sim::controller::Intent;
-    pub use aggro_sim::math::{Angle, Len, Vec3};
-    pub use aggro_sim::senses::Sensed;
+    pub use aggro_sim::dice::Dice;
+    pub use aggro_sim::id::{KindId, ModifierId};
+    pub use aggro_sim::level::{ItemId, Spot};
+    pub use aggro_sim::math::{Angle, Len, Ratio, Vec3};
+    pub use aggro_sim::senses::{Incoming, Sensed, Senses};
+    pub use aggro_sim::world::Rough;
 }
 
 /// What the game's backend can ask of a room.
@@ -57,6 +60,15 @@ pub mod command {
 /// A server inside the game's own backend.
 pub mod server {
     pub use aggro_protocol::control::Authority;
-    pub use aggro_room::feed;
-    pub use aggro_server::*;
+    pub use aggro_server::{
+        Claims, Config, EnemyView, EventPage, Percentages, PlayerView, RoomError, RoomSummary,
+        RoomView, Rooms, Server, Signer, StartError,
+    };
+
+    /// What happens in a room, as its backend is told.
+    pub mod feed {
+        pub use aggro_room::feed::{
+            Contact, CursorExpired, Departure, Event, Happening, Offence, Share, Who,
+        };
+    }
 }

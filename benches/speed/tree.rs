@@ -63,7 +63,7 @@ impl<const N: usize> Action for Deed<N> {
     fn enter(&self, _: &mut Actor) {}
 
     fn tick(&self, (): &mut (), actor: &mut Actor) -> Status {
-        actor.intent().face = Some(Angle(N as u16));
+        actor.turn_to(Angle(N as u16));
         Status::Running
     }
 }

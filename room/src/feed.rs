@@ -27,60 +27,72 @@ pub struct Event {
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Happening {
+    #[non_exhaustive]
     Joined {
         player: String,
     },
+    #[non_exhaustive]
     Left {
         player: String,
         reason: Departure,
     },
     /// A timeline of the player's has started.
+    #[non_exhaustive]
     Present {
         player: String,
     },
     /// The player's timeline was closed, and the server took over this many enemies.
+    #[non_exhaustive]
     Absent {
         player: String,
         cause: Closure,
         enemies: u32,
     },
     /// An enemy has a new master. `None` is the server.
+    #[non_exhaustive]
     Handoff {
         enemy: EnemyId,
         epoch: u32,
         from: Option<String>,
         to: Option<String>,
     },
+    #[non_exhaustive]
     Hit {
         attacker: Who,
         victim: Who,
         outcome: Contact,
         damage: i32,
     },
+    #[non_exhaustive]
     Died {
         body: Who,
         shares: Vec<Share>,
     },
     /// A dead player lives again, by a revival or a respawn.
+    #[non_exhaustive]
     Revived {
         player: String,
     },
     /// `by` is the enemy whose add it is.
+    #[non_exhaustive]
     Spawned {
         enemy: EnemyId,
         kind: String,
         by: Option<EnemyId>,
     },
     /// A command, a victory or a reset has removed an enemy.
+    #[non_exhaustive]
     Despawned {
         enemy: EnemyId,
     },
+    #[non_exhaustive]
     Phase {
         enemy: EnemyId,
         kind: String,
         phase: String,
     },
     /// A game event that a brain emitted, or the kind of a gimmick that it used.
+    #[non_exhaustive]
     Custom {
         enemy: EnemyId,
         name: String,
@@ -88,16 +100,19 @@ pub enum Happening {
         value: Number,
     },
     /// An enemy could not get to where it was going. At most one a second for the room.
+    #[non_exhaustive]
     Stuck {
         enemy: EnemyId,
         kind: String,
     },
+    #[non_exhaustive]
     Gate {
         gate: String,
         closed: bool,
     },
     Started,
     /// Waves count from 1.
+    #[non_exhaustive]
     Wave {
         wave: u16,
     },
@@ -107,11 +122,13 @@ pub enum Happening {
     Reset,
     /// The player has stalled more than three times in a minute. A bad link and a lag switch look the
     /// same, so this is no offence. At most one a second for each player.
+    #[non_exhaustive]
     Unstable {
         player: String,
         cause: Closure,
     },
     /// At most one a second for each player; `total` counts them all.
+    #[non_exhaustive]
     Cheat {
         player: String,
         offence: Offence,

@@ -61,6 +61,7 @@ pub struct Pack {
 }
 
 impl Pack {
+    #[doc(hidden)]
     pub fn new(data: PackData, registry: &Registry) -> Result<Pack, PackError> {
         let mut bytes = [MAGIC.as_slice(), &SIM_REVISION.to_le_bytes()].concat();
         codec::encode_into(&data, &mut bytes);
@@ -96,11 +97,13 @@ impl Pack {
         Ok(Pack { data, bindings: bindings.into(), bytes, hash })
     }
 
+    #[doc(hidden)]
     pub fn data(&self) -> &PackData {
         &self.data
     }
 
     /// The name and revision of each node that its brains use, in order of name.
+    #[doc(hidden)]
     pub fn nodes(&self) -> Vec<(String, u32)> {
         let all = self.data.difficulties.rows().iter().flat_map(|content| content.brains.nodes());
         all.collect::<std::collections::BTreeSet<_>>().into_iter().collect()

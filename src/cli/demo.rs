@@ -150,7 +150,7 @@ impl Story {
         for event in page.events {
             self.cursor = event.id;
             match &event.what {
-                Happening::Present { player } => {
+                Happening::Present { player, .. } => {
                     self.tell("in play", format!("{player} is in the fight"))
                 }
                 Happening::Handoff { enemy, from, to: Some(to), .. } => {

@@ -52,7 +52,7 @@ impl Action for Charge {
             return Status::Failed;
         }
         actor.face(*goal);
-        actor.intent().travel = step;
+        actor.travel(step);
         Status::Running
     }
 }

@@ -1,17 +1,19 @@
 //! What an action can do.
 
-use super::{Amount, Claim, Effect, Mind, Number, Operator, Status, Subject, VariableRef, View};
+use super::{
+    Amount, Claim, Effect, Mind, Number, Operator, SignalId, Status, Subject, VariableRef, View,
+};
 use crate::capsule::{Capsule, Tumble};
 use crate::controller::Intent;
 use crate::dice::Dice;
-use crate::id::{ModifierId, MotionId};
+use crate::id::{KindId, ModifierId, MotionId};
 use crate::level::{ItemId, Spot};
 use crate::math::{Angle, Len, Vec3};
 use crate::route::{Walker, Way};
 use crate::scene::Scene;
 use crate::tick::Tick;
 
-/// One enemy, for the length of one call to an action. It moves only through its intent.
+/// One enemy, for the length of one call to an action.
 pub struct Actor<'a> {
     pub(super) capsule: &'a mut Capsule,
     pub(super) scene: &'a Scene<'a>,
@@ -32,8 +34,18 @@ impl Actor<'_> {
     }
 
     /// What the body is asked to do during this tick.
-    pub fn intent(&mut self) -> &mut Intent {
+    pub(crate) fn intent(&mut self) -> &mut Intent {
         &mut self.intent
+    }
+
+    /// Takes this step during this tick. It is shortened to the body's speed.
+    pub fn travel(&mut self, step: Vec3) {
+        self.intent.travel = step;
+    }
+
+    /// Turns the body toward a heading, at its own rate.
+    pub fn turn_to(&mut self, heading: Angle) {
+        self.intent.face = Some(heading);
     }
 
     pub fn dice(&mut self) -> &mut Dice {
@@ -116,10 +128,20 @@ impl Actor<'_> {
     }
 
     /// Tells the room. An enemy that is between masters keeps it until it has one.
-    pub fn emit(&mut self, effect: Effect) {
+    pub(crate) fn emit(&mut self, effect: Effect) {
         if effect.fits(self.scene.stage) {
             self.capsule.brain.post(effect);
         }
+    }
+
+    /// Sends a game event to every player, and to the backend.
+    pub fn signal(&mut self, signal: SignalId, value: Number) {
+        self.emit(Effect::Signal { signal, value });
+    }
+
+    /// Calls an add, unless `cap` of this enemy's are alive.
+    pub fn spawn(&mut self, kind: KindId, spot: Spot, cap: u8) {
+        self.emit(Effect::Spawn { kind, spot, cap });
     }
 
     /// A room's variable changes only once the room has heard.

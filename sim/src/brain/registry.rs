@@ -107,15 +107,18 @@ impl Registry {
     }
 
     /// The name and revision of each node, in order of name.
+    #[doc(hidden)]
     pub fn nodes(&self) -> Vec<(String, u32)> {
         self.specs().map(|(_, spec)| (spec.name.to_owned(), spec.revision)).collect()
     }
 
     /// Every node, in order of name.
+    #[doc(hidden)]
     pub fn specs(&self) -> impl Iterator<Item = (Role, &Spec)> + Clone {
         self.entries.values().map(|entry| (entry.role, &entry.spec))
     }
 
+    #[doc(hidden)]
     pub fn spec(&self, name: &str) -> Option<(Role, &Spec)> {
         self.entries.get(name).map(|entry| (entry.role, &entry.spec))
     }

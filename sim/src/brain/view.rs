@@ -5,7 +5,7 @@ use super::{CallId, Claim, Mind, Number, Subject, VariableRef};
 use crate::body::Body;
 use crate::capsule::Capsule;
 use crate::content::{Content, Kind};
-use crate::id::{BodyId, EnemyId, MotionId, PlayerId};
+use crate::id::{BodyId, EnemyId, MeterId, MotionId, PlayerId};
 use crate::level::{Gates, ItemId, Level, Spot};
 use crate::math::{Angle, Len, Vec3};
 use crate::scene::Scene;
@@ -14,6 +14,7 @@ use crate::tick::Tick;
 
 /// Something that a finder gives, and nodes beneath it are about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
 pub enum Object {
     Player(PlayerId),
     /// An enemy of another faction. To a node that needs a player, it is one.
@@ -33,7 +34,7 @@ impl From<BodyId> for Object {
 }
 
 impl Object {
-    pub fn body(self) -> Option<BodyId> {
+    pub(crate) fn body(self) -> Option<BodyId> {
         match self {
             Object::Player(player) => Some(BodyId::Player(player)),
             Object::Foe(enemy) | Object::Ally(enemy) => Some(BodyId::Enemy(enemy)),
@@ -70,7 +71,7 @@ impl Plain for Kept {
     }
 }
 
-/// One enemy as a node sees it: the pack, its own capsule and its master's body, and nothing else.
+/// One enemy as a node sees it: its own state, the level and its master's body, and nothing else.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub(super) capsule: &'a Capsule,
@@ -92,15 +93,15 @@ impl<'a> View<'a> {
         self.capsule.id
     }
 
-    pub fn content(&self) -> &'a Content {
+    pub(crate) fn content(&self) -> &'a Content {
         self.scene.stage.content()
     }
 
-    pub fn level(&self) -> &'a Level {
+    pub(crate) fn level(&self) -> &'a Level {
         self.scene.stage.level()
     }
 
-    pub fn kind(&self) -> &'a Kind {
+    pub(crate) fn kind(&self) -> &'a Kind {
         self.capsule.data(self.content())
     }
 
@@ -112,12 +113,36 @@ impl<'a> View<'a> {
         self.capsule.body.position()
     }
 
+    pub fn facing(&self) -> Angle {
+        self.capsule.body.facing
+    }
+
+    /// In percent.
+    pub fn health(&self) -> u8 {
+        self.capsule.body.health_percent()
+    }
+
+    /// The points in one of its meters, if it has that one.
+    pub fn meter(&self, meter: MeterId) -> Option<i32> {
+        self.body().meter(meter, &self.kind().build)
+    }
+
+    /// Where it stands.
+    pub fn spot(&self) -> Spot {
+        self.capsule.body.spot
+    }
+
+    /// The floor at a marker, if the level has one of that name.
+    pub fn marker(&self, name: &str) -> Option<Spot> {
+        self.level().marker(name).map(|marker| self.level().nearest(marker.position))
+    }
+
     /// Where it was spawned.
     pub fn home(&self) -> Spot {
         self.capsule.home
     }
 
-    pub fn gates(&self) -> Gates {
+    pub(crate) fn gates(&self) -> Gates {
         self.capsule.gates
     }
 

@@ -60,6 +60,7 @@ pub struct Spot {
 
 impl Spot {
     /// Its index in [`Level::floor`].
+    #[doc(hidden)]
     pub fn polygon(self) -> usize {
         self.polygon.into()
     }

@@ -102,7 +102,7 @@ impl Bout {
                 let took = self.wounded.remove(enemy).map(|first| tick.since(first));
                 self.kills.extend(kind.clone().zip(took));
             }
-            Happening::Despawned { enemy } => _ = self.standing.remove(enemy),
+            Happening::Despawned { enemy, .. } => _ = self.standing.remove(enemy),
             Happening::Died { body: Who::Player { player }, .. } => {
                 self.fallen.insert(player.clone());
             }

@@ -2,8 +2,8 @@
 
 use super::movement::stateless;
 use crate::brain::{
-    Action, Actor, Amount, Args, Effect, Number, Param, ParamKind, Registry, SignalId, Spec,
-    Status, Unit, VariableRef, View,
+    Action, Actor, Amount, Args, Number, Param, ParamKind, Registry, SignalId, Spec, Status, Unit,
+    VariableRef, View,
 };
 use crate::id::KindId;
 use crate::math::{Angle, Len, Ratio, Vec3};
@@ -65,7 +65,7 @@ stateless!(
     |args| Emit(args.signal("event").unwrap_or_default(), args.amount("value")),
     |this, actor| {
         let value = actor.roll(this.1);
-        actor.emit(Effect::Signal { signal: this.0, value });
+        actor.signal(this.0, value);
         Status::Done
     }
 );
@@ -102,12 +102,10 @@ stateless!(
     },
     |this, actor| {
         let (view, kind, cap) = (actor.view(), this.kind, this.cap);
-        let marker =
-            view.level().marker(&this.marker).map(|marker| view.level().nearest(marker.position));
-        let around = marker.unwrap_or(view.body().spot);
+        let around = view.marker(&this.marker).unwrap_or(view.spot());
         for _ in 0..this.count {
             let spot = actor.random_spot(around, this.radius);
-            actor.emit(Effect::Spawn { kind, spot, cap });
+            actor.spawn(kind, spot, cap);
         }
         Status::Done
     }
