@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::process::{aggro, finish};
+use crate::process::{aggro, bots, finish};
 
 /// A scratch folder, with a starter pack in `game`.
 struct Desk(TempDir);
@@ -70,6 +70,10 @@ fn a_broken_pack_fails_every_command_with_file_and_line_and_keeps_the_last_build
     for command in ["check game", "test game", "build game -o game.pack"] {
         let (code, out, err) = desk.run(command);
         assert!(code == 1 && out.is_empty() && err.contains("enemies/bat.kdl:2:11"), "{err}");
+    }
+    for command in ["simulate --pack game", "swarm --pack game"] {
+        let done = finish(bots(desk.0.path(), command));
+        assert_eq!((done.code, done.stderr), (Some(1), desk.run("check game").2));
     }
     assert_eq!(desk.read("game.pack"), built);
     let (code, checked) = desk.json("check game --json");

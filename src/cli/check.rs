@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use aggro_pack::{Checked, Diagnostics, Severity, check_dir};
 use aggro_sim::brain::Registry;
+use aggro_sim::pack::Pack;
 use serde_json::json;
 
 use super::{Failure, Outcome, say};
@@ -42,6 +43,14 @@ impl Check {
         }
         ok.then_some(()).ok_or(Failure::Reported)
     }
+}
+
+/// The pack in `dir`, or else the embedded one. Its faults are told as `aggro check` tells them.
+pub(super) fn load(dir: Option<&Path>, registry: &Registry) -> Result<Pack, Failure> {
+    let Some(dir) = dir else { return Ok(aggro_pack::embedded(registry)?) };
+    let Checked { pack, diagnostics, .. } = check_dir(dir, registry);
+    show(dir, &diagnostics);
+    pack.ok_or(Failure::Reported)
 }
 
 /// Writes the diagnostics of the pack in `dir` to stderr, and then their counts.

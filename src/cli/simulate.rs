@@ -15,7 +15,7 @@ use indicatif::ProgressBar;
 
 use super::record::Record;
 use super::run::share;
-use super::{Failure, Outcome, logging, say};
+use super::{Failure, Outcome, check, logging, say};
 
 /// Play the real room and client code on a simulated network, in virtual time
 ///
@@ -77,10 +77,7 @@ fn authority(text: &str) -> Result<Authority, &'static str> {
 impl Simulate {
     pub fn run(self, registry: &Registry) -> Outcome {
         let _logs = logging::start(logging::Format::Text, "error");
-        let pack = match &self.pack {
-            Some(dir) => aggro_pack::load_dir(dir, registry)?,
-            None => aggro_pack::embedded(registry)?,
-        };
+        let pack = check::load(self.pack.as_deref(), registry)?;
         let stage =
             Stage::new(Arc::new(pack), self.encounter.as_deref(), self.difficulty.as_deref())
                 .map_err(|unknown| Failure::Usage(unknown.to_string()))?;

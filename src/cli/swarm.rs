@@ -10,7 +10,7 @@ use aggro_client_sim::swarm::swarm;
 use aggro_sim::brain::Registry;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{Failure, Outcome, say};
+use super::{Failure, Outcome, check, say};
 
 /// Simulate one fight for each seed, with every fault drawn from it, and check every invariant
 ///
@@ -50,11 +50,7 @@ fn quoted(text: &str) -> String {
 
 impl Swarm {
     pub fn run(self, registry: &Registry) -> Outcome {
-        let pack = match &self.pack {
-            Some(folder) => aggro_pack::load_dir(folder, registry),
-            None => aggro_pack::embedded(registry),
-        };
-        let pack = Arc::new(pack?);
+        let pack = Arc::new(check::load(self.pack.as_deref(), registry)?);
         if let Some(path) = &self.report {
             let file = std::fs::File::options().append(true).create(true).open(path);
             file.map_err(|error| Failure::file(path, error))?;
