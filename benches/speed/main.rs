@@ -1,5 +1,5 @@
 //! Measures the real server beside its baselines, and prints one table. It needs Linux, and about
-//! four minutes of an otherwise idle machine. A word picks the groups whose name has it, and
+//! seven minutes of an otherwise idle machine. A word picks the groups whose name has it, and
 //! `soak` runs only when it is named.
 
 mod allocations;
@@ -19,9 +19,15 @@ fn row(what: &str, target: &str, is_met: bool, measured: String) {
 }
 
 fn cpu() {
-    let (ours, bare) = (Workload::standard(250).run().cpu_ms, bare::cpu_ms(250));
-    let ratio = ours / bare;
-    let measured = format!("{ours:.2} ms; bare quinn {bare:.2} ms; {ratio:.2} ×");
+    // A shared machine's speed wanders, so the two take turns, and the middle round counts.
+    let mut rounds = [(); 5].map(|()| {
+        let (ours, bare) = (Workload::standard(250).run().cpu_ms, bare::cpu_ms(250));
+        (ours / bare, ours, bare)
+    });
+    rounds.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let [(least, ..), _, (ratio, ours, bare), _, (most, ..)] = rounds;
+    let measured =
+        format!("{ours:.2} ms; bare quinn {bare:.2} ms; {ratio:.2} × ({least:.2} to {most:.2})");
     row("Server CPU per player-second, 250 players", "1.5 × bare quinn", ratio <= 1.5, measured);
 }
 

@@ -7,7 +7,7 @@ use aggro_client::display::{Display, Figure, Source};
 use aggro_client::event::{Attack, Contact, Event, Outcome, Part};
 use aggro_client::units::metres;
 use aggro_sim::content::{Content, WindowKind};
-use aggro_sim::id::{BodyId, ClassId, KindId};
+use aggro_sim::id::{ClassId, EnemyId, KindId};
 use aggro_sim::tick::Tick;
 
 use crate::contact::Target;
@@ -40,9 +40,9 @@ impl Account {
 #[derive(Default)]
 pub struct Observer {
     accounts: BTreeMap<Attack, Account>,
-    /// Each displayed enemy with its tick, and when that was new. In order of id.
-    progress: Vec<(BodyId, Tick, Duration)>,
-    spare: Vec<(BodyId, Tick, Duration)>,
+    /// Each displayed enemy with its tick, and the microsecond at which that was new. In order of id.
+    progress: Vec<(EnemyId, Tick, u64)>,
+    spare: Vec<(EnemyId, Tick, u64)>,
     was_alive: bool,
     /// Freezes are not measured while the client has been cut off on purpose.
     pub excused: bool,
@@ -108,19 +108,23 @@ impl Observer {
     }
 
     fn measure_freezes(&mut self, enemies: &[Figure]) {
-        let mut before = self.progress.iter().peekable();
+        let (now, mut before) = (self.now.as_micros() as u64, self.progress.as_slice());
+        let mut oldest = now;
         self.spare.clear();
         for enemy in enemies.iter().filter(|enemy| enemy.source != Source::Ghost && !self.excused) {
-            while before.next_if(|(id, ..)| *id < enemy.id).is_some() {}
-            let known = before.next_if(|(id, ..)| *id == enemy.id);
-            let frozen =
-                known.map_or(Duration::ZERO, |(.., since)| self.now.saturating_sub(*since));
-            if frozen > Duration::from_millis(self.settled.max_freeze_ms + 1) {
-                self.settled.max_freeze_ms = frozen.as_millis() as u64;
+            let (Some(id), mut since) = (enemy.id.enemy(), now) else { continue };
+            while let [(known, tick, at), rest @ ..] = before
+                && *known <= id
+            {
+                if *known == id {
+                    oldest = oldest.min(*at);
+                    since = if *tick == enemy.tick { *at } else { now };
+                }
+                before = rest;
             }
-            let standing = known.filter(|(_, tick, _)| *tick == enemy.tick);
-            self.spare.push(standing.copied().unwrap_or((enemy.id, enemy.tick, self.now)));
+            self.spare.push((id, enemy.tick, since));
         }
+        self.settled.max_freeze_ms = self.settled.max_freeze_ms.max((now - oldest) / 1000);
         std::mem::swap(&mut self.progress, &mut self.spare);
     }
 

@@ -2,6 +2,7 @@
 
 use aggro_protocol::pose::{Pose, Row, State};
 use aggro_sim::body::Body;
+use aggro_sim::capsule::Capsule;
 use aggro_sim::content::{Content, MIN_WIND_UP};
 use aggro_sim::hazard::Swing;
 use aggro_sim::id::{BodyId, EnemyId};
@@ -29,13 +30,11 @@ struct Actor {
     id: BodyId,
     track: Track,
     /// As last displayed, and how far it moved to get there.
-    last: Option<(Figure, Point)>,
+    last: Option<Figure>,
+    moved: Point,
     /// When it left this timeline, until snapshots show it from then on.
     released: Option<Tick>,
     blend: Blend,
-    /// What this tick's timeline says of it.
-    own: Option<Figure>,
-    swing: Option<Swing>,
 }
 
 /// What is added to a figure's place, fading to nothing.
@@ -46,26 +45,30 @@ struct Blend {
     left: u16,
 }
 
-/// In order of id.
 #[derive(Default)]
-pub(crate) struct Cast(Vec<Actor>);
+pub(crate) struct Cast {
+    /// In order of id.
+    actors: Vec<Actor>,
+    /// Reused by each tick: the swings to show, in order of enemy.
+    swings: Vec<Swing>,
+}
 
 impl Cast {
     fn actor(&mut self, id: BodyId) -> &mut Actor {
-        let at = self.0.binary_search_by_key(&id, |actor| actor.id).unwrap_or_else(|at| {
-            let (track, blend) = Default::default();
-            let actor =
-                Actor { id, track, last: None, released: None, blend, own: None, swing: None };
-            self.0.insert(at, actor);
+        let at = self.actors.binary_search_by_key(&id, |actor| actor.id).unwrap_or_else(|at| {
+            let (track, last, moved, released, blend) = Default::default();
+            self.actors.insert(at, Actor { id, track, last, moved, released, blend });
             at
         });
-        &mut self.0[at]
+        &mut self.actors[at]
     }
 
     pub fn take_snapshot(&mut self, tick: Tick, rows: &[Row], view: Tick) {
         let (mut rows, mut new) = (rows.iter().map(|row| &row.pose).peekable(), Vec::new());
-        self.0.retain_mut(|actor| {
-            new.extend(std::iter::from_fn(|| rows.next_if(|pose| pose.id < actor.id)));
+        self.actors.retain_mut(|actor| {
+            while let Some(pose) = rows.next_if(|pose| pose.id < actor.id) {
+                new.push(pose);
+            }
             match rows.next_if(|pose| pose.id == actor.id) {
                 Some(pose) => actor.track.push(pose),
                 None => actor.track.miss(tick),
@@ -94,24 +97,32 @@ impl Cast {
         display: &mut Display,
     ) {
         let (content, view) = (stage.content(), timeline.view());
-        for capsule in timeline.troop().granted() {
-            let Pose { id, state, tick, .. } =
-                Pose::of_enemy(capsule, Some(timeline.player().id), stage);
-            let figure = exact(id, &state, &capsule.body, tick, content);
-            let position = point(capsule.body.position() + Vec3::up(capsule.lift()));
-            self.actor(id).own = Some(Figure { position, ..figure });
+        self.swings.clear();
+        self.swings.extend(timeline.dangers().swings_at(view));
+        self.swings.sort_by_key(|swing| swing.enemy);
+        let own = timeline.troop().granted().map(|capsule| capsule.id);
+        for enemy in own.chain(timeline.dangers().swings_at(view).map(|swing| swing.enemy)) {
+            self.actor(BodyId::Enemy(enemy));
         }
-        for swing in timeline.dangers().swings_at(view) {
-            self.actor(BodyId::Enemy(swing.enemy)).swing = Some(*swing);
-        }
+        let mut own = timeline.troop().granted().peekable();
+        let mut swings = self.swings.iter().peekable();
         display.players.clear();
         display.enemies.clear();
-        self.0.retain_mut(|actor| {
-            let list = match actor.id {
-                BodyId::Player(_) => &mut display.players,
-                BodyId::Enemy(_) => &mut display.enemies,
+        self.actors.retain_mut(|actor| {
+            let (enemy, mut swing) = (actor.id.enemy(), None);
+            while let Some(newer) = swings.next_if(|swing| Some(swing.enemy) == enemy) {
+                swing = Some(newer);
+            }
+            actor.track.trim(view);
+            let shown = match own.next_if(|capsule| Some(capsule.id) == enemy) {
+                Some(capsule) => Some(mastered(capsule, timeline, stage)),
+                None => actor.remote(view, swing, content),
             };
-            list.extend(actor.advance(view, content));
+            actor.advance(shown, view, content);
+            let list = if enemy.is_some() { &mut display.enemies } else { &mut display.players };
+            if let Some(figure) = &actor.last {
+                list.push(*figure);
+            }
             actor.last.is_some() || !actor.track.is_empty()
         });
 
@@ -136,6 +147,12 @@ fn exact(id: BodyId, state: &State, body: &Body, tick: Tick, content: &Content) 
     }
 }
 
+fn mastered(capsule: &Capsule, timeline: &Timeline, stage: &Stage) -> Figure {
+    let Pose { id, state, tick, .. } = Pose::of_enemy(capsule, Some(timeline.player().id), stage);
+    let position = point(capsule.body.position() + Vec3::up(capsule.lift()));
+    Figure { position, ..exact(id, &state, &capsule.body, tick, stage.content()) }
+}
+
 fn avatar(timeline: &Timeline, reported: Vec3, content: &Content) -> Avatar {
     let (player, tick) = (timeline.player(), timeline.tick());
     let (id, body, build) = (BodyId::Player(player.id), &player.body, player.build(content));
@@ -155,28 +172,29 @@ fn avatar(timeline: &Timeline, reported: Vec3, content: &Content) -> Avatar {
 }
 
 impl Actor {
-    fn advance(&mut self, view: Tick, content: &Content) -> Option<Figure> {
-        self.track.trim(view);
-        let (own, swing) = (self.own.take(), self.swing.take());
-        let shown = own.or_else(|| self.remote(view, swing, content));
-        if shown.is_some() {
-            self.released = None;
+    #[inline(always)]
+    fn advance(&mut self, mut shown: Option<Figure>, view: Tick, content: &Content) {
+        match &mut shown {
+            Some(figure) => {
+                self.released = None;
+                self.blend(figure, content);
+            }
+            None => shown = self.ghost(view, content),
         }
-        let figure =
-            shown.map(|figure| self.blended(figure, content)).or_else(|| self.ghost(view, content));
-        let moved = |to: Point| {
-            self.last.map_or([0.0; 3], |(last, _)| [0, 1, 2].map(|at| to[at] - last.position[at]))
+        self.moved = match (&shown, &self.last) {
+            (Some(to), Some(from)) => [0, 1, 2].map(|at| to.position[at] - from.position[at]),
+            _ => [0.0; 3],
         };
-        self.last = figure.map(|figure| (figure, moved(figure.position)));
-        figure
+        self.last = shown;
     }
 
     /// A committed swing is placed by its hazard, so that what is shown is exactly what is judged.
-    fn remote(&self, view: Tick, swing: Option<Swing>, content: &Content) -> Option<Figure> {
+    #[inline(always)]
+    fn remote(&self, view: Tick, swing: Option<&Swing>, content: &Content) -> Option<Figure> {
         let tracked = self.track.figure(view, self.released.unwrap_or_default(), content);
         let Some(swing) = swing else { return tracked };
         let (position, facing) = (point(swing.spot.position), radians(swing.facing));
-        let known = tracked.or(self.last.map(|(last, _)| last)).unwrap_or_else(|| {
+        let known = tracked.or(self.last).unwrap_or_else(|| {
             let health = content.kinds[swing.kind].build.health;
             let state =
                 State { kind: swing.kind.0, health, max_health: health, ..State::default() };
@@ -186,28 +204,29 @@ impl Actor {
         Some(Figure { position, facing, animation, tick: view, source: Source::Remote, ..known })
     }
 
-    fn blended(&mut self, mut figure: Figure, content: &Content) -> Figure {
+    #[inline(always)]
+    fn blend(&mut self, figure: &mut Figure, content: &Content) {
         let jumped =
             |last: &Figure| last.source != figure.source || figure.tick.since(last.tick) > 4;
-        if let Some((last, _)) = self.last.filter(|(last, _)| jumped(last)) {
+        if let Some(last) = self.last.as_ref().filter(|last| jumped(last)) {
             let offset = [0, 1, 2].map(|axis| last.position[axis] - figure.position[axis]);
             let left =
                 if offset.iter().all(|axis| axis.abs() < MAX_BLEND) { BLEND_TICKS } else { 0 };
             self.blend = Blend { offset, turn: units::turn(figure.facing, last.facing), left };
         }
         self.blend.left = self.blend.left.saturating_sub(1);
-        if self.blend.left > 0 && figure.shapes(content).next().is_some() {
+        if self.blend.left == 0 || figure.shapes(content).next().is_some() {
             self.blend.left = 0;
+            return;
         }
         let share = f32::from(self.blend.left) / f32::from(BLEND_TICKS);
         figure.position = [0, 1, 2].map(|at| figure.position[at] + self.blend.offset[at] * share);
         figure.facing += self.blend.turn * share;
-        figure
     }
 
     fn ghost(&self, view: Tick, content: &Content) -> Option<Figure> {
         self.released.filter(|released| view < *released + GHOST_TICKS)?;
-        let (last, moved) = self.last?;
+        let (last, moved) = (self.last?, self.moved);
         // A reset can leave an enemy in mid-swing, and a ghost must not look dangerous.
         let animation = last.animation.map(|now| Animation { frame: now.frame + now.rate, ..now });
         let animation = animation.filter(|now| {

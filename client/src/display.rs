@@ -118,6 +118,7 @@ pub enum Volume {
 
 impl Animation {
     /// `None` once the motion has ended.
+    #[inline]
     pub(crate) fn at(playing: Playing, tick: Tick, content: &Content) -> Option<Animation> {
         let frame = playing.frame(tick);
         (frame < content.motions[playing.motion].frames).then(|| Animation {
@@ -131,6 +132,7 @@ impl Animation {
 
 impl Figure {
     /// With no aim, since that depends on the facing.
+    #[inline]
     pub(crate) fn new(
         id: BodyId,
         state: &State,

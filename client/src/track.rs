@@ -1,37 +1,39 @@
 //! The recent poses of one body, and where they put it at the view.
 
-use std::collections::VecDeque;
+use std::f32::consts::TAU;
 
 use aggro_protocol::pose::Pose;
 use aggro_sim::content::Content;
 use aggro_sim::tick::Tick;
+use smallvec::SmallVec;
 
 use crate::display::{Figure, Source};
-use crate::units::{self, Point, radians};
+use crate::units;
 
 /// Poses kept: more than a view that has not stalled can trail by.
 const MAX_POSES: usize = 24;
 
 #[derive(Default)]
 pub(crate) struct Track {
-    /// Oldest first.
-    poses: VecDeque<Pose>,
+    /// Oldest first. As many as a sound link needs lie in place, since every tick reads every track.
+    poses: SmallVec<[Pose; 4]>,
     /// The snapshot from which it has been missing. It is shown until the view gets there.
     gone: Option<Tick>,
 }
 
-fn point(pose: &Pose) -> Point {
-    pose.at.map(|centimetres| centimetres as f32 / 100.0)
+/// In radians, `share` of the short way between two angles in 1/256 of a turn.
+fn ease(from: u8, to: u8, share: f32) -> f32 {
+    (f32::from(from) + f32::from(to.wrapping_sub(from) as i8) * share) * (TAU / 256.0)
 }
 
 impl Track {
     pub fn push(&mut self, pose: &Pose) {
         self.gone = None;
-        if self.poses.back().is_none_or(|newest| newest.tick < pose.tick) {
+        if self.poses.last().is_none_or(|newest| newest.tick < pose.tick) {
             if self.poses.len() == MAX_POSES {
-                self.poses.pop_front();
+                self.poses.remove(0);
             }
-            self.poses.push_back(*pose);
+            self.poses.push(*pose);
         }
     }
 
@@ -44,28 +46,35 @@ impl Track {
     }
 
     /// Drops what no view from `view` on can need.
+    #[inline]
     pub fn trim(&mut self, view: Tick) {
         if self.gone.is_some_and(|gone| gone <= view) {
             self.poses.clear();
         }
         while self.poses.get(1).is_some_and(|next| next.tick <= view) {
-            self.poses.pop_front();
+            self.poses.remove(0);
+            if self.poses.len() <= 2 {
+                self.poses.shrink_to_fit();
+            }
         }
     }
 
     /// The body at `view`, or as far toward that as it is known, if the pose that it starts from is
     /// no older than `since`. Call [`trim`](Track::trim) first.
+    #[inline(always)]
     pub fn figure(&self, view: Tick, since: Tick, content: &Content) -> Option<Figure> {
-        let from = self.poses.front().filter(|from| (since..=view).contains(&from.tick))?;
+        let from = self.poses.first().filter(|from| (since..=view).contains(&from.tick))?;
         let (to, tick) = self.poses.get(1).map_or((from, from.tick), |to| (to, view));
         let share = tick.since(from.tick) as f32 / to.tick.since(from.tick).max(1) as f32;
-        let ease = |from, to| radians(from) + units::turn(radians(from), radians(to)) * share;
-        let place = (units::lerp(point(from), point(to), share), ease(from.facing(), to.facing()));
+        let point = |pose: &Pose| pose.at.map(|centimetres| centimetres as f32 / 100.0);
+        let place =
+            (units::lerp(point(from), point(to), share), ease(from.facing, to.facing, share));
         // A motion's start is exact, so what came with it shows from that tick.
         let has_begun = (to.state.playing)
             .is_some_and(|next| next.start <= tick && Some(next) != from.state.playing);
         let state = if has_begun { &to.state } else { &from.state };
-        let figure = Figure::new(from.id, state, place, tick, Source::Remote, content);
-        Some(Figure { aim: from.aim().zip(to.aim()).map(|(from, to)| ease(from, to)), ..figure })
+        let aim = |pose: &Pose| Some(pose.state.aim?.wrapping_add(pose.facing));
+        let aim = aim(from).zip(aim(to)).map(|(from, to)| ease(from, to, share));
+        Some(Figure { aim, ..Figure::new(from.id, state, place, tick, Source::Remote, content) })
     }
 }

@@ -30,10 +30,15 @@ impl Writer {
         self.pending |= (u64::from(value) & ((1 << width) - 1)) << self.held;
         self.held += width;
         if self.held >= 32 {
-            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
-            self.pending >>= 32;
-            self.held -= 32;
+            self.spill();
         }
+    }
+
+    #[inline(never)]
+    fn spill(&mut self) {
+        self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
+        self.pending >>= 32;
+        self.held -= 32;
     }
 
     /// Writes `value` and returns it, so that it can guard what follows.
@@ -44,16 +49,26 @@ impl Writer {
     }
 
     /// Exponential-Golomb: a value under 2^`order` takes `order + 1` bits, and each doubling two more.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, value: u32, order: u32) {
         let shifted = u64::from(value) + (1 << order);
         let width = shifted.ilog2();
-        self.bits(0, width - order);
+        let zeroes = width - order;
+        if zeroes + width < 32 {
+            self.bits((((shifted as u32) << 1) | 1) << zeroes, zeroes + 1 + width);
+        } else {
+            self.long_number(shifted, zeroes, width);
+        }
+    }
+
+    #[cold]
+    fn long_number(&mut self, shifted: u64, zeroes: u32, width: u32) {
+        self.bits(0, zeroes);
         self.bits(1, 1);
         self.bits(shifted as u32, width);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn signed(&mut self, value: i32, order: u32) {
         self.number(((value << 1) ^ (value >> 31)) as u32, order);
     }
@@ -112,9 +127,21 @@ impl<'a> Reader<'a> {
         Ok(self.bits(1)? == 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, order: u32) -> Result<u32, Malformed> {
-        let zeroes = self.peek().trailing_zeros();
+        let word = self.peek();
+        let zeroes = word.trailing_zeros();
+        let width = zeroes + order;
+        if zeroes + width >= 32 {
+            return self.long_number(zeroes, order);
+        }
+        self.skip(zeroes + 1 + width)?;
+        let low = (word >> (zeroes + 1)) as u32 & ((1 << width) - 1);
+        Ok(((1 << width) | low) - (1 << order))
+    }
+
+    #[cold]
+    fn long_number(&mut self, zeroes: u32, order: u32) -> Result<u32, Malformed> {
         let width = zeroes + order;
         if width > 32 {
             return Err("a number is too large".into());
@@ -129,7 +156,7 @@ impl<'a> Reader<'a> {
         T::try_from(self.number(order)?).map_err(|_| "a number is too large".into())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn signed(&mut self, order: u32) -> Result<i32, Malformed> {
         let folded = self.number(order)?;
         Ok((folded >> 1) as i32 ^ -((folded & 1) as i32))

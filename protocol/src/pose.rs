@@ -94,6 +94,17 @@ impl Pose {
     }
 }
 
+/// For each turn, the sine and cosine of three quarters of it.
+static BENDS: [[i32; 2]; 256] = {
+    let (mut bends, mut turn) = ([[0; 2]; 256], 0);
+    while turn < bends.len() {
+        let bend = Angle((turn as i8 as i16 * 192) as u16);
+        bends[turn] = [bend.sin().0, bend.cos().0];
+        turn += 1;
+    }
+    bends
+};
+
 /// A pose that both ends hold, with the velocity that both have worked out for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Row {
@@ -115,18 +126,19 @@ impl Row {
 
     /// Where along x and z the body is expected at `tick`, having turned by `turn`. A body's path
     /// mostly bends with its facing.
+    #[inline]
     fn expected(&self, tick: Tick, turn: i8) -> [i32; 2] {
         let ticks = i64::from(tick.since(self.pose.tick).min(64));
         let [mut x, mut z] = self.velocity.map(i64::from);
         if turn != 0 {
-            let bend = Angle((i16::from(turn) * 192) as u16);
-            let (sin, cos) = (i64::from(bend.sin().0), i64::from(bend.cos().0));
+            let [sin, cos] = BENDS[usize::from(turn as u8)].map(i64::from);
             (x, z) = ((x * cos + z * sin) >> 16, (z * cos - x * sin) >> 16);
         }
         let ahead = |from: i32, speed: i64| from.wrapping_add(((speed * ticks + 8) >> 4) as i32);
         [ahead(self.pose.at[0], x), ahead(self.pose.at[2], z)]
     }
 
+    #[inline]
     fn followed_by(&self, pose: Pose) -> Row {
         let ticks = pose.tick.since(self.pose.tick).min(0xffff) as i32;
         let speed = |axis: usize| {
@@ -146,11 +158,13 @@ impl Row {
     }
 
     /// Whether only its place on the ground and its facing differ in `pose`, at the tick `now`.
+    #[inline]
     pub(crate) fn is_plain(&self, pose: &Pose, now: Tick) -> bool {
         pose.tick == now && pose.at[1] == self.pose.at[1] && pose.state == self.pose.state
     }
 
     /// Codes `pose` for the snapshot of the tick `now`, and gives the row that both ends then hold.
+    #[inline]
     pub(crate) fn write(&self, out: &mut Writer, pose: &Pose, plain: bool, now: Tick) -> Row {
         let before = &self.pose;
         if !plain {
@@ -162,15 +176,16 @@ impl Row {
         if out.flag(turn != 0) {
             out.signed((i32::from(turn)) - i32::from(turn > 0), 2);
         }
-        let expected = self.expected(pose.tick, turn);
         let stopped = [pose.at[0], pose.at[2]] == [before.at[0], before.at[2]];
         if !out.flag(stopped) {
-            out.signed(pose.at[0].wrapping_sub(expected[0]), self.order(turn).max(1));
-            out.signed(pose.at[2].wrapping_sub(expected[1]), self.order(turn).max(1));
+            let (expected, order) = (self.expected(pose.tick, turn), self.order(turn).max(1));
+            out.signed(pose.at[0].wrapping_sub(expected[0]), order);
+            out.signed(pose.at[2].wrapping_sub(expected[1]), order);
         }
         self.followed_by(*pose)
     }
 
+    #[inline]
     pub(crate) fn read(
         &self,
         input: &mut Reader,

@@ -172,26 +172,33 @@ fn write(
     poses: &[(&Pose, u32)],
     is_chosen: impl Fn(usize) -> bool,
 ) {
-    let mut new = Vec::new();
-    let mut poses = poses.iter().map(|(pose, _)| *pose).enumerate().peekable();
+    let (mut new, mut next) = (Vec::new(), 0);
     for row in baseline {
-        new.extend(std::iter::from_fn(|| poses.next_if(|(_, pose)| pose.id < row.pose.id)));
-        match poses.next_if(|(_, pose)| pose.id == row.pose.id) {
+        let pose = loop {
+            match poses.get(next) {
+                Some((pose, _)) if pose.id == row.pose.id => break Some(pose),
+                Some((pose, _)) if pose.id < row.pose.id => new.push(next),
+                _ => break None,
+            }
+            next += 1;
+        };
+        match pose {
             None => Fate::Removed.write(out),
-            Some((index, _)) if !is_chosen(index) => {
+            Some(_) if !is_chosen(next) => {
                 Fate::Kept.write(out);
                 rows.push(*row);
             }
-            Some((_, pose)) => {
+            Some(pose) => {
                 let plain = row.is_plain(pose, now);
                 if plain { Fate::Moved } else { Fate::Changed }.write(out);
                 rows.push(row.write(out, pose, plain, now));
             }
         }
+        next += usize::from(pose.is_some());
     }
     let known = rows.len();
-    for (_, pose) in new.into_iter().chain(poses).filter(|(index, _)| is_chosen(*index)) {
-        rows.push(write_new(out, pose, now));
+    for index in new.into_iter().chain(next..poses.len()).filter(|index| is_chosen(*index)) {
+        rows.push(write_new(out, poses[index].0, now));
     }
     out.flag(false);
     if rows.len() > known {

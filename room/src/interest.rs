@@ -190,7 +190,7 @@ fn select<'p>(seat: &Seat, poses: &'p [Pose], range: u64, shown: &mut Vec<(&'p P
             _ if is_mine || pose.state.target == Some(me) => URGENT,
             _ if apart > range => continue,
             // Halves at 8 m, and falls with the square of the distance beyond.
-            _ => 1 + (4096 * 640_000 / (640_000 + apart)) as u32,
+            _ => 1 + 4096 * 640_000 / u32::try_from(640_000 + apart).unwrap_or(u32::MAX),
         };
         shown.push((pose, weight));
     }

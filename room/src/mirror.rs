@@ -139,7 +139,7 @@ impl Mirror {
         }
         // To view a tick, a client must have had a snapshot of it, and so the stimuli before it.
         let had = if is_last { snapshot } else { frame.view };
-        let seen = self.snapshots.iter().find(|(tick, _)| *tick >= had);
+        let seen = self.snapshots.iter().rev().take_while(|(tick, _)| *tick >= had).last();
         let least = seen.map_or(0, |(_, issued)| *issued).max(self.newest.applied);
         if !(least..=self.issued).contains(&frame.applied) {
             self.offence = Some(Offence::Stimulus);

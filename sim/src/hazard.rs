@@ -239,12 +239,16 @@ impl Shot {
     }
 
     /// The volume that it sweeps during the tick `at`, so that it cannot pass through a body.
+    pub fn shape(&self, at: Tick, content: &Content) -> Shape {
+        let (from, to) = (self.position(at - 1, content), self.position(at, content));
+        Shape::Capsule { from, to, radius: content.projectiles[self.projectile].radius }
+    }
+
     pub fn strike(&self, at: Tick, content: &Content) -> Strike {
         let data = &content.projectiles[self.projectile];
-        let (from, to) = (self.position(at - 1, content), self.position(at, content));
-        let behind = from - self.velocity.with_length(Len::metres(2));
+        let behind = self.position(at - 1, content) - self.velocity.with_length(Len::metres(2));
         Strike {
-            shape: Shape::Capsule { from, to, radius: data.radius },
+            shape: self.shape(at, content),
             blow: Blow {
                 attack: self.attack,
                 hit: data.hit,

@@ -31,7 +31,7 @@ pub enum Shape {
 }
 
 /// What can be hit: an upright cylinder.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cylinder {
     pub feet: Vec3,
     pub radius: Len,
@@ -69,7 +69,14 @@ impl Shape {
     pub fn touches(self, body: Cylinder) -> bool {
         match self {
             Shape::Sphere { centre, radius } => body.gap(centre) + GRAZE <= radius,
-            Shape::Capsule { from, to, radius } => body.gap_to_segment(from, to) + GRAZE <= radius,
+            Shape::Capsule { from, to, radius } => {
+                let reach = radius + body.radius;
+                let is_near =
+                    |at: Len, a: Len, b: Len| a.min(b) - reach <= at && at <= a.max(b) + reach;
+                is_near(body.feet.x, from.x, to.x)
+                    && is_near(body.feet.z, from.z, to.z)
+                    && body.gap_to_segment(from, to) + GRAZE <= radius
+            }
             Shape::Arc { base, radius, height, heading, half_width } => {
                 let offset = (body.feet - base).flat();
                 let girth = (body.radius - GRAZE).max(Len::ZERO);

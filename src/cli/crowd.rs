@@ -8,8 +8,11 @@ use aggro_client::{Error, Session};
 use aggro_client_sim::{Participant, Pilot, Report};
 use aggro_sim::tick::TICKS_PER_SECOND;
 
-/// Each frame is cut into slices, so that the bots' packets are spread as real players' would be.
+/// Each tick is cut into slices, so that the bots' packets are spread as real players' would be.
 const SLICES: u32 = 4;
+/// A larger crowd draws 30 frames a second, not 60. It lives the same ticks and sends as many packets,
+/// and each bot's state is fetched from memory half as often.
+const MAX_AT_FULL_RATE: usize = 300;
 const SLICE: Duration = Duration::from_nanos(1_000_000_000 / (TICKS_PER_SECOND * SLICES) as u64);
 
 /// The time that a bot which has thawed takes to be given a new timeline.
@@ -69,10 +72,11 @@ impl Crowd {
         let began = Instant::now();
         let late = began.saturating_duration_since(self.next);
         // A frame that is missed is not made up: the next one lives its ticks.
+        let slices = if self.members.len() > MAX_AT_FULL_RATE { 2 * SLICES } else { SLICES };
         self.next = self.next.max(began - late.min(SLICE * SLICES)) + SLICE;
-        self.slice = (self.slice + 1) % SLICES;
+        self.slice = (self.slice + 1) % slices;
         let mut events = Vec::new();
-        let due = self.members.iter_mut().skip(self.slice as usize).step_by(SLICES as usize);
+        let due = self.members.iter_mut().skip(self.slice as usize).step_by(slices as usize);
         for member in due {
             if member.is_frozen {
                 member.excused = began + RECOVERY;

@@ -8,12 +8,14 @@ use super::{
     Args, Brain, BrainId, CallId, NodeId, NodeKind, Occasion, Registry, Sensor, Slot, TypeId,
 };
 use crate::content::Content;
-use crate::id::Table;
+use crate::id::{KindId, Table};
 use crate::pack::PackError;
 
 /// A content's brains, looked up in a registry.
 pub(crate) struct Bindings {
     pub(super) programs: Table<BrainId, Program>,
+    /// The sensors of each kind's brain.
+    pub(super) sensors: Table<KindId, u8>,
     pub(super) has_rivals: bool,
 }
 
@@ -71,13 +73,15 @@ impl Registry {
                 .map_err(|problem| invalid(format!("brain {:?}", brain.name), problem))?;
             Ok(Program::new(brain, &types))
         });
-        let programs = programs.collect::<Result<Vec<_>, PackError>>()?.into();
+        let programs: Table<BrainId, _> = programs.collect::<Result<Vec<_>, PackError>>()?.into();
+        let sensors = content.kinds.rows().iter().map(|kind| programs[kind.brain].sensors);
+        let sensors = sensors.collect::<Vec<_>>().into();
         let has_rivals = content
             .kinds
             .rows()
             .windows(2)
             .any(|pair| pair[0].build.faction != pair[1].build.faction);
-        Ok(Bindings { programs, has_rivals })
+        Ok(Bindings { programs, sensors, has_rivals })
     }
 }
 

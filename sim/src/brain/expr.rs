@@ -110,7 +110,21 @@ impl Expr {
 
 impl View<'_> {
     /// Conditions are pure: they have no dice to roll.
+    #[inline(always)]
     pub(super) fn holds(&self, expr: ExprId) -> bool {
+        match self.mind.brain.exprs[expr] {
+            Expr::Call(call) => self.read(call).is_some_and(Number::is_true),
+            _ => self.compound_holds(expr),
+        }
+    }
+
+    #[inline(always)]
+    fn read(&self, call: CallId) -> Option<Number> {
+        self.mind.program.leaves[call].read(&self.about(call))
+    }
+
+    #[inline(never)]
+    fn compound_holds(&self, expr: ExprId) -> bool {
         match self.mind.brain.exprs[expr] {
             Expr::Not(a) => !self.holds(a),
             Expr::And(a, b) => self.holds(a) && self.holds(b),
@@ -125,7 +139,7 @@ impl View<'_> {
     pub(super) fn value(&self, expr: ExprId) -> Option<Number> {
         match self.mind.brain.exprs[expr] {
             Expr::Constant(number) => Some(number),
-            Expr::Call(call) => self.mind.program.leaves[call].read(&self.about(call)),
+            Expr::Call(call) => self.read(call),
             _ => self.draw(expr, &mut Dice::new(0)),
         }
     }

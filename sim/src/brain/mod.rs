@@ -58,6 +58,7 @@ struct Mind<'a> {
 }
 
 impl Mind<'_> {
+    #[inline]
     fn of(stage: &Stage, id: BrainId) -> Mind<'_> {
         Mind { brain: &stage.content().brains.brains[id], program: &stage.bindings().programs[id] }
     }
@@ -70,7 +71,8 @@ impl Stage {
     }
 
     /// Whether the brain of this kind of enemy reads `sensor`.
+    #[inline]
     pub fn uses(&self, kind: KindId, sensor: Sensor) -> bool {
-        self.bindings().programs[self.content().kinds[kind].brain].sensors & bind::bit(sensor) != 0
+        self.bindings().sensors[kind] & bind::bit(sensor) != 0
     }
 }

@@ -32,7 +32,7 @@ pub fn think(capsule: &mut Capsule, scene: &Scene, effects: &mut Vec<Effect>) ->
         actor.watch(actor.mind.program.links[actor.innermost()].watch);
         if actor.capsule.senses.returning {
             actor.go_home();
-        } else {
+        } else if !actor.capsule.brain.is_acting() {
             actor.choose();
         }
     }
@@ -75,6 +75,7 @@ pub(crate) fn subject_position(capsule: &Capsule, scene: &Scene) -> Option<Vec3>
 }
 
 impl<'a> Actor<'a> {
+    #[inline(always)]
     fn new(capsule: &'a mut Capsule, scene: &'a Scene<'a>) -> Actor<'a> {
         let kind = capsule.data(scene.stage.content());
         let (mind, intent) = (Mind::of(scene.stage, kind.brain), Intent::default());
@@ -143,7 +144,6 @@ impl<'a> Actor<'a> {
 
     /// Searches until an action runs or there is none. Each turn of the loop goes deeper, or on to
     /// a later node, or back to a holder that then goes deeper or stops, so it ends.
-    #[inline]
     fn choose(&mut self) {
         let brain = self.mind.brain;
         let mut deepest = None;
@@ -270,7 +270,7 @@ impl<'a> Actor<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn act(&mut self) {
         let Place::Running(id) = self.capsule.brain.place else { return };
         let NodeKind::Action { call, limit } = self.mind.brain.nodes[id].kind else { return };

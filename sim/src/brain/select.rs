@@ -18,11 +18,26 @@ const ROLLED: u32 = 2;
 pub(super) const WON: u32 = 1;
 
 impl Actor<'_> {
-    pub(super) fn select(&mut self, id: NodeId) -> Option<NodeId> {
-        let brain = self.mind.brain;
-        if let Some(trace) = &mut self.capsule.tracer.0 {
-            trace.rejections.remove(&id);
+    /// Most searches end at a false condition, which is therefore tried without a call.
+    #[inline(always)]
+    pub(super) fn select(&mut self, mut id: NodeId) -> Option<NodeId> {
+        loop {
+            if let Some(trace) = &mut self.capsule.tracer.0 {
+                trace.rejections.remove(&id);
+            }
+            let NodeKind::If { when, .. } = self.mind.brain.nodes[id].kind else {
+                return self.descend(id);
+            };
+            if !self.admits(id, when) {
+                return None;
+            }
+            id = id.next();
         }
+    }
+
+    #[inline(never)]
+    fn descend(&mut self, id: NodeId) -> Option<NodeId> {
+        let brain = self.mind.brain;
         match brain.nodes[id].kind {
             NodeKind::Action { call, .. } => {
                 let view = self.view().about(call);
@@ -46,7 +61,7 @@ impl Actor<'_> {
                 brain.children(id).find_map(|child| self.select(child))
             }
             NodeKind::Trigger { .. } | NodeKind::Steps | NodeKind::Row(_) => self.select(id.next()),
-            NodeKind::If { when, .. } => self.admits(id, when).then(|| self.select(id.next()))?,
+            NodeKind::If { .. } => self.select(id),
             NodeKind::Switch => self.case(id).and_then(|case| self.select(case.next())),
             NodeKind::Pick(search) if self.search(search) => self.select(id.next()),
             NodeKind::Pick(_) => self.refuse(id, Reason::NothingFound),
@@ -80,7 +95,7 @@ impl Actor<'_> {
     }
 
     /// Rejects a node whose condition is false, which ends the occasion of each `chance` beneath it.
-    #[inline]
+    #[inline(always)]
     fn refuse(&mut self, node: NodeId, reason: Reason) -> Option<NodeId> {
         let program = self.mind.program;
         for at in program.links[node].latches.clone() {
@@ -89,7 +104,7 @@ impl Actor<'_> {
         self.reject(node, reason)
     }
 
-    #[inline]
+    #[inline(always)]
     fn admits(&mut self, node: NodeId, when: ExprId) -> bool {
         self.view().holds(when) || self.refuse(node, Reason::ConditionFalse).is_some()
     }

@@ -1,7 +1,8 @@
 //! What one enemy's brain remembers.
 
 use arrayvec::ArrayVec;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use smallvec::{SmallVec, smallvec};
 
 use super::plain::{MAX_SCRATCH, Plain};
 use super::{Brain, BrainId, Effect, MAX_SHOWN, Mind, NodeId, NodeKind, Slot};
@@ -27,9 +28,18 @@ pub struct BrainState {
     /// Counts claims, and wraps, so that the answer to an abandoned one is ignored.
     pub(super) ticket: u8,
     pub(super) claim: Option<(ItemId, Claim)>,
-    pub(super) slots: Box<[i32]>,
+    /// Most brains have few, and then reading one follows no pointer.
+    #[serde(deserialize_with = "read_slots")]
+    pub(super) slots: Slots,
     pub(super) scratch: ArrayVec<i32, MAX_SCRATCH>,
     pub(super) outbox: Vec<Effect>,
+}
+
+type Slots = SmallVec<[i32; 8]>;
+
+/// A `SmallVec` would reserve whatever length the bytes claim, and a `Vec` does not.
+fn read_slots<'de, D: Deserializer<'de>>(input: D) -> Result<Slots, D::Error> {
+    Vec::deserialize(input).map(|slots: Vec<i32>| Slots::from_slice(&slots))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,7 +70,7 @@ impl BrainState {
             phase: 0,
             ticket: 0,
             claim: None,
-            slots: vec![0; brain.slots.into()].into(),
+            slots: smallvec![0; brain.slots.into()],
             scratch: ArrayVec::new(),
             outbox: Vec::new(),
         };

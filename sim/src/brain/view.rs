@@ -222,6 +222,7 @@ impl<'a> View<'a> {
     }
 
     /// Whether the body plays no motion, or one that can be cancelled now, and is not in mid-jump.
+    #[inline]
     pub fn is_free(&self) -> bool {
         let body = self.body();
         !body.spot.is_in_flight()

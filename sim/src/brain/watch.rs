@@ -2,7 +2,7 @@
 
 use super::bind::Watch;
 use super::state::{Place, threshold};
-use super::{Actor, Effect, Ending, Happening, NodeId, NodeKind, Reason, Transition};
+use super::{Actor, Effect, Ending, Happening, NodeId, NodeKind, Reason, Slot, Transition};
 use crate::tick::Tick;
 
 /// What a parent does instead.
@@ -21,12 +21,42 @@ impl Actor<'_> {
         }
         if by_parent {
             let parent = self.parent(node);
-            self.challenge(parent, node).map(|instead| self.interrupt(parent, instead)).is_some()
+            let instead = match self.mind.brain.nodes[parent].kind {
+                NodeKind::Reactive { interval, due } => self.react(parent, node, interval, due),
+                _ => self.challenge(parent, node),
+            };
+            instead.map(|instead| self.interrupt(parent, instead)).is_some()
         } else {
             self.lapse(node)
         }
     }
 
+    /// The first of a reactive node's higher children that has something to do, when it is time to look.
+    #[inline(always)]
+    fn react(
+        &mut self,
+        parent: NodeId,
+        active: NodeId,
+        interval: u16,
+        due: Slot,
+    ) -> Option<Instead> {
+        if interval > 1 {
+            if self.now() < self.capsule.brain.get::<Tick>(due) {
+                return None;
+            }
+            self.capsule.brain.set(due, self.scene.now + interval.into());
+        }
+        let mut child = parent.next();
+        while child < active {
+            if let Some(found) = self.select(child) {
+                return Some(Instead::Enter(found));
+            }
+            child = self.mind.brain.nodes[child].end;
+        }
+        None
+    }
+
+    #[inline(never)]
     fn interrupt(&mut self, parent: NodeId, instead: Instead) {
         self.note(parent, Happening::Interrupted);
         self.intent.cancel = true;
@@ -38,6 +68,7 @@ impl Actor<'_> {
     }
 
     /// Ends a `while` whose condition is false, or a delegation whose object has gone.
+    #[inline(always)]
     fn lapse(&mut self, node: NodeId) -> bool {
         let view = self.view();
         let stands = match &self.mind.brain.nodes[node].kind {
@@ -56,19 +87,10 @@ impl Actor<'_> {
         !stands
     }
 
+    #[inline(never)]
     fn challenge(&mut self, parent: NodeId, active: NodeId) -> Option<Instead> {
         let brain = self.mind.brain;
         match brain.nodes[parent].kind {
-            NodeKind::Reactive { interval, due } => {
-                if interval > 1 {
-                    if self.now() < self.capsule.brain.get::<Tick>(due) {
-                        return None;
-                    }
-                    self.capsule.brain.set(due, self.scene.now + interval.into());
-                }
-                let mut higher = brain.siblings(parent.next(), active);
-                higher.find_map(|child| self.select(child)).map(Instead::Enter)
-            }
             NodeKind::Table => self.draw_row(parent, Some(active)).map(Instead::Enter),
             NodeKind::Trigger { search, when } => {
                 let other = brain.nodes[active].end;

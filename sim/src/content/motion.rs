@@ -141,7 +141,8 @@ impl Motion {
     }
 
     pub fn is_attack(&self) -> bool {
-        self.wind_up().is_some()
+        !self.hitboxes.is_empty()
+            || self.cues.iter().any(|cue| matches!(cue.kind, CueKind::Shoot { .. }))
     }
 
     /// From first hitbox to last, of the swing that is committed at `frame`: those still to come

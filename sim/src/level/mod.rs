@@ -27,6 +27,7 @@ pub use point::Point;
 use polygon::Polygon;
 pub(crate) use search::{Corner, MAX_CORNERS, Pass, Query};
 use serde::{Deserialize, Serialize};
+use sight::Facet;
 pub use sight::wall;
 pub(crate) use slide::{Disc, Place};
 pub use tree::{Bounds, Tree};
@@ -45,6 +46,8 @@ pub struct Level {
     polygons: Vec<Polygon>,
     floor_tree: Tree,
     blocker_tree: Tree,
+    /// One for each blocker.
+    facets: Vec<Facet>,
     link_ends: Table<LinkId, [Place; 2]>,
     /// Each link under the polygon that it starts from, in order.
     take_offs: Vec<(u16, LinkId)>,
@@ -75,7 +78,9 @@ impl Level {
         data.check()?;
         let (polygons, blocker_tree) = (polygon::join(&data)?, Tree::new(&data.blockers));
         let (floor_tree, link_ends, take_offs) = Default::default();
-        let mut level = Level { data, polygons, floor_tree, blocker_tree, link_ends, take_offs };
+        let facets = data.blockers.iter().copied().map(Facet::new).collect();
+        let mut level =
+            Level { data, polygons, floor_tree, blocker_tree, facets, link_ends, take_offs };
         level.floor_tree = Tree::new(&level.floor().collect::<Vec<_>>());
         let ends = |link: &Link| [link.from, link.to].map(|end| level.place(level.nearest(end)));
         level.link_ends = level.data.links.rows().iter().map(ends).collect::<Vec<_>>().into();

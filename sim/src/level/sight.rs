@@ -27,17 +27,32 @@ fn dot(a: Coarse, b: Coarse) -> i64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
-/// Where the ray meets a triangle, from either side. It is exact, so no ray slips between two that
-/// share an edge. A ray that only starts on the triangle does not meet it.
-fn meeting(from: Coarse, span: Coarse, triangle: [Vec3; 3]) -> Option<Ratio> {
-    let [a, b, c] = triangle.map(|corner| minus(coarse(corner), from));
-    let normal = cross(minus(b, a), minus(c, a));
-    let (gap, reach) = (dot(normal, a), dot(normal, span));
-    if gap == 0 || gap.signum() != reach.signum() || gap.abs() > reach.abs() {
-        return None;
+/// A triangle, as rays meet it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Facet {
+    corners: [[i32; 3]; 3],
+    normal: Coarse,
+}
+
+impl Facet {
+    pub fn new(triangle: [Vec3; 3]) -> Facet {
+        let corners @ [a, b, c] = triangle.map(coarse);
+        let corners = corners.map(|corner| corner.map(|axis| axis as i32));
+        Facet { corners, normal: cross(minus(b, a), minus(c, a)) }
     }
-    let inside = |p, q| dot(span, cross(p, q)).signum() != -gap.signum();
-    (inside(a, b) && inside(b, c) && inside(c, a)).then(|| Ratio::of(gap, reach))
+
+    /// Where the ray meets it, from either side. It is exact, so no ray slips between two that
+    /// share an edge. A ray that only starts on it does not meet it.
+    #[inline]
+    fn meeting(&self, from: Coarse, span: Coarse) -> Option<Ratio> {
+        let corner = |at: usize| minus(self.corners[at].map(i64::from), from);
+        let (gap, reach) = (dot(self.normal, corner(0)), dot(self.normal, span));
+        if (gap == 0) | ((gap ^ reach) < 0) | (gap.abs() > reach.abs()) {
+            return None;
+        }
+        let inside = |p, q| dot(span, cross(corner(p), corner(q))).signum() != -gap.signum();
+        (inside(0, 1) && inside(1, 2) && inside(2, 0)).then(|| Ratio::of(gap, reach))
+    }
 }
 
 /// An upright wall from `a` to `b`, as two triangles.
@@ -51,20 +66,26 @@ impl Level {
     pub fn ray(&self, from: Vec3, to: Vec3, gates: Gates) -> Option<Ratio> {
         let reach = Bounds::around([from, to]).grown(2 << COARSE_BITS);
         let (origin, line) = (Point::from(from), Point::from(to) - Point::from(from));
-        let crossed = |bounds: &Bounds| {
+        let in_line = |bounds: &Bounds| {
             let Bounds { min, max } = bounds.grown(2 << COARSE_BITS);
             let centre = Point { x: (min[0] + max[0]) >> 1, z: (min[2] + max[2]) >> 1 };
             let breadth = (max[0] - min[0]) * line.z.abs() + (max[2] - min[2]) * line.x.abs();
-            bounds.overlaps(&reach) && line.cross(centre - origin).abs() * 2 <= breadth
+            line.cross(centre - origin).abs() * 2 <= breadth
         };
+        let crossed = |bounds: &Bounds| bounds.overlaps(&reach) && in_line(bounds);
         let (start, span) = (coarse(from), minus(coarse(to), coarse(from)));
-        let mut first = None;
-        let mut test =
-            |triangle| first = meeting(start, span, triangle).into_iter().chain(first).min();
-        self.blocker_tree.visit(crossed, |index| test(self.data.blockers[index]));
-        self.floor_tree.visit(crossed, |index| test(self.corners(index)));
-        for (_, gate) in self.data.gates.iter().filter(|(id, _)| gates.is_closed(*id)) {
-            wall(gate.from, gate.to, gate.height).into_iter().for_each(&mut test);
+        let mut first = None::<Ratio>;
+        let mut test = |facet: &Facet| {
+            if let Some(share) = facet.meeting(start, span) {
+                first = Some(first.map_or(share, |first| first.min(share)));
+            }
+        };
+        self.blocker_tree.visit(crossed, |index| test(&self.facets[index]));
+        self.floor_tree.visit(crossed, |index| test(&Facet::new(self.corners(index))));
+        if gates != Gates::default() {
+            let closed = self.data.gates.iter().filter(|(id, _)| gates.is_closed(*id));
+            let walls = closed.flat_map(|(_, gate)| wall(gate.from, gate.to, gate.height));
+            walls.for_each(|triangle| test(&Facet::new(triangle)));
         }
         first
     }

@@ -28,13 +28,20 @@ impl Bounds {
         Bounds { min: self.min.map(|min| min - by), max: self.max.map(|max| max + by) }
     }
 
+    /// Its longest axis, and its length along that.
+    fn longest(&self) -> (usize, i64) {
+        let lengths = (0..3).map(|axis| (axis, self.max[axis] - self.min[axis]));
+        lengths.max_by_key(|(_, length)| *length).unwrap_or_default()
+    }
+
     /// Whether it holds `at`, seen from above.
     pub fn covers(&self, at: Point) -> bool {
         (self.min[0]..=self.max[0]).contains(&at.x) && (self.min[2]..=self.max[2]).contains(&at.z)
     }
 
     pub fn overlaps(&self, other: &Bounds) -> bool {
-        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+        let along = |at: usize| (self.min[at] <= other.max[at]) & (other.min[at] <= self.max[at]);
+        along(0) & along(1) & along(2)
     }
 }
 
@@ -58,25 +65,31 @@ impl Tree {
     pub fn new(triangles: &[[Vec3; 3]]) -> Tree {
         let mut tree = Tree { nodes: Vec::new(), order: (0..triangles.len() as u32).collect() };
         if !triangles.is_empty() {
-            tree.grow(triangles, 0, triangles.len());
+            tree.grow(triangles, 0, triangles.len(), true);
         }
         tree
     }
 
-    fn grow(&mut self, triangles: &[[Vec3; 3]], start: usize, end: usize) {
+    /// Splits in half along the longest axis. If it may `sift`, it first sets apart a few triangles
+    /// that span the box, such as outer walls, which would stretch every box that held one.
+    fn grow(&mut self, triangles: &[[Vec3; 3]], start: usize, end: usize, sift: bool) {
         let (node, own) = (self.nodes.len(), &mut self.order[start..end]);
         let bounds = Bounds::around(own.iter().flat_map(|index| triangles[*index as usize]));
         self.nodes.push(Node { bounds, skip: 0, triangles: 0..0 });
         if own.len() <= LEAF {
             self.nodes[node].triangles = start as u32..end as u32;
         } else {
-            let axis = (0..3).max_by_key(|&axis| bounds.max[axis] - bounds.min[axis]).unwrap_or(0);
-            own.sort_by_cached_key(|&index| {
-                let own = Bounds::around(triangles[index as usize]);
-                (own.min[axis] + own.max[axis], index)
+            let (axis, length) = bounds.longest();
+            let of = |index: u32| Bounds::around(triangles[index as usize]);
+            let spans = |index: &u32| of(*index).longest().1 * 2 > length;
+            let spanning = if sift { own.iter().filter(|index| spans(index)).count() } else { 0 };
+            let sifts = (1..=own.len() / 2).contains(&spanning);
+            own.sort_by_cached_key(|index| {
+                (sifts && spans(index), of(*index).min[axis] + of(*index).max[axis], *index)
             });
-            self.grow(triangles, start, start.midpoint(end));
-            self.grow(triangles, start.midpoint(end), end);
+            let split = if sifts { end - spanning } else { start.midpoint(end) };
+            self.grow(triangles, start, split, !sifts);
+            self.grow(triangles, split, end, !sifts);
         }
         self.nodes[node].skip = self.nodes.len() as u32;
     }

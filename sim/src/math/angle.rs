@@ -38,16 +38,17 @@ impl Angle {
         Angle((degrees as i64 * 65_536 / 360) as u16)
     }
 
-    pub fn sin(self) -> Ratio {
-        let within_half = self.0 & 0x7fff;
-        let folded = usize::from(within_half.min(0x8000 - within_half));
+    #[inline]
+    pub const fn sin(self) -> Ratio {
+        let folded = (0x4000 - (self.0 & 0x7fff).abs_diff(0x4000)) as usize;
         let (low, high) = (SINE[folded >> 4], SINE[(folded >> 4) + 1]);
         let value = low + (high - low) * (folded & 15) as i32 / 16;
         Ratio(if self.0 < 0x8000 { value } else { -value })
     }
 
-    pub fn cos(self) -> Ratio {
-        (self + Angle::QUARTER).sin()
+    #[inline]
+    pub const fn cos(self) -> Ratio {
+        Angle(self.0.wrapping_add(Angle::QUARTER.0)).sin()
     }
 
     /// The direction of `(x, z)`; zero for the zero vector.

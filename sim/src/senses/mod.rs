@@ -164,12 +164,6 @@ impl Senses {
         self.hurt
     }
 
-    /// Rays that are due and have not had their turn.
-    pub fn rays_waiting(&self) -> usize {
-        let players = self.contacts.iter().filter(|contact| contact.awaits_ray).count();
-        players + self.walls_due.count_ones() as usize
-    }
-
     pub(crate) fn attacks(&self) -> u8 {
         self.attacks
     }

@@ -1,6 +1,6 @@
 //! Sight and wall rays, within each enemy's budget for a tick.
 
-use super::MAX_CONTACTS;
+use super::{MAX_CONTACTS, Senses};
 use crate::capsule::Capsule;
 use crate::math::{Angle, Len, Ratio, Vec3};
 use crate::scene::Scene;
@@ -10,21 +10,37 @@ const PLACES: usize = MAX_CONTACTS + 8;
 /// Where on a player an enemy looks, above their feet.
 const CHEST: Len = Len::metres(1);
 
+impl Senses {
+    /// One bit for each place in the queue that awaits a ray.
+    fn waiting(&self) -> u32 {
+        let contacts = self.contacts.iter().rev();
+        contacts.fold(0, |bits, contact| (bits << 1) | u32::from(contact.awaits_ray))
+            | (u32::from(self.walls_due) << MAX_CONTACTS)
+    }
+
+    /// Rays that are due and have not had their turn.
+    #[doc(hidden)]
+    pub fn rays_waiting(&self) -> usize {
+        self.waiting().count_ones() as usize
+    }
+}
+
 /// Casts the rays whose turn it is, going on round the queue from where the last tick stopped.
 /// Says whether a player came into sight.
 pub(super) fn cast(capsule: &mut Capsule, scene: &Scene) -> bool {
-    if capsule.senses.rays_waiting() == 0 {
+    let waiting = capsule.senses.waiting();
+    if waiting == 0 {
         return false;
     }
     let (kind, level) = (capsule.data(scene.stage.content()), scene.stage.level());
     let (feet, gates, senses) = (capsule.body.position(), capsule.gates, &mut capsule.senses);
     let (mut budget, mut noticed) = (kind.sensors.rays.max(1), false);
-    let first = usize::from(senses.turn);
-    for place in (first..first + PLACES).map(|place| place % PLACES) {
+    let first = usize::from(senses.turn) % PLACES;
+    let mut queue = ((waiting | (waiting << PLACES)) >> first) & ((1 << PLACES) - 1);
+    while queue != 0 {
+        let place = (first + queue.trailing_zeros() as usize) % PLACES;
+        queue &= queue - 1;
         if let Some(direction) = place.checked_sub(MAX_CONTACTS) {
-            if senses.walls_due & (1 << direction) == 0 {
-                continue;
-            }
             let from = feet + Vec3::up(kind.build.height / 2);
             let to = from + Vec3::along(Angle((direction as u16) << 13), kind.sensors.wall_range);
             let share = level.ray(from, to, gates).unwrap_or(Ratio::ONE);
@@ -32,9 +48,7 @@ pub(super) fn cast(capsule: &mut Capsule, scene: &Scene) -> bool {
                 (share.0 >> 8).clamp(0, 255) as u8;
             senses.walls_due &= !(1 << direction);
         } else {
-            let Some(contact) = senses.contacts.get_mut(place).filter(|it| it.awaits_ray) else {
-                continue;
-            };
+            let contact = &mut senses.contacts[place];
             let eye = feet + Vec3::up(kind.build.height.scaled(9, 10));
             let clear = level.sees(eye, contact.position.get() + Vec3::up(CHEST), gates);
             noticed |= clear && !contact.clear;

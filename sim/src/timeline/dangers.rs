@@ -8,7 +8,7 @@ use crate::hit::{Attack, Part};
 use crate::id::{EnemyId, FactionId};
 use crate::math::Vec3;
 use crate::pack::Stage;
-use crate::shape::Cylinder;
+use crate::shape::{Cylinder, Shape};
 use crate::tick::Tick;
 
 /// Swings, and shots, that one timeline holds. More than this are harmless.
@@ -191,7 +191,7 @@ impl Dangers {
         touches: &mut Vec<Strike>,
     ) {
         let content = stage.content();
-        let touching = |strike: &Strike| body.is_some_and(|body| strike.shape.touches(body));
+        let touching = |shape: Shape| body.is_some_and(|body| shape.touches(body));
         for held in &mut self.swings {
             for tick in (held.next - 1).until(view.min(held.last)) {
                 while held.swing.tick < tick {
@@ -204,7 +204,7 @@ impl Dangers {
                 for strike in held.swing.strikes(content) {
                     let bit = group_bit(strike.blow.attack);
                     let is_grab = content.hits[strike.blow.hit].grab.is_some();
-                    if held.touched & bit == 0 && !is_grab && touching(&strike) {
+                    if held.touched & bit == 0 && !is_grab && touching(strike.shape) {
                         held.touched |= bit;
                         touches.push(strike);
                     }
@@ -216,10 +216,9 @@ impl Dangers {
             held.swept_from = held.next;
             for tick in (held.next - 1).until(clock.min(held.last)) {
                 held.next = tick + 1;
-                let strike = held.shot.strike(tick, content);
-                if !held.touched && !held.harmless && touching(&strike) {
+                if !held.touched && !held.harmless && touching(held.shot.shape(tick, content)) {
                     held.touched = true;
-                    touches.push(strike);
+                    touches.push(held.shot.strike(tick, content));
                 }
             }
         }

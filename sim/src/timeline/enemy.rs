@@ -261,8 +261,10 @@ impl<'a> Enemy<'a> {
     }
 
     fn flush_effects(&mut self) {
-        let id = self.capsule.id;
-        self.events.extend(self.effects.drain(..).map(|effect| Event::Effect(id, effect)));
+        if !self.effects.is_empty() {
+            let id = self.capsule.id;
+            self.events.extend(self.effects.drain(..).map(|effect| Event::Effect(id, effect)));
+        }
     }
 }
 

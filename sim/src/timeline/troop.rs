@@ -177,31 +177,37 @@ impl Troop {
         self.granted_mut().for_each(|capsule| capsule.dice = Dice::new(keys.key()));
     }
 
-    /// Lives the tick `now` for every enemy that has not yet, and removes old corpses.
-    pub fn step(&mut self, stage: &Stage, now: Tick, events: &mut Vec<Event>) {
-        let content = stage.content();
-        let standing = self.members.iter().enumerate().filter_map(|(index, member)| {
-            let Member { capsule, granted } = member;
-            let body = capsule.body.cylinder(&capsule.data(content).build);
-            (*granted && capsule.body.is_alive()).then_some((body, Some(index)))
-        });
-        let master = self.master.filter(|master| master.health > 0).map(|master| {
-            (Cylinder { feet: master.position, radius: master.radius, height: master.height }, None)
-        });
-        self.crowd.resolve(self.members.len(), standing.chain(master));
+    /// Works out what its enemies need to know of each other, before any of them moves.
+    fn survey(&mut self, stage: &Stage, now: Tick) {
+        let (content, mut looks) = (stage.content(), false);
+        self.crowd.begin(self.members.len());
+        self.besieged.clear();
+        for (index, Member { capsule, granted }) in self.members.iter().enumerate() {
+            if *granted && capsule.body.is_alive() {
+                self.crowd.add(capsule.body.cylinder(&capsule.data(content).build), Some(index));
+            }
+            if capsule.body.is_attacking(content, now) {
+                self.besieged.push(capsule.focus.target);
+            }
+            looks = looks || *granted && senses::looks_for_neighbours(capsule, stage, now);
+        }
+        if let Some(MasterBody { position, radius, height, health: 1.., .. }) = self.master {
+            self.crowd.add(Cylinder { feet: position, radius, height }, None);
+        }
+        self.crowd.resolve();
 
         self.neighbours.clear();
-        if self.granted().any(|capsule| senses::looks_for_neighbours(capsule, stage, now)) {
+        if looks {
             let living = self.members.iter().filter(|it| it.granted && it.capsule.body.is_alive());
             self.neighbours.extend(living.map(|it| Sighting::of_enemy(&it.capsule, content)));
         }
+    }
 
+    /// Lives the tick `now` for every enemy that has not yet, and removes old corpses.
+    pub fn step(&mut self, stage: &Stage, now: Tick, events: &mut Vec<Event>) {
+        let content = stage.content();
+        self.survey(stage, now);
         let slots = stage.encounter().attack_slots.map(usize::from);
-        let attackers =
-            self.members.iter().filter(|member| member.capsule.body.is_attacking(content, now));
-        self.besieged.clear();
-        self.besieged.extend(attackers.map(|member| member.capsule.focus.target));
-
         for index in 0..self.members.len() {
             let capsule = &self.members[index].capsule;
             if capsule.tick >= now {
