@@ -141,10 +141,9 @@ impl Row {
     #[inline]
     fn followed_by(&self, pose: Pose) -> Row {
         let ticks = pose.tick.since(self.pose.tick).min(0xffff) as i32;
-        let speed = |axis: usize| {
-            let moved = pose.at[axis].wrapping_sub(self.pose.at[axis]).clamp(-0xf_ffff, 0xf_ffff);
-            (moved * 16 / ticks).clamp(-0x7fff, 0x7fff) as i16
-        };
+        // A teleport may wrap. That spoils one guess, and alike at both ends.
+        let speed =
+            |axis: usize| ((pose.at[axis].wrapping_sub(self.pose.at[axis]) << 4) / ticks) as i16;
         Row { pose, velocity: if ticks == 0 { [0; 2] } else { [speed(0), speed(2)] } }
     }
 

@@ -40,6 +40,7 @@ impl Room {
             Hazard::Swing(swing) => (swing.live(content), Len::ZERO),
             Hazard::Shot(shot) => ((shot.attack.start, shot.last()), SHOT_SIGHT),
         };
+        let mut encoded = Vec::new();
         for (index, seat) in self.seats.iter_mut().enumerate() {
             let player = seat.player();
             let is_foe = hazard.faction(content) != player.build(content).faction;
@@ -51,7 +52,7 @@ impl Room {
             let ticks = (last.since(now) + TICKS_PER_SECOND / 2).min(600) as i32;
             let margin = (player.speed(content) * ticks + STRAY).max(sight);
             if hazard.passes_near(player.position(), margin, content) {
-                seat.issue(Stimulus::Hazard(hazard), now);
+                seat.issue_shared(Stimulus::Hazard(hazard), &mut encoded, now);
                 seat.watched.push(Watched { id: hazard.id(), first, last, shown: Tick::NEVER });
                 self.counters.hazards += 1;
             }

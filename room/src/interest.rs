@@ -66,7 +66,7 @@ impl Room {
                 troop.iter().map(|(capsule, _)| Pose::of_enemy(capsule, master, &self.stage)),
             );
         }
-        poses.sort_unstable_by_key(|pose| pose.id);
+        poses.sort_by_cached_key(|pose| pose.id);
         self.past.record(self.tick, &poses);
         self.poses = poses;
     }

@@ -61,6 +61,13 @@ impl Link {
         }
     }
 
+    /// The same for an item that is already encoded.
+    pub fn push_encoded(&mut self, item: &[u8]) {
+        if !self.is_overrun() {
+            self.backlog.extend_from_slice(item);
+        }
+    }
+
     pub fn backlog(&self) -> usize {
         self.backlog.len()
     }

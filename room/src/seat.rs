@@ -86,10 +86,18 @@ impl Seat {
 
     /// Does nothing to an absent player, who has no timeline.
     pub fn issue(&mut self, stimulus: Stimulus, now: Tick) {
+        self.issue_shared(stimulus, &mut Vec::new(), now);
+    }
+
+    /// For a stimulus that many are issued. `encoded` starts empty, and keeps its bytes for the next.
+    pub fn issue_shared(&mut self, stimulus: Stimulus, encoded: &mut Vec<u8>, now: Tick) {
         let Presence::Present(mirror) = &mut self.presence else { return };
         let item = Item::Stimulus(stimulus);
         if let Some(link) = &mut self.link {
-            link.push(&item);
+            if encoded.is_empty() {
+                item.encode(encoded);
+            }
+            link.push_encoded(encoded);
         }
         if let Item::Stimulus(stimulus) = item {
             mirror.issue(stimulus, now);

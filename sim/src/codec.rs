@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 pub struct DecodeError(String);
 
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(128);
     encode_into(value, &mut bytes);
     bytes
 }

@@ -163,7 +163,11 @@ impl Motion {
 
     /// The furthest from its starting point that the motion can hit.
     pub fn reach(&self) -> Len {
-        let travel = self.root.iter().fold(Len::ZERO, |sum, step| sum + step.length());
+        // Most steps are straight ahead, and need no square root.
+        let length = |step: &Vec3| {
+            if [step.x, step.y] == [Len::ZERO; 2] { step.z.abs() } else { step.length() }
+        };
+        let travel = self.root.iter().fold(Len::ZERO, |sum, step| sum + length(step));
         let shapes = self.hitboxes.iter().flat_map(|hitbox| &hitbox.shapes);
         travel + shapes.map(|shape| shape.reach()).max().unwrap_or_default()
     }

@@ -25,6 +25,11 @@ impl Point {
         Vec3::new(Len::from_raw(narrow(self.x)), y, Len::from_raw(narrow(self.z)))
     }
 
+    pub(super) fn moved(self, step: Vec3) -> Point {
+        let along = |at: i64, by: Len| (at + by.wide()).clamp(-LIMIT, LIMIT);
+        Point { x: along(self.x, step.x), z: along(self.z, step.z) }
+    }
+
     /// Positive when `other` points to the side that this module calls left.
     pub fn cross(self, other: Point) -> i64 {
         self.x * other.z - self.z * other.x

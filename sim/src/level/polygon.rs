@@ -91,6 +91,9 @@ impl Polygon {
 
     /// `at`, on this polygon's surface.
     pub fn surface(&self, at: Point) -> Vec3 {
+        if self.lowest == self.highest {
+            return at.at_height(Len::from_raw(self.base as i32));
+        }
         let rise =
             (self.slope.dot(at - self.edges[0].from) + (1 << (SLOPE_BITS - 1))) >> SLOPE_BITS;
         at.at_height(Len::from_raw(narrow((self.base + rise).clamp(self.lowest, self.highest))))

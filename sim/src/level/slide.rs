@@ -50,7 +50,7 @@ impl Level {
     /// to a wall is also moved clear of it.
     pub fn slide(&self, from: Spot, step: Vec3, radius: Len, gates: Gates) -> Spot {
         let (disc, mut place) = (self.disc(radius, gates), self.place(from));
-        let to = Point::from(place.at.at_height(Len::ZERO) + step);
+        let to = place.at.moved(step);
         let edges = &self.polygon(place.polygon).edges;
         if edges.iter().all(|edge| edge.depth(to) >= disc.radius * edge.length) {
             return self.spot(Place { at: to, ..place });

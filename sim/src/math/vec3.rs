@@ -55,8 +55,17 @@ impl Vec3 {
     }
 
     /// Whether `other` is at most `range` away. Cheaper than [`distance`](Vec3::distance).
+    #[inline]
     pub fn within(self, other: Vec3, range: Len) -> bool {
-        (other - self).length_squared() <= range.squared()
+        self.distance_squared(other) <= range.squared()
+    }
+
+    /// In raw units squared. It saturates.
+    #[inline]
+    pub fn distance_squared(self, other: Vec3) -> u64 {
+        let square = |a: Len, b: Len| u64::from(a.raw().abs_diff(b.raw())).pow(2);
+        (square(self.x, other.x).saturating_add(square(self.y, other.y)))
+            .saturating_add(square(self.z, other.z))
     }
 
     pub fn dot(self, other: Vec3) -> i64 {

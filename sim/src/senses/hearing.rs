@@ -34,7 +34,7 @@ pub(super) fn admit(capsule: &mut Capsule, contact: Contact) {
         return;
     }
     let rank = |contact: &Contact| {
-        let distance = (contact.position.get() - capsule.body.position()).length_squared();
+        let distance = contact.position.get().distance_squared(capsule.body.position());
         (is_wanted(capsule, contact.id), contact.threat, contact.is_noticed(), Reverse(distance))
     };
     let least = capsule.senses.contacts.iter().map(rank).zip(0..).min();
@@ -68,18 +68,19 @@ pub(super) fn refresh_foes(
         let mut contact = known.copied().unwrap_or(Contact::new(body.id, body.position));
         contact.update(body);
         let position = body.position.get();
+        let apart = at.distance_squared(position);
         if listens {
-            contact.heard = sensors.hearing.raw() > 0 && at.within(position, sensors.hearing);
+            contact.heard = sensors.hearing.raw() > 0 && apart <= sensors.hearing.squared();
         }
         if looks {
-            contact.in_cone = at.within(position, sensors.sight)
+            contact.in_cone = apart <= sensors.sight.squared()
                 && gaze.apart((position - at).heading()) <= sensors.sight_half_width;
             // A ray is spent only where its answer could matter.
             contact.awaits_ray = always_looks || (contact.in_cone && !contact.heard);
             contact.clear &= contact.awaits_ray;
         }
         let remembered = (contact.threat > 0 || is_wanted(capsule, body.id))
-            && at.within(position, kind.targeting.give_up);
+            && apart <= kind.targeting.give_up.squared();
         if contact.heard || contact.in_cone || remembered {
             admit(capsule, contact);
         }
@@ -135,7 +136,7 @@ fn keep_nearest<T, K: PartialEq, const N: usize>(
     from: Vec3,
     describe: impl Fn(&T) -> (K, Vec3),
 ) {
-    let distance = |entry: &T| (describe(entry).1 - from).length_squared();
+    let distance = |entry: &T| describe(entry).1.distance_squared(from);
     let (kind, own) = (describe(&new).0, distance(&new));
     let place = list.partition_point(|entry| distance(entry) <= own);
     let second_alike = (0..list.len()).filter(|at| describe(&list[*at]).0 == kind).nth(1);

@@ -34,7 +34,7 @@ pub(super) fn choose(capsule: &mut Capsule, scene: &Scene) {
     let is_current = |contact: &Contact| focus.target == Some(contact.id);
     let score = |contact: &Contact| {
         let threat = if targeting.policy == Policy::Threat { contact.threat } else { 0 };
-        (u64::from(threat), Reverse((contact.position.get() - at).length_squared()))
+        (u64::from(threat), Reverse(contact.position.get().distance_squared(at)))
     };
     let candidates = senses.contacts.iter().filter(|contact| {
         targeting.policy != Policy::None
