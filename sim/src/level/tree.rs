@@ -107,3 +107,29 @@ impl Tree {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::Dice;
+    use crate::math::Len;
+
+    #[test]
+    fn a_query_visits_every_triangle_in_its_box_once_however_their_sizes_differ() {
+        let mut dice = Dice::new(1);
+        let mut triangle = || {
+            let (at, size) = (dice.in_disc(Len::metres(60)), Len::metres(1 << dice.below(8)) / 4);
+            [(); 3].map(|()| at + dice.in_disc(size))
+        };
+        let triangles: Vec<_> = (0..300).map(|_| triangle()).collect();
+        let tree = Tree::new(&triangles);
+        for query in (0..100).map(|_| Bounds::around(triangle())) {
+            let is_in = |index: &usize| Bounds::around(triangles[*index]).overlaps(&query);
+            let mut visited = Vec::new();
+            tree.visit(|bounds| bounds.overlaps(&query), |index| visited.push(index));
+            visited.retain(is_in);
+            visited.sort_unstable();
+            assert_eq!(visited, (0..triangles.len()).filter(is_in).collect::<Vec<_>>());
+        }
+    }
+}
