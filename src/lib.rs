@@ -35,7 +35,7 @@ pub use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
 /// Compiled content.
 pub mod pack {
     pub use aggro_pack::{Diagnostic, Diagnostics, Severity, embedded, load_dir};
-    pub use aggro_sim::pack::{Pack, PackError, PackHash};
+    pub use aggro_sim::pack::{Pack, PackError, PackHash, UnknownName};
 }
 
 /// What a game's own actions, conditions and finders are made of.

@@ -135,6 +135,7 @@ pub struct UnknownName {
 
 impl UnknownName {
     /// Finds `name` in `table`, or takes the first row when there is no name.
+    #[doc(hidden)]
     pub fn look_up<I: crate::id::Id + Default, T: crate::id::Named>(
         table: &Table<I, T>,
         what: &'static str,

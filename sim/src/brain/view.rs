@@ -34,7 +34,7 @@ impl From<BodyId> for Object {
 }
 
 impl Object {
-    pub(crate) fn body(self) -> Option<BodyId> {
+    pub fn body(self) -> Option<BodyId> {
         match self {
             Object::Player(player) => Some(BodyId::Player(player)),
             Object::Foe(enemy) | Object::Ally(enemy) => Some(BodyId::Enemy(enemy)),
@@ -105,7 +105,7 @@ impl<'a> View<'a> {
         self.capsule.data(self.content())
     }
 
-    pub fn body(&self) -> &'a Body {
+    pub(crate) fn body(&self) -> &'a Body {
         &self.capsule.body
     }
 
