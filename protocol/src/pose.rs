@@ -204,9 +204,9 @@ impl Row {
         }
         pose.facing = pose.facing.wrapping_add_signed(turn);
         if !input.flag()? {
-            let expected = self.expected(pose.tick, turn);
-            pose.at[0] = expected[0].wrapping_add(input.signed(self.order(turn).max(1))?);
-            pose.at[2] = expected[1].wrapping_add(input.signed(self.order(turn).max(1))?);
+            let (expected, order) = (self.expected(pose.tick, turn), self.order(turn).max(1));
+            pose.at[0] = expected[0].wrapping_add(input.signed(order)?);
+            pose.at[2] = expected[1].wrapping_add(input.signed(order)?);
         }
         Ok(self.followed_by(pose))
     }

@@ -106,7 +106,7 @@ impl Room {
                 Hazard::Shot(shot) => {
                     let strike = shot.strike(tick, content);
                     let first = touched(strike).min_by_key(|enemy| {
-                        ((enemy.body.position() - shot.origin).length_squared(), enemy.id)
+                        (enemy.body.position().distance_squared(shot.origin), enemy.id)
                     });
                     if let Some(enemy) = first {
                         followed.last = tick;

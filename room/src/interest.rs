@@ -3,6 +3,7 @@
 use aggro_protocol::control::Authority;
 use aggro_protocol::pose::Pose;
 use aggro_protocol::table::{MAX_ROWS, URGENT};
+use aggro_sim::body::health_percent;
 use aggro_sim::brain::Sensor;
 use aggro_sim::id::{BodyId, KindId, PlayerId};
 use aggro_sim::math::{Len, Vec3};
@@ -137,7 +138,7 @@ impl Room {
         let (here, eye) = (seat.player().position(), eye(seat));
         let mut bodies: Vec<_> = self.sighted_players(Some(seat.id)).collect();
         keep_least(&mut bodies, SIGHTED_PLAYERS, |other| {
-            ((other.position.get() - here).length_squared(), other.id)
+            (other.position.get().distance_squared(here), other.id)
         });
         let range = u64::from(centimetres(SIGHTING_RANGE).unsigned_abs()).pow(2);
         let is_other = |pose: &&Pose| pose.state.master != Some(seat.id) && pose.state.health > 0;
@@ -165,12 +166,12 @@ impl Room {
 
     /// A living enemy's pose as a sighting.
     fn sighting(&self, pose: &Pose) -> Option<Sighting> {
-        let (health, max) = (pose.state.health.max(0) as u64, pose.state.max_health.max(1) as u64);
+        let (health, max) = (pose.state.health, pose.state.max_health);
         (pose.id.enemy().is_some() && health > 0).then(|| Sighting {
             id: pose.id,
             faction: self.stage.content().kinds[KindId(pose.state.kind)].build.faction,
             position: pose.position().into(),
-            health: (health * 100).div_ceil(max).min(100) as u8,
+            health: health_percent(health, max),
             on_ground: true,
             kind: Some(KindId(pose.state.kind)),
         })

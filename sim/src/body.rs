@@ -18,6 +18,11 @@ pub const RATES: std::ops::RangeInclusive<u8> = 50..=200;
 /// A meter counts in these parts of a point, so that it regenerates a little every tick.
 const METER_PARTS: i32 = TICKS_PER_SECOND as i32;
 
+/// Rounded up, so that only the dead have none.
+pub fn health_percent(health: i32, max: i32) -> u8 {
+    (health.max(0) as u64 * 100).div_ceil(max.max(1) as u64).min(100) as u8
+}
+
 /// A motion under way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Playing {
@@ -105,10 +110,8 @@ impl Body {
         self.health > 0
     }
 
-    /// Rounded up, so that only the dead have none.
     pub fn health_percent(&self) -> u8 {
-        let (health, max) = (self.health.max(0) as u64, self.max_health.max(1) as u64);
-        (health * 100).div_ceil(max).min(100) as u8
+        health_percent(self.health, self.max_health)
     }
 
     pub fn cylinder(&self, build: &Build) -> Cylinder {

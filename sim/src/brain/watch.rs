@@ -46,12 +46,10 @@ impl Actor<'_> {
             }
             self.capsule.brain.set(due, self.scene.now + interval.into());
         }
-        let mut child = parent.next();
-        while child < active {
+        for child in self.mind.brain.siblings(parent.next(), active) {
             if let Some(found) = self.select(child) {
                 return Some(Instead::Enter(found));
             }
-            child = self.mind.brain.nodes[child].end;
         }
         None
     }

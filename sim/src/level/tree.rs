@@ -85,7 +85,8 @@ impl Tree {
             let spanning = if sift { own.iter().filter(|index| spans(index)).count() } else { 0 };
             let sifts = (1..=own.len() / 2).contains(&spanning);
             own.sort_by_cached_key(|index| {
-                (sifts && spans(index), of(*index).min[axis] + of(*index).max[axis], *index)
+                let Bounds { min, max } = of(*index);
+                (sifts && spans(index), min[axis] + max[axis], *index)
             });
             let split = if sifts { end - spanning } else { start.midpoint(end) };
             self.grow(triangles, start, split, !sifts);

@@ -17,8 +17,7 @@ fn best<M: Ord>(
 ) -> Option<Object> {
     let at = view.position();
     let near = among.filter(|it| at.within(it.position, within));
-    near.max_by_key(|it| (merit(it), Reverse((it.position - at).length_squared())))
-        .map(|it| it.object)
+    near.max_by_key(|it| (merit(it), Reverse(it.position.distance_squared(at)))).map(|it| it.object)
 }
 
 fn threat(view: &View, player: &Sensed) -> i32 {
@@ -54,7 +53,7 @@ player_finders! {
     Target: "target", "Its target.", &[], |view| view.target().into_iter(), |_it| ();
     Nearest: "nearest-player", "The nearest player that it has noticed.", &[], |view| view.players(), |_it| ();
     Farthest: "farthest-player", "The farthest player that it has noticed.", &[],
-        |view| view.players(), |it| (it.position - view.position()).length_squared();
+        |view| view.players(), |it| it.position.distance_squared(view.position());
     Weakest: "weakest-player", "The player with the least health, of those that it has noticed.", &[],
         |view| view.players(), |it| Reverse(it.health);
     TopThreat: "top-threat", "The player who has lately dealt it most damage.", &[],

@@ -312,8 +312,8 @@ stateless!(
         if !view.position().within(player.position, this.distance) {
             return Status::Done;
         }
-        let gap = (view.position() - player.position).length_squared();
-        let widens = |to: Vec3| (to - player.position).length_squared() > gap;
+        let gap = view.position().distance_squared(player.position);
+        let widens = |to: Vec3| to.distance_squared(player.position) > gap;
         let toward = face_subject(actor).unwrap_or_default();
         let mut ways = [180, 125, -125].map(|degrees| toward + Angle::degrees(degrees)).into_iter();
         let Some(way) = ways.find(|way| sidestep(actor, *way, this.pace).is_some_and(widens))
