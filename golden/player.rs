@@ -128,11 +128,10 @@ impl Client {
         let Some(mut timeline) = self.timeline.take() else { return };
         let (stage, tick) = (room.stage(), timeline.tick() + 1);
         let intent = self.intent(room, &timeline);
-        let report =
-            uplink::rounded(timeline.player().steer(&intent, timeline.ground(stage), tick));
+        let input = uplink::rounded(timeline.player().steer(&intent, timeline.ground(stage), tick));
         let view = timeline.view().max(self.snapshot.unwrap_or_default() - VIEW_DELAY);
         let applied = timeline.applied() + self.stimuli.len() as u32;
-        let (frame, mut events) = (Frame { tick, report, view, applied }, Vec::new());
+        let (frame, mut events) = (Frame { tick, input, view, applied }, Vec::new());
         timeline.step(stage, &frame, &std::mem::take(&mut self.stimuli), &mut events);
         self.frames.push_back((frame, Claim::of(&timeline, &events)));
         self.timeline = Some(timeline);
@@ -143,7 +142,7 @@ impl Client {
         let (stage, player) = (room.stage(), timeline.player());
         let (content, at) = (stage.content(), player.position());
         let enemies =
-            room.troops().flat_map(|(_, troop)| troop.iter()).map(|(enemy, _)| &enemy.body);
+            room.agent_sets().flat_map(|(_, agents)| agents.iter()).map(|(enemy, _)| &enemy.body);
         let enemies = enemies.filter(|body| body.is_alive()).map(|body| body.position());
         let goal = enemies.min_by_key(|goal| (*goal - at).length_squared()).unwrap_or(Vec3::ZERO);
         if at.within(goal, Len::mm(2500)) {
@@ -156,7 +155,7 @@ impl Client {
         }
         let walker = Walker {
             level: stage.level(),
-            gates: timeline.troop().world.gates,
+            gates: timeline.agents().world.gates,
             spot: player.body.spot,
             radius: player.build(content).radius,
             speed: player.speed(content),

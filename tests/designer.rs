@@ -8,13 +8,13 @@ use tempfile::TempDir;
 use crate::process::{aggro, bots, finish};
 
 /// A scratch folder, with a starter pack in `game`.
-struct Desk(TempDir);
+struct Project(TempDir);
 
-impl Desk {
-    fn new() -> Desk {
-        let desk = Desk(tempfile::tempdir().unwrap());
-        assert_eq!(desk.run("new game").0, 0);
-        desk
+impl Project {
+    fn new() -> Project {
+        let project = Project(tempfile::tempdir().unwrap());
+        assert_eq!(project.run("new game").0, 0);
+        project
     }
 
     /// The exit code, stdout and stderr.
@@ -39,44 +39,44 @@ impl Desk {
 
 #[test]
 fn a_new_pack_checks_passes_its_tests_and_builds_to_its_hash() {
-    let desk = Desk::new();
-    let (code, checked) = desk.json("check game --json --strict");
+    let project = Project::new();
+    let (code, checked) = project.json("check game --json --strict");
     assert_eq!((code, &checked["ok"]), (0, &Value::Bool(true)));
-    let (code, out, _) = desk.run("test game");
+    let (code, out, _) = project.run("test game");
     assert!(code == 0 && out.ends_with("4 passed, 0 failed\n"), "{out}");
     for _ in 0..2 {
-        assert_eq!(desk.run("build game -o game.pack").0, 0);
+        assert_eq!(project.run("build game -o game.pack").0, 0);
     }
-    let pack = aggro::pack::Pack::load(&desk.read("game.pack"), &Default::default()).unwrap();
+    let pack = aggro::pack::Pack::load(&project.read("game.pack"), &Default::default()).unwrap();
     assert_eq!(checked["hash"], pack.hash().to_string());
 }
 
 #[test]
 fn neither_new_nor_build_overwrites_an_authors_work() {
-    let desk = Desk::new();
-    desk.write("game/mine.kdl", "enemy mine");
-    assert_eq!(desk.run("new game").0, 1);
-    let (code, _, err) = desk.run("build game -o game/mine.kdl");
+    let project = Project::new();
+    project.write("game/mine.kdl", "enemy mine");
+    assert_eq!(project.run("new game").0, 1);
+    let (code, _, err) = project.run("build game -o game/mine.kdl");
     assert!(code == 1 && err.contains("left alone"), "{err}");
-    assert_eq!(desk.read("game/mine.kdl"), b"enemy mine");
+    assert_eq!(project.read("game/mine.kdl"), b"enemy mine");
 }
 
 #[test]
 fn a_broken_pack_fails_every_command_with_file_and_line_and_keeps_the_last_build() {
-    let desk = Desk::new();
-    desk.run("build game -o game.pack");
-    let built = desk.read("game.pack");
-    desk.write("game/enemies/bat.kdl", "\nenemy bat helth=3");
+    let project = Project::new();
+    project.run("build game -o game.pack");
+    let built = project.read("game.pack");
+    project.write("game/enemies/bat.kdl", "\nenemy bat helth=3");
     for command in ["check game", "test game", "build game -o game.pack"] {
-        let (code, out, err) = desk.run(command);
+        let (code, out, err) = project.run(command);
         assert!(code == 1 && out.is_empty() && err.contains("enemies/bat.kdl:2:11"), "{err}");
     }
     for command in ["simulate --pack game", "swarm --pack game"] {
-        let done = finish(bots(desk.0.path(), command));
-        assert_eq!((done.code, done.stderr), (Some(1), desk.run("check game").2));
+        let done = finish(bots(project.0.path(), command));
+        assert_eq!((done.code, done.stderr), (Some(1), project.run("check game").2));
     }
-    assert_eq!(desk.read("game.pack"), built);
-    let (code, checked) = desk.json("check game --json");
+    assert_eq!(project.read("game.pack"), built);
+    let (code, checked) = project.json("check game --json");
     assert_eq!((code, &checked["ok"], &checked["hash"]), (1, &Value::Bool(false), &Value::Null));
     let found = &checked["diagnostics"][0];
     assert_eq!([&found["severity"], &found["file"]], ["error", "enemies/bat.kdl"]);
@@ -85,22 +85,22 @@ fn a_broken_pack_fails_every_command_with_file_and_line_and_keeps_the_last_build
 
 #[test]
 fn a_warning_fails_only_a_strict_check() {
-    let desk = Desk::new();
-    desk.write("game/bat.kdl", "enemy bat { brain bat }; brain bat { todo }");
-    assert_eq!((desk.run("check game").0, desk.run("check game --strict").0), (0, 1));
+    let project = Project::new();
+    project.write("game/bat.kdl", "enemy bat { brain bat }; brain bat { todo }");
+    assert_eq!((project.run("check game").0, project.run("check game --strict").0), (0, 1));
 }
 
 #[test]
 fn a_failing_test_or_no_test_at_all_is_a_failure() {
-    let desk = Desk::new();
-    desk.write("game/t.kdl", "test doomed { enemy rat at=\"0 0\"; expect death }");
-    let (code, out, _) = desk.run("test game DOOM");
+    let project = Project::new();
+    project.write("game/t.kdl", "test doomed { enemy rat at=\"0 0\"; expect death }");
+    let (code, out, _) = project.run("test game DOOM");
     assert!(
         code == 1 && out.contains("rat: wander began") && out.ends_with("0 passed, 1 failed\n"),
         "{out}"
     );
-    let (code, tested) = desk.json("test game doom --json");
+    let (code, tested) = project.json("test game doom --json");
     assert_eq!((code, &tested["tests"][0]["passed"]), (1, &Value::Bool(false)));
-    assert_eq!((desk.run("test game unheard-of").0, desk.run("check nowhere").0), (1, 1));
-    assert_eq!(desk.run("build game").0, 2);
+    assert_eq!((project.run("test game unheard-of").0, project.run("check nowhere").0), (1, 1));
+    assert_eq!(project.run("build game").0, 2);
 }

@@ -4,7 +4,7 @@ use std::net::UdpSocket;
 use std::time::Instant;
 
 use aggro::{ErrorKind, Registry};
-use aggro_protocol::handshake::{self, Hello, Parting, Reply, Request};
+use aggro_protocol::handshake::{self, CloseCode, Hello, Reply, Request};
 use aggro_protocol::item::{Epoch, stream_start};
 use aggro_protocol::uplink::Uplink;
 use aggro_sim::codec;
@@ -48,9 +48,9 @@ impl Raw {
     }
 
     #[track_caller]
-    fn ends_as(mut self, expected: Parting, words: &str) {
+    fn ends_as(mut self, expected: CloseCode, words: &str) {
         let ending = wait_for("a close", || self.pump().peer.ending().cloned());
-        let is_right = matches!(&ending, Ending::Closed(parting, why) if *parting == expected && why.contains(words));
+        let is_right = matches!(&ending, Ending::Closed(code, why) if *code == expected && why.contains(words));
         assert!(is_right, "{ending:?}");
     }
 }
@@ -85,7 +85,7 @@ fn another_protocol_or_revision_is_refused_in_words() {
     for (at, words) in [(4, "speaks protocol version 200"), (8, "has simulation revision 200")] {
         let mut bytes = hello().encode();
         bytes[at] = 200;
-        Raw::saying(&rig, vec![bytes]).ends_as(Parting::Incompatible, words);
+        Raw::saying(&rig, vec![bytes]).ends_as(CloseCode::Incompatible, words);
     }
 }
 
@@ -101,7 +101,7 @@ fn a_malformed_handshake_is_refused() {
         (vec![hello().encode(), fetch.clone(), fetch], "it asks for the pack twice"),
     ];
     for (messages, words) in cases {
-        Raw::saying(&rig, messages).ends_as(Parting::Malformed, words);
+        Raw::saying(&rig, messages).ends_as(CloseCode::Malformed, words);
     }
     assert!(rig.server.rooms().list().is_empty());
 }
@@ -119,7 +119,7 @@ fn a_malformed_packet_costs_only_its_senders_connection() {
     }
     let mut mallory = Raw::seated(&rig);
     mallory.0.peer.send_datagram(vec![0xff; 40]);
-    mallory.ends_as(Parting::Malformed, "malformed packet");
+    mallory.ends_as(CloseCode::Malformed, "malformed packet");
     plays_on(&mut ann);
     assert_eq!(rig.metric("aggro_joins_total"), 2.0);
 }
@@ -153,7 +153,7 @@ fn a_client_that_never_acknowledges_is_cut_off_at_the_backlogs_limit() {
         mallory.0.peer.send_datagram(late(epoch));
         mallory.pump().peer.is_closed().then_some(())
     });
-    mallory.ends_as(Parting::Interrupted, "fallen too far behind");
+    mallory.ends_as(CloseCode::Interrupted, "fallen too far behind");
 }
 
 #[test]
@@ -195,7 +195,7 @@ fn one_address_has_a_limit_and_gets_its_places_back() {
 #[test]
 fn a_client_that_never_says_hello_is_not_kept() {
     let rig = Rig::duel();
-    Raw::knock(&rig).ends_as(Parting::Interrupted, "joining took too long");
+    Raw::knock(&rig).ends_as(CloseCode::Interrupted, "joining took too long");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use aggro_client_sim::{Conditions, Fight, Pilot};
 use aggro_room::Settings;
 use aggro_sim::pack::Stage;
-use aggro_sim::player::Report;
+use aggro_sim::player::PlayerInput;
 use aggro_sim::timeline::{Event, Frame};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
@@ -17,7 +17,7 @@ static COUNTED: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 const WARM_UP: u32 = 600;
 const STEPS: u32 = 3000;
 
-/// The allocations, and the steps that made them. A step that releases an enemy boxes its capsule,
+/// The allocations, and the steps that made them. A step that releases an enemy boxes its agent,
 /// and is not steady.
 pub fn in_steady_steps() -> (usize, u32) {
     let pack = Arc::new(aggro_pack::embedded(&Default::default()).unwrap());
@@ -31,9 +31,10 @@ pub fn in_steady_steps() -> (usize, u32) {
     for step in 0..WARM_UP + STEPS {
         let body = &mut timeline.player_mut().body;
         body.health = body.max_health;
-        let report = Report { position: timeline.player().position(), ..Report::default() };
+        let input =
+            PlayerInput { position: timeline.player().position(), ..PlayerInput::default() };
         let region = Region::new(COUNTED);
-        timeline.step(&stage, &Frame { report, ..Frame::default() }, [], &mut events);
+        timeline.step(&stage, &Frame { input, ..Frame::default() }, [], &mut events);
         let change = region.change();
         if step >= WARM_UP && !events.iter().any(|event| matches!(event, Event::Released(_))) {
             count += change.allocations + change.reallocations;
@@ -41,6 +42,6 @@ pub fn in_steady_steps() -> (usize, u32) {
         }
         events.clear();
     }
-    assert!(timeline.troop().iter().count() >= 20, "the player should master much of the horde");
+    assert!(timeline.agents().iter().count() >= 20, "the player should master much of the horde");
     (count, steps)
 }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use aggro_sim::agent::Agent;
 use aggro_sim::brain::{
     self, Action, Actor, Args, Condition, Number, Registry, Spec, Status, View,
 };
-use aggro_sim::capsule::Capsule;
 use aggro_sim::codec;
 use aggro_sim::id::{EnemyId, KindId};
 use aggro_sim::math::{Angle, Vec3};
@@ -75,7 +75,7 @@ fn fold(decisions: impl Iterator<Item = u16>) -> u64 {
     decisions.fold(0, |sum, deed| sum.wrapping_mul(5).wrapping_add(deed.into()))
 }
 
-fn agents() -> (Stage, Vec<Capsule>) {
+fn agents() -> (Stage, Vec<Agent>) {
     let registry = (Registry::default().action::<Deed<0>>().action::<Deed<1>>())
         .action::<Deed<2>>()
         .action::<Deed<3>>()
@@ -86,12 +86,12 @@ fn agents() -> (Stage, Vec<Capsule>) {
     let pack = Arc::new(aggro_pack::from_kdl(BRAIN, &registry).unwrap());
     let stage = Stage::new(pack, None, None).unwrap();
     let spot = stage.level().nearest(Vec3::ZERO);
-    let agent = |id| Capsule::new(&stage, EnemyId(id), KindId(0), spot, id.into(), Tick(0));
-    let capsules = (0..AGENTS).map(agent).collect();
-    (stage, capsules)
+    let agent = |id| Agent::new(&stage, EnemyId(id), KindId(0), spot, id.into(), Tick(0));
+    let agents = (0..AGENTS).map(agent).collect();
+    (stage, agents)
 }
 
-fn think(stage: &Stage, capsules: &mut [Capsule], tick: u32) -> u64 {
+fn think(stage: &Stage, agents: &mut [Agent], tick: u32) -> u64 {
     let (world, mut effects) = (World::default(), Vec::new());
     let scene = Scene {
         stage,
@@ -104,13 +104,13 @@ fn think(stage: &Stage, capsules: &mut [Capsule], tick: u32) -> u64 {
         target: None,
         handoffs: true,
     };
-    let intents = capsules.iter_mut().map(|capsule| brain::think(capsule, &scene, &mut effects));
+    let intents = agents.iter_mut().map(|agent| brain::think(agent, &scene, &mut effects));
     fold(intents.map(|intent| intent.face.map_or(4, |deed| deed.0)))
 }
 
 fn aggro() -> Crowd {
-    let (stage, mut capsules) = agents();
-    Box::new(move |tick| think(&stage, &mut capsules, tick))
+    let (stage, mut agents) = agents();
+    Box::new(move |tick| think(&stage, &mut agents, tick))
 }
 
 fn bonsai() -> Crowd {
@@ -181,8 +181,8 @@ pub fn measure() -> Tree {
         times.sort_unstable();
         times[times.len() / 2].as_secs_f64() * 1e9 / f64::from(AGENTS)
     });
-    let (stage, mut capsules) = agents();
-    think(&stage, &mut capsules, 1);
-    let sizes = capsules.iter().map(|capsule| codec::encode(&capsule.brain).len());
+    let (stage, mut agents) = agents();
+    think(&stage, &mut agents, 1);
+    let sizes = agents.iter().map(|agent| codec::encode(&agent.brain).len());
     Tree { ours_ns, bonsai_ns, state_bytes: sizes.max().unwrap_or(0) }
 }

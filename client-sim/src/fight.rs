@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use aggro_client::Session;
 use aggro_client::event::Event;
-use aggro_protocol::control::Farewell;
+use aggro_protocol::control::CloseReason;
 use aggro_protocol::item::Epoch;
 use aggro_protocol::uplink::Uplink;
 use aggro_room::command::{Command, CommandError, Receipt};
@@ -42,7 +42,7 @@ pub struct Client {
     /// `None` once the connection has ended.
     pub link: Option<LinkId>,
     /// Why the room or the session last ended the connection.
-    pub farewell: Option<Farewell>,
+    pub close_reason: Option<CloseReason>,
     /// Makes it a modified client.
     pub tamper: Option<Box<dyn Tamper>>,
     /// If wanted, the checksum of its timeline after each frame.
@@ -82,8 +82,8 @@ impl Client {
         }
     }
 
-    fn hang_up(&mut self, farewell: Farewell) {
-        (self.link, self.farewell) = (None, Some(farewell));
+    fn hang_up(&mut self, close_reason: CloseReason) {
+        (self.link, self.close_reason) = (None, Some(close_reason));
         self.disconnects += 1;
     }
 
@@ -210,7 +210,7 @@ impl Fight {
             clock_rate: 1.0,
             frame_time: TICK,
             link: Some(link),
-            farewell: None,
+            close_reason: None,
             tamper: None,
             checksums: None,
             disconnects: 0,
@@ -290,7 +290,7 @@ impl Fight {
                     self.longest = self.longest.max(bytes.len());
                     client.down.send(self.now, bytes);
                 }
-                Output::Close(_, farewell) => client.hang_up(farewell),
+                Output::Close(_, close_reason) => client.hang_up(close_reason),
             }
         }
     }

@@ -99,5 +99,5 @@ pub fn simulate(
 
 fn is_master(fight: &Fight, client: usize) -> bool {
     let mirror = fight.room.mirror(fight.clients[client].session.player());
-    mirror.is_some_and(|mirror| !mirror.troop().is_empty())
+    mirror.is_some_and(|mirror| !mirror.agents().is_empty())
 }

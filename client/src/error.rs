@@ -1,6 +1,6 @@
 //! Why play has ended, or never began.
 
-use aggro_protocol::handshake::Parting;
+use aggro_protocol::handshake::CloseCode;
 
 /// Its text is one sentence, fit for a log or a dialog.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,19 +51,19 @@ impl Error {
     }
 }
 
-impl From<Parting> for ErrorKind {
-    fn from(parting: Parting) -> ErrorKind {
-        match parting {
-            Parting::Interrupted => ErrorKind::Unreachable,
-            Parting::Malformed => ErrorKind::Protocol,
-            Parting::Incompatible => ErrorKind::Incompatible,
-            Parting::Unauthorized => ErrorKind::Unauthorized,
-            Parting::Full => ErrorKind::Full,
-            Parting::BadRequest => ErrorKind::BadRequest,
-            Parting::Unavailable => ErrorKind::Unavailable,
-            Parting::Gone => ErrorKind::Gone,
-            Parting::Replaced => ErrorKind::Replaced,
-            Parting::Kicked => ErrorKind::Kicked,
+impl From<CloseCode> for ErrorKind {
+    fn from(code: CloseCode) -> ErrorKind {
+        match code {
+            CloseCode::Interrupted => ErrorKind::Unreachable,
+            CloseCode::Malformed => ErrorKind::Protocol,
+            CloseCode::Incompatible => ErrorKind::Incompatible,
+            CloseCode::Unauthorized => ErrorKind::Unauthorized,
+            CloseCode::Full => ErrorKind::Full,
+            CloseCode::BadRequest => ErrorKind::BadRequest,
+            CloseCode::Unavailable => ErrorKind::Unavailable,
+            CloseCode::Gone => ErrorKind::Gone,
+            CloseCode::Replaced => ErrorKind::Replaced,
+            CloseCode::Kicked => ErrorKind::Kicked,
             _ => ErrorKind::Other,
         }
     }

@@ -3,7 +3,7 @@
 use aggro_sim::controller::Intent;
 use aggro_sim::id::MotionId;
 use aggro_sim::math::Len;
-use aggro_sim::player::Report;
+use aggro_sim::player::PlayerInput;
 
 use crate::units::{self, Point};
 
@@ -23,13 +23,13 @@ impl Input {
         Input { position, facing, action }
     }
 
-    pub(crate) fn of(report: Report) -> Input {
-        Input::new(units::point(report.position), units::radians(report.facing), report.action)
+    pub(crate) fn of(input: PlayerInput) -> Input {
+        Input::new(units::point(input.position), units::radians(input.facing), input.action)
     }
 
-    pub(crate) fn report(self) -> Report {
+    pub(crate) fn input(self) -> PlayerInput {
         let (position, facing) = (units::vector(self.position), units::angle(self.facing));
-        Report { position, facing, action: self.action }
+        PlayerInput { position, facing, action: self.action }
     }
 }
 

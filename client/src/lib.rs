@@ -3,7 +3,6 @@
 //! The [`Session`] must not know about sockets, threads or clocks: it is given the time and each
 //! datagram, and returns what to send. Floats appear only in what a game gives it and reads from it.
 
-mod cast;
 mod client;
 mod clock;
 pub mod display;
@@ -15,6 +14,7 @@ mod play;
 mod predictions;
 #[cfg(feature = "quic")]
 pub mod quic;
+mod replicas;
 mod session;
 mod solo;
 mod track;

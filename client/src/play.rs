@@ -6,14 +6,14 @@ use aggro_protocol::uplink::{Claim, MAX_FRAMES, Uplink};
 use aggro_protocol::{MAX_DATAGRAM, Malformed};
 use aggro_sim::hazard::Hazard;
 use aggro_sim::pack::Stage;
-use aggro_sim::player::Report;
+use aggro_sim::player::PlayerInput;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{Event, Frame, Stimulus, Timeline};
 
 /// Stimuli that may wait for a frame. An honest server closes the timeline long before.
 const MAX_WAITING: usize = 16_384;
 /// Enemies on one timeline.
-const MAX_TROOP: usize = 4096;
+const MAX_AGENTS: usize = 4096;
 
 pub(crate) struct Play {
     pub timeline: Timeline,
@@ -30,7 +30,7 @@ impl Play {
     pub fn receive(&mut self, stimulus: Stimulus) -> Result<(), Malformed> {
         let is_grant = matches!(stimulus, Stimulus::Grant(_));
         if self.waiting.len() == MAX_WAITING
-            || is_grant && self.timeline.troop().iter().count() >= MAX_TROOP
+            || is_grant && self.timeline.agents().iter().count() >= MAX_AGENTS
         {
             return Err("it holds more than a timeline can".into());
         }
@@ -54,9 +54,9 @@ impl Play {
     }
 
     /// It applies every stimulus that waits.
-    pub fn next_frame(&self, report: Report, view: Tick) -> Frame {
+    pub fn next_frame(&self, input: PlayerInput, view: Tick) -> Frame {
         let applied = self.timeline.applied().wrapping_add(self.waiting.len() as u32);
-        Frame { tick: self.timeline.tick() + 1, report, view, applied }
+        Frame { tick: self.timeline.tick() + 1, input, view, applied }
     }
 
     pub fn step(&mut self, stage: &Stage, frame: Frame, snapshot: Tick, events: &mut Vec<Event>) {

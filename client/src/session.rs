@@ -13,7 +13,6 @@ use aggro_sim::player::Player;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{self, Frame, Rules, Timeline};
 
-use crate::cast::Cast;
 use crate::clock::Clock;
 use crate::display::{Display, Figure, Volume};
 use crate::event::Event;
@@ -21,7 +20,8 @@ use crate::inbox::{Delivery, Inbox};
 use crate::input::{Controls, Input};
 use crate::play::Play;
 use crate::predictions::Predictions;
-use crate::view::View;
+use crate::replicas::Replicas;
+use crate::view::ViewClock;
 
 /// After this long with no snapshot the server has closed the timeline, so play waits for a reset.
 const SILENCE: Duration = Duration::from_millis(750);
@@ -69,8 +69,8 @@ pub struct Session {
     play: Option<Play>,
     /// Ticks that the game may still submit.
     due: u32,
-    view: View,
-    cast: Cast,
+    view: ViewClock,
+    replicas: Replicas,
     predictions: Predictions,
     /// The last two ticks, and a moment between them.
     before: Display,
@@ -98,8 +98,8 @@ impl Session {
             offered: None,
             play: None,
             due: 0,
-            view: View::default(),
-            cast: Cast::default(),
+            view: ViewClock::default(),
+            replicas: Replicas::default(),
             predictions: Predictions::default(),
             before: Display::default(),
             latest: Display::default(),
@@ -151,7 +151,7 @@ impl Session {
         self.heard = now;
         self.stats.enemy_updates += u64::from(table.enemy_updates);
         self.stats.snapshot_bytes += snapshot.poses.len() as u64;
-        self.cast.take_snapshot(snapshot.tick, table.rows, self.view.tick);
+        self.replicas.take_snapshot(snapshot.tick, table.rows, self.view.tick);
         if let Some((stamp, arrival)) = snapshot.echo {
             let age = Duration::from_millis(stamp_of(now).wrapping_sub(stamp).into());
             self.clock.sample(now.saturating_sub(age), arrival);
@@ -185,10 +185,10 @@ impl Session {
             Item::Reset { epoch, player, cause } => {
                 (self.epoch, self.offered, self.due) = (epoch, Some(player), 0);
                 self.latest.live = false;
-                for capsule in
-                    self.play.take().iter().flat_map(|play| play.timeline.troop().granted())
+                for agent in
+                    self.play.take().iter().flat_map(|play| play.timeline.agents().granted())
                 {
-                    self.cast.release(capsule.id, snapshot - 30);
+                    self.replicas.release(agent.id, snapshot - 30);
                 }
                 self.predictions.retract(|until| until == Tick::NEVER);
                 if let Some(cause) = cause {
@@ -268,9 +268,9 @@ impl Session {
             return false;
         };
         (self.due, self.unsent) = (self.due - 1, self.unsent + 1);
-        let report = uplink::rounded(input.report());
+        let input = uplink::rounded(input.input());
         let view = self.view.advance(newest, |tick| play.may_be_live_at(tick));
-        let mut frame = play.next_frame(report, view);
+        let mut frame = play.next_frame(input, view);
         alter(&mut frame, newest);
         self.events.clear();
         play.step(&self.stage, frame, newest, &mut self.events);
@@ -283,9 +283,9 @@ impl Session {
                     self.stats.handoffs += 1;
                     self.predictions.push(Event::Granted(*enemy));
                 }
-                timeline::Event::Released(capsule) => {
-                    self.cast.release(capsule.id, capsule.tick);
-                    self.predictions.push(Event::Released(capsule.id));
+                timeline::Event::Released(agent) => {
+                    self.replicas.release(agent.id, agent.tick);
+                    self.predictions.push(Event::Released(agent.id));
                 }
                 timeline::Event::Verdict(victim, verdict)
                     if [*victim, verdict.attack.by].contains(&me) =>
@@ -296,7 +296,7 @@ impl Session {
             }
         }
         std::mem::swap(&mut self.before, &mut self.latest);
-        self.cast.show(&self.stage, timeline, report.position, &mut self.latest);
+        self.replicas.show(&self.stage, timeline, input.position, &mut self.latest);
         for event in &self.events {
             if let timeline::Event::Strike(strike) = event {
                 let side = timeline.player().build(content).faction;

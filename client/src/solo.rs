@@ -56,7 +56,7 @@ impl Solo {
                 Output::Datagram(_, bytes) => {
                     self.session.handle_datagram(self.now, &bytes).err().map(Into::into)
                 }
-                Output::Close(_, farewell) => Some(farewell),
+                Output::Close(_, close_reason) => Some(close_reason),
             };
             if let Some(fault) = fault {
                 tracing::error!("solo play has ended: {fault}");

@@ -7,13 +7,13 @@ use aggro_sim::tick::Tick;
 const MEAN_DELAY: f32 = VIEW_DELAY as f32 - 1.0;
 
 #[derive(Default)]
-pub(crate) struct View {
+pub(crate) struct ViewClock {
     pub tick: Tick,
     /// How much further than it should the view has lately trailed the newest snapshot.
     excess: f32,
 }
 
-impl View {
+impl ViewClock {
     /// For a new timeline, which holds no hazard that a jump could skip.
     pub fn restart(&mut self, newest: Tick) {
         self.tick = self.tick.max(newest - (VIEW_DELAY + 1));

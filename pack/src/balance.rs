@@ -7,7 +7,7 @@ use crate::context::Cx;
 use crate::difficulty::Override;
 use crate::node::{Node, Value};
 use crate::overlay::is_keyed;
-use crate::report::{Problem, Span};
+use crate::reporter::{Problem, Span};
 use crate::sheet::{Sheet, header_name, misspelt};
 use crate::unit::choice;
 
@@ -17,7 +17,7 @@ type Target = (String, String, String, Option<String>);
 /// Every cell of every `balance "FILE"`, as an override.
 pub fn read(cx: &Cx, difficulties: &[String]) -> Vec<Override> {
     let mut cells: BTreeMap<Target, (Span, Node)> = BTreeMap::new();
-    for declaration in cx.book.all("balance") {
+    for declaration in cx.declarations.all("balance") {
         let mut fields = cx.fields(declaration);
         let (file, tab) = (fields.next_arg(), fields.value("sheet"));
         fields.finish();
@@ -34,12 +34,14 @@ pub fn read(cx: &Cx, difficulties: &[String]) -> Vec<Override> {
 
 /// The names that a header can hold, by what [`header_name`] makes of them.
 fn spellings<'a>(cx: &Cx<'a>) -> BTreeMap<String, &'a str> {
-    let bodies = || cx.book.all("enemy").chain(cx.book.all("class"));
+    let bodies = || cx.declarations.all("enemy").chain(cx.declarations.all("class"));
     let lines =
         bodies().flat_map(Node::settings).filter(|line| line.is("meter") || line.is("move"));
-    let titles =
-        bodies().chain(cx.book.all("damage-type")).chain(lines).flat_map(|node| node.args.first());
-    let parameters = cx.book.all("brain").flat_map(|brain| {
+    let titles = bodies()
+        .chain(cx.declarations.all("damage-type"))
+        .chain(lines)
+        .flat_map(|node| node.args.first());
+    let parameters = cx.declarations.all("brain").flat_map(|brain| {
         brain.args.iter().skip(1).chain(brain.props.iter().map(|prop| &prop.name))
     });
     let mut names: Vec<_> = titles

@@ -5,13 +5,13 @@ use std::path::Path;
 use aggro_sim::brain::Registry;
 use aggro_sim::pack::{Pack, PackData};
 
-use crate::book::Book;
 use crate::brain::{BrainMap, Site};
 use crate::context::Cx;
+use crate::declarations::Declarations;
 use crate::diagnostic::Diagnostics;
 use crate::difficulty::{self, Difficulty};
 use crate::manifest::Manifest;
-use crate::report::Report;
+use crate::reporter::Reporter;
 use crate::script::{self, Test};
 use crate::source::Sources;
 use crate::{balance, content, level, unit};
@@ -38,9 +38,10 @@ impl Checked {
 
 /// Compiles a pack, and tells every error and warning.
 pub fn check(sources: &Sources, registry: &Registry) -> Checked {
-    let report = Report::default();
-    let compiled = Book::read(sources, &report)
-        .and_then(|book| compile(&Cx { sources, registry, report: &report, book: &book }));
+    let report = Reporter::default();
+    let compiled = Declarations::read(sources, &report).and_then(|declarations| {
+        compile(&Cx { sources, registry, report: &report, declarations: &declarations })
+    });
     let brain_map = BrainMap::new(report.brain_spans.take(), &report);
     let target_guards = Site::all(report.target_guards.take(), &report);
     Checked {
@@ -72,7 +73,7 @@ fn compile(cx: &Cx) -> Option<Checked> {
         names.iter().map(|name| Difficulty::read(cx, name, &balance)).collect();
     let levels = level::compile(cx);
     let contents = difficulties.iter().map(|difficulty| {
-        let cx = Cx { book: &difficulty.book, ..*cx };
+        let cx = Cx { declarations: &difficulty.declarations, ..*cx };
         numbers(&cx);
         content::compile(&cx, difficulty, &manifest, &levels)
     });
@@ -88,7 +89,7 @@ fn compile(cx: &Cx) -> Option<Checked> {
 
 /// Checks the form of each `number NAME VALUE`. Its unit is checked wherever it is used.
 fn numbers(cx: &Cx) {
-    for node in cx.book.all("number") {
+    for node in cx.declarations.all("number") {
         let mut fields = cx.fields(node);
         fields.next_arg();
         match fields.next_arg() {

@@ -3,26 +3,26 @@
 use aggro_sim::brain::Registry;
 use aggro_sim::math::{Len, Vec3};
 
-use crate::book::Book;
+use crate::declarations::Declarations;
 use crate::fields::Fields;
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::node::{Node, Value};
-use crate::report::{Problem, Report, Span};
+use crate::reporter::{Problem, Reporter, Span};
 use crate::source::Sources;
 use crate::unit::{Quantity, Unit};
 
-/// The pack as it stands at one difficulty. It derefs to the [`Report`] that takes its faults.
+/// The pack as it stands at one difficulty. It derefs to the [`Reporter`] that takes its faults.
 #[derive(Clone, Copy)]
 pub struct Cx<'a> {
     pub sources: &'a Sources,
     pub registry: &'a Registry,
-    pub report: &'a Report,
-    pub book: &'a Book,
+    pub report: &'a Reporter,
+    pub declarations: &'a Declarations,
 }
 
 impl std::ops::Deref for Cx<'_> {
-    type Target = Report;
-    fn deref(&self) -> &Report {
+    type Target = Reporter;
+    fn deref(&self) -> &Reporter {
         self.report
     }
 }
@@ -35,16 +35,18 @@ impl<'a> Cx<'a> {
     /// The declaration `keyword NAME` that `name` refers to. An unknown one is reported.
     pub fn declaration(&self, keyword: &str, name: &Value) -> Option<&'a Node> {
         self.read(name, |name: &str| {
-            let known = || self.book.all(keyword).map(Node::title);
-            self.book.get(keyword, name).ok_or_else(|| Problem::unknown(keyword, name, known()))
+            let known = || self.declarations.all(keyword).map(Node::title);
+            self.declarations
+                .get(keyword, name)
+                .ok_or_else(|| Problem::unknown(keyword, name, known()))
         })
     }
 
     /// What `$name` stands for at this difficulty.
     pub fn number(&self, name: &str) -> Result<&'a Value, Problem> {
-        let value = self.book.get("number", name).and_then(|number| number.args.get(1));
+        let value = self.declarations.get("number", name).and_then(|number| number.args.get(1));
         value.ok_or_else(|| {
-            Problem::unknown("number", name, self.book.all("number").map(Node::title))
+            Problem::unknown("number", name, self.declarations.all("number").map(Node::title))
         })
     }
 
@@ -89,7 +91,7 @@ impl<'a> Cx<'a> {
     /// the difficulty swaps for it. A missing one is reported.
     pub fn file(&self, name: &Value) -> Option<(String, &'a [u8])> {
         let found = self.find_file(name)?;
-        self.book.swapped_file(&found.0).map_or(Some(found), |other| self.find_file(other))
+        self.declarations.swapped_file(&found.0).map_or(Some(found), |other| self.find_file(other))
     }
 
     fn find_file(&self, name: &Value) -> Option<(String, &'a [u8])> {

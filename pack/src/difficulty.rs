@@ -1,4 +1,4 @@
-//! Difficulties, and the book of declarations as it stands at each.
+//! Difficulties, and the declarations as they stand at each.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,20 +6,20 @@ use aggro_sim::content::Content;
 use aggro_sim::math::percent_of;
 use aggro_sim::validate::limits::{MAX_DIFFICULTIES, MAX_FACTOR, MAX_POINTS};
 
-use crate::book::Book;
 use crate::content::LAYERED;
 use crate::context::Cx;
+use crate::declarations::Declarations;
 use crate::limits::MAX_ANCESTORS;
 use crate::manifest::Manifest;
 use crate::node::{Node, Value};
-use crate::report::Problem;
+use crate::reporter::Problem;
 use crate::unit::{choice, percent};
 use crate::{brain, overlay};
 
 pub struct Difficulty {
     pub name: String,
     /// Every declaration, with its ancestors and overrides laid together.
-    pub book: Book,
+    pub declarations: Declarations,
     enemy_health: i32,
     enemy_damage: i32,
 }
@@ -32,7 +32,8 @@ pub struct Override {
 
 /// The name of each difficulty, the default first.
 pub fn names(cx: &Cx, manifest: &Manifest) -> Vec<String> {
-    let others = cx.book.all("difficulty").filter(|node| node.title() != manifest.difficulty);
+    let others =
+        cx.declarations.all("difficulty").filter(|node| node.title() != manifest.difficulty);
     let mut names = vec![manifest.difficulty.clone()];
     for node in others {
         if names.len() == MAX_DIFFICULTIES {
@@ -51,14 +52,15 @@ impl Difficulty {
     /// Later layers win: what a declaration extends, the declaration, the balance sheets' rows for
     /// every difficulty, the `difficulty` block, and then the sheets' rows for this one.
     pub fn read(cx: &Cx, name: &str, balance: &[Override]) -> Difficulty {
-        let (name, book) = (name.to_owned(), cx.book.clone());
-        let mut difficulty = Difficulty { name, book, enemy_health: 100, enemy_damage: 100 };
+        let (name, declarations) = (name.to_owned(), cx.declarations.clone());
+        let mut difficulty =
+            Difficulty { name, declarations, enemy_health: 100, enemy_damage: 100 };
         let rows = |of: Option<&str>| {
             let chosen = balance.iter().filter(|row| row.difficulty.as_deref() == of);
             chosen.map(|row| &row.patch).collect::<Vec<_>>()
         };
         let (mut changes, mut swaps) = (rows(None), Vec::new());
-        match cx.book.get("difficulty", &difficulty.name) {
+        match cx.declarations.get("difficulty", &difficulty.name) {
             None => changes.extend(rows(Some(&difficulty.name))),
             Some(own) => {
                 for block in lineage(cx, own).into_iter().rev() {
@@ -75,18 +77,18 @@ impl Difficulty {
             if LAYERED.contains(&change.name.text.as_str()) {
                 patches.entry((&change.name.text, change.title())).or_default().push(change);
             } else {
-                difficulty.book.put(change.clone());
+                difficulty.declarations.put(change.clone());
             }
         }
-        for node in LAYERED.iter().flat_map(|keyword| cx.book.all(keyword)) {
+        for node in LAYERED.iter().flat_map(|keyword| cx.declarations.all(keyword)) {
             if let Some(whole) = layered(cx, node, &patches) {
-                difficulty.book.put(whole);
+                difficulty.declarations.put(whole);
             }
         }
-        let unswapped = difficulty.book.clone();
+        let unswapped = difficulty.declarations.clone();
         swaps
             .into_iter()
-            .for_each(|line| _ = difficulty.swap(&Cx { book: &unswapped, ..*cx }, line));
+            .for_each(|line| _ = difficulty.swap(&Cx { declarations: &unswapped, ..*cx }, line));
         difficulty
     }
 
@@ -117,14 +119,14 @@ impl Difficulty {
         match cx.read(sort, choice("thing to swap", &sorts))? {
             "file" => {
                 let ((old, _), _) = cx.file(old).zip(cx.file(new))?;
-                self.book.swap_file(old, new.clone());
+                self.declarations.swap_file(old, new.clone());
             }
             keyword => {
                 let (old, new) = cx.declaration(keyword, old).zip(cx.declaration(keyword, new))?;
                 let mut stand_in = new.clone();
                 stand_in.args[0] = old.args[0].clone();
                 cx.spend(line.span(), stand_in.size())?;
-                self.book.put(stand_in);
+                self.declarations.put(stand_in);
             }
         }
         Some(())
@@ -168,9 +170,9 @@ fn is_known(cx: &Cx, change: &Node) -> bool {
         return false;
     }
     let unnamed = Value { text: String::new(), span: change.span() };
-    let known = || cx.book.all(keyword).map(Node::title);
+    let known = || cx.declarations.all(keyword).map(Node::title);
     let name = change.args.first().unwrap_or(&unnamed);
-    let found = cx.book.get(keyword, &name.text).is_some();
+    let found = cx.declarations.get(keyword, &name.text).is_some();
     if !found {
         cx.error(name.span, Problem::unknown(keyword, &name.text, known()));
     }

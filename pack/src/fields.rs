@@ -4,7 +4,7 @@ use aggro_sim::math::{Len, Vec3};
 
 use crate::context::Cx;
 use crate::node::{Node, Value};
-use crate::report::{Problem, Span};
+use crate::reporter::{Problem, Span};
 use crate::source::extension;
 use crate::unit::{OFFSET, Quantity, Unit};
 

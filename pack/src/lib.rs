@@ -4,11 +4,11 @@
 //! not on their names, order, layout or spelling.
 
 mod balance;
-mod book;
 mod brain;
 mod compile;
 mod content;
 mod context;
+mod declarations;
 mod diagnostic;
 mod difficulty;
 mod fields;
@@ -20,7 +20,7 @@ mod node;
 pub mod outline;
 mod overlay;
 mod reference;
-mod report;
+mod reporter;
 mod script;
 mod sheet;
 mod shipped;

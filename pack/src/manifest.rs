@@ -2,7 +2,7 @@
 
 use crate::context::Cx;
 use crate::node::Node;
-use crate::report::Problem;
+use crate::reporter::Problem;
 use crate::unit::whole;
 
 /// The newest format of authored packs. Every earlier one still loads.
@@ -17,7 +17,7 @@ pub struct Manifest<'a> {
 impl<'a> Manifest<'a> {
     /// Gives nothing for a format that this build cannot read, where other errors would be noise.
     pub fn read(cx: &'a Cx<'a>) -> Option<Manifest<'a>> {
-        let Some(node) = cx.book.get("pack", "") else {
+        let Some(node) = cx.declarations.get("pack", "") else {
             let hint = format!(
                 "a pack has `pack format={FORMAT}` in one of its .kdl files; `aggro new` writes one"
             );
@@ -50,7 +50,7 @@ impl Cx<'_> {
     /// The difficulty that a room takes when it is not told.
     pub fn default_difficulty(&self) -> &str {
         let line = self
-            .book
+            .declarations
             .get("pack", "")
             .and_then(|pack| pack.settings().find(|it| it.is("difficulty")));
         line.map_or(NORMAL, Node::title)

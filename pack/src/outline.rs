@@ -13,9 +13,9 @@ use crate::context::Cx;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::kdl::Layout;
 use crate::node::{Node, Value};
-use crate::report::Report;
+use crate::reporter::Reporter;
 use crate::source::{self, Sources};
-use crate::{book, content, kdl, sheet, text};
+use crate::{content, declarations, kdl, sheet, text};
 
 /// A name, a value or a cell.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -59,7 +59,7 @@ pub fn lines(text: &str) -> Option<Vec<Line>> {
         }
     }
     let mut layout = Layout::default();
-    let nodes = kdl::parse_text("", text, &Report::default(), Some(&mut layout))?;
+    let nodes = kdl::parse_text("", text, &Reporter::default(), Some(&mut layout))?;
     Some(nodes.iter().map(|node| line(node, &layout)).collect())
 }
 
@@ -97,9 +97,11 @@ pub struct Sheet {
 
 /// A priority table or a balance sheet, or nothing if it cannot be read.
 pub fn sheet(path: &str, bytes: &[u8], tab: Option<&str>) -> Option<Sheet> {
-    let (book, report, registry) = (Default::default(), Report::default(), Registry::default());
+    let (declarations, report, registry) =
+        (Default::default(), Reporter::default(), Registry::default());
     let sources = Sources::default().with(path, bytes);
-    let cx = Cx { sources: &sources, registry: &registry, report: &report, book: &book };
+    let cx =
+        Cx { sources: &sources, registry: &registry, report: &report, declarations: &declarations };
     let value = |text: &str| Value { text: text.to_owned(), ..Value::default() };
     let frame = ["name", "priority", "behavior", "number", "difficulty", "setting", "value"];
     let known = [&frame, content::LAYERED].concat();
@@ -121,20 +123,24 @@ pub fn sheet(path: &str, bytes: &[u8], tab: Option<&str>) -> Option<Sheet> {
 
 /// The path of the file that a pack means by `name`.
 pub fn file_named(sources: &Sources, name: &str) -> Option<String> {
-    let (book, report, registry) = (Default::default(), Report::default(), Registry::default());
-    let cx = Cx { sources, registry: &registry, report: &report, book: &book };
+    let (declarations, report, registry) =
+        (Default::default(), Reporter::default(), Registry::default());
+    let cx = Cx { sources, registry: &registry, report: &report, declarations: &declarations };
     Some(cx.file(&Value { text: name.to_owned(), ..Value::default() })?.0)
 }
 
 /// The words that begin a declaration.
 pub fn keywords() -> Vec<&'static str> {
-    book::keywords().collect()
+    declarations::keywords().collect()
 }
 
 /// The settings that a declaration with this keyword takes, if it is one that can be extended.
 pub fn settings(keyword: &str, registry: &Registry) -> Vec<String> {
-    let (sources, book, report) = Default::default();
-    content::settings_of(&Cx { sources: &sources, registry, report: &report, book: &book }, keyword)
+    let (sources, declarations, report) = Default::default();
+    content::settings_of(
+        &Cx { sources: &sources, registry, report: &report, declarations: &declarations },
+        keyword,
+    )
 }
 
 /// The files under `dir` that a pack can use, by their path within it. Links are followed.
@@ -174,7 +180,7 @@ impl<'b> Text<'b> {
     /// Nothing if the checker would not take `bytes` for text.
     pub fn decode(path: &str, bytes: &'b [u8]) -> Option<Text<'b>> {
         let read = if source::extension(path) == "kdl" { text::unicode } else { text::legacy };
-        let text = read(path, bytes, &Report::default())?;
+        let text = read(path, bytes, &Reporter::default())?;
         let (sniffed, mark) = text::sniff(bytes);
         let (mark, body) = bytes.split_at(mark);
         let gives = |it: &&'static Encoding| it.decode_without_bom_handling(body).0 == text;

@@ -2,7 +2,7 @@
 //! change things this way.
 
 use crate::node::Node;
-use crate::report::{Problem, Report};
+use crate::reporter::{Problem, Reporter};
 
 /// Lines that may repeat, and are told apart by their first value: a name or a frame.
 const KEYED: &[&str] = &[
@@ -46,7 +46,7 @@ fn key<'a>(parent: &str, line: &'a Node) -> Option<&'a str> {
 }
 
 /// Changes `base` by `patch`. Values that the patch gives replace the base's; the rest stay.
-pub fn apply(base: &mut Node, patch: &Node, report: &Report) {
+pub fn apply(base: &mut Node, patch: &Node, report: &Reporter) {
     // A patch that gives only the name or the first frame is pointing at a line, not retiming it.
     if patch.args.len() > 1 {
         base.args.clone_from(&patch.args);
@@ -54,7 +54,7 @@ pub fn apply(base: &mut Node, patch: &Node, report: &Report) {
     settings(base, patch, report);
 }
 
-fn settings(base: &mut Node, patch: &Node, report: &Report) {
+fn settings(base: &mut Node, patch: &Node, report: &Reporter) {
     let parent = base.name.text.clone();
     let written_as_prop = |line: &Node| {
         base.props.iter().chain(&patch.props).any(|prop| prop.name.text == line.name.text)
@@ -94,7 +94,7 @@ fn settings(base: &mut Node, patch: &Node, report: &Report) {
     (base.props, base.children) = (props, children);
 }
 
-fn merge(line: &mut Node, change: &Node, keyed: bool, report: &Report) {
+fn merge(line: &mut Node, change: &Node, keyed: bool, report: &Reporter) {
     let points_only =
         change.args.is_empty() || (keyed && change.args.len() == 1 && !change.is("damage"));
     // Another brain has other parameters.
@@ -109,7 +109,7 @@ fn merge(line: &mut Node, change: &Node, keyed: bool, report: &Report) {
 }
 
 /// `remove NAME`, or `remove NAME KEY`.
-fn remove(lines: &mut Vec<Node>, order: &Node, parent: &str, report: &Report) {
+fn remove(lines: &mut Vec<Node>, order: &Node, parent: &str, report: &Reporter) {
     let (before, wanted) = (lines.len(), order.args.get(1).map(|key| key.text.as_str()));
     lines.retain(|line| {
         !(line.is(order.title()) && wanted.is_none_or(|_| key(parent, line) == wanted))

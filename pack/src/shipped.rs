@@ -6,7 +6,7 @@ use include_dir::{Dir, include_dir};
 
 use crate::compile::check;
 use crate::diagnostic::Diagnostics;
-use crate::report::Report;
+use crate::reporter::Reporter;
 use crate::source::Sources;
 
 static DEFAULT: Dir = include_dir!("$CARGO_MANIFEST_DIR/../packs/default");
@@ -33,7 +33,8 @@ impl Sources {
 
     /// One text, completed as [`from_kdl`] describes.
     pub fn sketch(text: &str) -> Sources {
-        let nodes = crate::kdl::parse("", text.as_bytes(), &Report::default()).unwrap_or_default();
+        let nodes =
+            crate::kdl::parse("", text.as_bytes(), &Reporter::default()).unwrap_or_default();
         let lacking = FILLERS.iter().filter(|(word, _)| !nodes.iter().any(|node| node.is(word)));
         lacking.fold(Sources::default().with("pack.kdl", text), |sources, (word, filler)| {
             sources.with(&format!("built-in/{word}.kdl"), filler)

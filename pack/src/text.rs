@@ -3,10 +3,10 @@
 use encoding_rs::{Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::report::{Problem, Report};
+use crate::reporter::{Problem, Reporter};
 
 /// Decodes UTF-8 or UTF-16, with or without a byte order mark. Anything else is reported.
-pub fn unicode(path: &str, bytes: &[u8], report: &Report) -> Option<String> {
+pub fn unicode(path: &str, bytes: &[u8], report: &Reporter) -> Option<String> {
     let (encoding, mark) = sniff(bytes);
     let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
     if damaged {
@@ -32,7 +32,7 @@ pub fn sniff(bytes: &[u8]) -> (&'static Encoding, usize) {
 }
 
 /// Decodes what [`unicode`] does, and also Shift_JIS and Windows-1252.
-pub fn legacy(path: &str, bytes: &[u8], report: &Report) -> Option<String> {
+pub fn legacy(path: &str, bytes: &[u8], report: &Reporter) -> Option<String> {
     if sniff(bytes) != (UTF_8, 0) || str::from_utf8(bytes).is_ok() {
         return unicode(path, bytes, report);
     }

@@ -40,7 +40,7 @@ impl Welcome {
 
 /// Why a room ends a connection.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Farewell {
+pub enum CloseReason {
     #[error(transparent)]
     Malformed(#[from] crate::Malformed),
     #[error("the same player has joined on another connection")]

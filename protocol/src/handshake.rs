@@ -7,7 +7,7 @@
 //!    [`Ready`](Request::Ready).
 //! 3. The server seats the player, and sends a [`Welcome`].
 //!
-//! A refusal is a QUIC close, with a [`Parting`] for its code and a sentence for its reason. That,
+//! A refusal is a QUIC close, with a [`CloseCode`] for its code and a sentence for its reason. That,
 //! the [`ALPN`] and the first bytes of a hello never change, so any two builds can part in words.
 
 use aggro_sim::pack::PackHash;
@@ -15,7 +15,7 @@ use aggro_sim::{SIM_REVISION, codec};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::control::{Farewell, Welcome};
+use crate::control::{CloseReason, Welcome};
 use crate::{Malformed, PROTOCOL_VERSION};
 
 pub const ALPN: &[u8] = b"aggro";
@@ -103,7 +103,7 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Malformed> {
 /// Why a connection was closed. The numbers are QUIC error codes, and never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Parting {
+pub enum CloseCode {
     /// The client has lost this connection, and may come back.
     Interrupted = 0,
     /// The player has chosen to go.
@@ -127,9 +127,9 @@ pub enum Parting {
     Other = 255,
 }
 
-impl Parting {
-    pub fn from_code(code: u64) -> Parting {
-        use Parting::*;
+impl CloseCode {
+    pub fn from_code(code: u64) -> CloseCode {
+        use CloseCode::*;
         let known = [
             Interrupted,
             Left,
@@ -143,18 +143,18 @@ impl Parting {
             Replaced,
             Kicked,
         ];
-        known.into_iter().find(|parting| *parting as u64 == code).unwrap_or(Other)
+        known.into_iter().find(|known| *known as u64 == code).unwrap_or(Other)
     }
 }
 
-impl From<&Farewell> for Parting {
-    fn from(farewell: &Farewell) -> Parting {
-        match farewell {
-            Farewell::Malformed(_) => Parting::Malformed,
-            Farewell::Replaced => Parting::Replaced,
-            Farewell::GraceOver => Parting::Gone,
-            Farewell::Backlog => Parting::Interrupted,
-            Farewell::Kicked(_) => Parting::Kicked,
+impl From<&CloseReason> for CloseCode {
+    fn from(close_reason: &CloseReason) -> CloseCode {
+        match close_reason {
+            CloseReason::Malformed(_) => CloseCode::Malformed,
+            CloseReason::Replaced => CloseCode::Replaced,
+            CloseReason::GraceOver => CloseCode::Gone,
+            CloseReason::Backlog => CloseCode::Interrupted,
+            CloseReason::Kicked(_) => CloseCode::Kicked,
         }
     }
 }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Malformed;
 use crate::downlink::OFFSET_BITS;
-use crate::squeeze::{expand, squeeze};
+use crate::prefix_code::{expand, prefix_code};
 
 /// Unacknowledged bytes of items. A connection that falls further behind is closed.
 pub const MAX_BACKLOG: usize = 64 << 10;
@@ -94,7 +94,7 @@ pub enum News {
 
 impl Item {
     pub fn encode(&self, stream: &mut Vec<u8>) {
-        stream.extend(squeeze(&codec::encode(self)));
+        stream.extend(prefix_code(&codec::encode(self)));
     }
 
     /// Takes one item off the front of `stream`, if it is safe to use on `stage`.

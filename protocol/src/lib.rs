@@ -9,7 +9,7 @@ pub mod downlink;
 pub mod handshake;
 pub mod item;
 pub mod pose;
-mod squeeze;
+mod prefix_code;
 pub mod table;
 pub mod uplink;
 

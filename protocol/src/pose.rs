@@ -1,7 +1,7 @@
 //! All that a player learns of a body that they do not run, and its coding against an older copy.
 
+use aggro_sim::agent::Agent;
 use aggro_sim::body::{Body, Playing};
-use aggro_sim::capsule::Capsule;
 use aggro_sim::id::{BodyId, ClassId, EnemyId, KindId, MotionId, PlayerId};
 use aggro_sim::math::{Angle, Len, Vec3};
 use aggro_sim::pack::Stage;
@@ -60,12 +60,12 @@ impl Pose {
         Pose { id, tick, at: [position.x, position.y, position.z].map(centimetres), facing, state }
     }
 
-    pub fn of_enemy(capsule: &Capsule, master: Option<PlayerId>, stage: &Stage) -> Pose {
-        let (id, body) = (BodyId::Enemy(capsule.id), &capsule.body);
-        let position = body.position() + Vec3::up(capsule.lift());
-        let mut pose = Pose::of(id, capsule.kind.0, body, position, capsule.tick);
-        pose.state.shown = capsule.shown(stage);
-        (pose.state.target, pose.state.master) = (capsule.focus.target, master);
+    pub fn of_enemy(agent: &Agent, master: Option<PlayerId>, stage: &Stage) -> Pose {
+        let (id, body) = (BodyId::Enemy(agent.id), &agent.body);
+        let position = body.position() + Vec3::up(agent.lift());
+        let mut pose = Pose::of(id, agent.kind.0, body, position, agent.tick);
+        pose.state.shown = agent.shown(stage);
+        (pose.state.target, pose.state.master) = (agent.focus.target, master);
         pose
     }
 

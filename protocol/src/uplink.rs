@@ -3,7 +3,7 @@
 use aggro_sim::hit::Outcome;
 use aggro_sim::id::{BodyId, MotionId};
 use aggro_sim::math::{Angle, Len, Vec3};
-use aggro_sim::player::Report;
+use aggro_sim::player::PlayerInput;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{Event, Frame, Timeline};
 
@@ -21,12 +21,12 @@ const POSITION_SHIFT: u32 = 8;
 const FACING_SHIFT: u32 = 6;
 
 /// `report` as the server will read it. A client must step its timeline with this.
-pub fn rounded(report: Report) -> Report {
-    let report = Report {
-        position: report.position.map(|axis| axis.clamp(-Len::WORLD, Len::WORLD)),
-        ..report
+pub fn rounded(input: PlayerInput) -> PlayerInput {
+    let input = PlayerInput {
+        position: input.position.map(|axis| axis.clamp(-Len::WORLD, Len::WORLD)),
+        ..input
     };
-    Coded::of(&Frame { report, ..Frame::default() }).report(report.action)
+    Coded::of(&Frame { input, ..Frame::default() }).input(input.action)
 }
 
 /// What a client says that a frame led to.
@@ -77,7 +77,7 @@ struct Coded {
 
 impl Coded {
     fn of(frame: &Frame) -> Coded {
-        let Report { position: at, facing, .. } = frame.report;
+        let PlayerInput { position: at, facing, .. } = frame.input;
         let round = |axis: Len| ((axis.wide() + 128) >> POSITION_SHIFT) as i32;
         Coded {
             position: [at.x, at.y, at.z].map(round),
@@ -93,9 +93,9 @@ impl Coded {
         Coded { view: first.0, ..Coded::default() }
     }
 
-    fn report(&self, action: Option<MotionId>) -> Report {
+    fn input(&self, action: Option<MotionId>) -> PlayerInput {
         let [x, y, z] = self.position.map(|axis| Len::from_raw(axis << POSITION_SHIFT));
-        Report { position: Vec3::new(x, y, z), facing: Angle(self.facing), action }
+        PlayerInput { position: Vec3::new(x, y, z), facing: Angle(self.facing), action }
     }
 
     fn expected(&self, axis: usize) -> i32 {
@@ -144,13 +144,13 @@ impl Uplink {
                     3,
                 );
             }
-            let rare = frame.report.action.is_some() || *claim != Claim::default();
+            let rare = frame.input.action.is_some() || *claim != Claim::default();
             if out.flag(rare || residue[1] != 0 || skipped != 0 || applied != 0) {
                 out.signed(residue[1], 0);
                 out.signed(skipped, 0);
                 out.number(applied, order(is_first));
                 if out.flag(rare) {
-                    out.optional(frame.report.action.map(|motion| motion.0.into()), 3);
+                    out.optional(frame.input.action.map(|motion| motion.0.into()), 3);
                     out.number(claim.verdicts, 0);
                     if out.flag(claim.checksum.is_some()) {
                         out.bits(claim.checksum.unwrap_or_default(), 32);
@@ -203,8 +203,8 @@ impl Uplink {
             if now.position.iter().any(|axis| axis.unsigned_abs() > limit) {
                 return Err("a position is outside the world".into());
             }
-            let (report, view) = (now.report(action), Tick(now.view));
-            frames.push((Frame { tick: first + index, report, view, applied: now.applied }, claim));
+            let (input, view) = (now.input(action), Tick(now.view));
+            frames.push((Frame { tick: first + index, input, view, applied: now.applied }, claim));
             before = now.following(&before, is_first);
         }
         input.finish()?;

@@ -11,7 +11,7 @@ use aggro_sim::body::Playing;
 use aggro_sim::dice::Dice;
 use aggro_sim::id::{BodyId, EnemyId, MotionId, PlayerId};
 use aggro_sim::math::Len;
-use aggro_sim::player::Report;
+use aggro_sim::player::PlayerInput;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{Frame, Stimulus};
 
@@ -19,9 +19,9 @@ fn uplink(dice: &mut Dice, first: Tick, count: u32) -> Uplink {
     let mut frame = Frame { view: first - 20, applied: dice.below(5000), ..Frame::default() };
     let frames = (0..count).map(|index| {
         let stride = Len::mm([90, 90, 30_000][dice.below(3) as usize]);
-        let position = frame.report.position + dice.in_disc(stride);
+        let position = frame.input.position + dice.in_disc(stride);
         let action = (dice.below(8) == 0).then(|| MotionId(dice.roll() as u16));
-        frame.report = rounded(Report { position, facing: dice.angle(), action });
+        frame.input = rounded(PlayerInput { position, facing: dice.angle(), action });
         (frame.tick, frame.view) = (first + index, frame.view + dice.below(3));
         frame.applied += dice.below(2);
         let checksum = (dice.below(8) == 0).then(|| dice.roll());

@@ -84,12 +84,12 @@ impl Room {
     }
 
     fn residents(&self) -> impl Iterator<Item = Resident> {
-        self.troops().flat_map(|(master, troop)| {
+        self.agent_sets().flat_map(|(master, agents)| {
             let mirror = master.and_then(|player| self.mirror(player));
             let lived = mirror.map_or(self.tick, |timeline| timeline.tick()).min(self.tick);
             // An enemy can reach a mirror before that mirror has reached its release.
             let due = (lived, self.tick);
-            troop.iter().map(move |(it, _)| Resident { enemy: it.id, master, tick: it.tick, due })
+            agents.iter().map(move |(it, _)| Resident { enemy: it.id, master, tick: it.tick, due })
         })
     }
 }

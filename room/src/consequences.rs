@@ -48,7 +48,7 @@ impl Room {
             self.note(|_| Some(Note::Event(event.clone())));
             match event {
                 Event::Granted(_) => {}
-                Event::Released(capsule) => self.hand_off(from, *capsule),
+                Event::Released(agent) => self.hand_off(from, *agent),
                 Event::Committed(hazard) => self.spread_hazard(from, hazard),
                 Event::HazardEnded(hazard, at) => self.end_hazard(from, hazard, at),
                 Event::Verdict(victim, verdict) => self.confirm(source, victim, verdict),
@@ -130,12 +130,12 @@ impl Room {
     /// Whether a mirror ran this enemy, with its grant applied, during its latest frame.
     pub(crate) fn runs_on(&self, index: usize, enemy: EnemyId) -> bool {
         let seat = &self.seats[index];
-        // One released by that frame has left the troop, and its lease has not yet moved.
+        // One released by that frame has left the agents, and its lease has not yet moved.
         self.leases.get(&enemy).is_some_and(|lease| lease.master == Some(seat.id))
             && seat
                 .mirror()
-                .map(|mirror| mirror.timeline.troop())
-                .is_some_and(|troop| troop.is_granted(enemy) || troop.get(enemy).is_none())
+                .map(|mirror| mirror.timeline.agents())
+                .is_some_and(|agents| agents.is_granted(enemy) || agents.get(enemy).is_none())
     }
 
     /// Tells each other timeline with an enemy nearby that a player has begun an attack.
@@ -144,7 +144,7 @@ impl Room {
         let at = swing.position.get();
         self.own.notice_swing(&self.stage, swing);
         for seat in self.seats.iter_mut().filter(|seat| seat.id != swing.by) {
-            let mut enemies = seat.mirror().into_iter().flat_map(|m| m.timeline.troop().iter());
+            let mut enemies = seat.mirror().into_iter().flat_map(|m| m.timeline.agents().iter());
             let is_near = enemies.any(|(enemy, _)| enemy.body.position().within(at, range));
             drop(enemies);
             if is_near {

@@ -75,11 +75,11 @@ impl Room {
         let faction = followed.hazard.faction(content);
         // A swing may yet be interrupted in the ticks that its master has not sent.
         let known = match followed.id {
-            HazardId::Swing(enemy, _) => self.capsule(enemy).map_or(Tick(0), |enemy| enemy.tick),
+            HazardId::Swing(enemy, _) => self.agent(enemy).map_or(Tick(0), |enemy| enemy.tick),
             HazardId::Shot(_) => self.tick,
         };
         let touched = |strike: Strike| {
-            let enemies = self.troops().flat_map(|(_, troop)| troop.iter());
+            let enemies = self.agent_sets().flat_map(|(_, agents)| agents.iter());
             enemies.filter_map(move |(enemy, _)| {
                 let build = &enemy.data(content).build;
                 let is_rival = build.faction != faction && enemy.body.is_alive();

@@ -84,7 +84,7 @@ impl Room {
             let Some(enemy) = watched.swinger() else {
                 return now <= watched.last + TICKS_PER_SECOND;
             };
-            let known = self.capsule(enemy).map_or(Tick::NEVER, |capsule| capsule.tick);
+            let known = self.agent(enemy).map_or(Tick::NEVER, |agent| agent.tick);
             let lags = now >= watched.first && known < now.min(watched.last);
             let shown = if lags { known } else { Tick::NEVER };
             if std::mem::replace(&mut watched.shown, shown) != shown {

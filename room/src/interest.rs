@@ -62,10 +62,9 @@ impl Room {
             pose.state.master = mirror.map(|_| seat.id);
             poses.push(pose);
         }
-        for (master, troop) in self.troops() {
-            poses.extend(
-                troop.iter().map(|(capsule, _)| Pose::of_enemy(capsule, master, &self.stage)),
-            );
+        for (master, agents) in self.agent_sets() {
+            poses
+                .extend(agents.iter().map(|(agent, _)| Pose::of_enemy(agent, master, &self.stage)));
         }
         poses.sort_by_cached_key(|pose| pose.id);
         self.past.record(self.tick, &poses);
@@ -113,8 +112,10 @@ impl Room {
         }
         for index in (0..self.seats.len()).filter(|_| is_snapshot) {
             let seat = &self.seats[index];
-            let Some(troop) = seat.mirror().map(|mirror| mirror.timeline.troop()) else { continue };
-            let needs_it = !troop.is_empty() || troop.world.gates != self.own.world.gates;
+            let Some(agents) = seat.mirror().map(|mirror| mirror.timeline.agents()) else {
+                continue;
+            };
+            let needs_it = !agents.is_empty() || agents.world.gates != self.own.world.gates;
             if needs_it && seat.world_due <= self.tick {
                 self.send_world(index);
             }
@@ -142,8 +143,8 @@ impl Room {
         });
         let range = u64::from(centimetres(SIGHTING_RANGE).unsigned_abs()).pow(2);
         let is_other = |pose: &&Pose| pose.state.master != Some(seat.id) && pose.state.health > 0;
-        let troop = seat.mirror().into_iter().flat_map(|mirror| mirror.timeline.troop().iter());
-        let is_wanted = { troop }.any(|(enemy, _)| self.stage.uses(enemy.kind, Sensor::Allies));
+        let agents = seat.mirror().into_iter().flat_map(|mirror| mirror.timeline.agents().iter());
+        let is_wanted = { agents }.any(|(enemy, _)| self.stage.uses(enemy.kind, Sensor::Allies));
         let poses = if is_wanted { self.poses.as_slice() } else { &[] };
         let mut near: Vec<_> = (poses.iter().filter(is_other))
             .filter(|pose| pose.id.enemy().is_some() && apart(pose.at, eye) <= range)
@@ -181,13 +182,15 @@ impl Room {
 /// The poses that a player is shown, in order of id, each with its weight.
 fn select<'p>(seat: &Seat, poses: &'p [Pose], range: u64, shown: &mut Vec<(&'p Pose, u32)>) {
     let (me, eye) = (BodyId::Player(seat.id), eye(seat));
-    let troop = seat.mirror().map(|mirror| mirror.timeline.troop());
+    let agents = seat.mirror().map(|mirror| mirror.timeline.agents());
     for pose in poses {
         let apart = apart(pose.at, eye);
         let is_mine = pose.state.master == Some(seat.id);
         let weight = match pose.id {
             id if id == me => continue,
-            BodyId::Enemy(id) if is_mine && troop.is_some_and(|own| own.is_granted(id)) => continue,
+            BodyId::Enemy(id) if is_mine && agents.is_some_and(|own| own.is_granted(id)) => {
+                continue;
+            }
             _ if is_mine || pose.state.target == Some(me) => URGENT,
             _ if apart > range => continue,
             // Halves at 8 m, and falls with the square of the distance beyond.

@@ -1,7 +1,7 @@
 //! Who masters each enemy, and how that changes.
 
 use aggro_protocol::control::Authority;
-use aggro_sim::capsule::Capsule;
+use aggro_sim::agent::Agent;
 use aggro_sim::dice::Dice;
 use aggro_sim::id::{EnemyId, KindId, PlayerId};
 use aggro_sim::tick::Tick;
@@ -35,14 +35,14 @@ fn takes_grants(seat: &Seat, now: Tick) -> bool {
 
 impl Room {
     /// Puts a new enemy on the server's timeline.
-    pub(crate) fn enlist(&mut self, mut capsule: Capsule) {
-        let lease = Lease { master: None, epoch: 0, kind: capsule.kind, ledger: Ledger::default() };
-        self.leases.insert(capsule.id, lease);
-        capsule.gates = self.own.world.gates;
+    pub(crate) fn enlist(&mut self, mut agent: Agent) {
+        let lease = Lease { master: None, epoch: 0, kind: agent.kind, ledger: Ledger::default() };
+        self.leases.insert(agent.id, lease);
+        agent.gates = self.own.world.gates;
         if self.notes.is_some() {
-            capsule.tracer.set(true);
+            agent.tracer.set(true);
         }
-        self.take_over(capsule);
+        self.take_over(agent);
     }
 
     /// Releases the server's enemies whose target can take them.
@@ -51,8 +51,8 @@ impl Room {
             return;
         }
         let (seats, mut left) = (&self.seats, RELEASES_PER_TICK);
-        let admit = |capsule: &Capsule| {
-            let master = capsule.rightful_master(None);
+        let admit = |agent: &Agent| {
+            let master = agent.rightful_master(None);
             let ready = left > 0
                 && seats.iter().any(|s| Some(s.id) == master && takes_grants(s, self.tick));
             left -= usize::from(ready);
@@ -62,14 +62,14 @@ impl Room {
     }
 
     /// Moves an enemy that a timeline has released to its target's mirror, or else to the server.
-    pub(crate) fn hand_off(&mut self, from: Option<usize>, capsule: Capsule) {
-        let enemy = capsule.id;
-        let wanted = capsule.rightful_master(None).and_then(|player| self.seat_of(player));
+    pub(crate) fn hand_off(&mut self, from: Option<usize>, agent: Agent) {
+        let enemy = agent.id;
+        let wanted = agent.rightful_master(None).and_then(|player| self.seat_of(player));
         match wanted.filter(|seat| takes_grants(&self.seats[*seat], self.tick)) {
-            Some(seat) => self.grant(seat, capsule),
+            Some(seat) => self.grant(seat, agent),
             None => {
                 self.counters.deferred_grants += u64::from(wanted.is_some());
-                self.take_over(capsule);
+                self.take_over(agent);
             }
         }
         let mirror = from.and_then(|seat| self.seats[seat].mirror_mut());
@@ -78,27 +78,27 @@ impl Room {
         }
     }
 
-    fn grant(&mut self, index: usize, mut capsule: Capsule) {
+    fn grant(&mut self, index: usize, mut agent: Agent) {
         // The old master could read the old dice.
-        capsule.dice = Dice::new(self.dice.key());
-        self.move_lease(capsule.id, Some(self.seats[index].id));
+        agent.dice = Dice::new(self.dice.key());
+        self.move_lease(agent.id, Some(self.seats[index].id));
         self.counters.handoffs += 1;
         if self.seats[index].world_due <= self.tick {
             self.send_world(index);
         }
         let (seat, mut events) = (&mut self.seats[index], Vec::new());
-        seat.issue(Stimulus::Grant(Box::new(capsule.clone())), self.tick);
+        seat.issue(Stimulus::Grant(Box::new(agent.clone())), self.tick);
         if let Some(mirror) = seat.mirror_mut() {
-            mirror.timeline.adopt(&self.stage, capsule, &mut events);
+            mirror.timeline.adopt(&self.stage, agent, &mut events);
         }
         self.absorb(Source::Server, &mut events);
     }
 
     /// Takes an enemy as it stands, and runs it forward to the room's tick.
-    pub(crate) fn take_over(&mut self, capsule: Capsule) {
-        self.move_lease(capsule.id, None);
+    pub(crate) fn take_over(&mut self, agent: Agent) {
+        self.move_lease(agent.id, None);
         let mut events = Vec::new();
-        self.own.take_over(&self.stage, capsule, self.tick, &mut events);
+        self.own.take_over(&self.stage, agent, self.tick, &mut events);
         self.absorb(Source::Server, &mut events);
     }
 

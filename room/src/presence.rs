@@ -1,6 +1,6 @@
 //! How players come, stall, return and go.
 
-use aggro_protocol::control::{Authority, Farewell, Welcome};
+use aggro_protocol::control::{Authority, CloseReason, Welcome};
 use aggro_protocol::item::{Closure, Epoch, Item, News};
 use aggro_protocol::uplink::Uplink;
 use aggro_sim::hazard::Hazard;
@@ -53,7 +53,7 @@ impl Room {
         let seat = match self.seats.iter().position(|seat| seat.name == entry.name) {
             None => self.add_seat(entry)?,
             Some(seat) if self.seats[seat].identity == entry.identity => {
-                self.hang_up(seat, Some(Farewell::Replaced));
+                self.hang_up(seat, Some(CloseReason::Replaced));
                 seat
             }
             Some(_) => return Err(JoinError::NameTaken(entry.name.clone())),
@@ -198,14 +198,14 @@ impl Room {
         }
     }
 
-    fn hang_up(&mut self, seat: usize, farewell: Option<Farewell>) {
+    fn hang_up(&mut self, seat: usize, farewell: Option<CloseReason>) {
         if let Some((link, farewell)) = self.seats[seat].link.take().zip(farewell) {
             self.outputs.push_back(Output::Close(link.id, farewell));
         }
         self.close(seat, Closure::Disconnected);
     }
 
-    pub(crate) fn remove(&mut self, seat: usize, reason: Departure, farewell: Option<Farewell>) {
+    pub(crate) fn remove(&mut self, seat: usize, reason: Departure, farewell: Option<CloseReason>) {
         self.hang_up(seat, farewell);
         let Seat { id, name, .. } = self.seats.remove(seat);
         self.announce(News::Left(id));
@@ -218,12 +218,12 @@ impl Room {
         for index in (0..self.seats.len()).rev() {
             let seat = &self.seats[index];
             if self.settings.kick_after.is_some_and(|most| seat.offences >= most.max(1)) {
-                let farewell = Farewell::Kicked("it broke the rules of the game".to_owned());
+                let farewell = CloseReason::Kicked("it broke the rules of the game".to_owned());
                 self.remove(index, Departure::Kicked, Some(farewell));
                 continue;
             }
             if seat.link.as_ref().is_some_and(Link::is_overrun) {
-                self.hang_up(index, Some(Farewell::Backlog));
+                self.hang_up(index, Some(CloseReason::Backlog));
                 continue;
             }
             let Some(limit) = self.settings.stall_ticks else { continue };
@@ -238,7 +238,7 @@ impl Room {
                 Presence::Absent { since, .. }
                     if now.since(*since) >= self.settings.grace_ticks =>
                 {
-                    self.remove(index, Departure::TimedOut, Some(Farewell::GraceOver));
+                    self.remove(index, Departure::TimedOut, Some(CloseReason::GraceOver));
                 }
                 Presence::Absent { .. } => {}
             }
@@ -258,8 +258,8 @@ impl Room {
         };
         let unapplied: Vec<_> = mirror.unapplied().cloned().collect();
         let holder = mirror.timeline.player().held.map(|held| held.by);
-        let (mut player, capsules) = mirror.timeline.close();
-        let (capsules, mut events): (Vec<_>, _) = (capsules.collect(), Vec::new());
+        let (mut player, agents) = mirror.timeline.close();
+        let (agents, mut events): (Vec<_>, _) = (agents.collect(), Vec::new());
         // Passed on to the next timeline, an order could be put off for ever by stalling again.
         for stimulus in &unapplied {
             if let Stimulus::Player(order) = stimulus {
@@ -270,7 +270,7 @@ impl Room {
         seat.watched.clear();
         seat.offer_reset(Some(cause), self.own.world.gates);
 
-        let (player, enemies) = (seat.name.clone(), capsules.len() as u32);
+        let (player, enemies) = (seat.name.clone(), agents.len() as u32);
         tracing::info!(?player, epoch = seat.epoch.0, enemies, "timeline closed: {cause}");
         self.feed.push(now, Happening::Absent { player, cause, enemies });
         if cause != Closure::Desync {
@@ -280,8 +280,8 @@ impl Room {
         self.counters.takeovers += u64::from(enemies);
         self.outdate_worlds();
         self.refresh_own_world();
-        for capsule in capsules {
-            self.take_over(capsule);
+        for agent in agents {
+            self.take_over(agent);
         }
         if let Some(enemy) = holder {
             self.order_enemy(enemy, EnemyOrder::LetGo);
@@ -303,7 +303,7 @@ impl Room {
             Stimulus::Hazard(hazard) => Some(*hazard),
             _ => None,
         });
-        let own = mirror.timeline.troop().committed_swings(stage).map(Hazard::Swing);
+        let own = mirror.timeline.agents().committed_swings(stage).map(Hazard::Swing);
         let hazards: Vec<_> = sent.chain(own).collect();
         let under_attack = !hazards.is_empty() || mirror.timeline.is_under_attack(stage);
         if !under_attack || !seat.stalls.spend(self.tick) {

@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use aggro_protocol::SNAPSHOT_TICKS;
-use aggro_protocol::control::{Authority, Farewell};
+use aggro_protocol::control::{Authority, CloseReason};
 use aggro_protocol::item::{Closure, Item, News};
 use aggro_protocol::pose::Pose;
-use aggro_sim::capsule::Capsule;
+use aggro_sim::agent::Agent;
 use aggro_sim::dice::Dice;
 use aggro_sim::id::{EnemyId, PlayerId};
 use aggro_sim::pack::Stage;
 use aggro_sim::tick::{Tick, ticks_from_ms};
-use aggro_sim::timeline::{Event, Stimulus, Troop};
+use aggro_sim::timeline::{AgentSet, Event, Stimulus};
 
 use crate::audit::Note;
 use crate::consequences::Source;
@@ -34,7 +34,7 @@ const REKEY_TICKS: u32 = ticks_from_ms(10_000);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Output {
     Datagram(LinkId, Vec<u8>),
-    Close(LinkId, Farewell),
+    Close(LinkId, CloseReason),
 }
 
 /// One fight.
@@ -50,7 +50,7 @@ pub struct Room {
     /// In order of id.
     pub(crate) seats: Vec<Seat>,
     /// The server's own timeline.
-    pub(crate) own: Troop,
+    pub(crate) own: AgentSet,
     pub(crate) leases: BTreeMap<EnemyId, Lease>,
     pub(crate) director: Director,
     pub(crate) crossfire: Vec<Followed>,
@@ -78,7 +78,7 @@ impl Room {
             tick: settings.first_tick,
             dice: Dice::new(settings.seed),
             seats: Vec::new(),
-            own: Troop::new(settings.authority == Authority::Target),
+            own: AgentSet::new(settings.authority == Authority::Target),
             leases: BTreeMap::new(),
             director: Director::default(),
             crossfire: Vec::new(),
@@ -176,7 +176,7 @@ impl Room {
     fn rekey(&mut self) {
         for seat in &mut self.seats {
             let is_due = self.tick.0.wrapping_add(seat.id.0).is_multiple_of(REKEY_TICKS);
-            if is_due && seat.mirror().is_some_and(|mirror| !mirror.timeline.troop().is_empty()) {
+            if is_due && seat.mirror().is_some_and(|mirror| !mirror.timeline.agents().is_empty()) {
                 seat.issue(Stimulus::Rekey(self.dice.key()), self.tick);
             }
         }
@@ -187,17 +187,19 @@ impl Room {
     }
 
     /// Every server-side timeline's enemies, with their master.
-    pub fn troops(&self) -> impl Iterator<Item = (Option<PlayerId>, &Troop)> {
+    pub fn agent_sets(&self) -> impl Iterator<Item = (Option<PlayerId>, &AgentSet)> {
         let mirrors = self.seats.iter().filter_map(|seat| Some((seat.id, seat.mirror()?)));
-        let mastered = mirrors.map(|(player, mirror)| (Some(player), mirror.timeline.troop()));
+        let mastered = mirrors.map(|(player, mirror)| (Some(player), mirror.timeline.agents()));
         std::iter::once((None, &self.own)).chain(mastered)
     }
 
     /// An enemy as the server last computed it, on whichever timeline.
-    pub fn capsule(&self, enemy: EnemyId) -> Option<&Capsule> {
+    pub fn agent(&self, enemy: EnemyId) -> Option<&Agent> {
         match self.leases.get(&enemy)?.master {
             None => self.own.get(enemy),
-            Some(master) => self.seats[self.seat_of(master)?].mirror()?.timeline.troop().get(enemy),
+            Some(master) => {
+                self.seats[self.seat_of(master)?].mirror()?.timeline.agents().get(enemy)
+            }
         }
     }
 

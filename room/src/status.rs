@@ -119,15 +119,15 @@ impl Room {
             round_trip_ms: seat.link.as_ref().map(|link| link.round_trip_ms()),
         });
         let enemies = self.leases.iter().filter_map(|(id, lease)| {
-            let capsule = self.capsule(*id)?;
+            let agent = self.agent(*id)?;
             Some(EnemyStatus {
                 id: *id,
-                kind: capsule.data(self.stage.content()).name.clone(),
+                kind: agent.data(self.stage.content()).name.clone(),
                 master: self.name_of(lease.master),
-                target: self.name_of(capsule.focus.target.and_then(BodyId::player)),
-                health: capsule.body.health,
-                position: capsule.body.position(),
-                facing: capsule.body.facing,
+                target: self.name_of(agent.focus.target.and_then(BodyId::player)),
+                health: agent.body.health,
+                position: agent.body.position(),
+                facing: agent.body.facing,
             })
         });
         Status { tick: self.tick, players: players.collect(), enemies: enemies.collect() }
@@ -153,8 +153,8 @@ impl Room {
         let start = codec::checksum(&room);
         let players = (self.seats.iter())
             .fold(start, |sum, seat| codec::checksum(&(sum, seat.epoch, seat.player())));
-        self.troops().fold(players, |sum, (master, troop)| {
-            troop.iter().fold(sum, |sum, enemy| codec::checksum(&(sum, master, enemy)))
+        self.agent_sets().fold(players, |sum, (master, agents)| {
+            agents.iter().fold(sum, |sum, enemy| codec::checksum(&(sum, master, enemy)))
         })
     }
 }

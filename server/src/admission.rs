@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use aggro_protocol::Malformed;
-use aggro_protocol::handshake::{self, BadHello, Hello, MAX_MESSAGE, Parting, Reply, Request};
+use aggro_protocol::handshake::{self, BadHello, CloseCode, Hello, MAX_MESSAGE, Reply, Request};
 use aggro_room::Entry;
 use aggro_sim::codec;
 use aggro_sim::pack::{Pack, PackHash, Stage};
@@ -72,10 +72,10 @@ impl Admission {
                 None => {
                     let hello = Hello::decode(&message).map_err(|error| match error {
                         BadHello::Malformed(malformed) => malformed.into(),
-                        other => Refusal::new(Parting::Incompatible, other),
+                        other => Refusal::new(CloseCode::Incompatible, other),
                     })?;
                     let application = identify(hub, &hello)
-                        .map_err(|error| Refusal::new(Parting::Unauthorized, error))?;
+                        .map_err(|error| Refusal::new(CloseCode::Unauthorized, error))?;
                     (application, hello.nodes, hello.pack)
                 }
                 Some(offer) => match handshake::decode(&message)? {
@@ -143,12 +143,12 @@ fn book(
     for (asked, actual) in playing {
         if let Some(asked) = asked.as_ref().filter(|asked| *asked != actual) {
             let reason = format!("the room {room:?} is playing {actual:?}, not {asked:?}");
-            return Err(Refusal(Parting::BadRequest, reason));
+            return Err(Refusal(CloseCode::BadRequest, reason));
         }
     }
     if !resumes && directory.players() >= hub.config.max_players as usize {
         let reason = format!("the server is full: it takes {} players", hub.config.max_players);
-        return Err(Refusal(Parting::Full, reason));
+        return Err(Refusal(CloseCode::Full, reason));
     }
     if loaded != Some(stage.pack().hash()) {
         drop(directory);
@@ -169,7 +169,7 @@ fn check_nodes(pack: &Pack, nodes: &[(String, u32)]) -> Result<(), Refusal> {
     }
     let reason =
         format!("the room's pack uses nodes that the client lacks: {}", lacking.join(", "));
-    Err(Refusal(Parting::Incompatible, reason))
+    Err(Refusal(CloseCode::Incompatible, reason))
 }
 
 fn identify(hub: &Hub, hello: &Hello) -> Result<Application, TokenError> {

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::time::Instant;
 
 use aggro_protocol::control::Welcome;
-use aggro_protocol::handshake::{Parting, Reply};
+use aggro_protocol::handshake::{CloseCode, Reply};
 use aggro_room::command::{Command, CommandError, Receipt};
 use aggro_room::feed::Event;
 use aggro_room::{JoinError, LinkId, Output, Room};
@@ -95,8 +95,8 @@ impl Hosted {
             return Err(Refusal::place_gone());
         }
         let joined = self.room.join(entry).map_err(|error| match error {
-            JoinError::Full(_) => Refusal::new(Parting::Full, error),
-            _ => Refusal::new(Parting::BadRequest, error),
+            JoinError::Full(_) => Refusal::new(CloseCode::Full, error),
+            _ => Refusal::new(CloseCode::BadRequest, error),
         })?;
         let returns = self.devices.insert(entry.name.clone(), *device).is_some();
         tracing::info!(player = ?entry.name, returns, "player joined");
@@ -170,9 +170,11 @@ impl Hosted {
             guest.has_output = true;
             let refusal = match output {
                 Output::Datagram(_, bytes) => (!guest.peer.send_datagram(bytes)).then(|| {
-                    Refusal::new(Parting::Incompatible, "the client does not take datagrams")
+                    Refusal::new(CloseCode::Incompatible, "the client does not take datagrams")
                 }),
-                Output::Close(_, farewell) => Some(Refusal::new((&farewell).into(), farewell)),
+                Output::Close(_, close_reason) => {
+                    Some(Refusal::new((&close_reason).into(), close_reason))
+                }
             };
             if let Some(refusal) = refusal.filter(|_| !guest.peer.is_closed()) {
                 tracing::info!(address = %guest.peer.address(), reason = ?refusal.1, "connection closed");
@@ -194,7 +196,7 @@ impl Hosted {
     fn release(&mut self, at: usize) {
         let _span = self.span.clone().entered();
         let Guest { link, peer, .. } = self.guests.swap_remove(at);
-        let has_left = matches!(peer.ending(), Some(Ending::Closed(Parting::Left, _)));
+        let has_left = matches!(peer.ending(), Some(Ending::Closed(CloseCode::Left, _)));
         self.departed.push(peer);
         if has_left { self.room.handle_leave(link) } else { self.room.handle_disconnect(link) }
     }

@@ -58,9 +58,9 @@ impl Hub {
         }
     }
 
-    pub fn close(&self, peer: &mut Peer, Refusal(parting, reason): &Refusal) {
+    pub fn close(&self, peer: &mut Peer, Refusal(code, reason): &Refusal) {
         if !peer.is_closed() {
-            peer.close(Instant::now(), &self.exchange.socket, *parting, reason);
+            peer.close(Instant::now(), &self.exchange.socket, *code, reason);
         }
     }
 

@@ -6,7 +6,7 @@ use std::net::{IpAddr, Ipv6Addr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use aggro_protocol::handshake::Parting;
+use aggro_protocol::handshake::CloseCode;
 use aggro_transport::Peer;
 use quinn_proto::{ConnectionHandle, Incoming};
 
@@ -167,7 +167,7 @@ impl Visitor {
             _ if is_late => {
                 hub.refuse(
                     &mut self.peer,
-                    &Refusal::new(Parting::Interrupted, "joining took too long"),
+                    &Refusal::new(CloseCode::Interrupted, "joining took too long"),
                 );
             }
             _ => {}

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
 
-use aggro_protocol::handshake::Parting;
+use aggro_protocol::handshake::CloseCode;
 use aggro_room::Room;
 use aggro_room::status::Counters;
 use prometheus_client::metrics::counter::Counter;
@@ -142,15 +142,15 @@ impl Metrics {
     }
 
     /// Says whether there are few enough to log this one.
-    pub fn refused(&self, parting: Parting) -> bool {
-        let reason = match parting {
-            Parting::Interrupted => "slow",
-            Parting::Malformed => "malformed",
-            Parting::Incompatible => "incompatible",
-            Parting::Unauthorized => "unauthorized",
-            Parting::Full => "full",
-            Parting::Unavailable => "draining",
-            Parting::Gone => "gone",
+    pub fn refused(&self, code: CloseCode) -> bool {
+        let reason = match code {
+            CloseCode::Interrupted => "slow",
+            CloseCode::Malformed => "malformed",
+            CloseCode::Incompatible => "incompatible",
+            CloseCode::Unauthorized => "unauthorized",
+            CloseCode::Full => "full",
+            CloseCode::Unavailable => "draining",
+            CloseCode::Gone => "gone",
             _ => "bad_request",
         };
         self.refusals.get_or_create(&[("reason", reason)]).inc();

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use aggro_protocol::SNAPSHOT_TICKS;
-use aggro_protocol::handshake::Parting;
+use aggro_protocol::handshake::CloseCode;
 use aggro_sim::tick::TICKS_PER_SECOND;
 use aggro_transport::Peer;
 use quinn_proto::ConnectionHandle;
@@ -143,7 +143,7 @@ impl Worker {
 
     fn seat(&mut self, ticket: &Ticket, mut peer: Box<Peer>, now: Instant) {
         let id = ticket.listing.id;
-        let gone = || Err(Refusal::new(Parting::Gone, "the room has ended"));
+        let gone = || Err(Refusal::new(CloseCode::Gone, "the room has ended"));
         match self.within(id, |room| room.join(&ticket.application)).unwrap_or_else(gone) {
             Ok((link, welcome)) => {
                 self.homes.insert(peer.handle(), id);
@@ -168,9 +168,9 @@ impl Worker {
         if result.is_none() {
             let listing = room.listing.clone();
             self.note_panic(&listing);
-            self.end(id, &Refusal::new(Parting::Gone, "the room has ended on an internal error"));
+            self.end(id, &Refusal::new(CloseCode::Gone, "the room has ended on an internal error"));
         } else if room.is_closed {
-            self.end(id, &Refusal::new(Parting::Gone, "the room was closed"));
+            self.end(id, &Refusal::new(CloseCode::Gone, "the room was closed"));
         }
         result
     }

@@ -6,19 +6,19 @@
 
 #![deny(clippy::float_arithmetic)]
 
+pub mod agent;
 pub mod body;
 pub mod brain;
-pub mod capsule;
 pub mod codec;
 pub mod content;
 pub mod controller;
 pub mod dice;
-mod footing;
 pub mod hazard;
 pub mod hit;
 pub mod id;
 pub mod level;
 pub mod math;
+mod movement_check;
 pub mod pack;
 pub mod player;
 pub mod route;

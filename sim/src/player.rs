@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 use crate::body::Body;
 use crate::content::{Build, Class, Content, CueKind};
 use crate::controller::{Ground, Intent};
-use crate::footing::{Footing, GROUNDED, Mover, Stand};
 use crate::hazard::Wielder;
 use crate::hit::Attack;
 use crate::id::{BodyId, ClassId, EnemyId, HitId, MotionId, PlayerId};
 use crate::level::{Gates, Spot};
 use crate::math::{Angle, Len, Vec3, percent_of};
+use crate::movement_check::{GROUNDED, Mover, OffMesh, Stand};
 use crate::pack::Stage;
 use crate::scene::MasterBody;
 use crate::shape::Cylinder;
@@ -25,7 +25,7 @@ const SETTLE_TICKS: u32 = 30;
 
 /// What the game reports of its player for one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Report {
+pub struct PlayerInput {
     pub position: Vec3,
     pub facing: Angle,
     /// A move of the player's class that begins at this tick.
@@ -75,7 +75,7 @@ pub struct Player {
     allowance: Len,
     /// Until this tick a report from somewhere else is the game lagging, not a violation.
     settled: Tick,
-    footing: Footing,
+    off_mesh: OffMesh,
     /// The gates as they stood at the last report, or at a reset. A new timeline starts with these.
     pub gates: Gates,
 }
@@ -92,8 +92,8 @@ impl Player {
         body.max_health = percent_of(body.max_health, stats.health.into()).max(1);
         body.health = body.max_health;
         let (lift, allowance) = (Len::ZERO, SAVED_MOVEMENT);
-        let (settled, footing, gates) = Default::default();
-        Player { id, class, stats, body, lift, held: None, allowance, settled, footing, gates }
+        let (settled, off_mesh, gates) = Default::default();
+        Player { id, class, stats, body, lift, held: None, allowance, settled, off_mesh, gates }
     }
 
     pub fn data<'c>(&self, content: &'c Content) -> &'c Class {
@@ -126,7 +126,7 @@ impl Player {
     }
 
     /// The reference character controller: what to report at `now` in order to follow `intent`.
-    pub fn steer(&self, intent: &Intent, ground: Ground, now: Tick) -> Report {
+    pub fn steer(&self, intent: &Intent, ground: Ground, now: Tick) -> PlayerInput {
         let (content, build) = (ground.content, self.build(ground.content));
         let action = intent.begin.filter(|motion| self.can_begin(*motion, content, now));
         let mut body = self.body.clone();
@@ -136,13 +136,13 @@ impl Player {
         }
         let (spot, facing) =
             ground.stride(&body, build, self.speed(content), intent, Vec3::ZERO, now);
-        Report { position: spot.position, facing, action }
+        PlayerInput { position: spot.position, facing, action }
     }
 
     /// Puts the player somewhere that their game did not.
     pub fn place(&mut self, spot: Spot, now: Tick) {
         self.body.spot = spot;
-        (self.lift, self.footing) = Default::default();
+        (self.lift, self.off_mesh) = Default::default();
         self.settle(now);
     }
 
@@ -162,7 +162,7 @@ impl Player {
     /// Lives the tick `now` as reported. An impossible move is cut short if `correct` is set.
     pub(crate) fn live(
         &mut self,
-        report: &Report,
+        input: &PlayerInput,
         ground: Ground,
         correct: bool,
         now: Tick,
@@ -171,7 +171,7 @@ impl Player {
         // A blow in this very tick may change the motion, so the game is held to either one.
         let before = self.earned(ground, now);
         self.body.advance(build, content, now);
-        if let Some(motion) = report.action.filter(|motion| self.can_begin(*motion, content, now)) {
+        if let Some(motion) = input.action.filter(|motion| self.can_begin(*motion, content, now)) {
             self.body.begin(motion, build, content, now);
         }
         for (_, cue) in self.body.cues(content, now) {
@@ -187,8 +187,8 @@ impl Player {
         }
         let earned = before.max(self.earned(ground, now));
         self.allowance = self.allowance.min(SAVED_MOVEMENT) + earned.scaled(SPEED_SLACK, 100);
-        self.body.facing = report.facing;
-        self.walk(report.position, ground, correct, now)
+        self.body.facing = input.facing;
+        self.walk(input.position, ground, correct, now)
     }
 
     /// How far speed, root movement and knockback can take the body during `now`.
@@ -205,7 +205,7 @@ impl Player {
     }
 
     fn stand(&self) -> Stand {
-        Stand { spot: self.body.spot, lift: self.lift, footing: self.footing }
+        Stand { spot: self.body.spot, lift: self.lift, off_mesh: self.off_mesh }
     }
 
     fn walk(&mut self, to: Vec3, ground: Ground, correct: bool, now: Tick) -> Option<Violation> {
@@ -231,7 +231,7 @@ impl Player {
             let to = to.map(|axis| axis.clamp(-Len::WORLD, Len::WORLD));
             stand = Stand::at(level.nearest(to), to);
         }
-        (self.body.spot, self.lift, self.footing) = (stand.spot, stand.lift, stand.footing);
+        (self.body.spot, self.lift, self.off_mesh) = (stand.spot, stand.lift, stand.off_mesh);
         violation
     }
 
@@ -245,7 +245,7 @@ impl Player {
             radius: build.radius,
             height: build.height,
             health: self.body.health_percent(),
-            on_ground: self.lift < GROUNDED && !self.footing.is_in_air(),
+            on_ground: self.lift < GROUNDED && !self.off_mesh.is_in_air(),
         }
     }
 

@@ -1,4 +1,4 @@
-//! All that an enemy may read during a tick, besides its capsule.
+//! All that an enemy may read during a tick, besides its agent.
 
 use crate::id::{BodyId, FactionId, PlayerId};
 use crate::math::{Angle, Len, Vec3};
@@ -45,13 +45,13 @@ impl Scene<'_> {
         self.world.is_none()
     }
 
-    /// Whether `capsule` may begin an attack. One that is due to change target or master waits for
+    /// Whether `agent` may begin an attack. One that is due to change target or master waits for
     /// that, so that its target judges the attack exactly.
-    pub fn may_attack(&self, capsule: &crate::capsule::Capsule) -> bool {
+    pub fn may_attack(&self, agent: &crate::agent::Agent) -> bool {
         let master = self.master.map(|master| master.id);
-        let leaving = self.handoffs && capsule.rightful_master(master) != master;
+        let leaving = self.handoffs && agent.rightful_master(master) != master;
         let counted =
-            capsule.focus.target == self.target || self.stage.encounter().attack_slots.is_none();
-        !self.is_catching_up() && self.slot_free && counted && !leaving && capsule.wish.is_none()
+            agent.focus.target == self.target || self.stage.encounter().attack_slots.is_none();
+        !self.is_catching_up() && self.slot_free && counted && !leaving && agent.wish.is_none()
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::agent::Agent;
 use crate::brain::{MAX_ROOM_VARIABLES, Number};
-use crate::capsule::Capsule;
 use crate::content::Content;
 use crate::id::{BodyId, FactionId, KindId};
 use crate::level::{Gates, ItemId};
@@ -33,14 +33,14 @@ impl Sighting {
         Sighting { id, faction, position, health, on_ground, kind: None }
     }
 
-    pub fn of_enemy(capsule: &Capsule, content: &Content) -> Sighting {
+    pub fn of_enemy(agent: &Agent, content: &Content) -> Sighting {
         Sighting {
-            id: BodyId::Enemy(capsule.id),
-            faction: capsule.data(content).build.faction,
-            position: capsule.body.position().into(),
-            health: capsule.body.health_percent(),
+            id: BodyId::Enemy(agent.id),
+            faction: agent.data(content).build.faction,
+            position: agent.body.position().into(),
+            health: agent.body.health_percent(),
             on_ground: true,
-            kind: Some(capsule.kind),
+            kind: Some(agent.kind),
         }
     }
 }
@@ -63,7 +63,7 @@ impl Rough {
     }
 }
 
-/// The server refreshes this, and each enemy's sensors copy from it into its capsule.
+/// The server refreshes this, and each enemy's sensors copy from it into its agent.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct World {
     /// Every other player who can be targeted, and enemies of other timelines that are close.

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, VecDeque};
 
 use aggro_pack::Sources;
 
+use crate::error::{Answer, refuse};
 use crate::folder::{Folder, Replacement};
-use crate::refusal::{Answer, refuse};
 
 /// Edits that can be undone, and the bytes that they may hold between them.
 const MAX_STEPS: usize = 200;

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use aggro_pack::{Diagnostics, Sources, outline};
 use tempfile::NamedTempFile;
 
-use crate::refusal::{Answer, Refusal, refuse};
+use crate::error::{Answer, StudioError, refuse};
 
 pub struct Folder {
     /// With every link resolved.
@@ -31,9 +31,9 @@ pub struct Replacement<'a> {
     pub bytes: &'a [u8],
 }
 
-fn plainly(diagnostics: Diagnostics) -> Refusal {
+fn plainly(diagnostics: Diagnostics) -> StudioError {
     let each = diagnostics.all().iter().map(|found| format!("{}: {}", found.file, found.message));
-    Refusal(each.collect::<Vec<_>>().join("; "))
+    StudioError(each.collect::<Vec<_>>().join("; "))
 }
 
 impl Listing {
@@ -72,8 +72,9 @@ impl Folder {
     /// Replaces each file in one step, so that a reader sees all of the old or all of the new.
     /// None is replaced unless all are ready and all hold what was expected. `done` hears of each.
     pub fn save(&self, writes: &[Replacement], mut done: impl FnMut(&Replacement)) -> Answer<()> {
-        let failed =
-            |write: &Replacement, error| Refusal(format!("cannot save {}: {error}", write.path));
+        let failed = |write: &Replacement, error| {
+            StudioError(format!("cannot save {}: {error}", write.path))
+        };
         let stage = |write| self.stage(write).map_err(|error| failed(write, error));
         let staged = writes.iter().map(stage).collect::<Answer<Vec<_>>>()?;
         // This comes after the slow work, to leave another writer the least time to slip in.

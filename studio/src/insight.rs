@@ -90,15 +90,15 @@ fn not_asked(brain: &Brain, content: &Content, active: &[NodeId]) -> Vec<(NodeId
 impl Insight {
     /// From the server's copy of the enemy, if there is one.
     pub fn of(room: &Room, enemy: EnemyId) -> Option<Insight> {
-        let (capsule, stage, status) = (room.capsule(enemy)?, room.stage(), room.status());
-        let (content, now, senses) = (stage.content(), capsule.tick, &capsule.senses);
-        let (kind, brain) = (capsule.data(content), capsule.brain_data(content));
-        let mut explained = brain::explain(capsule, stage);
+        let (agent, stage, status) = (room.agent(enemy)?, room.stage(), room.status());
+        let (content, now, senses) = (stage.content(), agent.tick, &agent.senses);
+        let (kind, brain) = (agent.data(content), agent.brain_data(content));
+        let mut explained = brain::explain(agent, stage);
         // An action that has ended in this very tick is shown, or the briefest would never be.
         let ended = explained.decisions.last().filter(|it| {
             it.tick == now && matches!(it.what, Happening::Exited(Ending::Done | Ending::Failed))
         });
-        if let Some(ended) = ended.filter(|_| capsule.brain.action().is_none()) {
+        if let Some(ended) = ended.filter(|_| agent.brain.action().is_none()) {
             let above = brain.nodes.iter().filter(|(id, it)| (*id..it.end).contains(&ended.node));
             explained.active = above.map(|(id, _)| id).collect();
         }
@@ -149,7 +149,7 @@ impl Insight {
             kind: kind.name.clone(),
             brain: kind.brain,
             nodes: None,
-            health: (capsule.body.health, capsule.body.max_health),
+            health: (agent.body.health, agent.body.max_health),
             master: status.enemies.iter().find(|it| it.id == enemy)?.master.clone(),
             target: explained.target.map(called),
             reasons: reasons.chain(not_asked(brain, content, &explained.active)).collect(),
@@ -172,9 +172,8 @@ impl Insight {
 
 /// Has every enemy keep its decisions, so that one picked later already has a past.
 pub fn trace_all(room: &mut Room) {
-    let capsules = room.troops().flat_map(|(_, troop)| troop.iter().map(|(capsule, _)| capsule));
-    let untraced: Vec<_> =
-        capsules.filter(|it| it.tracer.get().is_none()).map(|it| it.id).collect();
+    let agents = room.agent_sets().flat_map(|(_, agents)| agents.iter().map(|(agent, _)| agent));
+    let untraced: Vec<_> = agents.filter(|it| it.tracer.get().is_none()).map(|it| it.id).collect();
     untraced.into_iter().for_each(|enemy| room.trace(enemy, true));
 }
 
@@ -184,17 +183,13 @@ pub struct Beginnings(std::collections::BTreeMap<EnemyId, Tick>);
 
 impl Beginnings {
     /// Calls `began` for each action, state and delegation that has begun since the last call.
-    pub fn each(
-        &mut self,
-        room: &Room,
-        mut began: impl FnMut(&aggro_sim::capsule::Capsule, NodeId),
-    ) {
-        for (capsule, _) in room.troops().flat_map(|(_, troop)| troop.iter()) {
-            let seen = self.0.insert(capsule.id, capsule.tick);
-            let decisions = capsule.tracer.get().into_iter().flat_map(|it| it.decisions().rev());
+    pub fn each(&mut self, room: &Room, mut began: impl FnMut(&aggro_sim::agent::Agent, NodeId)) {
+        for (agent, _) in room.agent_sets().flat_map(|(_, agents)| agents.iter()) {
+            let seen = self.0.insert(agent.id, agent.tick);
+            let decisions = agent.tracer.get().into_iter().flat_map(|it| it.decisions().rev());
             let new = decisions.take_while(|it| Some(it.tick) > seen);
-            new.filter(|it| it.what == Happening::Entered).for_each(|it| began(capsule, it.node));
+            new.filter(|it| it.what == Happening::Entered).for_each(|it| began(agent, it.node));
         }
-        self.0.retain(|enemy, _| room.capsule(*enemy).is_some());
+        self.0.retain(|enemy, _| room.agent(*enemy).is_some());
     }
 }

@@ -3,7 +3,7 @@
 use aggro_pack::outline::Line;
 use serde::{Deserialize, Serialize};
 
-use crate::refusal::{Answer, Refusal};
+use crate::error::{Answer, StudioError};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -40,7 +40,7 @@ pub fn find<'l>(lines: &'l [Line], path: &[usize]) -> Answer<&'l Line> {
     let found = path.split_first().and_then(|(first, rest)| {
         rest.iter().try_fold(lines.get(*first)?, |line, index| line.children.get(*index))
     });
-    found.ok_or_else(|| Refusal("that node is no longer there".to_owned()))
+    found.ok_or_else(|| StudioError("that node is no longer there".to_owned()))
 }
 
 /// The name of a declaration, a state or a row.

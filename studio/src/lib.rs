@@ -8,13 +8,13 @@ mod balance;
 mod document;
 mod draft;
 mod edit;
+mod error;
 mod folder;
 mod http;
 mod insight;
 mod key;
 mod play;
 mod recording;
-mod refusal;
 mod scene;
 mod watch;
 mod workbench;
@@ -29,8 +29,8 @@ use aggro_pack::Sources;
 use aggro_sim::brain::Registry;
 use tokio::sync::oneshot;
 
-pub use crate::refusal::Refusal;
-use crate::refusal::{because, refuse};
+pub use crate::error::StudioError;
+use crate::error::{because, refuse};
 use crate::workbench::Workbench;
 
 /// The time between looks at the pack's folder. A change is taken up after two.
@@ -75,7 +75,7 @@ impl Studio {
         listen: SocketAddr,
         options: Options,
         registry: Registry,
-    ) -> Result<Studio, Refusal> {
+    ) -> Result<Studio, StudioError> {
         if !listen.ip().is_loopback() {
             return refuse(format!(
                 "the studio has no login, so it cannot listen on {listen}; use 127.0.0.1"
@@ -95,7 +95,7 @@ impl Studio {
                 .transpose()?,
             registry,
         });
-        let cannot = |error| Refusal(format!("the studio cannot listen on {listen}: {error}"));
+        let cannot = |error| StudioError(format!("the studio cannot listen on {listen}: {error}"));
         let listener = std::net::TcpListener::bind(listen).map_err(cannot)?;
         let address = listener.set_nonblocking(true).and(listener.local_addr()).map_err(cannot)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();

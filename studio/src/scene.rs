@@ -1,7 +1,7 @@
 //! A fight as the page draws it, in metres and radians, whether it is live, recorded or watched.
 
 use aggro_client::units::{self, Point, metres, point, radians};
-use aggro_sim::capsule::Capsule;
+use aggro_sim::agent::Agent;
 use aggro_sim::content::{Motion, WindowKind};
 use aggro_sim::id::BodyId;
 use aggro_sim::level::Level;
@@ -115,8 +115,8 @@ impl Body {
     }
 
     /// Shows the way that the server's copy of it means to go.
-    pub fn follow(&mut self, capsule: &Capsule, stage: &Stage) {
-        self.path = capsule.route.ahead(stage.level(), capsule.tick).map(point).collect();
+    pub fn follow(&mut self, agent: &Agent, stage: &Stage) {
+        self.path = agent.route.ahead(stage.level(), agent.tick).map(point).collect();
     }
 }
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ureq::Agent;
 
-use crate::refusal::{Answer, Refusal, refuse};
+use crate::error::{Answer, StudioError, refuse};
 use crate::scene::{Body, Plan, Scene};
 
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -102,7 +102,7 @@ impl Admin {
     }
 
     fn get<T: DeserializeOwned>(&self, path: &str) -> Answer<T> {
-        let failed = |why: &dyn std::fmt::Display| Refusal(format!("{}: {why}", self.address));
+        let failed = |why: &dyn std::fmt::Display| StudioError(format!("{}: {why}", self.address));
         let mut request = self.agent.get(format!("http://{}/v1/rooms{path}", self.address));
         if let Some(token) = &self.token {
             request = request.header("authorization", format!("Bearer {token}"));

@@ -12,9 +12,9 @@ use crate::analysis::{Analysis, Compiled};
 use crate::document::{Author, Document, Index};
 use crate::draft::Draft;
 use crate::edit::Edit;
+use crate::error::{Answer, because, refuse};
 use crate::folder::{Folder, Listing};
 use crate::key::Key;
-use crate::refusal::{Answer, because, refuse};
 
 pub struct Workbench {
     registry: Registry,
@@ -70,7 +70,7 @@ pub struct Standing {
 }
 
 #[derive(Serialize)]
-pub struct View {
+pub struct EditorState {
     standing: Standing,
     index: Index,
     document: Option<Document>,
@@ -188,12 +188,12 @@ impl Workbench {
         }
     }
 
-    pub fn view(&self, document: &str) -> View {
+    pub fn view(&self, document: &str) -> EditorState {
         let author = Author { analysis: &self.analysis, registry: &self.registry };
         let pack = self.playable.as_ref().map(|it| &*it.pack);
         let contents = pack.map_or(&[][..], |pack| pack.data().difficulties.rows());
         let encounters = contents.iter().take(1).flat_map(|content| content.encounters.names());
-        View {
+        EditorState {
             standing: self.standing(),
             index: author.index(pack),
             document: author.document(document),
@@ -203,6 +203,6 @@ impl Workbench {
     }
 }
 
-fn built_in() -> crate::refusal::Refusal {
+fn built_in() -> crate::error::StudioError {
     because("this pack is built in; make your own with `aggro new DIR`, then `aggro studio DIR`")
 }

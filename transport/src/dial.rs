@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use aggro_protocol::handshake::Parting;
+use aggro_protocol::handshake::CloseCode;
 use quinn_proto::{
     ClientConfig, DatagramEvent, Endpoint, EndpointConfig, RandomConnectionIdGenerator,
 };
@@ -54,8 +54,8 @@ impl Dial {
         self.peer.flush(now, &self.socket)
     }
 
-    pub fn close(&mut self, parting: Parting, reason: &str) {
-        self.peer.close(Instant::now(), &self.socket, parting, reason);
+    pub fn close(&mut self, code: CloseCode, reason: &str) {
+        self.peer.close(Instant::now(), &self.socket, code, reason);
     }
 }
 

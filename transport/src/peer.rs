@@ -6,7 +6,7 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use aggro_protocol::Malformed;
-use aggro_protocol::handshake::Parting;
+use aggro_protocol::handshake::CloseCode;
 use bytes::Bytes;
 use quinn_proto::{
     Connection, ConnectionError, ConnectionEvent, ConnectionHandle, Dir, Endpoint, EndpointEvent,
@@ -26,7 +26,7 @@ thread_local! {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
     /// The other side's reason, with no control characters.
-    Closed(Parting, String),
+    Closed(CloseCode, String),
     /// The server turned it away before the TLS handshake.
     Refused,
     /// The TLS handshake failed.
@@ -206,9 +206,9 @@ impl Peer {
     }
 
     /// Sends the close three times, since the sender may not stay to repeat it.
-    pub fn close(&mut self, now: Instant, socket: &Socket, parting: Parting, reason: &str) {
+    pub fn close(&mut self, now: Instant, socket: &Socket, code: CloseCode, reason: &str) {
         let reason = &reason[..reason.floor_char_boundary(MAX_REASON)];
-        let code = VarInt::from_u32(parting as u32);
+        let code = VarInt::from_u32(code as u32);
         // An address that has not finished a handshake may be forged, and gets no extra copies.
         let copies = if self.is_handshaking() { 1 } else { 3 };
         self.outbound.clear();
@@ -223,7 +223,7 @@ impl From<ConnectionError> for Ending {
         let is_tls = |code: TransportErrorCode| (0x100..0x200).contains(&u64::from(code));
         match error {
             ConnectionError::ApplicationClosed(close) => Ending::Closed(
-                Parting::from_code(close.error_code.into_inner()),
+                CloseCode::from_code(close.error_code.into_inner()),
                 plain(&String::from_utf8_lossy(&close.reason)),
             ),
             ConnectionError::ConnectionClosed(close)

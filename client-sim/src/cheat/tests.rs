@@ -1,5 +1,5 @@
 use aggro_client::input::Controls;
-use aggro_protocol::control::Farewell;
+use aggro_protocol::control::CloseReason;
 use aggro_room::Settings;
 use aggro_room::feed::{Happening, Offence};
 use aggro_sim::timeline::Frame;
@@ -36,7 +36,7 @@ fn every_cheat_is_reported_and_only_an_offence_is_kicked() {
             dropouts: 0,
             cheat: Some(cheat),
         };
-        let (mut reports, mut farewells) = (Vec::new(), Vec::new());
+        let (mut reports, mut close_reasons) = (Vec::new(), Vec::new());
         let report = simulate(shipped("skirmish"), &scenario, |fight| {
             let now = fight.room.feed().kept().filter(|event| event.tick + 1 >= fight.room.now());
             reports.extend(now.filter_map(|event| match &event.what {
@@ -44,7 +44,8 @@ fn every_cheat_is_reported_and_only_an_offence_is_kicked() {
                 Happening::Unstable { player, .. } => Some((player.clone(), None)),
                 _ => None,
             }));
-            farewells = fight.clients.iter().map(|client| client.farewell.clone()).collect();
+            close_reasons =
+                fight.clients.iter().map(|client| client.close_reason.clone()).collect();
         });
         let report = report.unwrap();
         assert!(report.cheats_caught > Some(0), "{cheat:?}");
@@ -54,8 +55,8 @@ fn every_cheat_is_reported_and_only_an_offence_is_kicked() {
             "{cheat:?}: {reports:?}"
         );
         assert!(reports.iter().all(|(player, _)| player == "bot-0"), "{cheat:?}: {reports:?}");
-        let is_kicked = matches!(farewells[..], [Some(Farewell::Kicked(_)), None]);
-        assert_eq!(is_kicked, offence_of(cheat).is_some(), "{cheat:?}: {farewells:?}");
+        let is_kicked = matches!(close_reasons[..], [Some(CloseReason::Kicked(_)), None]);
+        assert_eq!(is_kicked, offence_of(cheat).is_some(), "{cheat:?}: {close_reasons:?}");
         assert_eq!(cheat.name().parse(), Ok(cheat));
     }
 }

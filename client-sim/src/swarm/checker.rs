@@ -1,7 +1,7 @@
 //! Steps a fight of honest clients, and holds it to every invariant but convergence.
 
 use aggro_protocol::MAX_DATAGRAM;
-use aggro_protocol::control::{Authority, Farewell};
+use aggro_protocol::control::{Authority, CloseReason};
 use aggro_room::feed::Happening;
 use aggro_room::{Breach, Note, Room};
 use aggro_sim::timeline::MAX_HAZARDS;
@@ -32,7 +32,7 @@ pub enum Rule {
     Bound,
     #[error("once the network heals, every view and lease converges")]
     Convergence,
-    #[error("a capsule survives its encoding")]
+    #[error("an agent survives its encoding")]
     RoundTrip,
     #[error("an honest player is never accused")]
     Innocence,
@@ -108,7 +108,7 @@ impl Checker {
 
     fn review_client(&self, client: &Client) -> Result<(), Flaw> {
         let (name, observer) = (&client.entry.name, &client.participant.observer);
-        if let Some(Farewell::Malformed(cause)) = &client.farewell {
+        if let Some(CloseReason::Malformed(cause)) = &client.close_reason {
             return Err(Rule::Innocence.broken(format!("{name} was cut off: {cause}")));
         }
         let shots = client.session.latest().shots.len();
@@ -127,10 +127,10 @@ impl Checker {
 fn review_twin(fight: &Fight) -> Result<(), Flaw> {
     let Some(twin) = &fight.twin else { return Ok(()) };
     let room = &fight.room;
-    let mut troops = room.troops().zip(twin.troops());
+    let mut agent_sets = room.agent_sets().zip(twin.agent_sets());
     let is_same = !fight.twins_differ
         && room.counters() == twin.counters()
         && room.feed().last() == twin.feed().last()
-        && troops.all(|(ours, theirs)| ours.0 == theirs.0 && ours.1.iter().eq(theirs.1.iter()));
+        && agent_sets.all(|(ours, theirs)| ours.0 == theirs.0 && ours.1.iter().eq(theirs.1.iter()));
     Rule::Purity.require(is_same, || "a second room given the same calls differs".to_owned())
 }

@@ -4,42 +4,42 @@ use aggro_room::Room;
 use aggro_room::command::{Command, Place, Target};
 use aggro_sim::brain::Number;
 
-use super::luck::Luck;
+use super::rng::Rng;
 
 /// `None` if the room lacks what the command that was drawn needs.
-pub(super) fn draw(room: &Room, luck: &mut Luck) -> Option<Command> {
+pub(super) fn draw(room: &Room, rng: &mut Rng) -> Option<Command> {
     let (status, content, level) = (room.status(), room.stage().content(), room.stage().level());
-    let player = luck.any(&status.players);
-    let enemy = luck.any(&status.enemies);
+    let player = rng.any(&status.players);
+    let enemy = rng.any(&status.enemies);
     let bodies = player.map(|it| it.position).into_iter().chain(enemy.map(|it| it.position));
-    let place = Place::Point(level.nearest(luck.any(bodies)?).position);
+    let place = Place::Point(level.nearest(rng.any(bodies)?).position);
     let (player, enemy) = (player.map(|it| it.name.clone()), enemy.map(|it| it.id));
     let target =
-        if luck.one_in(3) { player.clone().map(Target::Player) } else { enemy.map(Target::Enemy) };
-    let amount = luck.pick([1, 7, 25, 10_000]);
-    Some(match luck.between(0..=19) {
+        if rng.one_in(3) { player.clone().map(Target::Player) } else { enemy.map(Target::Enemy) };
+    let amount = rng.pick([1, 7, 25, 10_000]);
+    Some(match rng.between(0..=19) {
         0..=2 => {
-            let kind = luck.any(content.kinds.names())?.to_owned();
-            Command::Spawn { kind, at: place, count: luck.between(1..=3) }
+            let kind = rng.any(content.kinds.names())?.to_owned();
+            Command::Spawn { kind, at: place, count: rng.between(1..=3) }
         }
         3 => Command::Despawn { enemy: enemy? },
         4..=8 => Command::Damage { target: target?, amount },
         9 => Command::Heal { target: target?, amount },
         10..=12 => Command::Teleport { target: target?, to: place },
-        13 => Command::Revive { player: player?, percent: luck.between(1..=100) },
+        13 => Command::Revive { player: player?, percent: rng.between(1..=100) },
         14 | 15 => {
-            let mut stat = || luck.pick([None, Some(30), Some(100), Some(250)]);
+            let mut stat = || rng.pick([None, Some(30), Some(100), Some(250)]);
             Command::SetStats { player: player?, health: stat(), damage: stat(), speed: stat() }
         }
         16 | 17 => {
-            let gate = luck.any(level.gates().names())?.to_owned();
-            if luck.one_in(2) { Command::OpenGate { gate } } else { Command::CloseGate { gate } }
+            let gate = rng.any(level.gates().names())?.to_owned();
+            if rng.one_in(2) { Command::OpenGate { gate } } else { Command::CloseGate { gate } }
         }
         18 => {
-            let name = luck.any(content.brains.room_variables.names())?.to_owned();
+            let name = rng.any(content.brains.room_variables.names())?.to_owned();
             Command::SetVariable { name, value: Number::whole(amount.min(100)) }
         }
-        _ => match luck.between(0..=2) {
+        _ => match rng.between(0..=2) {
             0 => Command::Kick { player: player?, reason: "by the backend".to_owned() },
             1 => Command::Start,
             _ => Command::Reset,

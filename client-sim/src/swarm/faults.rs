@@ -9,8 +9,8 @@ use aggro_sim::tick::TICKS_PER_SECOND;
 
 use super::commands;
 use super::coverage::Coverage;
-use super::luck::Luck;
 use super::plan::Plan;
+use super::rng::Rng;
 use crate::fight::{Client, Fight};
 use crate::network::Conditions;
 use crate::observer::Observer;
@@ -70,7 +70,7 @@ struct Member {
 }
 
 pub(super) struct Faults {
-    luck: Luck,
+    rng: Rng,
     /// Each seed has only some kinds, so that no kind always hides another.
     kinds: Vec<(Fault, &'static str)>,
     /// The mean ticks between faults.
@@ -81,13 +81,13 @@ pub(super) struct Faults {
 }
 
 impl Faults {
-    pub fn begin(plan: &Plan, mut luck: Luck, fight: &mut Fight) -> Faults {
-        let mut kinds: Vec<_> = FAULTS.into_iter().filter(|_| luck.one_in(2)).collect();
+    pub fn begin(plan: &Plan, mut rng: Rng, fight: &mut Fight) -> Faults {
+        let mut kinds: Vec<_> = FAULTS.into_iter().filter(|_| rng.one_in(2)).collect();
         let commands = kinds.last().copied().filter(|(kind, _)| *kind == Fault::Command);
         kinds.extend(std::iter::repeat_n(commands, 5).flatten());
         let (period, party, reached) =
-            (luck.pick([12, 40, 80, 160]), Vec::new(), Coverage::default());
-        let mut faults = Faults { luck, kinds, period, party, server_hitch: 0, reached };
+            (rng.pick([12, 40, 80, 160]), Vec::new(), Coverage::default());
+        let mut faults = Faults { rng, kinds, period, party, server_hitch: 0, reached };
         (0..plan.players).for_each(|_| faults.recruit(fight));
         faults
     }
@@ -103,8 +103,8 @@ impl Faults {
             }
         }
         self.bring_back(fight);
-        if self.luck.one_in(self.period)
-            && let Some((fault, name)) = self.luck.any(self.kinds.iter().copied())
+        if self.rng.one_in(self.period)
+            && let Some((fault, name)) = self.rng.any(self.kinds.iter().copied())
             && self.inflict(fault, fight).is_some()
         {
             self.reached.add(name, 1);
@@ -116,7 +116,7 @@ impl Faults {
     pub fn heal(&mut self, fight: &mut Fight) {
         fight.frozen = false;
         for at in 0..self.party.len() {
-            self.party[at].usual = [Conditions::rtt(self.luck.pick([0, 30, 80, 200])); 2];
+            self.party[at].usual = [Conditions::rtt(self.rng.pick([0, 30, 80, 200])); 2];
             self.mend(at, fight);
         }
     }
@@ -151,34 +151,34 @@ impl Faults {
     fn inflict(&mut self, fault: Fault, fight: &mut Fight) -> Option<()> {
         match fault {
             Fault::Command => {
-                let command = commands::draw(&fight.room, &mut self.luck)?;
+                let command = commands::draw(&fight.room, &mut self.rng)?;
                 return fight.command(&command).ok().map(drop);
             }
             Fault::Join => return (self.party.len() < MAX_PARTY).then(|| self.recruit(fight)),
             Fault::ServerHitch => {
-                self.server_hitch = self.luck.pick([3, 8, 20, 60]);
+                self.server_hitch = self.rng.pick([3, 8, 20, 60]);
                 return Some(());
             }
             _ => {}
         }
         let well = (0..self.party.len()).filter(|at| self.party[*at].trouble.is_none());
-        let at = self.luck.any(well)?;
-        let longest = self.luck.pick([10, 20, 40, 90, 260]);
-        let (member, luck) = (&mut self.party[at], &mut self.luck);
-        member.trouble = Some((fault, luck.between(longest / 3..=longest)));
+        let at = self.rng.any(well)?;
+        let longest = self.rng.pick([10, 20, 40, 90, 260]);
+        let (member, rng) = (&mut self.party[at], &mut self.rng);
+        member.trouble = Some((fault, rng.between(longest / 3..=longest)));
         let (index, client) = (member.client, &mut fight.clients[member.client]);
         match fault {
             Fault::UplinkCut => client.up.conditions.cut = true,
             Fault::DownlinkCut => client.down.conditions.cut = true,
             Fault::Partition => client.cut(true),
-            Fault::Storm => set_link(client, [storm(luck), storm(luck)]),
+            Fault::Storm => set_link(client, [storm(rng), storm(rng)]),
             Fault::Reroute => {
-                member.usual = link(luck);
+                member.usual = link(rng);
                 set_link(client, member.usual);
             }
             Fault::Throttle => {
-                let pipe = if luck.one_in(3) { &mut client.up } else { &mut client.down };
-                pipe.conditions.bytes_per_second = Some(luck.pick([1000, 2500, 6000]));
+                let pipe = if rng.one_in(3) { &mut client.up } else { &mut client.down };
+                pipe.conditions.bytes_per_second = Some(rng.pick([1000, 2500, 6000]));
             }
             Fault::Hitch => client.frozen = true,
             Fault::Crash | Fault::SilentDisconnect => client.link = None,
@@ -208,40 +208,40 @@ impl Faults {
     }
 
     fn recruit(&mut self, fight: &mut Fight) {
-        let class = self.luck.any(fight.room.stage().content().classes.names()).map(str::to_owned);
+        let class = self.rng.any(fight.room.stage().content().classes.names()).map(str::to_owned);
         let mut entry =
             Entry { name: format!("bot-{}", self.party.len()), class, ..Entry::default() };
-        entry.stats.health = self.luck.pick([100, 100, 20, 400]);
-        entry.stats.damage = self.luck.pick([100, 100, 300, 1000]);
+        entry.stats.health = self.rng.pick([100, 100, 20, 400]);
+        entry.stats.damage = self.rng.pick([100, 100, 300, 1000]);
         let client = self.launch(entry, fight);
         // Each connection takes an epoch, so this leaves the count just short of its wrap.
-        if self.luck.one_in(5) {
-            for _ in 0..self.luck.between(251..=254) {
+        if self.rng.one_in(5) {
+            for _ in 0..self.rng.between(251..=254) {
                 fight.reconnect(client).expect("the player has a seat");
             }
         }
         // Most start in the thick of it, so that a short fight has many blows.
-        let enemy = self.luck.any(fight.room.status().enemies).filter(|_| !self.luck.one_in(5));
+        let enemy = self.rng.any(fight.room.status().enemies).filter(|_| !self.rng.one_in(5));
         if let Some(enemy) = enemy {
             let target = Target::Player(fight.clients[client].entry.name.clone());
             _ = fight.command(&Command::Teleport { target, to: Place::Point(enemy.position) });
         }
-        let usual = link(&mut self.luck);
+        let usual = link(&mut self.rng);
         set_link(&mut fight.clients[client], usual);
         self.party.push(Member { client, usual, trouble: None, counters: Default::default() });
     }
 
     /// Starts a game on some machine.
     fn launch(&mut self, entry: Entry, fight: &mut Fight) -> usize {
-        let luck = &mut self.luck;
-        let pilot = if luck.one_in(5) { Pilot::idle() } else { Pilot::bot(luck.0.key()) };
+        let rng = &mut self.rng;
+        let pilot = if rng.one_in(5) { Pilot::idle() } else { Pilot::bot(rng.0.key()) };
         let index = fight.join_as(entry, Conditions::default(), pilot);
         let index = index.expect("the room has space for the party");
         let client = &mut fight.clients[index];
-        client.frame_time = Duration::from_secs(1) / luck.pick([20, 30, 45, 60, 60, 60, 90, 144]);
-        client.clock_rate = luck.pick([1.0, 1.0, 1.0001, 0.9999, 1.02, 0.98, 1.04, 0.96]);
-        let lead = Duration::from_secs(1) * luck.between(0..=600) / TICKS_PER_SECOND;
-        client.now = STAMP_WRAP * luck.pick([1, 2, 40_000]) - lead;
+        client.frame_time = Duration::from_secs(1) / rng.pick([20, 30, 45, 60, 60, 60, 90, 144]);
+        client.clock_rate = rng.pick([1.0, 1.0, 1.0001, 0.9999, 1.02, 0.98, 1.04, 0.96]);
+        let lead = Duration::from_secs(1) * rng.between(0..=600) / TICKS_PER_SECOND;
+        client.now = STAMP_WRAP * rng.pick([1, 2, 40_000]) - lead;
         index
     }
 }
@@ -251,27 +251,27 @@ fn set_link(client: &mut Client, [up, down]: [Conditions; 2]) {
 }
 
 /// A link that someone might play on.
-fn link(luck: &mut Luck) -> [Conditions; 2] {
-    let clean = Conditions::rtt(luck.pick([0, 20, 40, 80, 80, 150, 150, 220, 300, 500]));
-    let way = |luck: &mut Luck| Conditions {
-        delay: clean.delay * luck.pick([1, 2, 2, 3]) / 2,
-        jitter: Duration::from_millis(luck.pick([0, 0, 5, 15, 40])),
-        loss: luck.pick([0.0, 0.0, 0.01, 0.05, 0.15]),
-        burst: luck.pick([0.0, 0.0, 0.5, 0.8]),
-        duplication: luck.pick([0.0, 0.0, 0.02, 0.3]),
-        bytes_per_second: luck.pick([None, None, None, Some(12_000), Some(30_000)]),
+fn link(rng: &mut Rng) -> [Conditions; 2] {
+    let clean = Conditions::rtt(rng.pick([0, 20, 40, 80, 80, 150, 150, 220, 300, 500]));
+    let way = |rng: &mut Rng| Conditions {
+        delay: clean.delay * rng.pick([1, 2, 2, 3]) / 2,
+        jitter: Duration::from_millis(rng.pick([0, 0, 5, 15, 40])),
+        loss: rng.pick([0.0, 0.0, 0.01, 0.05, 0.15]),
+        burst: rng.pick([0.0, 0.0, 0.5, 0.8]),
+        duplication: rng.pick([0.0, 0.0, 0.02, 0.3]),
+        bytes_per_second: rng.pick([None, None, None, Some(12_000), Some(30_000)]),
         cut: false,
     };
-    [way(luck), way(luck)]
+    [way(rng), way(rng)]
 }
 
 /// One direction of a link that no one could play on.
-fn storm(luck: &mut Luck) -> Conditions {
+fn storm(rng: &mut Rng) -> Conditions {
     Conditions {
-        jitter: Duration::from_millis(luck.pick([0, 80, 200, 600])),
-        loss: luck.pick([0.0, 0.3, 0.6]),
-        burst: luck.pick([0.0, 0.9]),
-        duplication: luck.pick([0.0, 0.5]),
-        ..Conditions::rtt(luck.pick([40, 400, 1200]))
+        jitter: Duration::from_millis(rng.pick([0, 80, 200, 600])),
+        loss: rng.pick([0.0, 0.3, 0.6]),
+        burst: rng.pick([0.0, 0.9]),
+        duplication: rng.pick([0.0, 0.5]),
+        ..Conditions::rtt(rng.pick([40, 400, 1200]))
     }
 }

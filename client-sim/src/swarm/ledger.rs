@@ -41,10 +41,10 @@ impl Ledger {
     pub fn review(&mut self, room: &Room, notes: &[Note]) -> Result<(), Flaw> {
         let (now, content) = (room.now(), room.stage().content());
         notes.iter().try_for_each(|note| self.enter(note, now))?;
-        for (master, troop) in room.troops() {
+        for (master, agents) in room.agent_sets() {
             let player = master.and_then(|player| room.mirror(player)).map(|it| it.player());
             let player = player.map(|player| (BodyId::Player(player.id), &player.body, 0));
-            let enemies = troop.iter().map(|(it, _)| {
+            let enemies = agents.iter().map(|(it, _)| {
                 (BodyId::Enemy(it.id), &it.body, it.tracer.get().map_or(0, Trace::heals))
             });
             for (id, body, heals) in enemies.chain(player) {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use aggro_room::Room;
+use aggro_sim::agent::Agent;
 use aggro_sim::brain::{Happening, NodeId, NodeKind};
-use aggro_sim::capsule::Capsule;
 use aggro_sim::codec;
 use aggro_sim::id::EnemyId;
 use aggro_sim::pack::Stage;
@@ -30,19 +30,19 @@ pub(super) struct Lives {
 impl Lives {
     pub fn review(&mut self, room: &Room) -> Result<(), Flaw> {
         let mut count = 0;
-        for (capsule, _) in room.troops().flat_map(|(_, troop)| troop.iter()) {
-            self.follow(capsule, room.stage())?;
+        for (agent, _) in room.agent_sets().flat_map(|(_, agents)| agents.iter()) {
+            self.follow(agent, room.stage())?;
             count += 1;
         }
         if self.lives.len() > count {
-            self.lives.retain(|enemy, _| room.capsule(*enemy).is_some());
+            self.lives.retain(|enemy, _| room.agent(*enemy).is_some());
         }
         Ok(())
     }
 
-    pub fn follow(&mut self, capsule: &Capsule, stage: &Stage) -> Result<(), Flaw> {
-        let (id, tick) = (capsule.id, capsule.tick);
-        let Some(trace) = capsule.tracer.get() else {
+    pub fn follow(&mut self, agent: &Agent, stage: &Stage) -> Result<(), Flaw> {
+        let (id, tick) = (agent.id, agent.tick);
+        let Some(trace) = agent.tracer.get() else {
             return Err(Rule::OneLife.broken(format!("enemy {id} was replaced by a copy")));
         };
         let born = tick - trace.lived();
@@ -52,7 +52,7 @@ impl Lives {
         })?;
         life.tick = tick;
 
-        let nodes = &capsule.brain_data(stage.content()).nodes;
+        let nodes = &agent.brain_data(stage.content()).nodes;
         let unread =
             (trace.decided() - std::mem::replace(&mut life.decided, trace.decided())) as usize;
         let fresh: Vec<_> = trace.decisions().rev().take(unread).collect();
@@ -69,18 +69,18 @@ impl Lives {
             })?;
         }
         if !is_whole {
-            life.action = capsule.brain.action();
+            life.action = agent.brain.action();
         }
-        let running = capsule.brain.action().filter(|_| capsule.body.is_alive());
+        let running = agent.brain.action().filter(|_| agent.body.is_alive());
         Rule::Exit.require(life.action == running, || {
             format!("enemy {id} never left {:?}, and is running {running:?}", life.action)
         })?;
 
         self.bytes.clear();
-        codec::encode_into(capsule, &mut self.bytes);
-        let copy = codec::decode::<Capsule, { 1 << 18 }>(&self.bytes);
-        Rule::RoundTrip.require(copy.is_ok_and(|copy| copy == *capsule && copy.fits(stage)), || {
-            format!("a client would misread or refuse {capsule:?}")
+        codec::encode_into(agent, &mut self.bytes);
+        let copy = codec::decode::<Agent, { 1 << 18 }>(&self.bytes);
+        Rule::RoundTrip.require(copy.is_ok_and(|copy| copy == *agent && copy.fits(stage)), || {
+            format!("a client would misread or refuse {agent:?}")
         })
     }
 }

@@ -6,9 +6,9 @@ mod coverage;
 mod faults;
 mod ledger;
 mod lives;
-mod luck;
 mod mirrors;
 mod plan;
+mod rng;
 #[cfg(test)]
 mod tests;
 mod views;
@@ -24,8 +24,8 @@ pub use coverage::{Coverage, Reach};
 use serde::Serialize;
 
 use self::faults::Faults;
-use self::luck::Luck;
 use self::plan::Plan;
+use self::rng::Rng;
 use self::views::Convergence;
 use crate::fight::Fight;
 
@@ -88,10 +88,10 @@ pub fn swarm(
 
 /// One fight: faults for a while, and then a healed network.
 pub fn run_seed(pack: &Arc<Pack>, seed: u64) -> Result<Coverage, Failure> {
-    let mut luck = Luck::new(seed);
-    let plan = Plan::draw(pack, &mut luck);
+    let mut rng = Rng::new(seed);
+    let plan = Plan::draw(pack, &mut rng);
     let mut tick = plan.settings.first_tick;
-    let outcome = catch_unwind(AssertUnwindSafe(|| play(&plan, luck, &mut tick)));
+    let outcome = catch_unwind(AssertUnwindSafe(|| play(&plan, rng, &mut tick)));
     let outcome = outcome.unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         Err(Rule::NoPanic.broken(text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("")))
@@ -99,10 +99,10 @@ pub fn run_seed(pack: &Arc<Pack>, seed: u64) -> Result<Coverage, Failure> {
     outcome.map_err(|flaw| Failure { seed, plan: plan.to_string(), tick, flaw })
 }
 
-fn play(plan: &Plan, luck: Luck, tick: &mut Tick) -> Result<Coverage, Flaw> {
+fn play(plan: &Plan, rng: Rng, tick: &mut Tick) -> Result<Coverage, Flaw> {
     let mut fight = Fight::new(plan.stage.clone(), plan.settings.clone());
     let mut checker = Checker::new(&mut fight);
-    let mut faults = Faults::begin(plan, luck, &mut fight);
+    let mut faults = Faults::begin(plan, rng, &mut fight);
     let mut step = |fight: &mut Fight| {
         *tick = fight.room.now() + 1;
         checker.step(fight)

@@ -9,7 +9,7 @@ use aggro_sim::math::Len;
 use aggro_sim::pack::{Pack, Stage};
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick, ticks_from_ms};
 
-use super::luck::Luck;
+use super::rng::Rng;
 
 /// An encounter with more enemies than this is drawn less often, in proportion to what it costs.
 const CROWD: u32 = 16;
@@ -23,36 +23,36 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn draw(pack: &Arc<Pack>, luck: &mut Luck) -> Plan {
+    pub fn draw(pack: &Arc<Pack>, rng: &mut Rng) -> Plan {
         let difficulties = pack.data().difficulties.rows();
-        let content = luck.any(difficulties).expect("a pack has a difficulty");
+        let content = rng.any(difficulties).expect("a pack has a difficulty");
         let weighted = content.encounters.rows().iter().flat_map(|encounter| {
             let weight = (8 * CROWD / size(encounter).max(CROWD)).max(1);
             std::iter::repeat_n(encounter, weight as usize)
         });
-        let encounter = luck.any(weighted).expect("a pack has an encounter");
+        let encounter = rng.any(weighted).expect("a pack has an encounter");
         let stage = Stage::new(pack.clone(), Some(&encounter.name), Some(&content.name))
             .expect("the names are the pack's own");
 
-        let ticks = luck.pick([6, 8, 10, 12, 14, 25]) * TICKS_PER_SECOND;
+        let ticks = rng.pick([6, 8, 10, 12, 14, 25]) * TICKS_PER_SECOND;
         // The tick's wire form has 16 bits, and the stream's offset wraps along with it.
-        let wrap = luck.pick([1, 1, 2, 0x8000, 0xfff0]) << 16;
-        let first_tick = if luck.one_in(4) { 0 } else { wrap - luck.between(1..=ticks) };
+        let wrap = rng.pick([1, 1, 2, 0x8000, 0xfff0]) << 16;
+        let first_tick = if rng.one_in(4) { 0 } else { wrap - rng.between(1..=ticks) };
         let usual = Settings::default();
         let settings = Settings {
-            seed: luck.0.key(),
-            authority: if luck.one_in(12) { Authority::Server } else { Authority::Target },
-            corrects: !luck.one_in(8),
-            stall_ticks: Some(ticks_from_ms(luck.pick([200, 200, 200, 100, 500]))),
-            grace_ticks: luck.pick([usual.grace_ticks, usual.grace_ticks, 3 * TICKS_PER_SECOND]),
+            seed: rng.0.key(),
+            authority: if rng.one_in(12) { Authority::Server } else { Authority::Target },
+            corrects: !rng.one_in(8),
+            stall_ticks: Some(ticks_from_ms(rng.pick([200, 200, 200, 100, 500]))),
+            grace_ticks: rng.pick([usual.grace_ticks, usual.grace_ticks, 3 * TICKS_PER_SECOND]),
             kick_after: Some(1),
-            max_enemies: luck.pick([usual.max_enemies, size(encounter) as usize + 4]),
-            interest: luck.pick([usual.interest, usual.interest, Len::metres(15)]),
-            pose_bytes: luck.pick([usual.pose_bytes, usual.pose_bytes, 200, 1000]),
+            max_enemies: rng.pick([usual.max_enemies, size(encounter) as usize + 4]),
+            interest: rng.pick([usual.interest, usual.interest, Len::metres(15)]),
+            pose_bytes: rng.pick([usual.pose_bytes, usual.pose_bytes, 200, 1000]),
             first_tick: Tick(first_tick),
             ..usual
         };
-        Plan { stage, settings, players: luck.pick([1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 8]), ticks }
+        Plan { stage, settings, players: rng.pick([1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 8]), ticks }
     }
 }
 

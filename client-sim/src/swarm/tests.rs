@@ -4,7 +4,7 @@ use aggro_protocol::control::Authority;
 use aggro_protocol::uplink::Uplink;
 use aggro_room::command::{Command, Place, Target};
 use aggro_room::{Note, Settings};
-use aggro_sim::capsule::Capsule;
+use aggro_sim::agent::Agent;
 use aggro_sim::id::BodyId;
 use aggro_sim::math::{Angle, Vec3};
 use aggro_sim::timeline::{EnemyOrder, Event, MIN_HOLD};
@@ -60,21 +60,21 @@ fn caught_in_notes(mut doctor: impl FnMut(&mut Vec<Note>)) -> Option<Rule> {
 }
 
 /// The same, when an enemy in mid-action is doctored.
-fn caught_in_capsule(doctor: impl FnOnce(&mut Capsule, Capsule)) -> Option<Rule> {
+fn caught_in_agent(doctor: impl FnOnce(&mut Agent, Agent)) -> Option<Rule> {
     let (fight, mut checker) = under_way(Authority::Target);
-    let mut enemies = fight.room.troops().flat_map(|(_, troop)| troop.granted());
-    let mut capsule = enemies.find(|it| it.brain.is_acting()).unwrap().clone();
+    let mut enemies = fight.room.agent_sets().flat_map(|(_, agents)| agents.granted());
+    let mut agent = enemies.find(|it| it.brain.is_acting()).unwrap().clone();
     let stage = fight.room.stage();
-    let newborn = Capsule::new(stage, capsule.id, capsule.kind, capsule.home, 0, capsule.tick);
-    doctor(&mut capsule, newborn);
-    checker.lives.follow(&capsule, stage).err().map(|flaw| flaw.rule)
+    let newborn = Agent::new(stage, agent.id, agent.kind, agent.home, 0, agent.tick);
+    doctor(&mut agent, newborn);
+    checker.lives.follow(&agent, stage).err().map(|flaw| flaw.rule)
 }
 
 #[test]
 fn an_enemy_that_skips_or_repeats_a_tick_is_caught() {
-    assert_eq!(caught_in_capsule(|_, _| {}), None);
-    assert_eq!(caught_in_capsule(|it, _| it.tick = it.tick + 1), Some(Rule::OneLife));
-    assert_eq!(caught_in_capsule(|it, _| it.tick = it.tick - 1), Some(Rule::OneLife));
+    assert_eq!(caught_in_agent(|_, _| {}), None);
+    assert_eq!(caught_in_agent(|it, _| it.tick = it.tick + 1), Some(Rule::OneLife));
+    assert_eq!(caught_in_agent(|it, _| it.tick = it.tick - 1), Some(Rule::OneLife));
 }
 
 /// Turns one frame in sixteen on its way to the server, and never one that carries a checksum.
@@ -83,7 +83,7 @@ struct Twist;
 impl Tamper for Twist {
     fn transmit(&mut self, mut packet: Uplink) -> Option<Uplink> {
         for (frame, _) in packet.frames.iter_mut().filter(|(frame, _)| frame.tick.0 % 16 == 3) {
-            frame.report.facing = frame.report.facing + Angle::degrees(1);
+            frame.input.facing = frame.input.facing + Angle::degrees(1);
         }
         Some(packet)
     }
@@ -144,8 +144,8 @@ fn an_enemy_that_dies_twice_is_caught() {
 
 #[test]
 fn an_action_that_ends_without_its_exit_is_caught() {
-    assert_eq!(caught_in_capsule(|it, newborn| it.brain = newborn.brain), Some(Rule::Exit));
-    assert_eq!(caught_in_capsule(|it, _| it.body.health = 0), Some(Rule::Exit));
+    assert_eq!(caught_in_agent(|it, newborn| it.brain = newborn.brain), Some(Rule::Exit));
+    assert_eq!(caught_in_agent(|it, _| it.body.health = 0), Some(Rule::Exit));
 }
 
 #[test]
@@ -213,10 +213,9 @@ fn a_view_that_never_converges_is_caught() {
 }
 
 #[test]
-fn a_capsule_that_a_client_would_refuse_is_caught() {
-    let doctor =
-        |it: &mut Capsule, _| it.body.force(Some(aggro_sim::id::MotionId(60_000)), it.tick);
-    assert_eq!(caught_in_capsule(doctor), Some(Rule::RoundTrip));
+fn an_agent_that_a_client_would_refuse_is_caught() {
+    let doctor = |it: &mut Agent, _| it.body.force(Some(aggro_sim::id::MotionId(60_000)), it.tick);
+    assert_eq!(caught_in_agent(doctor), Some(Rule::RoundTrip));
 }
 
 #[test]
@@ -304,7 +303,7 @@ fn a_thousand_cycles_of_spawn_handoff_and_death_leave_every_view_correct() {
         until(&mut fight, &all_with("no one"));
         last = enemies.last().copied();
     }
-    until(&mut fight, &|fight| last.is_some_and(|last| fight.room.capsule(last).is_none()));
+    until(&mut fight, &|fight| last.is_some_and(|last| fight.room.agent(last).is_none()));
     spawn(&mut fight, 3.0);
     converge(&mut fight, |fight| checker.step(fight)).unwrap();
     assert!(fight.room.counters().handoffs >= 2000);

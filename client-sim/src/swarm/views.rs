@@ -94,11 +94,11 @@ impl Convergence {
             health: player.health,
             master: player.present.then_some(player.id),
         });
-        let enemies = room.troops().flat_map(|(master, troop)| {
-            troop.iter().map(move |(capsule, _)| Truth {
-                id: BodyId::Enemy(capsule.id),
-                position: units::point(capsule.body.position()),
-                health: capsule.body.health,
+        let enemies = room.agent_sets().flat_map(|(master, agents)| {
+            agents.iter().map(move |(agent, _)| Truth {
+                id: BodyId::Enemy(agent.id),
+                position: units::point(agent.body.position()),
+                health: agent.body.health,
                 master,
             })
         });
@@ -153,9 +153,10 @@ impl Convergence {
 }
 
 fn is_with_its_target(fight: &Fight, enemy: EnemyId) -> bool {
-    let found = fight.room.troops().find_map(|(master, troop)| Some((master, troop.get(enemy)?)));
-    found.is_none_or(|(master, capsule)| match fight.room.settings().authority {
+    let found =
+        fight.room.agent_sets().find_map(|(master, agents)| Some((master, agents.get(enemy)?)));
+    found.is_none_or(|(master, agent)| match fight.room.settings().authority {
         Authority::Server => master.is_none(),
-        Authority::Target => !capsule.body.is_alive() || capsule.rightful_master(master) == master,
+        Authority::Target => !agent.body.is_alive() || agent.rightful_master(master) == master,
     })
 }

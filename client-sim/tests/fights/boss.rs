@@ -107,8 +107,10 @@ fn two_enemies_on_different_masters_never_get_the_same_item() {
     for tick in 0..3000 {
         fight.clients[A].cut(tick % 700 > 640);
         fight.step();
-        let imps =
-            fight.room.troops().flat_map(|(master, it)| it.iter().map(move |it| (master, it.0)));
+        let imps = fight
+            .room
+            .agent_sets()
+            .flat_map(|(master, it)| it.iter().map(move |it| (master, it.0)));
         let imps: Vec<_> = imps.filter(|(_, imp)| imp.body.is_alive()).collect();
         assert!(imps.iter().filter(|(_, imp)| imp.brain.holding().is_some()).count() <= 1);
         let is_fetching = |imp| aggro_sim::brain::active_path(imp, fight.room.stage()) == ["fetch"];
@@ -133,7 +135,7 @@ fn an_item_is_free_again_once_its_holder_is_gone() {
     fight.seat("a");
     let holder = |fight: &Fight| {
         let holds = |id: &u32| {
-            fight.room.capsule(EnemyId(*id)).is_some_and(|it| it.brain.holding().is_some())
+            fight.room.agent(EnemyId(*id)).is_some_and(|it| it.brain.holding().is_some())
         };
         (0..3).find(holds).expect("one of them holds it")
     };

@@ -1,7 +1,7 @@
 //! Each command takes effect exactly once, and a bad one not at all.
 
 use aggro_client::event::Event;
-use aggro_protocol::control::Farewell;
+use aggro_protocol::control::CloseReason;
 use aggro_room::command::{Command, Refusal};
 use aggro_sim::id::BodyId;
 use aggro_sim::math::{Len, Vec3};
@@ -182,7 +182,7 @@ fn a_kick_gives_its_reason_and_the_enemies_go_on() {
     let mut duel = Duel::new(OGRE_PACK, [100, 100]);
     duel.fight.send(r#"{"type": "kick", "player": "a", "reason": "banned"}"#);
     duel.until(|fight| is_granted(fight, B));
-    assert_eq!(duel.fight.clients[A].farewell, Some(Farewell::Kicked("banned".into())));
+    assert_eq!(duel.fight.clients[A].close_reason, Some(CloseReason::Kicked("banned".into())));
     assert_eq!(duel.fight.events("left")[0]["reason"], "kicked");
     assert_eq!(duel.fight.heard(B, &Event::Left(id(A))), 1);
 }

@@ -7,7 +7,7 @@ use aggro_client::event::{Contact, Event, Outcome};
 use aggro_client::input::Controls;
 use aggro_client_sim::{Conditions, Fight, Pilot};
 use aggro_room::Settings;
-use aggro_sim::capsule::Capsule;
+use aggro_sim::agent::Agent;
 use aggro_sim::id::{BodyId, EnemyId, PlayerId};
 use aggro_sim::pack::Stage;
 
@@ -131,12 +131,12 @@ pub fn id(player: usize) -> PlayerId {
     PlayerId(player as u32)
 }
 
-pub fn ogre(fight: &Fight) -> &Capsule {
-    fight.room.capsule(OGRE).unwrap()
+pub fn ogre(fight: &Fight) -> &Agent {
+    fight.room.agent(OGRE).unwrap()
 }
 
 pub fn master(fight: &Fight) -> Option<PlayerId> {
-    fight.room.troops().find(|(_, troop)| troop.get(OGRE).is_some()).unwrap().0
+    fight.room.agent_sets().find(|(_, agents)| agents.get(OGRE).is_some()).unwrap().0
 }
 
 pub fn swing_frame(fight: &Fight) -> Option<u16> {
@@ -147,7 +147,7 @@ pub fn swing_frame(fight: &Fight) -> Option<u16> {
 
 /// Whether a player's own timeline runs the ogre.
 pub fn is_granted(fight: &Fight, player: usize) -> bool {
-    fight.clients[player].session.timeline().is_some_and(|(_, own)| own.troop().is_granted(OGRE))
+    fight.clients[player].session.timeline().is_some_and(|(_, own)| own.agents().is_granted(OGRE))
 }
 
 pub fn shown(fight: &Fight, player: usize) -> Option<Figure> {

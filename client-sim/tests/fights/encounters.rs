@@ -123,7 +123,7 @@ fn a_wipe_puts_back_enemies_gates_variables_and_players() {
         [(1, 100)]
     );
     assert!(status.players.iter().all(|it| (it.health, it.position.z) == (100, Len::metres(-15))));
-    let world = &fight.room.troops().next().unwrap().1.world;
+    let world = &fight.room.agent_sets().next().unwrap().1.world;
     assert_eq!((world.gates.0, world.variables[0].0), (0, 0));
     assert_eq!(fight.clients[a].session.latest().enemies.len(), 1);
     assert_in_step(&fight);
@@ -186,7 +186,7 @@ fn foes_grow_with_the_party_and_keep_their_share_of_health() {
     fight.send(r#"{"type": "damage", "enemy": 0, "amount": 40}"#);
     let (b, _) = (fight.seat("b"), fight.seat("c"));
     assert_eq!(fight.living(), [("king".into(), 120), ("rat".into(), 20), ("rat".into(), 20)]);
-    let power = fight.room.capsule(EnemyId(0)).unwrap().body.power(fight.room.stage().content());
+    let power = fight.room.agent(EnemyId(0)).unwrap().body.power(fight.room.stage().content());
     assert_eq!(power, 140);
     fight.leave(b);
     fight.run(60);

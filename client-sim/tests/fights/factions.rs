@@ -23,7 +23,7 @@ fn spawn(fight: &mut Fight, kind: &str, x: f32, z: f32) -> EnemyId {
 }
 
 fn lost(fight: &Fight, enemy: EnemyId) -> i32 {
-    let body = &fight.room.capsule(enemy).unwrap().body;
+    let body = &fight.room.agent(enemy).unwrap().body;
     body.max_health - body.health
 }
 

@@ -54,8 +54,8 @@ fn an_enemy_catching_up_moves_but_neither_attacks_nor_retargets_nor_takes_strike
     for _ in 0..3600 {
         fight.step();
         let mut now = BTreeMap::new();
-        for (master, troop) in fight.room.troops() {
-            for (enemy, _) in troop.iter().filter(|(_, granted)| !granted) {
+        for (master, agents) in fight.room.agent_sets() {
+            for (enemy, _) in agents.iter().filter(|(_, granted)| !granted) {
                 assert!(!enemy.body.is_attacking(fight.room.stage().content(), enemy.tick));
                 let state = (enemy.focus.target, enemy.body.health);
                 if let Some((then, position)) = before.get(&(master, enemy.id)) {

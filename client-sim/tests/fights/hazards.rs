@@ -42,7 +42,7 @@ fn an_enemy_stays_displayed_until_the_view_reaches_its_death() {
     let mut removal = None;
     duel.until(|fight| {
         let view = fight.clients[B].session.latest().view;
-        if fight.room.capsule(OGRE).is_none() {
+        if fight.room.agent(OGRE).is_none() {
             removal.get_or_insert(fight.room.now());
         }
         match shown(fight, B) {
@@ -89,5 +89,5 @@ fn one_players_lag_freezes_only_their_own_enemies() {
             );
         }
     }
-    assert!(fight.room.mirror(id(B)).is_some_and(|mirror| !mirror.troop().is_empty()));
+    assert!(fight.room.mirror(id(B)).is_some_and(|mirror| !mirror.agents().is_empty()));
 }

@@ -2,7 +2,7 @@
 
 use aggro_client::event::Event;
 use aggro_client_sim::{Conditions, Fight, Pilot};
-use aggro_protocol::control::Farewell;
+use aggro_protocol::control::CloseReason;
 use aggro_room::command::Command;
 use aggro_room::{Entry, JoinError, Settings};
 
@@ -41,7 +41,7 @@ fn a_malformed_packet_costs_only_its_senders_connection() {
     let mut duel = Duel::new(OGRE_PACK, [20, 20]);
     duel.fight.room.handle_datagram(duel.fight.clients[A].link.unwrap(), &[0xff; 9]);
     duel.until(|fight| is_granted(fight, B));
-    assert!(matches!(duel.fight.clients[A].farewell, Some(Farewell::Malformed(_))));
+    assert!(matches!(duel.fight.clients[A].close_reason, Some(CloseReason::Malformed(_))));
     assert_eq!((duel.fight.report().disconnects, duel.fight.clients[B].report().resets), (1, 0));
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use aggro_client::event::{Closure, Event, Outcome};
 use aggro_client_sim::{Conditions, Scenario, simulate};
-use aggro_protocol::control::Farewell;
+use aggro_protocol::control::CloseReason;
 use aggro_room::Settings;
 
 use crate::duel::*;
@@ -87,7 +87,7 @@ fn a_place_is_given_up_after_the_grace_period() {
     duel.fight.clients[A].frozen = true;
     duel.fight.run(31 * 60);
     assert_eq!(duel.fight.room.status().players.len(), 1);
-    assert_eq!(duel.fight.clients[A].farewell, Some(Farewell::GraceOver));
+    assert_eq!(duel.fight.clients[A].close_reason, Some(CloseReason::GraceOver));
     assert!(duel.fight.clients[B].events.contains(&Event::Left(id(A))));
 }
 

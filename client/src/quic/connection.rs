@@ -3,7 +3,7 @@
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::time::{Duration, Instant};
 
-use aggro_protocol::handshake::Parting;
+use aggro_protocol::handshake::CloseCode;
 use aggro_transport::tls::Trust;
 use aggro_transport::{Dial, Ending, IDLE_TIMEOUT};
 
@@ -144,8 +144,8 @@ impl Connection {
         self.waited += (self.updated - before).min(HITCH);
         if let Err(error) = self.advance() {
             let is_malformed = matches!(error.kind(), ErrorKind::Protocol | ErrorKind::Pack);
-            let parting = if is_malformed { Parting::Malformed } else { Parting::Interrupted };
-            self.shift(Phase::Ended(error), parting);
+            let code = if is_malformed { CloseCode::Malformed } else { CloseCode::Interrupted };
+            self.shift(Phase::Ended(error), code);
         }
         self.now()
     }
@@ -167,23 +167,26 @@ impl Connection {
         let may_return = self.error().is_none_or(|error| error.kind() == ErrorKind::Unreachable);
         if may_return && !self.addresses.is_empty() {
             self.waited = Duration::ZERO;
-            self.shift(Phase::Resting(Duration::ZERO), Parting::Interrupted);
+            self.shift(Phase::Resting(Duration::ZERO), CloseCode::Interrupted);
         }
     }
 
     /// Gives up the player's place at once.
     pub fn leave(&mut self) {
         if self.error().is_none() {
-            self.shift(Phase::Ended(Error::new(ErrorKind::Left, "the player left")), Parting::Left);
+            self.shift(
+                Phase::Ended(Error::new(ErrorKind::Left, "the player left")),
+                CloseCode::Left,
+            );
         }
     }
 
     /// Closes the connection, if there is one.
-    fn shift(&mut self, next: Phase, parting: Parting) {
+    fn shift(&mut self, next: Phase, code: CloseCode) {
         if let Phase::Joining { mut dial, .. } | Phase::Playing(mut dial) =
             std::mem::replace(&mut self.phase, next)
         {
-            dial.close(parting, "");
+            dial.close(code, "");
         }
     }
 
@@ -268,7 +271,7 @@ impl Connection {
         let (server, is_first) = (&self.join.server, self.session.is_none());
         let limit = if is_first { self.join.connect_for } else { self.join.reconnect_for };
         let (kind, message) = match ending {
-            Ending::Closed(parting, reason) => (parting.into(), reason),
+            Ending::Closed(code, reason) => (code.into(), reason),
             Ending::Tls(cause) if cause.contains("certificate") => {
                 let hint = "give the client that server's cert.pem";
                 (
@@ -298,7 +301,7 @@ impl Connection {
             return Err(Error::new(kind, message));
         }
         tracing::debug!("trying again: {message}");
-        self.shift(Phase::Resting(self.waited + RETRY), Parting::Interrupted);
+        self.shift(Phase::Resting(self.waited + RETRY), CloseCode::Interrupted);
         Ok(())
     }
 }

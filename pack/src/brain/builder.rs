@@ -13,7 +13,7 @@ use aggro_sim::level::Level;
 use super::term::Type;
 use crate::context::Cx;
 use crate::node::Value;
-use crate::report::{Problem, Span};
+use crate::reporter::{Problem, Span};
 
 /// What the brains of one difficulty share.
 #[derive(Default)]

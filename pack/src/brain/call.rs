@@ -11,7 +11,7 @@ use super::scope::{Scope, Supply};
 use super::term::Type;
 use crate::fields::Fields;
 use crate::node::Value;
-use crate::report::Problem;
+use crate::reporter::Problem;
 use crate::unit::{self, named};
 
 impl Builder<'_> {

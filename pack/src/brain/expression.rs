@@ -9,7 +9,7 @@ use super::lexer::{self, Token};
 use super::scope::Scope;
 use super::term::{Code, Term, Type};
 use crate::node::Value;
-use crate::report::{Problem, Span};
+use crate::reporter::{Problem, Span};
 
 /// Brackets, signs, parameters and named conditions within each other.
 const MAX_NESTING: usize = 32;

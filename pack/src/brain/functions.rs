@@ -7,7 +7,7 @@ use super::lexer::Token;
 use super::syntax::FUNCTIONS;
 use super::term::{Code, Term, Type};
 use crate::node::{Node, Value};
-use crate::report::Problem;
+use crate::reporter::Problem;
 use crate::unit;
 
 impl Parser<'_, '_> {
@@ -24,7 +24,7 @@ impl Parser<'_, '_> {
             let kind = self.builder.variable_types[usize::from(at)];
             return Some(self.builder.compose(expr, kind, name.span, &[]));
         }
-        if let Some(declared) = cx.book.get("condition", text) {
+        if let Some(declared) = cx.declarations.get("condition", text) {
             let (scope, margin, depth) = (self.scope, self.margin, self.depth);
             return self.builder.within("condition", name, |builder| {
                 Parser::parse(builder, declared.args.get(1)?, scope, margin, depth)
@@ -40,7 +40,7 @@ impl Parser<'_, '_> {
                 .chain(
                     ["condition", "room-variable"]
                         .iter()
-                        .flat_map(|word| cx.book.all(word).map(Node::title)),
+                        .flat_map(|word| cx.declarations.all(word).map(Node::title)),
                 );
         let known: Vec<&str> = known.collect();
         let mut problem = Problem::unknown("condition or variable", text, known.iter().copied());
@@ -122,7 +122,7 @@ impl Parser<'_, '_> {
                 let code = if name.text == "difficulty" {
                     let own = self.builder.content.name.as_str();
                     let known = || {
-                        cx.book
+                        cx.declarations
                             .all("difficulty")
                             .map(Node::title)
                             .chain([own, cx.default_difficulty()])

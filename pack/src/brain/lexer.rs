@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use aggro_sim::brain::{Number, Unit};
 
-use crate::report::Problem;
+use crate::reporter::Problem;
 use crate::unit::decimal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use super::builder::{Builder, Clocks};
 use super::scope::{Scope, Supply};
 use super::term::Term;
 use crate::node::{Node, Value};
-use crate::report::{Problem, Span};
+use crate::reporter::{Problem, Span};
 use crate::unit;
 
 /// A transition between states by their place in the machine. `from` is `None` for any state.

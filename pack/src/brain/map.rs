@@ -6,7 +6,7 @@ use std::sync::Arc;
 use aggro_sim::brain::{BrainId, NodeId};
 use aggro_sim::id::{DifficultyId, Id};
 
-use crate::report::{Report, Span};
+use crate::reporter::{Reporter, Span};
 
 /// Leads from a compiled node back to its source. A subtree's copies all lead to the one place.
 #[derive(Clone, Debug, Default)]
@@ -25,7 +25,7 @@ pub struct Site {
 }
 
 impl Site {
-    pub(crate) fn all(spans: impl IntoIterator<Item = Span>, report: &Report) -> Vec<Site> {
+    pub(crate) fn all(spans: impl IntoIterator<Item = Span>, report: &Reporter) -> Vec<Site> {
         let map = BrainMap::new(vec![vec![spans.into_iter().collect()]], report);
         map.0.into_iter().flatten().flatten().collect()
     }
@@ -43,7 +43,7 @@ impl BrainMap {
     }
 
     /// `spans` is by difficulty, then brain, then node.
-    pub(crate) fn new(spans: Vec<Vec<Vec<Span>>>, report: &Report) -> BrainMap {
+    pub(crate) fn new(spans: Vec<Vec<Vec<Span>>>, report: &Reporter) -> BrainMap {
         let mut files = std::collections::BTreeMap::new();
         let mut site = |span: Span| {
             let (file, ends): &(Arc<str>, Vec<u32>) =

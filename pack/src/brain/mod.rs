@@ -28,7 +28,7 @@ use self::scope::{Params, Scope};
 pub use self::syntax::{BrainSyntax, Function, Structure, brain_syntax};
 use crate::context::Cx;
 use crate::node::Node;
-use crate::report::{Problem, Span};
+use crate::reporter::{Problem, Span};
 use crate::unit;
 
 /// The declarations that this module reads.
@@ -46,7 +46,7 @@ pub fn compile(
     check_declarations(cx);
     let mut builder = Builder::new(cx, content, levels, &mut shared);
     let scope = Scope::new(Params::default());
-    cx.book.all("room-variable").for_each(|node| builder.room_variable(node, &scope));
+    cx.declarations.all("room-variable").for_each(|node| builder.room_variable(node, &scope));
 
     // Kinds that ask for the same thing share one compilation, and equal results share one copy.
     let (mut compiled, mut written) = (BTreeMap::new(), Vec::new());
@@ -70,7 +70,7 @@ pub fn compile(
 
     // A brain that no enemy has is checked all the same, and leaves no mark on the pack.
     let brains = shared.brains.clone();
-    for node in cx.book.all("brain").filter(|node| node.args.len() == 1) {
+    for node in cx.declarations.all("brain").filter(|node| node.args.len() == 1) {
         if !shared.used.contains(&("brain", node.title().to_owned())) {
             let setting = Node::pair(node.name.clone(), node.args[0].clone());
             build(Builder::new(cx, content, levels, &mut shared), Some(&setting));
@@ -109,7 +109,7 @@ fn build(mut builder: Builder, setting: Option<&Node>) -> (Brain, Vec<Span>) {
 
 /// Whether an expression already knows `name`, other than as a declaration with this `keyword`.
 fn is_taken_in_expressions(cx: &Cx, name: &str, keyword: &str) -> bool {
-    let declared = |other: &&str| *other != keyword && cx.book.get(other, name).is_some();
+    let declared = |other: &&str| *other != keyword && cx.declarations.get(other, name).is_some();
     syntax::FUNCTIONS.iter().any(|known| known.name == name)
         || unit::flag(name).is_ok()
         || cx.registry.spec(name).is_some_and(|(role, _)| role == Role::Condition)
@@ -118,7 +118,7 @@ fn is_taken_in_expressions(cx: &Cx, name: &str, keyword: &str) -> bool {
 
 /// What can be said of a declaration wherever it is used.
 fn check_declarations(cx: &Cx) {
-    for node in KEYWORDS.iter().flat_map(|keyword| cx.book.all(keyword)) {
+    for node in KEYWORDS.iter().flat_map(|keyword| cx.declarations.all(keyword)) {
         let (keyword, name) = (node.name.text.as_str(), node.title());
         let is_taken = match keyword {
             "subtree" => {
@@ -168,9 +168,9 @@ fn find_unused(cx: &Cx, difficulty: &str, shared: &Shared) {
         return;
     }
     for keyword in ["subtree", "condition", "table"] {
-        for node in cx.book.all(keyword) {
+        for node in cx.declarations.all(keyword) {
             let is_used = shared.used.contains(&(keyword, node.title().to_owned()))
-                || cx.book.all("difficulty").any(|block| mentions(block, node.title()));
+                || cx.declarations.all("difficulty").any(|block| mentions(block, node.title()));
             if !is_used {
                 let message = format!("the {keyword} `{}` is never used", node.title());
                 cx.warning(

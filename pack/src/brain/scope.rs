@@ -6,7 +6,7 @@ use aggro_sim::brain::{ObjectKind, Subject};
 
 use crate::context::Cx;
 use crate::node::{Node, Value};
-use crate::report::{Problem, Span};
+use crate::reporter::{Problem, Span};
 
 /// The parameters of one use of a brain or a subtree. Each value keeps the parameters of the place
 /// where it was written, since it may refer to them.
@@ -56,7 +56,7 @@ impl Params {
         }
         cx.number(name).map(|value| (value, Params::default())).map_err(|_| {
             let own = self.0.iter().map(|(key, ..)| key.as_str());
-            let known = own.chain(cx.book.all("number").map(Node::title));
+            let known = own.chain(cx.declarations.all("number").map(Node::title));
             Problem::unknown("parameter or number", name, known)
         })
     }

@@ -6,7 +6,7 @@ use super::builder::Builder;
 use super::scope::{Params, Scope};
 use crate::fields::Fields;
 use crate::node::{Node, Value};
-use crate::report::Problem;
+use crate::reporter::Problem;
 use crate::unit;
 
 /// The settings of a use of a subtree that are not its parameters.

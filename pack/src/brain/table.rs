@@ -6,7 +6,7 @@ use super::builder::Builder;
 use super::scope::Scope;
 use crate::fields::Fields;
 use crate::node::{Node, Value};
-use crate::report::{Problem, Report, Span};
+use crate::reporter::{Problem, Reporter, Span};
 use crate::sheet::{self, Columns};
 use crate::{kdl, unit};
 
@@ -168,7 +168,7 @@ impl Builder<'_> {
 
     /// A cell holds one node, written as in a brain.
     fn behavior(&self, cell: &Value) -> Option<Node> {
-        let nodes = kdl::parse("", cell.text.as_bytes(), &Report::default());
+        let nodes = kdl::parse("", cell.text.as_bytes(), &Reporter::default());
         let Some(Ok([mut node])) = nodes.map(<[Node; 1]>::try_from) else {
             let hint = "write one action or subtree, as in `attack jab range=2`; a time needs quotes, as in `idle for=\"2s\"`";
             self.cx

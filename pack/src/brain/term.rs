@@ -6,7 +6,7 @@ use super::builder::Builder;
 use super::expression::Parser;
 use super::scope::{Scope, Supply};
 use crate::node::Value;
-use crate::report::{Problem, Span};
+use crate::reporter::{Problem, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {

@@ -12,7 +12,7 @@ use super::syntax::{STRUCTURES, is_structure};
 use super::term::Term;
 use crate::fields::Fields;
 use crate::node::{Node, Value};
-use crate::report::{Problem, Span};
+use crate::reporter::{Problem, Span};
 use crate::unit;
 
 /// The built-in actions that can always start once they have their subject.
@@ -39,7 +39,7 @@ impl Builder<'_> {
         let always = match cx.registry.spec(word) {
             _ if is_structure(word) => self.structure(node, parent, &mut fields, scope),
             Some((Role::Action, spec)) => self.action(spec, node, &mut fields, scope),
-            _ if cx.book.get("subtree", word).is_some() => {
+            _ if cx.declarations.get("subtree", word).is_some() => {
                 self.call_subtree(&node.name, node, &mut fields, scope)
             }
             role => {
@@ -61,7 +61,7 @@ impl Builder<'_> {
             .map(|(_, spec)| spec.name);
         let known = actions
             .chain(STRUCTURES.iter().map(|it| it.spec.name))
-            .chain(cx.book.all("subtree").map(Node::title));
+            .chain(cx.declarations.all("subtree").map(Node::title));
         let problem = match (role, word) {
             (Some(Role::Finder), _) => {
                 misplaced("not an action", format!("write `pick {word} {{ … }}`"))

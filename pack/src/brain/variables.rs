@@ -9,7 +9,7 @@ use super::scope::Scope;
 use super::term::Type;
 use crate::fields::Fields;
 use crate::node::{Node, Value};
-use crate::report::Problem;
+use crate::reporter::Problem;
 use crate::unit;
 
 impl Builder<'_> {

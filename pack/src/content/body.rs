@@ -10,7 +10,7 @@ use super::names::{ENEMIES, PLAYERS, POISE};
 use super::{Reader, senses};
 use crate::fields::Fields;
 use crate::node::Node;
-use crate::report::Problem;
+use crate::reporter::Problem;
 use crate::unit::{self, SPEED, TURN_RATE, flag, named, or_none, percent, ticks};
 
 pub fn class<'a>(reader: &Reader<'a>, node: &Node, fields: &mut Fields<'a>) -> Class {

@@ -13,7 +13,7 @@ use super::Reader;
 use super::hit::MAX_WAIT;
 use crate::fields::Fields;
 use crate::node::Node;
-use crate::report::Problem;
+use crate::reporter::Problem;
 use crate::unit::{LENGTH, RATIO, Unit, flag, named, or_none, percent, ticks, whole};
 
 pub fn read<'a>(
@@ -162,7 +162,7 @@ impl<'a> Site<'_, 'a> {
             found.map(|at| at as u16).ok_or_else(|| Problem::unknown("area", name, known()))
         };
         let variable = |name: &str| {
-            let known = || self.reader.cx.book.all("room-variable").map(Node::title);
+            let known = || self.reader.cx.declarations.all("room-variable").map(Node::title);
             let found = known().position(|known| known == name);
             let found = found.map(|at| RoomVariableId(at as u8));
             found.ok_or_else(|| Problem::unknown("room-variable", name, known()))

@@ -9,7 +9,7 @@ use super::Reader;
 use super::hit::{self, NEARBY, SIZE};
 use super::motion::{frame, frames};
 use crate::fields::Fields;
-use crate::report::{Problem, Span};
+use crate::reporter::{Problem, Span};
 use crate::unit::{self, TURN, WIDTH};
 
 /// A shape as it stands at one frame. An arc's heading is kept unwrapped, so that a sweep from

@@ -24,7 +24,7 @@ use crate::difficulty::Difficulty;
 use crate::fields::Fields;
 use crate::manifest::Manifest;
 use crate::node::Node;
-use crate::report::{Problem, Span};
+use crate::reporter::{Problem, Span};
 
 /// The declarations that `extends`, a difficulty or a balance sheet can change setting by setting.
 pub const LAYERED: &[&str] =
@@ -87,8 +87,8 @@ pub fn compile(
 
 /// The settings that a declaration takes, learnt by watching its reader read an empty one.
 pub fn settings_of(cx: &Cx, keyword: &str) -> Vec<String> {
-    let (node, book, report) = Default::default();
-    let cx = Cx { book: &book, report: &report, ..*cx };
+    let (node, declarations, report) = Default::default();
+    let cx = Cx { declarations: &declarations, report: &report, ..*cx };
     let (reader, mut fields) = (Reader::new(&cx), cx.fields(&node));
     match keyword {
         "class" => _ = body::class(&reader, &node, &mut fields),
@@ -116,7 +116,7 @@ impl<'a> Reader<'a> {
         first: Option<&str>,
         mut read: impl FnMut(&'a Node, &mut Fields<'a>) -> T,
     ) -> Vec<T> {
-        let mut nodes: Vec<_> = self.cx.book.all(keyword).collect();
+        let mut nodes: Vec<_> = self.cx.declarations.all(keyword).collect();
         nodes.sort_by_key(|node| Some(node.title()) != first);
         let read = |node: &'a Node| {
             let before = self.cx.errors();
@@ -160,7 +160,7 @@ impl<'a> Reader<'a> {
 
     fn show(&self, fault: Fault) {
         let problem = Problem { message: fault.problem, hint: fault.hint.map(str::to_owned) };
-        let Some(node) = self.cx.book.get(fault.what, &fault.name) else {
+        let Some(node) = self.cx.declarations.get(fault.what, &fault.name) else {
             return self.cx.file_error("", problem);
         };
         let owner = node.title_span();

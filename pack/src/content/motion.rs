@@ -10,7 +10,7 @@ use super::hit::{NEARBY, SIZE, points};
 use super::{Reader, hitbox};
 use crate::fields::Fields;
 use crate::node::Node;
-use crate::report::{Problem, Span};
+use crate::reporter::{Problem, Span};
 use crate::unit::{ANGLE, Quantity, TURN, TURN_RATE, named, percent, ticks};
 
 pub fn frame() -> Quantity<u16> {

@@ -28,14 +28,14 @@ pub struct Names {
 
 impl Names {
     pub fn of(cx: &Cx) -> Names {
-        for label in super::LABELS.iter().flat_map(|keyword| cx.book.all(keyword)) {
+        for label in super::LABELS.iter().flat_map(|keyword| cx.declarations.all(keyword)) {
             let mut fields = cx.fields(label);
             fields.next_arg();
             fields.finish();
         }
-        let declared = |keyword| cx.book.all(keyword).map(Node::title);
+        let declared = |keyword| cx.declarations.all(keyword).map(Node::title);
         // A meter exists because some body has it.
-        let bodies = cx.book.all("class").chain(cx.book.all("enemy"));
+        let bodies = cx.declarations.all("class").chain(cx.declarations.all("enemy"));
         let meters = bodies.flat_map(Node::settings).filter(|line| line.is("meter"));
         let meters = meters.map(Node::title).filter(|name| crate::unit::name(name).is_ok());
         Names {

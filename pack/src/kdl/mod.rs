@@ -12,11 +12,11 @@ pub use self::token::needs_escape;
 use self::token::{Lexer, Sort, Token};
 use crate::limits::{MAX_KDL_BYTES, MAX_NESTING};
 use crate::node::{Node, Value};
-use crate::report::{Problem, Report};
+use crate::reporter::{Problem, Reporter};
 use crate::text;
 
 /// A file's top-level nodes, or nothing if its syntax is at fault.
-pub fn parse(path: &str, bytes: &[u8], report: &Report) -> Option<Vec<Node>> {
+pub fn parse(path: &str, bytes: &[u8], report: &Reporter) -> Option<Vec<Node>> {
     if bytes.len() > MAX_KDL_BYTES {
         let message = format!("a KDL file may be at most {} MiB", MAX_KDL_BYTES >> 20);
         report.file_error(path, Problem::new(message, "split it; every .kdl file is read"));
@@ -36,7 +36,7 @@ pub struct Layout {
 pub fn parse_text(
     path: &str,
     text: &str,
-    report: &Report,
+    report: &Reporter,
     layout: Option<&mut Layout>,
 ) -> Option<Vec<Node>> {
     let mut lexer = Lexer::new(text, report.add_text(path, text), report);
@@ -51,7 +51,7 @@ pub fn parse_text(
 struct Parser<'a> {
     lexer: Lexer<'a>,
     next: Token,
-    report: &'a Report,
+    report: &'a Reporter,
     /// Where the last token taken ended.
     end: usize,
     layout: Option<&'a mut Layout>,
@@ -269,7 +269,7 @@ mod tests {
         let shipped = crate::Sources::embedded();
         let files = shipped.iter().filter(|(path, _)| path.ends_with(".kdl"));
         for (path, bytes) in files.chain([("corners", corners.as_bytes())]) {
-            let report = Report::default();
+            let report = Reporter::default();
             let nodes =
                 parse(path, bytes, &report).unwrap_or_else(|| panic!("{}", report.finish()));
             let reference = KdlDocument::parse_v2(str::from_utf8(bytes).unwrap()).unwrap();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use kdl::{KdlEntry, KdlValue};
 
 use crate::node::Value;
-use crate::report::{Problem, Report, Span};
+use crate::reporter::{Problem, Reporter, Span};
 use crate::text;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub struct Lexer<'a> {
     text: &'a str,
     at: usize,
     whole: Span,
-    report: &'a Report,
+    report: &'a Reporter,
     clean: bool,
 }
 
@@ -62,7 +62,7 @@ pub fn needs_escape(c: char) -> bool {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str, whole: Span, report: &'a Report) -> Lexer<'a> {
+    pub fn new(text: &'a str, whole: Span, report: &'a Reporter) -> Lexer<'a> {
         Lexer { text, at: 0, whole, report, clean: true }
     }
 

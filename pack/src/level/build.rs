@@ -10,7 +10,7 @@ use super::mesh::{Face, Floor, Mesh, Tolerance, carve, point_on, weld};
 use super::outline::mitre;
 use crate::context::Cx;
 use crate::node::Node;
-use crate::report::Problem;
+use crate::reporter::Problem;
 
 /// Triangles in all of a level's floors, before flat ones are merged.
 const MAX_AUTHORED: usize = 400_000;

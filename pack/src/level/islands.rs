@@ -6,7 +6,7 @@ use super::build::{centre, show};
 use super::layout::Layout;
 use super::mesh::{Mesh, area};
 use crate::context::Cx;
-use crate::report::Problem;
+use crate::reporter::Problem;
 
 /// Smaller scraps, in square metres, are what any bake or obstacle leaves behind.
 const SMALLEST: f64 = 1.0;

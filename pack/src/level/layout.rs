@@ -9,7 +9,7 @@ use super::outline::{self, Outline};
 use crate::context::Cx;
 use crate::fields::Fields;
 use crate::node::Node;
-use crate::report::{Problem, Span};
+use crate::reporter::{Problem, Span};
 use crate::unit::{LENGTH, Quantity, flag};
 
 pub const HEIGHT: Quantity<Len> = LENGTH.within(0, 1000);

@@ -17,14 +17,14 @@ use layout::Layout;
 
 use crate::context::Cx;
 use crate::node::{Node, Value};
-use crate::report::{Problem, Span};
+use crate::reporter::{Problem, Span};
 
 /// The declarations that this module reads.
 pub const KEYWORDS: &[&str] = &["level"];
 
 /// One level for each declaration, in order of name, even for one that has faults.
 pub fn compile(cx: &Cx) -> Table<LevelId, Level> {
-    cx.book.all("level").map(|node| level(cx, node)).collect::<Vec<_>>().into()
+    cx.declarations.all("level").map(|node| level(cx, node)).collect::<Vec<_>>().into()
 }
 
 fn level(cx: &Cx, node: &Node) -> Level {

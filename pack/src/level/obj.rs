@@ -6,7 +6,7 @@ use aggro_sim::math::{Len, Vec3};
 use super::mesh::{area, triangulate};
 use crate::context::Cx;
 use crate::fields::Fields;
-use crate::report::{Problem, Span};
+use crate::reporter::{Problem, Span};
 use crate::text;
 
 /// Triangles in one file, before flat ones are merged.

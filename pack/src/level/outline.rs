@@ -7,7 +7,7 @@ use super::mesh::{Crossing, triangulate};
 use crate::context::Cx;
 use crate::fields::Fields;
 use crate::node::Node;
-use crate::report::{Problem, Span};
+use crate::reporter::{Problem, Span};
 use crate::unit::{LENGTH, OFFSET, whole};
 
 /// The thinnest that a part may be. Welding would close anything much thinner.

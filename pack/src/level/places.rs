@@ -11,7 +11,7 @@ use super::outline;
 use crate::context::Cx;
 use crate::fields::Fields;
 use crate::node::{Node, Value};
-use crate::report::{Problem, Span};
+use crate::reporter::{Problem, Span};
 use crate::unit::{ANGLE, LENGTH, OFFSET, flag, name, named, or_none, ticks};
 
 /// How far above or below the floor a point may be written.

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use aggro_sim::agent::Agent;
 use aggro_sim::brain::Effect;
-use aggro_sim::capsule::Capsule;
 use aggro_sim::controller::Intent;
 use aggro_sim::dice::Dice;
 use aggro_sim::hazard::Strike;
@@ -15,7 +15,7 @@ use aggro_sim::pack::Stage;
 use aggro_sim::player::{Player, Stats};
 use aggro_sim::route::{Route, Walker};
 use aggro_sim::tick::Tick;
-use aggro_sim::timeline::{EnemyOrder, Event, Frame, Rules, Stimulus, Timeline, Troop};
+use aggro_sim::timeline::{AgentSet, EnemyOrder, Event, Frame, Rules, Stimulus, Timeline};
 use aggro_sim::world::{MAX_WORLD_BODIES, Sighting, World};
 
 use super::{Deed, Test};
@@ -30,7 +30,7 @@ pub struct Fight<'a> {
     pub attempts: Vec<(usize, MotionId, bool)>,
     dice: Dice,
     /// The enemies that no player masters.
-    own: Troop,
+    own: AgentSet,
     seats: Vec<Seat>,
     /// What is the same for every timeline.
     shared: World,
@@ -51,7 +51,7 @@ struct Seat {
 impl<'a> Fight<'a> {
     pub fn new(test: &'a Test, stage: &'a Stage, seed: u32) -> Fight<'a> {
         let (content, level) = (stage.content(), stage.level());
-        let seat = |(id, cast): (u32, &super::CastPlayer)| {
+        let seat = |(id, cast): (u32, &super::TestPlayer)| {
             let stats = Stats { health: cast.health, ..Stats::default() };
             let player =
                 Player::new(content, PlayerId(id), cast.class, stats, level.nearest(cast.at));
@@ -67,31 +67,31 @@ impl<'a> Fight<'a> {
             events: Vec::new(),
             attempts: Vec::new(),
             dice: Dice::new(seed.into()),
-            own: Troop::new(true),
+            own: AgentSet::new(true),
             seats: (0..).zip(&test.players).map(seat).collect(),
             shared: World { gates, variables, ..World::default() },
             callers: Vec::new(),
             items: BTreeMap::new(),
         };
         for cast in &test.enemies {
-            let mut capsule = fight.capsule(cast.kind, level.nearest(cast.at), None);
+            let mut agent = fight.agent(cast.kind, level.nearest(cast.at), None);
             let toward = test.players.first().map(|player| (player.at - cast.at).heading());
-            let body = &mut capsule.body;
+            let body = &mut agent.body;
             body.facing = cast.facing.or(toward).unwrap_or_default();
             body.aim = body.aim.map(|_| body.facing);
             body.health = percent_of(body.health, cast.health).max(1);
-            fight.own.take_over(stage, capsule, fight.now, &mut Vec::new());
+            fight.own.take_over(stage, agent, fight.now, &mut Vec::new());
         }
         fight
     }
 
-    fn capsule(&mut self, kind: KindId, spot: Spot, caller: Option<EnemyId>) -> Capsule {
+    fn agent(&mut self, kind: KindId, spot: Spot, caller: Option<EnemyId>) -> Agent {
         let id = EnemyId(self.callers.len() as u32);
         self.callers.push(caller);
-        let mut capsule = Capsule::new(self.stage, id, kind, spot, self.dice.key(), self.now);
-        capsule.gates = self.shared.gates;
-        capsule.tracer.set(true);
-        capsule
+        let mut agent = Agent::new(self.stage, id, kind, spot, self.dice.key(), self.now);
+        agent.gates = self.shared.gates;
+        agent.tracer.set(true);
+        agent
     }
 
     pub fn players(&self) -> impl Iterator<Item = &Player> {
@@ -99,18 +99,18 @@ impl<'a> Fight<'a> {
     }
 
     /// Every enemy, with the seat that has it or is about to.
-    fn placed(&self) -> impl Iterator<Item = (Option<usize>, &Capsule)> {
+    fn placed(&self) -> impl Iterator<Item = (Option<usize>, &Agent)> {
         let mastered = self.seats.iter().enumerate().flat_map(|(index, seat)| {
             let arriving = seat.stimuli.iter().filter_map(|stimulus| match stimulus {
-                Stimulus::Grant(capsule) => Some(&**capsule),
+                Stimulus::Grant(agent) => Some(&**agent),
                 _ => None,
             });
-            seat.timeline.troop().granted().chain(arriving).map(move |enemy| (Some(index), enemy))
+            seat.timeline.agents().granted().chain(arriving).map(move |enemy| (Some(index), enemy))
         });
         self.own.granted().map(|enemy| (None, enemy)).chain(mastered)
     }
 
-    pub fn enemies(&self) -> impl Iterator<Item = &Capsule> {
+    pub fn enemies(&self) -> impl Iterator<Item = &Agent> {
         self.placed().map(|(_, enemy)| enemy)
     }
 
@@ -190,9 +190,9 @@ impl<'a> Fight<'a> {
         if intent.travel == Vec3::ZERO {
             intent.face = nearest.map(|at| (at - here).heading());
         }
-        let report = player.steer(&Intent { begin, ..intent }, ground, now);
-        self.attempts.extend(begin.map(|motion| (index, motion, report.action.is_some())));
-        Frame { tick: now, report, view: now - 1, applied: 0 }
+        let input = player.steer(&Intent { begin, ..intent }, ground, now);
+        self.attempts.extend(begin.map(|motion| (index, motion, input.action.is_some())));
+        Frame { tick: now, input, view: now - 1, applied: 0 }
     }
 
     fn serve(&mut self, from: Option<usize>, event: &Event, more: &mut Vec<Event>) {
@@ -202,11 +202,11 @@ impl<'a> Fight<'a> {
             others.for_each(|(_, seat)| seat.stimuli.push(stimulus.clone()));
         };
         match *event {
-            Event::Released(ref capsule) => match capsule.rightful_master(None) {
+            Event::Released(ref agent) => match agent.rightful_master(None) {
                 Some(player) => {
-                    self.seats[player.0 as usize].stimuli.push(Stimulus::Grant(capsule.clone()))
+                    self.seats[player.0 as usize].stimuli.push(Stimulus::Grant(agent.clone()))
                 }
-                None => self.own.take_over(self.stage, Capsule::clone(capsule), self.now, more),
+                None => self.own.take_over(self.stage, Agent::clone(agent), self.now, more),
             },
             Event::Committed(hazard) => {
                 let content = self.stage.content();
@@ -224,7 +224,7 @@ impl<'a> Fight<'a> {
             }
             Event::Strike(strike) => self.strike(from, strike, more),
             Event::Verdict(BodyId::Player(_), verdict) if verdict.outcome == Outcome::Parried => {
-                let elsewhere = |(seat, enemy): (_, &Capsule)| (seat != from).then_some(enemy.id);
+                let elsewhere = |(seat, enemy): (_, &Agent)| (seat != from).then_some(enemy.id);
                 let parried = self
                     .placed()
                     .filter_map(elsewhere)
@@ -240,7 +240,7 @@ impl<'a> Fight<'a> {
     fn strike(&mut self, from: Option<usize>, strike: Strike, more: &mut Vec<Event>) {
         let content = self.stage.content();
         let side = from.map(|seat| self.seats[seat].timeline.player().build(content).faction);
-        let is_struck = |(seat, enemy): &(Option<usize>, &Capsule)| {
+        let is_struck = |(seat, enemy): &(Option<usize>, &Agent)| {
             let build = &enemy.data(content).build;
             *seat != from
                 && Some(build.faction) != side
@@ -253,8 +253,7 @@ impl<'a> Fight<'a> {
     }
 
     fn order(&mut self, enemy: EnemyId, order: EnemyOrder, more: &mut Vec<Event>) {
-        let seat =
-            self.placed().find(|(_, capsule)| capsule.id == enemy).and_then(|(seat, _)| seat);
+        let seat = self.placed().find(|(_, agent)| agent.id == enemy).and_then(|(seat, _)| seat);
         match seat {
             Some(seat) => self.seats[seat].stimuli.push(Stimulus::Enemy(enemy, order)),
             None => self.own.order(self.stage, enemy, &order, more),
@@ -269,8 +268,8 @@ impl<'a> Fight<'a> {
                 let adds =
                     living.iter().filter(|other| self.callers[other.id.0 as usize] == Some(enemy));
                 if adds.count() < usize::from(cap) && living.len() < MAX_WORLD_BODIES {
-                    let capsule = self.capsule(kind, spot, Some(enemy));
-                    self.own.take_over(self.stage, capsule, self.now, more);
+                    let agent = self.agent(kind, spot, Some(enemy));
+                    self.own.take_over(self.stage, agent, self.now, more);
                 }
             }
             Effect::SetVariable { variable, value } => {

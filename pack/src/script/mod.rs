@@ -34,14 +34,14 @@ pub struct Test {
     level: Option<LevelId>,
     attack_slots: Option<u8>,
     seeds: u32,
-    enemies: Vec<CastEnemy>,
-    players: Vec<CastPlayer>,
+    enemies: Vec<TestEnemy>,
+    players: Vec<TestPlayer>,
     expectations: Vec<Expectation>,
 }
 
 /// An enemy as the test begins.
 #[derive(Clone, Debug)]
-struct CastEnemy {
+struct TestEnemy {
     name: String,
     kind: KindId,
     at: Vec3,
@@ -52,7 +52,7 @@ struct CastEnemy {
 
 /// A player, and what they do when.
 #[derive(Clone, Debug)]
-struct CastPlayer {
+struct TestPlayer {
     name: String,
     class: ClassId,
     at: Vec3,

@@ -9,7 +9,7 @@ use aggro_sim::level::Level;
 use aggro_sim::math::Vec3;
 use aggro_sim::pack::PackData;
 
-use super::{CastEnemy, CastPlayer, Cue, Deed, Expectation, Sign, Test, open_ground};
+use super::{Cue, Deed, Expectation, Sign, Test, TestEnemy, TestPlayer, open_ground};
 use crate::context::Cx;
 use crate::difficulty::Difficulty;
 use crate::fields::Fields;
@@ -17,7 +17,7 @@ use crate::limits::{
     MAX_TEST_LINES, MAX_TEST_PLAYERS, MAX_TEST_SEEDS, MAX_TEST_TICKS, MAX_TEST_WORK,
 };
 use crate::node::Node;
-use crate::report::Problem;
+use crate::reporter::Problem;
 use crate::unit::{self, ANGLE, LENGTH, Quantity, Unit, choice, named, percent, ticks, whole};
 
 const SIGNS: &[&str] = &[
@@ -27,12 +27,12 @@ const SIGNS: &[&str] = &[
 
 /// Every test that has no fault, in the order in which they were written.
 pub fn read(cx: &Cx, data: &PackData, difficulties: &[Difficulty]) -> Vec<Test> {
-    let (mut nodes, ground): (Vec<_>, _) = (cx.book.all("test").collect(), open_ground());
+    let (mut nodes, ground): (Vec<_>, _) = (cx.declarations.all("test").collect(), open_ground());
     nodes.sort_by_key(|node| node.span());
     let one = |node: &Node| {
         let level = cx.fields(node).get("difficulty", named("difficulty", &data.difficulties));
-        let book = &difficulties[usize::from(level.unwrap_or_default().0)].book;
-        test(&Cx { book, ..*cx }, data, &ground, node)
+        let declarations = &difficulties[usize::from(level.unwrap_or_default().0)].declarations;
+        test(&Cx { declarations, ..*cx }, data, &ground, node)
     };
     nodes.into_iter().filter_map(one).collect()
 }
@@ -129,16 +129,16 @@ impl<'a> Setting<'a> {
         self.lines(line, "at", |at| self.place(at)).pop()
     }
 
-    fn enemy(&self, line: &mut Fields<'a>) -> Option<CastEnemy> {
+    fn enemy(&self, line: &mut Fields<'a>) -> Option<TestEnemy> {
         let kind = line.arg("a kind of enemy", named("enemy", &self.content.kinds));
         let (at, name, facing) =
             (self.at(line), line.get("name", unit::name), line.get("facing", ANGLE));
         let health = line.get_or("health", percent(1..=100), "100");
         let name = name.or_else(|| Some(self.content.kinds[kind?].name.clone()))?;
-        Some(CastEnemy { name, kind: kind?, at: at?, facing, health })
+        Some(TestEnemy { name, kind: kind?, at: at?, facing, health })
     }
 
-    fn player(&self, line: &mut Fields<'a>) -> Option<CastPlayer> {
+    fn player(&self, line: &mut Fields<'a>) -> Option<TestPlayer> {
         let class = line.get("class", named("class", &self.content.classes)).unwrap_or_default();
         let moves: Vec<_> = self.content.classes[class]
             .moves
@@ -160,7 +160,7 @@ impl<'a> Setting<'a> {
         add("follow", &|cue| Some(Deed::Follow(cue.get_or("range", LENGTH, "1.5"))));
         let (name, at) = (line.get_or("name", unit::name, "player"), self.at(line));
         let health = line.get_or("health", percent(1..=60_000), "100");
-        Some(CastPlayer { name, class, at: at?, health, cues })
+        Some(TestPlayer { name, class, at: at?, health, cues })
     }
 
     fn expectation(&self, test: &Test, node: &'a Node) -> Option<Expectation> {

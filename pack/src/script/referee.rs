@@ -1,7 +1,7 @@
 //! Counts how often each expectation's sign shows.
 
+use aggro_sim::agent::Agent;
 use aggro_sim::brain::{Decision, Effect, Happening, NodeId, NodeKind, explain};
-use aggro_sim::capsule::Capsule;
 use aggro_sim::id::{BodyId, EnemyId, PlayerId};
 use aggro_sim::timeline::Event;
 
@@ -15,7 +15,7 @@ pub struct Referee<'a> {
 }
 
 /// What an enemy decided in the latest tick, in order.
-pub fn decisions<'e>(fight: &Fight, enemy: &'e Capsule) -> Vec<&'e Decision> {
+pub fn decisions<'e>(fight: &Fight, enemy: &'e Agent) -> Vec<&'e Decision> {
     let all = enemy.tracer.get().into_iter().flat_map(|trace| trace.decisions().rev());
     // A blow that lands between two ticks is stamped with the later one.
     let recent = all.take_while(|decision| decision.tick >= fight.now);
@@ -74,7 +74,7 @@ fn subject(event: &Event, sign: &Sign) -> Option<EnemyId> {
     }
 }
 
-fn beginnings(fight: &Fight, enemy: &Capsule, sign: &Sign) -> usize {
+fn beginnings(fight: &Fight, enemy: &Agent, sign: &Sign) -> usize {
     let content = fight.stage.content();
     match sign {
         Sign::Node(wanted) => {
@@ -103,7 +103,7 @@ fn beginnings(fight: &Fight, enemy: &Capsule, sign: &Sign) -> usize {
     }
 }
 
-fn stands(fight: &Fight, enemy: &Capsule, sign: &Sign) -> bool {
+fn stands(fight: &Fight, enemy: &Agent, sign: &Sign) -> bool {
     let gap =
         || fight.players().map(|player| player.position().distance(enemy.body.position())).min();
     match sign {

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use aggro_sim::agent::Agent;
 use aggro_sim::brain::{Effect, Happening, NodeId, Number, explain};
-use aggro_sim::capsule::Capsule;
 use aggro_sim::id::{BodyId, EnemyId};
 use aggro_sim::timeline::Event;
 
@@ -22,7 +22,7 @@ pub struct Story<'a> {
     targets: BTreeMap<EnemyId, BodyId>,
     names: BTreeMap<EnemyId, String>,
     /// How each enemy stood when it was last seen.
-    standing: BTreeMap<EnemyId, Capsule>,
+    standing: BTreeMap<EnemyId, Agent>,
 }
 
 impl<'a> Story<'a> {
@@ -91,7 +91,7 @@ impl<'a> Story<'a> {
         }
     }
 
-    fn follow_enemy(&mut self, fight: &Fight, enemy: &Capsule) {
+    fn follow_enemy(&mut self, fight: &Fight, enemy: &Agent) {
         let (content, who) = (fight.stage.content(), BodyId::Enemy(enemy.id));
         let before = match enemy.focus.target {
             Some(target) => self.targets.insert(enemy.id, target),

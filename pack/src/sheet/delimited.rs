@@ -6,11 +6,11 @@ use super::numbers::Separators;
 use super::{Cell, Grid, HEADER_DEPTH, tidy};
 use crate::limits::{MAX_COLUMNS, MAX_ROWS};
 use crate::node::Value;
-use crate::report::{Problem, Report, Span};
+use crate::reporter::{Problem, Reporter, Span};
 
 /// Reads `text` with whichever separator gives the best `score`, which is that of its header.
 pub fn read<S: Ord>(
-    report: &Report,
+    report: &Reporter,
     path: &str,
     text: &str,
     score: impl Fn(&Grid) -> S,

@@ -8,7 +8,7 @@ use self::numbers::Separators;
 use crate::context::Cx;
 use crate::limits::MAX_SHEET_BYTES;
 use crate::node::{Node, Value};
-use crate::report::{Problem, Report, nearest};
+use crate::reporter::{Problem, Reporter, nearest};
 use crate::text;
 
 /// Rows, not counting empty ones, within which the header must come.
@@ -64,7 +64,7 @@ pub fn read(cx: &Cx, file: &Value, tab: Option<&Value>, columns: &Columns) -> Op
 /// Reports a header that is nearly one of `known`, and gives that one. Passing it over as a note
 /// would silently drop its column.
 pub fn misspelt<'k>(
-    report: &Report,
+    report: &Reporter,
     cell: &Value,
     name: &str,
     known: &[&'k str],

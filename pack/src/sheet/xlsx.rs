@@ -12,7 +12,7 @@ use super::numbers::Separators;
 use super::{Cell, Grid, tidy};
 use crate::limits::{MAX_COLUMNS, MAX_ROWS, MAX_SHEET_BYTES, MAX_TABS};
 use crate::node::Value;
-use crate::report::{Problem, Report};
+use crate::reporter::{Problem, Reporter};
 
 /// Elements within elements. A workbook needs about ten.
 const MAX_XML_DEPTH: usize = 64;
@@ -28,18 +28,20 @@ enum Format {
 }
 
 /// The tab that `tab` names, or else every visible one.
-pub fn read(report: &Report, path: &str, bytes: &[u8], tab: Option<&Value>) -> Option<Vec<Grid>> {
+pub fn read(report: &Reporter, path: &str, bytes: &[u8], tab: Option<&Value>) -> Option<Vec<Grid>> {
     let read = || {
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-        let mut book = Workbook {
+        let mut declarations = Workbook {
             archive,
             strings: Vec::new(),
             formats: Vec::new(),
             room: 2 * MAX_SHEET_BYTES,
         };
-        let parts = book.tabs(tab.map(|name| name.text.as_str()))?;
-        book.load_strings_and_formats()?;
-        let one = |(name, part): (String, String)| Ok(grid(report, path, name, book.cells(&part)?));
+        let parts = declarations.tabs(tab.map(|name| name.text.as_str()))?;
+        declarations.load_strings_and_formats()?;
+        let one = |(name, part): (String, String)| {
+            Ok(grid(report, path, name, declarations.cells(&part)?))
+        };
         parts.into_iter().map(one).collect::<Result<Vec<_>, Problem>>()
     };
     read().map_err(|problem| report.file_error(path, problem)).ok()
@@ -119,17 +121,17 @@ impl Workbook<'_> {
 
     /// The name and part of each tab to be read.
     fn tabs(&mut self, wanted: Option<&str>) -> Result<Vec<(String, String)>, Problem> {
-        let (book, links) =
+        let (declarations, links) =
             (self.needed_part("xl/workbook.xml")?, self.needed_part("xl/_rels/workbook.xml.rels")?);
-        let (book, links) = (parse(&book)?, parse(&links)?);
+        let (declarations, links) = (parse(&declarations)?, parse(&links)?);
         let name = |tab: Xml| tidy(tab.attribute("name").unwrap_or(""));
         let is_chosen = |tab: &Xml| match wanted {
             Some(wanted) => name(*tab).to_lowercase() == tidy(wanted).to_lowercase(),
             None => tab.attribute("state").is_none_or(|state| state == "visible"),
         };
-        let chosen: Vec<_> = all(book.root(), "sheet").filter(is_chosen).collect();
+        let chosen: Vec<_> = all(declarations.root(), "sheet").filter(is_chosen).collect();
         if chosen.is_empty() {
-            let names: Vec<_> = all(book.root(), "sheet").map(name).collect();
+            let names: Vec<_> = all(declarations.root(), "sheet").map(name).collect();
             return Err(Problem::unknown(
                 "tab",
                 wanted.unwrap_or(""),
@@ -299,7 +301,7 @@ fn format_of(code: &str) -> Format {
 }
 
 /// Lays the cells out as text, a row to a line, so that a diagnostic can show its row.
-fn grid(report: &Report, path: &str, tab: String, cells: Cells) -> Grid {
+fn grid(report: &Reporter, path: &str, tab: String, cells: Cells) -> Grid {
     let width = cells.keys().map(|(_, column)| column + 1).max().unwrap_or(0);
     let (mut text, mut pen, mut ranges) = (String::new(), (0, 0), Vec::new());
     for (&(row, column), cell) in &cells {

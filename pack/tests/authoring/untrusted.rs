@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use aggro_sim::capsule::Capsule;
+use aggro_sim::agent::Agent;
 use aggro_sim::controller::Intent;
 use aggro_sim::dice::Dice;
 use aggro_sim::id::{ClassId, EnemyId, PlayerId};
@@ -42,15 +42,15 @@ fn play(pack: Pack) {
         Timeline::new(&stage, Rules { corrects: true, judges: true }, player, Tick(1));
     let grant = |(id, spawn): (u32, &aggro_sim::content::Spawn)| {
         let spot = level.nearest(spawn.at);
-        let mut capsule = Capsule::new(&stage, EnemyId(id), spawn.kind, spot, 1, Tick(0));
-        capsule.body.force(content.motions.find("seize"), Tick(1));
-        Stimulus::Grant(Box::new(capsule))
+        let mut agent = Agent::new(&stage, EnemyId(id), spawn.kind, spot, 1, Tick(0));
+        agent.body.force(content.motions.find("seize"), Tick(1));
+        Stimulus::Grant(Box::new(agent))
     };
     let mut stimuli: Vec<_> = (0..).zip(&stage.encounter().spawns).map(grant).collect();
     for tick in (1..80).map(Tick) {
         let intent = Intent { travel: Vec3::ground(0, 1), begin, ..Intent::default() };
-        let report = timeline.player().steer(&intent, timeline.ground(&stage), tick);
-        let frame = Frame { tick, report, view: tick, applied: 0 };
+        let input = timeline.player().steer(&intent, timeline.ground(&stage), tick);
+        let frame = Frame { tick, input, view: tick, applied: 0 };
         timeline.step(&stage, &frame, &std::mem::take(&mut stimuli), &mut Vec::new());
     }
 }

@@ -89,6 +89,6 @@ fn exploding_while_alive_is_one_death() {
     let mut rig = after("explode remove-after=30", "", 1);
     assert!(!rig.it().body.is_alive());
     assert_ne!(rig.run(20).it().body.position(), Vec3::ZERO);
-    assert!(rig.run(10).troop.get(IT).is_none());
+    assert!(rig.run(10).agents.get(IT).is_none());
     assert_eq!(rig.events.iter().filter(|event| matches!(event, Event::Died(_))).count(), 1);
 }

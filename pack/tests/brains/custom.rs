@@ -57,7 +57,7 @@ fn text() -> String {
 }
 
 #[test]
-fn a_custom_action_keeps_its_state_in_the_capsule() {
+fn a_custom_action_keeps_its_state_in_the_agent() {
     let registry = Registry::default().action::<Count<1>>().condition::<Early>();
     let mut rig = Rig::on(stage(&Sources::sketch(&text()), &registry, None, None));
     rig.spawn("it", Default::default(), 1);

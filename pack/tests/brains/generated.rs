@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use aggro_pack::{Sources, check};
+use aggro_sim::agent::Agent;
 use aggro_sim::brain::*;
-use aggro_sim::capsule::Capsule;
 use aggro_sim::codec;
 use aggro_sim::dice::Dice;
 use aggro_sim::math::{Len, Vec3};
 use aggro_sim::pack::{Pack, Stage};
-use aggro_sim::timeline::{EnemyOrder, Event, Troop};
+use aggro_sim::timeline::{AgentSet, EnemyOrder, Event};
 
 use crate::rig::{IT, KIT, Rig, metres};
 
@@ -251,14 +251,14 @@ fn written(seed: u64) -> Option<(Stage, String)> {
 
 /// One tick in which players come, go and strike, and the room answers claims.
 fn disturb(rig: &mut Rig, dice: &mut Dice) {
-    let (player, alive) = (dice.below(3), rig.troop.get(IT).is_some());
+    let (player, alive) = (dice.below(3), rig.agents.get(IT).is_some());
     match dice.below(120) {
         0..6 => rig.put(player, dice.in_disc(Len::metres(12))),
         6 => rig.remove(player),
         7..10 if alive => rig.swing(),
         10..14 => rig.hit(player, 1),
         14 if dice.below(3) == 0 => rig.hit(player, 80),
-        15 => rig.troop.world.variables = vec![Number::whole(player as i32)],
+        15 => rig.agents.world.variables = vec![Number::whole(player as i32)],
         _ => {}
     }
     let claim = |event: &Event| {
@@ -297,10 +297,9 @@ fn an_accepted_brain_exits_each_action_once_and_survives_serialising_on_every_ti
             disturb(&mut plain, &mut dice[0]);
             disturb(&mut restored, &mut dice[1]);
             plain.tamper(|_| {});
-            let Some(it) = plain.troop.get(IT) else { break };
-            restored.tamper(|capsule| {
-                *capsule = codec::decode::<_, 8192>(&codec::encode(capsule)).unwrap()
-            });
+            let Some(it) = plain.agents.get(IT) else { break };
+            restored
+                .tamper(|agent| *agent = codec::decode::<_, 8192>(&codec::encode(agent)).unwrap());
             assert!(
                 it == restored.it() && it.fits(&stage),
                 "seed {seed}, tick {}\n{text}",
@@ -352,28 +351,27 @@ fn a_damaged_brain_is_refused_or_runs_without_a_fault() {
             let Ok(pack) = pack else { continue };
             let mut rig = rig(&Stage::new(Arc::new(pack), None, None).unwrap(), seed);
             (0..80).for_each(|_| disturb(&mut rig, &mut dice));
-            rig.troop.granted().for_each(|it| _ = explain(it, &rig.stage).render(&rig.stage));
+            rig.agents.granted().for_each(|it| _ = explain(it, &rig.stage).render(&rig.stage));
         }
     }
     assert!(verdicts.iter().all(|count| *count > 200), "{verdicts:?}");
 }
 
 #[test]
-fn a_damaged_capsule_is_refused_or_runs_without_a_fault() {
+fn a_damaged_agent_is_refused_or_runs_without_a_fault() {
     let mut verdicts = [0, 0];
     for (seed, (stage, _)) in seeds(30).filter_map(|seed| Some((seed, written(seed)?))) {
         let (mut rig, mut dice) = (rig(&stage, seed), Dice::new(seed));
         for _ in 0..300 {
             disturb(&mut rig, &mut dice);
-            let Some(it) = rig.troop.get(IT) else { break };
-            let capsule =
-                codec::decode::<Capsule, 8192>(&damaged(&codec::encode(it), 0, &mut dice));
-            let capsule = capsule.ok().filter(|capsule| capsule.fits(&stage));
-            verdicts[usize::from(capsule.is_some())] += 1;
-            let Some(capsule) = capsule else { continue };
-            let (mut troop, from) = (Troop::new(false), capsule.tick);
-            troop.world = rig.troop.world.clone();
-            troop.take_over(&stage, capsule, from + 20, &mut Vec::new());
+            let Some(it) = rig.agents.get(IT) else { break };
+            let agent = codec::decode::<Agent, 8192>(&damaged(&codec::encode(it), 0, &mut dice));
+            let agent = agent.ok().filter(|agent| agent.fits(&stage));
+            verdicts[usize::from(agent.is_some())] += 1;
+            let Some(agent) = agent else { continue };
+            let (mut agents, from) = (AgentSet::new(false), agent.tick);
+            agents.world = rig.agents.world.clone();
+            agents.take_over(&stage, agent, from + 20, &mut Vec::new());
         }
     }
     assert!(verdicts.iter().all(|count| *count > 200), "{verdicts:?}");

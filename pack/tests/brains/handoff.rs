@@ -1,11 +1,11 @@
 //! Brains as they move from the server's timeline to a master's.
 
 use aggro_pack::Sources;
+use aggro_sim::agent::Agent;
 use aggro_sim::brain::Registry;
-use aggro_sim::capsule::Capsule;
 use aggro_sim::id::{ClassId, PlayerId};
 use aggro_sim::math::Vec3;
-use aggro_sim::player::{Player, Report};
+use aggro_sim::player::{Player, PlayerInput};
 use aggro_sim::timeline::{Event, Frame, Rules, Stimulus, Timeline};
 
 use crate::rig::{KIT, Rig, metres, stage};
@@ -14,16 +14,16 @@ use crate::rig::{KIT, Rig, metres, stage};
 const LAG: u32 = 40;
 
 /// The enemy as the server's timeline releases it to a player who stands near, if it does.
-fn released(sources: &Sources, kind: &str) -> (Rig, Option<Capsule>) {
+fn released(sources: &Sources, kind: &str) -> (Rig, Option<Agent>) {
     let mut rig = Rig::on(stage(sources, &Registry::default(), None, None));
-    rig.troop = aggro_sim::timeline::Troop::new(true);
+    rig.agents = aggro_sim::timeline::AgentSet::new(true);
     rig.spawn(kind, Vec3::ZERO, 1);
     rig.put(0, metres(0.0, 2.0));
     for _ in 0..60 {
         rig.run(1);
-        rig.troop.release(&rig.stage, |_| true, &mut rig.events);
-        if let Some(Event::Released(capsule)) = rig.events.last().cloned() {
-            return (rig, Some(*capsule));
+        rig.agents.release(&rig.stage, |_| true, &mut rig.events);
+        if let Some(Event::Released(agent)) = rig.events.last().cloned() {
+            return (rig, Some(*agent));
         }
     }
     (rig, None)
@@ -32,8 +32,8 @@ fn released(sources: &Sources, kind: &str) -> (Rig, Option<Capsule>) {
 /// The mirror's events before the grant is applied, and from then on. The mirror runs the enemy
 /// from its release, and the client must come to the same state when it catches up.
 fn handed_over(sources: &Sources, kind: &str) -> (Vec<Event>, Vec<Event>) {
-    let (Rig { stage, now, .. }, capsule) = released(sources, kind);
-    let (capsule, position) = (capsule.expect(kind), metres(0.0, 2.0));
+    let (Rig { stage, now, .. }, agent) = released(sources, kind);
+    let (agent, position) = (agent.expect(kind), metres(0.0, 2.0));
     let player = Player::new(
         stage.content(),
         PlayerId(0),
@@ -43,11 +43,14 @@ fn handed_over(sources: &Sources, kind: &str) -> (Vec<Event>, Vec<Event>) {
     );
     let mut client = Timeline::new(&stage, Rules { corrects: true, judges: true }, player, now + 1);
     let (mut mirror, mut events) = (client.clone(), [Vec::new(), Vec::new()]);
-    mirror.adopt(&stage, capsule.clone(), &mut events[0]);
-    let grant = Stimulus::Grant(capsule.into());
+    mirror.adopt(&stage, agent.clone(), &mut events[0]);
+    let grant = Stimulus::Grant(agent.into());
     for tick in now.until(now + 400) {
-        let frame =
-            Frame { tick, report: Report { position, ..Report::default() }, ..Frame::default() };
+        let frame = Frame {
+            tick,
+            input: PlayerInput { position, ..PlayerInput::default() },
+            ..Frame::default()
+        };
         let stimuli = (tick == now + LAG).then_some(&grant);
         client.step(&stage, &frame, stimuli, &mut Vec::new());
         mirror.step(&stage, &frame, stimuli, &mut events[usize::from(tick >= now + LAG)]);
@@ -88,8 +91,8 @@ fn a_delegation_hands_over_mastership_unless_that_is_turned_off() {
             brain main {{ pick nearest-player {{ delegate fight {setting} }} }}
             subtree fight {{ attack swing }}"
         );
-        let (rig, capsule) = released(&sketch(&text), "free");
-        assert_eq!(capsule.is_some(), leaves, "{setting}");
+        let (rig, agent) = released(&sketch(&text), "free");
+        assert_eq!(agent.is_some(), leaves, "{setting}");
         assert_eq!(rig.begun.is_empty(), leaves, "one that is leaving begins no attack");
     }
 }

@@ -108,8 +108,8 @@ fn the_tank_explodes_once_from_any_state_and_is_removed_after_a_second() {
         let facing = rig.it().body.facing;
         assert!(rig.run(30).it().lift() > Len::metres(1));
         assert_ne!(rig.it().body.facing, facing);
-        assert!(rig.run(30).troop.get(IT).is_some());
-        assert!(rig.run(1).troop.get(IT).is_none());
+        assert!(rig.run(30).agents.get(IT).is_some());
+        assert!(rig.run(1).agents.get(IT).is_none());
         let exploded = |it: &&(_, Effect)| matches!(it.1, Effect::Exploded { .. });
         assert_eq!(rig.effects().iter().filter(exploded).count(), 1);
     }

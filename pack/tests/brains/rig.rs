@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use aggro_pack::{Sources, check};
+use aggro_sim::agent::Agent;
 use aggro_sim::brain::{Effect, Ending, Happening, NodeKind, Number, Registry, explain};
-use aggro_sim::capsule::Capsule;
 use aggro_sim::hit::{Attack, Blow, Part};
 use aggro_sim::id::{BodyId, EnemyId, PlayerId};
 use aggro_sim::math::{Len, Vec3};
 use aggro_sim::pack::Stage;
 use aggro_sim::senses::SwingBegun;
 use aggro_sim::tick::Tick;
-use aggro_sim::timeline::{EnemyOrder, Event, Troop};
+use aggro_sim::timeline::{AgentSet, EnemyOrder, Event};
 use aggro_sim::world::Sighting;
 
 /// The first enemy spawned.
@@ -45,7 +45,7 @@ pub fn metres(x: f64, z: f64) -> Vec3 {
 
 pub struct Rig {
     pub stage: Stage,
-    pub troop: Troop,
+    pub agents: AgentSet,
     pub now: Tick,
     pub events: Vec<Event>,
     /// Each action that [`IT`] began, by its name, with the tick.
@@ -74,33 +74,33 @@ impl Rig {
 
     pub fn on(stage: Stage) -> Rig {
         let (events, begun, ended) = Default::default();
-        Rig { stage, troop: Troop::new(false), now: Tick(0), events, begun, ended, spawned: 0 }
+        Rig { stage, agents: AgentSet::new(false), now: Tick(0), events, begun, ended, spawned: 0 }
     }
 
     pub fn spawn(&mut self, kind: &str, at: Vec3, seed: u64) -> EnemyId {
         let (id, kind) = (EnemyId(self.spawned), self.stage.content().kinds.find(kind).unwrap());
-        let mut capsule =
-            Capsule::new(&self.stage, id, kind, self.stage.level().nearest(at), seed, self.now);
-        capsule.tracer.set(id == IT);
-        self.troop.take_over(&self.stage, capsule, self.now, &mut self.events);
+        let mut agent =
+            Agent::new(&self.stage, id, kind, self.stage.level().nearest(at), seed, self.now);
+        agent.tracer.set(id == IT);
+        self.agents.take_over(&self.stage, agent, self.now, &mut self.events);
         self.spawned += 1;
         id
     }
 
-    pub fn it(&self) -> &Capsule {
-        self.troop.get(IT).unwrap()
+    pub fn it(&self) -> &Agent {
+        self.agents.get(IT).unwrap()
     }
 
-    /// Changes the first enemy's capsule in a way that no input could.
-    pub fn tamper(&mut self, change: impl FnOnce(&mut Capsule)) {
-        let (mut change, world) = (Some(change), self.troop.world.clone());
-        for mut capsule in std::mem::replace(&mut self.troop, Troop::new(false)).disband() {
-            if let Some(change) = change.take_if(|_| capsule.id == IT) {
-                change(&mut capsule);
+    /// Changes the first enemy's agent in a way that no input could.
+    pub fn tamper(&mut self, change: impl FnOnce(&mut Agent)) {
+        let (mut change, world) = (Some(change), self.agents.world.clone());
+        for mut agent in std::mem::replace(&mut self.agents, AgentSet::new(false)).into_agents() {
+            if let Some(change) = change.take_if(|_| agent.id == IT) {
+                change(&mut agent);
             }
-            self.troop.take_over(&self.stage, capsule, self.now, &mut self.events);
+            self.agents.take_over(&self.stage, agent, self.now, &mut self.events);
         }
-        self.troop.world = world;
+        self.agents.world = world;
     }
 
     pub fn put(&mut self, player: u32, at: Vec3) {
@@ -111,11 +111,11 @@ impl Rig {
         );
         let body =
             Sighting { id, faction, position: at.into(), health: 100, on_ground: true, kind: None };
-        self.troop.world.bodies.push(body);
+        self.agents.world.bodies.push(body);
     }
 
     pub fn remove(&mut self, player: u32) {
-        self.troop.world.bodies.retain(|body| body.id != BodyId::Player(PlayerId(player)));
+        self.agents.world.bodies.retain(|body| body.id != BodyId::Player(PlayerId(player)));
     }
 
     pub fn target(&self) -> Option<u32> {
@@ -127,7 +127,7 @@ impl Rig {
         let motion = self.stage.content().motions.find("knight-strike").unwrap();
         let position = (self.it().body.position() - metres(0.0, 1.5)).into();
         let swing = SwingBegun { by: PlayerId(0), motion, position, facing: Default::default() };
-        self.troop.notice_swing(&self.stage, swing);
+        self.agents.notice_swing(&self.stage, swing);
     }
 
     /// A player hits the first enemy with the hit that deals this much.
@@ -150,20 +150,20 @@ impl Rig {
     }
 
     pub fn order(&mut self, enemy: EnemyId, order: EnemyOrder) {
-        self.troop.order(&self.stage, enemy, &order, &mut self.events);
+        self.agents.order(&self.stage, enemy, &order, &mut self.events);
     }
 
     pub fn run(&mut self, ticks: u32) -> &mut Rig {
         for _ in 0..ticks {
             self.now = self.now + 1;
-            self.troop.step(&self.stage, self.now, &mut self.events);
+            self.agents.step(&self.stage, self.now, &mut self.events);
             self.read_trace();
         }
         self
     }
 
     fn read_trace(&mut self) {
-        let Some(it) = self.troop.get(IT) else { return };
+        let Some(it) = self.agents.get(IT) else { return };
         let (content, brain) = (self.stage.content(), it.brain_data(self.stage.content()));
         let Some(trace) = it.tracer.get() else { return };
         let latest = trace.decisions().rev().take_while(|it| it.tick == self.now);

@@ -43,7 +43,7 @@ fn an_item_takes_effect_only_once_the_room_grants_it() {
         rig.tamper(|it| it.body.health = 10);
         let (item, ticket) = until_claim(&mut rig);
         assert_eq!((item, rig.run(30).it().body.health), (rock(&rig), 10));
-        rig.troop.world.taken.push(item);
+        rig.agents.world.taken.push(item);
         answer(&mut rig, ticket, granted);
         assert_eq!(rig.run(30).it().body.health, if granted { 40 } else { 10 });
         assert_eq!(rig.effects(), granted.then_some((IT, Effect::Consumed(item))).as_slice());
@@ -67,7 +67,7 @@ fn an_interrupted_throw_leaves_it_holding_nothing() {
     answer(&mut rig, ticket, true);
     assert_eq!(rig.run(1).it().brain.holding(), None, "the old ticket's answer is ignored");
     answer(&mut rig, again, true);
-    rig.troop.world.taken.push(item);
+    rig.agents.world.taken.push(item);
     rig.run(90);
     assert_eq!(rig.events.iter().filter(|event| matches!(event, Event::Committed(_))).count(), 1);
     assert_eq!((rig.effects(), rig.ended[1].2), (vec![(IT, Effect::Consumed(item))], Ending::Done));
@@ -84,7 +84,7 @@ fn a_claim_with_no_answer_is_dropped() {
 fn a_taken_item_is_given_up_on_the_way() {
     let mut rig = Rig::with("pick nearest-item rock { fetch }", YARD);
     let item = rock(&rig);
-    rig.run(3).troop.world.taken.push(item);
+    rig.run(3).agents.world.taken.push(item);
     assert_eq!(rig.run(60).ended, [(4, "fetch".into(), Ending::Failed)]);
 }
 
@@ -121,14 +121,14 @@ fn a_room_variable_changes_only_when_the_room_says() {
     let added = Effect::AddToVariable { variable: RoomVariableId(0), amount: Number::whole(2) };
     assert_eq!(rig.run(4).effects(), [(IT, added)]);
     assert_eq!(rig.variable("alarm"), Number::whole(4));
-    rig.troop.world.variables = vec![Number::whole(6)];
+    rig.agents.world.variables = vec![Number::whole(6)];
     assert_eq!(rig.run(1).doing(), "alert idle");
 }
 
 #[test]
 fn an_enemy_with_no_way_there_reports_it_once() {
     let mut rig = Rig::with("if has-target { chase }", YARD);
-    rig.troop.world.gates = rig.troop.world.gates.with(GateId(0), true);
+    rig.agents.world.gates = rig.agents.world.gates.with(GateId(0), true);
     rig.put(0, metres(0.0, 15.0));
     assert!(matches!(rig.run(500).effects()[..], [(IT, Effect::GaveUp(_))]));
 }
@@ -139,7 +139,7 @@ fn attack_slots_limit_how_many_attack_at_once() {
     let mut rig = Rig::with("if has-target { first { attack swing; strafe for=10 } }", more);
     (1..6).for_each(|at| _ = rig.spawn("it", metres(f64::from(at), 0.0), 1));
     rig.put(0, metres(0.0, 2.0));
-    let attacking =
-        (0..300).map(|_| rig.run(1).troop.granted().filter(|it| it.body.playing.is_some()).count());
+    let attacking = (0..300)
+        .map(|_| rig.run(1).agents.granted().filter(|it| it.body.playing.is_some()).count());
     assert_eq!(attacking.max(), Some(2));
 }

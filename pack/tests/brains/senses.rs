@@ -149,7 +149,7 @@ fn only_a_swing_that_could_reach_is_an_incoming_attack() {
         let motion = rig.stage.content().motions.find("knight-strike").unwrap();
         let (position, facing) = (metres(0.0, from).into(), Angle::degrees(facing));
         let swing = aggro_sim::senses::SwingBegun { by: PlayerId(7), motion, position, facing };
-        rig.troop.notice_swing(&rig.stage, swing);
+        rig.agents.notice_swing(&rig.stage, swing);
         rig.run(1);
         assert_eq!(rig.it().senses.incoming(rig.now).is_some(), expected);
         rig.run(20);
@@ -164,7 +164,7 @@ fn an_enemy_targets_other_factions_and_never_its_own() {
     let friend = rig.spawn("friend", metres(0.0, 12.0), 3);
     rig.put(0, metres(0.0, 25.0));
     assert_eq!(rig.run(90).it().focus.target, Some(BodyId::Enemy(friend)));
-    let friend = rig.troop.get(friend).unwrap();
+    let friend = rig.agents.get(friend).unwrap();
     assert!(matches!(friend.focus.target, Some(BodyId::Enemy(_))));
     assert!(friend.body.position().within(rig.it().body.position(), Len::metres(2)));
     assert_eq!(rig.it().rightful_master(Some(PlayerId(0))), None);

@@ -22,7 +22,7 @@ fn three_quarters_of_the_horde_move_on_every_tick() {
         (0..spawn.count)
             .for_each(|_| _ = rig.spawn(&kind, spawn.at + dice.in_disc(spawn.radius), dice.key()));
     }
-    let places = |rig: &Rig| rig.troop.granted().map(|it| it.body.position()).collect::<Vec<_>>();
+    let places = |rig: &Rig| rig.agents.granted().map(|it| it.body.position()).collect::<Vec<_>>();
     let moving = (0..1800).map(|_| {
         let before = places(&rig);
         before.iter().zip(places(rig.run(1))).filter(|(from, to)| **from != *to).count()

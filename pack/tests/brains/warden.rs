@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
+use aggro_sim::agent::Agent;
 use aggro_sim::brain::{Effect, Registry};
-use aggro_sim::capsule::Capsule;
 use aggro_sim::controller::Intent;
 use aggro_sim::hazard::Hazard;
 use aggro_sim::hit::{Attack, Blow, Outcome, Part};
@@ -37,11 +37,11 @@ impl Duel {
         let timeline =
             Timeline::new(&STAGE, Rules { corrects: true, judges: true }, player, Tick(1));
         let kind = content.kinds.find("warden").unwrap();
-        let mut capsule = Capsule::new(&STAGE, WARDEN, kind, level.nearest(warden), seed, Tick(0));
-        capsule.focus.target = Some(ME);
-        capsule.body.facing = (timeline.player().position() - warden).heading();
+        let mut agent = Agent::new(&STAGE, WARDEN, kind, level.nearest(warden), seed, Tick(0));
+        agent.focus.target = Some(ME);
+        agent.body.facing = (timeline.player().position() - warden).heading();
         let mut duel = Duel { timeline, events: Vec::new(), lift: Len::ZERO };
-        duel.step(Intent::default(), &[Stimulus::Grant(Box::new(capsule))]);
+        duel.step(Intent::default(), &[Stimulus::Grant(Box::new(agent))]);
         duel
     }
 
@@ -59,15 +59,15 @@ impl Duel {
         let (player, tick) = (self.timeline.player(), self.timeline.tick() + 1);
         let face = self
             .timeline
-            .troop()
+            .agents()
             .get(WARDEN)
             .map(|it| (it.body.position() - player.position()).heading());
-        let mut report =
+        let mut input =
             player.steer(&Intent { face, ..intent }, self.timeline.ground(&STAGE), tick);
-        report.position.y += self.lift;
+        input.position.y += self.lift;
         self.timeline.step(
             &STAGE,
-            &Frame { tick, report, ..Frame::default() },
+            &Frame { tick, input, ..Frame::default() },
             stimuli,
             &mut self.events,
         );
@@ -105,8 +105,8 @@ impl Duel {
         self
     }
 
-    fn warden(&self) -> &Capsule {
-        self.timeline.troop().get(WARDEN).unwrap()
+    fn warden(&self) -> &Agent {
+        self.timeline.agents().get(WARDEN).unwrap()
     }
 
     fn me(&self) -> &Player {

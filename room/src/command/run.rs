@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use aggro_protocol::control::Farewell;
+use aggro_protocol::control::CloseReason;
 use aggro_sim::id::{EnemyId, Id, Named, Table};
 use aggro_sim::level::Spot;
 use aggro_sim::math::Len;
@@ -112,7 +112,7 @@ impl Room {
                         format!("at most {MAX_REASON_BYTES} bytes, and no control characters");
                     return Err(Invalid.of("reason", format!("it has {limit}")));
                 }
-                let farewell = Farewell::Kicked(reason.clone());
+                let farewell = CloseReason::Kicked(reason.clone());
                 self.remove(self.seat_called(player)?, Departure::Kicked, Some(farewell));
             }
             Command::Start if self.progress() != Progress::Waiting => {

@@ -185,7 +185,7 @@ impl Room {
         match body {
             BodyId::Player(player) => self.await_respawn(player),
             BodyId::Enemy(enemy) => {
-                self.director.roster.mourn(enemy);
+                self.director.roster.note_death(enemy);
                 self.release_items_of(enemy);
             }
         }
@@ -196,11 +196,11 @@ impl Room {
         let mut news = Vec::new();
         news.extend((self.director.beats > 0).then_some(News::Started));
         news.extend((self.wave() > 0).then_some(News::Wave(self.wave())));
-        for capsule in self.director.roster.living().filter_map(|enemy| self.capsule(enemy)) {
-            let phases = &capsule.brain_data(self.stage.content()).phases;
-            let phase = Some(usize::from(capsule.brain.phase())).filter(|phase| *phase > 0);
+        for agent in self.director.roster.living().filter_map(|enemy| self.agent(enemy)) {
+            let phases = &agent.brain_data(self.stage.content()).phases;
+            let phase = Some(usize::from(agent.brain.phase())).filter(|phase| *phase > 0);
             let phase = phase.and_then(|phase| phases.get(phase));
-            news.extend(phase.map(|phase| News::Phase(capsule.id, phase.name.clone())));
+            news.extend(phase.map(|phase| News::Phase(agent.id, phase.name.clone())));
         }
         let won = |ending| if ending == Progress::Won { News::Won } else { News::Wiped };
         news.extend(self.director.ending.map(won));

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aggro_sim::capsule::Capsule;
+use aggro_sim::agent::Agent;
 use aggro_sim::content::Spawn;
 use aggro_sim::id::{EnemyId, KindId};
 use aggro_sim::level::Spot;
@@ -69,7 +69,7 @@ impl Roster {
         self.members.iter().filter(|(_, member)| member.is_alive).map(|(enemy, _)| *enemy)
     }
 
-    pub fn mourn(&mut self, enemy: EnemyId) {
+    pub fn note_death(&mut self, enemy: EnemyId) {
         if let Some(member) = self.members.get_mut(&enemy) {
             member.is_alive = false;
             self.slain.insert(member.kind);
@@ -183,16 +183,16 @@ impl Room {
     pub(crate) fn spawn(&mut self, kind: KindId, spot: Spot, origin: Origin) -> EnemyId {
         let (enemy, is_foe) = (EnemyId(self.next_enemy), self.is_foe(kind));
         self.next_enemy += 1;
-        let mut capsule = Capsule::new(&self.stage, enemy, kind, spot, self.dice.key(), self.tick);
+        let mut agent = Agent::new(&self.stage, enemy, kind, spot, self.dice.key(), self.tick);
         if is_foe {
             let (health, damage) = self.scale();
-            capsule.scale(health, damage, self.stage.content());
+            agent.scale(health, damage, self.stage.content());
         }
         self.director.roster.members.insert(enemy, Member { origin, kind, is_foe, is_alive: true });
         let by = if let Origin::Add(caller) = origin { Some(caller) } else { None };
         let kind = self.stage.content().kinds[kind].name.clone();
         self.feed.push(self.tick, Happening::Spawned { enemy, kind, by });
-        self.enlist(capsule);
+        self.enlist(agent);
         enemy
     }
 

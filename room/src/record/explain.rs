@@ -80,16 +80,16 @@ impl<R: Read> Replay<R> {
     /// Plays on until `enemy` has lived `tick`, tracing its brain.
     pub fn explain(&mut self, enemy: EnemyId, tick: Tick) -> Result<Explained, ExplainError> {
         let (mut history, mut cursor) = (Vec::new(), 0);
-        let capsule = loop {
+        let agent = loop {
             self.room_mut().trace(enemy, true);
             let room = self.room();
             let new = room.feed.after(cursor).into_iter().flatten();
             history.extend(new.filter(|event| concerns(event, enemy)).cloned());
             history.drain(..history.len().saturating_sub(MAX_HISTORY));
             cursor = room.feed.last();
-            match room.capsule(enemy) {
-                Some(capsule) if capsule.tick >= tick => {
-                    break capsule.clone();
+            match room.agent(enemy) {
+                Some(agent) if agent.tick >= tick => {
+                    break agent.clone();
                 }
                 None if room.now() >= tick => return Err(no_such(enemy, room)),
                 _ => {}
@@ -99,17 +99,17 @@ impl<R: Read> Replay<R> {
             }
         };
         let (room, stage) = (self.room(), self.room().stage());
-        let brain = brain::explain(&capsule, stage);
+        let brain = brain::explain(&agent, stage);
         Ok(Explained {
             enemy,
-            kind: capsule.data(stage.content()).name.clone(),
-            tick: capsule.tick,
+            kind: agent.data(stage.content()).name.clone(),
+            tick: agent.tick,
             master: room.name_of(room.leases.get(&enemy).and_then(|lease| lease.master)),
-            health: capsule.body.health,
-            max_health: capsule.body.max_health,
-            position: metres(capsule.body.position()),
-            active: brain::active_path(&capsule, stage),
-            path: capsule.route.ahead(stage.level(), capsule.tick).map(metres).collect(),
+            health: agent.body.health,
+            max_health: agent.body.max_health,
+            position: metres(agent.body.position()),
+            active: brain::active_path(&agent, stage),
+            path: agent.route.ahead(stage.level(), agent.tick).map(metres).collect(),
             history,
             reasons: brain.render(stage),
             brain,

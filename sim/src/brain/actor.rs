@@ -3,7 +3,7 @@
 use super::{
     Amount, Claim, Effect, Mind, Number, Operator, SignalId, Status, Subject, VariableRef, View,
 };
-use crate::capsule::{Capsule, Tumble};
+use crate::agent::{Agent, Tumble};
 use crate::controller::Intent;
 use crate::dice::Dice;
 use crate::id::{KindId, ModifierId, MotionId};
@@ -15,7 +15,7 @@ use crate::tick::Tick;
 
 /// One enemy, for the length of one call to an action.
 pub struct Actor<'a> {
-    pub(super) capsule: &'a mut Capsule,
+    pub(super) agent: &'a mut Agent,
     pub(super) scene: &'a Scene<'a>,
     pub(super) mind: Mind<'a>,
     pub(super) subject: Subject,
@@ -26,7 +26,7 @@ pub struct Actor<'a> {
 
 impl Actor<'_> {
     pub fn view(&self) -> View<'_> {
-        View { capsule: self.capsule, scene: self.scene, mind: self.mind, subject: self.subject }
+        View { agent: self.agent, scene: self.scene, mind: self.mind, subject: self.subject }
     }
 
     pub fn now(&self) -> Tick {
@@ -49,14 +49,14 @@ impl Actor<'_> {
     }
 
     pub fn dice(&mut self) -> &mut Dice {
-        &mut self.capsule.dice
+        &mut self.agent.dice
     }
 
     /// Works out an amount. One that is absent, or about someone who is not there, is zero.
     pub fn roll(&mut self, amount: Amount) -> Number {
-        let mut dice = self.capsule.dice;
+        let mut dice = self.agent.dice;
         let number = amount.0.and_then(|expr| self.view().draw(expr, &mut dice));
-        self.capsule.dice = dice;
+        self.agent.dice = dice;
         number.unwrap_or_default()
     }
 
@@ -72,13 +72,13 @@ impl Actor<'_> {
         let view = self.view();
         let (radius, speed) = (view.kind().build.radius, view.speed().scaled(pace.0, 100_000));
         let (level, now) = (self.scene.stage.level(), self.now());
-        let (gates, spot) = (self.capsule.gates, self.capsule.body.spot);
+        let (gates, spot) = (self.agent.gates, self.agent.body.spot);
         let walker = Walker { level, gates, spot, radius, speed, jumps: true, now };
-        match self.capsule.route.toward(walker, goal, range, &mut self.searches) {
+        match self.agent.route.toward(walker, goal, range, &mut self.searches) {
             Way::Arrived => Status::Done,
             Way::GaveUp(why) => {
                 // Standing before a closed gate would otherwise report on every try.
-                if self.capsule.lost.replace(now).is_none_or(|last| now.since(last) > REPORT_GAP) {
+                if self.agent.lost.replace(now).is_none_or(|last| now.since(last) > REPORT_GAP) {
                     self.emit(Effect::GaveUp(why));
                 }
                 Status::Failed
@@ -94,14 +94,8 @@ impl Actor<'_> {
     /// A place within `range` of `around`, to which it could walk from there.
     pub fn random_spot(&mut self, around: Spot, range: Len) -> Spot {
         let radius = self.view().kind().build.radius;
-        let capsule = &mut *self.capsule;
-        self.scene.stage.level().random_spot(
-            around,
-            range,
-            radius,
-            capsule.gates,
-            &mut capsule.dice,
-        )
+        let agent = &mut *self.agent;
+        self.scene.stage.level().random_spot(around, range, radius, agent.gates, &mut agent.dice)
     }
 
     /// Plays a motion from start to end. Call it on every tick with the same `begun`, at first
@@ -122,7 +116,7 @@ impl Actor<'_> {
 
     /// The frame that `motion` has reached, if it is still playing since `begun`.
     pub fn frame(&self, motion: MotionId, begun: Option<Tick>) -> Option<u16> {
-        let playing = self.capsule.body.playing?;
+        let playing = self.agent.body.playing?;
         (playing.motion == motion && Some(playing.start) == begun)
             .then(|| playing.frame(self.now()))
     }
@@ -130,7 +124,7 @@ impl Actor<'_> {
     /// Tells the room. An enemy that is between masters keeps it until it has one.
     pub(crate) fn emit(&mut self, effect: Effect) {
         if effect.fits(self.scene.stage) {
-            self.capsule.brain.post(effect);
+            self.agent.brain.post(effect);
         }
     }
 
@@ -149,7 +143,7 @@ impl Actor<'_> {
         let Some(known) = self.mind.brain.variables.get(usize::from(variable.0)) else { return };
         match known.room {
             Some(variable) => self.emit(Effect::SetVariable { variable, value }),
-            None => self.capsule.brain.set(known.slot, value),
+            None => self.agent.brain.set(known.slot, value),
         }
     }
 
@@ -162,14 +156,14 @@ impl Actor<'_> {
     }
 
     pub fn heal(&mut self, points: i32) {
-        self.capsule.body.heal(points);
-        self.capsule.tracer.count_heal();
+        self.agent.body.heal(points);
+        self.agent.tracer.count_heal();
     }
 
     pub fn modify(&mut self, modifier: ModifierId) {
         let content = self.scene.stage.content();
         if content.modifiers.has(modifier) {
-            self.capsule.body.modify(modifier, content, self.scene.now);
+            self.agent.body.modify(modifier, content, self.scene.now);
         }
     }
 
@@ -178,7 +172,7 @@ impl Actor<'_> {
     pub fn claim(&mut self, item: ItemId) {
         self.let_go(Effect::Dropped);
         if self.scene.stage.level().items().has(item) {
-            let state = &mut self.capsule.brain;
+            let state = &mut self.agent.brain;
             (state.ticket, state.claim) =
                 (state.ticket.wrapping_add(1), Some((item, Claim::Waiting)));
             state.post(Effect::Claim { item, ticket: state.ticket });
@@ -187,18 +181,18 @@ impl Actor<'_> {
 
     /// Uses up the item that it holds.
     pub fn consume(&mut self) {
-        if self.capsule.brain.holding().is_some() {
+        if self.agent.brain.holding().is_some() {
             self.let_go(Effect::Consumed);
         }
     }
 
     pub(super) fn let_go(&mut self, how: fn(ItemId) -> Effect) {
-        if let Some((item, claim)) = self.capsule.brain.claim.take() {
+        if let Some((item, claim)) = self.agent.brain.claim.take() {
             if claim != Claim::Refused {
-                self.capsule.brain.post(how(item));
+                self.agent.brain.post(how(item));
             }
             if claim == Claim::Refused || how(item) == Effect::Consumed(item) {
-                self.capsule.senses.forget_item(item);
+                self.agent.senses.forget_item(item);
             }
         }
     }
@@ -206,12 +200,12 @@ impl Actor<'_> {
     /// Throws the body and ends its life. It is removed after `ticks`. This works once, and only
     /// while the enemy [is settled](View::is_settled).
     pub fn explode(&mut self, velocity: Vec3, spin: Angle, ticks: u32) {
-        if self.capsule.tumble.is_some() || !self.view().is_settled() {
+        if self.agent.tumble.is_some() || !self.view().is_settled() {
             return;
         }
         let (now, spin) = (self.now(), spin.0 as i16);
-        self.capsule.tumble = Some(Tumble { start: now, velocity, spin });
-        self.capsule.removal = Some(now + ticks);
+        self.agent.tumble = Some(Tumble { start: now, velocity, spin });
+        self.agent.removal = Some(now + ticks);
         self.emit(Effect::Exploded { velocity, spin });
     }
 }

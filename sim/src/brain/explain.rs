@@ -6,7 +6,7 @@ use super::state::Place;
 use super::{
     Brain, BrainId, Decision, Happening, Mind, NodeId, NodeKind, Number, Reason, Rejection, Row,
 };
-use crate::capsule::Capsule;
+use crate::agent::Agent;
 use crate::content::Content;
 use crate::id::BodyId;
 use crate::pack::Stage;
@@ -27,9 +27,9 @@ pub struct Explanation {
     /// Cooldowns and recasts that are not over.
     pub waits: Vec<Wait>,
     pub senses: Senses,
-    /// Empty unless the capsule is being traced.
+    /// Empty unless the agent is being traced.
     pub rejections: Vec<Rejection>,
-    /// Oldest first. Empty unless the capsule is being traced.
+    /// Oldest first. Empty unless the agent is being traced.
     pub decisions: Vec<Decision>,
 }
 
@@ -39,9 +39,9 @@ pub struct Wait {
     pub until: Tick,
 }
 
-fn active(capsule: &Capsule, stage: &Stage) -> Vec<NodeId> {
+fn active(agent: &Agent, stage: &Stage) -> Vec<NodeId> {
     let (state, program) =
-        (&capsule.brain, Mind::of(stage, capsule.data(stage.content()).brain).program);
+        (&agent.brain, Mind::of(stage, agent.data(stage.content()).brain).program);
     let parent = |node: &NodeId| (*node != NodeId::ROOT).then(|| program.links[*node].parent);
     let innermost = match state.place {
         Place::Holding(node) | Place::Running(node) => Some(node),
@@ -54,34 +54,34 @@ fn active(capsule: &Capsule, stage: &Stage) -> Vec<NodeId> {
 
 /// The names of the active states, rows, subtrees and other named nodes, outermost first, and then
 /// the word of the running action.
-pub fn active_path(capsule: &Capsule, stage: &Stage) -> Vec<String> {
-    let (brain, active) = (capsule.brain_data(stage.content()), active(capsule, stage));
+pub fn active_path(agent: &Agent, stage: &Stage) -> Vec<String> {
+    let (brain, active) = (agent.brain_data(stage.content()), active(agent, stage));
     let names =
         brain.names.iter().filter(|(node, _)| active.contains(node)).map(|(_, name)| &**name);
-    let action = capsule.brain.action().map(|action| brain.word(action, stage.content()));
+    let action = agent.brain.action().map(|action| brain.word(action, stage.content()));
     names.chain(action).map(str::to_owned).collect()
 }
 
-pub fn explain(capsule: &Capsule, stage: &Stage) -> Explanation {
-    let (id, state) = (capsule.data(stage.content()).brain, &capsule.brain);
-    let brain = capsule.brain_data(stage.content());
+pub fn explain(agent: &Agent, stage: &Stage) -> Explanation {
+    let (id, state) = (agent.data(stage.content()).brain, &agent.brain);
+    let brain = agent.brain_data(stage.content());
     let waits = brain.nodes.iter().filter_map(|(node, data)| match data.kind {
         NodeKind::Cooldown { until, .. } | NodeKind::Row(Row { until: Some(until), .. }) => {
-            Some(Wait { node, until: state.get(until) }).filter(|wait| wait.until > capsule.tick)
+            Some(Wait { node, until: state.get(until) }).filter(|wait| wait.until > agent.tick)
         }
         _ => None,
     });
     let variables = brain.variables.iter().map(|known| (known.name.clone(), state.get(known.slot)));
-    let trace = capsule.tracer.get().into_iter();
+    let trace = agent.tracer.get().into_iter();
     Explanation {
-        tick: capsule.tick,
+        tick: agent.tick,
         brain: id,
-        active: active(capsule, stage),
+        active: active(agent, stage),
         phase: brain.phases.get(usize::from(state.phase)).map(|phase| phase.name.clone()),
-        target: capsule.focus.target,
+        target: agent.focus.target,
         variables: variables.collect(),
         waits: waits.collect(),
-        senses: capsule.senses.clone(),
+        senses: agent.senses.clone(),
         rejections: trace.clone().flat_map(|trace| trace.rejections()).copied().collect(),
         decisions: trace.flat_map(|trace| trace.decisions()).copied().collect(),
     }

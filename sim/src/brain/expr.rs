@@ -145,7 +145,7 @@ impl View<'_> {
     }
 
     pub(super) fn draw(&self, expr: ExprId, dice: &mut Dice) -> Option<Number> {
-        let state = &self.capsule.brain;
+        let state = &self.agent.brain;
         Some(match self.mind.brain.exprs[expr] {
             Expr::Constant(_) | Expr::Call(_) => return self.value(expr),
             Expr::Not(_) | Expr::And(..) | Expr::Or(..) | Expr::Compare(..) => {

@@ -7,7 +7,7 @@ use crate::tick::Tick;
 /// Words of state that one action may have.
 pub const MAX_SCRATCH: usize = 16;
 
-/// State that can travel in a capsule. Tuples and arrays of plain values are plain.
+/// State that can travel in an agent. Tuples and arrays of plain values are plain.
 ///
 /// The words may come from another machine, so `load` must accept any.
 pub trait Plain: Sized {

@@ -170,16 +170,16 @@ impl<A: Action> Leaf for Acts<A> {
 
     fn enter(&self, actor: &mut Actor) {
         let state = self.0.enter(actor);
-        let scratch = &mut actor.capsule.brain.scratch;
+        let scratch = &mut actor.agent.brain.scratch;
         scratch.clear();
         scratch.extend(std::iter::repeat_n(0, A::State::WORDS));
         state.store(scratch);
     }
 
     fn tick(&self, actor: &mut Actor) -> Status {
-        let mut state = A::State::load(&actor.capsule.brain.scratch);
+        let mut state = A::State::load(&actor.agent.brain.scratch);
         let status = self.0.tick(&mut state, actor);
-        state.store(&mut actor.capsule.brain.scratch);
+        state.store(&mut actor.agent.brain.scratch);
         let view = actor.view();
         // A motion that has begun plays on without its subject.
         let is_lost = || view.body().playing.is_none() && !has_input(&A::SPEC, &view);
@@ -191,8 +191,8 @@ impl<A: Action> Leaf for Acts<A> {
     }
 
     fn exit(&self, actor: &mut Actor) {
-        let state = A::State::load(&actor.capsule.brain.scratch);
-        actor.capsule.brain.scratch.clear();
+        let state = A::State::load(&actor.agent.brain.scratch);
+        actor.agent.brain.scratch.clear();
         self.0.exit(state, actor);
     }
 }

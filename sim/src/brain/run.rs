@@ -7,7 +7,7 @@ use super::{
     Actor, Amount, CallId, Decision, Effect, Ending, ExprId, Handling, Happening, Mind, NodeId,
     NodeKind, Number, Object, Row, Slot, Status, Subject, Takeover, View,
 };
-use crate::capsule::{Capsule, Focus};
+use crate::agent::{Agent, Focus};
 use crate::controller::Intent;
 use crate::math::{Angle, Len, Vec3, narrow};
 use crate::scene::Scene;
@@ -21,22 +21,22 @@ pub(crate) enum Shock {
 }
 
 /// One tick of a living enemy's brain, after its senses and before its body moves.
-pub fn think(capsule: &mut Capsule, scene: &Scene, effects: &mut Vec<Effect>) -> Intent {
-    let mut actor = Actor::new(capsule, scene);
+pub fn think(agent: &mut Agent, scene: &Scene, effects: &mut Vec<Effect>) -> Intent {
+    let mut actor = Actor::new(agent, scene);
     if actor.mind.program.reads_room {
         actor.read_room();
     }
-    actor.capsule.retarget(scene);
+    actor.agent.retarget(scene);
     // Interruptions and choices wait for a cancel window.
-    if actor.view().is_free() && actor.capsule.brain.outbox.len() < MAX_OUTBOX / 2 {
+    if actor.view().is_free() && actor.agent.brain.outbox.len() < MAX_OUTBOX / 2 {
         actor.watch(actor.mind.program.links[actor.innermost()].watch);
-        if actor.capsule.senses.returning {
+        if actor.agent.senses.returning {
             actor.go_home();
-        } else if !actor.capsule.brain.is_acting() {
+        } else if !actor.agent.brain.is_acting() {
             actor.choose();
         }
     }
-    actor.capsule.retarget(scene);
+    actor.agent.retarget(scene);
     actor.act();
     actor.deliver(effects);
     if actor.mind.brain.handling != Handling::default() {
@@ -47,8 +47,8 @@ pub fn think(capsule: &mut Capsule, scene: &Scene, effects: &mut Vec<Effect>) ->
 
 /// Ends the running action at once, whatever the motion's windows. The body already plays its
 /// stagger or death motion.
-pub(crate) fn shock(capsule: &mut Capsule, scene: &Scene, shock: Shock, effects: &mut Vec<Effect>) {
-    let mut actor = Actor::new(capsule, scene);
+pub(crate) fn shock(agent: &mut Agent, scene: &Scene, shock: Shock, effects: &mut Vec<Effect>) {
+    let mut actor = Actor::new(agent, scene);
     match shock {
         Shock::Stagger => actor.stop(Ending::Staggered),
         Shock::Death => {
@@ -65,21 +65,21 @@ pub(crate) fn shock(capsule: &mut Capsule, scene: &Scene, shock: Shock, effects:
 }
 
 /// Where the player is that the running action is about.
-pub(crate) fn subject_position(capsule: &Capsule, scene: &Scene) -> Option<Vec3> {
-    let mind = Mind::of(scene.stage, capsule.data(scene.stage.content()).brain);
-    let NodeKind::Action { call, .. } = mind.brain.nodes[capsule.brain.action()?].kind else {
+pub(crate) fn subject_position(agent: &Agent, scene: &Scene) -> Option<Vec3> {
+    let mind = Mind::of(scene.stage, agent.data(scene.stage.content()).brain);
+    let NodeKind::Action { call, .. } = mind.brain.nodes[agent.brain.action()?].kind else {
         return None;
     };
-    let subject = View { capsule, scene, mind, subject: Subject::Target }.about(call).subject()?;
+    let subject = View { agent, scene, mind, subject: Subject::Target }.about(call).subject()?;
     matches!(subject.object, Object::Player(_) | Object::Foe(_)).then_some(subject.position)
 }
 
 impl<'a> Actor<'a> {
     #[inline(always)]
-    fn new(capsule: &'a mut Capsule, scene: &'a Scene<'a>) -> Actor<'a> {
-        let kind = capsule.data(scene.stage.content());
+    fn new(agent: &'a mut Agent, scene: &'a Scene<'a>) -> Actor<'a> {
+        let kind = agent.data(scene.stage.content());
         let (mind, intent) = (Mind::of(scene.stage, kind.brain), Intent::default());
-        Actor { capsule, scene, mind, subject: Subject::Target, intent, searches: 1 }
+        Actor { agent, scene, mind, subject: Subject::Target, intent, searches: 1 }
     }
 
     pub(super) fn parent(&self, node: NodeId) -> NodeId {
@@ -87,7 +87,7 @@ impl<'a> Actor<'a> {
     }
 
     fn innermost(&self) -> NodeId {
-        match self.capsule.brain.place {
+        match self.agent.brain.place {
             Place::Holding(node) | Place::Running(node) => node,
             Place::Next(node) => self.parent(node),
         }
@@ -103,7 +103,7 @@ impl<'a> Actor<'a> {
 
     #[inline]
     pub(super) fn note(&mut self, node: NodeId, what: Happening) {
-        if let Some(trace) = &mut self.capsule.tracer.0 {
+        if let Some(trace) = &mut self.agent.tracer.0 {
             trace.decide(Decision { tick: self.scene.now, node, what });
         }
     }
@@ -119,10 +119,10 @@ impl<'a> Actor<'a> {
     fn go_home(&mut self) {
         self.stop(Ending::Interrupted);
         self.intent.cancel = true;
-        let status = self.walk_to(self.capsule.home.position, Len::metres(1), Number::whole(100));
-        self.capsule.senses.returning = status == Status::Running;
+        let status = self.walk_to(self.agent.home.position, Len::metres(1), Number::whole(100));
+        self.agent.senses.returning = status == Status::Running;
         if status == Status::Failed {
-            self.capsule.home = self.capsule.body.spot;
+            self.agent.home = self.agent.body.spot;
         }
     }
 
@@ -131,14 +131,14 @@ impl<'a> Actor<'a> {
         for variable in &self.mind.brain.variables {
             if let Some(value) = variable.room.and_then(|id| world.variables.get(usize::from(id.0)))
             {
-                self.capsule.brain.set(variable.slot, *value);
+                self.agent.brain.set(variable.slot, *value);
             }
         }
     }
 
     fn deliver(&mut self, effects: &mut Vec<Effect>) {
-        if !self.capsule.brain.outbox.is_empty() && !self.scene.is_catching_up() {
-            effects.append(&mut self.capsule.brain.outbox);
+        if !self.agent.brain.outbox.is_empty() && !self.scene.is_catching_up() {
+            effects.append(&mut self.agent.brain.outbox);
         }
     }
 
@@ -148,7 +148,7 @@ impl<'a> Actor<'a> {
         let brain = self.mind.brain;
         let mut deepest = None;
         loop {
-            match self.capsule.brain.place {
+            match self.agent.brain.place {
                 Place::Running(_) => return,
                 Place::Next(node) => match self.select(node) {
                     Some(found) => self.enter(self.parent(node), found),
@@ -163,7 +163,7 @@ impl<'a> Actor<'a> {
                 Place::Holding(holder) if deepest >= Some(holder) => return,
                 Place::Holding(holder) => {
                     deepest = Some(holder);
-                    self.capsule.brain.choices = self.capsule.brain.choices.wrapping_add(1);
+                    self.agent.brain.choices = self.agent.brain.choices.wrapping_add(1);
                     let Some(child) = brain.children(holder).next() else {
                         return self.pass_to(holder, Ending::Done);
                     };
@@ -171,7 +171,7 @@ impl<'a> Actor<'a> {
                         Some(found) => self.enter(holder, found),
                         None => return self.pass_to(holder, Ending::Failed),
                     }
-                    if matches!(self.capsule.brain.place, Place::Next(_)) {
+                    if matches!(self.agent.brain.place, Place::Next(_)) {
                         return;
                     }
                 }
@@ -181,7 +181,7 @@ impl<'a> Actor<'a> {
 
     /// Enters the phase and the machine at the top of the brain, if it has not yet.
     fn enter_states(&mut self) {
-        while let Place::Holding(holder) = self.capsule.brain.place
+        while let Place::Holding(holder) = self.agent.brain.place
             && let Some(child) = self.mind.brain.children(holder).next()
             && matches!(
                 self.mind.brain.nodes[child].kind,
@@ -205,35 +205,35 @@ impl<'a> Actor<'a> {
                 self.note(id, Happening::Entered);
                 self.subject = self.mind.brain.calls[call].subject;
                 let deadline = limit.map_or(Tick(0), |limit| self.after(limit.time));
-                let state = &mut self.capsule.brain;
+                let state = &mut self.agent.brain;
                 (state.place, state.deadline) = (Place::Running(id), deadline);
                 state.choices = state.choices.wrapping_add(1);
                 self.mind.program.leaves[call].enter(self);
             }
             NodeKind::Exit => {
                 self.note(id, Happening::Entered);
-                self.capsule.brain.place = Place::Next(id);
+                self.agent.brain.place = Place::Next(id);
                 let delegate = self.ancestor(id, |kind| matches!(kind, NodeKind::Delegate { .. }));
                 self.unwind(self.parent(delegate), Ending::Done);
                 self.pass_up(delegate, Ending::Done);
             }
             NodeKind::Delegate { takeover, .. } => {
                 self.note(id, Happening::Entered);
-                self.capsule.brain.place = Place::Holding(id);
+                self.agent.brain.place = Place::Holding(id);
                 takeover.into_iter().for_each(|takeover| self.take_over(takeover));
             }
             NodeKind::State(ref state) => {
                 self.note(id, Happening::Entered);
-                self.capsule.brain.place = Place::Holding(id);
-                state.since.into_iter().for_each(|slot| self.capsule.brain.set(slot, now));
-                state.ending.into_iter().for_each(|slot| self.capsule.brain.set(slot, 0_u32));
+                self.agent.brain.place = Place::Holding(id);
+                state.since.into_iter().for_each(|slot| self.agent.brain.set(slot, now));
+                state.ending.into_iter().for_each(|slot| self.agent.brain.set(slot, 0_u32));
                 self.run_hooks(&state.enter);
             }
             NodeKind::Reactive { interval: interval @ 2.., due } => {
-                self.capsule.brain.set(due, now + interval.into());
+                self.agent.brain.set(due, now + interval.into());
             }
             NodeKind::Chance { latch, .. } => {
-                self.capsule.brain.set(latch, self.capsule.brain.get::<u32>(latch) & !WON);
+                self.agent.brain.set(latch, self.agent.brain.get::<u32>(latch) & !WON);
             }
             NodeKind::Cooldown { time, from_start: true, until } => self.block(until, time),
             _ => {}
@@ -241,12 +241,12 @@ impl<'a> Actor<'a> {
     }
 
     fn take_over(&mut self, Takeover { player, handoff, earlier }: Takeover) {
-        let before = self.capsule.wish.unwrap_or(self.capsule.focus);
+        let before = self.agent.wish.unwrap_or(self.agent.focus);
         let flags = u32::from(before.by_brain) | (u32::from(before.handoff) << 1);
-        self.capsule.brain.set(earlier, (Kept(before.target.map(Object::from)), flags));
+        self.agent.brain.set(earlier, (Kept(before.target.map(Object::from)), flags));
         let target = self.view().resolve(player).and_then(|player| player.object.body());
-        self.capsule.wish_for(Focus { target, by_brain: true, handoff });
-        self.capsule.retarget(self.scene);
+        self.agent.wish_for(Focus { target, by_brain: true, handoff });
+        self.agent.retarget(self.scene);
     }
 
     fn after(&mut self, time: ExprId) -> Tick {
@@ -255,7 +255,7 @@ impl<'a> Actor<'a> {
 
     fn block(&mut self, until: Slot, time: ExprId) {
         let end = self.after(time);
-        self.capsule.brain.set(until, end);
+        self.agent.brain.set(until, end);
     }
 
     fn run_hooks(&mut self, calls: &[CallId]) {
@@ -272,14 +272,14 @@ impl<'a> Actor<'a> {
 
     #[inline(always)]
     fn act(&mut self) {
-        let Place::Running(id) = self.capsule.brain.place else { return };
+        let Place::Running(id) = self.agent.brain.place else { return };
         let NodeKind::Action { call, limit } = self.mind.brain.nodes[id].kind else { return };
         self.subject = self.mind.brain.calls[call].subject;
         let ending = match (self.mind.program.leaves[call].tick(self), limit) {
             (Status::Done, _) => Ending::Done,
             (Status::Failed, _) => Ending::Failed,
             (Status::Running, Some(limit))
-                if self.now() + 1 >= self.capsule.brain.deadline
+                if self.now() + 1 >= self.agent.brain.deadline
                     && self.intent.begin.is_none()
                     && self.view().is_free() =>
             {
@@ -307,7 +307,7 @@ impl<'a> Actor<'a> {
             self.leave(node, ending);
             node = self.parent(node);
         }
-        self.capsule.brain.place = Place::Holding(top);
+        self.agent.brain.place = Place::Holding(top);
     }
 
     fn leave(&mut self, id: NodeId, ending: Ending) {
@@ -316,15 +316,15 @@ impl<'a> Actor<'a> {
             NodeKind::Action { call, .. } => {
                 self.note(id, Happening::Exited(ending));
                 self.exit(call);
-                (self.capsule.brain.last, self.capsule.brain.deadline) = (Some(id), Tick(0));
+                (self.agent.brain.last, self.agent.brain.deadline) = (Some(id), Tick(0));
             }
             NodeKind::Delegate { takeover, .. } => {
                 self.note(id, Happening::Exited(ending));
                 if let Some(Takeover { earlier, .. }) = takeover {
-                    let (Kept(target), flags): (Kept, u32) = self.capsule.brain.get(earlier);
+                    let (Kept(target), flags): (Kept, u32) = self.agent.brain.get(earlier);
                     let (by_brain, handoff) = (flags & 1 != 0, flags & 2 != 0);
                     let target = target.and_then(Object::body);
-                    self.capsule.wish_for(Focus { target, by_brain, handoff });
+                    self.agent.wish_for(Focus { target, by_brain, handoff });
                 }
             }
             NodeKind::State(ref state) => {
@@ -357,7 +357,7 @@ impl<'a> Actor<'a> {
                 _ => false,
             };
             if goes_on && next < nodes[parent].end {
-                self.capsule.brain.place = Place::Next(next);
+                self.agent.brain.place = Place::Next(next);
                 return;
             }
             self.leave(parent, ending);
@@ -367,10 +367,10 @@ impl<'a> Actor<'a> {
 
     /// Tells a holder how its child ended. Only a machine's final state does not ask again.
     fn pass_to(&mut self, holder: NodeId, ending: Ending) {
-        self.capsule.brain.place = Place::Holding(holder);
+        self.agent.brain.place = Place::Holding(holder);
         let NodeKind::State(state) = &self.mind.brain.nodes[holder].kind else { return };
         if let Some(slot) = state.ending {
-            self.capsule.brain.set(slot, Number::whole(if ending == Ending::Done { 1 } else { 2 }));
+            self.agent.brain.set(slot, Number::whole(if ending == Ending::Done { 1 } else { 2 }));
         }
         if state.last {
             self.leave(holder, ending);
@@ -381,7 +381,7 @@ impl<'a> Actor<'a> {
     /// Bends the intent to what a vehicle can do.
     fn handle(&mut self) {
         let (Handling { ease, aim_ease, drives }, body) =
-            (self.mind.brain.handling, &self.capsule.body);
+            (self.mind.brain.handling, &self.agent.body);
         let eased = |from: Angle, to: Angle, rate: Option<Number>| {
             let Some(rate) = rate else { return to };
             let (whole, per_tick) = (i64::from(from.to(to)), 1000 * i64::from(TICKS_PER_SECOND));

@@ -22,7 +22,7 @@ impl Actor<'_> {
     #[inline(always)]
     pub(super) fn select(&mut self, mut id: NodeId) -> Option<NodeId> {
         loop {
-            if let Some(trace) = &mut self.capsule.tracer.0 {
+            if let Some(trace) = &mut self.agent.tracer.0 {
                 trace.rejections.remove(&id);
             }
             let NodeKind::If { when, .. } = self.mind.brain.nodes[id].kind else {
@@ -44,7 +44,7 @@ impl Actor<'_> {
                 if self.mind.program.leaves[call].ready(&view) {
                     return Some(id);
                 }
-                let lost = self.capsule.tracer.0.is_some() && view.subject().is_none();
+                let lost = self.agent.tracer.0.is_some() && view.subject().is_none();
                 self.reject(id, if lost { Reason::NoSubject } else { Reason::NotReady })
             }
             NodeKind::Delegate { ref passed, .. } => {
@@ -56,7 +56,7 @@ impl Actor<'_> {
             }
             NodeKind::Root | NodeKind::Exit | NodeKind::State(_) => Some(id),
             NodeKind::Machine { .. } => Some(id.next()),
-            NodeKind::Phases => brain.children(id).nth(self.capsule.brain.phase.into()),
+            NodeKind::Phases => brain.children(id).nth(self.agent.brain.phase.into()),
             NodeKind::First | NodeKind::Reactive { .. } => {
                 brain.children(id).find_map(|child| self.select(child))
             }
@@ -67,9 +67,9 @@ impl Actor<'_> {
             NodeKind::Pick(_) => self.refuse(id, Reason::NothingFound),
             NodeKind::Sequence { cursor } => self.advance(id, cursor),
             NodeKind::Random { ref weights } => {
-                let (view, mut dice) = (self.view(), self.capsule.dice);
+                let (view, mut dice) = (self.view(), self.agent.dice);
                 let drawn = lottery(weights.iter().map(|weight| view.weight(*weight)), &mut dice);
-                self.capsule.dice = dice;
+                self.agent.dice = dice;
                 match drawn.and_then(|at| brain.children(id).nth(at)) {
                     Some(child) => self.select(child),
                     None => self.reject(id, Reason::ZeroWeight),
@@ -79,7 +79,7 @@ impl Actor<'_> {
             NodeKind::Chance { percent, occasion, latch } => {
                 self.wins(id, percent, occasion, latch).then(|| self.select(id.next()))?
             }
-            NodeKind::Cooldown { until, .. } => match self.capsule.brain.get::<Tick>(until) {
+            NodeKind::Cooldown { until, .. } => match self.agent.brain.get::<Tick>(until) {
                 until if self.now() < until => self.reject(id, Reason::CoolingDown { until }),
                 _ => self.select(id.next()),
             },
@@ -88,7 +88,7 @@ impl Actor<'_> {
 
     #[inline]
     pub(super) fn reject(&mut self, node: NodeId, reason: Reason) -> Option<NodeId> {
-        if let Some(trace) = &mut self.capsule.tracer.0 {
+        if let Some(trace) = &mut self.agent.tracer.0 {
             trace.reject(Rejection { node, tick: self.scene.now, reason });
         }
         None
@@ -99,7 +99,7 @@ impl Actor<'_> {
     fn refuse(&mut self, node: NodeId, reason: Reason) -> Option<NodeId> {
         let program = self.mind.program;
         for at in program.links[node].latches.clone() {
-            self.capsule.brain.set(program.latches[usize::from(at)], 0_u32);
+            self.agent.brain.set(program.latches[usize::from(at)], 0_u32);
         }
         self.reject(node, reason)
     }
@@ -120,36 +120,36 @@ impl Actor<'_> {
     pub(super) fn search(&mut self, search: Search) -> bool {
         let view = self.view().about(search.finder);
         let found = self.mind.program.leaves[search.finder].find(&view);
-        self.capsule.brain.set(search.into, Kept(found));
+        self.agent.brain.set(search.into, Kept(found));
         found.is_some()
     }
 
     fn advance(&mut self, sequence: NodeId, cursor: Slot) -> Option<NodeId> {
-        let from: u32 = self.capsule.brain.get(cursor);
+        let from: u32 = self.agent.brain.get(cursor);
         for (after, child) in (1_u32..).zip(self.mind.brain.children(sequence)).skip(from as usize)
         {
-            self.capsule.brain.set(cursor, after);
+            self.agent.brain.set(cursor, after);
             if let Some(found) = self.select(child) {
                 return Some(found);
             }
         }
-        self.capsule.brain.set(cursor, 0_u32);
+        self.agent.brain.set(cursor, 0_u32);
         self.reject(sequence, Reason::SequenceEnded)
     }
 
     fn wins(&mut self, node: NodeId, percent: ExprId, occasion: Occasion, latch: Slot) -> bool {
         let occasion = match occasion {
-            Occasion::Attack => self.capsule.senses.attacks().into(),
-            Occasion::Choice => self.capsule.brain.choices.into(),
+            Occasion::Attack => self.agent.senses.attacks().into(),
+            Occasion::Choice => self.agent.brain.choices.into(),
             Occasion::Every(ticks) => self.now().0 / u32::from(ticks.max(1)),
         };
-        let (rolled, kept) = ((occasion << 2) | ROLLED, self.capsule.brain.get::<u32>(latch));
+        let (rolled, kept) = ((occasion << 2) | ROLLED, self.agent.brain.get::<u32>(latch));
         if kept & !WON == rolled {
             return kept & WON != 0 || self.reject(node, Reason::OccasionSpent).is_some();
         }
         let percent = self.roll(Amount(Some(percent)));
-        let won = Number(self.capsule.dice.below(100_000) as i32) < percent;
-        self.capsule.brain.set(latch, rolled | u32::from(won));
+        let won = Number(self.agent.dice.below(100_000) as i32) < percent;
+        self.agent.brain.set(latch, rolled | u32::from(won));
         won || self.reject(node, Reason::LostRoll { percent }).is_some()
     }
 
@@ -172,14 +172,14 @@ impl Actor<'_> {
             }
             // A row whose behaviour cannot start drops out, and the rest are drawn again.
             while let Some(at) =
-                lottery(tied.iter().map(|(_, weight)| u64::from(*weight)), &mut self.capsule.dice)
+                lottery(tied.iter().map(|(_, weight)| u64::from(*weight)), &mut self.agent.dice)
             {
                 let (winner, _) = tied.remove(at);
                 let Some(found) = self.select(winner) else {
                     self.reject(winner, Reason::NotReady);
                     continue;
                 };
-                if self.capsule.tracer.0.is_some() {
+                if self.agent.tracer.0.is_some() {
                     let ties = tied.iter().map(|(id, _)| (*id, Reason::LostDraw));
                     let lower = rows.map(|(id, _)| (id, Reason::Outranked { by: winner }));
                     ties.chain(lower).for_each(|(id, reason)| _ = self.reject(id, reason));
@@ -192,7 +192,7 @@ impl Actor<'_> {
 
     /// A row's frequency, if it may run.
     fn frequency(&mut self, id: NodeId, row: Row) -> Option<u32> {
-        let until = row.until.map_or(Tick(0), |slot| self.capsule.brain.get(slot));
+        let until = row.until.map_or(Tick(0), |slot| self.agent.brain.get(slot));
         if self.now() < until {
             self.reject(id, Reason::Recast { until })?;
         }

@@ -129,7 +129,7 @@ impl Trace {
     }
 }
 
-/// A capsule's trace, if it is being traced. It follows the capsule within one process, and is no
+/// An agent's trace, if it is being traced. It follows the agent within one process, and is no
 /// part of its state: it is not sent, compared or checksummed.
 #[derive(Clone, Debug, Default)]
 pub struct Tracer(pub(super) Option<Box<Trace>>);

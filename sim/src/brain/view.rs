@@ -2,8 +2,8 @@
 
 use super::plain::Plain;
 use super::{CallId, Claim, Mind, Number, Subject, VariableRef};
+use crate::agent::Agent;
 use crate::body::Body;
-use crate::capsule::Capsule;
 use crate::content::{Content, Kind};
 use crate::id::{BodyId, EnemyId, MeterId, MotionId, PlayerId};
 use crate::level::{Gates, ItemId, Level, Spot};
@@ -74,7 +74,7 @@ impl Plain for Kept {
 /// One enemy as a node sees it: its own state, the level and its master's body, and nothing else.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    pub(super) capsule: &'a Capsule,
+    pub(super) agent: &'a Agent,
     pub(super) scene: &'a Scene<'a>,
     pub(super) mind: Mind<'a>,
     pub(super) subject: Subject,
@@ -90,7 +90,7 @@ impl<'a> View<'a> {
     }
 
     pub fn id(&self) -> EnemyId {
-        self.capsule.id
+        self.agent.id
     }
 
     pub(crate) fn content(&self) -> &'a Content {
@@ -102,24 +102,24 @@ impl<'a> View<'a> {
     }
 
     pub(crate) fn kind(&self) -> &'a Kind {
-        self.capsule.data(self.content())
+        self.agent.data(self.content())
     }
 
     pub(crate) fn body(&self) -> &'a Body {
-        &self.capsule.body
+        &self.agent.body
     }
 
     pub fn position(&self) -> Vec3 {
-        self.capsule.body.position()
+        self.agent.body.position()
     }
 
     pub fn facing(&self) -> Angle {
-        self.capsule.body.facing
+        self.agent.body.facing
     }
 
     /// In percent.
     pub fn health(&self) -> u8 {
-        self.capsule.body.health_percent()
+        self.agent.body.health_percent()
     }
 
     /// The points in one of its meters, if it has that one.
@@ -129,7 +129,7 @@ impl<'a> View<'a> {
 
     /// Where it stands.
     pub fn spot(&self) -> Spot {
-        self.capsule.body.spot
+        self.agent.body.spot
     }
 
     /// The floor at a marker, if the level has one of that name.
@@ -139,11 +139,11 @@ impl<'a> View<'a> {
 
     /// Where it was spawned.
     pub fn home(&self) -> Spot {
-        self.capsule.home
+        self.agent.home
     }
 
     pub(crate) fn gates(&self) -> Gates {
-        self.capsule.gates
+        self.agent.gates
     }
 
     /// Where a step would take it, sliding on walls.
@@ -162,21 +162,21 @@ impl<'a> View<'a> {
     }
 
     pub fn senses(&self) -> &'a Senses {
-        &self.capsule.senses
+        &self.agent.senses
     }
 
     pub fn phase(&self) -> u8 {
-        self.capsule.brain.phase
+        self.agent.brain.phase
     }
 
     pub fn get(&self, variable: VariableRef) -> Number {
         let variable = self.mind.brain.variables.get(usize::from(variable.0));
-        variable.map_or(Number::ZERO, |variable| self.capsule.brain.get(variable.slot))
+        variable.map_or(Number::ZERO, |variable| self.agent.brain.get(variable.slot))
     }
 
     /// The enemy's target, whatever this node is about.
     pub fn target(&self) -> Option<Sensed> {
-        self.sense(self.capsule.focus.target?.into())
+        self.sense(self.agent.focus.target?.into())
     }
 
     /// What this node is about: the object passed down to it, or else the target.
@@ -187,13 +187,13 @@ impl<'a> View<'a> {
     pub(super) fn resolve(&self, subject: Subject) -> Option<Sensed> {
         match subject {
             Subject::Target => self.target(),
-            Subject::Passed(slot) => self.sense(self.capsule.brain.get::<Kept>(slot).0?),
+            Subject::Passed(slot) => self.sense(self.agent.brain.get::<Kept>(slot).0?),
         }
     }
 
     /// What it knows of an object, unless that has disappeared.
     pub fn sense(&self, object: Object) -> Option<Sensed> {
-        crate::senses::recall(self.capsule, self.scene, object)
+        crate::senses::recall(self.agent, self.scene, object)
     }
 
     /// Every player, and enemy of another faction, that it has noticed.
@@ -213,7 +213,7 @@ impl<'a> View<'a> {
 
     /// How its request for an item stands, if it has made one.
     pub fn claim(&self) -> Option<Claim> {
-        self.capsule.brain.claim.map(|(_, claim)| claim)
+        self.agent.brain.claim.map(|(_, claim)| claim)
     }
 
     pub fn heading_to(&self, point: Vec3) -> Angle {
@@ -240,6 +240,6 @@ impl<'a> View<'a> {
 
     /// Whether the enemy is settled with its master and has an attack slot.
     pub fn may_attack(&self) -> bool {
-        self.scene.may_attack(self.capsule)
+        self.scene.may_attack(self.agent)
     }
 }

@@ -41,10 +41,10 @@ impl Actor<'_> {
         due: Slot,
     ) -> Option<Instead> {
         if interval > 1 {
-            if self.now() < self.capsule.brain.get::<Tick>(due) {
+            if self.now() < self.agent.brain.get::<Tick>(due) {
                 return None;
             }
-            self.capsule.brain.set(due, self.scene.now + interval.into());
+            self.agent.brain.set(due, self.scene.now + interval.into());
         }
         for child in self.mind.brain.siblings(parent.next(), active) {
             if let Some(found) = self.select(child) {
@@ -61,7 +61,7 @@ impl Actor<'_> {
         self.unwind(parent, Ending::Interrupted);
         match instead {
             Instead::Enter(found) => self.enter(parent, found),
-            Instead::Search(child) => self.capsule.brain.place = Place::Next(child),
+            Instead::Search(child) => self.agent.brain.place = Place::Next(child),
         }
     }
 
@@ -110,13 +110,13 @@ impl Actor<'_> {
                 Some(self.take(taken))
             }
             NodeKind::Phases => {
-                let number = self.capsule.brain.phase.checked_add(1)?;
-                let (next, body) = (brain.phases.get(usize::from(number))?, &self.capsule.body);
+                let number = self.agent.brain.phase.checked_add(1)?;
+                let (next, body) = (brain.phases.get(usize::from(number))?, &self.agent.body);
                 let hurt = |percent| body.health <= threshold(body.max_health, percent);
                 let begins = next.health.is_some_and(hurt)
                     || next.when.is_some_and(|when| self.view().holds(when));
                 let state = brain.children(parent).nth(number.into()).filter(|_| begins)?;
-                self.capsule.brain.phase = number;
+                self.agent.brain.phase = number;
                 self.emit(Effect::Phase(number));
                 Some(Instead::Enter(state))
             }
@@ -125,13 +125,13 @@ impl Actor<'_> {
     }
 
     fn is_open(&self, transition: &Transition) -> bool {
-        transition.once.is_none_or(|slot| !self.capsule.brain.get::<bool>(slot))
+        transition.once.is_none_or(|slot| !self.agent.brain.get::<bool>(slot))
             && self.view().holds(transition.when)
     }
 
     fn take(&mut self, transition: Transition) -> Instead {
         if let Some(slot) = transition.once {
-            self.capsule.brain.set(slot, true);
+            self.agent.brain.set(slot, true);
         }
         Instead::Enter(transition.to)
     }
@@ -143,11 +143,11 @@ impl Actor<'_> {
         if self.watch_death(outer) {
             return true;
         }
-        let health = self.capsule.body.health;
+        let health = self.agent.body.health;
         let taken = self.transitions(node).find(|transition| {
-            self.capsule.body.health = 1;
+            self.agent.body.health = 1;
             let was_open = self.is_open(transition);
-            self.capsule.body.health = health;
+            self.agent.body.health = health;
             by_parent && !was_open && self.is_open(transition)
         });
         let Some(taken) = taken else { return false };

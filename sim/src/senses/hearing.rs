@@ -4,19 +4,19 @@ use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
-use super::Contact;
+use super::Percept;
+use crate::agent::Agent;
 use crate::brain::Sensor;
-use crate::capsule::Capsule;
 use crate::id::BodyId;
 use crate::math::Vec3;
 use crate::scene::Scene;
 use crate::world::{Rough, Sighting, World};
 
-impl Contact {
-    pub(super) fn new(id: BodyId, position: Rough) -> Contact {
+impl Percept {
+    pub(super) fn new(id: BodyId, position: Rough) -> Percept {
         let (heard, in_cone, clear, awaits_ray) = (false, false, false, false);
         let (health, on_ground, threat) = (100, true, 0);
-        Contact { id, position, health, on_ground, threat, heard, in_cone, clear, awaits_ray }
+        Percept { id, position, health, on_ground, threat, heard, in_cone, clear, awaits_ray }
     }
 
     fn update(&mut self, body: &Sighting) {
@@ -24,48 +24,48 @@ impl Contact {
     }
 }
 
-fn is_wanted(capsule: &Capsule, foe: BodyId) -> bool {
-    capsule.focus.target == Some(foe) || capsule.wish.is_some_and(|wish| wish.target == Some(foe))
+fn is_wanted(agent: &Agent, foe: BodyId) -> bool {
+    agent.focus.target == Some(foe) || agent.wish.is_some_and(|wish| wish.target == Some(foe))
 }
 
 /// Adds a contact, in place of a lesser one if there is no room.
-pub(super) fn admit(capsule: &mut Capsule, contact: Contact) {
-    if capsule.senses.contacts.try_push(contact).is_ok() {
+pub(super) fn admit(agent: &mut Agent, contact: Percept) {
+    if agent.senses.contacts.try_push(contact).is_ok() {
         return;
     }
-    let rank = |contact: &Contact| {
-        let distance = contact.position.get().distance_squared(capsule.body.position());
-        (is_wanted(capsule, contact.id), contact.threat, contact.is_noticed(), Reverse(distance))
+    let rank = |contact: &Percept| {
+        let distance = contact.position.get().distance_squared(agent.body.position());
+        (is_wanted(agent, contact.id), contact.threat, contact.is_noticed(), Reverse(distance))
     };
-    let least = capsule.senses.contacts.iter().map(rank).zip(0..).min();
+    let least = agent.senses.contacts.iter().map(rank).zip(0..).min();
     if let Some((_, at)) = least.filter(|(least, _)| *least < rank(&contact)) {
-        capsule.senses.contacts[at] = contact;
+        agent.senses.contacts[at] = contact;
     }
 }
 
 pub(super) fn refresh_foes(
-    capsule: &mut Capsule,
+    agent: &mut Agent,
     scene: &Scene,
     world: &World,
     listens: bool,
     looks: bool,
 ) {
-    let kind = capsule.data(scene.stage.content());
-    let (sensors, at) = (&kind.sensors, capsule.body.position());
-    let gaze = capsule.body.aim.unwrap_or(capsule.body.facing);
-    let always_looks = scene.stage.uses(capsule.kind, Sensor::LineOfSight);
+    let kind = agent.data(scene.stage.content());
+    let (sensors, at) = (&kind.sensors, agent.body.position());
+    let gaze = agent.body.aim.unwrap_or(agent.body.facing);
+    let always_looks = scene.stage.uses(agent.kind, Sensor::LineOfSight);
     let master = scene.master.as_ref().map(Sighting::of_player);
     let others =
         world.bodies.iter().filter(|body| master.is_none_or(|master| master.id != body.id));
-    let before = std::mem::take(&mut capsule.senses.contacts);
+    let before = std::mem::take(&mut agent.senses.contacts);
     let rivals = if scene.stage.has_rival_enemies() { scene.neighbours } else { &[] };
     for body in master.iter().chain(rivals).chain(others) {
         let is_foe = body.faction != kind.build.faction && body.health > 0;
-        if !is_foe || capsule.senses.contact(body.id).is_some() {
+        if !is_foe || agent.senses.contact(body.id).is_some() {
             continue;
         }
         let known = before.iter().find(|contact| contact.id == body.id);
-        let mut contact = known.copied().unwrap_or(Contact::new(body.id, body.position));
+        let mut contact = known.copied().unwrap_or(Percept::new(body.id, body.position));
         contact.update(body);
         let position = body.position.get();
         let apart = at.distance_squared(position);
@@ -79,28 +79,28 @@ pub(super) fn refresh_foes(
             contact.awaits_ray = always_looks || (contact.in_cone && !contact.heard);
             contact.clear &= contact.awaits_ray;
         }
-        let remembered = (contact.threat > 0 || is_wanted(capsule, body.id))
+        let remembered = (contact.threat > 0 || is_wanted(agent, body.id))
             && apart <= kind.targeting.give_up.squared();
         if contact.heard || contact.in_cone || remembered {
-            admit(capsule, contact);
+            admit(agent, contact);
         }
     }
 }
 
 /// An enemy that the server runs has no master, so it follows its target's sighting closely.
-pub(super) fn follow_target(capsule: &mut Capsule, world: &World) {
-    let Some(target) = capsule.focus.target else { return };
-    let contact = capsule.senses.contacts.iter_mut().find(|contact| contact.id == target);
+pub(super) fn follow_target(agent: &mut Agent, world: &World) {
+    let Some(target) = agent.focus.target else { return };
+    let contact = agent.senses.contacts.iter_mut().find(|contact| contact.id == target);
     if let Some((contact, body)) = contact.zip(world.bodies.iter().find(|body| body.id == target)) {
         contact.update(body);
     }
 }
 
-pub(super) fn refresh_allies(capsule: &mut Capsule, scene: &Scene, world: &World) {
-    let kind = capsule.data(scene.stage.content());
-    let (me, at) = (BodyId::Enemy(capsule.id), capsule.body.position());
+pub(super) fn refresh_allies(agent: &mut Agent, scene: &Scene, world: &World) {
+    let kind = agent.data(scene.stage.content());
+    let (me, at) = (BodyId::Enemy(agent.id), agent.body.position());
     let range = kind.sensors.hearing.max(kind.sensors.sight);
-    let allies = &mut capsule.senses.allies;
+    let allies = &mut agent.senses.allies;
     allies.clear();
     // An enemy that has just arrived may still be in the world too.
     for body in scene.neighbours.iter().chain(&world.bodies) {
@@ -115,9 +115,9 @@ pub(super) fn refresh_allies(capsule: &mut Capsule, scene: &Scene, world: &World
     }
 }
 
-pub(super) fn refresh_items(capsule: &mut Capsule, scene: &Scene, world: &World) {
-    let (sensors, at) = (&capsule.data(scene.stage.content()).sensors, capsule.body.position());
-    let (all, known) = (scene.stage.level().items(), &mut capsule.senses.items);
+pub(super) fn refresh_items(agent: &mut Agent, scene: &Scene, world: &World) {
+    let (sensors, at) = (&agent.data(scene.stage.content()).sensors, agent.body.position());
+    let (all, known) = (scene.stage.level().items(), &mut agent.senses.items);
     known.clear();
     for (id, item) in all.iter() {
         if at.within(item.position, sensors.hearing.max(sensors.sight))

@@ -1,4 +1,4 @@
-//! What an enemy knows of others. Sensors copy it into the capsule, and nodes read only that.
+//! What an enemy knows of others. Sensors copy it into the agent, and nodes read only that.
 
 mod hearing;
 mod rays;
@@ -7,8 +7,8 @@ mod targeting;
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
+use crate::agent::Agent;
 use crate::brain::{Number, Object, Sensor};
-use crate::capsule::Capsule;
 use crate::content::Content;
 use crate::id::{BodyId, EnemyId, KindId, MotionId, PlayerId};
 use crate::level::ItemId;
@@ -58,7 +58,7 @@ pub struct Sensed {
 
 /// A body of another faction that is, or may be, perceived.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Contact {
+struct Percept {
     id: BodyId,
     position: Rough,
     health: u8,
@@ -84,7 +84,7 @@ pub struct Incoming {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Senses {
-    contacts: ArrayVec<Contact, MAX_CONTACTS>,
+    contacts: ArrayVec<Percept, MAX_CONTACTS>,
     allies: ArrayVec<Sighting, MAX_ALLIES>,
     items: ArrayVec<ItemId, MAX_ITEMS>,
     /// How far the walls are in eight directions from +z, in 255ths of the sensor's range.
@@ -104,7 +104,7 @@ pub struct Senses {
     pub(crate) returning: bool,
 }
 
-impl Contact {
+impl Percept {
     fn is_noticed(&self) -> bool {
         self.heard || (self.in_cone && self.clear) || self.threat > 0
     }
@@ -115,7 +115,7 @@ impl Senses {
         self.items.iter().all(|item| stage.level().items().has(*item))
     }
 
-    fn contact(&self, foe: BodyId) -> Option<&Contact> {
+    fn contact(&self, foe: BodyId) -> Option<&Percept> {
         self.contacts.iter().find(|contact| contact.id == foe)
     }
 
@@ -174,70 +174,70 @@ impl Senses {
 }
 
 /// Enemies refresh on different ticks, so that the work is spread.
-fn is_due(capsule: &Capsule, interval: u16, now: Tick) -> bool {
-    !capsule.senses.fresh || now.0.wrapping_add(capsule.id.0).is_multiple_of(interval.max(1).into())
+fn is_due(agent: &Agent, interval: u16, now: Tick) -> bool {
+    !agent.senses.fresh || now.0.wrapping_add(agent.id.0).is_multiple_of(interval.max(1).into())
 }
 
 /// Whether the enemy will read the scene's neighbours at `now`.
-pub(crate) fn looks_for_neighbours(capsule: &Capsule, stage: &Stage, now: Tick) -> bool {
-    let (sensors, rivals) = (&capsule.data(stage.content()).sensors, stage.has_rival_enemies());
-    ((rivals || stage.uses(capsule.kind, Sensor::Allies)) && is_due(capsule, sensors.interval, now))
-        || (rivals && is_due(capsule, sensors.sight_interval, now))
+pub(crate) fn looks_for_neighbours(agent: &Agent, stage: &Stage, now: Tick) -> bool {
+    let (sensors, rivals) = (&agent.data(stage.content()).sensors, stage.has_rival_enemies());
+    ((rivals || stage.uses(agent.kind, Sensor::Allies)) && is_due(agent, sensors.interval, now))
+        || (rivals && is_due(agent, sensors.sight_interval, now))
 }
 
 /// Refreshes the sensors that are due, and applies the kind's targeting policy.
-pub(crate) fn sense(capsule: &mut Capsule, scene: &Scene) {
+pub(crate) fn sense(agent: &mut Agent, scene: &Scene) {
     let Some(world) = scene.world else { return };
     let (stage, now) = (scene.stage, scene.now);
-    let sensors = &capsule.data(stage.content()).sensors;
+    let sensors = &agent.data(stage.content()).sensors;
     let (listens, looks) =
-        (is_due(capsule, sensors.interval, now), is_due(capsule, sensors.sight_interval, now));
+        (is_due(agent, sensors.interval, now), is_due(agent, sensors.sight_interval, now));
     if listens || looks {
-        hearing::refresh_foes(capsule, scene, world, listens, looks);
+        hearing::refresh_foes(agent, scene, world, listens, looks);
     } else if !scene.handoffs {
-        hearing::follow_target(capsule, world);
+        hearing::follow_target(agent, world);
     }
-    if listens && stage.uses(capsule.kind, Sensor::Allies) {
-        hearing::refresh_allies(capsule, scene, world);
+    if listens && stage.uses(agent.kind, Sensor::Allies) {
+        hearing::refresh_allies(agent, scene, world);
     }
-    if listens && stage.uses(capsule.kind, Sensor::Items) {
-        hearing::refresh_items(capsule, scene, world);
+    if listens && stage.uses(agent.kind, Sensor::Items) {
+        hearing::refresh_items(agent, scene, world);
     }
-    if stage.uses(capsule.kind, Sensor::Walls) && is_due(capsule, sensors.wall_interval, now) {
-        capsule.senses.walls_due = u8::MAX;
+    if stage.uses(agent.kind, Sensor::Walls) && is_due(agent, sensors.wall_interval, now) {
+        agent.senses.walls_due = u8::MAX;
     }
-    capsule.senses.fresh = true;
-    if is_due(capsule, sensors.threat_interval, now) {
-        targeting::decay(&mut capsule.senses, sensors);
+    agent.senses.fresh = true;
+    if is_due(agent, sensors.threat_interval, now) {
+        targeting::decay(&mut agent.senses, sensors);
     }
-    let noticed = rays::cast(capsule, scene);
+    let noticed = rays::cast(agent, scene);
     if listens || looks || noticed {
-        targeting::choose(capsule, scene);
+        targeting::choose(agent, scene);
     }
-    capsule.senses.incoming = capsule.senses.incoming(now);
+    agent.senses.incoming = agent.senses.incoming(now);
 }
 
 /// `by` has hit the enemy for `damage`.
-pub(crate) fn provoke(capsule: &mut Capsule, by: BodyId, damage: i32, now: Tick) {
+pub(crate) fn provoke(agent: &mut Agent, by: BodyId, damage: i32, now: Tick) {
     if damage > 0 {
-        capsule.senses.hurt = Some(now);
+        agent.senses.hurt = Some(now);
     }
     let gain = (damage.max(0) as u32).saturating_mul(THREAT_PARTS).max(2 * LEAST_THREAT);
-    match capsule.senses.contacts.iter_mut().find(|contact| contact.id == by) {
+    match agent.senses.contacts.iter_mut().find(|contact| contact.id == by) {
         Some(contact) => contact.threat = contact.threat.saturating_add(gain),
         // The refresh that this brings on finds where they are, before any node can ask.
         None => {
-            let stranger = Contact::new(by, capsule.body.position().into());
-            hearing::admit(capsule, Contact { threat: gain, ..stranger });
+            let stranger = Percept::new(by, agent.body.position().into());
+            hearing::admit(agent, Percept { threat: gain, ..stranger });
         }
     }
-    capsule.senses.fresh = false;
+    agent.senses.fresh = false;
 }
 
 /// A player anywhere on or near this timeline has begun an attack.
-pub(crate) fn notice_swing(capsule: &mut Capsule, swing: SwingBegun, content: &Content, now: Tick) {
-    let (motion, radius) = (&content.motions[swing.motion], capsule.data(content).build.radius);
-    let offset = (capsule.body.position() - swing.position.get()).flat();
+pub(crate) fn notice_swing(agent: &mut Agent, swing: SwingBegun, content: &Content, now: Tick) {
+    let (motion, radius) = (&content.motions[swing.motion], agent.data(content).build.radius);
+    let offset = (agent.body.position() - swing.position.get()).flat();
     let (Some(wind_up), aside) = (motion.wind_up(), swing.facing.apart(offset.heading())) else {
         return;
     };
@@ -247,7 +247,7 @@ pub(crate) fn notice_swing(capsule: &mut Capsule, swing: SwingBegun, content: &C
         None if aside <= Angle::degrees(15) && within(SHOT_RANGE) => motion.frames,
         _ => return,
     };
-    let (by, from, senses) = (swing.by, swing.position, &mut capsule.senses);
+    let (by, from, senses) = (swing.by, swing.position, &mut agent.senses);
     senses.incoming =
         Some(Incoming { by, from, lands: now + wind_up.into(), last: now + last.into() });
     senses.attacks = senses.attacks.wrapping_add(1);
@@ -255,8 +255,8 @@ pub(crate) fn notice_swing(capsule: &mut Capsule, swing: SwingBegun, content: &C
 
 /// What the enemy knows of an object, unless that has disappeared.
 #[inline]
-pub(crate) fn recall(capsule: &Capsule, scene: &Scene, object: Object) -> Option<Sensed> {
-    let senses = &capsule.senses;
+pub(crate) fn recall(agent: &Agent, scene: &Scene, object: Object) -> Option<Sensed> {
+    let senses = &agent.senses;
     let (position, health, on_ground, kind) = match object {
         Object::Player(_) | Object::Foe(_) => {
             let contact = senses.contact(object.body()?)?;
@@ -272,7 +272,7 @@ pub(crate) fn recall(capsule: &Capsule, scene: &Scene, object: Object) -> Option
             (ally.position.get(), ally.health, ally.on_ground, ally.kind)
         }
         Object::Item(item) => {
-            let known = senses.items.contains(&item) || capsule.brain.claimed() == Some(item);
+            let known = senses.items.contains(&item) || agent.brain.claimed() == Some(item);
             (scene.stage.level().items().get(item).filter(|_| known)?.position, 100, true, None)
         }
     };
@@ -281,7 +281,7 @@ pub(crate) fn recall(capsule: &Capsule, scene: &Scene, object: Object) -> Option
 
 /// Where the player is whom the enemy is attacking: exactly if it is the master, otherwise as last
 /// sighted.
-pub fn target_position(capsule: &Capsule, scene: &Scene) -> Option<Vec3> {
-    let target = || recall(capsule, scene, capsule.focus.target?.into());
-    crate::brain::subject_position(capsule, scene).or_else(|| Some(target()?.position))
+pub fn target_position(agent: &Agent, scene: &Scene) -> Option<Vec3> {
+    let target = || recall(agent, scene, agent.focus.target?.into());
+    crate::brain::subject_position(agent, scene).or_else(|| Some(target()?.position))
 }

@@ -1,7 +1,7 @@
 //! Sight and wall rays, within each enemy's budget for a tick.
 
 use super::{MAX_CONTACTS, Senses};
-use crate::capsule::Capsule;
+use crate::agent::Agent;
 use crate::math::{Angle, Len, Ratio, Vec3};
 use crate::scene::Scene;
 
@@ -27,13 +27,13 @@ impl Senses {
 
 /// Casts the rays whose turn it is, going on round the queue from where the last tick stopped.
 /// Says whether a player came into sight.
-pub(super) fn cast(capsule: &mut Capsule, scene: &Scene) -> bool {
-    let waiting = capsule.senses.waiting();
+pub(super) fn cast(agent: &mut Agent, scene: &Scene) -> bool {
+    let waiting = agent.senses.waiting();
     if waiting == 0 {
         return false;
     }
-    let (kind, level) = (capsule.data(scene.stage.content()), scene.stage.level());
-    let (feet, gates, senses) = (capsule.body.position(), capsule.gates, &mut capsule.senses);
+    let (kind, level) = (agent.data(scene.stage.content()), scene.stage.level());
+    let (feet, gates, senses) = (agent.body.position(), agent.gates, &mut agent.senses);
     let (mut budget, mut noticed) = (kind.sensors.rays.max(1), false);
     let first = usize::from(senses.turn) % PLACES;
     let mut queue = ((waiting | (waiting << PLACES)) >> first) & ((1 << PLACES) - 1);

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::{Contact, LEAST_THREAT, Senses};
-use crate::capsule::{Capsule, Focus};
+use super::{LEAST_THREAT, Percept, Senses};
+use crate::agent::{Agent, Focus};
 use crate::content::{Policy, Sensors};
 use crate::scene::Scene;
 use crate::tick::TICKS_PER_SECOND;
@@ -18,11 +18,11 @@ pub(super) fn decay(senses: &mut Senses, sensors: &Sensors) {
 }
 
 /// Wishes for the target that the policy prefers, unless the brain has chosen one.
-pub(super) fn choose(capsule: &mut Capsule, scene: &Scene) {
-    let targeting = capsule.data(scene.stage.content()).targeting;
-    let (at, focus) = (capsule.body.position(), capsule.wish.unwrap_or(capsule.focus));
-    let strayed = targeting.leash.is_some_and(|leash| !at.within(capsule.home.position, leash));
-    let senses = &mut capsule.senses;
+pub(super) fn choose(agent: &mut Agent, scene: &Scene) {
+    let targeting = agent.data(scene.stage.content()).targeting;
+    let (at, focus) = (agent.body.position(), agent.wish.unwrap_or(agent.focus));
+    let strayed = targeting.leash.is_some_and(|leash| !at.within(agent.home.position, leash));
+    let senses = &mut agent.senses;
     senses.returning |= strayed && focus.target.is_some();
     if senses.returning {
         senses.contacts.clear();
@@ -31,8 +31,8 @@ pub(super) fn choose(capsule: &mut Capsule, scene: &Scene) {
         return;
     }
 
-    let is_current = |contact: &Contact| focus.target == Some(contact.id);
-    let score = |contact: &Contact| {
+    let is_current = |contact: &Percept| focus.target == Some(contact.id);
+    let score = |contact: &Percept| {
         let threat = if targeting.policy == Policy::Threat { contact.threat } else { 0 };
         (u64::from(threat), Reverse(contact.position.get().distance_squared(at)))
     };
@@ -43,7 +43,7 @@ pub(super) fn choose(capsule: &mut Capsule, scene: &Scene) {
     });
     let best = candidates.clone().max_by_key(|contact| (score(contact), Reverse(contact.id)));
     let current = candidates.into_iter().find(|contact| is_current(contact));
-    let beats = |rival: &Contact, holder: &Contact| {
+    let beats = |rival: &Percept, holder: &Percept| {
         let ((threat, Reverse(near)), (held, Reverse(far))) = (score(rival), score(holder));
         let bar = 100 + u64::from(targeting.margin);
         if threat > 0 { threat * 100 > held * bar } else { near.isqrt() * bar < far.isqrt() * 100 }
@@ -53,5 +53,5 @@ pub(super) fn choose(capsule: &mut Capsule, scene: &Scene) {
         _ => best,
     };
     let target = chosen.map(|contact| contact.id);
-    capsule.wish_for(Focus { target, ..Focus::default() });
+    agent.wish_for(Focus { target, ..Focus::default() });
 }

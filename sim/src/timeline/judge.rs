@@ -24,7 +24,7 @@ impl Timeline {
                 let (position, facing) = (wielder.position.into(), wielder.facing);
                 let swing =
                     SwingBegun { by: self.player.id, motion: playing.motion, position, facing };
-                self.troop.notice_swing(stage, swing);
+                self.agents.notice_swing(stage, swing);
                 events.push(Event::SwingBegun(swing));
             }
             for (cue, kind) in self.player.body.cues(content, now) {
@@ -48,15 +48,15 @@ impl Timeline {
 
         let faction = self.player.build(content).faction;
         'strikes: for strike in strikes.drain(..) {
-            for index in 0..self.troop.members.len() {
-                let member = &self.troop.members[index];
-                let (body, build) = (&member.capsule.body, &member.capsule.data(content).build);
+            for index in 0..self.agents.members.len() {
+                let member = &self.agents.members[index];
+                let (body, build) = (&member.agent.body, &member.agent.data(content).build);
                 if member.granted
                     && body.is_alive()
                     && build.faction != faction
                     && strike.shape.touches(body.cylinder(build))
                 {
-                    self.troop
+                    self.agents
                         .enemy(stage, index, false, events)
                         .obey(&EnemyOrder::Blow(strike.blow));
                     if let Some(at) = self.dangers.stop_shot(strike.blow.attack) {
@@ -78,19 +78,19 @@ impl Timeline {
         let body = exposed.then(|| self.player.cylinder(content));
         let (me, faction) = (BodyId::Player(self.player.id), self.player.build(content).faction);
         let mut touches = std::mem::take(&mut self.strikes);
-        for member in &mut self.troop.members {
-            let capsule = &mut member.capsule;
-            let Some((_, last)) = capsule.swing.committed.filter(|_| capsule.tick == now) else {
+        for member in &mut self.agents.members {
+            let agent = &mut member.agent;
+            let Some((_, last)) = agent.swing.committed.filter(|_| agent.tick == now) else {
                 continue;
             };
-            let Some((swing, body)) = swing_of(capsule, content).zip(body) else { continue };
-            if capsule.data(content).build.faction == faction {
+            let Some((swing, body)) = swing_of(agent, content).zip(body) else { continue };
+            if agent.data(content).build.faction == faction {
                 continue;
             }
             for strike in swing.strikes(content) {
                 let bit = group_bit(strike.blow.attack);
-                if capsule.swing.judged & bit == 0 && strike.shape.touches(body) {
-                    capsule.swing.judged |= bit;
+                if agent.swing.judged & bit == 0 && strike.shape.touches(body) {
+                    agent.swing.judged |= bit;
                     touches.push(strike);
                 }
             }
@@ -103,10 +103,10 @@ impl Timeline {
                 .iter()
                 .filter(|hitbox| hitbox.frames.first <= swing.playing.frame(now))
             {
-                let (by, part) = (BodyId::Enemy(capsule.id), Part::Group(hitbox.group));
+                let (by, part) = (BodyId::Enemy(agent.id), Part::Group(hitbox.group));
                 let attack = Attack { by, start: swing.playing.start, part };
-                if capsule.swing.judged & group_bit(attack) == 0 {
-                    capsule.swing.judged |= group_bit(attack);
+                if agent.swing.judged & group_bit(attack) == 0 {
+                    agent.swing.judged |= group_bit(attack);
                     let hit = motion.groups[usize::from(hitbox.group)];
                     events.push(Event::Verdict(
                         me,
@@ -137,7 +137,7 @@ impl Timeline {
             events.push(Event::Verdict(me, verdict));
             let Some(enemy) = blow.attack.by.enemy() else { continue };
             match verdict.outcome {
-                Outcome::Parried => self.troop.order(stage, enemy, &EnemyOrder::Parried, events),
+                Outcome::Parried => self.agents.order(stage, enemy, &EnemyOrder::Parried, events),
                 Outcome::Hit | Outcome::Guarded => {
                     if let Some(at) = self.dangers.stop_shot(blow.attack) {
                         events.push(Event::HazardEnded(HazardId::Shot(blow.attack), at));
@@ -163,19 +163,19 @@ impl Timeline {
     pub(super) fn begin_hold(&mut self, stage: &Stage, events: &mut Vec<Event>) {
         let Some(held) = self.player.held else { return };
         let grabbing = |index: &usize| {
-            let capsule = &self.troop.members[*index].capsule;
-            capsule.body.playing.is_some_and(|playing| playing.start == held.attack.start)
+            let agent = &self.agents.members[*index].agent;
+            agent.body.playing.is_some_and(|playing| playing.start == held.attack.start)
         };
-        if let Some(index) = self.troop.index(held.by).filter(grabbing) {
+        if let Some(index) = self.agents.index(held.by).filter(grabbing) {
             let motion = stage.content().hits[held.hit].grab.map(|grab| grab.motion);
-            self.troop.enemy(stage, index, false, events).force(motion);
+            self.agents.enemy(stage, index, false, events).force(motion);
         }
     }
 
     /// Carries a held player, or lets go once the hold has ended for any reason.
     pub(super) fn carry(&mut self, stage: &Stage) {
         let Some(held) = self.player.held else { return };
-        let holder = self.troop.get(held.by).zip(stage.content().hits[held.hit].grab);
+        let holder = self.agents.get(held.by).zip(stage.content().hits[held.hit].grab);
         let Some((enemy, grab)) = holder.filter(|(enemy, grab)| {
             enemy.body.playing.is_some_and(|playing| playing.motion == grab.motion)
         }) else {
@@ -205,9 +205,9 @@ impl Timeline {
         let mut touches = Vec::new();
         self.dangers.sweep(stage, Tick::NEVER, Tick::NEVER, body, &mut touches);
         let already_judged = |attack: Attack| {
-            attack.by.enemy().and_then(|enemy| self.troop.get(enemy)).is_some_and(|capsule| {
-                capsule.body.playing.is_some_and(|playing| playing.start == attack.start)
-                    && capsule.swing.judged & group_bit(attack) != 0
+            attack.by.enemy().and_then(|enemy| self.agents.get(enemy)).is_some_and(|agent| {
+                agent.body.playing.is_some_and(|playing| playing.start == attack.start)
+                    && agent.swing.judged & group_bit(attack) != 0
             })
         };
         touches.retain(|strike| !already_judged(strike.blow.attack));

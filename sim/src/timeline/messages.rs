@@ -2,15 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::agent::Agent;
 use crate::brain::Effect;
-use crate::capsule::Capsule;
 use crate::hazard::{Hazard, HazardId, Strike};
 use crate::hit::{Blow, Verdict};
 use crate::id::{BodyId, EnemyId, PlayerId};
 use crate::level::Spot;
 use crate::math::{Len, Vec3};
 use crate::pack::Stage;
-use crate::player::{Report, Violation};
+use crate::player::{PlayerInput, Violation};
 use crate::senses::SwingBegun;
 use crate::tick::Tick;
 use crate::world::World;
@@ -19,7 +19,7 @@ use crate::world::World;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Frame {
     pub tick: Tick,
-    pub report: Report,
+    pub input: PlayerInput,
     /// The tick at which the player sees the enemies that others master.
     pub view: Tick,
     /// How many stimuli the timeline has applied, this frame's included.
@@ -29,7 +29,7 @@ pub struct Frame {
 /// A fact from the server. Its number is its place in the order in which it was sent.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stimulus {
-    Grant(Box<Capsule>),
+    Grant(Box<Agent>),
     /// Does nothing unless the enemy's grant has been applied here.
     Enemy(EnemyId, EnemyOrder),
     Player(PlayerOrder),
@@ -94,7 +94,7 @@ impl Stimulus {
     pub fn fits(&self, stage: &Stage) -> bool {
         let content = stage.content();
         match self {
-            Stimulus::Grant(capsule) => capsule.fits(stage),
+            Stimulus::Grant(agent) => agent.fits(stage),
             Stimulus::Enemy(_, EnemyOrder::Blow(blow)) => content.hits.has(blow.hit),
             Stimulus::Player(PlayerOrder::Respawn(spot) | PlayerOrder::Teleport(spot))
             | Stimulus::Enemy(_, EnemyOrder::Teleport(spot)) => stage.level().holds(*spot),
@@ -114,8 +114,8 @@ impl Stimulus {
 pub enum Event {
     /// An enemy's grant was applied.
     Granted(EnemyId),
-    /// An enemy left, at the end of its capsule's tick.
-    Released(Box<Capsule>),
+    /// An enemy left, at the end of its agent's tick.
+    Released(Box<Agent>),
     Committed(Hazard),
     /// A hazard is harmless from this tick on.
     HazardEnded(HazardId, Tick),

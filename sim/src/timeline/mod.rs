@@ -4,22 +4,22 @@
 //! same frames and stimuli. Neither is ever rolled back. A step runs in this order: stimuli, the
 //! player's body, the player's strikes, the enemies, verdicts on the player, releases.
 
+mod agents;
 mod dangers;
 mod enemy;
 mod judge;
 mod messages;
 mod orders;
 mod separation;
-mod troop;
 
 use std::collections::VecDeque;
 
+pub use agents::{AgentSet, MIN_HOLD};
 pub use dangers::{Dangers, HeldShot, MAX_HAZARDS};
 pub use messages::{EnemyOrder, Event, Frame, PlayerOrder, Stimulus};
 use serde::{Deserialize, Serialize};
-pub use troop::{MIN_HOLD, Troop};
 
-use crate::capsule::Capsule;
+use crate::agent::Agent;
 use crate::codec;
 use crate::controller::Ground;
 use crate::hazard::{Hazard, Strike};
@@ -49,7 +49,7 @@ pub struct Timeline {
     view: Tick,
     applied: u32,
     player: Player,
-    troop: Troop,
+    agents: AgentSet,
     dangers: Dangers,
     /// The player's body at each recent tick, newest last.
     past: VecDeque<MasterBody>,
@@ -62,11 +62,11 @@ impl Timeline {
     pub fn new(stage: &Stage, rules: Rules, mut player: Player, first: Tick) -> Timeline {
         player.held = None;
         player.settle(first);
-        let mut troop = Troop::new(true);
-        troop.world.gates = player.gates;
-        troop.master = Some(player.as_master(stage.content()));
+        let mut agents = AgentSet::new(true);
+        agents.world.gates = player.gates;
+        agents.master = Some(player.as_master(stage.content()));
         let mut past = VecDeque::with_capacity(CATCH_UP_TICKS as usize);
-        past.extend(troop.master);
+        past.extend(agents.master);
         let (dangers, strikes) = (Dangers::new(player.build(stage.content()).faction), Vec::new());
         Timeline {
             rules,
@@ -74,7 +74,7 @@ impl Timeline {
             view: Tick(0),
             applied: 0,
             player,
-            troop,
+            agents,
             dangers,
             past,
             strikes,
@@ -104,13 +104,13 @@ impl Timeline {
         &mut self.player
     }
 
-    pub fn troop(&self) -> &Troop {
-        &self.troop
+    pub fn agents(&self) -> &AgentSet {
+        &self.agents
     }
 
-    /// See [`Troop::trace`].
+    /// See [`AgentSet::trace`].
     pub fn trace(&mut self, enemy: crate::id::EnemyId, on: bool) {
-        self.troop.trace(enemy, on);
+        self.agents.trace(enemy, on);
     }
 
     pub fn dangers(&self) -> &Dangers {
@@ -118,14 +118,14 @@ impl Timeline {
     }
 
     pub fn ground<'a>(&self, stage: &'a Stage) -> Ground<'a> {
-        Ground { content: stage.content(), level: stage.level(), gates: self.troop.world.gates }
+        Ground { content: stage.content(), level: stage.level(), gates: self.agents.world.gates }
     }
 
     /// Whether an attack is under way that could reach the player.
     pub fn is_under_attack(&self, stage: &Stage) -> bool {
         self.dangers.is_threatening()
             || self
-                .troop
+                .agents
                 .granted()
                 .any(|enemy| enemy.body.is_attacking(stage.content(), enemy.tick))
     }
@@ -134,9 +134,9 @@ impl Timeline {
     /// are catching up, which only the mirror has.
     pub fn checksum(&self) -> u32 {
         let own =
-            (self.tick, self.view, self.applied, &self.player, &self.dangers, &self.troop.world);
-        let sum = (self.troop.granted())
-            .fold(codec::checksum(&own), |sum, capsule| codec::checksum(&(sum, capsule)));
+            (self.tick, self.view, self.applied, &self.player, &self.dangers, &self.agents.world);
+        let sum = (self.agents.granted())
+            .fold(codec::checksum(&own), |sum, agent| codec::checksum(&(sum, agent)));
         (sum ^ (sum >> 32)) as u32
     }
 
@@ -150,7 +150,7 @@ impl Timeline {
     ) {
         let (content, now) = (stage.content(), self.tick + 1);
         // Judged before the stimuli, which the game could not have known of when it acted.
-        if frame.report.action.is_some_and(|motion| !self.player.can_begin(motion, content, now)) {
+        if frame.input.action.is_some_and(|motion| !self.player.can_begin(motion, content, now)) {
             events.push(Event::Violation(Violation::Action));
         }
         // A new hazard counts from the first tick that this frame reveals, so that a view which leaps
@@ -164,19 +164,19 @@ impl Timeline {
         (self.tick, self.view) = (now, self.view.max(frame.view));
 
         let violation =
-            self.player.live(&frame.report, self.ground(stage), self.rules.corrects, now);
+            self.player.live(&frame.input, self.ground(stage), self.rules.corrects, now);
         events.extend(violation.map(Event::Violation));
         let master = self.player.as_master(content);
         if self.past.len() == CATCH_UP_TICKS as usize {
             self.past.pop_front();
         }
         self.past.push_back(master);
-        self.troop.master = Some(master);
+        self.agents.master = Some(master);
 
         self.strike(stage, events);
         self.begin_hold(stage, events);
         let before = events.len();
-        self.troop.step(stage, now, events);
+        self.agents.step(stage, now, events);
         for event in &events[before..] {
             if let Event::Committed(Hazard::Shot(shot)) = event {
                 self.dangers.hold_shot(*shot, true, now);
@@ -184,57 +184,57 @@ impl Timeline {
         }
         self.carry(stage);
         self.judge(stage, was_alive, events);
-        self.troop.release(stage, |_| true, events);
+        self.agents.release(stage, |_| true, events);
     }
 
     fn apply(&mut self, stage: &Stage, stimulus: &Stimulus, events: &mut Vec<Event>) {
         let (content, now) = (stage.content(), self.tick + 1);
         self.applied = self.applied.wrapping_add(1);
         match stimulus {
-            Stimulus::Grant(capsule) => {
+            Stimulus::Grant(agent) => {
                 // The mirror has had it since the release; the client meets it only now.
-                let index = (self.troop.index(capsule.id))
-                    .unwrap_or_else(|| self.catch_up(stage, Capsule::clone(capsule), events));
-                let member = &mut self.troop.members[index];
+                let index = (self.agents.index(agent.id))
+                    .unwrap_or_else(|| self.catch_up(stage, Agent::clone(agent), events));
+                let member = &mut self.agents.members[index];
                 member.granted = true;
-                member.capsule.hold = now + MIN_HOLD;
-                self.dangers.drop_swings_of(capsule.id);
-                events.push(Event::Granted(capsule.id));
+                member.agent.hold = now + MIN_HOLD;
+                self.dangers.drop_swings_of(agent.id);
+                events.push(Event::Granted(agent.id));
             }
-            Stimulus::Enemy(enemy, order) => self.troop.order(stage, *enemy, order, events),
+            Stimulus::Enemy(enemy, order) => self.agents.order(stage, *enemy, order, events),
             Stimulus::Player(order) => order.apply(&mut self.player, content, now, events),
-            Stimulus::Swing(swing) => self.troop.notice_swing(stage, *swing),
-            Stimulus::World(world) => self.troop.world.clone_from(world),
+            Stimulus::Swing(swing) => self.agents.notice_swing(stage, *swing),
+            Stimulus::World(world) => self.agents.world.clone_from(world),
             Stimulus::Hazard(hazard) => self.dangers.hold(*hazard, self.view, content),
             Stimulus::HazardEnd(hazard, at) => self.dangers.end(*hazard, *at),
             Stimulus::Shown(hazard, until) => self.dangers.show_until(*hazard, *until),
-            Stimulus::Rekey(key) => self.troop.rekey(*key),
+            Stimulus::Rekey(key) => self.agents.rekey(*key),
         }
     }
 
     /// Puts an enemy on a mirror ahead of its grant, so that observers see no pause.
-    pub fn adopt(&mut self, stage: &Stage, capsule: Capsule, events: &mut Vec<Event>) {
-        self.catch_up(stage, capsule, events);
+    pub fn adopt(&mut self, stage: &Stage, agent: Agent, events: &mut Vec<Event>) {
+        self.catch_up(stage, agent, events);
     }
 
     /// Runs an enemy up to this timeline's tick, against the player's body as it was at each.
-    fn catch_up(&mut self, stage: &Stage, mut capsule: Capsule, events: &mut Vec<Event>) -> usize {
+    fn catch_up(&mut self, stage: &Stage, mut agent: Agent, events: &mut Vec<Event>) -> usize {
         // Only a closed timeline or a false grant is older; skipping keeps the loop bounded.
-        capsule.tick = capsule.tick.max(self.tick - 4 * CATCH_UP_TICKS);
-        let (from, present) = (capsule.tick, self.troop.master);
-        let index = self.troop.insert(capsule, false);
+        agent.tick = agent.tick.max(self.tick - 4 * CATCH_UP_TICKS);
+        let (from, present) = (agent.tick, self.agents.master);
+        let index = self.agents.insert(agent, false);
         for tick in from.until(self.tick) {
             let age = self.tick.since(tick) as usize;
-            self.troop.master = self.past.get(self.past.len().saturating_sub(age + 1)).copied();
-            self.troop.enemy(stage, index, false, events).live(Vec3::ZERO);
+            self.agents.master = self.past.get(self.past.len().saturating_sub(age + 1)).copied();
+            self.agents.enemy(stage, index, false, events).live(Vec3::ZERO);
         }
-        self.troop.master = present;
+        self.agents.master = present;
         index
     }
 
     /// Ends the timeline, giving up its player and its enemies as they stand.
-    pub fn close(mut self) -> (Player, impl Iterator<Item = Capsule>) {
+    pub fn close(mut self) -> (Player, impl Iterator<Item = Agent>) {
         self.player.held = None;
-        (self.player, self.troop.disband())
+        (self.player, self.agents.into_agents())
     }
 }

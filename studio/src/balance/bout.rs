@@ -60,15 +60,15 @@ impl Bout {
             bout.ticks += 1;
             let room = &fight.room;
             if !has_foes {
-                let all = room.troops().flat_map(|(_, troop)| troop.iter()).map(|(it, _)| it);
+                let all = room.agent_sets().flat_map(|(_, agents)| agents.iter()).map(|(it, _)| it);
                 let foes = all.filter(|it| it.data(content).build.faction != players);
                 bout.standing.extend(foes.map(|it| it.id));
                 has_foes = !bout.standing.is_empty();
             }
-            beginnings.each(room, |capsule, node| {
-                let brain = capsule.brain_data(content);
+            beginnings.each(room, |agent, node| {
+                let brain = agent.brain_data(content);
                 if matches!(brain.nodes[node].kind, NodeKind::Action { .. }) {
-                    let key = (capsule.data(content).name.clone(), brain.describe(node, content));
+                    let key = (agent.data(content).name.clone(), brain.describe(node, content));
                     *bout.uses.entry(key).or_default() += 1;
                 }
             });

@@ -10,8 +10,8 @@ use aggro_sim::tick::TICKS_PER_SECOND;
 use serde::{Deserialize, Serialize};
 
 use self::bout::{Bout, Ending};
+use crate::error::{Answer, because, refuse};
 use crate::lock;
-use crate::refusal::{Answer, because, refuse};
 
 const MAX_SEEDS: u64 = 1000;
 const MAX_BOTS: usize = 8;

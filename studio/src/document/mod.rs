@@ -43,13 +43,13 @@ pub struct Document {
     node: Option<Node>,
     grid: Option<Grid>,
     motion: Option<TimeBar>,
-    source: Option<Source>,
+    source: Option<Excerpt>,
     /// The settings that the declaration could have.
     settings: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Source {
+struct Excerpt {
     file: String,
     text: String,
     encoding: &'static str,
@@ -96,11 +96,11 @@ impl Author<'_> {
         aggro_pack::outline::file_named(&self.analysis.files, name)
     }
 
-    fn source(self, file: &str, offset: usize) -> Option<Source> {
+    fn source(self, file: &str, offset: usize) -> Option<Excerpt> {
         let bytes = self.analysis.files.get(file)?;
         let is_shown = bytes.len() <= MAX_SOURCE_BYTES && !is_workbook(bytes);
         let decoded = Text::decode(file, bytes).filter(|_| is_shown)?;
-        Some(Source {
+        Some(Excerpt {
             file: file.to_owned(),
             line: 1 + with_plain_endings(&decoded.text[..offset]).matches('\n').count(),
             text: with_plain_endings(&decoded.text),

@@ -6,8 +6,8 @@ use aggro_pack::outline::{self, Line, Word, spell};
 use serde::{Deserialize, Serialize};
 
 use super::{line_break, splice};
+use crate::error::{Answer, StudioError, refuse};
 use crate::key::find;
-use crate::refusal::{Answer, Refusal, refuse};
 
 const BREAKS: [char; 2] = ['\n', '\r'];
 const BLANKS: [char; 2] = [' ', '\t'];
@@ -29,7 +29,7 @@ pub struct Kdl {
 impl Kdl {
     pub fn new(text: String) -> Answer<Kdl> {
         let broken =
-            || Refusal("the file would not be valid KDL; change it in its text".to_owned());
+            || StudioError("the file would not be valid KDL; change it in its text".to_owned());
         Ok(Kdl { lines: outline::lines(&text).ok_or_else(broken)?, text })
     }
 

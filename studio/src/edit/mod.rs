@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 use self::kdl::Kdl;
 pub use self::kdl::Slot;
 use self::sheet::Delimited;
+use crate::error::{Answer, StudioError, refuse};
 use crate::key::{Key, find, title};
-use crate::refusal::{Answer, Refusal, refuse};
 
 const MAX_LEADING: usize = 8;
 
@@ -120,7 +120,7 @@ fn rewrite(
         return refuse(format!("{path} cannot be changed here; edit it in its own program"));
     };
     let bytes = old.encode(&change(&old.text)?).map_err(|it| {
-        Refusal(format!("{path} is in {}, which has no `{}`", it.encoding, it.character))
+        StudioError(format!("{path} is in {}, which has no `{}`", it.encoding, it.character))
     })?;
     files.insert(path, bytes);
     Ok(())

@@ -10,8 +10,8 @@ use aggro_sim::brain::Registry;
 use aggro_sim::content::MAX_NAME_BYTES;
 
 use super::{Slot, in_kdl, rewrite, splice};
+use crate::error::{Answer, refuse};
 use crate::key::{Key, find, title};
-use crate::refusal::{Answer, refuse};
 
 /// One fault can hide another, so the checker is asked until it finds no more, at most this often.
 const MAX_ROUNDS: usize = 64;

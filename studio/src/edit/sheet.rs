@@ -3,7 +3,7 @@
 use aggro_pack::outline::{Sheet, Word};
 
 use super::{line_break, splice};
-use crate::refusal::{Answer, Refusal, refuse};
+use crate::error::{Answer, StudioError, refuse};
 
 pub struct Delimited<'a> {
     pub text: &'a str,
@@ -15,7 +15,7 @@ impl Delimited<'_> {
     fn row(&self, row: usize) -> Answer<(&[Word], usize)> {
         let cells = self.sheet.rows.get(row).filter(|_| row > self.sheet.header);
         let found = cells.and_then(|cells| Some((cells.as_slice(), cells.last()?.range.end)));
-        found.ok_or_else(|| Refusal("that row is no longer there".to_owned()))
+        found.ok_or_else(|| StudioError("that row is no longer there".to_owned()))
     }
 
     fn spell(&self, value: &str, quoted: bool) -> String {

@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 
 use crate::analysis::Compiled;
 use crate::balance::{Run, Trial};
-use crate::refusal::{Answer, Refusal, because};
+use crate::error::{Answer, StudioError, because};
 use crate::watch::Admin;
 use crate::{Parts, document, lock, play, recording, watch};
 
@@ -60,7 +60,7 @@ impl Parts {
     }
 
     fn admin(&self) -> Answer<&Admin> {
-        self.admin.as_ref().ok_or_else(|| Refusal("the studio was given no server".to_owned()))
+        self.admin.as_ref().ok_or_else(|| StudioError("the studio was given no server".to_owned()))
     }
 
     fn results(&self) -> Answer<Value> {

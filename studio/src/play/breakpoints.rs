@@ -39,15 +39,14 @@ impl Breakpoints {
         selected: Option<EnemyId>,
     ) -> Option<Break> {
         let (content, mut found) = (room.stage().content(), None);
-        let only = selected.filter(|enemy| room.capsule(*enemy).is_some());
-        self.beginnings.each(room, |capsule, began| {
-            let (brain, keys) =
-                (capsule.brain_data(content), &self.keys[capsule.data(content).brain]);
+        let only = selected.filter(|enemy| room.agent(*enemy).is_some());
+        self.beginnings.each(room, |agent, began| {
+            let (brain, keys) = (agent.brain_data(content), &self.keys[agent.data(content).brain]);
             let mut nodes = brain.nodes.iter().zip(keys);
             let hit =
                 nodes.find(|((id, it), key)| (*id..it.end).contains(&began) && set.contains(key));
-            if let Some(((node, _), _)) = hit.filter(|_| only.is_none_or(|it| it == capsule.id)) {
-                found.get_or_insert(Break { enemy: capsule.id, node });
+            if let Some(((node, _), _)) = hit.filter(|_| only.is_none_or(|it| it == agent.id)) {
+                found.get_or_insert(Break { enemy: agent.id, node });
             }
         });
         found

@@ -25,8 +25,8 @@ use serde::{Deserialize, Serialize};
 use self::breakpoints::{Break, Breakpoints};
 use self::pad::{Pad, SharedPad};
 use crate::analysis::Compiled;
+use crate::error::{Answer, because, refuse};
 use crate::insight::{self, Insight};
-use crate::refusal::{Answer, because, refuse};
 use crate::scene::{Body, Plan, Scene, enemy_number};
 
 pub const MAX_BOTS: usize = 7;
@@ -227,8 +227,8 @@ impl Arena {
         if let Some(now) = figure.animation {
             body.perform(content.motions.get(now.motion)?, now.frame as u16);
         }
-        if let Some(capsule) = figure.id.enemy().and_then(|enemy| room.capsule(enemy)) {
-            body.follow(capsule, room.stage());
+        if let Some(agent) = figure.id.enemy().and_then(|enemy| room.agent(enemy)) {
+            body.follow(agent, room.stage());
         }
         Some(body)
     }

@@ -11,7 +11,7 @@ use aggro_sim::brain::Registry;
 
 pub use self::tape::Request;
 use self::tape::Tape;
-use crate::refusal::{Answer, Refusal, refuse};
+use crate::error::{Answer, StudioError, refuse};
 
 /// Recordings listed from one folder.
 const MAX_LISTED: usize = 10_000;
@@ -27,7 +27,7 @@ impl Shelf {
     pub fn new(paths: &[PathBuf], registry: Registry) -> Answer<Shelf> {
         let resolve = |path: &PathBuf| {
             path.canonicalize()
-                .map_err(|why| Refusal(format!("cannot open {}: {why}", path.display())))
+                .map_err(|why| StudioError(format!("cannot open {}: {why}", path.display())))
         };
         Ok(Shelf { given: paths.iter().map(resolve).collect::<Answer<_>>()?, registry, open: None })
     }
@@ -55,7 +55,7 @@ impl Shelf {
             return refuse(format!("the studio was given no recording called {name}"));
         };
         let tape = Tape::read(path, self.registry.clone());
-        let tape = tape.map_err(|why| Refusal(format!("{name}: {why}")))?;
+        let tape = tape.map_err(|why| StudioError(format!("{name}: {why}")))?;
         Ok(&mut self.open.insert((name.to_owned(), tape)).1)
     }
 
@@ -66,6 +66,6 @@ impl Shelf {
         self.open
             .as_mut()
             .map(|(_, tape)| tape)
-            .ok_or_else(|| Refusal("no recording is open".into()))
+            .ok_or_else(|| StudioError("no recording is open".into()))
     }
 }

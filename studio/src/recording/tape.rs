@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::lanes::{Lane, Lanes};
+use crate::error::{Answer, because};
 use crate::insight::{self, Insight};
-use crate::refusal::{Answer, because};
 use crate::scene::{Body, Plan, Scene};
 
 /// Poses held at once. Past this, every other sample is dropped.
@@ -214,11 +214,11 @@ impl Tape {
         let mut bodies: Vec<_> = figures.iter().filter_map(|figure| self.body(figure)).collect();
         let room = self.replay.as_ref().map(Replay::room).filter(|_| reached.is_none());
         let insight = room.zip(request.selected).and_then(|(room, enemy)| {
-            let (capsule, content) = (room.capsule(enemy)?, room.stage().content());
+            let (agent, content) = (room.agent(enemy)?, room.stage().content());
             let own = bodies.iter_mut().filter(|body| body.enemy == Some(enemy.0));
-            own.for_each(|body| body.follow(capsule, room.stage()));
+            own.for_each(|body| body.follow(agent, room.stage()));
             let mut insight = Insight::of(room, enemy)?;
-            insight.nodes = Some(insight::nodes(capsule.brain_data(content), content, &[]));
+            insight.nodes = Some(insight::nodes(agent.brain_data(content), content, &[]));
             Some(insight)
         });
         let is_past = |event: &Value| event["tick"].as_u64() <= Some(request.tick.into());

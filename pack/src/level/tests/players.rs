@@ -6,7 +6,7 @@ use aggro_sim::controller::Intent;
 use aggro_sim::dice::Dice;
 use aggro_sim::id::{ClassId, PlayerId};
 use aggro_sim::pack::Stage;
-use aggro_sim::player::{Player, Report, Stats, Violation};
+use aggro_sim::player::{Player, PlayerInput, Stats, Violation};
 use aggro_sim::timeline::{Event, Frame, Rules, Stimulus, Timeline};
 use aggro_sim::world::World;
 
@@ -37,13 +37,8 @@ impl Game {
     /// Positions go over the wire in steps of 1/256 m.
     fn send(&mut self, position: Vec3, stimuli: &[Stimulus]) {
         let position = position.map(|axis| Len::from_raw((axis.raw() + 128) & !255));
-        let (report, mut events) = (Report { position, ..Report::default() }, Vec::new());
-        self.timeline.step(
-            &self.stage,
-            &Frame { report, ..Frame::default() },
-            stimuli,
-            &mut events,
-        );
+        let (input, mut events) = (PlayerInput { position, ..PlayerInput::default() }, Vec::new());
+        self.timeline.step(&self.stage, &Frame { input, ..Frame::default() }, stimuli, &mut events);
         self.violations.extend(events.into_iter().filter_map(|event| match event {
             Event::Violation(violation) => Some(violation),
             _ => None,
@@ -147,11 +142,11 @@ fn the_reference_controller_is_never_flagged_whatever_it_runs_into() {
                 intent.travel = dice.in_disc(len(1.0));
             }
             let (timeline, stage) = (&game.timeline, &game.stage);
-            let report =
+            let input =
                 timeline.player().steer(&intent, timeline.ground(stage), timeline.tick() + 1);
-            game.send(report.position, &[]);
-            assert!(game.position().within(report.position, len(0.03)), "{seed} at {tick}");
-            highest = highest.max(report.position.y);
+            game.send(input.position, &[]);
+            assert!(game.position().within(input.position, len(0.03)), "{seed} at {tick}");
+            highest = highest.max(input.position.y);
         }
         assert_eq!((game.violations, highest), (vec![], len(3.0)));
     }

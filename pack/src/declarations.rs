@@ -5,14 +5,14 @@ use std::rc::Rc;
 
 use crate::limits::{MAX_DECLARATIONS, MAX_NODES};
 use crate::node::{Node, Value};
-use crate::report::{Problem, Report};
+use crate::reporter::{Problem, Reporter};
 use crate::source::{Sources, extension};
 use crate::{brain, content, kdl, level, unit};
 
 const KEYWORDS: &[&str] = &["pack", "number", "difficulty", "balance", "test"];
 
 #[derive(Clone, Default)]
-pub struct Book {
+pub struct Declarations {
     declarations: BTreeMap<String, BTreeMap<String, Rc<Node>>>,
     swapped_files: BTreeMap<String, Value>,
 }
@@ -24,11 +24,11 @@ pub fn keywords() -> impl Iterator<Item = &'static str> {
         .copied()
 }
 
-impl Book {
+impl Declarations {
     /// Reads every KDL file. After a syntax error it gives nothing, because each name that the
     /// broken file declares would be reported as unknown.
-    pub fn read(sources: &Sources, report: &Report) -> Option<Book> {
-        let (mut book, mut whole, mut size) = (Book::default(), true, 0);
+    pub fn read(sources: &Sources, report: &Reporter) -> Option<Declarations> {
+        let (mut declarations, mut whole, mut size) = (Declarations::default(), true, 0);
         for (path, bytes) in sources.iter().filter(|(path, _)| extension(path) == "kdl") {
             let nodes = kdl::parse(path, bytes, report);
             whole &= nodes.is_some();
@@ -38,15 +38,15 @@ impl Book {
                     report.error(node.span(), format!("a pack may hold at most {MAX_NODES} nodes"));
                     return None;
                 }
-                if let Err((at, problem)) = book.declare(node, report) {
+                if let Err((at, problem)) = declarations.declare(node, report) {
                     report.error(at.span, problem);
                 }
             }
         }
-        whole.then_some(book)
+        whole.then_some(declarations)
     }
 
-    fn declare(&mut self, node: Node, report: &Report) -> Result<(), (Value, Problem)> {
+    fn declare(&mut self, node: Node, report: &Reporter) -> Result<(), (Value, Problem)> {
         let keyword = node.name.text.as_str();
         let fault = |problem| Err((node.args.first().unwrap_or(&node.name).clone(), problem));
         if !keywords().any(|known| known == keyword) {

@@ -24,7 +24,7 @@ pub(crate) const GROUNDED: Len = Len::mm(150);
 
 /// What the check remembers from tick to tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Footing {
+pub(crate) struct OffMesh {
     /// From the player's spot to where they are, seen from above. Zero while over the mesh.
     pub stray: Vec3,
     /// How long they have had nothing under them, and the height of the last thing that was.
@@ -36,7 +36,7 @@ pub(crate) struct Footing {
 pub(crate) struct Stand {
     pub spot: Spot,
     pub lift: Len,
-    pub footing: Footing,
+    pub off_mesh: OffMesh,
 }
 
 /// A player's body in a level.
@@ -47,7 +47,7 @@ pub(crate) struct Mover<'a> {
     pub height: Len,
 }
 
-impl Footing {
+impl OffMesh {
     pub fn is_in_air(self) -> bool {
         self.air.is_some()
     }
@@ -58,11 +58,11 @@ impl Stand {
     pub fn at(spot: Spot, to: Vec3) -> Stand {
         let (offset, air) = (to - spot.position, None);
         let lift = if offset.y < -SLACK { offset.y } else { offset.y.max(Len::ZERO) };
-        Stand { spot, lift, footing: Footing { stray: offset.flat(), air } }
+        Stand { spot, lift, off_mesh: OffMesh { stray: offset.flat(), air } }
     }
 
     pub fn position(self) -> Vec3 {
-        self.spot.position + self.footing.stray + Vec3::up(self.lift)
+        self.spot.position + self.off_mesh.stray + Vec3::up(self.lift)
     }
 }
 
@@ -74,12 +74,12 @@ impl Mover<'_> {
         let slid =
             level.slide(from.spot, (to - from.spot.position).flat(), inset + SKIN, self.gates);
         let walked = Stand::at(slid, to);
-        let is_in_line = walked.footing.stray == Vec3::ZERO && walked.lift >= Len::ZERO;
+        let is_in_line = walked.off_mesh.stray == Vec3::ZERO && walked.lift >= Len::ZERO;
         if is_in_line && walked.lift < GROUNDED {
             return Ok(walked);
         }
 
-        let is_beside = walked.footing.stray.length() <= SLACK + inset && walked.lift >= Len::ZERO;
+        let is_beside = walked.off_mesh.stray.length() <= SLACK + inset && walked.lift >= Len::ZERO;
         let put_back = Stand::at(slid, slid.position);
         let waist = Vec3::up(self.height / 2);
         if !to.is_in_world() {
@@ -108,12 +108,12 @@ impl Mover<'_> {
         }
 
         let mut stand = floor.unwrap_or(walked);
-        let last_floor = if from.footing.stray.length() <= SLACK + inset && from.lift <= MAX_LIFT {
+        let last_floor = if from.off_mesh.stray.length() <= SLACK + inset && from.lift <= MAX_LIFT {
             from.spot.position.y
         } else {
             from.position().y
         };
-        let (ticks, base) = from.footing.air.unwrap_or((0, last_floor));
+        let (ticks, base) = from.off_mesh.air.unwrap_or((0, last_floor));
         if to.y > base + MAX_LIFT && floor.is_none_or(|stand| stand.lift > MAX_LIFT) {
             return Err(put_back);
         }
@@ -121,7 +121,7 @@ impl Mover<'_> {
             if ticks >= MAX_AIR_TICKS {
                 return Err(put_back);
             }
-            stand.footing.air = Some((ticks + 1, base));
+            stand.off_mesh.air = Some((ticks + 1, base));
         }
         Ok(stand)
     }

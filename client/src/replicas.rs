@@ -1,8 +1,8 @@
 //! Everyone on screen: where each is taken from, and the blending that hides a change of source.
 
 use aggro_protocol::pose::{Pose, Row, State};
+use aggro_sim::agent::Agent;
 use aggro_sim::body::Body;
-use aggro_sim::capsule::Capsule;
 use aggro_sim::content::{Content, MIN_WIND_UP};
 use aggro_sim::hazard::Swing;
 use aggro_sim::id::{BodyId, EnemyId};
@@ -46,14 +46,14 @@ struct Blend {
 }
 
 #[derive(Default)]
-pub(crate) struct Cast {
+pub(crate) struct Replicas {
     /// In order of id.
     actors: Vec<Actor>,
     /// Reused by each tick: the swings to show, in order of enemy.
     swings: Vec<Swing>,
 }
 
-impl Cast {
+impl Replicas {
     fn actor(&mut self, id: BodyId) -> &mut Actor {
         let at = self.actors.binary_search_by_key(&id, |actor| actor.id).unwrap_or_else(|at| {
             let (track, last, moved, released, blend) = Default::default();
@@ -100,11 +100,11 @@ impl Cast {
         self.swings.clear();
         self.swings.extend(timeline.dangers().swings_at(view));
         self.swings.sort_by_key(|swing| swing.enemy);
-        let own = timeline.troop().granted().map(|capsule| capsule.id);
+        let own = timeline.agents().granted().map(|agent| agent.id);
         for enemy in own.chain(timeline.dangers().swings_at(view).map(|swing| swing.enemy)) {
             self.actor(BodyId::Enemy(enemy));
         }
-        let mut own = timeline.troop().granted().peekable();
+        let mut own = timeline.agents().granted().peekable();
         let mut swings = self.swings.iter().peekable();
         display.players.clear();
         display.enemies.clear();
@@ -114,8 +114,8 @@ impl Cast {
                 swing = Some(newer);
             }
             actor.track.trim(view);
-            let shown = match own.next_if(|capsule| Some(capsule.id) == enemy) {
-                Some(capsule) => Some(mastered(capsule, timeline, stage)),
+            let shown = match own.next_if(|agent| Some(agent.id) == enemy) {
+                Some(agent) => Some(mastered(agent, timeline, stage)),
                 None => actor.remote(view, swing, content),
             };
             actor.advance(shown, view, content);
@@ -134,7 +134,7 @@ impl Cast {
             Some(Missile { attack, projectile, position: point(to), from: point(from), hostile })
         }));
         (display.tick, display.view, display.live) = (timeline.tick(), view, true);
-        display.gates = timeline.troop().world.gates.0;
+        display.gates = timeline.agents().world.gates.0;
         display.me = Some(avatar(timeline, reported, content));
     }
 }
@@ -147,10 +147,10 @@ fn exact(id: BodyId, state: &State, body: &Body, tick: Tick, content: &Content) 
     }
 }
 
-fn mastered(capsule: &Capsule, timeline: &Timeline, stage: &Stage) -> Figure {
-    let Pose { id, state, tick, .. } = Pose::of_enemy(capsule, Some(timeline.player().id), stage);
-    let position = point(capsule.body.position() + Vec3::up(capsule.lift()));
-    Figure { position, ..exact(id, &state, &capsule.body, tick, stage.content()) }
+fn mastered(agent: &Agent, timeline: &Timeline, stage: &Stage) -> Figure {
+    let Pose { id, state, tick, .. } = Pose::of_enemy(agent, Some(timeline.player().id), stage);
+    let position = point(agent.body.position() + Vec3::up(agent.lift()));
+    Figure { position, ..exact(id, &state, &agent.body, tick, stage.content()) }
 }
 
 fn avatar(timeline: &Timeline, reported: Vec3, content: &Content) -> Avatar {

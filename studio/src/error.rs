@@ -3,15 +3,15 @@
 /// Nothing has changed when one is given.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Refusal(pub(crate) String);
+pub struct StudioError(pub(crate) String);
 
-pub(crate) type Answer<T> = Result<T, Refusal>;
+pub(crate) type Answer<T> = Result<T, StudioError>;
 
 pub(crate) fn refuse<T>(why: impl Into<String>) -> Answer<T> {
-    Err(Refusal(why.into()))
+    Err(StudioError(why.into()))
 }
 
 /// For `map_err`.
-pub(crate) fn because(error: impl ToString) -> Refusal {
-    Refusal(error.to_string())
+pub(crate) fn because(error: impl ToString) -> StudioError {
+    StudioError(error.to_string())
 }

@@ -7,7 +7,7 @@ use crate::bits::{Reader, Writer};
 /// bincode's markers of a 16-bit and a 32-bit integer.
 const MARKERS: [u8; 2] = [251, 252];
 
-pub fn squeeze(bytes: &[u8]) -> Vec<u8> {
+pub fn prefix_code(bytes: &[u8]) -> Vec<u8> {
     let mut out = Writer::with_capacity(bytes.len());
     out.number(bytes.len() as u32, 5);
     for &byte in bytes {
@@ -22,7 +22,7 @@ pub fn squeeze(bytes: &[u8]) -> Vec<u8> {
     out.finish()
 }
 
-/// Takes what one call of [`squeeze`] gave off the front of `stream`. It is at most four times as long.
+/// Takes what one call of [`prefix_code`] gave off the front of `stream`. It is at most four times as long.
 pub fn expand(stream: &mut &[u8]) -> Result<Vec<u8>, Malformed> {
     let mut input = Reader::new(stream);
     let length = input.number(5)?;
@@ -49,7 +49,7 @@ mod tests {
     #[test]
     fn every_byte_comes_back_and_the_next_item_is_left() {
         let all: Vec<u8> = (0..=255).collect();
-        let stream = [squeeze(&all), squeeze(&[0; 3])].concat();
+        let stream = [prefix_code(&all), prefix_code(&[0; 3])].concat();
         let mut rest = stream.as_slice();
         assert_eq!((expand(&mut rest), expand(&mut rest)), (Ok(all), Ok(vec![0; 3])));
         assert!(rest.is_empty() && expand(&mut &stream[..100]).is_err());

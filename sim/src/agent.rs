@@ -18,7 +18,7 @@ use crate::senses::Senses;
 use crate::tick::Tick;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Capsule {
+pub struct Agent {
     pub id: EnemyId,
     pub kind: KindId,
     /// The last tick that it lived.
@@ -82,7 +82,7 @@ pub(crate) struct SwingState {
     pub judged: u8,
 }
 
-impl Capsule {
+impl Agent {
     /// An enemy that will live its first tick after `tick`.
     pub fn new(
         stage: &Stage,
@@ -91,13 +91,13 @@ impl Capsule {
         spot: Spot,
         key: u64,
         tick: Tick,
-    ) -> Capsule {
+    ) -> Agent {
         let data = &stage.content().kinds[kind];
         let mut dice = Dice::new(key);
         let facing: Angle = dice.angle();
         let mut body = Body::new(&data.build, spot, facing);
         body.aim = data.aim_rate.map(|_| facing);
-        Capsule {
+        Agent {
             id,
             kind,
             tick,
@@ -167,7 +167,7 @@ impl Capsule {
         }
     }
 
-    /// Whether a capsule from outside this process refers only to what `stage` has.
+    /// Whether an agent from outside this process refers only to what `stage` has.
     pub fn fits(&self, stage: &Stage) -> bool {
         let (content, level) = (stage.content(), stage.level());
         content.kinds.get(self.kind).is_some_and(|kind| self.brain.fits(stage, kind.brain))

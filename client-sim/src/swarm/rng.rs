@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 
 use aggro_sim::dice::Dice;
 
-pub(super) struct Luck(pub Dice);
+pub(super) struct Rng(pub Dice);
 
-impl Luck {
-    pub fn new(seed: u64) -> Luck {
-        Luck(Dice::new(seed))
+impl Rng {
+    pub fn new(seed: u64) -> Rng {
+        Rng(Dice::new(seed))
     }
 
     pub fn one_in(&mut self, count: u32) -> bool {

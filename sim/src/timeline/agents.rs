@@ -1,10 +1,10 @@
-//! The enemies of one timeline. A troop with no master is the server's own timeline.
+//! The enemies of one timeline. A set with no master is the server's own timeline.
 
 use super::enemy::{Enemy, swing_of};
 use super::separation::Crowd;
 use super::{EnemyOrder, Event};
+use crate::agent::Agent;
 use crate::brain::Effect;
-use crate::capsule::Capsule;
 use crate::dice::Dice;
 use crate::hazard::Swing;
 use crate::id::{BodyId, EnemyId};
@@ -23,13 +23,13 @@ const STRUCK_MEMORY: u32 = 180;
 
 #[derive(Clone, Debug)]
 pub(super) struct Member {
-    pub capsule: Capsule,
+    pub agent: Agent,
     /// Until its grant is applied, it is catching up.
     pub granted: bool,
 }
 
 #[derive(Clone, Debug)]
-pub struct Troop {
+pub struct AgentSet {
     /// In order of id.
     pub(super) members: Vec<Member>,
     pub(super) master: Option<MasterBody>,
@@ -42,10 +42,10 @@ pub struct Troop {
     effects: Vec<Effect>,
 }
 
-impl Troop {
+impl AgentSet {
     /// Without `handoffs`, enemies attack whomever they target from here.
-    pub fn new(handoffs: bool) -> Troop {
-        Troop {
+    pub fn new(handoffs: bool) -> AgentSet {
+        AgentSet {
             members: Vec::new(),
             master: None,
             world: World::default(),
@@ -58,23 +58,23 @@ impl Troop {
     }
 
     /// Every enemy here, in order of id, with whether its grant has been applied.
-    pub fn iter(&self) -> impl Iterator<Item = (&Capsule, bool)> {
-        self.members.iter().map(|member| (&member.capsule, member.granted))
+    pub fn iter(&self) -> impl Iterator<Item = (&Agent, bool)> {
+        self.members.iter().map(|member| (&member.agent, member.granted))
     }
 
     /// The enemies whose grant has been applied.
-    pub fn granted(&self) -> impl Iterator<Item = &Capsule> {
-        self.iter().filter_map(|(capsule, granted)| granted.then_some(capsule))
+    pub fn granted(&self) -> impl Iterator<Item = &Agent> {
+        self.iter().filter_map(|(agent, granted)| granted.then_some(agent))
     }
 
-    pub fn get(&self, id: EnemyId) -> Option<&Capsule> {
-        self.index(id).map(|index| &self.members[index].capsule)
+    pub fn get(&self, id: EnemyId) -> Option<&Agent> {
+        self.index(id).map(|index| &self.members[index].agent)
     }
 
     /// Starts or stops recording an enemy's decisions, which changes nothing that it does.
     pub fn trace(&mut self, id: EnemyId, on: bool) {
         if let Some(index) = self.index(id) {
-            self.members[index].capsule.tracer.set(on);
+            self.members[index].agent.tracer.set(on);
         }
     }
 
@@ -89,19 +89,19 @@ impl Troop {
     /// The swings that are committed and still to land, as they now stand.
     pub fn committed_swings(&self, stage: &Stage) -> impl Iterator<Item = Swing> {
         self.granted()
-            .filter(|capsule| capsule.swing.committed.is_some_and(|(_, last)| capsule.tick < last))
-            .filter_map(|capsule| swing_of(capsule, stage.content()))
+            .filter(|agent| agent.swing.committed.is_some_and(|(_, last)| agent.tick < last))
+            .filter_map(|agent| swing_of(agent, stage.content()))
     }
 
     pub(super) fn index(&self, id: EnemyId) -> Option<usize> {
-        self.members.binary_search_by_key(&id, |member| member.capsule.id).ok()
+        self.members.binary_search_by_key(&id, |member| member.agent.id).ok()
     }
 
-    pub(super) fn insert(&mut self, capsule: Capsule, granted: bool) -> usize {
-        match self.members.binary_search_by_key(&capsule.id, |member| member.capsule.id) {
+    pub(super) fn insert(&mut self, agent: Agent, granted: bool) -> usize {
+        match self.members.binary_search_by_key(&agent.id, |member| member.agent.id) {
             Ok(index) => index,
             Err(index) => {
-                self.members.insert(index, Member { capsule, granted });
+                self.members.insert(index, Member { agent, granted });
                 index
             }
         }
@@ -111,13 +111,13 @@ impl Troop {
     pub fn take_over(
         &mut self,
         stage: &Stage,
-        mut capsule: Capsule,
+        mut agent: Agent,
         now: Tick,
         events: &mut Vec<Event>,
     ) {
-        capsule.hold = capsule.tick;
-        let from = capsule.tick;
-        let index = self.insert(capsule, true);
+        agent.hold = agent.tick;
+        let from = agent.tick;
+        let index = self.insert(agent, true);
         for _ in from.until(now) {
             self.enemy(stage, index, false, events).live(Vec3::ZERO);
         }
@@ -131,8 +131,8 @@ impl Troop {
         slot_free: bool,
         events: &'a mut Vec<Event>,
     ) -> Enemy<'a> {
-        let Member { capsule, granted } = &mut self.members[index];
-        let now = capsule.tick + 1;
+        let Member { agent, granted } = &mut self.members[index];
+        let now = agent.tick + 1;
         let scene = Scene {
             stage,
             now,
@@ -140,13 +140,13 @@ impl Troop {
             world: granted.then_some(&self.world),
             neighbours: &self.neighbours,
             may_retarget: *granted
-                && now >= capsule.hold
-                && !capsule.body.is_attacking(stage.content(), now),
+                && now >= agent.hold
+                && !agent.body.is_attacking(stage.content(), now),
             slot_free: *granted && slot_free,
-            target: capsule.focus.target,
+            target: agent.focus.target,
             handoffs: self.handoffs,
         };
-        Enemy { capsule, scene, events, effects: &mut self.effects }
+        Enemy { agent, scene, events, effects: &mut self.effects }
     }
 
     /// Does nothing to an enemy that has left, or has come back and awaits its new grant.
@@ -162,19 +162,19 @@ impl Troop {
         }
     }
 
-    fn granted_mut(&mut self) -> impl Iterator<Item = &mut Capsule> {
-        self.members.iter_mut().filter(|member| member.granted).map(|member| &mut member.capsule)
+    fn granted_mut(&mut self) -> impl Iterator<Item = &mut Agent> {
+        self.members.iter_mut().filter(|member| member.granted).map(|member| &mut member.agent)
     }
 
     pub fn notice_swing(&mut self, stage: &Stage, swing: SwingBegun) {
-        for capsule in self.granted_mut().filter(|capsule| capsule.body.is_alive()) {
-            senses::notice_swing(capsule, swing, stage.content(), capsule.tick + 1);
+        for agent in self.granted_mut().filter(|agent| agent.body.is_alive()) {
+            senses::notice_swing(agent, swing, stage.content(), agent.tick + 1);
         }
     }
 
     pub(super) fn rekey(&mut self, key: u64) {
         let mut keys = Dice::new(key);
-        self.granted_mut().for_each(|capsule| capsule.dice = Dice::new(keys.key()));
+        self.granted_mut().for_each(|agent| agent.dice = Dice::new(keys.key()));
     }
 
     /// Works out what its enemies need to know of each other, before any of them moves.
@@ -182,14 +182,14 @@ impl Troop {
         let (content, mut looks) = (stage.content(), false);
         self.crowd.begin(self.members.len());
         self.besieged.clear();
-        for (index, Member { capsule, granted }) in self.members.iter().enumerate() {
-            if *granted && capsule.body.is_alive() {
-                self.crowd.add(capsule.body.cylinder(&capsule.data(content).build), Some(index));
+        for (index, Member { agent, granted }) in self.members.iter().enumerate() {
+            if *granted && agent.body.is_alive() {
+                self.crowd.add(agent.body.cylinder(&agent.data(content).build), Some(index));
             }
-            if capsule.body.is_attacking(content, now) {
-                self.besieged.push(capsule.focus.target);
+            if agent.body.is_attacking(content, now) {
+                self.besieged.push(agent.focus.target);
             }
-            looks = looks || *granted && senses::looks_for_neighbours(capsule, stage, now);
+            looks = looks || *granted && senses::looks_for_neighbours(agent, stage, now);
         }
         if let Some(MasterBody { position, radius, height, health: 1.., .. }) = self.master {
             self.crowd.add(Cylinder { feet: position, radius, height }, None);
@@ -198,8 +198,8 @@ impl Troop {
 
         self.neighbours.clear();
         if looks {
-            let living = self.members.iter().filter(|it| it.granted && it.capsule.body.is_alive());
-            self.neighbours.extend(living.map(|it| Sighting::of_enemy(&it.capsule, content)));
+            let living = self.members.iter().filter(|it| it.granted && it.agent.body.is_alive());
+            self.neighbours.extend(living.map(|it| Sighting::of_enemy(&it.agent, content)));
         }
     }
 
@@ -209,26 +209,26 @@ impl Troop {
         self.survey(stage, now);
         let slots = stage.encounter().attack_slots.map(usize::from);
         for index in 0..self.members.len() {
-            let capsule = &self.members[index].capsule;
-            if capsule.tick >= now {
+            let agent = &self.members[index].agent;
+            if agent.tick >= now {
                 continue;
             }
             // An attacker keeps its slot, so that it can go on to a follow-up.
-            let has_slot = capsule.body.is_attacking(content, now);
-            let rivals = || self.besieged.iter().filter(|target| **target == capsule.focus.target);
+            let has_slot = agent.body.is_attacking(content, now);
+            let rivals = || self.besieged.iter().filter(|target| **target == agent.focus.target);
             let slot_free = has_slot || slots.is_none_or(|slots| rivals().count() < slots);
             let nudge = self.crowd.nudge(index);
             self.enemy(stage, index, slot_free, events).live(nudge);
-            let capsule = &self.members[index].capsule;
-            if !has_slot && capsule.body.is_attacking(content, now) {
-                self.besieged.push(capsule.focus.target);
+            let agent = &self.members[index].agent;
+            if !has_slot && agent.body.is_attacking(content, now) {
+                self.besieged.push(agent.focus.target);
             }
         }
 
-        self.members.retain(|Member { capsule, granted }| {
-            let gone = *granted && capsule.removal.is_some_and(|removal| removal <= now);
+        self.members.retain(|Member { agent, granted }| {
+            let gone = *granted && agent.removal.is_some_and(|removal| removal <= now);
             if gone {
-                events.push(Event::Removed(capsule.id));
+                events.push(Event::Removed(agent.id));
             }
             !gone
         });
@@ -238,27 +238,27 @@ impl Troop {
     pub fn release(
         &mut self,
         stage: &Stage,
-        mut admit: impl FnMut(&Capsule) -> bool,
+        mut admit: impl FnMut(&Agent) -> bool,
         events: &mut Vec<Event>,
     ) {
         let master = self.master.map(|master| master.id);
-        let leaving = self.members.extract_if(.., |Member { capsule, granted }| {
+        let leaving = self.members.extract_if(.., |Member { agent, granted }| {
             *granted
-                && capsule.rightful_master(master) != master
-                && capsule.body.is_alive()
-                && capsule.tick >= capsule.hold
-                && !capsule.body.is_attacking(stage.content(), capsule.tick)
-                && admit(capsule)
+                && agent.rightful_master(master) != master
+                && agent.body.is_alive()
+                && agent.tick >= agent.hold
+                && !agent.body.is_attacking(stage.content(), agent.tick)
+                && admit(agent)
         });
-        events.extend(leaving.map(|Member { mut capsule, .. }| {
-            let now = capsule.tick;
-            capsule.struck.retain(|attack| now.since(attack.start) < STRUCK_MEMORY);
-            Event::Released(Box::new(capsule))
+        events.extend(leaving.map(|Member { mut agent, .. }| {
+            let now = agent.tick;
+            agent.struck.retain(|attack| now.since(attack.start) < STRUCK_MEMORY);
+            Event::Released(Box::new(agent))
         }));
     }
 
     /// Every enemy as it stands, when a timeline is closed.
-    pub fn disband(self) -> impl Iterator<Item = Capsule> {
-        self.members.into_iter().map(|member| member.capsule)
+    pub fn into_agents(self) -> impl Iterator<Item = Agent> {
+        self.members.into_iter().map(|member| member.agent)
     }
 }

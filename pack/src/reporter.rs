@@ -91,7 +91,7 @@ fn clipped(mut text: String) -> String {
 }
 
 #[derive(Default)]
-pub struct Report {
+pub struct Reporter {
     texts: RefCell<Vec<(String, Rc<str>)>>,
     found: RefCell<Vec<Diagnostic>>,
     errors: Cell<usize>,
@@ -102,7 +102,7 @@ pub struct Report {
     pub target_guards: RefCell<std::collections::BTreeSet<Span>>,
 }
 
-impl Report {
+impl Reporter {
     /// Makes a file's decoded text known, and gives the span of all of it.
     pub fn add_text(&self, path: &str, text: &str) -> Span {
         let mut texts = self.texts.borrow_mut();
