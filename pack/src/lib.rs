@@ -2,39 +2,30 @@
 //!
 //! It must not know about rooms or networks. What it makes depends only on what the files mean:
 //! not on their names, order, layout or spelling.
+//!
+//! Each folder uses only those before it: `report`, `files`, `syntax`, `schema`, `reading`, `sheet`,
+//! `layers`, then the compilers `level`, `brain`, `content` and `script`, and last `load`.
 
-mod balance;
 mod brain;
-mod compile;
 mod content;
-mod context;
-mod declarations;
-mod diagnostic;
-mod difficulty;
-mod fields;
-mod kdl;
+mod files;
+mod layers;
 mod level;
 pub mod limits;
-mod manifest;
-mod node;
+mod load;
 pub mod outline;
-mod overlay;
+mod reading;
 mod reference;
-mod reporter;
+mod report;
+mod schema;
 mod script;
 mod sheet;
-mod shipped;
-mod source;
-mod text;
-mod unit;
-mod watch;
+mod syntax;
 
 pub use brain::{BrainMap, BrainSyntax, Function, Site, Structure, brain_syntax};
-pub use compile::{Checked, check, check_dir, load_dir};
-pub use diagnostic::{Diagnostic, Diagnostics, Severity};
-pub use manifest::FORMAT;
+pub use files::Sources;
+pub use layers::FORMAT;
+pub use load::{Checked, Watcher, Watching, check, check_dir, embedded, from_kdl, load_dir};
 pub use reference::reference;
+pub use report::{Diagnostic, Diagnostics, Severity};
 pub use script::{ExpectationResult, Test, TestResult};
-pub use shipped::{embedded, from_kdl};
-pub use source::Sources;
-pub use watch::{Watcher, Watching};

@@ -9,13 +9,12 @@ use std::path::Path;
 use aggro_sim::brain::Registry;
 use encoding_rs::{Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::context::Cx;
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::kdl::Layout;
-use crate::node::{Node, Value};
-use crate::reporter::Reporter;
-use crate::source::{self, Sources};
-use crate::{content, declarations, kdl, sheet, text};
+use crate::files::{Sources, source, text};
+use crate::reading::Cx;
+use crate::report::{Diagnostics, Reporter};
+use crate::syntax::kdl::Layout;
+use crate::syntax::{Node, Value, kdl};
+use crate::{content, schema, sheet};
 
 /// A name, a value or a cell.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -104,7 +103,7 @@ pub fn sheet(path: &str, bytes: &[u8], tab: Option<&str>) -> Option<Sheet> {
         Cx { sources: &sources, registry: &registry, report: &report, declarations: &declarations };
     let value = |text: &str| Value { text: text.to_owned(), ..Value::default() };
     let frame = ["name", "priority", "behavior", "number", "difficulty", "setting", "value"];
-    let known = [&frame, content::LAYERED].concat();
+    let known = [&frame, schema::LAYERED].concat();
     let found = sheet::Sheet::open(&cx, &value(path), tab.map(value).as_ref(), &known)?;
     let (separator, header, rows) = found.as_written();
     let text = separator.and_then(|_| Text::decode(path, bytes)).map(|it| it.text);
@@ -131,7 +130,7 @@ pub fn file_named(sources: &Sources, name: &str) -> Option<String> {
 
 /// The words that begin a declaration.
 pub fn keywords() -> Vec<&'static str> {
-    declarations::keywords().collect()
+    schema::keywords().collect()
 }
 
 /// The settings that a declaration with this keyword takes, if it is one that can be extended.
@@ -152,12 +151,7 @@ pub fn files(dir: &Path) -> Result<BTreeMap<String, std::path::PathBuf>, Diagnos
 pub fn read<'a>(
     files: impl IntoIterator<Item = (&'a str, &'a Path)>,
 ) -> Result<Sources, Diagnostics> {
-    let (mut sources, mut total) = (Sources::default(), 0);
-    for (inner, path) in files {
-        let bytes = source::read(path, &mut total);
-        sources.insert(inner, bytes.map_err(|why| Diagnostic::about_file(inner, why))?);
-    }
-    Ok(sources)
+    Sources::read_files(files)
 }
 
 /// A file's text, and how to write another in the same way.

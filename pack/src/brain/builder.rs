@@ -11,9 +11,9 @@ use aggro_sim::id::{LevelId, Table};
 use aggro_sim::level::Level;
 
 use super::term::Type;
-use crate::context::Cx;
-use crate::node::Value;
-use crate::reporter::{Problem, Span};
+use crate::reading::Cx;
+use crate::report::{Problem, Span};
+use crate::syntax::Value;
 
 /// What the brains of one difficulty share.
 #[derive(Default)]
@@ -23,7 +23,7 @@ pub struct Shared {
     /// The keyword and name of each declaration that a brain has used.
     pub used: BTreeSet<(&'static str, String)>,
     /// The rows of each table that is kept in a spreadsheet, once it has been read.
-    pub sheets: BTreeMap<String, Option<std::rc::Rc<[crate::node::Node]>>>,
+    pub sheets: BTreeMap<String, Option<std::rc::Rc<[crate::syntax::Node]>>>,
     /// Whether the rest of the content compiled, so that what it lacks is not just another fault.
     pub sound: bool,
 }

@@ -9,10 +9,10 @@ use aggro_sim::level::Level;
 use super::builder::Builder;
 use super::scope::{Scope, Supply};
 use super::term::Type;
-use crate::fields::Fields;
-use crate::node::Value;
-use crate::reporter::Problem;
-use crate::unit::{self, named};
+use crate::reading::Fields;
+use crate::report::Problem;
+use crate::schema::unit::{self, named};
+use crate::syntax::Value;
 
 impl Builder<'_> {
     /// Takes the spec's parameters from `fields`. In a tree only the first may go without its name.

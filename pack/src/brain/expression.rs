@@ -8,8 +8,8 @@ use super::builder::Builder;
 use super::lexer::{self, Token};
 use super::scope::Scope;
 use super::term::{Code, Term, Type};
-use crate::node::Value;
-use crate::reporter::{Problem, Span};
+use crate::report::{Problem, Span};
+use crate::syntax::Value;
 
 /// Brackets, signs, parameters and named conditions within each other.
 const MAX_NESTING: usize = 32;

@@ -6,9 +6,9 @@ use super::expression::Parser;
 use super::lexer::Token;
 use super::syntax::FUNCTIONS;
 use super::term::{Code, Term, Type};
-use crate::node::{Node, Value};
-use crate::reporter::Problem;
-use crate::unit;
+use crate::report::Problem;
+use crate::schema::unit;
+use crate::syntax::{Node, Value};
 
 impl Parser<'_, '_> {
     pub fn named(&mut self, name: &Value) -> Option<Term> {

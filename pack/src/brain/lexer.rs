@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use aggro_sim::brain::{Number, Unit};
 
-use crate::reporter::Problem;
-use crate::unit::decimal;
+use crate::report::Problem;
+use crate::schema::unit::decimal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'t> {

@@ -8,9 +8,9 @@ use aggro_sim::brain::{
 use super::builder::{Builder, Clocks};
 use super::scope::{Scope, Supply};
 use super::term::Term;
-use crate::node::{Node, Value};
-use crate::reporter::{Problem, Span};
-use crate::unit;
+use crate::report::{Problem, Span};
+use crate::schema::unit;
+use crate::syntax::{Node, Value};
 
 /// A transition between states by their place in the machine. `from` is `None` for any state.
 struct Edge {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use aggro_sim::brain::{BrainId, NodeId};
 use aggro_sim::id::{DifficultyId, Id};
 
-use crate::reporter::{Reporter, Span};
+use crate::report::{Reporter, Span};
 
 /// Leads from a compiled node back to its source. A subtree's copies all lead to the one place.
 #[derive(Clone, Debug, Default)]

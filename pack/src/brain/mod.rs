@@ -26,13 +26,10 @@ use self::builder::{Builder, Shared};
 pub use self::map::{BrainMap, Site};
 use self::scope::{Params, Scope};
 pub use self::syntax::{BrainSyntax, Function, Structure, brain_syntax};
-use crate::context::Cx;
-use crate::node::Node;
-use crate::reporter::{Problem, Span};
-use crate::unit;
-
-/// The declarations that this module reads.
-pub const KEYWORDS: &[&str] = &["brain", "subtree", "condition", "table", "room-variable"];
+use crate::reading::Cx;
+use crate::report::{Problem, Span};
+use crate::schema::{BRAIN_PARTS, unit};
+use crate::syntax::Node;
 
 /// Fills `content.brains` and each kind's `brain`; the rest of `content` is complete. `uses` has
 /// each kind's `brain` setting, in order of id. A kind without one idles.
@@ -118,7 +115,7 @@ fn is_taken_in_expressions(cx: &Cx, name: &str, keyword: &str) -> bool {
 
 /// What can be said of a declaration wherever it is used.
 fn check_declarations(cx: &Cx) {
-    for node in KEYWORDS.iter().flat_map(|keyword| cx.declarations.all(keyword)) {
+    for node in BRAIN_PARTS.iter().flat_map(|keyword| cx.declarations.all(keyword)) {
         let (keyword, name) = (node.name.text.as_str(), node.title());
         let is_taken = match keyword {
             "subtree" => {

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use aggro_sim::brain::{ObjectKind, Subject};
 
-use crate::context::Cx;
-use crate::node::{Node, Value};
-use crate::reporter::{Problem, Span};
+use crate::reading::Cx;
+use crate::report::{Problem, Span};
+use crate::syntax::{Node, Value};
 
 /// The parameters of one use of a brain or a subtree. Each value keeps the parameters of the place
 /// where it was written, since it may refer to them.

@@ -4,10 +4,10 @@ use aggro_sim::brain::{NodeKind, ObjectKind, Role, Subject, Takeover};
 
 use super::builder::Builder;
 use super::scope::{Params, Scope};
-use crate::fields::Fields;
-use crate::node::{Node, Value};
-use crate::reporter::Problem;
-use crate::unit;
+use crate::reading::Fields;
+use crate::report::Problem;
+use crate::schema::unit;
+use crate::syntax::{Node, Value};
 
 /// The settings of a use of a subtree that are not its parameters.
 pub const RESERVED: &[&str] = &["name", "weight", "pass", "handoff", "retarget"];

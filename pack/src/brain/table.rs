@@ -4,11 +4,11 @@ use aggro_sim::brain::{MAX_ROWS, NodeKind, Row, Unit};
 
 use super::builder::Builder;
 use super::scope::Scope;
-use crate::fields::Fields;
-use crate::node::{Node, Value};
-use crate::reporter::{Problem, Reporter, Span};
+use crate::reading::Fields;
+use crate::report::{Problem, Reporter, Span};
+use crate::schema::unit;
 use crate::sheet::{self, Columns};
-use crate::{kdl, unit};
+use crate::syntax::{Node, Value, kdl};
 
 const COLUMNS: Columns = Columns {
     required: &["name", "priority", "behavior"],

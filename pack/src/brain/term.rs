@@ -5,8 +5,8 @@ use aggro_sim::brain::{Comparison, Expr, ExprId, Number, Operator, Subject, Unit
 use super::builder::Builder;
 use super::expression::Parser;
 use super::scope::{Scope, Supply};
-use crate::node::Value;
-use crate::reporter::{Problem, Span};
+use crate::report::{Problem, Span};
+use crate::syntax::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {

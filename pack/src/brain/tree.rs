@@ -10,10 +10,10 @@ use super::builder::Builder;
 use super::scope::Scope;
 use super::syntax::{STRUCTURES, is_structure};
 use super::term::Term;
-use crate::fields::Fields;
-use crate::node::{Node, Value};
-use crate::reporter::{Problem, Span};
-use crate::unit;
+use crate::reading::Fields;
+use crate::report::{Problem, Span};
+use crate::schema::unit;
+use crate::syntax::{Node, Value};
 
 /// The built-in actions that can always start once they have their subject.
 const ALWAYS_READY: &[&str] =

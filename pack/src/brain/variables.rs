@@ -7,10 +7,10 @@ use aggro_sim::brain::{MAX_ROOM_VARIABLES, MAX_SHOWN, Number, RoomVariable, Vari
 use super::builder::Builder;
 use super::scope::Scope;
 use super::term::Type;
-use crate::fields::Fields;
-use crate::node::{Node, Value};
-use crate::reporter::Problem;
-use crate::unit;
+use crate::reading::Fields;
+use crate::report::Problem;
+use crate::schema::unit;
+use crate::syntax::{Node, Value};
 
 impl Builder<'_> {
     /// The value that a variable starts with, which also gives its type.

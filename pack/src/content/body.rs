@@ -8,10 +8,10 @@ use aggro_sim::validate::limits::{MAX_FACTOR, MIN_CORPSE_TICKS};
 use super::hit::{SIZE, points};
 use super::names::{ENEMIES, PLAYERS, POISE};
 use super::{Reader, senses};
-use crate::fields::Fields;
-use crate::node::Node;
-use crate::reporter::Problem;
-use crate::unit::{self, SPEED, TURN_RATE, flag, named, or_none, percent, ticks};
+use crate::reading::Fields;
+use crate::report::Problem;
+use crate::schema::unit::{self, SPEED, TURN_RATE, flag, named, or_none, percent, ticks};
+use crate::syntax::Node;
 
 pub fn class<'a>(reader: &Reader<'a>, node: &Node, fields: &mut Fields<'a>) -> Class {
     let moves = reader.keyed(fields, "move", |line| {

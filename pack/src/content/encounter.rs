@@ -11,10 +11,10 @@ use aggro_sim::validate::limits::{MAX_ENEMIES, MAX_FACTOR};
 
 use super::Reader;
 use super::hit::MAX_WAIT;
-use crate::fields::Fields;
-use crate::node::Node;
-use crate::reporter::Problem;
-use crate::unit::{LENGTH, RATIO, Unit, flag, named, or_none, percent, ticks, whole};
+use crate::reading::Fields;
+use crate::report::Problem;
+use crate::schema::unit::{LENGTH, RATIO, Unit, flag, named, or_none, percent, ticks, whole};
+use crate::syntax::Node;
 
 pub fn read<'a>(
     reader: &Reader<'a>,

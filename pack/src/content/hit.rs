@@ -10,13 +10,13 @@ use aggro_sim::validate::limits::{MAX_FACTOR, MAX_FLIGHT_TICKS, MAX_POINTS, MAX_
 
 use super::Reader;
 use super::names::{PHYSICAL, POISE};
-use crate::fields::Fields;
-use crate::node::Node;
-use crate::reporter::Problem;
-use crate::unit::{
+use crate::reading::Fields;
+use crate::report::Problem;
+use crate::schema::unit::{
     self, ACCELERATION, LENGTH, OFFSET, Quantity, SPEED, flag, named, or_none, percent, ticks,
     whole,
 };
+use crate::syntax::Node;
 
 /// A radius or a height.
 pub const SIZE: Quantity<Len> = LENGTH.within(0, MAX_SIZE_METRES as i64);
@@ -103,7 +103,7 @@ pub fn projectile<'a>(reader: &Reader<'a>, node: &Node, fields: &mut Fields<'a>)
     }
 }
 
-pub fn warn_if_harmless(reader: &Reader, at: crate::reporter::Span, hit: &Hit) {
+pub fn warn_if_harmless(reader: &Reader, at: crate::report::Span, hit: &Hit) {
     // After an error, the missing effect is most likely the setting that was misread.
     if *hit == Hit::default() && reader.cx.errors() == 0 {
         reader.cx.warning(at, Problem::new("this does nothing to what it hits", "add damage=10"));

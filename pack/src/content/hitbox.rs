@@ -8,9 +8,9 @@ use aggro_sim::shape::Shape;
 use super::Reader;
 use super::hit::{self, NEARBY, SIZE};
 use super::motion::{frame, frames};
-use crate::fields::Fields;
-use crate::reporter::{Problem, Span};
-use crate::unit::{self, TURN, WIDTH};
+use crate::reading::Fields;
+use crate::report::{Problem, Span};
+use crate::schema::unit::{self, TURN, WIDTH};
 
 /// A shape as it stands at one frame. An arc's heading is kept unwrapped, so that a sweep from
 /// -120 to 120 degrees passes through the front.

@@ -19,18 +19,10 @@ use aggro_sim::validate::{self, Fault, Part};
 
 use self::hit::Hits;
 use self::names::Names;
-use crate::context::Cx;
-use crate::difficulty::Difficulty;
-use crate::fields::Fields;
-use crate::manifest::Manifest;
-use crate::node::Node;
-use crate::reporter::{Problem, Span};
-
-/// The declarations that `extends`, a difficulty or a balance sheet can change setting by setting.
-pub const LAYERED: &[&str] =
-    &["class", "encounter", "enemy", "hit", "modifier", "motion", "projectile"];
-/// The declarations that only give a name.
-pub const LABELS: &[&str] = &["damage-type", "faction"];
+use crate::layers::{Difficulty, Manifest};
+use crate::reading::{Cx, Fields};
+use crate::report::{Problem, Span};
+use crate::syntax::Node;
 
 /// What the readers of one difficulty share.
 struct Reader<'a> {

@@ -8,10 +8,10 @@ use aggro_sim::validate::limits::MAX_FRAMES;
 
 use super::hit::{NEARBY, SIZE, points};
 use super::{Reader, hitbox};
-use crate::fields::Fields;
-use crate::node::Node;
-use crate::reporter::{Problem, Span};
-use crate::unit::{ANGLE, Quantity, TURN, TURN_RATE, named, percent, ticks};
+use crate::reading::Fields;
+use crate::report::{Problem, Span};
+use crate::schema::unit::{ANGLE, Quantity, TURN, TURN_RATE, named, percent, ticks};
+use crate::syntax::Node;
 
 pub fn frame() -> Quantity<u16> {
     ticks(0..=MAX_FRAMES.into())

@@ -6,8 +6,8 @@ use aggro_sim::id::{
     DamageTypeId, FactionId, KindId, MeterId, ModifierId, MotionId, ProjectileId, Table,
 };
 
-use crate::context::Cx;
-use crate::node::Node;
+use crate::reading::Cx;
+use crate::syntax::Node;
 
 /// The damage type of a bare `damage 10`.
 pub const PHYSICAL: &str = "physical";
@@ -28,7 +28,7 @@ pub struct Names {
 
 impl Names {
     pub fn of(cx: &Cx) -> Names {
-        for label in super::LABELS.iter().flat_map(|keyword| cx.declarations.all(keyword)) {
+        for label in crate::schema::LABELS.iter().flat_map(|keyword| cx.declarations.all(keyword)) {
             let mut fields = cx.fields(label);
             fields.next_arg();
             fields.finish();
@@ -37,7 +37,7 @@ impl Names {
         // A meter exists because some body has it.
         let bodies = cx.declarations.all("class").chain(cx.declarations.all("enemy"));
         let meters = bodies.flat_map(Node::settings).filter(|line| line.is("meter"));
-        let meters = meters.map(Node::title).filter(|name| crate::unit::name(name).is_ok());
+        let meters = meters.map(Node::title).filter(|name| crate::schema::unit::name(name).is_ok());
         Names {
             factions: sorted(declared("faction").chain([PLAYERS, ENEMIES])),
             meters: sorted(meters.chain([POISE, "stamina"])),

@@ -2,10 +2,9 @@
 
 use aggro_sim::content::{Policy, Sensors, Targeting};
 
-use crate::context::Cx;
-use crate::fields::Fields;
-use crate::node::Node;
-use crate::unit::{LENGTH, WIDTH, choice, or_none, percent, ticks, whole};
+use crate::reading::{Cx, Fields};
+use crate::schema::unit::{LENGTH, WIDTH, choice, or_none, percent, ticks, whole};
+use crate::syntax::Node;
 
 const POLICIES: &[(&str, Policy)] =
     &[("nearest", Policy::Nearest), ("threat", Policy::Threat), ("none", Policy::None)];

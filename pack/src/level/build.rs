@@ -8,9 +8,9 @@ use aggro_sim::math::{Len, Vec3};
 use super::layout::Layout;
 use super::mesh::{Face, Floor, Mesh, Tolerance, carve, point_on, weld};
 use super::outline::mitre;
-use crate::context::Cx;
-use crate::node::Node;
-use crate::reporter::Problem;
+use crate::reading::Cx;
+use crate::report::Problem;
+use crate::syntax::Node;
 
 /// Triangles in all of a level's floors, before flat ones are merged.
 const MAX_AUTHORED: usize = 400_000;

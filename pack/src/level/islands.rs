@@ -5,8 +5,8 @@ use aggro_sim::level::Level;
 use super::build::{centre, show};
 use super::layout::Layout;
 use super::mesh::{Mesh, area};
-use crate::context::Cx;
-use crate::reporter::Problem;
+use crate::reading::Cx;
+use crate::report::Problem;
 
 /// Smaller scraps, in square metres, are what any bake or obstacle leaves behind.
 const SMALLEST: f64 = 1.0;

@@ -6,11 +6,10 @@ use aggro_sim::math::{Len, Vec3};
 use super::mesh::{Cutter, Origin, Tolerance};
 use super::obj;
 use super::outline::{self, Outline};
-use crate::context::Cx;
-use crate::fields::Fields;
-use crate::node::Node;
-use crate::reporter::{Problem, Span};
-use crate::unit::{LENGTH, Quantity, flag};
+use crate::reading::{Cx, Fields};
+use crate::report::{Problem, Span};
+use crate::schema::unit::{LENGTH, Quantity, flag};
+use crate::syntax::Node;
 
 pub const HEIGHT: Quantity<Len> = LENGTH.within(0, 1000);
 /// Of an obstacle, a wall, a blocker or a gate.

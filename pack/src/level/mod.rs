@@ -15,12 +15,9 @@ use aggro_sim::level::{Level, LevelData};
 use aggro_sim::math::{Len, Vec3};
 use layout::Layout;
 
-use crate::context::Cx;
-use crate::node::{Node, Value};
-use crate::reporter::{Problem, Span};
-
-/// The declarations that this module reads.
-pub const KEYWORDS: &[&str] = &["level"];
+use crate::reading::Cx;
+use crate::report::{Problem, Span};
+use crate::syntax::{Node, Value};
 
 /// One level for each declaration, in order of name, even for one that has faults.
 pub fn compile(cx: &Cx) -> Table<LevelId, Level> {
@@ -69,7 +66,8 @@ fn stand_in(data: LevelData) -> Level {
 /// The point on the floor that `values` give, for an entrance or a spawn written at `owner`: its
 /// coordinates, or the name of a marker.
 pub fn place(cx: &Cx, level: &Level, owner: Span, values: &[Value]) -> Option<Vec3> {
-    let is_name = |text: &str| !text.starts_with('$') && crate::unit::decimal(text).is_none();
+    let is_name =
+        |text: &str| !text.starts_with('$') && crate::schema::unit::decimal(text).is_none();
     match values {
         [name] if is_name(&name.text) || level.marker(&name.text).is_some() => {
             cx.read(name, |name: &str| {

@@ -4,10 +4,9 @@ use aggro_sim::level::MAX_OUTLINE;
 use aggro_sim::math::{Len, Vec3};
 
 use super::mesh::{area, triangulate};
-use crate::context::Cx;
-use crate::fields::Fields;
-use crate::reporter::{Problem, Span};
-use crate::text;
+use crate::files::text;
+use crate::reading::{Cx, Fields};
+use crate::report::{Problem, Span};
 
 /// Triangles in one file, before flat ones are merged.
 const MAX_TRIANGLES: usize = 200_000;

@@ -4,11 +4,10 @@ use aggro_sim::level::{MAX_OUTLINE, Point};
 use aggro_sim::math::{Angle, Len, Vec3};
 
 use super::mesh::{Crossing, triangulate};
-use crate::context::Cx;
-use crate::fields::Fields;
-use crate::node::Node;
-use crate::reporter::{Problem, Span};
-use crate::unit::{LENGTH, OFFSET, whole};
+use crate::reading::{Cx, Fields};
+use crate::report::{Problem, Span};
+use crate::schema::unit::{LENGTH, OFFSET, whole};
+use crate::syntax::Node;
 
 /// The thinnest that a part may be. Welding would close anything much thinner.
 const THINNEST: Len = Len::mm(50);

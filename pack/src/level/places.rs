@@ -8,11 +8,10 @@ use super::build::show;
 use super::layout::{self, HEIGHT};
 use super::mesh::Mesh;
 use super::outline;
-use crate::context::Cx;
-use crate::fields::Fields;
-use crate::node::{Node, Value};
-use crate::reporter::{Problem, Span};
-use crate::unit::{ANGLE, LENGTH, OFFSET, flag, name, named, or_none, ticks};
+use crate::reading::{Cx, Fields};
+use crate::report::{Problem, Span};
+use crate::schema::unit::{ANGLE, LENGTH, OFFSET, flag, name, named, or_none, ticks};
+use crate::syntax::{Node, Value};
 
 /// How far above or below the floor a point may be written.
 const STOREY: Len = Len::metres(1);

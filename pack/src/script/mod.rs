@@ -21,7 +21,7 @@ use self::fight::Fight;
 pub(crate) use self::read::read;
 use self::referee::Referee;
 use self::story::Story;
-use crate::diagnostic::printable;
+use crate::report::printable;
 
 /// One `test` declaration.
 #[derive(Clone, Debug)]

@@ -10,15 +10,16 @@ use aggro_sim::math::Vec3;
 use aggro_sim::pack::PackData;
 
 use super::{Cue, Deed, Expectation, Sign, Test, TestEnemy, TestPlayer, open_ground};
-use crate::context::Cx;
-use crate::difficulty::Difficulty;
-use crate::fields::Fields;
+use crate::layers::Difficulty;
 use crate::limits::{
     MAX_TEST_LINES, MAX_TEST_PLAYERS, MAX_TEST_SEEDS, MAX_TEST_TICKS, MAX_TEST_WORK,
 };
-use crate::node::Node;
-use crate::reporter::Problem;
-use crate::unit::{self, ANGLE, LENGTH, Quantity, Unit, choice, named, percent, ticks, whole};
+use crate::reading::{Cx, Fields};
+use crate::report::Problem;
+use crate::schema::unit::{
+    self, ANGLE, LENGTH, Quantity, Unit, choice, named, percent, ticks, whole,
+};
+use crate::syntax::Node;
 
 const SIGNS: &[&str] = &[
     "action", "add", "death", "evaded", "event", "far", "guarded", "hit", "hurt", "missed",

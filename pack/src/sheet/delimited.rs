@@ -5,8 +5,8 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 use super::numbers::Separators;
 use super::{Cell, Grid, HEADER_DEPTH, tidy};
 use crate::limits::{MAX_COLUMNS, MAX_ROWS};
-use crate::node::Value;
-use crate::reporter::{Problem, Reporter, Span};
+use crate::report::{Problem, Reporter, Span};
+use crate::syntax::Value;
 
 /// Reads `text` with whichever separator gives the best `score`, which is that of its header.
 pub fn read<S: Ord>(

@@ -5,11 +5,11 @@ mod numbers;
 mod xlsx;
 
 use self::numbers::Separators;
-use crate::context::Cx;
+use crate::files::text;
 use crate::limits::MAX_SHEET_BYTES;
-use crate::node::{Node, Value};
-use crate::reporter::{Problem, Reporter, nearest};
-use crate::text;
+use crate::reading::Cx;
+use crate::report::{Problem, Reporter, nearest};
+use crate::syntax::{Node, Value};
 
 /// Rows, not counting empty ones, within which the header must come.
 const HEADER_DEPTH: usize = 50;

@@ -1,6 +1,6 @@
 //! Numbers as each locale writes them. `1,250` is read only when the sheet shows which it means.
 
-use crate::reporter::Problem;
+use crate::report::Problem;
 
 /// Which mark is a sheet's decimal separator. The other one groups thousands.
 #[derive(Clone, Copy, PartialEq, Eq)]

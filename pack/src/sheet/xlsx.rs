@@ -11,8 +11,8 @@ use zip::ZipArchive;
 use super::numbers::Separators;
 use super::{Cell, Grid, tidy};
 use crate::limits::{MAX_COLUMNS, MAX_ROWS, MAX_SHEET_BYTES, MAX_TABS};
-use crate::node::Value;
-use crate::reporter::{Problem, Reporter};
+use crate::report::{Problem, Reporter};
+use crate::syntax::Value;
 
 /// Elements within elements. A workbook needs about ten.
 const MAX_XML_DEPTH: usize = 64;

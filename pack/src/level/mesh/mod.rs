@@ -17,7 +17,7 @@ pub use sheet::{Cutter, Floor, carve};
 pub use triangulate::{Crossing, triangulate};
 pub use weld::{Tolerance, point_on, weld};
 
-use crate::reporter::Span;
+use crate::report::Span;
 
 /// Two vertices, by index.
 type Ends = [usize; 2];

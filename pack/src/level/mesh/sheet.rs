@@ -10,7 +10,7 @@ use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
 
 use super::{Mesh, Origin, area, triangulate};
-use crate::reporter::Span;
+use crate::report::Span;
 
 /// How far a corner may be from a sheet's plane, in raw units.
 const FLAT: f64 = 256.0;

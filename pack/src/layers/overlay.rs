@@ -1,8 +1,8 @@
 //! Lays one declaration's settings over another's. `extends`, difficulties and balance sheets all
 //! change things this way.
 
-use crate::node::Node;
-use crate::reporter::{Problem, Reporter};
+use crate::report::{Problem, Reporter};
+use crate::syntax::Node;
 
 /// Lines that may repeat, and are told apart by their first value: a name or a frame.
 const KEYED: &[&str] = &[

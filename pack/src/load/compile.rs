@@ -6,15 +6,13 @@ use aggro_sim::brain::Registry;
 use aggro_sim::pack::{Pack, PackData};
 
 use crate::brain::{BrainMap, Site};
-use crate::context::Cx;
-use crate::declarations::Declarations;
-use crate::diagnostic::Diagnostics;
-use crate::difficulty::{self, Difficulty};
-use crate::manifest::Manifest;
-use crate::reporter::Reporter;
+use crate::files::Sources;
+use crate::layers::{Difficulty, Manifest, balance, difficulty};
+use crate::reading::{Cx, Declarations};
+use crate::report::{Diagnostics, Reporter};
+use crate::schema::unit;
 use crate::script::{self, Test};
-use crate::source::Sources;
-use crate::{balance, content, level, unit};
+use crate::{content, level};
 
 /// What a check found. There is a pack unless there is an error.
 #[derive(Debug, Default)]

@@ -4,10 +4,9 @@ use aggro_sim::brain::Registry;
 use aggro_sim::pack::Pack;
 use include_dir::{Dir, include_dir};
 
-use crate::compile::check;
-use crate::diagnostic::Diagnostics;
-use crate::reporter::Reporter;
-use crate::source::Sources;
+use crate::files::Sources;
+use crate::load::check;
+use crate::report::{Diagnostics, Reporter};
 
 static DEFAULT: Dir = include_dir!("$CARGO_MANIFEST_DIR/../packs/default");
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/../packs/starter");
@@ -15,7 +14,7 @@ static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/../packs/starter");
 /// What [`from_kdl`] adds for each sort of declaration that its text lacks.
 const FILLERS: [(&str, &str); 4] = [
     ("pack", "pack format=1"),
-    ("class", include_str!("../../packs/default/player.kdl")),
+    ("class", include_str!("../../../packs/default/player.kdl")),
     ("level", "level arena size=200"),
     ("encounter", "encounter empty"),
 ];
@@ -33,8 +32,8 @@ impl Sources {
 
     /// One text, completed as [`from_kdl`] describes.
     pub fn sketch(text: &str) -> Sources {
-        let nodes =
-            crate::kdl::parse("", text.as_bytes(), &Reporter::default()).unwrap_or_default();
+        let nodes = crate::syntax::kdl::parse("", text.as_bytes(), &Reporter::default())
+            .unwrap_or_default();
         let lacking = FILLERS.iter().filter(|(word, _)| !nodes.iter().any(|node| node.is(word)));
         lacking.fold(Sources::default().with("pack.kdl", text), |sources, (word, filler)| {
             sources.with(&format!("built-in/{word}.kdl"), filler)

@@ -1,9 +1,9 @@
 //! The `pack` line: the format number, and what a room takes when it is not told.
 
-use crate::context::Cx;
-use crate::node::Node;
-use crate::reporter::Problem;
-use crate::unit::whole;
+use crate::reading::Cx;
+use crate::report::Problem;
+use crate::schema::unit::whole;
+use crate::syntax::Node;
 
 /// The newest format of authored packs. Every earlier one still loads.
 pub const FORMAT: u32 = 1;

@@ -2,11 +2,11 @@
 
 use aggro_sim::math::{Len, Vec3};
 
-use crate::context::Cx;
-use crate::node::{Node, Value};
-use crate::reporter::{Problem, Span};
-use crate::source::extension;
-use crate::unit::{OFFSET, Quantity, Unit};
+use crate::files::extension;
+use crate::reading::Cx;
+use crate::report::{Problem, Span};
+use crate::schema::unit::{OFFSET, Quantity, Unit};
+use crate::syntax::{Node, Value};
 
 /// A setting may be written `key=value` or as a child `key value`. Every getter reports its own
 /// faults and gives `None` for them, so ask for everything before using `?`, then call `finish`.

@@ -1,6 +1,6 @@
 //! Authored data as a tree. Every part knows its place, so trees from several files can be merged.
 
-use crate::reporter::Span;
+use crate::report::Span;
 
 /// A name, a number or a string, or a sheet's cell. What it means is up to the unit that reads it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -6,8 +6,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits::{MAX_FILE_BYTES, MAX_FILES, MAX_FOLDER_DEPTH, MAX_SOURCE_BYTES};
+use crate::report::{Diagnostic, Diagnostics};
 
 const EXTENSIONS: [&str; 7] = ["kdl", "csv", "tsv", "txt", "xls", "xlsx", "obj"];
 
@@ -21,7 +21,19 @@ impl Sources {
     /// Reads the files under `dir` that a pack can use. Hidden files, and the lock files of
     /// spreadsheets, are left out.
     pub fn read_dir(dir: &Path) -> Result<Sources, Diagnostics> {
-        crate::outline::read(list(dir)?.iter().map(|(inner, path)| (&**inner, &**path)))
+        Sources::read_files(list(dir)?.iter().map(|(inner, path)| (&**inner, &**path)))
+    }
+
+    /// Reads files, each given by its path within the pack and on disk, within a pack's limits.
+    pub(crate) fn read_files<'a>(
+        files: impl IntoIterator<Item = (&'a str, &'a Path)>,
+    ) -> Result<Sources, Diagnostics> {
+        let (mut sources, mut total) = (Sources::default(), 0);
+        for (inner, path) in files {
+            let bytes = read(path, &mut total);
+            sources.insert(inner, bytes.map_err(|why| Diagnostic::about_file(inner, why))?);
+        }
+        Ok(sources)
     }
 
     pub(crate) fn included(dir: &include_dir::Dir) -> Sources {
@@ -58,7 +70,7 @@ impl Sources {
 }
 
 /// A path's extension, in lower case.
-pub(crate) fn extension(path: &str) -> String {
+pub fn extension(path: &str) -> String {
     path.rsplit_once('.').map_or_else(String::new, |(_, end)| end.to_ascii_lowercase())
 }
 
@@ -94,7 +106,7 @@ pub(crate) fn list(dir: &Path) -> Result<BTreeMap<String, PathBuf>, Diagnostic> 
 }
 
 /// Reads a file, and adds its size to `total`.
-pub(crate) fn read(path: &Path, total: &mut usize) -> Result<Vec<u8>, String> {
+fn read(path: &Path, total: &mut usize) -> Result<Vec<u8>, String> {
     // Opening a pipe would block for ever.
     if !path.is_file() {
         return Err("this is not a regular file".to_owned());

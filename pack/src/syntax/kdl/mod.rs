@@ -10,10 +10,10 @@ use std::ops::Range;
 
 pub use self::token::needs_escape;
 use self::token::{Lexer, Sort, Token};
+use crate::files::text;
 use crate::limits::{MAX_KDL_BYTES, MAX_NESTING};
-use crate::node::{Node, Value};
-use crate::reporter::{Problem, Reporter};
-use crate::text;
+use crate::report::{Problem, Reporter};
+use crate::syntax::{Node, Value};
 
 /// A file's top-level nodes, or nothing if its syntax is at fault.
 pub fn parse(path: &str, bytes: &[u8], report: &Reporter) -> Option<Vec<Node>> {

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use kdl::{KdlEntry, KdlValue};
 
-use crate::node::Value;
-use crate::reporter::{Problem, Reporter, Span};
-use crate::text;
+use crate::files::text;
+use crate::report::{Problem, Reporter, Span};
+use crate::syntax::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sort {

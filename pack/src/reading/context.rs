@@ -3,13 +3,12 @@
 use aggro_sim::brain::Registry;
 use aggro_sim::math::{Len, Vec3};
 
-use crate::declarations::Declarations;
-use crate::fields::Fields;
+use crate::files::Sources;
 use crate::limits::MAX_DIAGNOSTICS;
-use crate::node::{Node, Value};
-use crate::reporter::{Problem, Reporter, Span};
-use crate::source::Sources;
-use crate::unit::{Quantity, Unit};
+use crate::reading::{Declarations, Fields};
+use crate::report::{Problem, Reporter, Span};
+use crate::schema::unit::{Quantity, Unit};
+use crate::syntax::{Node, Value};
 
 /// The pack as it stands at one difficulty. It derefs to the [`Reporter`] that takes its faults.
 #[derive(Clone, Copy)]
@@ -98,7 +97,8 @@ impl<'a> Cx<'a> {
         self.read(name, |path: &str| {
             let path = path.replace('\\', "/").trim_start_matches("./").to_owned();
             let paths = || self.sources.iter().map(|(known, _)| known);
-            let is_it = |(known, _): &(&str, _)| crate::text::folded((*known).to_owned()) == path;
+            let is_it =
+                |(known, _): &(&str, _)| crate::files::text::folded((*known).to_owned()) == path;
             let exact = self.sources.get(&path).map(|bytes| (path.as_str(), bytes));
             let (path, bytes) =
                 exact.or_else(|| self.sources.iter().find(is_it)).ok_or_else(|| {

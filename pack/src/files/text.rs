@@ -3,7 +3,7 @@
 use encoding_rs::{Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::reporter::{Problem, Reporter};
+use crate::report::{Problem, Reporter};
 
 /// Decodes UTF-8 or UTF-16, with or without a byte order mark. Anything else is reported.
 pub fn unicode(path: &str, bytes: &[u8], report: &Reporter) -> Option<String> {

@@ -3,25 +3,16 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use crate::files::{Sources, extension};
 use crate::limits::{MAX_DECLARATIONS, MAX_NODES};
-use crate::node::{Node, Value};
-use crate::reporter::{Problem, Reporter};
-use crate::source::{Sources, extension};
-use crate::{brain, content, kdl, level, unit};
-
-const KEYWORDS: &[&str] = &["pack", "number", "difficulty", "balance", "test"];
+use crate::report::{Problem, Reporter};
+use crate::schema::{keywords, unit};
+use crate::syntax::{Node, Value, kdl};
 
 #[derive(Clone, Default)]
 pub struct Declarations {
     declarations: BTreeMap<String, BTreeMap<String, Rc<Node>>>,
     swapped_files: BTreeMap<String, Value>,
-}
-
-pub fn keywords() -> impl Iterator<Item = &'static str> {
-    [KEYWORDS, content::LAYERED, content::LABELS, brain::KEYWORDS, level::KEYWORDS]
-        .into_iter()
-        .flatten()
-        .copied()
 }
 
 impl Declarations {

@@ -9,8 +9,8 @@ use std::time::{Duration, SystemTime};
 
 use aggro_sim::brain::Registry;
 
-use crate::compile::{Checked, check_dir};
-use crate::source::list;
+use crate::files::source::list;
+use crate::load::{Checked, check_dir};
 
 /// The time between a watching thread's looks. An edit is taken up after two.
 const INTERVAL: Duration = Duration::from_millis(200);

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use crate::content::{self, LAYERED};
-use crate::context::Cx;
-use crate::difficulty::Override;
-use crate::node::{Node, Value};
-use crate::overlay::is_keyed;
-use crate::reporter::{Problem, Span};
+use crate::content;
+use crate::layers::difficulty::Override;
+use crate::layers::overlay::is_keyed;
+use crate::reading::Cx;
+use crate::report::{Problem, Span};
+use crate::schema::LAYERED;
+use crate::schema::unit::choice;
 use crate::sheet::{Sheet, header_name, misspelt};
-use crate::unit::choice;
+use crate::syntax::{Node, Value};
 
 /// What one cell sets: the keyword and name of a declaration, the setting, and the difficulty.
 type Target = (String, String, String, Option<String>);

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Severity, line_of};
+use super::diagnostic::{Diagnostic, Diagnostics, Severity, line_of};
 use crate::limits::{MAX_DIAGNOSTICS, MAX_EXPANDED};
 
 /// Names that a hint lists in full.

@@ -6,15 +6,13 @@ use aggro_sim::content::Content;
 use aggro_sim::math::percent_of;
 use aggro_sim::validate::limits::{MAX_DIFFICULTIES, MAX_FACTOR, MAX_POINTS};
 
-use crate::content::LAYERED;
-use crate::context::Cx;
-use crate::declarations::Declarations;
+use crate::layers::{Manifest, overlay};
 use crate::limits::MAX_ANCESTORS;
-use crate::manifest::Manifest;
-use crate::node::{Node, Value};
-use crate::reporter::Problem;
-use crate::unit::{choice, percent};
-use crate::{brain, overlay};
+use crate::reading::{Cx, Declarations};
+use crate::report::Problem;
+use crate::schema::unit::{choice, percent};
+use crate::schema::{BRAIN_PARTS, LAYERED};
+use crate::syntax::{Node, Value};
 
 pub struct Difficulty {
     pub name: String,
@@ -158,7 +156,7 @@ impl Difficulty {
 
 /// What a difficulty can override or swap. Levels are the same at every difficulty.
 fn changeable<'a>() -> impl Iterator<Item = &'a str> {
-    LAYERED.iter().chain(brain::KEYWORDS).copied().chain(["number"])
+    LAYERED.iter().chain(BRAIN_PARTS).copied().chain(["number"])
 }
 
 /// Whether an override names a declaration. It cannot add one, so a slip of the pen is caught.

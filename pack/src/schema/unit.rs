@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use aggro_sim::id::{Id, Named, Table};
 use aggro_sim::math::{Angle, Len, Ratio};
 
-use crate::reporter::Problem;
+use crate::report::Problem;
 
 /// A way to read a value's text.
 pub trait Unit {

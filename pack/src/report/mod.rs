@@ -1,0 +1,8 @@
+//! Errors and warnings: where each one is, how they are collected, and how they are shown.
+
+mod diagnostic;
+mod reporter;
+
+pub(crate) use self::diagnostic::printable;
+pub use self::diagnostic::{Diagnostic, Diagnostics, Severity};
+pub use self::reporter::{Problem, Reporter, Span, nearest};

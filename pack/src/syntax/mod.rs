@@ -1,0 +1,7 @@
+//! The tree that authored text becomes, and the KDL parser that makes it. Nothing here knows what
+//! a word means.
+
+pub mod kdl;
+mod node;
+
+pub use self::node::{Node, Value};
