@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use ureq::Agent;
 use ureq::http::Request;
 
-use crate::hub::Hub;
 use crate::lock;
+use crate::shared::Shared;
 
 /// The time between health pings, and between tries while the sidecar starts.
 const ROUND: Duration = Duration::from_millis(500);
@@ -23,29 +23,29 @@ pub(crate) struct Sidecar {
     agent: Agent,
     port: u16,
     /// By path and subject, the last body that the sidecar took, and when.
-    told: HashMap<(String, &'static str), (Value, Instant)>,
+    sent: HashMap<(String, &'static str), (Value, Instant)>,
     is_ready: bool,
-    /// When it last had a room, or was not allocated.
+    /// When the server last had a room, or was not allocated.
     used: Instant,
     /// Paths that are failing, each of which is logged once.
     failing: Vec<String>,
 }
 
 impl Sidecar {
-    pub fn run(hub: &Hub, port: u16) {
+    pub fn run(shared: &Shared, port: u16) {
         let agent =
             Agent::config_builder().proxy(None).max_redirects(0).timeout_global(Some(TIMEOUT));
         let (agent, used) = (agent.build().into(), Instant::now());
         let mut sidecar = Sidecar {
             agent,
             port,
-            told: HashMap::new(),
+            sent: HashMap::new(),
             is_ready: false,
             used,
             failing: Vec::new(),
         };
-        while !hub.is_stopping.load(Relaxed) {
-            sidecar.round(hub);
+        while !shared.is_stopping.load(Relaxed) {
+            sidecar.round(shared);
             std::thread::park_timeout(ROUND);
         }
         (0..SHUTDOWN_TRIES).find_map(|tries| {
@@ -54,26 +54,34 @@ impl Sidecar {
         });
     }
 
-    /// `None` if it ended early, at something that the sidecar did not take.
-    fn round(&mut self, hub: &Hub) -> Option<()> {
-        hub.is_healthy().then(|| self.call("POST", "/health", &json!({})))??;
-        let directory = lock(&hub.directory);
+    /// Reports health, counters and state once. Gives `None` if a call failed, which ends the round.
+    fn round(&mut self, shared: &Shared) -> Option<()> {
+        shared.heartbeats.is_healthy().then(|| self.call("POST", "/health", &json!({})))??;
+        let directory = lock(&shared.directory);
         let (rooms, players, is_open) =
-            (directory.rooms().len(), directory.players(), !directory.is_draining);
+            (directory.rooms().len(), directory.players(), !directory.is_draining());
         drop(directory);
-        let counters =
-            [("rooms", rooms, hub.config.max_rooms), ("players", players, hub.config.max_players)];
+        let counters = [
+            ("rooms", rooms, shared.config.max_rooms),
+            ("players", players, shared.config.max_players),
+        ];
         // A fleet that declares no counters is still served.
         for (name, count, capacity) in counters {
             let path = format!("/v1beta1/counters/{name}");
-            self.tell("PATCH", &path, "capacity", json!({ "capacity": capacity.to_string() }));
+            self.send_if_changed(
+                "PATCH",
+                &path,
+                "capacity",
+                json!({ "capacity": capacity.to_string() }),
+            );
             let count = count.min(capacity as usize).to_string();
-            self.tell("PATCH", &path, "count", json!({ "count": count }));
+            self.send_if_changed("PATCH", &path, "count", json!({ "count": count }));
         }
-        let certificate = json!({ "key": "certificate", "value": *lock(&hub.certificate) });
-        self.tell("PUT", "/metadata/annotation", "certificate", certificate)?;
+        let certificate =
+            json!({ "key": "certificate", "value": shared.credentials.certificate() });
+        self.send_if_changed("PUT", "/metadata/annotation", "certificate", certificate)?;
         let label = json!({ "key": "open", "value": is_open.to_string() });
-        self.tell("PUT", "/metadata/label", "open", label)?;
+        self.send_if_changed("PUT", "/metadata/label", "open", label)?;
 
         let own = self.call("GET", "/gameserver", &Value::Null)?;
         let state = own["status"]["state"].as_str().unwrap_or_default();
@@ -82,7 +90,7 @@ impl Sidecar {
             tracing::info!("Agones knows that this server is ready");
             self.is_ready = true;
         } else if state == "Ready" && rooms > 0 {
-            // Otherwise a scale-down could end a fight that no allocation began.
+            // A server with rooms allocates itself, or a scale-down could end its fights.
             self.call("POST", "/allocate", &json!({}))?;
         }
         // Agones never reclaims an allocated server. Going back to Ready could race with a new
@@ -90,21 +98,27 @@ impl Sidecar {
         if state != "Allocated" || rooms > 0 {
             self.used = Instant::now();
         } else if is_open
-            && self.used.elapsed().as_secs() >= u64::from(hub.config.fleet_idle_seconds)
+            && self.used.elapsed().as_secs() >= u64::from(shared.config.fleet_idle_seconds)
         {
             tracing::info!("this server is allocated and unused, and makes way for a ready one");
-            lock(&hub.directory).is_draining = true;
+            lock(&shared.directory).drain();
         }
         Some(())
     }
 
-    /// Calls only if that would be news.
-    fn tell(&mut self, method: &str, path: &str, subject: &'static str, body: Value) -> Option<()> {
+    /// Sends `body` only if it differs from the last one sent for this path and subject.
+    fn send_if_changed(
+        &mut self,
+        method: &str,
+        path: &str,
+        subject: &'static str,
+        body: Value,
+    ) -> Option<()> {
         let key = (path.to_owned(), subject);
         let is_stale = |at: &Instant| subject == "count" && at.elapsed() >= REFRESH;
-        if self.told.get(&key).is_none_or(|(told, at)| *told != body || is_stale(at)) {
+        if self.sent.get(&key).is_none_or(|(sent, at)| *sent != body || is_stale(at)) {
             self.call(method, path, &body)?;
-            self.told.insert(key, (body, Instant::now()));
+            self.sent.insert(key, (body, Instant::now()));
         }
         Some(())
     }

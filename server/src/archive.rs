@@ -11,25 +11,25 @@ use std::time::{Duration, Instant, SystemTime};
 use aggro_room::Room;
 use aggro_room::record::{Chunk, EXTENSION};
 
-/// Chunks that wait for the disk. A recording that would add to this many stops.
+/// The most chunks that wait for the disk. A recording that would add one more stops.
 const MAX_QUEUE: usize = 1024;
 /// The least time between two measurements of a folder that is over its limit.
 const RECOUNT: Duration = Duration::from_secs(1);
-/// Recordings of one name that can begin in one second.
+/// The most recordings of one name that can begin in one second.
 const MAX_NAMESAKES: u32 = 1000;
 
 enum Job {
-    Store(Arc<Reel>, Chunk),
-    /// Dropped once all before it are done.
+    Store(Arc<RecordingFile>, Chunk),
+    /// The sender is dropped once every earlier job is done.
     Flush(SyncSender<()>),
 }
 
-struct Reel {
+struct RecordingFile {
     wanted: PathBuf,
-    /// Whether to take another name if that one is in use.
-    yields: bool,
+    /// Whether to take another name if `wanted` is in use.
+    may_rename: bool,
     file: OnceLock<(PathBuf, File)>,
-    /// Why it has stopped, if it has.
+    /// Why the recording has stopped, if it has.
     fault: OnceLock<String>,
 }
 
@@ -41,7 +41,7 @@ pub struct Archive {
 
 /// Where one room's recording goes.
 pub struct Tape {
-    reel: Arc<Reel>,
+    target: Arc<RecordingFile>,
     jobs: SyncSender<Job>,
 }
 
@@ -57,20 +57,21 @@ impl Archive {
         Ok(Archive { folder, jobs })
     }
 
-    /// A new file, named for a room and the Unix time. `name` is safe as a file's name.
+    /// Records to a new file, named for a room and the Unix time. `name` must be safe as a file's name.
     pub fn tape(&self, name: &str) -> Tape {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         self.tape_for(self.folder.join(format!("{name}-{now}.{EXTENSION}")), true)
     }
 
-    /// Exactly this file, which is replaced if it exists.
+    /// Records to exactly this file, which is replaced if it exists.
     pub fn tape_at(&self, path: &Path) -> Tape {
         self.tape_for(path.to_owned(), false)
     }
 
-    fn tape_for(&self, wanted: PathBuf, yields: bool) -> Tape {
-        let reel = Reel { wanted, yields, file: OnceLock::new(), fault: OnceLock::new() };
-        Tape { reel: Arc::new(reel), jobs: self.jobs.clone() }
+    fn tape_for(&self, wanted: PathBuf, may_rename: bool) -> Tape {
+        let target =
+            RecordingFile { wanted, may_rename, file: OnceLock::new(), fault: OnceLock::new() };
+        Tape { target: Arc::new(target), jobs: self.jobs.clone() }
     }
 
     /// Waits until all that has been handed over is written.
@@ -89,25 +90,25 @@ impl Tape {
             room.end_recording();
         }
         while let Some(chunk) = room.poll_chunk() {
-            let job = Job::Store(self.reel.clone(), chunk);
+            let job = Job::Store(self.target.clone(), chunk);
             if self.fault().is_none() && self.jobs.try_send(job).is_err() {
-                self.reel.stop("the disk is not keeping up");
+                self.target.stop("the disk is not keeping up");
             }
         }
     }
 
     /// What has cut the recording short, if anything has.
     pub fn fault(&self) -> Option<&str> {
-        self.reel.fault.get().map(String::as_str)
+        self.target.fault.get().map(String::as_str)
     }
 
-    /// Its file, which is settled once the first chunk is written.
+    /// The recording's file, which is settled once the first chunk is written.
     pub fn path(&self) -> &Path {
-        self.reel.path()
+        self.target.path()
     }
 }
 
-impl Reel {
+impl RecordingFile {
     fn path(&self) -> &Path {
         self.file.get().map_or(&self.wanted, |(path, _)| path)
     }
@@ -123,8 +124,8 @@ impl Reel {
             return Ok(file);
         }
         let mut options = OpenOptions::new();
-        options.write(true).create(true).truncate(true).create_new(self.yields);
-        // It holds the room's seed.
+        options.write(true).create(true).truncate(true).create_new(self.may_rename);
+        // Only its owner may read a recording, because it holds the room's seed.
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         let others =
@@ -157,17 +158,17 @@ impl Writer {
     fn run(mut self, queue: Receiver<Job>) {
         for job in queue {
             match job {
-                Job::Store(reel, _) if reel.fault.get().is_some() => {}
-                Job::Store(reel, chunk) => {
-                    self.write(&reel, &chunk.encode()).unwrap_or_else(|cause| reel.stop(cause));
+                Job::Store(target, _) if target.fault.get().is_some() => {}
+                Job::Store(target, chunk) => {
+                    self.write(&target, &chunk.encode()).unwrap_or_else(|cause| target.stop(cause));
                 }
                 Job::Flush(done) => drop(done),
             }
         }
     }
 
-    /// Unbuffered, so that a process that is killed loses only what it had not handed over.
-    fn write(&mut self, reel: &Reel, bytes: &[u8]) -> io::Result<()> {
+    /// Writes unbuffered, so that a process that is killed loses only what it had not handed over.
+    fn write(&mut self, target: &RecordingFile, bytes: &[u8]) -> io::Result<()> {
         let size = bytes.len() as u64;
         if self.used + size > self.limit && self.counted.elapsed() >= RECOUNT {
             (self.used, self.counted) = (measure(&self.folder)?, Instant::now());
@@ -179,6 +180,6 @@ impl Writer {
             return Err(io::Error::other(cause));
         }
         self.used += size;
-        reel.file()?.write_all(bytes)
+        target.file()?.write_all(bytes)
     }
 }

@@ -41,7 +41,7 @@ pub struct Config {
     pub join_creates_room: bool,
     /// Threads that run rooms and their connections.
     pub threads: u32,
-    /// With its name, this fixes each room's dice. Without it they are random.
+    /// Fixes each room's dice, together with the room's name. Without a seed they are random.
     pub seed: Option<u64>,
     pub authority: Authority,
     /// Cut an impossible move short, rather than only report it.
@@ -68,9 +68,9 @@ pub struct Config {
     pub max_rooms: u32,
     pub max_room_players: u32,
     pub max_room_enemies: u32,
-    /// Connections that have not yet joined a room.
+    /// The most connections that have not yet joined a room.
     pub max_handshakes: u32,
-    /// From one IPv4 address or IPv6 /64.
+    /// The most connections from one IPv4 address or IPv6 /64.
     pub max_connections_per_address: u32,
 }
 
@@ -164,12 +164,17 @@ impl Config {
     }
 
     pub(crate) fn settings(&self, room: &str) -> Settings {
-        let source = match self.seed {
-            Some(seed) => blake3::hash(&[&seed.to_le_bytes(), room.as_bytes()].concat()).into(),
-            None => crate::credentials::random(),
+        let seed = match self.seed {
+            Some(seed) => {
+                let hash = blake3::hash(&[&seed.to_le_bytes(), room.as_bytes()].concat());
+                u64::from_le_bytes(hash.as_bytes().as_chunks().0[0])
+            }
+            None => {
+                getrandom::u64().expect("TLS cannot work either without the system's randomness")
+            }
         };
         Settings {
-            seed: u64::from_le_bytes(source.as_chunks().0[0]),
+            seed,
             authority: self.authority,
             corrects: self.correct_moves,
             stall_ticks: Some(ticks_from_ms(self.stall_ms)),

@@ -4,7 +4,6 @@ use std::io;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
-use aggro_protocol::handshake::CloseCode;
 use aggro_room::command::CommandError;
 use aggro_room::feed::CursorExpired;
 use aggro_sim::pack::UnknownName;
@@ -57,39 +56,4 @@ pub enum RoomError {
     Expired(#[from] CursorExpired),
     #[error(transparent)]
     Command(#[from] CommandError),
-}
-
-/// What a client is told as its connection is closed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Refusal(pub CloseCode, pub String);
-
-impl Refusal {
-    pub fn new(code: CloseCode, reason: impl ToString) -> Refusal {
-        Refusal(code, reason.to_string())
-    }
-
-    pub fn stopping() -> Refusal {
-        Refusal::new(CloseCode::Unavailable, "the server has shut down")
-    }
-
-    pub fn place_gone() -> Refusal {
-        Refusal::new(CloseCode::Gone, "the room no longer keeps this player's place")
-    }
-}
-
-impl From<RoomError> for Refusal {
-    fn from(error: RoomError) -> Refusal {
-        let code = match error {
-            RoomError::TooMany(_) => CloseCode::Full,
-            RoomError::Draining => CloseCode::Unavailable,
-            _ => CloseCode::BadRequest,
-        };
-        Refusal::new(code, error)
-    }
-}
-
-impl From<aggro_protocol::Malformed> for Refusal {
-    fn from(malformed: aggro_protocol::Malformed) -> Refusal {
-        Refusal::new(CloseCode::Malformed, malformed)
-    }
 }

@@ -2,38 +2,48 @@
 //!
 //! It must not know how packs are authored or what a room decides. A lobby thread does handshakes,
 //! and then hands each connection to the worker thread that runs its room.
+//!
+//! A module uses only those above it in this table.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `error`, `config`, `rate_limit`, `archive` | Errors, settings, a rate limiter, recordings on disk |
+//! | `auth` | The certificate, join tokens and the admin token |
+//! | `telemetry` | Metrics, and each thread's heartbeat |
+//! | `net` | The UDP socket, and the routing of packets and connections to threads |
+//! | `catalog` | Which rooms and packs exist |
+//! | `shared` | One of each of the above for all threads, and the jobs that a worker takes |
+//! | `lobby`, `worker` | The thread for handshakes, and the threads that tick rooms |
+//! | `backend` | Rooms as the game's backend sees them |
+//! | `admin`, `agones` | The HTTP API, and the reports to a fleet |
+//! | `server` | Starting and stopping the threads |
 
 mod admin;
-mod admission;
 mod agones;
-mod allowance;
 mod archive;
+mod auth;
+mod backend;
+mod catalog;
 mod config;
-mod credentials;
-mod directory;
 mod error;
-mod exchange;
-mod hosted;
-mod hub;
 mod lobby;
-mod metrics;
-mod packs;
-mod rooms;
+mod net;
+mod rate_limit;
 mod server;
-mod token;
-mod upkeep;
+mod shared;
+mod telemetry;
 mod worker;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use archive::{Archive, Tape};
+pub use auth::{Claims, Percentages, Signer};
+pub use backend::{EnemyView, EventPage, PlayerView, RoomSummary, RoomView, Rooms};
 pub use config::Config;
 pub use error::{RoomError, StartError};
-pub use rooms::{EnemyView, EventPage, PlayerView, RoomSummary, RoomView, Rooms};
 pub use server::Server;
-pub use token::{Claims, Percentages, Signer};
 
-/// No lock is held while a room runs, so a room's panic leaves nothing half changed behind one.
+/// Ignores poisoning: no lock is held while a room runs, so its panic leaves no shared state half changed.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

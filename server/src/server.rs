@@ -1,10 +1,10 @@
 //! Starting, draining and stopping.
 
 use std::net::{SocketAddr, TcpListener};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use aggro_sim::brain::Registry;
 use aggro_sim::pack::Pack;
@@ -13,25 +13,24 @@ use tokio::sync::oneshot;
 
 use crate::agones::Sidecar;
 use crate::archive::Archive;
+use crate::auth::{Credentials, Reloader};
+use crate::backend::Rooms;
+use crate::catalog::PackStore;
 use crate::config::Config;
-use crate::credentials::{Certificate, admin_token};
 use crate::error::StartError;
-use crate::exchange::{Desk, Exchange, LOBBY};
-use crate::hub::Hub;
 use crate::lobby::Lobby;
-use crate::metrics::Metrics;
-use crate::packs::Shelf;
-use crate::rooms::Rooms;
-use crate::token::Keys;
-use crate::upkeep::{Upkeep, key_files};
+use crate::net::{LOBBY, Network, Router, ThreadIndex};
+use crate::shared::Shared;
+use crate::telemetry::{Heartbeats, Metrics};
 use crate::worker::Worker;
 use crate::{admin, lock};
 
-/// The socket's buffers. Linux's default holds a few hundred packets: less than one burst of joins.
+/// The size of the socket's buffers. Linux's default holds a few hundred packets: less than one burst of joins.
 const SOCKET_BUFFER: usize = 8 << 20;
-const UPKEEP: Duration = Duration::from_secs(1);
+/// The time between two looks at the certificate, key and token files.
+const RELOAD: Duration = Duration::from_secs(1);
 
-/// A running server, on threads of its own. Dropping it tells every player, and waits for those.
+/// A running server, on threads of its own. Dropping it tells every player, and joins the threads.
 ///
 /// ```no_run
 /// # fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -47,7 +46,7 @@ const UPKEEP: Duration = Duration::from_secs(1);
 /// # }
 /// ```
 pub struct Server {
-    hub: Arc<Hub>,
+    shared: Arc<Shared>,
     address: SocketAddr,
     admin_address: SocketAddr,
     threads: Vec<JoinHandle<()>>,
@@ -55,7 +54,7 @@ pub struct Server {
 }
 
 impl Server {
-    /// `registry` binds the packs that are uploaded later.
+    /// Starts serving `pack`. `registry` has the brain nodes for packs that are uploaded later.
     pub fn start(
         config: Config,
         pack: impl Into<Arc<Pack>>,
@@ -77,72 +76,62 @@ impl Server {
             );
         }
 
-        let keys = key_files(&config)?;
-        if let Some(path) = config.token_keys.as_ref().filter(|_| keys.is_empty()) {
-            return Err(StartError::file(path, "the folder holds no token key"));
-        }
-        Certificate::generate(&config)?;
-        let certificate = Certificate::read(&config)?;
+        let (credentials, reloader) = Credentials::load(&config)?;
         let archive = config.record.as_ref().map(|folder| {
             Archive::open(folder, u64::from(config.record_limit_mb) << 20)
                 .map_err(|error| StartError::file(folder, format!("cannot record here: {error}")))
         });
-        let desks = 1 + config.threads as usize;
-        let hub = Arc::new(Hub {
+        let threads = 1 + config.threads as usize;
+        let metrics = Arc::new(Metrics::new());
+        let shared = Arc::new(Shared {
             registry: registry.clone(),
-            exchange: Exchange::new(socket, certificate.quic(&config)?, desks),
+            network: Network::new(
+                Router::new(socket, credentials.quic(), threads),
+                metrics.clone(),
+            ),
+            credentials,
             directory: Mutex::default(),
-            packs: Shelf::new(pack.into()).into(),
-            keys: Keys::new(&keys)?.into(),
-            certificate: certificate.chain.clone().into(),
-            admin_token: admin_token(&config)?.into(),
+            packs: PackStore::new(pack.into()).into(),
             archive: archive.transpose()?,
-            metrics: Metrics::new(),
-            started: Instant::now(),
-            pulses: (0..desks).map(|_| AtomicU64::new(0)).collect(),
+            metrics,
+            heartbeats: Heartbeats::new(threads),
             is_stopping: false.into(),
             config,
         });
 
         let (stop_admin, stopped) = oneshot::channel();
-        let admin = admin::prepare(hub.clone(), listener, stopped).map_err(for_admin)?;
+        let admin = admin::prepare(shared.clone(), listener, stopped).map_err(for_admin)?;
         let stop_admin = Some(stop_admin);
-        let mut server = Server { hub, address, admin_address, threads: Vec::new(), stop_admin };
-        server.spawn("lobby".into(), |hub| {
-            hub.exchange.attend(LOBBY);
-            Lobby::run(hub);
+        let mut server = Server { shared, address, admin_address, threads: Vec::new(), stop_admin };
+        server.spawn("lobby".into(), |shared| {
+            shared.network.router.register(LOBBY);
+            Lobby::run(shared);
         })?;
-        for desk in (1..desks).map(Desk) {
-            server.spawn(format!("rooms-{}", desk.0), move |hub| {
-                hub.exchange.attend(desk);
-                Worker::run(hub, desk);
+        for thread in (1..threads).map(ThreadIndex) {
+            server.spawn(format!("rooms-{}", thread.0), move |shared| {
+                shared.network.router.register(thread);
+                Worker::run(shared, thread);
             })?;
         }
         server.spawn("admin".into(), |_| admin())?;
-        let mut upkeep = Upkeep { certificate, keys, faults: Vec::new() };
-        server.spawn("upkeep".into(), move |hub| {
-            while !hub.is_stopping.load(Relaxed) {
-                upkeep.look(&hub);
-                std::thread::park_timeout(UPKEEP);
-            }
-        })?;
+        server.spawn("reload".into(), |shared| reload_credentials(&shared, reloader))?;
         Ok(server)
     }
 
     fn spawn(
         &mut self,
         name: String,
-        run: impl FnOnce(Arc<Hub>) + Send + 'static,
+        run: impl FnOnce(Arc<Shared>) + Send + 'static,
     ) -> Result<(), StartError> {
-        let hub = self.hub.clone();
-        let thread = std::thread::Builder::new().name(name).spawn(|| run(hub));
+        let shared = self.shared.clone();
+        let thread = std::thread::Builder::new().name(name).spawn(|| run(shared));
         self.threads.push(thread.map_err(StartError::Thread)?);
         Ok(())
     }
 
     /// Reports to the Agones sidecar on this port of loopback, until the server is dropped.
     pub fn join_fleet(&mut self, port: u16) -> Result<(), StartError> {
-        self.spawn("agones".into(), move |hub| Sidecar::run(&hub, port))
+        self.spawn("agones".into(), move |shared| Sidecar::run(&shared, port))
     }
 
     /// Where players connect.
@@ -154,48 +143,55 @@ impl Server {
         self.admin_address
     }
 
-    /// The chain in PEM form, for clients to trust.
+    /// The certificate chain in PEM form, for clients to trust.
     pub fn certificate(&self) -> String {
-        lock(&self.hub.certificate).clone()
+        self.shared.credentials.certificate()
     }
 
     pub fn rooms(&self) -> Rooms {
-        Rooms(self.hub.clone())
+        Rooms(self.shared.clone())
     }
 
-    /// New rooms play `pack`. Those that are running keep their own.
+    /// New rooms play `pack`. Rooms that are running keep their own.
     pub fn activate(&self, pack: impl Into<Arc<Pack>>) {
-        lock(&self.hub.packs).activate(pack.into());
+        lock(&self.shared.packs).activate(pack.into());
     }
 
-    /// Opens no more rooms. Those that have players go on, and can still be joined.
+    /// Opens no more rooms. Rooms that have players go on, and can still be joined.
     pub fn drain(&self) {
-        lock(&self.hub.directory).is_draining = true;
+        lock(&self.shared.directory).drain();
     }
 
     pub fn is_draining(&self) -> bool {
-        lock(&self.hub.directory).is_draining
+        lock(&self.shared.directory).is_draining()
     }
 
-    /// Whether it is draining, and the last room has ended.
+    /// Whether the server is draining, and the last room has ended.
     pub fn is_drained(&self) -> bool {
-        let directory = lock(&self.hub.directory);
-        directory.is_draining && directory.rooms().len() == 0
+        let directory = lock(&self.shared.directory);
+        directory.is_draining() && directory.rooms().len() == 0
     }
 
-    /// Whether none of its threads is stuck.
+    /// Whether none of the server's threads is stuck.
     pub fn is_healthy(&self) -> bool {
-        self.hub.is_healthy()
+        self.shared.heartbeats.is_healthy()
+    }
+}
+
+fn reload_credentials(shared: &Shared, mut reloader: Reloader) {
+    while !shared.is_stopping.load(Relaxed) {
+        reloader.reload(&shared.config, &shared.credentials);
+        std::thread::park_timeout(RELOAD);
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
         self.drain();
-        self.hub.is_stopping.store(true, Relaxed);
+        self.shared.is_stopping.store(true, Relaxed);
         self.stop_admin.take();
         self.threads.iter().for_each(|thread| thread.thread().unpark());
         self.threads.drain(..).for_each(|thread| _ = thread.join());
-        self.hub.archive.iter().for_each(Archive::flush);
+        self.shared.archive.iter().for_each(Archive::flush);
     }
 }

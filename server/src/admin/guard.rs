@@ -10,30 +10,34 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::fault::Fault;
-use crate::hub::Hub;
-use crate::lock;
+use super::error::ApiError;
+use crate::shared::Shared;
 
-/// The time to send a body and be answered.
+/// The time in which a request must send its body and be answered.
 const REQUEST_TIME: Duration = Duration::from_secs(120);
 
-pub(super) async fn guard(State(hub): State<Arc<Hub>>, request: Request, next: Next) -> Response {
-    let token = *lock(&hub.admin_token);
+pub(super) async fn guard(
+    State(shared): State<Arc<Shared>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let token = shared.credentials.admin_token();
     match token {
         // Hashes are compared in constant time.
         Some(token) if bearer(request.headers()).map(blake3::hash) != Some(token) => {
-            let fault = Fault::new(StatusCode::UNAUTHORIZED, "this needs the admin bearer token");
-            return ([(header::WWW_AUTHENTICATE, "Bearer")], fault).into_response();
+            let error =
+                ApiError::new(StatusCode::UNAUTHORIZED, "this needs the admin bearer token");
+            return ([(header::WWW_AUTHENTICATE, "Bearer")], error).into_response();
         }
         None if !is_local(request.headers()) => {
             let rule =
                 "with no admin token, a request must name localhost, and not come from a web page";
-            return Fault::new(StatusCode::FORBIDDEN, rule).into_response();
+            return ApiError::new(StatusCode::FORBIDDEN, rule).into_response();
         }
         _ => {}
     }
     (tokio::time::timeout(REQUEST_TIME, next.run(request)).await).unwrap_or_else(|_| {
-        Fault::new(StatusCode::REQUEST_TIMEOUT, "the request took too long").into_response()
+        ApiError::new(StatusCode::REQUEST_TIMEOUT, "the request took too long").into_response()
     })
 }
 
@@ -42,7 +46,8 @@ fn bearer(headers: &HeaderMap) -> Option<&[u8]> {
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim().as_bytes())
 }
 
-/// A page in the developer's browser can reach loopback, directly or under a name of its own.
+/// Whether the request names loopback and comes from no web page. A page in the developer's browser
+/// can reach loopback too, directly or under a name of its own.
 fn is_local(headers: &HeaderMap) -> bool {
     let is_loopback = |host: &str| {
         let address = host.trim_matches(['[', ']']).parse::<IpAddr>();

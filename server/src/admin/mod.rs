@@ -1,6 +1,6 @@
 //! The admin API, on a thread of its own.
 
-mod fault;
+mod error;
 mod guard;
 mod routes;
 
@@ -14,7 +14,7 @@ use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 use tokio::sync::{Semaphore, oneshot};
 
-use crate::hub::Hub;
+use crate::shared::Shared;
 
 const MAX_CONNECTIONS: usize = 256;
 /// The time to send a request's head, which is also the longest that a connection may idle.
@@ -23,7 +23,7 @@ const MAX_HEAD: usize = 32 << 10;
 
 /// Gives the thread's work, which ends when the sender of `stopped` is dropped.
 pub(crate) fn prepare(
-    hub: Arc<Hub>,
+    shared: Arc<Shared>,
     listener: std::net::TcpListener,
     stopped: oneshot::Receiver<()>,
 ) -> io::Result<impl FnOnce() + Send + use<>> {
@@ -37,7 +37,7 @@ pub(crate) fn prepare(
         TcpListener::from_std(listener)?
     };
     Ok(move || {
-        runtime.spawn(serve(routes::router(hub), listener));
+        runtime.spawn(serve(routes::router(shared), listener));
         _ = runtime.block_on(stopped);
         runtime.shutdown_timeout(Duration::from_secs(1));
     })

@@ -14,27 +14,27 @@ use axum::{Json, Router, middleware};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::fault::Fault;
+use super::error::ApiError;
 use super::guard::guard;
+use crate::backend::Rooms;
 use crate::error::RoomError;
-use crate::hub::Hub;
 use crate::lock;
-use crate::rooms::Rooms;
+use crate::shared::Shared;
 
 const DESCRIPTION: &str = include_str!("openapi.json");
-/// The size of any body but a pack.
+/// The largest body of any request but an upload, in bytes.
 const MAX_BODY: usize = 64 << 10;
 
-type Shared = State<Arc<Hub>>;
+type Server = State<Arc<Shared>>;
 type Name = Result<Path<String>, PathRejection>;
 type Body = Result<Bytes, BytesRejection>;
-type Answer = Result<Response, Fault>;
+type Reply = Result<Response, ApiError>;
 
-fn open_routes() -> Vec<(&'static str, MethodRouter<Arc<Hub>>)> {
+fn open_routes() -> Vec<(&'static str, MethodRouter<Arc<Shared>>)> {
     vec![("/healthz", get(health)), ("/readyz", get(readiness))]
 }
 
-fn guarded_routes() -> Vec<(&'static str, MethodRouter<Arc<Hub>>)> {
+fn guarded_routes() -> Vec<(&'static str, MethodRouter<Arc<Shared>>)> {
     vec![
         ("/metrics", get(metrics)),
         ("/v1/openapi.json", get(description)),
@@ -50,9 +50,9 @@ fn guarded_routes() -> Vec<(&'static str, MethodRouter<Arc<Hub>>)> {
     ]
 }
 
-pub(super) fn router(hub: Arc<Hub>) -> Router {
+pub(super) fn router(shared: Arc<Shared>) -> Router {
     let add = |router: Router<_>, (path, route)| router.route(path, route);
-    let unknown = Fault::new;
+    let unknown = ApiError::new;
     let guarded = (guarded_routes().into_iter().fold(Router::new(), add))
         .fallback(move || async move {
             unknown(StatusCode::NOT_FOUND, "no such route; see /v1/openapi.json")
@@ -61,57 +61,57 @@ pub(super) fn router(hub: Arc<Hub>) -> Router {
             unknown(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method")
         })
         .layer(DefaultBodyLimit::max(MAX_BODY))
-        .layer(middleware::from_fn_with_state(hub.clone(), guard));
-    open_routes().into_iter().fold(guarded, add).with_state(hub)
+        .layer(middleware::from_fn_with_state(shared.clone(), guard));
+    open_routes().into_iter().fold(guarded, add).with_state(shared)
 }
 
 /// Runs what waits for a room's thread, or takes long, off the thread that answers health checks.
-async fn apart<R: IntoResponse>(
-    hub: Arc<Hub>,
-    work: impl FnOnce(Rooms) -> Result<R, Fault> + Send + 'static,
-) -> Answer {
-    let work = move || work(Rooms(hub)).map(IntoResponse::into_response);
+async fn blocking<R: IntoResponse>(
+    shared: Arc<Shared>,
+    work: impl FnOnce(Rooms) -> Result<R, ApiError> + Send + 'static,
+) -> Reply {
+    let work = move || work(Rooms(shared)).map(IntoResponse::into_response);
     (tokio::task::spawn_blocking(work).await)
-        .map_err(|error| Fault::new(StatusCode::INTERNAL_SERVER_ERROR, error))?
+        .map_err(|error| ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, error))?
 }
 
-async fn health(State(hub): Shared) -> Answer {
-    let stuck = Fault::new(StatusCode::SERVICE_UNAVAILABLE, "a thread is stuck");
-    hub.is_healthy().then(|| "ok\n".into_response()).ok_or(stuck)
+async fn health(State(shared): Server) -> Reply {
+    let stuck = ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "a thread is stuck");
+    shared.heartbeats.is_healthy().then(|| "ok\n".into_response()).ok_or(stuck)
 }
 
-async fn readiness(State(hub): Shared) -> Answer {
-    if lock(&hub.directory).is_draining {
-        return Err(Fault::new(StatusCode::SERVICE_UNAVAILABLE, "the server is draining"));
+async fn readiness(State(shared): Server) -> Reply {
+    if lock(&shared.directory).is_draining() {
+        return Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "the server is draining"));
     }
-    health(State(hub)).await
+    health(State(shared)).await
 }
 
-async fn metrics(State(hub): Shared) -> impl IntoResponse {
-    let directory = lock(&hub.directory);
-    hub.metrics.rooms.set(directory.rooms().len() as i64);
-    hub.metrics.players.set(directory.players() as i64);
-    hub.metrics.draining.set(directory.is_draining.into());
+async fn metrics(State(shared): Server) -> impl IntoResponse {
+    let directory = lock(&shared.directory);
+    shared.metrics.rooms.set(directory.rooms().len() as i64);
+    shared.metrics.players.set(directory.players() as i64);
+    shared.metrics.draining.set(directory.is_draining().into());
     drop(directory);
     let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    ([(header::CONTENT_TYPE, format)], hub.metrics.text())
+    ([(header::CONTENT_TYPE, format)], shared.metrics.text())
 }
 
 async fn description() -> impl IntoResponse {
     ([(header::CONTENT_TYPE, "application/json")], DESCRIPTION)
 }
 
-async fn certificate(State(hub): Shared) -> String {
-    lock(&hub.certificate).clone()
+async fn certificate(State(shared): Server) -> String {
+    shared.credentials.certificate()
 }
 
-async fn drain(State(hub): Shared) -> StatusCode {
-    lock(&hub.directory).is_draining = true;
+async fn drain(State(shared): Server) -> StatusCode {
+    lock(&shared.directory).drain();
     StatusCode::ACCEPTED
 }
 
-async fn list_rooms(State(hub): Shared) -> impl IntoResponse {
-    Json(json!({ "rooms": Rooms(hub).list() }))
+async fn list_rooms(State(shared): Server) -> impl IntoResponse {
+    Json(json!({ "rooms": Rooms(shared).list() }))
 }
 
 #[derive(Deserialize)]
@@ -122,19 +122,19 @@ struct NewRoom {
     difficulty: Option<String>,
 }
 
-async fn create_room(State(hub): Shared, body: Body) -> Answer {
+async fn create_room(State(shared): Server, body: Body) -> Reply {
     let NewRoom { name, encounter, difficulty } = serde_json::from_slice(&body?)
-        .map_err(|error| Fault::new(StatusCode::BAD_REQUEST, error))?;
-    let room = Rooms(hub).create(&name, encounter.as_deref(), difficulty.as_deref())?;
+        .map_err(|error| ApiError::new(StatusCode::BAD_REQUEST, error))?;
+    let room = Rooms(shared).create(&name, encounter.as_deref(), difficulty.as_deref())?;
     Ok((StatusCode::CREATED, Json(room)).into_response())
 }
 
-async fn view_room(State(hub): Shared, name: Name) -> Answer {
-    apart(hub, |rooms| Ok(Json(rooms.view(&name?)?))).await
+async fn view_room(State(shared): Server, name: Name) -> Reply {
+    blocking(shared, |rooms| Ok(Json(rooms.view(&name?)?))).await
 }
 
-async fn close_room(State(hub): Shared, name: Name) -> Answer {
-    apart(hub, |rooms| Ok(rooms.close(&name?).map(|()| StatusCode::NO_CONTENT)?)).await
+async fn close_room(State(shared): Server, name: Name) -> Reply {
+    blocking(shared, |rooms| Ok(rooms.close(&name?).map(|()| StatusCode::NO_CONTENT)?)).await
 }
 
 #[derive(Deserialize)]
@@ -144,47 +144,47 @@ struct Cursor {
 }
 
 async fn events(
-    State(hub): Shared,
+    State(shared): Server,
     name: Name,
     at: Result<Query<Cursor>, QueryRejection>,
-) -> Answer {
-    apart(hub, |rooms| Ok(Json(rooms.events(&name?, at?.after)?))).await
+) -> Reply {
+    blocking(shared, |rooms| Ok(Json(rooms.events(&name?, at?.after)?))).await
 }
 
-async fn command(State(hub): Shared, name: Name, body: Body) -> Answer {
+async fn command(State(shared): Server, name: Name, body: Body) -> Reply {
     let command = Command::from_json(&body?).map_err(RoomError::from)?;
-    apart(hub, |rooms| Ok(Json(rooms.command(&name?, command)?))).await
+    blocking(shared, |rooms| Ok(Json(rooms.command(&name?, command)?))).await
 }
 
-async fn list_packs(State(hub): Shared) -> impl IntoResponse {
-    Json(json!({ "packs": lock(&hub.packs).list() }))
+async fn list_packs(State(shared): Server) -> impl IntoResponse {
+    Json(json!({ "packs": lock(&shared.packs).list() }))
 }
 
-async fn upload(State(hub): Shared, body: Body) -> Answer {
-    apart(hub, |Rooms(hub)| {
-        let pack = Pack::load(&body?, &hub.registry)
-            .map_err(|error| Fault::new(StatusCode::BAD_REQUEST, error))?;
-        let mut shelf = lock(&hub.packs);
-        let view = shelf.view(&pack);
-        shelf.add(pack.into());
+async fn upload(State(shared): Server, body: Body) -> Reply {
+    blocking(shared, |Rooms(shared)| {
+        let pack = Pack::load(&body?, &shared.registry)
+            .map_err(|error| ApiError::new(StatusCode::BAD_REQUEST, error))?;
+        let mut packs = lock(&shared.packs);
+        let view = packs.view(&pack);
+        packs.add(pack.into());
         Ok((StatusCode::CREATED, Json(view)))
     })
     .await
 }
 
-async fn activate(State(hub): Shared, hash: Name) -> Answer {
-    let mut shelf = lock(&hub.packs);
-    let missing = Fault::new(StatusCode::NOT_FOUND, "the server holds no pack with that hash");
-    let pack = shelf.find(&hash?).ok_or(missing)?;
-    shelf.activate(pack.clone());
-    Ok(Json(shelf.view(&pack)).into_response())
+async fn activate(State(shared): Server, hash: Name) -> Reply {
+    let mut packs = lock(&shared.packs);
+    let missing = ApiError::new(StatusCode::NOT_FOUND, "the server holds no pack with that hash");
+    let pack = packs.find(&hash?).ok_or(missing)?;
+    packs.activate(pack.clone());
+    Ok(Json(packs.view(&pack)).into_response())
 }
 
-async fn roll_back(State(hub): Shared) -> Answer {
-    let mut shelf = lock(&hub.packs);
-    let first = Fault::new(StatusCode::CONFLICT, "no pack was active before this one");
-    let pack = shelf.roll_back().ok_or(first)?;
-    Ok(Json(shelf.view(&pack)).into_response())
+async fn roll_back(State(shared): Server) -> Reply {
+    let mut packs = lock(&shared.packs);
+    let first = ApiError::new(StatusCode::CONFLICT, "no pack was active before this one");
+    let pack = packs.roll_back().ok_or(first)?;
+    Ok(Json(packs.view(&pack)).into_response())
 }
 
 #[cfg(test)]

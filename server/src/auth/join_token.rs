@@ -7,7 +7,7 @@ use jsonwebtoken::errors::ErrorKind;
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use serde::{Deserialize, Serialize};
 
-use crate::credentials::{read, secret, write_new};
+use super::files::{read, secret, write_new};
 use crate::error::StartError;
 
 /// How far the backend's clock may be ahead of the server's, in seconds.
@@ -20,10 +20,10 @@ const MAX_PERCENT: u16 = 1000;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Claims {
-    /// The player's identity. Only the same one can take their place again.
+    /// The player's identity. Only a token with the same `sub` can take their place again.
     pub sub: String,
     pub room: String,
-    /// Seconds since 1970. A JWT's dates may have a fraction.
+    /// The expiry, in seconds since 1970. A JWT's dates may have a fraction.
     #[serde(serialize_with = "whole")]
     pub exp: f64,
     #[serde(skip_serializing)]
@@ -68,7 +68,7 @@ fn now() -> f64 {
 }
 
 impl Claims {
-    /// Good for `seconds` from now.
+    /// Makes claims that expire `seconds` from now.
     pub fn new(player: impl Into<String>, room: impl Into<String>, seconds: i64) -> Claims {
         let exp = now() + seconds as f64;
         Claims { sub: player.into(), room: room.into(), exp, ..Claims::default() }
@@ -110,7 +110,7 @@ fn is_pem(bytes: &[u8]) -> bool {
     bytes.windows(10).any(|window| window == b"-----BEGIN")
 }
 
-/// Anything else would let a public key in another form be taken for a secret.
+/// Takes only visible ASCII that is not JSON, so that no public key is mistaken for a shared secret.
 fn shared_secret<'a>(path: &Path, bytes: &'a [u8]) -> Result<&'a [u8], StartError> {
     let secret = bytes.trim_ascii();
     let is_plain = secret.iter().all(u8::is_ascii_graphic) && !secret.starts_with(b"{");
@@ -126,10 +126,10 @@ fn shared_secret<'a>(path: &Path, bytes: &'a [u8]) -> Result<&'a [u8], StartErro
 
 /// The keys that verify tokens. Each is for one algorithm, whatever a token says.
 #[derive(Default)]
-pub(crate) struct Keys(Vec<(Algorithm, DecodingKey)>);
+pub(crate) struct TokenKeys(Vec<(Algorithm, DecodingKey)>);
 
-impl Keys {
-    /// The file, or those in the folder that are not hidden.
+impl TokenKeys {
+    /// Reads the key file at `path`, or every file in that folder that is not hidden.
     pub fn files(path: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>, StartError> {
         let mut paths = vec![path.to_owned()];
         if path.is_dir() {
@@ -145,7 +145,7 @@ impl Keys {
         paths.into_iter().map(|path| read(&path).map(|bytes| (path, bytes))).collect()
     }
 
-    pub fn new(files: &[(PathBuf, Vec<u8>)]) -> Result<Keys, StartError> {
+    pub fn new(files: &[(PathBuf, Vec<u8>)]) -> Result<TokenKeys, StartError> {
         let key = |(path, bytes): &(PathBuf, Vec<u8>)| {
             if !is_pem(bytes) {
                 return Ok((
@@ -162,14 +162,14 @@ impl Keys {
                     StartError::file(path, "it is not a P-256, Ed25519 or RSA public key")
                 })
         };
-        Ok(Keys(files.iter().map(key).collect::<Result<_, StartError>>()?))
+        Ok(TokenKeys(files.iter().map(key).collect::<Result<_, StartError>>()?))
     }
 
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
-    /// Checks all but the expiry, which a player who is reconnecting may have passed.
+    /// Checks the signature and every claim but the expiry, which a player who is reconnecting may have passed.
     pub fn verify(&self, token: &str, audience: Option<&str>) -> Result<Claims, TokenError> {
         if self.0.is_empty() {
             return Err(TokenError::NoKeys);
@@ -216,7 +216,7 @@ fn check(claims: Claims, audience: Option<&str>) -> Result<Claims, TokenError> {
 pub struct Signer(Header, EncodingKey);
 
 impl Signer {
-    /// From a file with a shared secret, or with a P-256, Ed25519 or RSA private key in PKCS#8 PEM.
+    /// Reads a file with a shared secret, or a P-256, Ed25519 or RSA private key in PKCS#8 PEM.
     pub fn open(path: impl AsRef<Path>) -> Result<Signer, StartError> {
         let path = path.as_ref();
         let bytes = &read(path)?;

@@ -2,51 +2,19 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::SeqCst};
 
 use aggro_room::feed::Event;
 use aggro_sim::pack::Stage;
 
+use super::listing::Listing;
 use crate::config::Config;
 use crate::error::RoomError;
-use crate::exchange::{Desk, Mail};
-use crate::hub::Hub;
-use crate::worker::Job;
+use crate::net::ThreadIndex;
 
 const MAX_NAME_BYTES: usize = 64;
 /// Ended rooms whose last events can still be read, and the events kept of each.
 const ENDED_ROOMS: usize = 128;
 pub(crate) const ENDED_EVENTS: usize = 256;
-
-/// What other threads may know of a room.
-pub(crate) struct Listing {
-    /// Tells it from an earlier room of the same name.
-    pub id: u64,
-    pub name: String,
-    pub desk: Desk,
-    pub stage: Stage,
-    /// Ticks that it waits for its first player.
-    pub wait: u32,
-    pub tick: AtomicU32,
-    /// Those who have a place, present or not.
-    pub players: AtomicUsize,
-    /// Tickets on their way to it. It rises only under the directory's lock.
-    expected: AtomicUsize,
-}
-
-impl Listing {
-    pub fn expect(&self) {
-        self.expected.fetch_add(1, SeqCst);
-    }
-
-    pub fn arrived(&self) {
-        self.expected.fetch_sub(1, SeqCst);
-    }
-
-    fn load(&self) -> usize {
-        self.players.load(SeqCst) + self.expected.load(SeqCst)
-    }
-}
 
 pub(crate) struct Ended {
     pub id: u64,
@@ -59,10 +27,19 @@ pub(crate) struct Directory {
     rooms: BTreeMap<String, Arc<Listing>>,
     ended: VecDeque<Ended>,
     opened: u64,
-    pub is_draining: bool,
+    is_draining: bool,
 }
 
 impl Directory {
+    /// Refuses every new room from now on.
+    pub fn drain(&mut self) {
+        self.is_draining = true;
+    }
+
+    pub fn is_draining(&self) -> bool {
+        self.is_draining
+    }
+
     pub fn find(&self, name: &str) -> Option<Arc<Listing>> {
         self.rooms.get(name).cloned()
     }
@@ -71,7 +48,7 @@ impl Directory {
         self.ended.iter().rfind(|ended| ended.name == name)
     }
 
-    /// In order of name.
+    /// The open rooms, in order of name.
     pub fn rooms(&self) -> impl ExactSizeIterator<Item = &Arc<Listing>> {
         self.rooms.values()
     }
@@ -96,18 +73,16 @@ impl Directory {
         }
     }
 
-    /// Starts a room on the worker with the least to do.
-    pub fn open(&mut self, hub: &Hub, name: &str, stage: Stage, wait: u32) -> Arc<Listing> {
-        let mut loads = vec![0; hub.config.threads as usize];
-        // A room that has just opened is about to fill.
-        self.rooms().for_each(|room| loads[room.desk.0 - 1] += 4 + room.load());
+    /// Lists a new room, and assigns it to the worker with the least to do.
+    pub fn add(&mut self, config: &Config, name: &str, stage: Stage, wait: u32) -> Arc<Listing> {
+        let mut loads = vec![0; config.threads as usize];
+        // A room that has just opened is about to fill, so each room weighs four players more than it has.
+        self.rooms().for_each(|room| loads[room.thread.0 - 1] += 4 + room.load());
         let lightest = (0..loads.len()).min_by_key(|at| loads[*at]).unwrap_or_default();
         self.opened += 1;
-        let (tick, players, expected) = Default::default();
-        let (id, name, desk) = (self.opened, name.to_owned(), Desk(lightest + 1));
-        let listing = Arc::new(Listing { id, name, desk, stage, wait, tick, players, expected });
+        let listing =
+            Arc::new(Listing::new(self.opened, name, ThreadIndex(lightest + 1), stage, wait));
         self.rooms.insert(listing.name.clone(), listing.clone());
-        hub.exchange.post(desk, None, Mail::Job(Job::Open(listing.clone())));
         listing
     }
 

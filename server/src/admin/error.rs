@@ -9,27 +9,27 @@ use serde_json::{Value, json};
 
 use crate::error::RoomError;
 
-pub(super) struct Fault(StatusCode, Value);
+pub(super) struct ApiError(StatusCode, Value);
 
-impl Fault {
-    pub fn new(status: StatusCode, error: impl ToString) -> Fault {
-        Fault(status, json!({ "error": error.to_string() }))
+impl ApiError {
+    pub fn new(status: StatusCode, error: impl ToString) -> ApiError {
+        ApiError(status, json!({ "error": error.to_string() }))
     }
 
-    fn with(mut self, key: &str, value: impl Into<Value>) -> Fault {
+    fn with(mut self, key: &str, value: impl Into<Value>) -> ApiError {
         self.1[key] = value.into();
         self
     }
 }
 
-impl IntoResponse for Fault {
+impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
         (self.0, Json(self.1)).into_response()
     }
 }
 
-impl From<RoomError> for Fault {
-    fn from(error: RoomError) -> Fault {
+impl From<RoomError> for ApiError {
+    fn from(error: RoomError) -> ApiError {
         let status = match &error {
             RoomError::NotFound(_) => StatusCode::NOT_FOUND,
             RoomError::Exists(_) => StatusCode::CONFLICT,
@@ -41,21 +41,21 @@ impl From<RoomError> for Fault {
                     Refusal::NotFound => StatusCode::NOT_FOUND,
                     Refusal::Busy => StatusCode::TOO_MANY_REQUESTS,
                 };
-                return Fault::new(status, refused).with("field", refused.field.clone());
+                return ApiError::new(status, refused).with("field", refused.field.clone());
             }
             RoomError::Expired(expired) => {
-                return Fault::new(StatusCode::GONE, expired).with("oldest", expired.oldest);
+                return ApiError::new(StatusCode::GONE, expired).with("oldest", expired.oldest);
             }
         };
-        Fault::new(status, error)
+        ApiError::new(status, error)
     }
 }
 
 macro_rules! from_rejections {
     ($($rejection:ty),*) => {$(
-        impl From<$rejection> for Fault {
-            fn from(rejection: $rejection) -> Fault {
-                Fault::new(rejection.status(), rejection.body_text())
+        impl From<$rejection> for ApiError {
+            fn from(rejection: $rejection) -> ApiError {
+                ApiError::new(rejection.status(), rejection.body_text())
             }
         }
     )*};

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use aggro_sim::pack::Pack;
 use serde::Serialize;
 
-/// Packs kept, and activations that can be rolled back.
+/// The most packs that are kept, and the most activations that can be rolled back.
 const MAX_PACKS: usize = 8;
 
-pub(crate) struct Shelf {
-    /// The most recently uploaded or active last.
+pub(crate) struct PackStore {
+    /// Every pack held, with the one most recently uploaded or activated last.
     packs: Vec<Arc<Pack>>,
     active: Arc<Pack>,
-    /// Those that were active before, the latest last.
+    /// The packs that were active before, the latest last.
     earlier: Vec<Arc<Pack>>,
 }
 
@@ -23,9 +23,9 @@ pub(crate) struct PackView {
     active: bool,
 }
 
-impl Shelf {
-    pub fn new(pack: Arc<Pack>) -> Shelf {
-        Shelf { packs: vec![pack.clone()], active: pack, earlier: Vec::new() }
+impl PackStore {
+    pub fn new(pack: Arc<Pack>) -> PackStore {
+        PackStore { packs: vec![pack.clone()], active: pack, earlier: Vec::new() }
     }
 
     pub fn active(&self) -> Arc<Pack> {

@@ -13,8 +13,8 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::{Metric, Registry};
 
-use crate::allowance::Allowance;
 use crate::lock;
+use crate::rate_limit::RateLimiter;
 
 type Labelled = Family<[(&'static str, &'static str); 1], Counter>;
 type Read = fn(&Counters) -> u64;
@@ -23,9 +23,9 @@ const TICK_BUCKETS: [f64; 11] =
     [0.0001, 0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.0167, 0.033, 0.1, 0.5];
 const ROUND_TRIP_BUCKETS: [f64; 9] = [0.01, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 1.0];
 
-/// What of one room has been counted.
+/// A room's totals when they were last added to the metrics.
 #[derive(Default)]
-pub(crate) struct Tally {
+pub(crate) struct Counted {
     counters: Counters,
     enemies: usize,
 }
@@ -50,7 +50,7 @@ pub(crate) struct Metrics {
     refusals: Labelled,
     deferrals: Labelled,
     of_rooms: Vec<(Counter, Read)>,
-    refusal_logs: Mutex<Allowance>,
+    refusal_logs: Mutex<RateLimiter>,
     registry: Registry,
 }
 
@@ -118,7 +118,7 @@ impl Metrics {
             tick_lateness: all.histogram("tick_lateness_seconds", "A tick's delay", &TICK_BUCKETS),
             round_trip: all.histogram("rtt_seconds", "Players' round trips", &ROUND_TRIP_BUCKETS),
             of_rooms: all.of_rooms(),
-            refusal_logs: Mutex::new(Allowance::new(Instant::now())),
+            refusal_logs: Mutex::new(RateLimiter::new(Instant::now())),
             registry: all.0,
         }
     }
@@ -141,7 +141,7 @@ impl Metrics {
         self.deferrals.get_or_create(&[("reason", reason)]).inc();
     }
 
-    /// Says whether there are few enough to log this one.
+    /// Counts a refused join, and says whether refusals are rare enough for this one to be logged.
     pub fn refused(&self, code: CloseCode) -> bool {
         let reason = match code {
             CloseCode::Interrupted => "slow",
@@ -158,15 +158,15 @@ impl Metrics {
     }
 
     /// Adds what a room has done since it was last counted.
-    pub fn count(&self, tally: &mut Tally, room: &Room, enemies: usize) {
+    pub fn count(&self, counted: &mut Counted, room: &Room, enemies: usize) {
         for (counter, read) in &self.of_rooms {
-            counter.inc_by(read(room.counters()) - read(&tally.counters));
+            counter.inc_by(read(room.counters()) - read(&counted.counters));
         }
-        self.enemies.inc_by(enemies as i64 - tally.enemies as i64);
-        *tally = Tally { counters: room.counters().clone(), enemies };
+        self.enemies.inc_by(enemies as i64 - counted.enemies as i64);
+        *counted = Counted { counters: room.counters().clone(), enemies };
     }
 
-    /// In the OpenMetrics text format.
+    /// Renders every metric in the OpenMetrics text format.
     pub fn text(&self) -> String {
         let mut text = String::new();
         _ = prometheus_client::encoding::text::encode(&mut text, &self.registry);

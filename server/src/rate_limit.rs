@@ -1,21 +1,21 @@
-//! The rate at which a player may send.
+//! Limits the rate of a player's packets, and of log lines about refused joins.
 
 use std::time::{Duration, Instant};
 
-/// 200 a second. An honest client sends 30.
+/// The sustained rate is 200 a second. An honest client sends 30 packets a second.
 const INTERVAL: Duration = Duration::from_millis(5);
-/// 600 at once, which is more than a link can hold back without the connection ending.
+/// A burst may be 600 at once, which is more than a link can hold back without the connection ending.
 const BURST: Duration = Duration::from_secs(3);
 
-/// Counts packets, and any datagram after a packet's first.
-pub(crate) struct Allowance {
-    /// When what has been spent will have been earned.
+/// A token bucket, kept as one instant (the generic cell rate algorithm).
+pub(crate) struct RateLimiter {
+    /// When the bucket will be full again.
     paid: Instant,
 }
 
-impl Allowance {
-    pub fn new(now: Instant) -> Allowance {
-        Allowance { paid: now }
+impl RateLimiter {
+    pub fn new(now: Instant) -> RateLimiter {
+        RateLimiter { paid: now }
     }
 
     pub fn spend(&mut self, now: Instant) -> bool {
@@ -35,8 +35,8 @@ mod tests {
     #[test]
     fn a_burst_is_bounded_and_is_earned_back_at_the_stated_rate() {
         let start = Instant::now();
-        let mut allowance = Allowance::new(start);
-        let mut passed = |at| (0..5000).filter(|_| allowance.spend(start + at)).count();
+        let mut rate_limiter = RateLimiter::new(start);
+        let mut passed = |at| (0..5000).filter(|_| rate_limiter.spend(start + at)).count();
         assert_eq!(passed(Duration::ZERO), 600);
         assert_eq!(passed(Duration::from_secs(1)), 200);
         assert_eq!(passed(Duration::from_secs(100)), 600);

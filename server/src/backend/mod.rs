@@ -1,0 +1,7 @@
+//! A server's rooms, as the game's backend works with them.
+
+mod rooms;
+mod views;
+
+pub use rooms::Rooms;
+pub use views::{EnemyView, EventPage, PlayerView, RoomSummary, RoomView};

@@ -1,0 +1,65 @@
+//! What every thread may know of one room.
+
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicU32, AtomicUsize};
+
+use aggro_sim::pack::Stage;
+
+use crate::net::ThreadIndex;
+
+pub(crate) struct Listing {
+    /// Tells the room from an earlier one of the same name.
+    pub id: u64,
+    pub name: String,
+    /// The worker that runs the room.
+    pub thread: ThreadIndex,
+    pub stage: Stage,
+    /// The ticks for which the room waits for its first player.
+    pub wait: u32,
+    tick: AtomicU32,
+    players: AtomicUsize,
+    /// Players who are on their way from the lobby. The count rises only under the directory's lock.
+    reservations: AtomicUsize,
+}
+
+impl Listing {
+    pub(super) fn new(
+        id: u64,
+        name: &str,
+        thread: ThreadIndex,
+        stage: Stage,
+        wait: u32,
+    ) -> Listing {
+        let (tick, players, reservations) = Default::default();
+        Listing { id, name: name.to_owned(), thread, stage, wait, tick, players, reservations }
+    }
+
+    /// Stores the room's tick and its number of players, for other threads to read.
+    pub fn publish(&self, tick: u32, players: usize) {
+        self.tick.store(tick, Relaxed);
+        self.players.store(players, SeqCst);
+    }
+
+    pub fn tick(&self) -> u32 {
+        self.tick.load(Relaxed)
+    }
+
+    /// The players who have a place, present or not.
+    pub fn players(&self) -> usize {
+        self.players.load(SeqCst)
+    }
+
+    /// Keeps the room open for a player who is on their way, until [`Listing::end_reservation`].
+    pub fn reserve(&self) {
+        self.reservations.fetch_add(1, SeqCst);
+    }
+
+    pub fn end_reservation(&self) {
+        self.reservations.fetch_sub(1, SeqCst);
+    }
+
+    /// The players who have a place or are on their way.
+    pub(super) fn load(&self) -> usize {
+        self.players() + self.reservations.load(SeqCst)
+    }
+}

@@ -1,0 +1,58 @@
+//! The server's one UDP socket, and the connections on it.
+
+mod close;
+mod router;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use aggro_transport::Peer;
+pub(crate) use close::Close;
+pub(crate) use router::{LOBBY, Message, Router, ThreadIndex};
+
+use crate::telemetry::Metrics;
+
+/// Sends for connections, and counts what it sends. `J` is the job that a worker's mailbox takes.
+pub(crate) struct Network<J> {
+    pub router: Router<J>,
+    metrics: Arc<Metrics>,
+}
+
+impl<J> Network<J> {
+    pub fn new(router: Router<J>, metrics: Arc<Metrics>) -> Network<J> {
+        Network { router, metrics }
+    }
+
+    /// Reads the socket, and swaps the empty `messages` for the thread's mailbox.
+    pub fn receive(&self, thread: ThreadIndex, messages: &mut Vec<Message<J>>) {
+        self.metrics.received(self.router.receive(thread, messages));
+    }
+
+    pub fn flush(&self, peer: &mut Peer, now: Instant) {
+        self.metrics.sent(peer.flush(now, &self.router.socket));
+        // A closed connection's report frees its handle, which only the lobby may do.
+        if peer.has_report() && !peer.is_closed() {
+            self.router.with_endpoint(|endpoint| peer.report(endpoint));
+        }
+    }
+
+    pub fn close(&self, peer: &mut Peer, Close(code, reason): &Close) {
+        if !peer.is_closed() {
+            peer.close(Instant::now(), &self.router.socket, *code, reason);
+        }
+    }
+
+    /// Closes the connection of a client that has not joined, and counts and logs the refusal.
+    pub fn refuse(&self, peer: &mut Peer, close: &Close) {
+        if self.metrics.refused(close.0) {
+            let reason = &close.1[..close.1.floor_char_boundary(300)];
+            tracing::info!(address = %peer.address(), ?reason, "join refused");
+        }
+        self.close(peer, close);
+    }
+
+    /// Gives a closed connection to the lobby, which answers its packets until QUIC has drained it.
+    pub fn return_to_lobby(&self, peer: Box<Peer>) {
+        self.router.send(LOBBY, Some(peer.handle()), Message::Closed(peer));
+    }
+}

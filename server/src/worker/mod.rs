@@ -1,0 +1,179 @@
+//! A thread that runs rooms and their connections.
+//!
+//! The thread reads the socket before each slot of its schedule, even when it is catching up, so
+//! that a room has its players' newest packets before it ticks.
+
+mod hosted;
+mod schedule;
+
+use std::collections::{BTreeMap, HashMap};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use aggro_protocol::handshake::CloseCode;
+use aggro_transport::Peer;
+use quinn_proto::ConnectionHandle;
+
+use self::hosted::HostedRoom;
+use self::schedule::Schedule;
+use crate::catalog::Listing;
+use crate::lock;
+use crate::net::{Close, Message, ThreadIndex};
+use crate::shared::{Job, Reservation, Shared};
+
+/// The longest sleep of a thread with no rooms.
+const IDLE: Duration = Duration::from_secs(1);
+
+pub(crate) struct Worker {
+    shared: Arc<Shared>,
+    /// The rooms, by id.
+    rooms: BTreeMap<u64, HostedRoom>,
+    /// The id of each connection's room.
+    room_of: HashMap<ConnectionHandle, u64>,
+    schedule: Schedule,
+}
+
+impl Worker {
+    pub fn run(shared: Arc<Shared>, thread: ThreadIndex) {
+        let (rooms, room_of, schedule) =
+            (BTreeMap::new(), HashMap::new(), Schedule::new(Instant::now()));
+        let mut worker = Worker { shared: shared.clone(), rooms, room_of, schedule };
+        let (mut messages, mut due) = (Vec::new(), Vec::new());
+        while shared.keep_running(thread) {
+            shared.network.receive(thread, &mut messages);
+            let now = Instant::now();
+            messages.drain(..).for_each(|message| worker.handle(message, now));
+            worker.tick_due_rooms(now, &mut due);
+            let next = worker.schedule.next_deadline();
+            match next.map_or(IDLE, |next| next.saturating_duration_since(Instant::now())) {
+                Duration::ZERO => {}
+                wait => std::thread::park_timeout(wait),
+            }
+        }
+        for message in shared.network.router.close_mailbox(thread) {
+            worker.handle(message, Instant::now());
+        }
+        while let Some(id) = worker.rooms.keys().next().copied() {
+            worker.end(id, &Close::stopping());
+        }
+    }
+
+    /// Runs one slot of the schedule, if one is due. `due` is scratch space.
+    fn tick_due_rooms(&mut self, now: Instant, due: &mut Vec<u64>) {
+        let Some(slot) = self.schedule.take_due(now, due) else { return };
+        if let Some(skipped) = slot.skipped {
+            tracing::warn!(
+                ms = skipped.as_millis() as u64,
+                "a thread fell behind, and skips ahead"
+            );
+            self.shared.metrics.slipped.inc_by(skipped.as_secs_f64());
+        }
+        let mut began = Instant::now();
+        for id in due.drain(..) {
+            self.with_room(id, |room| room.tick(began));
+            self.end_if_unused(id);
+            let ended = Instant::now();
+            self.shared.metrics.ticked(began - slot.planned, ended - began);
+            began = ended;
+        }
+    }
+
+    fn handle(&mut self, message: Message<Job>, now: Instant) {
+        match message {
+            Message::Packet(handle, packet) => {
+                if let Some(id) = self.room_of.get(&handle) {
+                    self.with_room(*id, |room| room.handle_packet(handle, packet, now));
+                }
+            }
+            Message::Job(Job::Open(listing)) => self.open(listing, now),
+            Message::Job(Job::Join(reservation, peer)) => self.join(&reservation, peer, now),
+            Message::Job(Job::Call(id, call)) => _ = self.with_room(id, |room| room.call(call)),
+            Message::Job(Job::Close(id, done)) => {
+                if self.rooms.contains_key(&id) {
+                    self.end(id, &Close::new(CloseCode::Gone, "the room was closed"));
+                    _ = done.send(());
+                }
+            }
+            Message::Incoming(_) | Message::Closed(_) => {}
+        }
+    }
+
+    fn open(&mut self, listing: Arc<Listing>, now: Instant) {
+        let made = catch_unwind(AssertUnwindSafe(|| {
+            HostedRoom::new(self.shared.clone(), listing.clone())
+        }));
+        let Ok(room) = made else {
+            self.report_panic(&listing);
+            return lock(&self.shared.directory).remove(&listing, Vec::new());
+        };
+        self.schedule.add(listing.id, now);
+        self.rooms.insert(listing.id, room);
+    }
+
+    fn join(&mut self, reservation: &Reservation, mut peer: Box<Peer>, now: Instant) {
+        let id = reservation.listing.id;
+        let gone = || Err(Close::new(CloseCode::Gone, "the room has ended"));
+        match self.with_room(id, |room| room.join(&reservation.request)).unwrap_or_else(gone) {
+            Ok((link, welcome)) => {
+                self.room_of.insert(peer.handle(), id);
+                self.with_room(id, |room| room.attach(link, &welcome, peer, now));
+            }
+            Err(close) => {
+                self.shared.network.refuse(&mut peer, &close);
+                self.shared.network.return_to_lobby(peer);
+            }
+        }
+        reservation.listing.end_reservation();
+    }
+
+    /// Every call into a room goes through here, so that a panic ends that room alone.
+    fn with_room<T>(&mut self, id: u64, call: impl FnOnce(&mut HostedRoom) -> T) -> Option<T> {
+        let room = self.rooms.get_mut(&id)?;
+        let result = catch_unwind(AssertUnwindSafe(|| call(room))).ok();
+        for peer in room.take_closed() {
+            self.room_of.remove(&peer.handle());
+            self.shared.network.return_to_lobby(peer);
+        }
+        if result.is_none() {
+            let listing = room.listing().clone();
+            self.report_panic(&listing);
+            self.end(id, &Close::new(CloseCode::Gone, "the room has ended on an internal error"));
+        }
+        result
+    }
+
+    fn report_panic(&self, listing: &Listing) {
+        tracing::error!(room = listing.name, "a room panicked, and has ended");
+        self.shared.metrics.panics.inc();
+    }
+
+    fn end_if_unused(&mut self, id: u64) {
+        let Some(room) = self.rooms.get(&id).filter(|room| room.is_empty()) else {
+            return;
+        };
+        let mut directory = lock(&self.shared.directory);
+        if directory.is_unused(room.listing()) && (directory.is_draining() || !room.is_waiting()) {
+            directory.remove(room.listing(), room.last_events());
+            drop(directory);
+            self.tear_down(id, &Close::stopping());
+        }
+    }
+
+    fn end(&mut self, id: u64, close: &Close) {
+        if let Some(room) = self.rooms.get(&id) {
+            lock(&self.shared.directory).remove(room.listing(), room.last_events());
+            self.tear_down(id, close);
+        }
+    }
+
+    fn tear_down(&mut self, id: u64, close: &Close) {
+        let Some(room) = self.rooms.remove(&id) else { return };
+        self.schedule.remove(id);
+        for mut peer in room.end() {
+            self.room_of.remove(&peer.handle());
+            self.shared.network.close(&mut peer, close);
+            self.shared.network.return_to_lobby(peer);
+        }
+    }
+}
