@@ -6,7 +6,7 @@ use crate::Malformed;
 pub struct Writer {
     bytes: Vec<u8>,
     pending: u64,
-    /// Bits in `pending`; under 32 between calls.
+    /// The number of bits in `pending`, which is under 32 between calls.
     held: u32,
 }
 
@@ -24,7 +24,7 @@ impl Writer {
         (self.pending, self.held) = (0, 0);
     }
 
-    /// The low `width` bits of `value`, at most 32.
+    /// Writes the low `width` bits of `value`, where `width` is at most 32.
     #[inline]
     pub fn bits(&mut self, value: u32, width: u32) {
         self.pending |= (u64::from(value) & ((1 << width) - 1)) << self.held;
@@ -48,7 +48,8 @@ impl Writer {
         value
     }
 
-    /// Exponential-Golomb: a value under 2^`order` takes `order + 1` bits, and each doubling two more.
+    /// Writes an exponential-Golomb code: a value under 2^`order` takes `order + 1` bits, and each
+    /// doubling two more.
     #[inline(always)]
     pub fn number(&mut self, value: u32, order: u32) {
         let shifted = u64::from(value) + (1 << order);
@@ -151,7 +152,7 @@ impl<'a> Reader<'a> {
         u32::try_from(shifted - (1 << order)).map_err(|_| "a number is too large".into())
     }
 
-    /// A number that must fit a narrower type.
+    /// Reads a number that must fit a narrower type.
     pub fn narrow<T: TryFrom<u32>>(&mut self, order: u32) -> Result<T, Malformed> {
         T::try_from(self.number(order)?).map_err(|_| "a number is too large".into())
     }

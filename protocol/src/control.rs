@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Authority {
-    /// The player that it targets.
+    /// The player whom the enemy targets.
     #[default]
     Target,
     /// The server, as in a conventional game. Fairness is measured against this.

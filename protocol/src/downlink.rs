@@ -8,7 +8,7 @@ use crate::item::Epoch;
 
 /// Bits of a stream offset on the wire: several times the backlog's limit.
 pub(crate) const OFFSET_BITS: u32 = 20;
-/// The most that a datagram takes besides its items and poses.
+/// The most bytes that a datagram takes besides its items and poses.
 pub const MAX_HEADER: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +16,8 @@ pub struct Downlink<'a> {
     /// Where `items` starts in the stream.
     pub offset: u64,
     pub items: &'a [u8],
-    /// It may be used only by a client that has the whole stream up to the end of `items`.
+    /// The snapshot may be used only by a client that has the whole stream up to the end of
+    /// `items`.
     pub snapshot: Option<Snapshot<'a>>,
 }
 
@@ -25,7 +26,7 @@ pub struct Snapshot<'a> {
     pub tick: Tick,
     /// The stamp of the client's newest packet, and the room's tick as that arrived.
     pub echo: Option<(u16, Tick)>,
-    /// The last frame that the server has of that timeline.
+    /// The epoch of a timeline, and the last frame of it that the server has.
     pub frames: Option<(Epoch, Tick)>,
     /// The snapshot that `poses` is a delta against.
     pub baseline: Option<Tick>,

@@ -7,8 +7,9 @@
 //!    [`Ready`](Request::Ready).
 //! 3. The server seats the player, and sends a [`Welcome`].
 //!
-//! A refusal is a QUIC close, with a [`CloseCode`] for its code and a sentence for its reason. That,
-//! the [`ALPN`] and the first bytes of a hello never change, so any two builds can part in words.
+//! A refusal is a QUIC close, with a [`CloseCode`] for its code and a sentence for its reason.
+//! That, the [`ALPN`] and the first bytes of a hello never change, so any two builds can tell each
+//! other why they do not match.
 
 use aggro_sim::pack::PackHash;
 use aggro_sim::{SIM_REVISION, codec};
@@ -19,26 +20,27 @@ use crate::control::{CloseReason, Welcome};
 use crate::{Malformed, PROTOCOL_VERSION};
 
 pub const ALPN: &[u8] = b"aggro";
-/// The size of any message but a pack.
+/// The largest message but a pack, in bytes.
 pub const MAX_MESSAGE: usize = 32 << 10;
 const MAGIC: [u8; 4] = *b"AGRO";
 
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hello {
-    /// With a token these are its claims, and may be left out.
+    /// The room to join. This and the next four fields may be left out if a token has them as
+    /// claims.
     pub room: Option<String>,
     pub name: Option<String>,
     pub encounter: Option<String>,
     pub difficulty: Option<String>,
     pub class: Option<String>,
     pub token: Option<String>,
-    /// Known only to this client, and the same on each of its connections.
+    /// A secret known only to this client, and the same on each of its connections.
     pub secret: [u8; 32],
-    /// It wants the place that it had, and no new one.
+    /// Whether the client wants the place that it had, and no new one.
     pub resumes: bool,
-    /// A pack that it has loaded.
+    /// A pack that the client has loaded.
     pub pack: Option<PackHash>,
-    /// The name and revision of each node in its registry.
+    /// The name and revision of each node in the client's registry.
     pub nodes: Vec<(String, u32)>,
 }
 

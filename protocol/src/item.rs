@@ -16,9 +16,9 @@ use crate::Malformed;
 use crate::downlink::OFFSET_BITS;
 use crate::prefix_code::{expand, prefix_code};
 
-/// Unacknowledged bytes of items. A connection that falls further behind is closed.
+/// The most unacknowledged bytes of items. A connection that falls further behind is closed.
 pub const MAX_BACKLOG: usize = 64 << 10;
-/// Memory that decoding one item may claim.
+/// The most memory that decoding one item may claim.
 const MAX_ITEM_MEMORY: usize = 256 << 10;
 
 /// The offset of the first item of a connection that was welcomed at `tick`. Its wire form wraps
@@ -39,7 +39,7 @@ impl Epoch {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Item {
-    /// For the timeline of the latest reset.
+    /// A stimulus for the timeline that the latest reset began.
     Stimulus(Stimulus),
     /// The server's verdict on an attack by or on this player.
     Verdict(BodyId, Verdict),

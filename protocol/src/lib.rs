@@ -15,7 +15,7 @@ pub mod uplink;
 
 /// Rises whenever the bytes of any message change. Client and server must agree on it.
 pub const PROTOCOL_VERSION: u32 = 1;
-/// The size of a datagram. With QUIC's overhead it fits the smallest MTU that QUIC allows.
+/// The largest datagram, in bytes. With QUIC's overhead it fits the smallest MTU that QUIC allows.
 pub const MAX_DATAGRAM: usize = 1100;
 /// Ticks between snapshots.
 pub const SNAPSHOT_TICKS: u32 = 3;
@@ -23,7 +23,7 @@ pub const SNAPSHOT_TICKS: u32 = 3;
 pub const PACKET_TICKS: u32 = 2;
 /// Ticks by which a client's view trails its newest snapshot.
 pub const VIEW_DELAY: u32 = 6;
-/// Ticks by which the view may stray from there, either way.
+/// Ticks by which the view may stray from [`VIEW_DELAY`], either way.
 pub const VIEW_SLACK: u32 = 6;
 
 /// Bytes that are not the message they should be.

@@ -10,17 +10,17 @@ use aggro_sim::tick::Tick;
 use crate::Malformed;
 use crate::bits::{Reader, Writer};
 
-/// Variables of a brain that every player is shown.
+/// The most variables of a brain that every player is shown.
 pub const SHOWN_VARIABLES: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pose {
     pub id: BodyId,
-    /// The tick that it shows. This trails the snapshot's when the body's timeline does.
+    /// The tick that the pose shows. This trails the snapshot's when the body's timeline does.
     pub tick: Tick,
-    /// In centimetres.
+    /// The position, in centimetres.
     pub at: [i32; 3],
-    /// In 1/256 of a turn.
+    /// The facing, in 1/256 of a turn.
     pub facing: u8,
     pub state: State,
 }
@@ -31,7 +31,7 @@ pub struct State {
     /// An enemy's kind, or a player's class.
     pub kind: u16,
     pub playing: Option<Playing>,
-    /// In 1/256 of a turn from the facing.
+    /// The aim, in 1/256 of a turn from the facing.
     pub aim: Option<u8>,
     pub health: i32,
     pub max_health: i32,
@@ -109,7 +109,7 @@ static BENDS: [[i32; 2]; 256] = {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Row {
     pub pose: Pose,
-    /// Along x and z, in 1/16 cm a tick.
+    /// The velocity along x and z, in 1/16 cm a tick.
     velocity: [i16; 2],
 }
 
@@ -141,13 +141,14 @@ impl Row {
     #[inline]
     fn followed_by(&self, pose: Pose) -> Row {
         let ticks = pose.tick.since(self.pose.tick).min(0xffff) as i32;
-        // A teleport may wrap. That spoils one guess, and alike at both ends.
+        // A teleport may wrap the speed. That spoils one prediction, in the same way at both ends.
         let speed =
             |axis: usize| ((pose.at[axis].wrapping_sub(self.pose.at[axis]) << 4) / ticks) as i16;
         Row { pose, velocity: if ticks == 0 { [0; 2] } else { [speed(0), speed(2)] } }
     }
 
-    /// A turning body strays further from where it was expected.
+    /// The order of the code for the error in position. A turning body strays further from where it
+    /// was expected.
     fn order(&self, turn: i8) -> u32 {
         if self.is_blank() {
             11
@@ -156,7 +157,8 @@ impl Row {
         }
     }
 
-    /// Whether only its place on the ground and its facing differ in `pose`, at the tick `now`.
+    /// Whether `pose`, at the tick `now`, differs from this row only in its place on the ground and
+    /// its facing.
     #[inline]
     pub(crate) fn is_plain(&self, pose: &Pose, now: Tick) -> bool {
         pose.tick == now && pose.at[1] == self.pose.at[1] && pose.state == self.pose.state

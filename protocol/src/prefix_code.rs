@@ -11,7 +11,7 @@ pub fn prefix_code(bytes: &[u8]) -> Vec<u8> {
     let mut out = Writer::with_capacity(bytes.len());
     out.number(bytes.len() as u32, 5);
     for &byte in bytes {
-        // Read from the right: the count of zeroes before a one says which kind it is.
+        // Each code is read from the right: the count of zeroes before a one gives its kind.
         match byte {
             0 => out.bits(0b10, 2),
             1..=8 => out.bits((u32::from(byte - 1) << 3) | 0b100, 6),
@@ -22,7 +22,8 @@ pub fn prefix_code(bytes: &[u8]) -> Vec<u8> {
     out.finish()
 }
 
-/// Takes what one call of [`prefix_code`] gave off the front of `stream`. It is at most four times as long.
+/// Decodes what one call of [`prefix_code`] wrote, from the front of `stream`. The result is at
+/// most four times as long.
 pub fn expand(stream: &mut &[u8]) -> Result<Vec<u8>, Malformed> {
     let mut input = Reader::new(stream);
     let length = input.number(5)?;

@@ -12,9 +12,10 @@ use crate::Malformed;
 use crate::bits::{Reader, Writer};
 use crate::pose::{Pose, Row, read_id, write_id};
 
-/// Bodies that one client is shown at a time.
+/// The most bodies that one client is shown at a time.
 pub const MAX_ROWS: usize = 256;
-/// Tables that either end keeps. A client that acknowledges none of them starts from nothing.
+/// The most tables that either end keeps. A client that acknowledges none of them starts from
+/// nothing.
 pub const MAX_TABLES: usize = 32;
 /// The weight of a pose that is sent ahead of every other.
 pub const URGENT: u32 = u32::MAX;
@@ -66,7 +67,8 @@ impl History {
         std::mem::take(&mut self.spare)
     }
 
-    /// When full it drops the second oldest, because the oldest is the baseline in use.
+    /// Adds a table. A full history drops its second oldest, because the oldest is the baseline in
+    /// use.
     fn push(&mut self, tick: Tick, rows: Vec<Row>) {
         if self.tables.len() == MAX_TABLES {
             self.tables.remove(1);
@@ -213,14 +215,14 @@ pub struct Decoder {
 
 /// A decoded snapshot.
 pub struct Table<'a> {
-    /// In order of id.
+    /// The rows, in order of id.
     pub rows: &'a [Row],
-    /// How many enemies it brought up to date.
+    /// How many enemies the snapshot brought up to date.
     pub enemy_updates: u32,
 }
 
 impl Decoder {
-    /// `None` if the baseline is no longer held.
+    /// Decodes a snapshot's poses, or gives `None` if its baseline is no longer held.
     pub fn decode(
         &mut self,
         now: Tick,

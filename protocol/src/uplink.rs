@@ -12,7 +12,7 @@ use crate::bits::{Reader, Writer, read_tick, unwrap};
 use crate::downlink::OFFSET_BITS;
 use crate::item::Epoch;
 
-/// Frames in one packet. Even at their largest, the first 24 fit.
+/// The most frames in one packet. Even at their largest, the first 24 fit.
 pub const MAX_FRAMES: usize = 96;
 /// Every frame whose tick is a multiple of this carries a checksum.
 pub const CHECKSUM_TICKS: u32 = 16;
@@ -20,7 +20,7 @@ pub const CHECKSUM_TICKS: u32 = 16;
 const POSITION_SHIFT: u32 = 8;
 const FACING_SHIFT: u32 = 6;
 
-/// `report` as the server will read it. A client must step its timeline with this.
+/// `input` as the server will read it. A client must step its timeline with the rounded input.
 pub fn rounded(input: PlayerInput) -> PlayerInput {
     let input = PlayerInput {
         position: input.position.map(|axis| axis.clamp(-Len::WORLD, Len::WORLD)),
@@ -32,13 +32,13 @@ pub fn rounded(input: PlayerInput) -> PlayerInput {
 /// What a client says that a frame led to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Claim {
-    /// The outcomes of the attacks that touched the player, three bits each. It keeps the last ten.
+    /// The outcomes of the attacks that touched the player, three bits each. The last ten are kept.
     pub verdicts: u32,
     pub checksum: Option<u32>,
 }
 
 impl Claim {
-    /// For a timeline that has just stepped, and given `events`.
+    /// The claim for a timeline that has just stepped, and produced `events`.
     pub fn of(timeline: &Timeline, events: &[Event]) -> Claim {
         let outcomes = events.iter().filter_map(|event| match event {
             Event::Verdict(BodyId::Player(_), verdict) if verdict.outcome != Outcome::Missed => {
@@ -61,7 +61,7 @@ pub struct Uplink {
     /// Bytes of the item stream received.
     pub received: u64,
     pub epoch: Epoch,
-    /// Consecutive, from the first that the server has not acknowledged.
+    /// Consecutive frames, from the first that the server has not acknowledged.
     pub frames: Vec<(Frame, Claim)>,
 }
 
@@ -111,13 +111,14 @@ impl Coded {
     }
 }
 
-/// The first frame's numbers are absolute, and so larger.
+/// The order of the code for a frame's numbers. The first frame's are absolute, and so larger.
 const fn order(is_first: bool) -> u32 {
     if is_first { 12 } else { 0 }
 }
 
 impl Uplink {
-    /// The caller checks the result against [`MAX_DATAGRAM`](crate::MAX_DATAGRAM).
+    /// Encodes the packet. The caller checks its size against
+    /// [`MAX_DATAGRAM`](crate::MAX_DATAGRAM).
     pub fn encode(&self) -> Vec<u8> {
         let mut out = Writer::with_capacity(64);
         out.bits(self.stamp.into(), 16);

@@ -21,14 +21,14 @@ use crate::tick::Tick;
 pub struct Agent {
     pub id: EnemyId,
     pub kind: KindId,
-    /// The last tick that it lived.
+    /// The last tick that the enemy lived.
     pub tick: Tick,
     pub body: Body,
     pub home: Spot,
     pub gates: Gates,
     pub dice: Dice,
     pub focus: Focus,
-    /// The focus that it will take once it may. Until then it begins no attack.
+    /// The focus that the enemy will take once it may. Until then it begins no attack.
     pub(crate) wish: Option<Focus>,
     pub senses: Senses,
     pub brain: BrainState,
@@ -37,11 +37,11 @@ pub struct Agent {
     pub(crate) lost: Option<Tick>,
     pub(crate) tumble: Option<Tumble>,
     pub(crate) swing: SwingState,
-    /// Players' swings that have hit it lately, so that none does twice.
+    /// Players' swings that have hit the enemy lately, so that none does twice.
     pub(crate) struck: ArrayVec<Attack, 12>,
-    /// It keeps its master until this tick.
+    /// The enemy keeps its master until this tick.
     pub(crate) hold: Tick,
-    /// Once it is dead, when it is removed.
+    /// The tick at which the corpse is removed. `None` while the enemy lives.
     pub(crate) removal: Option<Tick>,
     #[serde(skip)]
     pub tracer: Tracer,
@@ -62,7 +62,7 @@ const GRAVITY: Len = Len::from_raw(178);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Focus {
     pub target: Option<BodyId>,
-    /// The brain chose the target, so the kind's policy leaves it alone.
+    /// Whether the brain chose the target, in which case the kind's policy leaves it alone.
     pub by_brain: bool,
     /// Whether mastership follows the target.
     pub handoff: bool,
@@ -128,12 +128,12 @@ impl Agent {
         &content.brains.brains[self.data(content).brain]
     }
 
-    /// The variables that are part of its pose, in its brain's order and in thousandths.
+    /// The variables that are part of the enemy's pose, in its brain's order and in thousandths.
     pub fn shown(&self, stage: &Stage) -> [i32; MAX_SHOWN] {
         self.brain.shown(self.brain_data(stage.content()))
     }
 
-    /// How high above its spot an explosion has thrown it.
+    /// How high above its spot an explosion has thrown the enemy.
     pub fn lift(&self) -> Len {
         self.tumble.map_or(Len::ZERO, |tumble| {
             let age = self.tick.since(tumble.start).min(0x7fff) as i32;
@@ -141,7 +141,7 @@ impl Agent {
         })
     }
 
-    /// Sets its health and the damage that it deals, in percent of its kind's.
+    /// Sets the enemy's health and the damage that it deals, in percent of its kind's.
     pub fn scale(&mut self, health: u16, damage: u16, content: &Content) {
         self.body.resize(percent_of(self.data(content).build.health, health.into()));
         self.body.might = damage;
@@ -151,7 +151,8 @@ impl Agent {
         self.wish = (focus != self.focus).then_some(focus);
     }
 
-    /// Takes the focus that it wishes for, if it may. Keeping its target, it always may.
+    /// Takes the focus that the enemy wishes for, if it may. A wish that keeps the target is always
+    /// granted.
     pub(crate) fn retarget(&mut self, scene: &Scene) {
         let keeps = |wish: &Focus| Focus { by_brain: wish.by_brain, ..self.focus } == *wish;
         if let Some(wish) = self.wish.filter(|wish| scene.may_retarget || keeps(wish)) {
@@ -159,7 +160,7 @@ impl Agent {
         }
     }
 
-    /// Who should master it, given who does. `None` is the server.
+    /// Who should master the enemy, given its current `master`. `None` is the server.
     pub fn rightful_master(&self, master: Option<PlayerId>) -> Option<PlayerId> {
         match self.focus.target {
             Some(_) if !self.focus.handoff => master,

@@ -10,7 +10,7 @@ use crate::math::{Angle, Len, Vec3, percent_of};
 use crate::shape::Cylinder;
 use crate::tick::{TICKS_PER_SECOND, Tick};
 
-/// Modifiers on one body. One more replaces the oldest.
+/// The most modifiers on one body. One more replaces the oldest.
 pub const MAX_MODIFIERS: usize = 4;
 /// The slowest and fastest that a motion plays, in percent. At the fastest it skips every other
 /// frame, which is why a hitbox or a window lasts at least two.
@@ -18,7 +18,7 @@ pub const RATES: std::ops::RangeInclusive<u8> = 50..=200;
 /// A meter counts in these parts of a point, so that it regenerates a little every tick.
 const METER_PARTS: i32 = TICKS_PER_SECOND as i32;
 
-/// Rounded up, so that only the dead have none.
+/// Health in percent, rounded up so that only the dead have zero.
 pub fn health_percent(health: i32, max: i32) -> u8 {
     (health.max(0) as u64 * 100).div_ceil(max.max(1) as u64).min(100) as u8
 }
@@ -29,7 +29,7 @@ pub struct Playing {
     pub motion: MotionId,
     /// The tick of frame 0.
     pub start: Tick,
-    /// In percent.
+    /// The playback rate, in percent.
     pub rate: u8,
 }
 
@@ -64,7 +64,7 @@ pub struct Push {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Gauge {
     parts: i32,
-    /// Ticks until it regenerates.
+    /// Ticks until the meter regenerates.
     wait: u16,
 }
 
@@ -75,13 +75,13 @@ pub struct Body {
     pub aim: Option<Angle>,
     pub health: i32,
     pub max_health: i32,
-    /// The damage that it deals before any modifier, in percent.
+    /// The damage that the body deals before any modifier, in percent.
     pub might: u16,
     pub playing: Option<Playing>,
     pub push: Option<Push>,
-    /// One for each of the build's meters.
+    /// One gauge for each of the build's meters.
     gauges: ArrayVec<Gauge, MAX_METERS>,
-    /// Each with the tick at which it ends.
+    /// The active modifiers, each with the tick at which it ends.
     modifiers: ArrayVec<(ModifierId, Tick), MAX_MODIFIERS>,
 }
 
@@ -129,12 +129,12 @@ impl Body {
         self.motion(content, now).is_some_and(|(motion, frame)| motion.is_open(window, frame))
     }
 
-    /// Whether it is in an attack, wind-up and recovery included.
+    /// Whether the body is in an attack, wind-up and recovery included.
     pub fn is_attacking(&self, content: &Content, now: Tick) -> bool {
         self.motion(content, now).is_some_and(|(motion, _)| motion.is_attack())
     }
 
-    /// Whether it plays no motion, or one that can be cancelled now.
+    /// Whether the body plays no motion, or one that can be cancelled now.
     pub fn is_free(&self, content: &Content, now: Tick) -> bool {
         (self.motion(content, now))
             .is_none_or(|(motion, frame)| motion.is_open(WindowKind::Cancel, frame))
@@ -198,7 +198,7 @@ impl Body {
         }
     }
 
-    /// The cues that its motion reaches at `now`, each with its place in the motion's list.
+    /// The cues that the body's motion reaches at `now`, each with its place in the motion's list.
     pub fn cues<'c>(
         &self,
         content: &'c Content,
@@ -217,7 +217,8 @@ impl Body {
         }
     }
 
-    /// Changes its greatest health, and keeps the share of it that it has, to the nearest point.
+    /// Changes the body's maximum health. Its health keeps the same share of that, to the nearest
+    /// point.
     pub fn resize(&mut self, max_health: i32) {
         let (old, new) = (i64::from(self.max_health.max(1)), i64::from(max_health.max(1)));
         if self.is_alive() {
@@ -263,18 +264,18 @@ impl Body {
         self.modifiers.push((modifier, end));
     }
 
-    /// The product of one factor of all its modifiers, in percent.
+    /// The product of one factor of all the body's modifiers, in percent.
     pub fn factor(&self, content: &Content, of: impl Fn(&Modifier) -> u16) -> i32 {
         self.modifiers().fold(100, |all, id| percent_of(all, of(&content.modifiers[id]).into()))
     }
 
-    /// Its factor on the damage that it deals, in percent.
+    /// The body's factor on the damage that it deals, in percent.
     pub fn power(&self, content: &Content) -> u16 {
         let factor = self.factor(content, |modifier| modifier.damage_dealt);
         percent_of(factor, self.might.into()).clamp(0, 0xffff) as u16
     }
 
-    /// Its top speed, from a `base` one.
+    /// The body's top speed: `base` with its modifiers applied.
     pub fn speed(&self, base: Len, content: &Content) -> Len {
         base.scaled(self.factor(content, |modifier| modifier.speed), 100)
     }

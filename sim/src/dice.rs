@@ -27,12 +27,12 @@ impl Dice {
         generator.next_u32()
     }
 
-    /// A key for other dice, which reveals nothing of these.
+    /// A key for other dice, which reveals nothing of this stream.
     pub fn key(&mut self) -> u64 {
         (u64::from(self.roll()) << 32) | u64::from(self.roll())
     }
 
-    /// A number in `0..bound`, or zero when `bound` is.
+    /// A number in `0..bound`, or zero when `bound` is zero.
     pub fn below(&mut self, bound: u32) -> u32 {
         ((u64::from(self.roll()) * u64::from(bound)) >> 32) as u32
     }

@@ -34,7 +34,7 @@ impl Hazard {
         }
     }
 
-    /// The faction that it does not harm.
+    /// The faction that the hazard does not harm.
     pub fn faction(&self, content: &Content) -> FactionId {
         match self {
             Hazard::Swing(swing) => content.kinds[swing.kind].build.faction,
@@ -42,7 +42,7 @@ impl Hazard {
         }
     }
 
-    /// The last tick at which it can hit.
+    /// The last tick at which the hazard can hit.
     pub fn last(&self, content: &Content) -> Tick {
         match self {
             Hazard::Swing(swing) => swing.live(content).1,
@@ -50,7 +50,7 @@ impl Hazard {
         }
     }
 
-    /// Whether it ever comes within `margin` of `point`. It errs toward yes.
+    /// Whether the hazard ever comes within `margin` of `point`. The answer errs toward yes.
     pub fn passes_near(&self, point: Vec3, margin: Len, content: &Content) -> bool {
         match self {
             Hazard::Swing(swing) => {
@@ -94,7 +94,7 @@ pub struct Swing {
 }
 
 impl Swing {
-    /// The first and last tick with a live hitbox, from its own tick on.
+    /// The first and last tick with a live hitbox, from the swing's own tick on.
     pub fn live(&self, content: &Content) -> (Tick, Tick) {
         let motion = &content.motions[self.playing.motion];
         motion.swing_from(self.playing.frame(self.tick)).map_or((self.tick, self.tick), |frames| {
@@ -103,7 +103,7 @@ impl Swing {
         })
     }
 
-    /// Moves on one tick, exactly as its enemy does.
+    /// Moves the swing on one tick, exactly as its enemy does.
     pub fn advance(&mut self, stage: &Stage) {
         let ground = Ground { content: stage.content(), level: stage.level(), gates: self.gates };
         let radius = ground.content.kinds[self.kind].build.radius;
@@ -112,7 +112,7 @@ impl Swing {
             ground.follow(self.playing, self.spot, self.facing, radius, self.tick);
     }
 
-    /// Its live hitboxes, placed in the level.
+    /// The swing's live hitboxes, placed in the level.
     pub fn strikes<'c>(&self, content: &'c Content) -> impl Iterator<Item = Strike> + use<'c> {
         let (by, faction) = (BodyId::Enemy(self.enemy), content.kinds[self.kind].build.faction);
         let wielder = Wielder {
@@ -177,12 +177,12 @@ pub(crate) struct Launch {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shot {
     pub attack: Attack,
-    /// Its shooter's, which it does not harm.
+    /// The shooter's faction, which the shot does not harm.
     pub faction: FactionId,
     pub projectile: ProjectileId,
     pub origin: Vec3,
     pub velocity: Vec3,
-    /// How long it flies, cut short where it meets a wall.
+    /// How long the shot flies, cut short where it meets a wall.
     pub ticks: u16,
     pub power: u16,
 }
@@ -238,7 +238,7 @@ impl Shot {
         self.origin + self.velocity.map(|axis| axis * age) - Vec3::up(drop)
     }
 
-    /// The volume that it sweeps during the tick `at`, so that it cannot pass through a body.
+    /// The volume that the shot sweeps during the tick `at`, so that it cannot pass through a body.
     pub fn shape(&self, at: Tick, content: &Content) -> Shape {
         let (from, to) = (self.position(at - 1, content), self.position(at, content));
         Shape::Capsule { from, to, radius: content.projectiles[self.projectile].radius }

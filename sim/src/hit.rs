@@ -26,7 +26,7 @@ pub struct Attack {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Part {
     Group(u8),
-    /// By its place among the motion's cues.
+    /// A projectile, by its index among the motion's cues.
     Shot(u8),
 }
 
@@ -37,7 +37,7 @@ pub struct Blow {
     pub hit: HitId,
     /// The attacker's damage factor, in percent.
     pub power: u16,
-    /// Where it comes from, for guarding and knockback.
+    /// Where the blow comes from, for guarding and knockback.
     pub from: Rough,
     pub parryable: bool,
 }
@@ -159,7 +159,7 @@ impl Victim<'_> {
         (verdict(Outcome::Hit, self.lose(damage)), staggered)
     }
 
-    /// Takes health, and says how much there was to take.
+    /// Takes up to `points` of health, and returns how many were taken.
     pub fn lose(&mut self, points: i32) -> i32 {
         let lost = points.min(self.body.health.saturating_sub(self.floor)).max(0);
         self.body.health -= lost;

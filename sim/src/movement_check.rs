@@ -27,7 +27,7 @@ pub(crate) const GROUNDED: Len = Len::mm(150);
 pub(crate) struct OffMesh {
     /// From the player's spot to where they are, seen from above. Zero while over the mesh.
     pub stray: Vec3,
-    /// How long they have had nothing under them, and the height of the last thing that was.
+    /// How long the player has had nothing under them, and the height of their last support.
     air: Option<(u16, Len)>,
 }
 
@@ -54,7 +54,7 @@ impl OffMesh {
 }
 
 impl Stand {
-    /// At `to` exactly, with `spot` as the nearest floor.
+    /// A player who is at `to` exactly, with `spot` as the nearest floor.
     pub fn at(spot: Spot, to: Vec3) -> Stand {
         let (offset, air) = (to - spot.position, None);
         let lift = if offset.y < -SLACK { offset.y } else { offset.y.max(Len::ZERO) };

@@ -1,4 +1,4 @@
-//! A player's state, and the check of what their game reports.
+//! A player's state, and the check of the input that their game sends.
 
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +23,7 @@ const SAVED_MOVEMENT: Len = Len::mm(1500);
 /// Ticks that a game has to take up a position that it was given.
 const SETTLE_TICKS: u32 = 30;
 
-/// What the game reports of its player for one tick.
+/// What the game says that its player did in one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PlayerInput {
     pub position: Vec3,
@@ -32,7 +32,7 @@ pub struct PlayerInput {
     pub action: Option<MotionId>,
 }
 
-/// A report that the player's class does not allow.
+/// An input that the player's class does not allow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Violation {
     Speed,
@@ -73,10 +73,10 @@ pub struct Player {
     pub held: Option<Held>,
     /// Movement earned and not yet used.
     allowance: Len,
-    /// Until this tick a report from somewhere else is the game lagging, not a violation.
+    /// Until this tick an input from somewhere else is the game lagging, not a violation.
     settled: Tick,
     off_mesh: OffMesh,
-    /// The gates as they stood at the last report, or at a reset. A new timeline starts with these.
+    /// The gates as they stood at the last input, or at a reset. A new timeline starts with these.
     pub gates: Gates,
 }
 
@@ -117,7 +117,7 @@ impl Player {
         self.body.speed(self.build(content).speed.scaled(self.stats.speed.into(), 100), content)
     }
 
-    /// Whether `motion` may be reported at `now`, the tick after the last one lived.
+    /// Whether `motion` may begin at `now`, the tick after the last one lived.
     pub fn can_begin(&self, motion: MotionId, content: &Content, now: Tick) -> bool {
         let class = self.data(content);
         self.held.is_none()
@@ -125,7 +125,7 @@ impl Player {
             && self.body.can_begin(motion, &class.build, content, now)
     }
 
-    /// The reference character controller: what to report at `now` in order to follow `intent`.
+    /// The reference character controller: the input to send at `now` in order to follow `intent`.
     pub fn steer(&self, intent: &Intent, ground: Ground, now: Tick) -> PlayerInput {
         let (content, build) = (ground.content, self.build(ground.content));
         let action = intent.begin.filter(|motion| self.can_begin(*motion, content, now));
@@ -159,7 +159,7 @@ impl Player {
         self.settle(now);
     }
 
-    /// Lives the tick `now` as reported. An impossible move is cut short if `correct` is set.
+    /// Lives the tick `now` as the input says. An impossible move is cut short if `correct` is set.
     pub(crate) fn live(
         &mut self,
         input: &PlayerInput,

@@ -12,7 +12,8 @@ use crate::tick::Tick;
 
 /// Ticks without progress after which a route gives up.
 pub const PATIENCE: u32 = 120;
-/// Ticks without progress after which it looks for another way, and ticks between hopeless searches.
+/// Ticks without progress after which a route looks for another way, and ticks between hopeless
+/// searches.
 const RETRY: u32 = 30;
 /// Ticks between checks that the line ahead is still clear, and between plans for a moving goal.
 const LOOK: u32 = 10;
@@ -32,9 +33,9 @@ pub struct Walker<'a> {
     pub gates: Gates,
     pub spot: Spot,
     pub radius: Len,
-    /// The longest step that it takes in a tick.
+    /// The longest step that the walker takes in a tick.
     pub speed: Len,
-    /// Whether it takes jump links. The reference controller for players does not.
+    /// Whether the walker takes jump links. The reference controller for players does not.
     pub jumps: bool,
     pub now: Tick,
 }
@@ -56,7 +57,7 @@ pub enum GiveUp {
 }
 
 impl Way {
-    /// The intent that follows it, facing the way it goes.
+    /// The intent that follows this answer, facing the direction of travel.
     pub fn intent(self) -> Intent {
         match self {
             Way::Step(travel) if travel != Vec3::ZERO => {
@@ -108,7 +109,7 @@ impl Walker<'_> {
         self.level.disc(self.radius, self.gates)
     }
 
-    /// The room that it gives a corner.
+    /// The room that the walker gives a corner.
     fn berth(&self) -> i64 {
         self.disc().radius.max(MIN_BERTH)
     }
@@ -172,7 +173,8 @@ impl Route {
         }
     }
 
-    /// Leaves the route as it is if that takes a search and there is none to spare.
+    /// Plans a way to `goal`. The route stays as it is if that takes a search and there is none to
+    /// spare.
     fn plan(&mut self, walker: &Walker, goal: Vec3, range: Len, searches: &mut u8) {
         let (level, from, disc) = (walker.level, walker.place(), walker.disc());
         let on_its_storey = |end: &Place| (level.spot(*end).position.y - goal.y).abs() <= STOREY;

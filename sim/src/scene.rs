@@ -15,7 +15,7 @@ pub struct MasterBody {
     pub facing: Angle,
     pub radius: Len,
     pub height: Len,
-    /// In percent; zero is dead.
+    /// Health in percent; zero is dead.
     pub health: u8,
     pub on_ground: bool,
 }
@@ -23,10 +23,11 @@ pub struct MasterBody {
 pub struct Scene<'a> {
     pub stage: &'a Stage,
     pub now: Tick,
-    /// `None` on the server's own timeline.
+    /// The master's body. `None` on the server's own timeline.
     pub master: Option<MasterBody>,
-    /// For sensors only. `None` while the enemy is catching up: its new master cannot know what
-    /// the timeline knew at those ticks, and it must then do nothing that others would hear of.
+    /// The rest of the room, for sensors only. `None` while the enemy is catching up: its new
+    /// master cannot know what the timeline knew at those ticks, and it must then do nothing that
+    /// others would hear of.
     pub world: Option<&'a World>,
     /// For sensors only: this timeline's living enemies, if any of them looks for allies or rivals.
     pub neighbours: &'a [Sighting],

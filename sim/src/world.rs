@@ -10,7 +10,7 @@ use crate::level::{Gates, ItemId};
 use crate::math::{Len, Vec3};
 use crate::scene::MasterBody;
 
-/// Bodies in one refresh.
+/// The most bodies in one refresh.
 pub const MAX_WORLD_BODIES: usize = 96;
 
 /// A living body, as last reported.
@@ -19,7 +19,7 @@ pub struct Sighting {
     pub id: BodyId,
     pub faction: FactionId,
     pub position: Rough,
-    /// In percent.
+    /// Health, in percent.
     pub health: u8,
     pub on_ground: bool,
     /// An enemy's kind.
@@ -63,7 +63,8 @@ impl Rough {
     }
 }
 
-/// The server refreshes this, and each enemy's sensors copy from it into its agent.
+/// What a timeline knows of the rest of the room. The server refreshes it, and each enemy's sensors
+/// copy from it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct World {
     /// Every other player who can be targeted, and enemies of other timelines that are close.

@@ -16,9 +16,9 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::dial::local_for;
 
-/// Packets held at once. Any more are lost.
+/// The most packets held at once. Any more are lost.
 const MAX_HELD: usize = 1 << 18;
-/// What a throttled link queues before it drops.
+/// The bytes that a throttled link queues before it drops.
 const QUEUE_BYTES: f64 = 16_384.0;
 /// A client that has been silent this long is forgotten.
 const FORGET: Duration = Duration::from_secs(30);
@@ -30,21 +30,21 @@ pub struct Impairment {
     pub delay: Duration,
     /// Each packet's delay varies by up to this, either way, so packets may overtake each other.
     pub jitter: Duration,
-    /// From 0 to 1.
+    /// The share of packets that are lost, from 0 to 1.
     pub loss: f64,
     pub bytes_per_second: Option<u32>,
 }
 
 #[derive(Default)]
 struct Shared {
-    /// Toward the server, then toward the clients.
+    /// The impairment toward the server, and then toward the clients.
     impairments: Mutex<[Impairment; 2]>,
     packets: [AtomicU64; 2],
     rebinds: AtomicBool,
     stops: AtomicBool,
 }
 
-/// It runs on a thread of its own until it is dropped.
+/// A relay in front of one server. It runs on a thread of its own until it is dropped.
 pub struct Relay {
     address: SocketAddr,
     shared: Arc<Shared>,
@@ -88,7 +88,7 @@ impl Relay {
         self.shared.rebinds.store(true, Relaxed);
     }
 
-    /// The packets that it has been given for the server, and for the clients.
+    /// How many packets the relay has been given for the server, and for the clients.
     pub fn packets(&self) -> [u64; 2] {
         self.shared.packets.each_ref().map(|count| count.load(Relaxed))
     }
@@ -134,7 +134,8 @@ impl Forwarder {
     fn run(mut self) {
         let (mut events, mut buffer) = (Events::with_capacity(1024), [0; 2048]);
         let (mut swept, mut stop_by) = (Instant::now(), None);
-        // What is on its way when it is told to stop, such as a client's goodbye, still arrives.
+        // Packets that are on their way when the relay is told to stop, such as a client's close,
+        // still arrive.
         loop {
             let now = Instant::now();
             let next = self.held.peek().map(|held| held.0.due.saturating_duration_since(now));

@@ -52,7 +52,7 @@ impl Actor<'_> {
         &mut self.agent.dice
     }
 
-    /// Works out an amount. One that is absent, or about someone who is not there, is zero.
+    /// Works out an amount. An amount that is absent, or about someone who is not there, is zero.
     pub fn roll(&mut self, amount: Amount) -> Number {
         let mut dice = self.agent.dice;
         let number = amount.0.and_then(|expr| self.view().draw(expr, &mut dice));
@@ -91,7 +91,7 @@ impl Actor<'_> {
         }
     }
 
-    /// A place within `range` of `around`, to which it could walk from there.
+    /// A place within `range` of `around`, to which the enemy could walk from there.
     pub fn random_spot(&mut self, around: Spot, range: Len) -> Spot {
         let radius = self.view().kind().build.radius;
         let agent = &mut *self.agent;
@@ -121,7 +121,8 @@ impl Actor<'_> {
             .then(|| playing.frame(self.now()))
     }
 
-    /// Tells the room. An enemy that is between masters keeps it until it has one.
+    /// Sends an effect to the room. An enemy that is between masters holds its effects until it has
+    /// one.
     pub(crate) fn emit(&mut self, effect: Effect) {
         if effect.fits(self.scene.stage) {
             self.agent.brain.post(effect);
@@ -138,7 +139,7 @@ impl Actor<'_> {
         self.emit(Effect::Spawn { kind, spot, cap });
     }
 
-    /// A room's variable changes only once the room has heard.
+    /// Sets a variable. A room's variable changes only once the room has heard.
     pub fn set(&mut self, variable: VariableRef, value: Number) {
         let Some(known) = self.mind.brain.variables.get(usize::from(variable.0)) else { return };
         match known.room {
@@ -179,7 +180,7 @@ impl Actor<'_> {
         }
     }
 
-    /// Uses up the item that it holds.
+    /// Uses up the item that the enemy holds.
     pub fn consume(&mut self) {
         if self.agent.brain.holding().is_some() {
             self.let_go(Effect::Consumed);
@@ -210,5 +211,5 @@ impl Actor<'_> {
     }
 }
 
-/// Ticks without giving up, after which doing so is news again.
+/// Ticks that must pass without an enemy giving up on a route before it reports doing so again.
 const REPORT_GAP: u32 = 600;

@@ -25,17 +25,17 @@ pub(super) struct Program {
     pub watches: Vec<Watch>,
     /// The latch of each `chance` that rolls once per choice, in the order of their nodes.
     pub latches: Vec<Slot>,
-    /// One bit for each [`Sensor`] that it reads.
+    /// One bit for each [`Sensor`] that the brain reads.
     pub sensors: u8,
     pub reads_room: bool,
 }
 
 pub(super) struct Link {
-    /// The root is its own.
+    /// The node's parent. The root is its own parent.
     pub parent: NodeId,
     /// The innermost watch that is kept while this node is active.
     pub watch: Option<u16>,
-    /// The latches beneath it.
+    /// The latches beneath this node.
     pub latches: Range<u16>,
 }
 

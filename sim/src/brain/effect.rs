@@ -12,7 +12,7 @@ use crate::route::GiveUp;
 /// Something a brain did that others must hear of. One enemy's effects come out in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Effect {
-    /// An add, unless `cap` of this enemy's adds are alive.
+    /// Spawns an add, unless `cap` of this enemy's adds are alive.
     Spawn {
         kind: KindId,
         spot: Spot,
@@ -22,7 +22,7 @@ pub enum Effect {
         variable: RoomVariableId,
         value: Number,
     },
-    /// Adding is the room's work, so that two enemies' additions both count.
+    /// Adds to a room's variable. The room does the sum, so that two enemies' additions both count.
     AddToVariable {
         variable: RoomVariableId,
         amount: Number,

@@ -19,7 +19,7 @@ use crate::tick::Tick;
 pub struct Explanation {
     pub tick: Tick,
     pub brain: BrainId,
-    /// From the root to the running action, or to whatever will choose one.
+    /// The active nodes, from the root to the running action, or to whatever will choose one.
     pub active: Vec<NodeId>,
     pub phase: Option<String>,
     pub target: Option<BodyId>,
@@ -27,9 +27,9 @@ pub struct Explanation {
     /// Cooldowns and recasts that are not over.
     pub waits: Vec<Wait>,
     pub senses: Senses,
-    /// Empty unless the agent is being traced.
+    /// Why nodes gave nothing when last asked. Empty unless the agent is being traced.
     pub rejections: Vec<Rejection>,
-    /// Oldest first. Empty unless the agent is being traced.
+    /// The latest decisions, oldest first. Empty unless the agent is being traced.
     pub decisions: Vec<Decision>,
 }
 
@@ -87,11 +87,11 @@ pub fn explain(agent: &Agent, stage: &Stage) -> Explanation {
     }
 }
 
-/// Decisions that [`Explanation::render`] lists.
+/// The most decisions that [`Explanation::render`] lists.
 const RECENT: usize = 24;
 
 impl Explanation {
-    /// All of it as text, for the stage that it was made on.
+    /// Renders the explanation as text, for the stage that it was made on.
     pub fn render(&self, stage: &Stage) -> String {
         let content = stage.content();
         let brain = &content.brains.brains[self.brain];

@@ -10,7 +10,7 @@ use crate::dice::Dice;
 use crate::math::narrow;
 use crate::tick::Tick;
 
-/// Terms in one expression, with named conditions written out.
+/// The most terms in one expression, with named conditions written out.
 pub const MAX_TERMS: u32 = 256;
 
 /// Operands come earlier in the brain's list than the expressions that use them.
@@ -31,11 +31,12 @@ pub enum Expr {
     /// A condition, then a value for each outcome.
     If(ExprId, ExprId, ExprId),
     Uniform(ExprId, ExprId),
-    /// The least, the likeliest and the greatest.
+    /// A random value, from the least, the likeliest and the greatest.
     Triangular(ExprId, ExprId, ExprId),
-    /// The least and the greatest, three standard deviations either side of the mean.
+    /// A random value, from the least and the greatest, which are three standard deviations either
+    /// side of the mean.
     Bell(ExprId, ExprId),
-    /// Weights, each with its value.
+    /// A random choice, from pairs of a weight and a value.
     Weighted(Vec<(ExprId, ExprId)>),
 }
 
@@ -73,7 +74,7 @@ impl Comparison {
 }
 
 impl Operator {
-    /// Saturates, and gives zero for a division by zero.
+    /// Applies the operator. The result saturates, and a division by zero gives zero.
     pub fn apply(self, a: Number, b: Number) -> Number {
         let (a, b) = (i64::from(a.0), i64::from(b.0));
         Number(narrow(match self {
@@ -109,7 +110,7 @@ impl Expr {
 }
 
 impl View<'_> {
-    /// Conditions are pure: they have no dice to roll.
+    /// Whether a condition holds. Conditions are pure: they have no dice to roll.
     #[inline(always)]
     pub(super) fn holds(&self, expr: ExprId) -> bool {
         match self.mind.brain.exprs[expr] {
@@ -188,7 +189,7 @@ impl View<'_> {
     }
 }
 
-/// `share` is in 1/65,536.
+/// The number that lies `share` of the way from `low` to `high`, where `share` is in 1/65,536.
 fn between(low: Number, high: Number, share: i32) -> Number {
     let span = i64::from(high.0) - i64::from(low.0);
     Number(narrow(i64::from(low.0) + ((span * i64::from(share)) >> 16)))

@@ -65,7 +65,7 @@ impl Mind<'_> {
 }
 
 impl Stage {
-    /// Whether its kinds of enemy are of more than one faction.
+    /// Whether the stage's kinds of enemy are of more than one faction.
     pub fn has_rival_enemies(&self) -> bool {
         self.bindings().has_rivals
     }

@@ -40,22 +40,22 @@ impl Number {
         Number(narrow(i64::from(ticks) * 1000))
     }
 
-    /// Without its fraction.
+    /// The number without its fraction.
     pub fn units(self) -> i32 {
         self.0 / 1000
     }
 
-    /// As a time, to the nearest tick. The greatest number is for ever.
+    /// The number as a time, to the nearest tick. The greatest number is for ever.
     pub fn ticks(self) -> u32 {
         if self == Number::MAX { u32::MAX } else { (self.0.max(0) as u32 + 500) / 1000 }
     }
 
-    /// As metres.
+    /// The number as metres.
     pub fn length(self) -> Len {
         Len::from_raw(narrow(i64::from(self.0) * i64::from(Len::PER_METRE) / 1000))
     }
 
-    /// As degrees.
+    /// The number as degrees.
     pub fn angle(self) -> Angle {
         Angle((i64::from(self.0) * 65_536 / 360_000) as u16)
     }

@@ -4,7 +4,7 @@ use super::Number;
 use crate::math::{Angle, Len, Vec3};
 use crate::tick::Tick;
 
-/// Words of state that one action may have.
+/// The most words of state that one action may have.
 pub const MAX_SCRATCH: usize = 16;
 
 /// State that can travel in an agent. Tuples and arrays of plain values are plain.
@@ -12,7 +12,7 @@ pub const MAX_SCRATCH: usize = 16;
 /// The words may come from another machine, so `load` must accept any.
 pub trait Plain: Sized {
     const WORDS: usize;
-    /// `words` has at least `WORDS` of them.
+    /// Reads a value from `words`, whose length is at least `WORDS`.
     fn load(words: &[i32]) -> Self;
     fn store(&self, words: &mut [i32]);
 }

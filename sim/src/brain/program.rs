@@ -7,19 +7,19 @@ use serde::{Deserialize, Serialize};
 use super::{BrainId, Expr, Number, Value};
 use crate::id::{Table, ids, named};
 
-/// Nodes in one brain, with its subtrees copied in.
+/// The most nodes in one brain, with its subtrees copied in.
 pub const MAX_NODES: usize = 8192;
-/// Nodes from a brain's root to its deepest action.
+/// The most nodes from a brain's root to its deepest action.
 pub const MAX_DEPTH: usize = 64;
-/// Words of memory in one brain. With an action's scratch they come to less than 1 KiB.
+/// The most words of memory in one brain. With an action's scratch they come to less than 1 KiB.
 pub const MAX_SLOTS: usize = 232;
-/// Rows in one table.
+/// The most rows in one table.
 pub const MAX_ROWS: usize = 256;
-/// Actions run as a state is entered, or as it is left.
+/// The most actions run as a state is entered, or as it is left.
 pub const MAX_HOOKS: usize = 8;
-/// Variables of one brain that other players can see.
+/// The most variables of one brain that other players can see.
 pub const MAX_SHOWN: usize = 4;
-/// Variables of a room.
+/// The most variables of a room.
 pub const MAX_ROOM_VARIABLES: usize = 64;
 
 ids! {
@@ -42,7 +42,7 @@ ids! {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Brains {
     pub brains: Table<BrainId, Brain>,
-    /// The name and revision of each registered node that they use.
+    /// The name and revision of each registered node that the brains use.
     pub types: Table<TypeId, (String, u32)>,
     pub room_variables: Table<RoomVariableId, RoomVariable>,
     pub signals: Table<SignalId, String>,
@@ -62,7 +62,8 @@ pub struct Brain {
     pub calls: Table<CallId, Call>,
     pub slots: u8,
     pub variables: Vec<Variable>,
-    /// Empty unless the root's child is [`NodeKind::Phases`], and then one for each of its children.
+    /// One phase for each child of [`NodeKind::Phases`], if that is the root's child. Otherwise
+    /// empty.
     pub phases: Vec<Phase>,
     pub handling: Handling,
     /// What the author called states, rows, subtrees and other nodes, in order of node.
@@ -76,7 +77,7 @@ pub struct Variable {
     pub name: String,
     pub slot: Slot,
     pub initial: Number,
-    /// Whether it is part of the enemy's pose.
+    /// Whether the variable is part of the enemy's pose.
     pub shown: bool,
     /// The room's variable that this is a copy of.
     pub room: Option<RoomVariableId>,
@@ -86,11 +87,11 @@ pub struct Variable {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Phase {
     pub name: String,
-    /// It begins when health has fallen to this percentage,
+    /// The phase begins when health has fallen to this percentage.
     pub health: Option<u8>,
-    /// or when this holds.
+    /// The phase also begins when this condition holds.
     pub when: Option<ExprId>,
-    /// Whether damage stops at `health` until it has begun.
+    /// Whether damage stops at `health` until the phase has begun.
     pub floor: bool,
 }
 
@@ -99,9 +100,9 @@ pub struct Phase {
 pub struct Handling {
     /// The share of the remaining turn that the body makes per second.
     pub ease: Option<Number>,
-    /// The same for its aim.
+    /// The share of the remaining turn that the aim makes per second.
     pub aim_ease: Option<Number>,
-    /// It moves only the way it faces.
+    /// Whether the body moves only the way it faces.
     pub drives: bool,
 }
 
@@ -109,7 +110,7 @@ pub struct Handling {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Call {
     pub node: TypeId,
-    /// One for each of the node's parameters, in their order.
+    /// One value for each of the node's parameters, in their order.
     pub args: Vec<Value>,
     pub subject: Subject,
 }
@@ -132,7 +133,7 @@ pub struct Node {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum NodeKind {
-    /// Asks its one child again whenever an action ends.
+    /// The top of a brain, which searches its one child again whenever an action ends.
     Root,
     Action {
         call: CallId,
@@ -151,30 +152,31 @@ pub enum NodeKind {
         holds: bool,
     },
     Pick(Search),
-    /// The normal child, then the other.
+    /// Runs its first child normally, and its second when the trigger fires.
     Trigger {
         search: Option<Search>,
         when: Option<ExprId>,
     },
     /// Holds its child, a copy of the other tree, until an `Exit`.
     Delegate {
-        /// It ends when one of these disappears.
+        /// The objects passed to the other tree. The delegation ends when one of them disappears.
         passed: Vec<Subject>,
         takeover: Option<Takeover>,
     },
     Exit,
-    /// Its children are states, and it starts in the first.
+    /// A state machine, whose children are its states. It starts in the first.
     Machine {
         any: Vec<Transition>,
     },
-    /// Its children are states, one for each of the brain's phases.
+    /// A machine whose children are states, one for each of the brain's phases.
     Phases,
     State(Box<State>),
-    /// Its children are rows, in order of priority.
+    /// A table, whose children are its rows, in order of priority.
     Table,
-    /// A behaviour, then perhaps a follow-up.
+    /// A table's row, whose children are a behaviour and perhaps a follow-up.
     Row(Row),
-    /// Its children are `If`s. It runs the first that holds, for as long as that is the first.
+    /// A switch, whose children are `If`s. It runs the first that holds, for as long as that is the
+    /// first.
     Switch,
     Reactive {
         interval: u16,
@@ -216,17 +218,18 @@ pub struct Takeover {
     pub earlier: Slot,
 }
 
-/// Holds its one child, if it has one.
+/// A state of a machine. It holds its one child, if it has one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct State {
     pub transitions: Vec<Transition>,
     pub enter: Vec<CallId>,
     pub exit: Vec<CallId>,
-    /// Keeps the tick at which it was entered.
+    /// The slot that keeps the tick at which the state was entered.
     pub since: Option<Slot>,
-    /// Keeps how its child last ended: 1 for done and 2 for failed, in whole units.
+    /// The slot that keeps how the state's child last ended: 1 for done and 2 for failed, in whole
+    /// units.
     pub ending: Option<Slot>,
-    /// The machine ends when its child does.
+    /// Whether this is a final state: the machine ends when the state's child does.
     pub last: bool,
 }
 
@@ -234,18 +237,18 @@ pub struct State {
 pub struct Transition {
     pub to: NodeId,
     pub when: ExprId,
-    /// Remembers that it was taken, if it may be only once.
+    /// The slot that remembers the transition being taken, if it may be taken only once.
     pub once: Option<Slot>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Row {
-    /// 1 is the highest.
+    /// The row's priority, where 1 is the highest.
     pub priority: u16,
     pub when: Option<ExprId>,
     pub frequency: ExprId,
     pub recast: Option<ExprId>,
-    /// Keeps the tick from which it may run again. A group's rows share one.
+    /// The slot that keeps the tick from which the row may run again. A group's rows share one.
     pub until: Option<Slot>,
 }
 
@@ -279,7 +282,7 @@ impl Brain {
 impl NodeId {
     pub const ROOT: NodeId = NodeId(0);
 
-    /// Its first child, if it has any.
+    /// The id of the node's first child, if it has any.
     pub(super) fn next(self) -> NodeId {
         NodeId(self.0.saturating_add(1))
     }

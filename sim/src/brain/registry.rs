@@ -24,7 +24,7 @@ pub trait Action: Send + Sync + Sized + 'static {
 
     fn new(args: &Args) -> Self;
 
-    /// Whether it can start now. A search passes over an action that cannot.
+    /// Whether the action can start now. A search passes over an action that cannot.
     fn ready(&self, _view: &View) -> bool {
         true
     }
@@ -85,7 +85,8 @@ impl Default for Registry {
 
 impl Registry {
     /// # Panics
-    /// If its name is taken, as with [`condition`](Self::condition) and [`finder`](Self::finder).
+    /// If the action's name is taken, as with [`condition`](Self::condition) and
+    /// [`finder`](Self::finder).
     pub fn action<A: Action>(self) -> Registry {
         const { assert!(A::State::WORDS <= MAX_SCRATCH, "an action's state is at most 16 words") };
         self.with(Role::Action, A::SPEC, |args| Box::new(Acts(A::new(args))))

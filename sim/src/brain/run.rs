@@ -52,7 +52,7 @@ pub(crate) fn shock(agent: &mut Agent, scene: &Scene, shock: Shock, effects: &mu
     match shock {
         Shock::Stagger => actor.stop(Ending::Staggered),
         Shock::Death => {
-            // One that dies before its first tick has yet to enter its machine.
+            // An enemy that dies before its first tick has yet to enter its machine.
             actor.enter_states();
             if actor.watch_death(actor.mind.program.links[actor.innermost()].watch) {
                 actor.choose();
@@ -115,7 +115,8 @@ impl<'a> Actor<'a> {
         self.unwind(self.ancestor(self.innermost(), holds), ending);
     }
 
-    /// The targeting policy's leash overrides every brain. With no way back, here is its new home.
+    /// Walks the enemy home, since the targeting policy's leash overrides every brain. With no way
+    /// back, where it stands becomes its home.
     fn go_home(&mut self) {
         self.stop(Ending::Interrupted);
         self.intent.cancel = true;
@@ -292,7 +293,7 @@ impl<'a> Actor<'a> {
         self.pass_up(id, ending);
     }
 
-    /// The only caller of an action's `exit`.
+    /// Exits an action. Nothing else calls an action's `exit`, which is why that runs exactly once.
     fn exit(&mut self, call: CallId) {
         self.subject = self.mind.brain.calls[call].subject;
         self.mind.program.leaves[call].exit(self);

@@ -18,7 +18,8 @@ const ROLLED: u32 = 2;
 pub(super) const WON: u32 = 1;
 
 impl Actor<'_> {
-    /// Most searches end at a false condition, which is therefore tried without a call.
+    /// Searches from the node `id`. Most searches end at a false condition, which is therefore
+    /// tried without a recursive call.
     #[inline(always)]
     pub(super) fn select(&mut self, mut id: NodeId) -> Option<NodeId> {
         loop {

@@ -11,12 +11,12 @@ use crate::math::Len;
 #[non_exhaustive]
 pub struct Spec {
     pub name: &'static str,
-    /// Raise it whenever the same inputs give different behaviour.
+    /// Raise the revision whenever the same inputs give different behaviour.
     pub revision: u32,
     pub doc: &'static str,
-    /// The first may be written without its name.
+    /// The node's parameters. The first may be written without its name.
     pub params: &'static [Param],
-    /// The object that it is about, which an ancestor must supply.
+    /// The object that the node is about, which an ancestor must supply.
     pub input: Option<ObjectKind>,
     /// The object that a finder gives.
     pub output: Option<ObjectKind>,
@@ -109,7 +109,7 @@ pub struct Param {
     pub name: &'static str,
     pub kind: ParamKind,
     pub doc: &'static str,
-    /// As an author would write it.
+    /// The default value, as an author would write it.
     pub default: Option<&'static str>,
     pub required: bool,
 }
@@ -156,7 +156,8 @@ pub enum ParamKind {
     Area,
     Gate,
     ItemKind,
-    /// These four belong to the nodes that arrange others. A registered node cannot take one.
+    /// This kind and the next three belong to the nodes that arrange others. A registered node
+    /// cannot take one.
     Condition,
     Finder,
     Subtree,
@@ -173,7 +174,7 @@ impl ParamKind {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Value {
     Absent,
-    /// Also a flag.
+    /// A number, or a flag as 0 or 1.
     Number(Number),
     Amount(ExprId),
     Text(String),
@@ -181,7 +182,7 @@ pub enum Value {
     Kind(KindId),
     Modifier(ModifierId),
     Meter(MeterId),
-    /// By its place in the brain's list.
+    /// A variable, by its index in the brain's list.
     Variable(u8),
     Signal(SignalId),
 }

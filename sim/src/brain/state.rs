@@ -11,7 +11,8 @@ use crate::math::percent_of;
 use crate::pack::Stage;
 use crate::tick::Tick;
 
-/// Effects that wait for a grant. A brain stops choosing actions when half as many are waiting.
+/// The most effects that wait for a grant. A brain stops choosing actions when half as many are
+/// waiting.
 pub(super) const MAX_OUTBOX: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,7 +29,7 @@ pub struct BrainState {
     /// Counts claims, and wraps, so that the answer to an abandoned one is ignored.
     pub(super) ticket: u8,
     pub(super) claim: Option<(ItemId, Claim)>,
-    /// Most brains have few, and then reading one follows no pointer.
+    /// The brain's memory. Most brains have few slots, which are then stored inline.
     #[serde(deserialize_with = "read_slots")]
     pub(super) slots: Slots,
     pub(super) scratch: ArrayVec<i32, MAX_SCRATCH>,
@@ -37,7 +38,8 @@ pub struct BrainState {
 
 type Slots = SmallVec<[i32; 8]>;
 
-/// A `SmallVec` would reserve whatever length the bytes claim, and a `Vec` does not.
+/// Reads the slots through a `Vec`, because a `SmallVec` would reserve whatever length the bytes
+/// claim.
 fn read_slots<'de, D: Deserializer<'de>>(input: D) -> Result<Slots, D::Error> {
     Vec::deserialize(input).map(|slots: Vec<i32>| Slots::from_slice(&slots))
 }
@@ -108,17 +110,17 @@ impl BrainState {
         if let Place::Running(node) = self.place { Some(node) } else { None }
     }
 
-    /// The number of its phase. The first is 0.
+    /// The number of the enemy's phase. The first is 0.
     pub fn phase(&self) -> u8 {
         self.phase
     }
 
-    /// The item that it has asked for, unless the room has refused.
+    /// The item that the enemy has asked for, unless the room has refused.
     pub(crate) fn claimed(&self) -> Option<ItemId> {
         self.claim.and_then(|(item, claim)| (claim != Claim::Refused).then_some(item))
     }
 
-    /// The item that the room has let it take.
+    /// The item that the room has let the enemy take.
     pub fn holding(&self) -> Option<ItemId> {
         self.claim.and_then(|(item, claim)| (claim == Claim::Granted).then_some(item))
     }
@@ -128,7 +130,7 @@ impl BrainState {
         std::array::from_fn(|_| shown.next().map_or(0, |variable| self.get(variable.slot)))
     }
 
-    /// The health below which damage cannot take it, until its next phases have begun.
+    /// The health below which damage cannot take the enemy, until its next phases have begun.
     pub(crate) fn health_floor(&self, brain: &Brain, max_health: i32) -> i32 {
         let ahead = brain.phases.iter().skip(usize::from(self.phase) + 1);
         let floor = ahead.filter(|phase| phase.floor).filter_map(|phase| phase.health).max();

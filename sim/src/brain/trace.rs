@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{NodeId, Number};
 use crate::tick::Tick;
 
-/// Decisions that a trace keeps. One more drops the oldest.
+/// The most decisions that a trace keeps. One more drops the oldest.
 pub const MAX_DECISIONS: usize = 256;
 
 /// Why a node gave nothing when it was last asked.
@@ -17,7 +17,7 @@ pub const MAX_DECISIONS: usize = 256;
 pub enum Reason {
     ConditionFalse,
     NothingFound,
-    /// The player, ally or item that it is about is not there.
+    /// The player, ally or item that the node is about is not there.
     NoSubject,
     /// The action cannot start: it is out of range, cannot be paid for, or has no attack slot.
     NotReady,
@@ -30,9 +30,9 @@ pub enum Reason {
     LostRoll {
         percent: Number,
     },
-    /// It has had its turn on this occasion, or lost the roll for it.
+    /// The node has had its turn on this occasion, or lost the roll for it.
     OccasionSpent,
-    /// Another of the same priority was drawn.
+    /// Another row of the same priority was drawn.
     LostDraw,
     /// This row has a higher priority.
     Outranked {
@@ -66,7 +66,7 @@ pub enum Ending {
 pub enum Happening {
     /// An action, a state or a delegation began.
     Entered,
-    /// One of those ended.
+    /// An action, a state or a delegation ended.
     Exited(Ending),
     /// This trigger, machine, table or other parent cut short what ran beneath it.
     Interrupted,

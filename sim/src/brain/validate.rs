@@ -91,7 +91,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Counting shared operands each time bounds both the work and the recursion.
+    /// Checks each expression's size. Counting shared operands each time bounds both the work and
+    /// the recursion.
     fn expressions(&self) -> Checked {
         let mut terms: Table<ExprId, u32> = Table::default();
         for expr in self.brain.exprs.rows() {

@@ -117,17 +117,17 @@ impl<'a> View<'a> {
         self.agent.body.facing
     }
 
-    /// In percent.
+    /// The enemy's health, in percent.
     pub fn health(&self) -> u8 {
         self.agent.body.health_percent()
     }
 
-    /// The points in one of its meters, if it has that one.
+    /// The points in one of the enemy's meters, if it has that one.
     pub fn meter(&self, meter: MeterId) -> Option<i32> {
         self.body().meter(meter, &self.kind().build)
     }
 
-    /// Where it stands.
+    /// Where the enemy stands.
     pub fn spot(&self) -> Spot {
         self.agent.body.spot
     }
@@ -137,7 +137,7 @@ impl<'a> View<'a> {
         self.level().marker(name).map(|marker| self.level().nearest(marker.position))
     }
 
-    /// Where it was spawned.
+    /// Where the enemy was spawned.
     pub fn home(&self) -> Spot {
         self.agent.home
     }
@@ -146,17 +146,17 @@ impl<'a> View<'a> {
         self.agent.gates
     }
 
-    /// Where a step would take it, sliding on walls.
+    /// Where a step would take the enemy, sliding on walls.
     pub fn step(&self, step: Vec3) -> Vec3 {
         self.level().slide(self.body().spot, step, self.kind().build.radius, self.gates()).position
     }
 
-    /// Whether its master has applied its grant, or it has none.
+    /// Whether the enemy's master has applied its grant, or it has none.
     pub fn is_settled(&self) -> bool {
         !self.scene.is_catching_up()
     }
 
-    /// The longest step that it takes in a tick.
+    /// The longest step that the enemy takes in a tick.
     pub fn speed(&self) -> Len {
         self.body().speed(self.kind().build.speed, self.content())
     }
@@ -191,12 +191,12 @@ impl<'a> View<'a> {
         }
     }
 
-    /// What it knows of an object, unless that has disappeared.
+    /// What the enemy knows of an object, unless that has disappeared.
     pub fn sense(&self, object: Object) -> Option<Sensed> {
         crate::senses::recall(self.agent, self.scene, object)
     }
 
-    /// Every player, and enemy of another faction, that it has noticed.
+    /// Every player, and enemy of another faction, that the enemy has noticed.
     pub fn players(&self) -> impl Iterator<Item = Sensed> {
         self.senses().foes().filter_map(|foe| self.sense(foe.into()))
     }
@@ -211,7 +211,7 @@ impl<'a> View<'a> {
         self.senses().items().filter_map(|item| self.sense(Object::Item(item)))
     }
 
-    /// How its request for an item stands, if it has made one.
+    /// How the enemy's request for an item stands, if it has made one.
     pub fn claim(&self) -> Option<Claim> {
         self.agent.brain.claim.map(|(_, claim)| claim)
     }

@@ -5,7 +5,7 @@ use super::state::{Place, threshold};
 use super::{Actor, Effect, Ending, Happening, NodeId, NodeKind, Reason, Slot, Transition};
 use crate::tick::Tick;
 
-/// What a parent does instead.
+/// What a parent runs in place of the child that it interrupts.
 enum Instead {
     Enter(NodeId),
     Search(NodeId),

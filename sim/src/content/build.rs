@@ -6,7 +6,7 @@ use crate::brain::BrainId;
 use crate::id::{DamageTypeId, FactionId, MeterId, ModifierId, MotionId};
 use crate::math::{Angle, Len};
 
-/// Meters on one body.
+/// The most meters on one body.
 pub const MAX_METERS: usize = 6;
 
 /// What enemies and players have in common.
@@ -22,7 +22,7 @@ pub struct Build {
     pub meters: Vec<Meter>,
     /// Percent taken off each type of damage. Negative is a weakness.
     pub resistances: Vec<(DamageTypeId, i16)>,
-    /// A body without one cannot be staggered.
+    /// The motion played on a stagger. A body without one cannot be staggered.
     pub stagger: Option<MotionId>,
     pub death: Option<MotionId>,
 }
@@ -33,9 +33,9 @@ pub struct Meter {
     pub id: MeterId,
     pub max: i32,
     pub regen_per_second: i32,
-    /// Ticks after a drain before it regenerates.
+    /// Ticks after a drain before the meter regenerates.
     pub regen_delay: u16,
-    /// What happens when a hit empties it, after which it is full again.
+    /// What happens when a hit empties the meter, after which it is full again.
     pub depletion: Option<Depletion>,
 }
 
@@ -64,7 +64,7 @@ impl Class {
 pub struct Kind {
     pub name: String,
     pub build: Build,
-    /// How fast its aim turns, if it aims apart from its facing.
+    /// How fast the enemy's aim turns, if it aims apart from its facing.
     pub aim_rate: Option<Angle>,
     pub brain: BrainId,
     pub sensors: Sensors,
@@ -86,7 +86,7 @@ pub struct Sensors {
     pub threat_interval: u16,
     pub wall_interval: u16,
     pub wall_range: Len,
-    /// Sight and wall rays cast in one tick. The rest wait their turn.
+    /// The most sight and wall rays that one enemy casts in a tick. The rest wait their turn.
     pub rays: u8,
 }
 

@@ -17,17 +17,17 @@ pub struct Encounter {
     pub player_respawn: Option<u32>,
     /// How many enemies may attack one player at a time.
     pub attack_slots: Option<u8>,
-    /// The enemies that are there before it starts.
+    /// The enemies that are there before the encounter starts.
     pub spawns: Vec<Spawn>,
     pub start: Beat,
-    /// In order. Each waits for the one before it.
+    /// The waves, in order. Each waits for the one before it.
     pub waves: Vec<Beat>,
-    /// Without one the fight has no end.
+    /// How the fight is won. Without this it has no end.
     pub win: Option<Win>,
-    /// Without one the fight goes on when every player is dead.
+    /// What follows when every player is dead. Without this the fight goes on.
     pub wipe: Option<Wipe>,
     pub per_player: Scaling,
-    /// Adds alive at once, whichever enemies called them.
+    /// The most adds alive at once, whichever enemies called them.
     pub max_adds: u16,
 }
 
@@ -36,7 +36,7 @@ impl Encounter {
         [&self.start].into_iter().chain(&self.waves).chain(self.win.iter().map(|win| &win.beat))
     }
 
-    /// Its opening spawns, and then those of each beat.
+    /// The encounter's opening spawns, and then those of each beat.
     pub fn all_spawns(&self) -> impl Iterator<Item = &Spawn> {
         self.spawns.iter().chain(self.beats().flat_map(|beat| &beat.spawns))
     }
@@ -47,7 +47,7 @@ impl Encounter {
 pub struct Spawn {
     pub kind: KindId,
     pub count: u16,
-    /// More for each player after the first, in hundredths of an enemy.
+    /// Extra enemies for each player after the first, in hundredths of an enemy.
     pub per_player: u16,
     pub at: Vec3,
     pub radius: Len,
@@ -58,13 +58,13 @@ pub struct Spawn {
 /// One step of a fight: its start, a wave, or its victory.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Beat {
-    /// It is set off when all of these hold,
+    /// The beat is set off when all of these triggers hold.
     pub when: Vec<Trigger>,
-    /// or when it has waited this many ticks.
+    /// Ticks of waiting after which the beat is set off whatever its triggers say.
     pub timeout: Option<u32>,
-    /// Ticks from being set off until it happens.
+    /// Ticks from the beat being set off until it happens.
     pub delay: u32,
-    /// Each gate that it moves, and whether it closes.
+    /// Each gate that the beat moves, and whether that gate closes.
     pub gates: Vec<(GateId, bool)>,
     /// Unless empty, where players enter from then on.
     pub entrances: Vec<Vec3>,
@@ -78,7 +78,7 @@ pub enum Trigger {
     Players(u8),
     /// A player in play is in this area.
     Enters(u16),
-    /// Every player in play is.
+    /// Every player in play is in this area.
     Gathered(u16),
     /// A player has damaged a foe.
     Hurt,

@@ -9,14 +9,14 @@ use crate::math::{Len, Vec3};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hit {
     pub damage: Vec<(DamageTypeId, i32)>,
-    /// Taken from the victim's meters. Poise damage is a drain of the meter `poise`.
+    /// Points taken from the victim's meters. Poise damage is a drain of the meter `poise`.
     pub drains: Vec<(MeterId, i32)>,
     /// How far the victim is pushed away.
     pub knockback: Len,
     pub modifier: Option<ModifierId>,
     pub unguardable: bool,
     pub grab: Option<Grab>,
-    /// Passed to the game, which may choose effects by them.
+    /// Labels passed to the game, which may choose effects by them.
     pub tags: Vec<String>,
 }
 
@@ -42,13 +42,13 @@ pub struct Projectile {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Modifier {
     pub name: String,
-    /// `None` lasts until death.
+    /// How long the modifier lasts. `None` is until death.
     pub ticks: Option<u32>,
     pub damage_dealt: u16,
     pub damage_taken: u16,
     pub speed: u16,
     /// How fast motions play.
     pub rate: u16,
-    /// Gained once a second. Negative is poison, which leaves at least one point.
+    /// Health gained once a second. Negative is poison, which leaves at least one point.
     pub health_per_second: i32,
 }

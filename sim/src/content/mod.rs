@@ -32,16 +32,16 @@ pub struct Content {
     pub projectiles: Table<ProjectileId, Projectile>,
     pub motions: Table<MotionId, Motion>,
     pub kinds: Table<KindId, Kind>,
-    /// The first is the default.
+    /// The classes of player. The first is the default.
     pub classes: Table<ClassId, Class>,
-    /// The first is the default.
+    /// The encounters. The first is the default.
     pub encounters: Table<EncounterId, Encounter>,
     pub brains: Brains,
 }
 
 named!(Content, Modifier, Projectile, Motion, Kind, Class, Encounter);
 
-/// The length of any name in a pack.
+/// The greatest length of any name in a pack.
 pub const MAX_NAME_BYTES: usize = 96;
 
 /// Whether `text` can name something, and so be shown in a log or on a page.

@@ -6,9 +6,10 @@ use crate::id::{HitId, MeterId, ModifierId, ProjectileId};
 use crate::math::{Angle, Len, Vec3};
 use crate::shape::Shape;
 
-/// Hit groups in one motion.
+/// The most hit groups in one motion.
 pub const MAX_GROUPS: usize = 8;
-/// Frames before an enemy's first hitbox or shot. A client's blending is over within them.
+/// The fewest frames before an enemy's first hitbox or shot. A client's blending is over within
+/// them.
 pub const MIN_WIND_UP: u16 = 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,7 +27,8 @@ pub struct Motion {
     pub hitboxes: Vec<Hitbox>,
     pub windows: Vec<Window>,
     pub cues: Vec<Cue>,
-    /// Taken from the body's meters as the motion begins; it cannot begin without.
+    /// Points taken from the body's meters as the motion begins. A body that lacks them cannot
+    /// begin it.
     pub costs: Vec<(MeterId, i32)>,
 }
 
@@ -51,7 +53,7 @@ impl Frames {
 pub struct Hitbox {
     pub group: u8,
     pub frames: Frames,
-    /// One per frame, or one for all of them.
+    /// One shape per frame, or one for all of them.
     pub shapes: Vec<Shape>,
 }
 
@@ -90,7 +92,7 @@ pub struct Cue {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum CueKind {
-    /// Launches from `muzzle`, in the body's own space, `spread` off its aim.
+    /// Launches a projectile from `muzzle`, in the body's own space, `spread` off its aim.
     Shoot {
         projectile: ProjectileId,
         muzzle: Vec3,
@@ -145,8 +147,8 @@ impl Motion {
             || self.cues.iter().any(|cue| matches!(cue.kind, CueKind::Shoot { .. }))
     }
 
-    /// From first hitbox to last, of the swing that is committed at `frame`: those still to come
-    /// before tracking starts again.
+    /// The frames, from first hitbox to last, of the swing that is committed at `frame`: those
+    /// still to come before tracking starts again.
     pub fn swing_from(&self, frame: u16) -> Option<Frames> {
         let tracks_again = (self.windows.iter())
             .filter(|open| {

@@ -6,19 +6,19 @@ use super::{Area, Gate, GateId, Item, ItemId, Link, LinkId, Marker};
 use crate::id::Table;
 use crate::math::{Len, Vec3};
 
-/// Triangles in one level's floor.
+/// The most triangles in one level's floor.
 pub const MAX_POLYGONS: usize = 32_768;
-/// Corners of those triangles.
+/// The most vertices in one level's floor.
 pub const MAX_VERTICES: usize = 65_535;
-/// Triangles that block sight in one level.
+/// The most triangles that block sight in one level.
 pub const MAX_BLOCKERS: usize = 131_072;
-/// Gates in one level.
+/// The most gates in one level.
 pub const MAX_GATES: usize = 32;
-/// Items in one level.
+/// The most items in one level.
 pub const MAX_ITEMS: usize = 256;
-/// Markers, areas and jump links in one level, each.
+/// The most markers in one level, and likewise areas and jump links.
 pub const MAX_PLACES: usize = 1024;
-/// Corners of one outline.
+/// The most corners of one outline.
 pub const MAX_OUTLINE: usize = 1024;
 /// The most that a mesh can have been shrunk by its bake.
 pub const MAX_INSET: Len = Len::metres(4);
@@ -28,7 +28,8 @@ pub const MAX_INSET: Len = Len::metres(4);
 pub struct LevelData {
     pub name: String,
     pub vertices: Vec<Vec3>,
-    /// The floor. Each turns from +x toward +z, and two that share an edge are joined by it.
+    /// The floor's triangles. Each turns from +x toward +z, and two that share an edge are joined
+    /// by it.
     pub triangles: Vec<[u16; 3]>,
     /// Edges that lie across a gap between walls, with the width of the gap. An edge that itself
     /// reaches from wall to wall need not be listed.

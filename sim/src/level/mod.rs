@@ -46,10 +46,10 @@ pub struct Level {
     polygons: Vec<Polygon>,
     floor_tree: Tree,
     blocker_tree: Tree,
-    /// One for each blocker.
+    /// One facet for each blocker.
     facets: Vec<Facet>,
     link_ends: Table<LinkId, [Place; 2]>,
-    /// Each link under the polygon that it starts from, in order.
+    /// Each jump link with the polygon that it starts from, sorted.
     take_offs: Vec<(u16, LinkId)>,
 }
 
@@ -62,7 +62,7 @@ pub struct Spot {
 }
 
 impl Spot {
-    /// Its index in [`Level::floor`].
+    /// The index of the spot's triangle in [`Level::floor`].
     #[doc(hidden)]
     pub fn polygon(self) -> usize {
         self.polygon.into()
@@ -106,7 +106,7 @@ impl Level {
         Level::new(data).expect("a rectangle within the world is a level")
     }
 
-    /// The same level with these items. They are checked only when the level is next decoded.
+    /// This level with these items. They are checked only when the level is next decoded.
     pub fn with_items(mut self, items: Vec<Item>) -> Level {
         self.data.items = items.into();
         self

@@ -37,7 +37,7 @@ pub struct Item {
     /// What brains ask for, such as `rock`. Many items may share one.
     pub kind: String,
     pub position: Vec3,
-    /// Ticks from being taken until it is back; `None` is never.
+    /// Ticks from the item being taken until it is back; `None` is never.
     pub respawn: Option<u32>,
 }
 
@@ -48,7 +48,7 @@ pub struct Gate {
     pub from: Vec3,
     pub to: Vec3,
     pub height: Len,
-    /// How it starts.
+    /// Whether the gate is closed when a fight begins.
     pub closed: bool,
 }
 
@@ -58,11 +58,11 @@ pub struct Link {
     pub from: Vec3,
     pub to: Vec3,
     pub ticks: u16,
-    /// How far above the straight line it rises.
+    /// How far above the straight line the jump rises.
     pub arc: Len,
-    /// The largest radius of a body that takes it.
+    /// The largest radius of a body that takes the jump.
     pub widest: Len,
-    /// It is not taken while this gate is closed.
+    /// The jump is not taken while this gate is closed.
     pub gate: Option<GateId>,
 }
 
@@ -77,7 +77,7 @@ impl Gates {
         self.0 & Gates::bit(gate) != 0
     }
 
-    /// The same, with one gate closed or opened.
+    /// These gates, with one of them closed or opened.
     pub fn with(self, gate: GateId, closed: bool) -> Gates {
         Gates(if closed { self.0 | Gates::bit(gate) } else { self.0 & !Gates::bit(gate) })
     }

@@ -47,12 +47,12 @@ impl Point {
         self.squared().isqrt()
     }
 
-    /// Turned a quarter to the left.
+    /// This offset, turned a quarter turn to the left.
     pub fn left(self) -> Point {
         Point { x: -self.z, z: self.x }
     }
 
-    /// `self * numerator / denominator`, or zero when the denominator is.
+    /// `self * numerator / denominator`, or zero when the denominator is zero.
     pub fn scaled(self, numerator: i64, denominator: i64) -> Point {
         let scale = |axis: i64| match axis.checked_mul(numerator) {
             _ if denominator == 0 => 0,

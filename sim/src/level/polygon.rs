@@ -14,13 +14,13 @@ pub(super) struct Edge {
     pub from: Point,
     pub span: Point,
     pub length: i64,
-    /// `None` is a wall or a ledge.
+    /// The polygon on the other side. `None` is a wall or a ledge.
     pub beyond: Option<u16>,
-    /// The gates that bar it, one bit each.
+    /// The gates that bar the edge, one bit each.
     gates: u32,
     /// The diameter of the widest body that can cross.
     width: i32,
-    /// Whether a wall touches its start, and its end.
+    /// Whether a wall touches the edge's start, and its end.
     pub walled: [bool; 2],
 }
 
@@ -62,7 +62,7 @@ pub(super) struct Polygon {
 }
 
 impl Polygon {
-    /// `None` unless the corners turn left.
+    /// Makes a polygon, or `None` unless the corners turn left.
     fn new(corners: [Vec3; 3]) -> Option<Polygon> {
         let edges = [0, 1, 2].map(|index| {
             let from = Point::from(corners[index]);
@@ -89,7 +89,7 @@ impl Polygon {
         self.edges.iter().all(|edge| edge.depth(at) >= 0)
     }
 
-    /// `at`, on this polygon's surface.
+    /// The point of this polygon's surface that is straight above or below `at`.
     pub fn surface(&self, at: Point) -> Vec3 {
         if self.lowest == self.highest {
             return at.at_height(Len::from_raw(self.base as i32));

@@ -11,7 +11,7 @@ use super::polygon::Edge;
 use super::{Disc, Level, LinkId, Place, Point};
 use crate::math::{Len, Vec3};
 
-/// Corners that one search gives. A longer way is searched again from the last but one.
+/// The most corners that one search gives. A longer way is searched again from the last but one.
 pub(crate) const MAX_CORNERS: usize = 5;
 /// A jump costs this much more than its length, so that a short walk is preferred.
 const JUMP_COST: i64 = Len::metres(2).wide();
@@ -53,7 +53,7 @@ impl Corner {
 /// The way as far as its first jump.
 pub(crate) struct Path {
     pub corners: ArrayVec<Corner, MAX_CORNERS>,
-    /// Whether there are more corners than these.
+    /// Whether there are more corners than the path holds.
     pub is_cut: bool,
     pub jump: Option<LinkId>,
     /// Where the corners lead.
@@ -81,7 +81,8 @@ enum Via {
 
 #[derive(Clone, Copy, Default)]
 struct Visit {
-    /// The search that wrote this. Anything older is unvisited.
+    /// The number of the search that wrote this entry. An entry from an older one counts as
+    /// unvisited.
     search: u64,
     is_closed: bool,
     cost: i64,
@@ -98,12 +99,14 @@ struct Scratch {
 }
 
 thread_local! {
-    /// Sized for the largest level yet searched. No result depends on what it held before.
+    /// The search's working memory, sized for the largest level yet searched. No result depends on
+    /// what it held before.
     static SCRATCH: RefCell<Scratch> = RefCell::default();
 }
 
 impl Level {
-    /// Visits each polygon at most once, so it always finds a way if there is one.
+    /// Finds a path. The search visits each polygon at most once, and always finds a way if there
+    /// is one.
     pub(crate) fn search(&self, query: Query) -> Path {
         SCRATCH.with_borrow_mut(|scratch| {
             scratch.prepare(self);

@@ -41,8 +41,9 @@ impl Facet {
         Facet { corners, normal: cross(minus(b, a), minus(c, a)) }
     }
 
-    /// Where the ray meets it, from either side. It is exact, so no ray slips between two that
-    /// share an edge. A ray that only starts on it does not meet it.
+    /// Where the ray meets the triangle, from either side. The test is exact, so no ray slips
+    /// between two triangles that share an edge. A ray that only starts on the triangle does not
+    /// meet it.
     #[inline]
     fn meeting(&self, from: Coarse, span: Coarse) -> Option<Ratio> {
         let corner = |at: usize| minus(self.corners[at].map(i64::from), from);

@@ -7,16 +7,16 @@ use super::{Gates, Level, Point, Spot};
 use crate::dice::Dice;
 use crate::math::{Len, Vec3};
 
-/// Polygons that one straight line crosses before it counts as blocked.
+/// The most polygons that one straight line crosses before it counts as blocked.
 const MAX_CROSSINGS: usize = 1024;
-/// Polygons searched for the walls around a body.
+/// The most polygons searched for the walls around a body.
 const MAX_AROUND: usize = 128;
 /// A long step is taken in at most this many parts, so that it cannot jump a narrow gap.
 const MAX_PARTS: i64 = 32;
 const MIN_PART: i64 = Len::mm(125).wide();
 /// How far a body may sink into a wall.
 const SINK: i64 = Len::mm(1).wide();
-/// Walls that one step slides along, or is pushed out of.
+/// The most walls that one step slides along, or is pushed out of.
 const MAX_CONTACTS: usize = 4;
 /// Larger bodies and ranges are treated as this large.
 const MAX_RADIUS: Len = Len::metres(64);
@@ -69,7 +69,7 @@ impl Level {
     fn step(&self, from: Place, step: Point, disc: Disc) -> Place {
         match self.push_clear(self.glide(from, from.at + step, disc.gates), disc) {
             (to, sunk) if sunk <= SINK => to,
-            // Wedged. A body that began that way may still work itself out.
+            // The body is wedged. A body that began that way may still work itself out.
             (to, sunk) if self.contact(from, disc).is_some_and(|(_, was)| sunk <= was) => to,
             _ => from,
         }
@@ -127,7 +127,7 @@ impl Level {
             let (stop, wall) = self.trace(from, to, Disc { radius: 0, gates }, |_| {});
             let Some(wall) = wall else { return stop };
             let along = wall.span.scaled((to - stop.at).dot(wall.span), wall.span.squared());
-            // Aimed a hair inward, or rounding would meet the same wall again.
+            // The slide is aimed a hair inward, or rounding would meet the same wall again.
             (from, to) = (stop, stop.at + along + wall.span.left().scaled(4, wall.length));
         }
         from
@@ -171,7 +171,7 @@ impl Level {
         Some(self.trace(from, to, disc, |_| {}).0).filter(|end| end.at == to)
     }
 
-    /// Whether that line ends at `to` itself, and not on another storey.
+    /// Whether the straight line from `from` ends at `to` itself, and not on another storey.
     pub(crate) fn reaches(&self, from: Place, to: Place, disc: Disc) -> bool {
         let is_there = |end| self.spot(end).position.within(self.spot(to).position, Len::mm(20));
         self.straight(from, to.at, disc).is_some_and(is_there)

@@ -5,7 +5,7 @@ use crate::math::Vec3;
 
 const LEAF: usize = 4;
 
-/// In raw units, along x, y and z.
+/// An axis-aligned box, in raw units along x, y and z.
 #[derive(Clone, Copy, Debug)]
 pub struct Bounds {
     pub min: [i64; 3],
@@ -28,13 +28,13 @@ impl Bounds {
         Bounds { min: self.min.map(|min| min - by), max: self.max.map(|max| max + by) }
     }
 
-    /// Its longest axis, and its length along that.
+    /// The box's longest axis, and its length along that axis.
     fn longest(&self) -> (usize, i64) {
         let lengths = (0..3).map(|axis| (axis, self.max[axis] - self.min[axis]));
         lengths.max_by_key(|(_, length)| *length).unwrap_or_default()
     }
 
-    /// Whether it holds `at`, seen from above.
+    /// Whether the box holds `at`, seen from above.
     pub fn covers(&self, at: Point) -> bool {
         (self.min[0]..=self.max[0]).contains(&at.x) && (self.min[2]..=self.max[2]).contains(&at.z)
     }
@@ -54,7 +54,7 @@ struct Node {
     triangles: std::ops::Range<u32>,
 }
 
-/// Its size is linear in the number of triangles, however they lie.
+/// A bounding volume hierarchy. Its size is linear in the number of triangles, however they lie.
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
     nodes: Vec<Node>,
@@ -95,7 +95,8 @@ impl Tree {
         self.nodes[node].skip = self.nodes.len() as u32;
     }
 
-    /// Visits the triangles of every box that is `wanted`, and so are all the boxes around it.
+    /// Visits the triangles of every leaf whose box is `wanted`, as are the boxes of all its
+    /// ancestors.
     pub fn visit(&self, wanted: impl Fn(&Bounds) -> bool, mut each: impl FnMut(usize)) {
         let mut at = 0;
         while let Some(node) = self.nodes.get(at) {

@@ -53,7 +53,7 @@ impl Len {
         Len::from_raw(narrow(squared.isqrt() as i64))
     }
 
-    /// `self * numerator / denominator`, or zero when the denominator is.
+    /// `self * numerator / denominator`, or zero when the denominator is zero.
     pub fn scaled(self, numerator: i32, denominator: i32) -> Len {
         let product = self.wide() * i64::from(numerator);
         Len::from_raw(narrow(product.checked_div(denominator.into()).unwrap_or(0)))
@@ -134,7 +134,7 @@ impl Ratio {
     pub const ZERO: Ratio = Ratio(0);
     pub const ONE: Ratio = Ratio(1 << 16);
 
-    /// `numerator / denominator`, or zero when the denominator is.
+    /// `numerator / denominator`, or zero when the denominator is zero.
     pub fn of(numerator: i64, denominator: i64) -> Ratio {
         let quotient = (i128::from(numerator) << 16).checked_div(denominator.into()).unwrap_or(0);
         Ratio(quotient.clamp(i32::MIN.into(), i32::MAX.into()) as i32)

@@ -37,7 +37,7 @@ impl Vec3 {
         Vec3::new(each(self.x), each(self.y), each(self.z))
     }
 
-    /// Without its height.
+    /// This vector with its height set to zero.
     pub fn flat(self) -> Vec3 {
         Vec3 { y: Len::ZERO, ..self }
     }
@@ -60,7 +60,7 @@ impl Vec3 {
         self.distance_squared(other) <= range.squared()
     }
 
-    /// In raw units squared. It saturates.
+    /// The square of the distance, in raw units squared. The result saturates.
     #[inline]
     pub fn distance_squared(self, other: Vec3) -> u64 {
         let square = |a: Len, b: Len| u64::from(a.raw().abs_diff(b.raw())).pow(2);
@@ -78,7 +78,7 @@ impl Vec3 {
         Angle::of(self.x, self.z)
     }
 
-    /// From the space of a body with this `facing` to the level's axes.
+    /// Turns an offset from the space of a body with this `facing` to the level's axes.
     pub fn rotated(self, facing: Angle) -> Vec3 {
         let (sin, cos) = (facing.sin(), facing.cos());
         Vec3::new(self.x * cos + self.z * sin, self.y, self.z * cos - self.x * sin)
@@ -90,7 +90,7 @@ impl Vec3 {
         self.map(|axis| axis.scaled(length.raw(), own))
     }
 
-    /// Shortened to at most `length`.
+    /// This vector, shortened to at most `length`.
     pub fn limited(self, length: Len) -> Vec3 {
         if self.length_squared() <= length.squared() { self } else { self.with_length(length) }
     }

@@ -28,7 +28,7 @@ fn is_wanted(agent: &Agent, foe: BodyId) -> bool {
     agent.focus.target == Some(foe) || agent.wish.is_some_and(|wish| wish.target == Some(foe))
 }
 
-/// Adds a contact, in place of a lesser one if there is no room.
+/// Adds a percept, in place of a lesser one if there is no room.
 pub(super) fn admit(agent: &mut Agent, contact: Percept) {
     if agent.senses.contacts.try_push(contact).is_ok() {
         return;

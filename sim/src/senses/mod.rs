@@ -18,11 +18,11 @@ use crate::scene::Scene;
 use crate::tick::Tick;
 use crate::world::{Rough, Sighting};
 
-/// Foes that an enemy keeps track of: its target, then by threat, then the nearest.
+/// The most foes that an enemy keeps track of: its target, then by threat, then the nearest.
 pub const MAX_CONTACTS: usize = 6;
-/// Allies that it keeps track of: the nearest, and at most two of a kind.
+/// The most allies that an enemy keeps track of: the nearest, and at most two of a kind.
 pub const MAX_ALLIES: usize = 4;
-/// Items that it keeps track of: the nearest, and at most two of a kind.
+/// The most items that an enemy keeps track of: the nearest, and at most two of a kind.
 pub const MAX_ITEMS: usize = 8;
 /// Threat is counted in these parts of a point of damage, so that it can decay smoothly.
 const THREAT_PARTS: u32 = 1000;
@@ -47,9 +47,9 @@ pub struct SwingBegun {
 #[non_exhaustive]
 pub struct Sensed {
     pub object: Object,
-    /// Exact for the master and for an item, and otherwise as last sighted.
+    /// The position: exact for the master and for an item, and otherwise as last sighted.
     pub position: Vec3,
-    /// In percent.
+    /// Health, in percent.
     pub health: u8,
     pub on_ground: bool,
     /// An ally's kind.
@@ -66,7 +66,7 @@ struct Percept {
     threat: u32,
     heard: bool,
     in_cone: bool,
-    /// No wall lay between them at the last ray.
+    /// Whether the last ray found no wall between the enemy and this body.
     clear: bool,
     awaits_ray: bool,
 }
@@ -77,7 +77,7 @@ struct Percept {
 pub struct Incoming {
     pub by: PlayerId,
     pub from: Rough,
-    /// When its first hitbox is live.
+    /// When the attack's first hitbox is live.
     pub lands: Tick,
     pub last: Tick,
 }
@@ -91,16 +91,16 @@ pub struct Senses {
     walls: Option<[u8; 8]>,
     /// The directions that await a ray, one bit each.
     walls_due: u8,
-    /// Where the queue of rays goes on from.
+    /// The place in the queue of rays at which the next tick starts.
     turn: u8,
     incoming: Option<Incoming>,
     /// Counts incoming attacks, and wraps.
     attacks: u8,
-    /// When it last took a hit.
+    /// When the enemy last took a hit.
     hurt: Option<Tick>,
-    /// Unless set, every sensor refreshes at the next tick.
+    /// Whether the sensors have been refreshed. If not, every one refreshes at the next tick.
     fresh: bool,
-    /// It has passed its leash, and ignores everyone until it is home.
+    /// The enemy has passed its leash, and ignores everyone until it is home.
     pub(crate) returning: bool,
 }
 
@@ -119,7 +119,7 @@ impl Senses {
         self.contacts.iter().find(|contact| contact.id == foe)
     }
 
-    /// The bodies of other factions that it hears, sees, or has been hurt by.
+    /// The bodies of other factions that the enemy hears, sees, or has been hurt by.
     pub fn foes(&self) -> impl Iterator<Item = BodyId> {
         self.contacts.iter().filter(|contact| contact.is_noticed()).map(|contact| contact.id)
     }
@@ -173,7 +173,8 @@ impl Senses {
     }
 }
 
-/// Enemies refresh on different ticks, so that the work is spread.
+/// Whether the enemy's sensors refresh at `now`. Enemies refresh on different ticks, to spread the
+/// work.
 fn is_due(agent: &Agent, interval: u16, now: Tick) -> bool {
     !agent.senses.fresh || now.0.wrapping_add(agent.id.0).is_multiple_of(interval.max(1).into())
 }
@@ -217,7 +218,7 @@ pub(crate) fn sense(agent: &mut Agent, scene: &Scene) {
     agent.senses.incoming = agent.senses.incoming(now);
 }
 
-/// `by` has hit the enemy for `damage`.
+/// Notes that `by` has hit the enemy for `damage`.
 pub(crate) fn provoke(agent: &mut Agent, by: BodyId, damage: i32, now: Tick) {
     if damage > 0 {
         agent.senses.hurt = Some(now);
@@ -225,7 +226,7 @@ pub(crate) fn provoke(agent: &mut Agent, by: BodyId, damage: i32, now: Tick) {
     let gain = (damage.max(0) as u32).saturating_mul(THREAT_PARTS).max(2 * LEAST_THREAT);
     match agent.senses.contacts.iter_mut().find(|contact| contact.id == by) {
         Some(contact) => contact.threat = contact.threat.saturating_add(gain),
-        // The refresh that this brings on finds where they are, before any node can ask.
+        // The hit forces a refresh, which finds where the attacker is before any node can ask.
         None => {
             let stranger = Percept::new(by, agent.body.position().into());
             hearing::admit(agent, Percept { threat: gain, ..stranger });
@@ -234,7 +235,7 @@ pub(crate) fn provoke(agent: &mut Agent, by: BodyId, damage: i32, now: Tick) {
     agent.senses.fresh = false;
 }
 
-/// A player anywhere on or near this timeline has begun an attack.
+/// Notes that a player on or near this timeline has begun an attack.
 pub(crate) fn notice_swing(agent: &mut Agent, swing: SwingBegun, content: &Content, now: Tick) {
     let (motion, radius) = (&content.motions[swing.motion], agent.data(content).build.radius);
     let offset = (agent.body.position() - swing.position.get()).flat();

@@ -5,7 +5,7 @@ use crate::agent::Agent;
 use crate::math::{Angle, Len, Ratio, Vec3};
 use crate::scene::Scene;
 
-/// The queue has a place for each contact, and then one for each direction of the wall sensor.
+/// The queue has a place for each percept, and then one for each direction of the wall sensor.
 const PLACES: usize = MAX_CONTACTS + 8;
 /// Where on a player an enemy looks, above their feet.
 const CHEST: Len = Len::metres(1);

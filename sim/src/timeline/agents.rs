@@ -24,13 +24,13 @@ const STRUCK_MEMORY: u32 = 180;
 #[derive(Clone, Debug)]
 pub(super) struct Member {
     pub agent: Agent,
-    /// Until its grant is applied, it is catching up.
+    /// Whether the enemy's grant has been applied. Until then the enemy is catching up.
     pub granted: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct AgentSet {
-    /// In order of id.
+    /// The enemies, in order of id.
     pub(super) members: Vec<Member>,
     pub(super) master: Option<MasterBody>,
     pub world: World,
@@ -43,7 +43,8 @@ pub struct AgentSet {
 }
 
 impl AgentSet {
-    /// Without `handoffs`, enemies attack whomever they target from here.
+    /// Makes an empty set. Without `handoffs`, its enemies attack their targets from here and never
+    /// move to them.
     pub fn new(handoffs: bool) -> AgentSet {
         AgentSet {
             members: Vec::new(),
@@ -149,7 +150,7 @@ impl AgentSet {
         Enemy { agent, scene, events, effects: &mut self.effects }
     }
 
-    /// Does nothing to an enemy that has left, or has come back and awaits its new grant.
+    /// Applies an order, unless its enemy has left, or has come back and awaits its new grant.
     pub fn order(
         &mut self,
         stage: &Stage,
@@ -177,7 +178,7 @@ impl AgentSet {
         self.granted_mut().for_each(|agent| agent.dice = Dice::new(keys.key()));
     }
 
-    /// Works out what its enemies need to know of each other, before any of them moves.
+    /// Works out what the set's enemies need to know of each other, before any of them moves.
     fn survey(&mut self, stage: &Stage, now: Tick) {
         let (content, mut looks) = (stage.content(), false);
         self.crowd.begin(self.members.len());

@@ -11,7 +11,7 @@ use crate::pack::Stage;
 use crate::shape::{Cylinder, Shape};
 use crate::tick::Tick;
 
-/// Swings, and shots, that one timeline holds. More than this are harmless.
+/// The most swings, and the most shots, that one timeline holds. Any more are harmless.
 pub const MAX_HAZARDS: usize = 256;
 
 /// Another master's swing, followed at the tick that the player is viewing.
@@ -31,9 +31,10 @@ pub struct HeldSwing {
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct HeldShot {
     pub shot: Shot,
-    /// Launched on this timeline, so it flies at the timeline's tick and not at the view's.
+    /// Whether the shot was launched on this timeline, and so flies at the timeline's tick and not
+    /// at the view's.
     pub own: bool,
-    /// A player's or an ally's, which is held only to be shown.
+    /// Whether the shot is a player's or an ally's, and so is held only to be shown.
     pub harmless: bool,
     last: Tick,
     next: Tick,
@@ -47,7 +48,7 @@ impl HeldShot {
         self.own && self.shot.attack.by.player().is_some()
     }
 
-    /// Where it flew from and to during the latest frame, once it is in the air.
+    /// Where the shot flew from and to during the latest frame, once it is in the air.
     pub fn flight(&self, content: &Content) -> Option<(Vec3, Vec3)> {
         let at = |tick| self.shot.position(tick, content);
         (self.next > self.shot.attack.start).then(|| (at(self.swept_from - 1), at(self.next - 1)))
@@ -56,7 +57,7 @@ impl HeldShot {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Dangers {
-    /// The player's.
+    /// The player's faction.
     faction: FactionId,
     swings: Vec<HeldSwing>,
     shots: Vec<HeldShot>,
@@ -117,7 +118,7 @@ impl Dangers {
     pub(super) fn hold_shot(&mut self, shot: Shot, own: bool, from: Tick) {
         let (last, next) = (shot.last(), shot.attack.start.max(from));
         let harmless = shot.faction == self.faction || shot.attack.by.player().is_some();
-        // Those that are only shown must not crowd out those that count.
+        // Shots that are only shown must not crowd out those that count.
         let most = if harmless && !own { MAX_HAZARDS / 2 } else { MAX_HAZARDS };
         if next <= last && self.shots.len() < most {
             self.shots.push(HeldShot {
@@ -159,18 +160,18 @@ impl Dangers {
         Some(held.next)
     }
 
-    /// The enemy is displayed in the present from now on, so its past swings are not.
+    /// Forgets an enemy's past swings, because the enemy is displayed in the present from now on.
     pub(super) fn drop_swings_of(&mut self, enemy: EnemyId) {
         self.swings.retain(|held| held.swing.enemy != enemy);
     }
 
-    /// Drops what the last frame saw the end of. Until now the display needed it.
+    /// Drops the hazards that ended in the last frame. The display needed them until now.
     pub(super) fn forget_spent(&mut self) {
         self.swings.retain(|held| held.next <= held.last);
         self.shots.retain(|held| held.next <= held.last);
     }
 
-    /// The player's own shots, as they sweep the tick `now`.
+    /// Moves the player's own shots through the tick `now`, and lists the volumes that they sweep.
     pub(super) fn fly_missiles(&mut self, now: Tick, content: &Content, strikes: &mut Vec<Strike>) {
         for held in &mut self.shots {
             if held.is_the_players() && now <= held.last {

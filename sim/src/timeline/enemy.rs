@@ -16,7 +16,7 @@ use crate::senses;
 /// Where on a target a shot is aimed, above its feet.
 const CHEST: Len = Len::metres(1);
 
-/// An enemy at the tick after its agent's, which is the scene's.
+/// An enemy that is living the scene's tick, which is the one after its agent's.
 pub(super) struct Enemy<'a> {
     pub agent: &'a mut Agent,
     pub scene: Scene<'a>,

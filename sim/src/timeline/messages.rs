@@ -30,7 +30,7 @@ pub struct Frame {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stimulus {
     Grant(Box<Agent>),
-    /// Does nothing unless the enemy's grant has been applied here.
+    /// An order for an enemy. It does nothing unless that enemy's grant has been applied here.
     Enemy(EnemyId, EnemyOrder),
     Player(PlayerOrder),
     Swing(SwingBegun),
@@ -48,26 +48,26 @@ pub enum Stimulus {
 pub enum EnemyOrder {
     /// Another player's strike, or this one's before the grant.
     Blow(Blow),
-    /// Another player parried it.
+    /// Another player parried the enemy's attack.
     Parried,
-    /// The room's answer to its claim of an item.
+    /// The room's answer to the enemy's claim of an item.
     Claim {
         ticket: u8,
         granted: bool,
     },
-    /// Takes health, down to its phase's floor, whatever it resists.
+    /// Takes health, down to the floor of the enemy's phase, whatever its resistances.
     Damage(i32),
     Heal(i32),
-    /// Ends its motion, and gives it a new place and home.
+    /// Ends the enemy's motion, and gives it a new place and home.
     Teleport(Spot),
-    /// Its health and the damage that it deals, in percent of its kind's.
+    /// Sets the enemy's health and the damage that it deals, in percent of its kind's.
     Scale {
         health: u16,
         damage: u16,
     },
-    /// The player whom it held has stalled, so its hold ends.
+    /// The player whom the enemy held has stalled, so its hold ends.
     LetGo,
-    /// Removes it without a death.
+    /// Removes the enemy without a death.
     Despawn,
 }
 
@@ -81,7 +81,7 @@ pub enum PlayerOrder {
     Damage(i32),
     Heal(i32),
     Teleport(Spot),
-    /// Changes the stats that it gives.
+    /// Changes each stat that is `Some`.
     Stats {
         health: Option<u16>,
         damage: Option<u16>,

@@ -53,7 +53,7 @@ pub struct Timeline {
     dangers: Dangers,
     /// The player's body at each recent tick, newest last.
     past: VecDeque<MasterBody>,
-    /// Reused within a step.
+    /// Scratch space, reused within a step.
     strikes: Vec<Strike>,
 }
 
@@ -99,7 +99,7 @@ impl Timeline {
         &self.player
     }
 
-    /// For the client of a server-authority room, which is told its player's state.
+    /// Lets the client of a server-authority room overwrite its player's state with the server's.
     pub fn player_mut(&mut self) -> &mut Player {
         &mut self.player
     }
@@ -149,7 +149,8 @@ impl Timeline {
         events: &mut Vec<Event>,
     ) {
         let (content, now) = (stage.content(), self.tick + 1);
-        // Judged before the stimuli, which the game could not have known of when it acted.
+        // The action is judged before the stimuli, which the game could not have known of when it
+        // acted.
         if frame.input.action.is_some_and(|motion| !self.player.can_begin(motion, content, now)) {
             events.push(Event::Violation(Violation::Action));
         }
@@ -192,7 +193,7 @@ impl Timeline {
         self.applied = self.applied.wrapping_add(1);
         match stimulus {
             Stimulus::Grant(agent) => {
-                // The mirror has had it since the release; the client meets it only now.
+                // The mirror has had the enemy since the release; the client meets it only now.
                 let index = (self.agents.index(agent.id))
                     .unwrap_or_else(|| self.catch_up(stage, Agent::clone(agent), events));
                 let member = &mut self.agents.members[index];

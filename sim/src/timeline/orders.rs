@@ -8,7 +8,7 @@ use crate::player::{Player, Stats};
 use crate::tick::Tick;
 
 impl PlayerOrder {
-    /// On a timeline, or on the server's copy of an absent player.
+    /// Applies an order to a player on a timeline, or to the server's copy of an absent player.
     pub fn apply(
         &self,
         player: &mut Player,

@@ -6,7 +6,8 @@ use crate::shape::Cylinder;
 /// The most that crowding moves a body in a tick.
 const MAX_NUDGE: Len = Len::mm(60);
 
-/// Reused from tick to tick, and holds nothing between them.
+/// Scratch space for separating bodies. It is reused, and carries nothing from one tick to the
+/// next.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Crowd {
     /// The body that does not give way, and then one for each nudge.
@@ -25,7 +26,7 @@ impl Crowd {
         self.bodies.resize(count + 1, Cylinder::default());
     }
 
-    /// A body with the index of its nudge. The one with `None` does not give way.
+    /// Adds a body with the index of its nudge. The body with `None` does not give way.
     pub fn add(&mut self, body: Cylinder, index: Option<usize>) {
         let place = index.map_or(0, |index| index + 1);
         self.bodies[place] = body;

@@ -69,7 +69,8 @@ fn build(check: &mut Check, build: &Build, content: &Content) {
         check.within("a resistance", i32::from(percent), -i32::from(MAX_FACTOR)..=100);
     }
 
-    // These begin as blows land, and must not change how the other blows of that tick are judged.
+    // These motions begin as blows land, and must not change how the other blows of that tick are
+    // judged.
     for (setting, motion) in [("stagger", build.stagger), ("death", build.death)] {
         check.part = Part::Setting(setting);
         let Some(motion) = motion.and_then(|id| check.id("motion", &content.motions, id)) else {

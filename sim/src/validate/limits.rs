@@ -3,30 +3,32 @@
 use crate::math::Len;
 
 pub const MAX_DIFFICULTIES: usize = 16;
-/// Levels, and at each difficulty motions, projectiles, enemy kinds and encounters.
+/// The most levels, and at each difficulty motions, projectiles, enemy kinds and encounters.
 pub const MAX_ROWS: usize = 4096;
-/// Factions, meters, damage types, modifiers and classes.
+/// The most factions, meters, damage types, modifiers and classes.
 pub const MAX_SMALL_ROWS: usize = 256;
 pub const MAX_HITS: usize = 32_768;
-/// Hitboxes, windows or cues in a motion; moves in a class; entrances; and any shorter list.
+/// The most hitboxes, windows or cues in a motion; moves in a class; entrances; and any shorter
+/// list.
 pub const MAX_LIST: usize = 64;
 pub const MAX_SPAWNS: usize = 256;
 pub const MAX_WAVES: usize = 128;
-/// Enemies in an encounter's opening or in one wave, for one player; and adds alive at once.
+/// The most enemies in an encounter's opening or in one wave, for one player; and adds alive at
+/// once.
 pub const MAX_ENEMIES: usize = 4096;
 
-/// Health, damage and meters.
+/// The greatest health, damage or meter, in points.
 pub const MAX_POINTS: i32 = 10_000_000;
-/// A modifier's factors, and a weakness, in percent.
+/// The greatest factor of a modifier, and the greatest weakness, in percent.
 pub const MAX_FACTOR: u16 = 1000;
-/// A motion's length: one minute.
+/// The longest motion: one minute.
 pub const MAX_FRAMES: u16 = 3600;
-/// A hitbox's size and its offset, a body's size, and a knockback, in metres.
+/// The greatest size or offset of a hitbox, size of a body, or knockback, in metres.
 pub const MAX_SIZE_METRES: i32 = 100;
 pub(super) const MAX_SIZE: Len = Len::metres(MAX_SIZE_METRES);
-/// How far anything moves in a tick: 300 m/s.
+/// The furthest that anything moves in a tick: 300 m/s.
 pub const MAX_STEP: Len = Len::metres(5);
-/// A projectile's life: ten seconds.
+/// The longest life of a projectile: ten seconds.
 pub const MAX_FLIGHT_TICKS: u16 = 600;
 /// A corpse outlasts the delay of any view, so that everyone sees the death.
 pub const MIN_CORPSE_TICKS: u16 = 60;

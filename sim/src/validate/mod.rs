@@ -20,7 +20,7 @@ use crate::level::Level;
 use crate::math::{Len, Vec3};
 use crate::pack::{PackData, PackError};
 
-/// Faults listed for one content, so that a hostile pack cannot fill memory with them.
+/// The most faults listed for one content, so that a hostile pack cannot fill memory with them.
 const MAX_FAULTS: usize = 256;
 
 /// A rule that some content breaks.
@@ -126,7 +126,7 @@ impl<'a> Check<'a> {
         holds
     }
 
-    /// A rule that an author can break, and so deserves a hint.
+    /// Checks a rule that an author can break, and so deserves a hint.
     fn advise(&mut self, holds: bool, problem: impl ToString, hint: &'static str) {
         if !holds {
             self.fault(problem, Some(hint));

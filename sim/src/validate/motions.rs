@@ -184,7 +184,7 @@ fn cue(check: &mut Check, kind: CueKind, content: &Content) {
     }
 }
 
-/// Only a player's move may be quicker than [`MIN_WIND_UP`].
+/// Checks that the wind-up lasts [`MIN_WIND_UP`]. Only a player's move may be quicker.
 fn wind_up(check: &mut Check, motion: &Motion) {
     let Some(frame) = motion.wind_up().filter(|frame| *frame < MIN_WIND_UP) else { return };
     let hitbox = motion.hitboxes.iter().position(|hitbox| hitbox.frames.first == frame);

@@ -141,7 +141,7 @@ fn danger(view: &View) -> Option<Vec3> {
 
 struct Dodge {
     motion: MotionId,
-    /// From the direction of the danger; either side when `None`.
+    /// The turn from the direction of the danger to that of the dodge. `None` is either side.
     way: Option<Angle>,
 }
 

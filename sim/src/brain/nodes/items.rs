@@ -19,14 +19,14 @@ pub(super) fn add_to(registry: Registry) -> Registry {
 const PATIENCE: u32 = 3 * TICKS_PER_SECOND;
 const REACH: Param = Param::new("reach", ParamKind::LENGTH, "How near it must get.").or("1.2m");
 
-/// What the three have in common: get there, claim, play a motion.
+/// What every action on an item does: get there, claim the item, and play a motion.
 struct Errand {
     reach: Len,
     pace: Number,
     motion: Option<MotionId>,
 }
 
-/// When it claimed, and when its motion began.
+/// When the enemy claimed the item, and when its motion began.
 type Progress = (Option<Tick>, Option<Tick>);
 
 impl Errand {
@@ -122,7 +122,7 @@ impl Action for Throw {
                 PACE,
             ])
             .input(ObjectKind::Item);
-    /// The errand, when that was done, and when the throw began.
+    /// The errand's progress, when the errand was done, and when the throw began.
     type State = (Progress, Option<Tick>, Option<Tick>);
 
     fn new(args: &Args) -> Throw {

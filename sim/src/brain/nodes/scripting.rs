@@ -112,7 +112,7 @@ stateless!(
 );
 
 struct Explode {
-    /// Per tick, as are the next two.
+    /// The upward speed of the throw. This and the next two fields are per tick.
     rise: Len,
     push: Len,
     spin: i32,
