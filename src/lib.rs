@@ -22,53 +22,23 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! What these pages show is the whole stable API. The crates beneath it may change in any release.
+//! What these pages show is the whole stable API. A game that needs only the client can depend on
+//! [`aggro_sdk`], which has the same types and says how they stay stable. The other crates beneath
+//! this one may change in any release.
 
 pub mod cli;
+pub mod server;
 
-pub use aggro_client::quic::Join;
-pub use aggro_client::{Client, Error, ErrorKind, SoloPlay, State, Stats, display, event, input};
-pub use aggro_sim::brain::Registry;
-pub use aggro_sim::id::{BodyId, EnemyId, HitId, MeterId, MotionId, PlayerId, ProjectileId};
-pub use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
+pub use aggro_sdk::{
+    BodyId, Client, EnemyId, Error, ErrorKind, HitId, Join, MeterId, MotionId, PlayerId,
+    ProjectileId, Registry, SoloPlay, State, Stats, TICKS_PER_SECOND, Tick, command, display,
+    event, input, node,
+};
 
-/// Compiled content.
+/// Compiled content, and the compiler that makes it from a pack's folder.
+///
+/// The diagnostics are shared with the compiler, which has them only to face an author.
 pub mod pack {
     pub use aggro_pack::{Diagnostic, Diagnostics, Severity, embedded, load_dir};
-    pub use aggro_sim::pack::{Pack, PackError, PackHash, UnknownName};
-}
-
-/// What a game's own actions, conditions and finders are made of.
-pub mod node {
-    pub use aggro_sim::brain::{
-        Action, Actor, Amount, Args, Claim, Condition, Finder, Number, Object, ObjectKind, Param,
-        ParamKind, Plain, Sensor, SignalId, Spec, Status, Unit, VariableRef, View,
-    };
-    pub use aggro_sim::dice::Dice;
-    pub use aggro_sim::id::{KindId, ModifierId};
-    pub use aggro_sim::level::{ItemId, Spot};
-    pub use aggro_sim::math::{Angle, Len, Ratio, Vec3};
-    pub use aggro_sim::senses::{Incoming, Sensed, Senses};
-    pub use aggro_sim::world::Rough;
-}
-
-/// What the game's backend can ask of a room.
-pub mod command {
-    pub use aggro_room::command::{Command, CommandError, Place, Receipt, Refusal, Target};
-}
-
-/// A server inside the game's own backend.
-pub mod server {
-    pub use aggro_protocol::control::Authority;
-    pub use aggro_server::{
-        Claims, Config, EnemyView, EventPage, Percentages, PlayerView, RoomError, RoomSummary,
-        RoomView, Rooms, Server, Signer, StartError,
-    };
-
-    /// What happens in a room, as its backend is told.
-    pub mod feed {
-        pub use aggro_room::feed::{
-            Contact, CursorExpired, Departure, Event, Happening, Offence, Share, Who,
-        };
-    }
+    pub use aggro_sdk::pack::*;
 }

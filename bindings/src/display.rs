@@ -1,9 +1,8 @@
 //! What a game draws.
 
-use aggro_client::display::{Avatar, Figure, Missile, Source, Volume};
-use aggro_client::{Client, State};
-use aggro_sim::hit::{Attack, Part};
-use aggro_sim::id::BodyId;
+use aggro_sdk::display::{Avatar, Figure, Missile, Source, Volume};
+use aggro_sdk::event::{Attack, Part};
+use aggro_sdk::{BodyId, Client, State};
 
 use crate::AggroBool;
 use crate::memory::Versioned;

@@ -2,8 +2,8 @@
 
 use std::ffi::c_char;
 
-use aggro_client::event::{Closure, Contact, Event, Outcome};
-use aggro_sim::id::BodyId;
+use aggro_sdk::BodyId;
+use aggro_sdk::event::{Closure, Contact, Event, Outcome};
 
 use crate::display::{AggroAttack, AggroBody};
 use crate::handle::{AggroClient, with};

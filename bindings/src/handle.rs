@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use aggro_client::Client;
+use aggro_sdk::Client;
 
 use crate::status::{AggroStatus, Answer, Fault, guard};
 

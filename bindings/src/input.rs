@@ -1,6 +1,6 @@
 //! Living ticks, with the game's character controller or the reference one.
 
-use aggro_client::input::{Controls, Input};
+use aggro_sdk::input::{Controls, Input};
 
 use crate::AggroBool;
 use crate::display::{AggroFigure, AggroVec3};

@@ -1,4 +1,4 @@
-//! The C ABI over [`aggro_client::Client`], and with it the C# package. It knows nothing of any
+//! The C ABI over [`aggro_sdk::Client`], and with it the C# package. It knows nothing of any
 //! engine, and holds no game logic. `include/aggro.h` is generated from this crate, comments and all.
 //!
 //! The ABI only grows: by new functions, new enum values, and new fields at the end of a struct
@@ -41,7 +41,7 @@ pub const AGGRO_TICKS_PER_SECOND: u32 = 60;
 /// Bytes that hold any name, with its closing zero.
 pub const AGGRO_MAX_NAME: usize = 128;
 
-const _: () = assert!(AGGRO_TICKS_PER_SECOND == aggro_sim::tick::TICKS_PER_SECOND);
+const _: () = assert!(AGGRO_TICKS_PER_SECOND == aggro_sdk::TICKS_PER_SECOND);
 const _: () = assert!(AGGRO_MAX_NAME > aggro_sim::content::MAX_NAME_BYTES);
 
 /// Zero is false, and anything else true.

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use aggro_client::Client;
+use aggro_sdk::Client;
 use aggro_sim::id::{Id, MotionId};
 
 use crate::handle::{AggroClient, with};

@@ -4,11 +4,9 @@ use std::ffi::c_char;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use aggro_client::quic::Join;
-use aggro_client::{Client, SoloPlay};
-use aggro_room::command::{Command, CommandError, Refusal};
-use aggro_sim::brain::Registry;
-use aggro_sim::pack::{Pack, PackError};
+use aggro_sdk::command::{Command, CommandError, Refusal};
+use aggro_sdk::pack::{Pack, PackError};
+use aggro_sdk::{Client, Join, Registry, SoloPlay};
 
 use crate::AggroBool;
 use crate::handle::{self, AggroClient, with};

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use aggro_client::{Error, ErrorKind};
+use aggro_sdk::{Error, ErrorKind};
 
 /// A negative status is a failure, which aggro_last_error() puts in words.
 #[repr(i32)]

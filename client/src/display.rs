@@ -1,5 +1,8 @@
 //! What a game draws. Lengths are metres and angles radians, with y up; a facing of zero looks
 //! along +z, and a quarter turn along +x.
+//!
+//! [`Source`], [`Animation`] and [`Volume`] are part of the stable API. `aggro-sdk` converts the rest
+//! to types of its own, so they are free to change.
 
 use aggro_protocol::pose::{SHOWN_VARIABLES, State};
 use aggro_sim::body::Playing;
@@ -128,6 +131,39 @@ impl Animation {
             rate: f32::from(playing.rate) / 100.0,
         })
     }
+
+    /// The hitboxes that are live at this frame, in the body's own space.
+    pub(crate) fn shapes(self, content: &Content) -> impl Iterator<Item = Shape> {
+        let motion = content.motions.get(self.motion).into_iter();
+        motion.flat_map(move |motion| motion.shapes_at(self.frame as u16)).map(|(_, shape)| shape)
+    }
+
+    /// The hitboxes that are live at this frame, on a body at `position`.
+    #[doc(hidden)]
+    pub fn hitboxes(
+        self,
+        position: Point,
+        facing: f32,
+        content: &Content,
+    ) -> impl Iterator<Item = Volume> {
+        use units::{metres, point, radians};
+        let (position, facing) = (units::vector(position), units::angle(facing));
+        self.shapes(content).map(move |shape| match shape.placed(position, facing) {
+            Shape::Sphere { centre, radius } => {
+                Volume::Capsule { from: point(centre), to: point(centre), radius: metres(radius) }
+            }
+            Shape::Capsule { from, to, radius } => {
+                Volume::Capsule { from: point(from), to: point(to), radius: metres(radius) }
+            }
+            Shape::Arc { base, radius, height, heading, half_width } => Volume::Arc {
+                base: point(base),
+                radius: metres(radius),
+                height: metres(height),
+                heading: radians(heading),
+                half_width: radians(half_width),
+            },
+        })
+    }
 }
 
 impl Figure {
@@ -156,33 +192,6 @@ impl Figure {
             tick,
             source,
         }
-    }
-
-    pub(crate) fn shapes(&self, content: &Content) -> impl Iterator<Item = Shape> {
-        let playing = self.animation.and_then(|now| Some((content.motions.get(now.motion)?, now)));
-        let shapes =
-            playing.into_iter().flat_map(|(motion, now)| motion.shapes_at(now.frame as u16));
-        shapes.map(|(_, shape)| shape)
-    }
-
-    pub(crate) fn hitboxes(&self, content: &Content) -> impl Iterator<Item = Volume> {
-        use units::{metres, point, radians};
-        let (position, facing) = (units::vector(self.position), units::angle(self.facing));
-        self.shapes(content).map(move |shape| match shape.placed(position, facing) {
-            Shape::Sphere { centre, radius } => {
-                Volume::Capsule { from: point(centre), to: point(centre), radius: metres(radius) }
-            }
-            Shape::Capsule { from, to, radius } => {
-                Volume::Capsule { from: point(from), to: point(to), radius: metres(radius) }
-            }
-            Shape::Arc { base, radius, height, heading, half_width } => Volume::Arc {
-                base: point(base),
-                radius: metres(radius),
-                height: metres(height),
-                heading: radians(heading),
-                half_width: radians(half_width),
-            },
-        })
     }
 
     /// Moves back toward `before`, where `share` is how far from there to here it has come.

@@ -2,7 +2,7 @@
 
 use aggro_protocol::handshake::CloseCode;
 
-/// Its text is one sentence, fit for a log or a dialog.
+/// Why play has ended, or never began. Its text is one sentence, fit for a log or a dialog.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
@@ -42,7 +42,8 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl ToString) -> Error {
+    #[doc(hidden)]
+    pub fn new(kind: ErrorKind, message: impl ToString) -> Error {
         Error { kind, message: message.to_string() }
     }
 

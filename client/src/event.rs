@@ -1,4 +1,4 @@
-//! What a game reacts to.
+//! What a session reports. `aggro-sdk` converts these to types of its own, so they are free to change.
 
 pub use aggro_protocol::item::Closure;
 use aggro_protocol::item::News;
@@ -6,7 +6,6 @@ pub use aggro_sim::hit::{Attack, Outcome, Part};
 use aggro_sim::id::{BodyId, EnemyId, HitId, PlayerId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Event {
     /// An attack by or on this player has ended, on this screen. The same `id` later comes back
     /// confirmed or retracted.

@@ -2,8 +2,9 @@
 //!
 //! The [`Session`] must not know about sockets, threads or clocks: it is given the time and each
 //! datagram, and returns what to send. Floats appear only in what a game gives it and reads from it.
+//!
+//! Games use `aggro-sdk`, which puts the stable API over this crate.
 
-mod client;
 mod clock;
 pub mod display;
 mod error;
@@ -17,11 +18,12 @@ pub mod quic;
 mod replicas;
 mod session;
 mod solo;
+mod state;
 mod track;
 pub mod units;
 mod view;
 
-pub use client::{Client, SoloPlay, State};
 pub use error::{Error, ErrorKind};
 pub use session::{Session, Stats};
 pub use solo::{Solo, SoloError};
+pub use state::State;

@@ -215,7 +215,8 @@ impl Actor {
             self.blend = Blend { offset, turn: units::turn(figure.facing, last.facing), left };
         }
         self.blend.left = self.blend.left.saturating_sub(1);
-        if self.blend.left == 0 || figure.shapes(content).next().is_some() {
+        let is_dangerous = |now: Animation| now.shapes(content).next().is_some();
+        if self.blend.left == 0 || figure.animation.is_some_and(is_dangerous) {
             self.blend.left = 0;
             return;
         }

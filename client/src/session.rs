@@ -356,15 +356,10 @@ impl Session {
         &self.mixed
     }
 
-    /// Gives up [`display`](Session::display) for a buffer to reuse.
-    pub(crate) fn blend(&mut self, now: Duration, into: &mut Display) {
-        self.display(now);
-        std::mem::swap(&mut self.mixed, into);
-    }
-
     /// The hitboxes that are live on a displayed figure.
     pub fn hitboxes<'a>(&'a self, figure: &'a Figure) -> impl Iterator<Item = Volume> + 'a {
-        figure.hitboxes(self.stage.content())
+        let playing = figure.animation.into_iter();
+        playing.flat_map(|now| now.hitboxes(figure.position, figure.facing, self.stage.content()))
     }
 }
 

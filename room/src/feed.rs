@@ -25,7 +25,6 @@ pub struct Event {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Happening {
     #[non_exhaustive]
     Joined {

@@ -3,13 +3,26 @@
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 
-use aggro_protocol::control::Authority;
+use aggro_protocol::control;
 use aggro_room::Settings;
 use aggro_sim::math::Len;
 use aggro_sim::tick::{TICKS_PER_SECOND, ticks_from_ms};
 use serde::{Deserialize, Serialize};
 
 use crate::error::StartError;
+
+/// Who runs an enemy that has a target.
+///
+/// This is the stable API's form, and gains no variant. Another mode is another field of [`Config`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Authority {
+    /// The player that the enemy targets.
+    #[default]
+    Target,
+    /// The server, as in a conventional game. Fairness is measured against this.
+    Server,
+}
 
 /// Start from the default, which serves anonymous players on loopback, and change what differs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,7 +105,7 @@ impl Default for Config {
             join_creates_room: true,
             threads: std::thread::available_parallelism().map_or(1, |n| n.get().min(16) as u32),
             seed: None,
-            authority: room.authority,
+            authority: Authority::default(),
             correct_moves: room.corrects,
             kick_after: room.kick_after,
             stall_ms: 200,
@@ -175,7 +188,10 @@ impl Config {
         };
         Settings {
             seed,
-            authority: self.authority,
+            authority: match self.authority {
+                Authority::Target => control::Authority::Target,
+                Authority::Server => control::Authority::Server,
+            },
             corrects: self.correct_moves,
             stall_ticks: Some(ticks_from_ms(self.stall_ms)),
             grace_ticks: self.grace_seconds * TICKS_PER_SECOND,

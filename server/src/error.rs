@@ -36,7 +36,6 @@ impl StartError {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum RoomError {
     #[error("there is no room {0:?}")]
     NotFound(String),

@@ -39,7 +39,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use archive::{Archive, Tape};
 pub use auth::{Claims, Percentages, Signer};
 pub use backend::{EnemyView, EventPage, PlayerView, RoomSummary, RoomView, Rooms};
-pub use config::Config;
+pub use config::{Authority, Config};
 pub use error::{RoomError, StartError};
 pub use server::Server;
 

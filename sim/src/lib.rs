@@ -25,6 +25,7 @@ pub mod route;
 pub mod scene;
 pub mod senses;
 pub mod shape;
+pub mod stable;
 pub mod tick;
 pub mod timeline;
 pub mod validate;

@@ -117,7 +117,7 @@ impl Insight {
                 senses.hears(foe).then(|| "heard".to_owned()),
                 threat.map(|threat| format!("threat {}", threat.units())),
             ];
-            (called(foe), facts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+            (called(foe.into()), facts.into_iter().flatten().collect::<Vec<_>>().join(", "))
         });
         let incoming = senses.incoming(now).map(|it| {
             (

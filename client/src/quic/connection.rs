@@ -10,7 +10,7 @@ use aggro_transport::{Dial, Ending, IDLE_TIMEOUT};
 use super::attempt::Attempt;
 use super::join::Join;
 use super::task::Task;
-use crate::client::State;
+use crate::State;
 use crate::error::{Error, ErrorKind};
 use crate::session::Session;
 

@@ -61,7 +61,7 @@ fn rays_past_the_budget_wait_their_turn() {
         (0..6).for_each(|player| rig.put(player, metres(f64::from(player), -5.0)));
         let seen: Vec<_> = waiting.iter().map(|_| rig.run(1).it().senses.rays_waiting()).collect();
         assert_eq!(seen, waiting);
-        assert!((0..6).all(|player| rig.it().senses.has_line_to(body(player))));
+        assert!((0..6).all(|player| rig.it().senses.has_line_to(body(player).into())));
     }
 }
 
@@ -109,7 +109,7 @@ fn threat_decays() {
     let mut rig = sentry("sensors threat-decay=50 threat-interval=60", "idle");
     rig.put(0, metres(0.0, -2.0));
     rig.run(1).hit(0, 80);
-    let threats = [60, 60].map(|ticks| rig.run(ticks).it().senses.threat(body(0)).units());
+    let threats = [60, 60].map(|ticks| rig.run(ticks).it().senses.threat(body(0).into()).units());
     assert_eq!(threats, [40, 20]);
 }
 
@@ -139,7 +139,7 @@ fn a_crowd_of_players_cannot_push_out_the_target() {
     rig.run(1).hit(0, 1);
     (1..20).for_each(|player| rig.put(player, metres(0.0, -f64::from(player))));
     assert_eq!(rig.run(3).target(), Some(0));
-    assert_eq!(rig.it().senses.foes().max(), Some(body(5)));
+    assert_eq!(rig.it().senses.foes().max(), Some(body(5).into()));
 }
 
 #[test]

@@ -8,6 +8,8 @@ use super::plain::{MAX_SCRATCH, Plain};
 use super::{Actor, Args, Number, Object, Spec, View};
 
 /// How an action stands after a tick.
+///
+/// Games' nodes share this enum with the engine and match it in full, so it gains no variant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     Running,

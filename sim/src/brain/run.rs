@@ -245,7 +245,7 @@ impl<'a> Actor<'a> {
         let before = self.agent.wish.unwrap_or(self.agent.focus);
         let flags = u32::from(before.by_brain) | (u32::from(before.handoff) << 1);
         self.agent.brain.set(earlier, (Kept(before.target.map(Object::from)), flags));
-        let target = self.view().resolve(player).and_then(|player| player.object.body());
+        let target = self.view().resolve(player).and_then(|player| player.object.body_id());
         self.agent.wish_for(Focus { target, by_brain: true, handoff });
         self.agent.retarget(self.scene);
     }
@@ -324,7 +324,7 @@ impl<'a> Actor<'a> {
                 if let Some(Takeover { earlier, .. }) = takeover {
                     let (Kept(target), flags): (Kept, u32) = self.agent.brain.get(earlier);
                     let (by_brain, handoff) = (flags & 1 != 0, flags & 2 != 0);
-                    let target = target.and_then(Object::body);
+                    let target = target.and_then(Object::body_id);
                     self.agent.wish_for(Focus { target, by_brain, handoff });
                 }
             }

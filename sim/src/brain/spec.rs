@@ -76,6 +76,9 @@ impl Spec {
 }
 
 /// What can be passed down a tree.
+///
+/// Games' nodes share this enum with the engine and match it in full, so it gains no variant.
+/// Another kind of object needs another field of [`Spec`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum ObjectKind {
     Player,
@@ -94,6 +97,10 @@ pub enum Sensor {
     Items,
 }
 
+/// What a node's number measures.
+///
+/// Games' nodes share this enum with the engine and match it in full, so it gains no variant.
+/// Another unit needs another [`ParamKind`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Unit {
     Plain,

@@ -54,6 +54,8 @@ pub(super) enum Place {
 }
 
 /// How an enemy's request for an item stands.
+///
+/// Games' nodes share this enum with the engine and match it in full, so it gains no variant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Claim {
     Waiting,

@@ -10,6 +10,7 @@ use crate::level::{Gates, ItemId, Level, Spot};
 use crate::math::{Angle, Len, Vec3};
 use crate::scene::Scene;
 use crate::senses::{Sensed, Senses};
+use crate::stable;
 use crate::tick::Tick;
 
 /// Something that a finder gives, and nodes beneath it are about.
@@ -24,17 +25,28 @@ pub enum Object {
 }
 
 /// A target is never an ally.
-impl From<BodyId> for Object {
-    fn from(body: BodyId) -> Object {
+impl From<stable::BodyId> for Object {
+    fn from(body: stable::BodyId) -> Object {
         match body {
-            BodyId::Player(player) => Object::Player(player),
-            BodyId::Enemy(enemy) => Object::Foe(enemy),
+            stable::BodyId::Player(player) => Object::Player(player),
+            stable::BodyId::Enemy(enemy) => Object::Foe(enemy),
         }
     }
 }
 
+#[doc(hidden)]
+impl From<BodyId> for Object {
+    fn from(body: BodyId) -> Object {
+        stable::BodyId::from(body).into()
+    }
+}
+
 impl Object {
-    pub fn body(self) -> Option<BodyId> {
+    pub fn body(self) -> Option<stable::BodyId> {
+        self.body_id().map(Into::into)
+    }
+
+    pub(crate) fn body_id(self) -> Option<BodyId> {
         match self {
             Object::Player(player) => Some(BodyId::Player(player)),
             Object::Foe(enemy) | Object::Ally(enemy) => Some(BodyId::Enemy(enemy)),

@@ -15,6 +15,7 @@ use crate::level::ItemId;
 use crate::math::{Angle, Len, Vec3, narrow};
 use crate::pack::Stage;
 use crate::scene::Scene;
+use crate::stable;
 use crate::tick::Tick;
 use crate::world::{Rough, Sighting};
 
@@ -120,8 +121,8 @@ impl Senses {
     }
 
     /// The bodies of other factions that the enemy hears, sees, or has been hurt by.
-    pub fn foes(&self) -> impl Iterator<Item = BodyId> {
-        self.contacts.iter().filter(|contact| contact.is_noticed()).map(|contact| contact.id)
+    pub fn foes(&self) -> impl Iterator<Item = stable::BodyId> {
+        self.contacts.iter().filter(|contact| contact.is_noticed()).map(|contact| contact.id.into())
     }
 
     pub fn allies(&self) -> impl Iterator<Item = EnemyId> {
@@ -132,22 +133,22 @@ impl Senses {
         self.items.iter().copied()
     }
 
-    pub fn hears(&self, foe: BodyId) -> bool {
-        self.contact(foe).is_some_and(|contact| contact.heard)
+    pub fn hears(&self, foe: stable::BodyId) -> bool {
+        self.contact(foe.into()).is_some_and(|contact| contact.heard)
     }
 
-    pub fn sees(&self, foe: BodyId) -> bool {
-        self.contact(foe).is_some_and(|contact| contact.in_cone && contact.clear)
+    pub fn sees(&self, foe: stable::BodyId) -> bool {
+        self.contact(foe.into()).is_some_and(|contact| contact.in_cone && contact.clear)
     }
 
     /// Whether no wall hides the foe, whichever way the enemy faces.
-    pub fn has_line_to(&self, foe: BodyId) -> bool {
-        self.contact(foe).is_some_and(|contact| contact.clear)
+    pub fn has_line_to(&self, foe: stable::BodyId) -> bool {
+        self.contact(foe.into()).is_some_and(|contact| contact.clear)
     }
 
     /// Damage lately taken from the foe, less decay.
-    pub fn threat(&self, foe: BodyId) -> Number {
-        Number(self.contact(foe).map_or(0, |contact| narrow(contact.threat.into())))
+    pub fn threat(&self, foe: stable::BodyId) -> Number {
+        Number(self.contact(foe.into()).map_or(0, |contact| narrow(contact.threat.into())))
     }
 
     /// How far the wall is along `heading`, or `range` if it is no nearer.
@@ -260,7 +261,7 @@ pub(crate) fn recall(agent: &Agent, scene: &Scene, object: Object) -> Option<Sen
     let senses = &agent.senses;
     let (position, health, on_ground, kind) = match object {
         Object::Player(_) | Object::Foe(_) => {
-            let contact = senses.contact(object.body()?)?;
+            let contact = senses.contact(object.body_id()?)?;
             match &scene.master {
                 Some(master) if object == Object::Player(master.id) => {
                     (master.position, master.health, master.on_ground, None)

@@ -4,8 +4,9 @@ use crate::brain::{
     Args, Condition, Number, Object, ObjectKind, Param, ParamKind, Registry, Sensor, Spec, Unit,
     View,
 };
-use crate::id::{BodyId, KindId, MeterId, ModifierId};
+use crate::id::{KindId, MeterId, ModifierId};
 use crate::math::{Angle, Len};
+use crate::stable::BodyId;
 
 /// Declares each condition: its fields, its spec, how it is built and how it is read.
 macro_rules! conditions {

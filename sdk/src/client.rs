@@ -3,31 +3,34 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use aggro_room::command::{Command, CommandError, Receipt};
+use aggro_client::quic::Connection;
+use aggro_client::{Session, Solo};
 use aggro_room::{Entry, Settings};
-use aggro_sim::id::{BodyId, ClassId, KindId, MeterId, MotionId, PlayerId, ProjectileId};
+use aggro_sim::id::{ClassId, KindId};
 use aggro_sim::level::GateId;
 use aggro_sim::pack::{Pack, Stage};
 
+use crate::command::{Command, CommandError, Receipt};
 use crate::display::{Display, Figure, Volume};
-use crate::error::{Error, ErrorKind};
 use crate::event::Event;
 use crate::input::{Controls, Input};
-#[cfg(feature = "quic")]
-use crate::quic::{Connection, Join};
-use crate::session::{Session, Stats};
-use crate::solo::Solo;
+use crate::{
+    BodyId, Error, ErrorKind, Join, MeterId, MotionId, PlayerId, ProjectileId, Stats, stable_enum,
+};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum State {
-    Connecting,
-    /// In a room. Through a stall it stays so, and [`Display::live`] is false.
-    Playing,
-    /// The connection was lost, and the client is making another by itself.
-    Reconnecting,
-    /// [`Client::error`] says why.
-    Ended,
+stable_enum! {
+    /// How a [`Client`] stands with its room.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub enum State from aggro_client::State {
+        Connecting,
+        /// The player is in a room, and stays so through a stall, while [`Display::live`] is false.
+        Playing,
+        /// The connection was lost, and the client is making another by itself.
+        Reconnecting,
+        /// Play is over, and [`Client::error`] says why.
+        Ended,
+    }
 }
 
 /// A fight for one, with no server.
@@ -36,11 +39,13 @@ pub enum State {
 pub struct SoloPlay {
     pub pack: Arc<Pack>,
     pub name: String,
-    /// Without them, the pack's first.
+    /// The encounter to play, or `None` for the pack's first.
     pub encounter: Option<String>,
+    /// The difficulty, or `None` for the pack's first.
     pub difficulty: Option<String>,
+    /// The player's class, or `None` for the pack's first.
     pub class: Option<String>,
-    /// Fixes the dice. It starts out random.
+    /// The seed of the room's dice, which starts out random.
     pub seed: u64,
 }
 
@@ -53,13 +58,8 @@ impl SoloPlay {
 }
 
 enum Mode {
-    #[cfg(feature = "quic")]
     Online(Box<Connection>),
-    Solo {
-        solo: Box<Solo>,
-        updated: Option<Instant>,
-        is_paused: bool,
-    },
+    Solo { solo: Box<Solo>, updated: Option<Instant>, is_paused: bool },
 }
 
 /// A player in a fight. No call waits, and it needs no runtime. Dropping it leaves the room.
@@ -74,11 +74,12 @@ pub struct Client {
     now: Duration,
     due: u32,
     display: Display,
+    /// A copy of the session's latest tick, renewed by every call that can change it.
+    latest: Display,
 }
 
 impl Client {
     /// Starts to connect. It fails here only for an address or a certificate that cannot be read.
-    #[cfg(feature = "quic")]
     pub fn connect(join: Join) -> Result<Client, Error> {
         Ok(Client::new(Mode::Online(Connection::open(join)?.into())))
     }
@@ -94,13 +95,13 @@ impl Client {
     }
 
     fn new(mode: Mode) -> Client {
-        Client { mode, now: Duration::ZERO, due: 0, display: Display::default() }
+        let (display, latest) = Default::default();
+        Client { mode, now: Duration::ZERO, due: 0, display, latest }
     }
 
     /// Takes in what has arrived. In solo play, it runs the room for the time that has passed.
     pub fn update(&mut self) -> State {
         let elapsed = match &mut self.mode {
-            #[cfg(feature = "quic")]
             Mode::Online(_) => Duration::ZERO,
             Mode::Solo { updated, .. } => {
                 let now = Instant::now();
@@ -110,13 +111,12 @@ impl Client {
         self.update_by(elapsed)
     }
 
-    /// As [`update`](Client::update), but solo play moves by the game's own clock, up to 250 ms.
+    /// Takes in what has arrived. Solo play moves by `elapsed` of the game's own clock, up to 250 ms.
     pub fn update_by(&mut self, elapsed: Duration) -> State {
         if self.due > 0 {
             self.flush();
         }
         let now = match &mut self.mode {
-            #[cfg(feature = "quic")]
             Mode::Online(connection) => connection.update(),
             Mode::Solo { is_paused: true, .. } => self.now,
             Mode::Solo { solo, .. } => solo.advance(elapsed),
@@ -128,20 +128,23 @@ impl Client {
         self.state()
     }
 
+    /// Renews `latest`. Once no tick is due, it also sends the frames and renews `display`.
     fn finish_frame(&mut self) {
+        if let Some(session) = self.mode.session_mut() {
+            self.latest.copy_from(session.latest());
+        }
         if self.due > 0 {
             return;
         }
         self.flush();
         let is_playing = self.state() == State::Playing;
         if let Some(session) = self.mode.session_mut() {
-            session.blend(self.now, &mut self.display);
+            self.display.copy_from(session.display(self.now));
             self.display.live &= is_playing;
         }
     }
 
     fn flush(&mut self) {
-        #[cfg(feature = "quic")]
         if let Mode::Online(connection) = &mut self.mode {
             connection.flush();
         }
@@ -149,16 +152,14 @@ impl Client {
 
     pub fn state(&self) -> State {
         match &self.mode {
-            #[cfg(feature = "quic")]
-            Mode::Online(connection) => connection.state(),
+            Mode::Online(connection) => connection.state().into(),
             Mode::Solo { .. } => State::Playing,
         }
     }
 
-    /// Why it has ended.
+    /// Why play has ended, once it has.
     pub fn error(&self) -> Option<&Error> {
         match &self.mode {
-            #[cfg(feature = "quic")]
             Mode::Online(connection) => connection.error(),
             Mode::Solo { .. } => None,
         }
@@ -212,20 +213,23 @@ impl Client {
     }
 
     pub fn poll_event(&mut self) -> Option<Event> {
-        self.mode.session_mut()?.poll_event()
+        self.mode.session_mut()?.poll_event().map(Event::from)
     }
 
     /// The latest tick, exactly as it was judged.
     pub fn latest(&self) -> &Display {
-        self.session().map_or(&self.display, Session::latest)
+        &self.latest
     }
 
     /// The hitboxes that are live on a displayed figure.
     pub fn hitboxes<'a>(&'a self, figure: &'a Figure) -> impl Iterator<Item = Volume> + 'a {
-        self.session().into_iter().flat_map(|session| session.hitboxes(figure))
+        let playing = self.session().zip(figure.animation).into_iter();
+        playing.flat_map(|(session, now)| {
+            now.hitboxes(figure.position, figure.facing, session.stage().content())
+        })
     }
 
-    /// `None` until the first join, as with the names below.
+    /// This player's id. Like every name that the client looks up, it is `None` until the first join.
     pub fn player(&self) -> Option<PlayerId> {
         self.session().map(Session::player)
     }
@@ -243,7 +247,7 @@ impl Client {
         Some(&self.session()?.stage().content().motions.get(motion)?.name)
     }
 
-    /// Its length, at 60 frames a second.
+    /// A motion's length, at 60 frames a second.
     pub fn motion_frames(&self, motion: MotionId) -> Option<u16> {
         Some(self.session()?.stage().content().motions.get(motion)?.frames)
     }
@@ -272,7 +276,6 @@ impl Client {
     /// The share of the pack that has arrived, while it is being fetched.
     pub fn download(&self) -> Option<f32> {
         match &self.mode {
-            #[cfg(feature = "quic")]
             Mode::Online(connection) => connection.download(),
             Mode::Solo { .. } => None,
         }
@@ -281,36 +284,35 @@ impl Client {
     /// Drops the connection for a new one, as a game may on a change of network. It also tries
     /// again after the server could not be reached. Solo play ignores it.
     pub fn reconnect(&mut self) {
-        #[cfg(feature = "quic")]
         if let Mode::Online(connection) = &mut self.mode {
             connection.reconnect();
         }
     }
 
-    /// Says whether it could: only solo play pauses.
+    /// Pauses or resumes, and says whether it could: only solo play pauses.
     pub fn set_paused(&mut self, paused: bool) -> bool {
         match &mut self.mode {
-            #[cfg(feature = "quic")]
             Mode::Online(_) => return false,
             Mode::Solo { is_paused, .. } => *is_paused = paused,
         }
         true
     }
 
-    /// In solo play the game is its own backend. `None` online, where the admin API takes these.
+    /// Runs a backend's command in solo play. Online it gives `None`, since commands go to the admin
+    /// API.
     pub fn command(&mut self, command: &Command) -> Option<Result<Receipt, CommandError>> {
         match &mut self.mode {
-            #[cfg(feature = "quic")]
             Mode::Online(_) => None,
-            Mode::Solo { solo, .. } => Some(solo.room_mut().command(command)),
+            Mode::Solo { solo, .. } => {
+                Some(solo.room_mut().command(&command.clone().into()).map_err(Into::into))
+            }
         }
     }
 
-    /// For this project's own tools. It is no part of the stable API.
+    /// The engine's session, for this project's own tools. It is no part of the stable API.
     #[doc(hidden)]
     pub fn session(&self) -> Option<&Session> {
         match &self.mode {
-            #[cfg(feature = "quic")]
             Mode::Online(connection) => connection.session(),
             Mode::Solo { solo, .. } => Some(solo.session()),
         }
@@ -320,7 +322,6 @@ impl Client {
 impl Mode {
     fn session_mut(&mut self) -> Option<&mut Session> {
         match self {
-            #[cfg(feature = "quic")]
             Mode::Online(connection) => connection.session_mut(),
             Mode::Solo { solo, .. } => Some(solo.session_mut()),
         }

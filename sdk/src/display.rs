@@ -1,0 +1,137 @@
+//! What a game draws. Lengths are metres and angles radians, with y up; a facing of zero looks
+//! along +z, and a quarter turn along +x.
+
+use aggro_client::display as inner;
+pub use aggro_client::display::{Animation, Source, Volume};
+
+use crate::event::Attack;
+use crate::{BodyId, MeterId, PlayerId, ProjectileId, Tick};
+
+/// The whole fight at one moment.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Display {
+    /// The player's tick, at which the enemies that they master are shown too.
+    pub tick: Tick,
+    /// The earlier tick at which everything else is shown.
+    pub view: Tick,
+    /// False until play starts, and while the connection is stalled. Nothing harms the player then.
+    pub live: bool,
+    /// The player's own body, or `None` until play starts.
+    pub me: Option<Avatar>,
+    /// The other players, in order of id.
+    pub players: Vec<Figure>,
+    /// The enemies, in order of id.
+    pub enemies: Vec<Figure>,
+    pub shots: Vec<Missile>,
+    /// The level's closed gates, one bit each.
+    pub gates: u32,
+}
+
+/// The player's own body, as their timeline has it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Avatar {
+    pub figure: Figure,
+    /// Whether the game must move its character to the figure's position: it was grabbed, respawned,
+    /// teleported, reset or corrected.
+    pub placed: bool,
+    /// Knockback that the game should add to its next tick's movement.
+    pub push: [f32; 3],
+    /// Each meter of the class with its points, then `None`.
+    pub meters: [Option<(MeterId, i32)>; 6],
+}
+
+/// A player or an enemy, as it is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Figure {
+    pub id: BodyId,
+    /// The index of an enemy's kind, or of a player's class.
+    pub kind: u16,
+    /// The position of the feet.
+    pub position: [f32; 3],
+    pub facing: f32,
+    /// Where a head or turret points, if the body aims apart from its facing.
+    pub aim: Option<f32>,
+    /// The motion that is playing, or `None` while the body only stands or walks.
+    pub animation: Option<Animation>,
+    pub health: i32,
+    pub max_health: i32,
+    pub target: Option<BodyId>,
+    /// Who runs the body. `None` is the server, or for a player, that they are absent.
+    pub master: Option<PlayerId>,
+    /// The variables that an enemy's brain shows, in thousandths.
+    pub shown: [i32; 4],
+    /// The tick of the body's life that is shown.
+    pub tick: Tick,
+    pub source: Source,
+}
+
+/// A projectile.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Missile {
+    pub attack: Attack,
+    pub projectile: ProjectileId,
+    pub position: [f32; 3],
+    /// Where the projectile was at the tick before. It is dangerous all the way from there.
+    pub from: [f32; 3],
+    /// Whether the projectile can hurt this player.
+    pub hostile: bool,
+}
+
+impl Display {
+    /// Becomes a copy of the engine's display. The lists are reused, so a steady frame allocates
+    /// nothing.
+    pub(crate) fn copy_from(&mut self, from: &inner::Display) {
+        fn refill<I, T>(list: &mut Vec<T>, from: &[I], convert: impl Fn(&I) -> T) {
+            list.clear();
+            list.extend(from.iter().map(convert));
+        }
+        (self.tick, self.view, self.live) = (from.tick, from.view, from.live);
+        self.me = from.me.as_ref().map(Avatar::of);
+        refill(&mut self.players, &from.players, Figure::of);
+        refill(&mut self.enemies, &from.enemies, Figure::of);
+        refill(&mut self.shots, &from.shots, Missile::of);
+        self.gates = from.gates;
+    }
+}
+
+impl Avatar {
+    fn of(me: &inner::Avatar) -> Avatar {
+        Avatar {
+            figure: Figure::of(&me.figure),
+            placed: me.placed,
+            push: me.push,
+            meters: me.meters,
+        }
+    }
+}
+
+impl Figure {
+    fn of(figure: &inner::Figure) -> Figure {
+        Figure {
+            id: figure.id.into(),
+            kind: figure.kind,
+            position: figure.position,
+            facing: figure.facing,
+            aim: figure.aim,
+            animation: figure.animation,
+            health: figure.health,
+            max_health: figure.max_health,
+            target: figure.target.map(Into::into),
+            master: figure.master,
+            shown: figure.shown,
+            tick: figure.tick,
+            source: figure.source,
+        }
+    }
+}
+
+impl Missile {
+    fn of(shot: &inner::Missile) -> Missile {
+        let inner::Missile { attack, projectile, position, from, hostile, .. } = *shot;
+        Missile { attack: attack.into(), projectile, position, from, hostile }
+    }
+}

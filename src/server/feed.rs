@@ -1,0 +1,103 @@
+//! What happens in a room, as its backend is told.
+
+use aggro_room::feed as inner;
+pub use aggro_room::feed::{Contact, CursorExpired, Departure, Offence, Share};
+use aggro_sdk::stable_enum;
+use serde::{Serialize, Serializer, ser};
+
+use crate::event::Closure;
+use crate::node::Number;
+use crate::{EnemyId, Tick};
+
+/// One confirmed event. It serialises as the admin API's JSON.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// The event's number in its room, which rises by one from 1.
+    pub id: u64,
+    pub tick: Tick,
+    #[serde(flatten)]
+    pub what: Happening,
+}
+
+impl Event {
+    pub(super) fn of(event: inner::Event) -> Event {
+        Event { id: event.id, tick: event.tick, what: event.what.into() }
+    }
+}
+
+stable_enum! {
+    /// What an [`Event`] reports.
+    #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+    #[serde(tag = "type", rename_all = "snake_case")]
+    #[non_exhaustive]
+    pub enum Happening from inner::Happening {
+        #[non_exhaustive]
+        Joined { player: String },
+        #[non_exhaustive]
+        Left { player: String, reason: Departure },
+        /// A timeline of the player's has started.
+        #[non_exhaustive]
+        Present { player: String },
+        /// The player's timeline was closed, and the server took over this many enemies.
+        #[non_exhaustive]
+        Absent { player: String, cause: Closure, enemies: u32 },
+        /// An enemy has a new master. `None` is the server.
+        #[non_exhaustive]
+        Handoff { enemy: EnemyId, epoch: u32, from: Option<String>, to: Option<String> },
+        #[non_exhaustive]
+        Hit { attacker: Who, victim: Who, outcome: Contact, damage: i32 },
+        #[non_exhaustive]
+        Died { body: Who, shares: Vec<Share> },
+        /// A dead player lives again, by a revival or a respawn.
+        #[non_exhaustive]
+        Revived { player: String },
+        /// An enemy has appeared. `by` is the enemy whose add it is.
+        #[non_exhaustive]
+        Spawned { enemy: EnemyId, kind: String, by: Option<EnemyId> },
+        /// A command, a victory or a reset has removed an enemy.
+        #[non_exhaustive]
+        Despawned { enemy: EnemyId },
+        #[non_exhaustive]
+        Phase { enemy: EnemyId, kind: String, phase: String },
+        /// A game event that a brain emitted, or the kind of a gimmick that it used.
+        #[non_exhaustive]
+        Custom { enemy: EnemyId, name: String, #[serde(serialize_with = "decimal")] value: Number },
+        /// An enemy could not get to where it was going. A room reports at most one a second.
+        #[non_exhaustive]
+        Stuck { enemy: EnemyId, kind: String },
+        #[non_exhaustive]
+        Gate { gate: String, closed: bool },
+        Started,
+        /// A wave has begun. Waves count from 1.
+        #[non_exhaustive]
+        Wave { wave: u16 },
+        Won,
+        Wiped,
+        /// The encounter has been set up again.
+        Reset,
+        /// The player has stalled more than three times in a minute. A bad link and a lag switch look
+        /// the same, so this is no offence. A room reports at most one a second for each player.
+        #[non_exhaustive]
+        Unstable { player: String, cause: Closure },
+        /// The player's client did what no honest one does. A room reports at most one a second for
+        /// each player, and `total` counts them all.
+        #[non_exhaustive]
+        Cheat { player: String, offence: Offence, total: u32 },
+    }
+}
+
+/// Writes a number in whole units, as `2.5`, where its own serde form is in thousandths.
+fn decimal<S: Serializer>(number: &Number, out: S) -> Result<S::Ok, S::Error> {
+    number.to_string().parse::<serde_json::Number>().map_err(ser::Error::custom)?.serialize(out)
+}
+
+stable_enum! {
+    /// A body by name. The name or the kind is missing if the body has since left the room.
+    #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+    #[serde(untagged)]
+    pub enum Who from inner::Who {
+        Player { player: Option<String> },
+        Enemy { enemy: EnemyId, kind: Option<String> },
+    }
+}

@@ -1,0 +1,89 @@
+//! A server's rooms, as the game's backend works with them.
+
+use aggro_sdk::stable_enum;
+use serde::Serialize;
+
+use super::feed::{CursorExpired, Event};
+use super::{RoomSummary, RoomView};
+use crate::command::{Command, CommandError, Receipt};
+use crate::pack::UnknownName;
+
+/// A handle to a server's rooms, cheap to clone and to share. A call on one room waits for that
+/// room's thread, between two ticks.
+#[derive(Clone)]
+pub struct Rooms(pub(super) aggro_server::Rooms);
+
+/// A run of one room's events, oldest first.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct EventPage {
+    /// A room of the same name but another instance numbers its events from 1 again.
+    pub instance: u64,
+    /// Whether the room has ended, so that no events will follow these.
+    pub ended: bool,
+    pub events: Vec<Event>,
+}
+
+stable_enum! {
+    /// Why a call on [`Rooms`] failed.
+    #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+    #[non_exhaustive]
+    pub enum RoomError from aggro_server::RoomError {
+        #[error("there is no room {0:?}")]
+        NotFound(name: String),
+        #[error("the room {0:?} already exists")]
+        Exists(name: String),
+        #[error("{}", aggro_server::RoomError::BadName)]
+        BadName,
+        #[error(transparent)]
+        Unknown(#[from] name: UnknownName),
+        #[error("the server is full: it takes {0} rooms")]
+        TooMany(limit: u32),
+        #[error("{}", aggro_server::RoomError::Draining)]
+        Draining,
+        #[error(transparent)]
+        Expired(#[from] cursor: CursorExpired),
+        #[error(transparent)]
+        Command(#[from] error: CommandError),
+    }
+}
+
+impl Rooms {
+    /// Every room, in order of name.
+    pub fn list(&self) -> Vec<RoomSummary> {
+        self.0.list()
+    }
+
+    /// Opens a room on the active pack, which waits for its first player.
+    pub fn create(
+        &self,
+        name: &str,
+        encounter: Option<&str>,
+        difficulty: Option<&str>,
+    ) -> Result<RoomSummary, RoomError> {
+        Ok(self.0.create(name, encounter, difficulty)?)
+    }
+
+    /// Ends a room, and tells its players so.
+    pub fn close(&self, name: &str) -> Result<(), RoomError> {
+        Ok(self.0.close(name)?)
+    }
+
+    /// A room's players and enemies, as they are now.
+    pub fn view(&self, name: &str) -> Result<RoomView, RoomError> {
+        Ok(self.0.view(name)?)
+    }
+
+    /// Runs a command in a room. A command that is refused changes nothing.
+    pub fn command(&self, name: &str, command: Command) -> Result<Receipt, RoomError> {
+        Ok(self.0.command(name, command.into())?)
+    }
+
+    /// The events after the one whose id is `after`, or all that are kept. The last events of a
+    /// room that has recently ended can still be read.
+    pub fn events(&self, name: &str, after: Option<u64>) -> Result<EventPage, RoomError> {
+        let page = self.0.events(name, after)?;
+        let events = page.events.into_iter().map(Event::of).collect();
+        Ok(EventPage { instance: page.instance, ended: page.ended, events })
+    }
+}
