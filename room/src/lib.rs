@@ -1,35 +1,35 @@
-//! The authority over one fight: leases, mirrors, interest and the encounter.
+//! The authority over one fight: connections, leases, combat, the encounter and the feed.
 //!
 //! It must not know about sockets, clocks or threads, and it holds no floats. A room is a pure
 //! function of its stage, its settings and the calls made on it, in their order.
+//!
+//! Each part keeps its fields to its own folder, and calls only the parts before it in this list:
+//! `feed`, `connections`, `leases`, `combat` and `encounter`, `snapshots`. To reach a later part, or
+//! to set off anything that has consequences of its own, it queues a job (`work`).
 
 #![deny(clippy::float_arithmetic)]
 
-mod audit;
+mod baseline;
+mod combat;
 pub mod command;
-mod consequences;
-mod crossfire;
-mod director;
-mod effects;
+mod connections;
+mod context;
+mod counters;
+mod encounter;
 pub mod feed;
-mod hazards;
-mod interest;
-mod items;
-mod lease;
-mod link;
-mod mirror;
-mod orders;
-mod presence;
+mod leases;
+mod nearest;
+mod notes;
 pub mod record;
-mod rewind;
 mod room;
-mod seat;
 mod settings;
+mod snapshots;
 pub mod status;
+mod timelines;
+mod work;
 
-pub use audit::{Breach, Note};
-pub use director::Progress;
-pub use link::LinkId;
-pub use presence::{Entry, JoinError, MAX_NAME_BYTES};
-pub use room::{Output, Room};
+pub use connections::{Entry, JoinError, LinkId, MAX_NAME_BYTES, Output};
+pub use encounter::Progress;
+pub use notes::Note;
+pub use room::{Breach, Placement, Room, ScriptedRoom};
 pub use settings::{MAX_STALL_TICKS, Settings};

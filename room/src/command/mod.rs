@@ -9,6 +9,7 @@ use aggro_sim::id::EnemyId;
 use aggro_sim::math::Vec3;
 use aggro_sim::tick::Tick;
 pub use json::MAX_COMMAND_BYTES;
+pub(crate) use run::Executor;
 use serde::{Deserialize, Serialize};
 
 /// Its serde form is the one that recordings hold. [`Command::from_json`] reads the backend's.

@@ -11,12 +11,13 @@ use aggro_sim::timeline::{EnemyOrder, PlayerOrder};
 use aggro_sim::validate::limits::{MAX_ENEMIES, MAX_FACTOR, MAX_POINTS};
 
 use super::Refusal::{Busy, Invalid, NotFound};
-use super::{Command, CommandError, Place, Receipt, Target, shortened};
-use crate::director::{Origin, Progress};
+use super::{Command, CommandError, Place, Target, shortened};
+use crate::connections::Seat;
+use crate::context::Context;
+use crate::encounter::{self, Director, Origin, Progress};
 use crate::feed::Departure;
-use crate::link::Link;
-use crate::record::Call;
-use crate::room::Room;
+use crate::timelines::Timelines;
+use crate::work::Job;
 
 /// How far from the floor a point may be, along the ground and in height.
 const OFF_FLOOR: (Len, Len) = (Len::mm(500), Len::metres(2));
@@ -26,7 +27,7 @@ const MAX_REASON_BYTES: usize = 200;
 /// Bytes that a player may have unacknowledged when a command adds to them. A flood of commands is
 /// refused before it can stall a timeline.
 const COMMAND_BACKLOG: usize = 3000;
-/// The same, in orders to that player that have yet to take effect.
+/// Orders to one player that may be waiting to take effect when a command adds to them.
 const MAX_ORDERS: usize = 256;
 
 type Checked<T> = Result<T, CommandError>;
@@ -54,25 +55,39 @@ fn find<I: Id, T: Named>(field: &str, what: &str, table: &Table<I, T>, name: &st
     table.find(name).ok_or_else(|| unknown(field, what, name, table.names()))
 }
 
-impl Room {
-    pub fn command(&mut self, command: &Command) -> Result<Receipt, CommandError> {
-        let enemies = self.carry_out(command)?;
-        self.note_call(|| Call::Command(Box::new(command.clone())));
-        Ok(Receipt { tick: self.tick, enemies })
+fn keeps_up(field: &str, seat: &Seat) -> Checked<()> {
+    let backlog = seat.backlog().filter(|_| seat.is_present());
+    if backlog > Some(COMMAND_BACKLOG) || seat.coming_orders().nth(MAX_ORDERS).is_some() {
+        return Err(Busy.of(field, format!("{:?} has yet to take in what was sent", seat.name())));
     }
+    Ok(())
+}
 
-    fn carry_out(&mut self, command: &Command) -> Checked<Vec<EnemyId>> {
-        let stage = self.stage.clone();
+/// The parts of a room that commands act on.
+pub(crate) struct Executor<'a> {
+    pub director: &'a mut Director,
+    pub timelines: &'a mut Timelines,
+    pub cx: &'a mut Context,
+}
+
+impl Executor<'_> {
+    /// Gives the enemies that the command spawned. Its other effects may still be queued.
+    pub fn carry_out(&mut self, command: &Command) -> Checked<Vec<EnemyId>> {
+        let stage = self.cx.stage.clone();
         match command {
             Command::Spawn { kind, at, count } => return self.spawn_some(kind, at, *count),
-            Command::Despawn { enemy } => self.despawn(self.enemy_called(*enemy)?),
+            Command::Despawn { enemy } => {
+                self.director.despawn(self.enemy_called(*enemy)?, self.cx)
+            }
             Command::SetVariable { name, value } => {
                 let variables = &stage.content().brains.room_variables;
-                self.set_variable(find("name", "room variable", variables, name)?, *value);
+                let variable = find("name", "room variable", variables, name)?;
+                encounter::set_variable(variable, *value, &mut self.timelines.leases);
             }
             Command::OpenGate { gate } | Command::CloseGate { gate } => {
                 let closed = matches!(command, Command::CloseGate { .. });
-                self.move_gate(find("gate", "gate", stage.level().gates(), gate)?, closed);
+                let gate = find("gate", "gate", stage.level().gates(), gate)?;
+                encounter::move_gate(gate, closed, &mut self.timelines.leases, self.cx);
             }
             Command::Damage { target, amount } => {
                 let points = within("amount", *amount, 1..=MAX_POINTS)?;
@@ -88,7 +103,7 @@ impl Room {
             }
             Command::Revive { player, percent } => {
                 let percent = within("percent", *percent, 1..=100)? as u8;
-                self.order_player(self.reachable(player)?, PlayerOrder::Revive { percent });
+                self.order_player(player, PlayerOrder::Revive { percent })?;
             }
             Command::SetStats { player, health, damage, speed } => {
                 let stat = |field, value: &Option<u32>, least| {
@@ -101,10 +116,7 @@ impl Room {
                     stat("damage", damage, 0)?,
                     stat("speed", speed, 0)?,
                 );
-                self.order_player(
-                    self.reachable(player)?,
-                    PlayerOrder::Stats { health, damage, speed },
-                );
+                self.order_player(player, PlayerOrder::Stats { health, damage, speed })?;
             }
             Command::Kick { player, reason } => {
                 if reason.len() > MAX_REASON_BYTES || reason.contains(char::is_control) {
@@ -112,76 +124,82 @@ impl Room {
                         format!("at most {MAX_REASON_BYTES} bytes, and no control characters");
                     return Err(Invalid.of("reason", format!("it has {limit}")));
                 }
-                let farewell = CloseReason::Kicked(reason.clone());
-                self.remove(self.seat_called(player)?, Departure::Kicked, Some(farewell));
+                let (player, reason) =
+                    (self.seat_called(player)?.id(), CloseReason::Kicked(reason.clone()));
+                self.timelines.connections.remove(player, Departure::Kicked, Some(reason), self.cx);
             }
-            Command::Start if self.progress() != Progress::Waiting => {
+            Command::Start if self.director.progress() != Progress::Waiting => {
                 return Err(Invalid.of("type", "the encounter has started; `reset` it first"));
             }
-            Command::Start => self.advance(&stage.encounter().start),
+            Command::Start => {
+                self.director.advance(&stage.encounter().start, self.timelines, self.cx)
+            }
             Command::Reset => {
-                (0..self.seats.len()).try_for_each(|seat| self.keeps_up("type", seat))?;
-                self.reset_encounter();
+                self.timelines
+                    .connections
+                    .seats()
+                    .iter()
+                    .try_for_each(|seat| keeps_up("type", seat))?;
+                self.director.reset(self.timelines, self.cx);
             }
         }
         Ok(Vec::new())
     }
 
     fn spawn_some(&mut self, kind: &str, at: &Place, count: u32) -> Checked<Vec<EnemyId>> {
-        let kind = find("kind", "kind of enemy", &self.stage.content().kinds, kind)?;
+        let kind = find("kind", "kind of enemy", &self.cx.stage.content().kinds, kind)?;
         let around = self.spot_of("at", at)?;
-        let (count, free) = (within("count", count as usize, 1..=MAX_ENEMIES)?, self.free_places());
+        let count = within("count", count as usize, 1..=MAX_ENEMIES)?;
+        let (leases, cx) = (&mut self.timelines.leases, &mut *self.cx);
+        let free = encounter::free_places(leases, cx);
         if count > free {
             return Err(Busy.of("count", format!("the room has places for {free} more enemies")));
         }
         let spawn = |_| {
-            let spot = if count > 1 { self.scatter(kind, around, SCATTER) } else { around };
-            self.spawn(kind, spot, Origin::Command)
+            let spot = if count > 1 {
+                encounter::scatter(kind, around, SCATTER, leases, cx)
+            } else {
+                around
+            };
+            self.director.spawn(kind, spot, Origin::Command, leases, cx)
         };
         Ok((0..count).map(spawn).collect())
     }
 
     fn order(&mut self, target: &Target, player: PlayerOrder, enemy: EnemyOrder) -> Checked<()> {
-        match target {
-            Target::Player(name) => self.order_player(self.reachable(name)?, player),
-            Target::Enemy(id) => {
-                let master = self.leases.get(&self.enemy_called(*id)?).and_then(|it| it.master);
-                if let Some(seat) = master.and_then(|master| self.seat_of(master)) {
-                    self.keeps_up("enemy", seat)?;
-                }
-                self.order_enemy(*id, enemy);
-            }
+        let id = match target {
+            Target::Player(name) => return self.order_player(name, player),
+            Target::Enemy(id) => self.enemy_called(*id)?,
+        };
+        let master = self.timelines.leases.get(id).and_then(|lease| lease.master());
+        if let Some(seat) = master.and_then(|master| self.timelines.connections.seat(master)) {
+            keeps_up("enemy", seat)?;
         }
+        self.cx.work.push(Job::OrderEnemy(id, enemy));
+        Ok(())
+    }
+
+    fn order_player(&mut self, name: &str, order: PlayerOrder) -> Checked<()> {
+        let seat = self.seat_called(name)?;
+        keeps_up("player", seat)?;
+        let job = Job::OrderPlayer(seat.id(), order);
+        self.cx.work.push(job);
         Ok(())
     }
 
     fn enemy_called(&self, enemy: EnemyId) -> Checked<EnemyId> {
-        let found = self.is_enlisted(enemy).then_some(enemy);
+        let found = self.director.is_enlisted(enemy).then_some(enemy);
         found.ok_or_else(|| NotFound.of("enemy", format!("there is no enemy {enemy} in this room")))
     }
 
-    fn seat_called(&self, name: &str) -> Checked<usize> {
-        self.seats.iter().position(|seat| seat.name == name).ok_or_else(|| {
+    fn seat_called(&self, name: &str) -> Checked<&Seat> {
+        self.timelines.connections.seat_named(name).ok_or_else(|| {
             NotFound.of("player", format!("there is no player {:?} in this room", shortened(name)))
         })
     }
 
-    fn reachable(&self, name: &str) -> Checked<usize> {
-        let seat = self.seat_called(name)?;
-        self.keeps_up("player", seat).map(|()| seat)
-    }
-
-    fn keeps_up(&self, field: &str, seat: usize) -> Checked<()> {
-        let seat = &self.seats[seat];
-        let backlog = seat.link.as_ref().filter(|_| seat.mirror().is_some()).map(Link::backlog);
-        if backlog > Some(COMMAND_BACKLOG) || seat.coming_orders().nth(MAX_ORDERS).is_some() {
-            return Err(Busy.of(field, format!("{:?} has yet to take in what was sent", seat.name)));
-        }
-        Ok(())
-    }
-
     fn spot_of(&self, field: &str, place: &Place) -> Checked<Spot> {
-        let level = self.stage.level();
+        let level = self.cx.stage.level();
         let point = match place {
             Place::Point(point) => *point,
             Place::Marker(name) => {

@@ -68,9 +68,7 @@ fn metres(at: Vec3) -> String {
 }
 
 fn no_such(enemy: EnemyId, room: &Room) -> ExplainError {
-    let kinds = &room.stage.content().kinds;
-    let present =
-        room.leases.iter().map(|(id, lease)| format!("{id} ({})", kinds[lease.kind].name));
+    let present = room.status().enemies.into_iter().map(|it| format!("{} ({})", it.id, it.kind));
     let present = present.take(100).collect::<Vec<_>>().join(", ");
     let present = if present.is_empty() { "none".to_owned() } else { present };
     ExplainError::NoSuchEnemy { enemy, tick: room.now(), present }
@@ -83,10 +81,10 @@ impl<R: Read> Replay<R> {
         let agent = loop {
             self.room_mut().trace(enemy, true);
             let room = self.room();
-            let new = room.feed.after(cursor).into_iter().flatten();
+            let new = room.feed().after(cursor).into_iter().flatten();
             history.extend(new.filter(|event| concerns(event, enemy)).cloned());
             history.drain(..history.len().saturating_sub(MAX_HISTORY));
-            cursor = room.feed.last();
+            cursor = room.feed().last();
             match room.agent(enemy) {
                 Some(agent) if agent.tick >= tick => {
                     break agent.clone();
@@ -104,7 +102,7 @@ impl<R: Read> Replay<R> {
             enemy,
             kind: agent.data(stage.content()).name.clone(),
             tick: agent.tick,
-            master: room.name_of(room.leases.get(&enemy).and_then(|lease| lease.master)),
+            master: room.master_name(enemy),
             health: agent.body.health,
             max_health: agent.body.max_health,
             position: metres(agent.body.position()),

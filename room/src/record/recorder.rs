@@ -2,19 +2,19 @@
 
 use std::collections::VecDeque;
 
+use aggro_protocol::pose::Pose;
 use aggro_protocol::{MAX_DATAGRAM, SNAPSHOT_TICKS};
 use aggro_sim::hit::Verdict;
 use aggro_sim::id::BodyId;
 use aggro_sim::pack::Stage;
-use aggro_sim::tick::TICKS_PER_SECOND;
+use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::chunk::{Chunk, Content, Stretch};
 use super::track::Judgement;
 use crate::command::Command;
-use crate::link::LinkId;
-use crate::presence::Entry;
-use crate::room::Room;
+use crate::connections::{Entry, LinkId, Seat};
+use crate::context::Context;
 use crate::settings::Settings;
 
 /// Calls in one chunk. With each at its largest, it is within a chunk's size.
@@ -44,10 +44,10 @@ impl Call {
 
 #[derive(Default)]
 pub(crate) struct Recorder {
-    /// `None` unless it is recording.
+    /// `None` unless the room is being recorded.
     stretch: Option<Box<Stretch>>,
     waiting: VecDeque<Chunk>,
-    /// The last event of the feed that it has.
+    /// The last event of the feed that the recording has.
     cursor: u64,
 }
 
@@ -60,77 +60,81 @@ impl Recorder {
         }
         recorder
     }
-}
 
-impl Room {
-    /// The next part of the recording. There is one a second, so take them after each tick.
+    pub fn is_on(&self) -> bool {
+        self.stretch.is_some()
+    }
+
+    /// Whether the chunk in hand must be sealed before it takes another call.
+    pub fn is_full(&self) -> bool {
+        self.stretch.as_ref().is_some_and(|stretch| stretch.calls.len() >= MAX_CALLS)
+    }
+
     pub fn poll_chunk(&mut self) -> Option<Chunk> {
-        self.recorder.waiting.pop_front()
+        self.waiting.pop_front()
     }
 
-    /// Gives the rest of the recording to [`poll_chunk`](Room::poll_chunk), and records no more.
-    pub fn end_recording(&mut self) {
-        self.seal();
-        if self.recorder.stretch.take().is_some() {
-            self.recorder.waiting.push_back(Chunk(Content::End));
-        }
-    }
-
-    pub(crate) fn note_call(&mut self, call: impl FnOnce() -> Call) {
-        if self.recorder.stretch.as_ref().is_some_and(|it| it.calls.len() >= MAX_CALLS) {
-            self.seal();
-        }
-        if let Some(stretch) = &mut self.recorder.stretch {
+    pub fn add_call(&mut self, call: impl FnOnce() -> Call) {
+        if let Some(stretch) = &mut self.stretch {
             stretch.calls.push(call());
         }
     }
 
-    pub(crate) fn note_verdict(&mut self, victim: BodyId, verdict: Verdict) {
-        if let Some(stretch) = &mut self.recorder.stretch {
-            stretch.verdicts.push(Judgement::of(self.tick, victim, verdict));
+    pub fn add_verdict(&mut self, now: Tick, victim: BodyId, verdict: Verdict) {
+        if let Some(stretch) = &mut self.stretch {
+            stretch.verdicts.push(Judgement::of(now, victim, verdict));
         }
     }
 
-    /// At the end of a tick.
-    pub(crate) fn note_outcome(&mut self) {
-        let Some(mut stretch) = self.recorder.stretch.take() else { return };
-        stretch.calls.push(Call::Checksum(self.checksum()));
-        if self.tick.0.is_multiple_of(SNAPSHOT_TICKS) {
-            stretch.samples.push((self.tick, self.poses.clone()));
+    /// Records what a tick came to. `hash` is of the room's state.
+    pub fn end_tick(&mut self, hash: u64, poses: &[Pose], seats: &[Seat], cx: &Context) {
+        self.add_call(|| Call::Checksum(checksum(hash)));
+        if let Some(stretch) = &mut self.stretch
+            && cx.now.0.is_multiple_of(SNAPSHOT_TICKS)
+        {
+            stretch.samples.push((cx.now, poses.to_vec()));
         }
-        self.gather(&mut stretch);
-        self.recorder.stretch = Some(stretch);
-        if self.tick.0.is_multiple_of(TICKS_PER_SECOND) {
-            self.seal();
+        self.gather(seats, cx);
+        if cx.now.0.is_multiple_of(TICKS_PER_SECOND) {
+            self.seal(hash, seats, cx);
         }
     }
 
-    pub(super) fn checksum(&self) -> u32 {
-        let hash = self.state_hash();
-        (hash ^ (hash >> 32)) as u32
-    }
-
-    fn gather(&mut self, stretch: &mut Stretch) {
-        let cursor = std::mem::replace(&mut self.recorder.cursor, self.feed.last());
-        match self.feed.after(cursor) {
+    /// Takes the feed's new events, and the names of new players.
+    fn gather(&mut self, seats: &[Seat], cx: &Context) {
+        let Some(stretch) = &mut self.stretch else { return };
+        match cx.feed.after(std::mem::replace(&mut self.cursor, cx.feed.last())) {
             Ok(events) => stretch.events.extend(events.cloned()),
-            Err(_) => stretch.events.extend(self.feed.kept().cloned()),
+            Err(_) => stretch.events.extend(cx.feed.kept().cloned()),
         }
-        for seat in &self.seats {
-            if stretch.players.iter().all(|(id, _)| *id != seat.id.0) {
-                stretch.players.push((seat.id.0, seat.name.clone()));
+        for seat in seats {
+            if stretch.players.iter().all(|(id, _)| *id != seat.id().0) {
+                stretch.players.push((seat.id().0, seat.name().to_owned()));
             }
         }
     }
 
-    fn seal(&mut self) {
-        let Some(mut stretch) = self.recorder.stretch.take() else { return };
-        if self.recorder.waiting.len() >= MAX_WAITING {
+    /// Finishes the chunk in hand, and starts another.
+    pub fn seal(&mut self, hash: u64, seats: &[Seat], cx: &Context) {
+        self.gather(seats, cx);
+        let Some(mut stretch) = self.stretch.take() else { return };
+        if self.waiting.len() >= MAX_WAITING {
             return tracing::warn!("the recording has stopped, because nothing is storing it");
         }
-        self.gather(&mut stretch);
-        (stretch.last_tick, stretch.hash) = (self.tick, self.state_hash());
-        self.recorder.waiting.push_back(Chunk(Content::Stretch(*stretch)));
-        self.recorder.stretch = Some(Box::default());
+        (stretch.last_tick, stretch.hash) = (cx.now, hash);
+        self.waiting.push_back(Chunk(Content::Stretch(*stretch)));
+        self.stretch = Some(Box::default());
     }
+
+    /// Ends the recording, whose last chunk has been sealed.
+    pub fn end(&mut self) {
+        if self.stretch.take().is_some() {
+            self.waiting.push_back(Chunk(Content::End));
+        }
+    }
+}
+
+/// What a recording keeps of each tick's state hash.
+pub(super) fn checksum(hash: u64) -> u32 {
+    (hash ^ (hash >> 32)) as u32
 }

@@ -9,6 +9,7 @@ use aggro_sim::pack::{Pack, PackError, Stage, UnknownName};
 use aggro_sim::tick::Tick;
 use aggro_sim::{SIM_REVISION, codec};
 
+use super::recorder::checksum;
 use super::{Call, Ending, Header, Recording, chunk};
 use crate::room::Room;
 use crate::settings::Settings;
@@ -89,7 +90,7 @@ impl<R: Read> Replay<R> {
             match self.calls.next() {
                 Some(Call::Tick) => room.tick(),
                 Some(Call::Checksum(recorded)) => {
-                    let (tick, replayed) = (room.now(), room.checksum());
+                    let (tick, replayed) = (room.now(), checksum(room.state_hash()));
                     let divergence = Divergence { tick, recorded, replayed };
                     return if recorded == replayed { Ok(true) } else { Err(divergence) };
                 }

@@ -1,0 +1,77 @@
+//! All that differs when a room plays a conventional server, which Aggro is measured against. No
+//! other file of the room reads [`Settings::authority`].
+
+use aggro_protocol::control::Authority;
+use aggro_protocol::item::Item;
+use aggro_sim::content::Content;
+use aggro_sim::pack::Stage;
+use aggro_sim::player::Player;
+use aggro_sim::timeline::{Event, Frame, Rules, Stimulus, Timeline};
+
+use crate::settings::Settings;
+
+/// Ticks between refreshes of a timeline's sightings.
+pub(crate) const SIGHTING_TICKS: u32 = 15;
+
+/// Whose picture of the fight decides whether a player is hit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Judge {
+    /// The player's own, which the mirror repeats exactly.
+    PlayerScreen,
+    /// The server's, whatever the client has heard of.
+    ServerPresent,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Mode {
+    /// Whether an enemy goes to the player that it targets.
+    pub hands_off: bool,
+    /// Ticks between refreshes of what the server's own enemies know of the players.
+    pub server_sighting_ticks: u32,
+    pub judge: Judge,
+    /// The rules of each mirror.
+    pub rules: Rules,
+}
+
+pub(crate) fn mode(settings: &Settings) -> Mode {
+    let rules = Rules { corrects: settings.corrects, judges: true };
+    match settings.authority {
+        Authority::Target => Mode {
+            hands_off: true,
+            server_sighting_ticks: SIGHTING_TICKS,
+            judge: Judge::PlayerScreen,
+            rules,
+        },
+        // This server's picture of a player differs from the client's by design, so there is nothing
+        // exact to correct a move against.
+        Authority::Server => Mode {
+            hands_off: false,
+            server_sighting_ticks: 1,
+            judge: Judge::ServerPresent,
+            rules: Rules { corrects: false, ..rules },
+        },
+    }
+}
+
+/// Lives a frame in the server's present, with every stimulus that has been issued. The client may
+/// not know of a stagger yet, so a move that breaks the rules here is no offence.
+pub(crate) fn step_uncompensated<'s>(
+    timeline: &mut Timeline,
+    stage: &Stage,
+    frame: Frame,
+    stimuli: impl Iterator<Item = &'s Stimulus>,
+    events: &mut Vec<Event>,
+) {
+    timeline.step(stage, &Frame { view: frame.tick, ..frame }, stimuli, events);
+    events.retain(|event| !matches!(event, Event::Violation(_)));
+}
+
+/// What a damaging hit has done to `player`, if their client does not judge hits for itself.
+pub(crate) fn hurt_notice(settings: &Settings, player: &Player, content: &Content) -> Option<Item> {
+    (mode(settings).judge == Judge::ServerPresent).then(|| {
+        let (body, build) = (&player.body, player.build(content));
+        let forced =
+            body.playing.filter(|now| [build.stagger, build.death].contains(&Some(now.motion)));
+        Item::Hurt { health: body.health, forced }
+    })
+}

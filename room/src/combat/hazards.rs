@@ -1,0 +1,136 @@
+//! Gets each committed attack to the players that it could reach, other than its master.
+
+use std::collections::BTreeMap;
+
+use aggro_sim::hazard::{Hazard, HazardId};
+use aggro_sim::id::{EnemyId, PlayerId};
+use aggro_sim::math::Len;
+use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
+use aggro_sim::timeline::Stimulus;
+
+use crate::connections::Connections;
+use crate::context::Context;
+use crate::timelines::Timelines;
+
+/// How much further than running alone could take them a player may get: a dodge, or a push.
+const STRAY: Len = Len::metres(4);
+/// A shot is displayed from its hazard, so it goes to everyone who could make it out.
+const SHOT_SIGHT: Len = Len::metres(40);
+
+/// A hazard that a player's timeline has been sent.
+struct Watched {
+    id: HazardId,
+    first: Tick,
+    last: Tick,
+    /// The last tick of it that the timeline has been told it may judge.
+    shown: Tick,
+}
+
+impl Watched {
+    /// The enemy whose swing this is.
+    fn swinger(&self) -> Option<EnemyId> {
+        match self.id {
+            HazardId::Swing(enemy, _) => Some(enemy),
+            HazardId::Shot(_) => None,
+        }
+    }
+}
+
+/// The hazards that each present player's timeline has been sent.
+#[derive(Default)]
+pub(super) struct Watchlists(BTreeMap<PlayerId, Vec<Watched>>);
+
+impl Watchlists {
+    fn of(&self, player: PlayerId) -> &[Watched] {
+        self.0.get(&player).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn swingers(&self, player: PlayerId) -> impl Iterator<Item = EnemyId> {
+        self.of(player).iter().filter_map(Watched::swinger)
+    }
+
+    pub fn longest(&self) -> usize {
+        self.0.values().map(Vec::len).max().unwrap_or(0)
+    }
+
+    pub fn forget(&mut self, player: PlayerId) {
+        self.0.remove(&player);
+    }
+
+    pub fn spread(
+        &mut self,
+        from: Option<PlayerId>,
+        hazard: Hazard,
+        connections: &mut Connections,
+        cx: &mut Context,
+    ) {
+        let (content, now) = (cx.stage.content(), cx.now);
+        let ((first, last), sight) = match hazard {
+            Hazard::Swing(swing) => (swing.live(content), Len::ZERO),
+            Hazard::Shot(shot) => ((shot.attack.start, shot.last()), SHOT_SIGHT),
+        };
+        let mut encoded = Vec::new();
+        for seat in connections.seats_mut() {
+            let player = seat.player();
+            let is_foe = hazard.faction(content) != player.build(content).faction;
+            let matters = is_foe || matches!(hazard, Hazard::Shot(_));
+            if Some(seat.id()) == from || !seat.is_present() || !matters {
+                continue;
+            }
+            // The player's present runs ahead of the mirror, and their view behind it.
+            let ticks = (last.since(now) + TICKS_PER_SECOND / 2).min(600) as i32;
+            let margin = (player.speed(content) * ticks + STRAY).max(sight);
+            if hazard.passes_near(player.position(), margin, content) {
+                seat.issue_shared(Stimulus::Hazard(hazard), &mut encoded, now);
+                let watched = Watched { id: hazard.id(), first, last, shown: Tick::NEVER };
+                self.0.entry(seat.id()).or_default().push(watched);
+                cx.counters.hazards += 1;
+            }
+        }
+    }
+
+    pub fn end(
+        &self,
+        from: Option<PlayerId>,
+        id: HazardId,
+        at: Tick,
+        connections: &mut Connections,
+        cx: &Context,
+    ) {
+        for seat in connections.seats_mut() {
+            // A shot that another player stopped is still flying on its master's timeline.
+            let holds_own = matches!(id, HazardId::Shot(_))
+                && seat.timeline().is_some_and(|timeline| {
+                    let mut shots = timeline.dangers().shots().iter();
+                    shots.any(|held| held.own && HazardId::Shot(held.shot.attack) == id)
+                });
+            let is_watched = self.of(seat.id()).iter().any(|watched| watched.id == id);
+            if Some(seat.id()) != from && (is_watched || holds_own) {
+                seat.issue(Stimulus::HazardEnd(id, at), cx.now);
+            }
+        }
+    }
+
+    /// Tells each timeline how far a swing's enemy is known, if its master is lagging. The ticks
+    /// beyond cannot be shown yet, so they are not judged.
+    pub fn review(&mut self, timelines: &mut Timelines, cx: &mut Context) {
+        let now = cx.now;
+        for (player, watchlist) in &mut self.0 {
+            watchlist.retain_mut(|watched| {
+                let Some(enemy) = watched.swinger() else {
+                    return now <= watched.last + TICKS_PER_SECOND;
+                };
+                let known = timelines.agent(enemy).map_or(Tick::NEVER, |agent| agent.tick);
+                let lags = now >= watched.first && known < now.min(watched.last);
+                let shown = if lags { known } else { Tick::NEVER };
+                if std::mem::replace(&mut watched.shown, shown) != shown
+                    && let Some(seat) = timelines.connections.seat_mut(*player)
+                {
+                    cx.counters.held_back_hazards += u64::from(lags);
+                    seat.issue(Stimulus::Shown(watched.id, shown), now);
+                }
+                known <= watched.last
+            });
+        }
+    }
+}

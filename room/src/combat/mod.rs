@@ -1,0 +1,115 @@
+//! Combat across timelines. A timeline judges its own player against its own enemies, and this part
+//! carries every other attack to where it is judged.
+
+mod crossfire;
+mod hazards;
+mod ledger;
+mod rewind;
+mod verdicts;
+
+use std::collections::BTreeMap;
+
+use aggro_protocol::pose::Pose;
+use aggro_sim::hazard::{Hazard, HazardId};
+use aggro_sim::id::{EnemyId, PlayerId};
+use aggro_sim::math::Len;
+use aggro_sim::senses::SwingBegun;
+use aggro_sim::tick::Tick;
+use aggro_sim::timeline::Stimulus;
+use crossfire::Crossfire;
+use hazards::Watchlists;
+use ledger::Ledger;
+use rewind::Rewind;
+
+use crate::connections::Connections;
+use crate::context::Context;
+use crate::timelines::Timelines;
+
+/// How far beyond a swing's reach an enemy hears that it has begun.
+const SWING_NOTICE: Len = Len::metres(3);
+
+#[derive(Default)]
+pub(crate) struct Combat {
+    /// Enemies' attacks on players other than their master.
+    watchlists: Watchlists,
+    /// Players' attacks on enemies that they do not master.
+    rewind: Rewind,
+    /// Enemies' attacks on each other.
+    crossfire: Crossfire,
+    /// The damage that each enemy has taken.
+    ledgers: BTreeMap<EnemyId, Ledger>,
+}
+
+impl Combat {
+    /// Tells each other timeline with an enemy nearby that a player has begun an attack.
+    pub fn spread_swing(&self, swing: SwingBegun, timelines: &mut Timelines, cx: &Context) {
+        let range = cx.stage.content().motions[swing.motion].reach() + SWING_NOTICE;
+        let at = swing.position.get();
+        timelines.leases.notice_swing(swing, cx);
+        for seat in timelines.connections.seats_mut() {
+            let is_near = seat.agents().is_some_and(|agents| {
+                agents.iter().any(|(enemy, _)| enemy.body.position().within(at, range))
+            });
+            if is_near && seat.id() != swing.by {
+                seat.issue(Stimulus::Swing(swing), cx.now);
+            }
+        }
+    }
+
+    /// Takes up an attack that the timeline of `from` has committed.
+    pub fn spread_hazard(
+        &mut self,
+        from: Option<PlayerId>,
+        hazard: Hazard,
+        timelines: &mut Timelines,
+        cx: &mut Context,
+    ) {
+        self.crossfire.follow(hazard, &timelines.leases, cx);
+        self.watchlists.spread(from, hazard, &mut timelines.connections, cx);
+    }
+
+    /// Makes a hazard harmless from the tick `at` on. The timeline of `from` knows that already.
+    pub fn end_hazard(
+        &mut self,
+        from: Option<PlayerId>,
+        id: HazardId,
+        at: Tick,
+        connections: &mut Connections,
+        cx: &Context,
+    ) {
+        self.crossfire.end(id, at);
+        self.watchlists.end(from, id, at, connections, cx);
+    }
+
+    pub fn judge_crossfire(&mut self, timelines: &Timelines, cx: &mut Context) {
+        self.crossfire.judge(timelines, cx);
+    }
+
+    /// Keeps a snapshot's poses for rewinding, and holds back the swings that they do not show yet.
+    pub fn note_snapshot(&mut self, poses: &[Pose], timelines: &mut Timelines, cx: &mut Context) {
+        self.rewind.record(cx.now, poses);
+        self.watchlists.review(timelines, cx);
+    }
+
+    /// The enemies whose swings a player's timeline has been sent.
+    pub fn swinging_at(&self, player: PlayerId) -> impl Iterator<Item = EnemyId> {
+        self.watchlists.swingers(player)
+    }
+
+    /// The most hazards that any one player's timeline has been sent and may still hold.
+    pub fn longest_watchlist(&self) -> usize {
+        self.watchlists.longest()
+    }
+
+    pub fn forget_timeline(&mut self, player: PlayerId) {
+        self.watchlists.forget(player);
+    }
+
+    pub fn forget_player(&mut self, player: PlayerId) {
+        self.rewind.forget(player);
+    }
+
+    pub fn forget_enemy(&mut self, enemy: EnemyId) {
+        self.ledgers.remove(&enemy);
+    }
+}

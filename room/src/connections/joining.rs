@@ -1,0 +1,119 @@
+//! How a player gets a seat and a connection, and gives them up.
+
+use aggro_protocol::control::CloseReason;
+use aggro_protocol::item::{Closure, Item, News};
+use aggro_sim::id::PlayerId;
+use aggro_sim::level::{Gates, Spot};
+use aggro_sim::pack::UnknownName;
+use aggro_sim::player::{Player, Stats};
+use serde::{Deserialize, Serialize};
+
+use super::link::Link;
+use super::{Connections, LinkId, Output, Seat};
+use crate::context::Context;
+use crate::feed::{Departure, Happening};
+use crate::work::Job;
+
+/// The length of a player's name.
+pub const MAX_NAME_BYTES: usize = 64;
+
+/// Who asks to join.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    pub name: String,
+    /// Only an entry with the same name and identity can resume this player. A recording holds it,
+    /// so pass the hash of a secret.
+    pub identity: [u8; 32],
+    /// Without one, the pack's first.
+    pub class: Option<String>,
+    pub stats: Stats,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum JoinError {
+    #[error("the room is full: it takes {0} players")]
+    Full(usize),
+    #[error("the name {0:?} belongs to another player in this room")]
+    NameTaken(String),
+    #[error("a player's name has 1 to {MAX_NAME_BYTES} bytes, and no control characters")]
+    BadName,
+    #[error(transparent)]
+    Class(#[from] UnknownName),
+}
+
+impl Connections {
+    /// Seats a new player at `entrance`, or ends the old connection of one who returns. A refusal
+    /// changes nothing.
+    pub fn admit(
+        &mut self,
+        entry: &Entry,
+        entrance: impl FnOnce(PlayerId, &Context) -> Spot,
+        cx: &mut Context,
+    ) -> Result<PlayerId, JoinError> {
+        let name = &entry.name;
+        if let Some(seat) = self.seat_named(name) {
+            if seat.identity != entry.identity {
+                return Err(JoinError::NameTaken(name.clone()));
+            }
+            let player = seat.id;
+            self.hang_up(player, Some(CloseReason::Replaced), cx);
+            return Ok(player);
+        }
+        if !(1..=MAX_NAME_BYTES).contains(&name.len()) || name.contains(char::is_control) {
+            return Err(JoinError::BadName);
+        }
+        if self.seats.len() >= cx.settings.max_players {
+            return Err(JoinError::Full(cx.settings.max_players));
+        }
+        let content = cx.stage.content();
+        let class = UnknownName::look_up(&content.classes, "class", entry.class.as_deref())?;
+        let id = PlayerId(self.next_player);
+        self.next_player += 1;
+        let player = Player::new(content, id, class, entry.stats, entrance(id, cx));
+        self.seats.push(Seat::new(player, name.clone(), entry.identity, cx.now));
+        self.announce(News::Joined(id, name.clone()));
+        cx.publish(Happening::Joined { player: name.clone() });
+        Ok(id)
+    }
+
+    /// Gives an absent player a new connection, which starts with who is here and a reset.
+    pub fn connect(&mut self, player: PlayerId, gates: Gates, cx: &Context) -> LinkId {
+        let id = LinkId(self.next_link);
+        self.next_link = self.next_link.wrapping_add(1);
+        let mut link = Link::new(id, cx.now);
+        for other in &self.seats {
+            link.push(&Item::News(News::Joined(other.id, other.name.clone())));
+        }
+        if let Some(seat) = self.seat_mut(player) {
+            seat.link = Some(link);
+            seat.offer_reset(None, gates);
+        }
+        id
+    }
+
+    /// Ends a player's connection and their timeline. With a `reason`, the transport closes it.
+    pub fn hang_up(&mut self, player: PlayerId, reason: Option<CloseReason>, cx: &mut Context) {
+        let Some(seat) = self.seat_mut(player) else { return };
+        let link = seat.link.take();
+        seat.close(Closure::Disconnected, cx);
+        self.outputs.extend(link.zip(reason).map(|(link, reason)| Output::Close(link.id, reason)));
+    }
+
+    /// Hangs up on a player, and gives up their seat once their enemies are safe.
+    pub fn remove(
+        &mut self,
+        player: PlayerId,
+        departure: Departure,
+        reason: Option<CloseReason>,
+        cx: &mut Context,
+    ) {
+        self.hang_up(player, reason, cx);
+        cx.work.push(Job::Unseat(player, departure));
+    }
+
+    pub fn unseat(&mut self, player: PlayerId, reason: Departure, cx: &mut Context) {
+        let Some(seat) = self.index(player).map(|index| self.seats.remove(index)) else { return };
+        self.announce(News::Left(player));
+        cx.publish(Happening::Left { player: seat.name, reason });
+    }
+}

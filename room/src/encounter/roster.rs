@@ -1,0 +1,181 @@
+//! Which enemies belong to the fight, and which are still to come.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use aggro_sim::content::{Content, Spawn};
+use aggro_sim::id::{EnemyId, KindId};
+use aggro_sim::tick::Tick;
+use serde::Serialize;
+
+/// The most enemies that one spawn grows to with the party.
+const MAX_GROUP: u32 = 4096;
+
+#[derive(Default, Serialize)]
+pub(super) struct Roster {
+    /// An enemy that has been despawned is not here, though its order may still be on its way.
+    members: BTreeMap<EnemyId, Member>,
+    groups: Vec<Group>,
+    /// Kinds of which one has died.
+    slain: BTreeSet<KindId>,
+    /// The players beyond the first that the members are scaled for.
+    guests: u32,
+}
+
+#[derive(Clone, Copy, Serialize)]
+struct Member {
+    origin: Origin,
+    kind: KindId,
+    is_foe: bool,
+    is_alive: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+pub(crate) enum Origin {
+    Group(u16),
+    /// An add of this enemy's.
+    Add(EnemyId),
+    Command,
+}
+
+/// One spawn of the encounter, once its beat has come.
+#[derive(Serialize)]
+struct Group {
+    spawn: Spawn,
+    is_foe: bool,
+    /// How many enemies the group has been given room for, living or not.
+    places: u32,
+    /// When each place that is empty is filled.
+    due: Vec<Tick>,
+    /// Whether the group still grows with the party.
+    is_open: bool,
+}
+
+impl Group {
+    fn size(&self, guests: u32) -> u32 {
+        let more = u32::from(self.spawn.per_player).saturating_mul(guests) / 100;
+        (u32::from(self.spawn.count) + more).min(MAX_GROUP)
+    }
+}
+
+/// Whether this kind is of no class's faction.
+pub(super) fn is_foe(kind: KindId, content: &Content) -> bool {
+    let faction = content.kinds[kind].build.faction;
+    content.classes.rows().iter().all(|class| class.build.faction != faction)
+}
+
+impl Roster {
+    pub fn has(&self, enemy: EnemyId) -> bool {
+        self.members.contains_key(&enemy)
+    }
+
+    pub fn is_foe(&self, enemy: EnemyId) -> bool {
+        self.members.get(&enemy).is_some_and(|member| member.is_foe)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = EnemyId> {
+        self.members.keys().copied()
+    }
+
+    pub fn living_foes(&self) -> impl Iterator<Item = EnemyId> {
+        self.members.iter().filter(|(_, it)| it.is_foe && it.is_alive).map(|(enemy, _)| *enemy)
+    }
+
+    /// The enemy that called each living add.
+    pub fn callers(&self) -> impl Iterator<Item = EnemyId> {
+        self.members.values().filter_map(|member| match member.origin {
+            Origin::Add(caller) if member.is_alive => Some(caller),
+            _ => None,
+        })
+    }
+
+    pub fn guests(&self) -> u32 {
+        self.guests
+    }
+
+    pub fn set_guests(&mut self, guests: u32) {
+        self.guests = guests;
+    }
+
+    pub fn add(&mut self, enemy: EnemyId, kind: KindId, origin: Origin, is_foe: bool) {
+        self.members.insert(enemy, Member { origin, kind, is_foe, is_alive: true });
+    }
+
+    /// Drops an enemy with no one to take its place, and says whether it was here.
+    pub fn remove(&mut self, enemy: EnemyId) -> bool {
+        self.members.remove(&enemy).is_some()
+    }
+
+    /// Drops an enemy whose corpse is gone. If its group respawns, another comes in time.
+    pub fn replace(&mut self, enemy: EnemyId, now: Tick) {
+        let Some(Origin::Group(group)) = self.members.remove(&enemy).map(|it| it.origin) else {
+            return;
+        };
+        let group = &mut self.groups[usize::from(group)];
+        match group.spawn.respawn {
+            Some(_) if group.places > group.size(self.guests) => group.places -= 1,
+            Some(wait) => group.due.push(now + wait),
+            None => {}
+        }
+    }
+
+    pub fn living(&self) -> impl Iterator<Item = EnemyId> {
+        self.members.iter().filter(|(_, member)| member.is_alive).map(|(enemy, _)| *enemy)
+    }
+
+    pub fn note_death(&mut self, enemy: EnemyId) {
+        if let Some(member) = self.members.get_mut(&enemy) {
+            member.is_alive = false;
+            self.slain.insert(member.kind);
+        }
+    }
+
+    pub fn is_slain(&self, kind: KindId) -> bool {
+        self.slain.contains(&kind)
+            && !self.members.values().any(|member| member.kind == kind && member.is_alive)
+    }
+
+    pub fn foes_are_at_most(&self, most: u16) -> bool {
+        let returns = |member: &Member| match member.origin {
+            Origin::Group(group) => self.groups[usize::from(group)].spawn.respawn.is_some(),
+            Origin::Add(_) | Origin::Command => false,
+        };
+        let here = self.members.values().filter(|it| it.is_foe && (it.is_alive || returns(it)));
+        let coming = self.groups.iter().filter(|group| group.is_foe).flat_map(|group| &group.due);
+        here.map(drop).chain(coming.map(drop)).nth(most.into()).is_none()
+    }
+
+    /// A player who joins late adds to the current wave, and not to those that are over.
+    pub fn close_groups(&mut self) {
+        self.groups.iter_mut().for_each(|group| group.is_open &= group.spawn.respawn.is_some());
+    }
+
+    /// No more enemies come of the spawns so far.
+    pub fn cancel_groups(&mut self) {
+        for group in &mut self.groups {
+            (group.is_open, group.spawn.respawn) = (false, None);
+            group.due.clear();
+        }
+    }
+
+    pub fn add_groups(&mut self, spawns: &[Spawn], content: &Content) {
+        self.groups.extend(spawns.iter().map(|spawn| Group {
+            spawn: spawn.clone(),
+            is_foe: is_foe(spawn.kind, content),
+            places: 0,
+            due: Vec::new(),
+            is_open: true,
+        }));
+    }
+
+    /// Grows a group with the party, and takes up to `most` of its places that are due to be filled.
+    /// Gives the group's spawn and how many were taken, or nothing past the last group.
+    pub fn take_due(&mut self, group: usize, most: usize, now: Tick) -> Option<(&Spawn, usize)> {
+        let group = self.groups.get_mut(group)?;
+        while group.is_open && group.places < group.size(self.guests) {
+            group.places += 1;
+            group.due.push(now);
+        }
+        let taken = group.due.extract_if(.., |due| *due <= now).take(most).count();
+        Some((&group.spawn, taken))
+    }
+}

@@ -1,0 +1,124 @@
+//! Brings enemies into the fight, as strong as the party makes them, and takes them out.
+
+use aggro_sim::agent::Agent;
+use aggro_sim::content::Spawn;
+use aggro_sim::id::{EnemyId, KindId};
+use aggro_sim::level::Spot;
+use aggro_sim::math::Len;
+use aggro_sim::timeline::EnemyOrder;
+
+use super::roster::is_foe;
+use super::{Director, Origin};
+use crate::context::Context;
+use crate::feed::Happening;
+use crate::leases::Leases;
+use crate::timelines::Timelines;
+use crate::work::Job;
+
+/// How many more enemies the room takes.
+pub(crate) fn free_places(leases: &Leases, cx: &Context) -> usize {
+    cx.settings.max_enemies.saturating_sub(leases.len())
+}
+
+/// A place within `radius` that an enemy of this kind could walk to from `around`.
+pub(crate) fn scatter(
+    kind: KindId,
+    around: Spot,
+    radius: Len,
+    leases: &Leases,
+    cx: &mut Context,
+) -> Spot {
+    let girth = cx.stage.content().kinds[kind].build.radius;
+    cx.stage.level().random_spot(around, radius, girth, leases.world().gates, &mut cx.dice)
+}
+
+impl Director {
+    /// A foe's health and damage, in percent.
+    fn scale(&self, cx: &Context) -> (u16, u16) {
+        let gain = cx.stage.encounter().per_player;
+        let grown = |gain: u16| {
+            let more = u32::from(gain).saturating_mul(self.attempt.roster.guests());
+            u16::try_from(more).unwrap_or(u16::MAX).saturating_add(100)
+        };
+        (grown(gain.health), grown(gain.damage))
+    }
+
+    /// Rescales the living foes if the party's size has changed their strength.
+    pub fn scale_to_party(&mut self, timelines: &Timelines, cx: &mut Context) {
+        let old = self.scale(cx);
+        self.attempt
+            .roster
+            .set_guests(timelines.connections.seats().len().saturating_sub(1) as u32);
+        let (health, damage) = self.scale(cx);
+        if (health, damage) != old {
+            let rescale = |enemy| Job::OrderEnemy(enemy, EnemyOrder::Scale { health, damage });
+            cx.work.extend(self.attempt.roster.living_foes().map(rescale));
+        }
+    }
+
+    /// Spawns whoever is due and has room.
+    pub fn spawn_due(&mut self, timelines: &mut Timelines, cx: &mut Context) {
+        let leases = &mut timelines.leases;
+        for group in 0.. {
+            let due = self.attempt.roster.take_due(group, free_places(leases, cx), cx.now);
+            let Some((&Spawn { kind, at, radius, .. }, count)) = due else { break };
+            for _ in 0..count {
+                let spot = scatter(kind, cx.stage.level().nearest(at), radius, leases, cx);
+                self.spawn(kind, spot, Origin::Group(group as u16), leases, cx);
+            }
+        }
+    }
+
+    /// The caller has checked that there is a free place.
+    pub fn spawn(
+        &mut self,
+        kind: KindId,
+        spot: Spot,
+        origin: Origin,
+        leases: &mut Leases,
+        cx: &mut Context,
+    ) -> EnemyId {
+        let agent = self.recruit(kind, spot, origin, cx);
+        let enemy = agent.id;
+        leases.enlist(agent, cx);
+        enemy
+    }
+
+    /// Adds a new enemy to the roster. The caller must give it a lease.
+    pub fn recruit(&mut self, kind: KindId, spot: Spot, origin: Origin, cx: &mut Context) -> Agent {
+        let (enemy, is_foe) = (EnemyId(self.next_enemy), is_foe(kind, cx.stage.content()));
+        self.next_enemy += 1;
+        let mut agent = Agent::new(&cx.stage, enemy, kind, spot, cx.dice.key(), cx.now);
+        if is_foe {
+            let (health, damage) = self.scale(cx);
+            agent.scale(health, damage, cx.stage.content());
+        }
+        self.attempt.roster.add(enemy, kind, origin, is_foe);
+        let by = if let Origin::Add(caller) = origin { Some(caller) } else { None };
+        let kind = cx.stage.content().kinds[kind].name.clone();
+        cx.publish(Happening::Spawned { enemy, kind, by });
+        agent
+    }
+
+    /// Whether `caller` has fewer than `cap` living adds, and the encounter is under its own limit.
+    pub(super) fn allows_add(&self, caller: EnemyId, cap: u8, cx: &Context) -> bool {
+        let callers = || self.attempt.roster.callers();
+        callers().filter(|other| *other == caller).count() < usize::from(cap)
+            && callers().count() < usize::from(cx.stage.encounter().max_adds)
+    }
+
+    /// Removes an enemy for good, without a death.
+    pub fn despawn(&mut self, enemy: EnemyId, cx: &mut Context) {
+        if self.attempt.roster.remove(enemy) {
+            self.attempt.items.release_all_of(enemy);
+            cx.publish(Happening::Despawned { enemy });
+            cx.work.push(Job::OrderEnemy(enemy, EnemyOrder::Despawn));
+        }
+    }
+
+    /// An enemy's timeline has removed its body.
+    pub fn note_removal(&mut self, enemy: EnemyId, cx: &Context) {
+        self.attempt.items.release_all_of(enemy);
+        self.attempt.roster.replace(enemy, cx.now);
+    }
+}

@@ -1,0 +1,212 @@
+//! What a room's backend is told.
+
+use aggro_protocol::item::Closure;
+use aggro_sim::brain::Number;
+use aggro_sim::hit::Outcome;
+use aggro_sim::id::EnemyId;
+use aggro_sim::player::Violation;
+use aggro_sim::tick::Tick;
+use serde::{Serialize, Serializer, ser};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// Rises by one, from 1.
+    pub id: u64,
+    pub tick: Tick,
+    #[serde(flatten)]
+    pub what: Happening,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Happening {
+    #[non_exhaustive]
+    Joined {
+        player: String,
+    },
+    #[non_exhaustive]
+    Left {
+        player: String,
+        reason: Departure,
+    },
+    /// A timeline of the player's has started.
+    #[non_exhaustive]
+    Present {
+        player: String,
+    },
+    /// The player's timeline was closed, and the server took over this many enemies.
+    #[non_exhaustive]
+    Absent {
+        player: String,
+        cause: Closure,
+        enemies: u32,
+    },
+    /// An enemy has a new master. `None` is the server.
+    #[non_exhaustive]
+    Handoff {
+        enemy: EnemyId,
+        epoch: u32,
+        from: Option<String>,
+        to: Option<String>,
+    },
+    #[non_exhaustive]
+    Hit {
+        attacker: Who,
+        victim: Who,
+        outcome: Contact,
+        damage: i32,
+    },
+    #[non_exhaustive]
+    Died {
+        body: Who,
+        shares: Vec<Share>,
+    },
+    /// A dead player lives again, by a revival or a respawn.
+    #[non_exhaustive]
+    Revived {
+        player: String,
+    },
+    /// `by` is the enemy whose add it is.
+    #[non_exhaustive]
+    Spawned {
+        enemy: EnemyId,
+        kind: String,
+        by: Option<EnemyId>,
+    },
+    /// A command, a victory or a reset has removed an enemy.
+    #[non_exhaustive]
+    Despawned {
+        enemy: EnemyId,
+    },
+    #[non_exhaustive]
+    Phase {
+        enemy: EnemyId,
+        kind: String,
+        phase: String,
+    },
+    /// A game event that a brain emitted, or the kind of a gimmick that it used.
+    #[non_exhaustive]
+    Custom {
+        enemy: EnemyId,
+        name: String,
+        #[serde(serialize_with = "decimal")]
+        value: Number,
+    },
+    /// An enemy could not get to where it was going. At most one a second for the room.
+    #[non_exhaustive]
+    Stuck {
+        enemy: EnemyId,
+        kind: String,
+    },
+    #[non_exhaustive]
+    Gate {
+        gate: String,
+        closed: bool,
+    },
+    Started,
+    /// Waves count from 1.
+    #[non_exhaustive]
+    Wave {
+        wave: u16,
+    },
+    Won,
+    Wiped,
+    /// The encounter has been set up again.
+    Reset,
+    /// The player has stalled more than three times in a minute. A bad link and a lag switch look the
+    /// same, so this is no offence. At most one a second for each player.
+    #[non_exhaustive]
+    Unstable {
+        player: String,
+        cause: Closure,
+    },
+    /// At most one a second for each player; `total` counts them all.
+    #[non_exhaustive]
+    Cheat {
+        player: String,
+        offence: Offence,
+        total: u32,
+    },
+}
+
+fn decimal<S: Serializer>(number: &Number, out: S) -> Result<S::Ok, S::Error> {
+    let exact: serde_json::Number = number.to_string().parse().map_err(ser::Error::custom)?;
+    exact.serialize(out)
+}
+
+/// A body by name. The name or the kind is missing if the body has since left the room.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+pub enum Who {
+    Player { player: Option<String> },
+    Enemy { enemy: EnemyId, kind: Option<String> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Departure {
+    Quit,
+    TimedOut,
+    Kicked,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Contact {
+    Hit,
+    Guarded,
+    Parried,
+}
+
+impl From<Outcome> for Contact {
+    fn from(outcome: Outcome) -> Contact {
+        match outcome {
+            Outcome::Guarded => Contact::Guarded,
+            Outcome::Parried => Contact::Parried,
+            _ => Contact::Hit,
+        }
+    }
+}
+
+/// Something that no honest client does, however bad its link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Offence {
+    Speed,
+    OffFloor,
+    /// A move that the player's class, meters or current motion do not allow.
+    Action,
+    /// A verdict that differs from the mirror's.
+    Verdict,
+    Checksum,
+    /// A frame that leaves out stimuli which the client has acknowledged, or applies unsent ones.
+    Stimulus,
+    /// A view that goes back, or past the newest snapshot that the client has acknowledged.
+    View,
+    /// A frame of a timeline that the client knew to be closed.
+    Epoch,
+}
+
+impl From<Violation> for Offence {
+    fn from(violation: Violation) -> Offence {
+        match violation {
+            Violation::Speed => Offence::Speed,
+            Violation::OffFloor => Offence::OffFloor,
+            Violation::Action => Offence::Action,
+        }
+    }
+}
+
+/// One player's part in a kill. The percentages of a kill add up to 100.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Share {
+    /// `None` is damage that no player dealt.
+    pub player: Option<String>,
+    pub damage: u64,
+    pub percent: u8,
+}

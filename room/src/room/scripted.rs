@@ -1,0 +1,80 @@
+//! A room whose players are played by a script, with no client and no network, for a pack's tests.
+
+use aggro_protocol::SNAPSHOT_TICKS;
+use aggro_sim::id::{EnemyId, KindId, PlayerId};
+use aggro_sim::level::Spot;
+use aggro_sim::math::{Angle, percent_of};
+use aggro_sim::pack::Stage;
+use aggro_sim::player::PlayerInput;
+use aggro_sim::timeline::Event;
+
+use super::Room;
+use crate::connections::{Entry, JoinError};
+use crate::context::Context;
+use crate::encounter::Origin;
+use crate::notes::Note;
+use crate::settings::Settings;
+
+/// An enemy as a test places it.
+#[derive(Clone, Copy, Debug)]
+pub struct Placement {
+    pub kind: KindId,
+    pub spot: Spot,
+    pub facing: Angle,
+    /// In percent of its kind's.
+    pub health: i32,
+}
+
+/// Every rule is a [`Room`]'s. The players' frames take no time to arrive, each applies every
+/// stimulus so far, and each views the others' enemies one snapshot in the past.
+pub struct ScriptedRoom(Room);
+
+impl ScriptedRoom {
+    /// Every enemy's decisions are traced.
+    pub fn new(stage: Stage, seed: u64) -> ScriptedRoom {
+        let mut room =
+            Room::new(stage, Settings { seed, stall_ticks: None, ..Settings::default() });
+        room.keep_notes();
+        ScriptedRoom(room)
+    }
+
+    pub fn room(&self) -> &Room {
+        &self.0
+    }
+
+    /// Seats a player at `spot`. The enemies can see them from the next tick.
+    pub fn add_player(&mut self, entry: &Entry, spot: Spot) -> Result<PlayerId, JoinError> {
+        let Room { timelines, cx, .. } = &mut self.0;
+        let player = timelines.connections.admit(entry, |_, _: &Context| spot, cx)?;
+        let gates = timelines.leases.world().gates;
+        if let Some(seat) = timelines.connections.seat_mut(player) {
+            seat.open_scripted(gates, cx);
+        }
+        self.0.settle();
+        let Room { timelines, snapshots, cx, .. } = &mut self.0;
+        timelines.leases.refresh_server_world(&timelines.connections, snapshots.poses(), cx);
+        Ok(player)
+    }
+
+    pub fn add_enemy(&mut self, Placement { kind, spot, facing, health }: Placement) -> EnemyId {
+        let Room { director, timelines, cx, .. } = &mut self.0;
+        let mut agent = director.recruit(kind, spot, Origin::Command, cx);
+        let (enemy, body) = (agent.id, &mut agent.body);
+        (body.facing, body.aim) = (facing, body.aim.map(|_| facing));
+        body.health = percent_of(body.health, health).max(1);
+        timelines.leases.enlist(agent, cx);
+        self.0.settle();
+        enemy
+    }
+
+    /// Lives a tick, with one input for each player in order of id, and gives its events.
+    pub fn tick(&mut self, inputs: impl IntoIterator<Item = PlayerInput>) -> Vec<Event> {
+        let view = self.0.now() + 1 - SNAPSHOT_TICKS;
+        for (seat, input) in self.0.timelines.connections.seats_mut().iter_mut().zip(inputs) {
+            seat.take_scripted_frame(input, view);
+        }
+        self.0.tick();
+        let event = |note| if let Note::Event(event) = note { Some(event) } else { None };
+        self.0.take_notes().into_iter().filter_map(event).collect()
+    }
+}

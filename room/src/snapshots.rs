@@ -1,0 +1,93 @@
+//! Every body's pose, and which of them each player is shown.
+
+use aggro_protocol::pose::Pose;
+use aggro_protocol::table::{MAX_ROWS, URGENT};
+use aggro_sim::id::BodyId;
+use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
+
+use crate::combat::Combat;
+use crate::connections::{Connections, Seat};
+use crate::context::Context;
+use crate::nearest::{Viewpoint, keep_least, squared_centimetres};
+use crate::timelines::Timelines;
+
+/// A client that has gone quiet gets one snapshot in this many ticks.
+const QUIET_TICKS: u32 = 15;
+
+#[derive(Default)]
+pub(crate) struct Snapshots {
+    poses: Vec<Pose>,
+}
+
+impl Snapshots {
+    /// Every body as of the last snapshot, in order of id.
+    pub fn poses(&self) -> &[Pose] {
+        &self.poses
+    }
+
+    pub fn gather(&mut self, timelines: &Timelines, cx: &Context) {
+        self.poses.clear();
+        for seat in timelines.connections.seats() {
+            let (player, mirror) = (seat.player(), seat.timeline());
+            let tick = mirror.map_or(cx.now, |timeline| timeline.tick().min(cx.now));
+            let (id, class) = (BodyId::Player(seat.id()), player.class.0.into());
+            let mut pose = Pose::of(id, class, &player.body, player.position(), tick);
+            pose.state.master = mirror.map(|_| seat.id());
+            self.poses.push(pose);
+        }
+        for (master, agents) in timelines.agent_sets() {
+            let pose = |(agent, _)| Pose::of_enemy(agent, master, &cx.stage);
+            self.poses.extend(agents.iter().map(pose));
+        }
+        self.poses.sort_by_cached_key(|pose| pose.id);
+    }
+
+    pub fn send(&self, combat: &Combat, connections: &mut Connections, cx: &mut Context) {
+        let (now, range) = (cx.now, squared_centimetres(cx.settings.interest));
+        let is_listening =
+            |heard: Tick| now.since(heard) <= TICKS_PER_SECOND || now.0.is_multiple_of(QUIET_TICKS);
+        let mut shown = Vec::with_capacity(self.poses.len());
+        for index in 0..connections.seats().len() {
+            let seat = &connections.seats()[index];
+            if seat.last_heard().is_some_and(is_listening) {
+                shown.clear();
+                self.select(seat, combat, range, &mut shown);
+                connections.transmit(seat.id(), &shown, cx);
+            }
+        }
+    }
+
+    /// The poses that a player is shown, in order of id, each with its weight.
+    fn select<'p>(
+        &'p self,
+        seat: &Seat,
+        combat: &Combat,
+        range: u64,
+        shown: &mut Vec<(&'p Pose, u32)>,
+    ) {
+        let (me, eye) = (BodyId::Player(seat.id()), Viewpoint::at(seat.player().position()));
+        let agents = seat.agents();
+        let runs = |enemy| agents.is_some_and(|own| own.is_granted(enemy));
+        for pose in &self.poses {
+            let apart = eye.apart(pose);
+            let is_mine = pose.state.master == Some(seat.id());
+            let weight = match pose.id {
+                id if id == me => continue,
+                BodyId::Enemy(enemy) if is_mine && runs(enemy) => continue,
+                _ if is_mine || pose.state.target == Some(me) => URGENT,
+                _ if apart > range => continue,
+                // The weight halves at 8 m, and falls with the square of the distance beyond.
+                _ => 1 + 4096 * 640_000 / u32::try_from(640_000 + apart).unwrap_or(u32::MAX),
+            };
+            shown.push((pose, weight));
+        }
+        for enemy in combat.swinging_at(seat.id()) {
+            if let Ok(at) = shown.binary_search_by_key(&BodyId::Enemy(enemy), |(pose, _)| pose.id) {
+                shown[at].1 = URGENT;
+            }
+        }
+        if keep_least(shown, MAX_ROWS, |(pose, weight)| (URGENT - weight, pose.id)) {
+            shown.sort_unstable_by_key(|(pose, _)| pose.id);
+        }
+    }
+}
