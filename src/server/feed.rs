@@ -101,3 +101,57 @@ stable_enum! {
         Enemy { enemy: EnemyId, kind: Option<String> },
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use aggro_client_sim::{Cheat, Conditions, Scenario, simulate};
+    use aggro_room::Settings;
+    use aggro_sim::pack::Stage;
+
+    use super::*;
+
+    /// Checks that `given` is in `served`, which may have gained fields that the stable type lacks.
+    fn agrees(given: &serde_json::Value, served: &serde_json::Value) -> bool {
+        match given.as_object() {
+            Some(fields) => fields.iter().all(|(key, value)| agrees(value, &served[key])),
+            None => given == served,
+        }
+    }
+
+    #[test]
+    fn an_event_serialises_as_the_admin_api_gives_it() {
+        let pack = crate::pack::embedded(&Default::default()).unwrap();
+        let stage = Stage::new(pack.into(), Some("skirmish"), None).unwrap();
+        let scenario = Scenario {
+            players: 4,
+            seconds: 30,
+            settings: Settings::default(),
+            conditions: Conditions::rtt(60),
+            dropouts: 1,
+            cheat: "speed".parse::<Cheat>().ok(),
+        };
+        let (mut cursor, mut types) = (0, BTreeSet::new());
+        simulate(stage, &scenario, |fight| {
+            for event in fight.room.feed().after(cursor).unwrap() {
+                cursor = event.id;
+                let given = serde_json::to_value(Event::of(event.clone())).unwrap();
+                let served = serde_json::to_value(event).unwrap();
+                assert!(agrees(&given, &served), "{given} is not {served}");
+                types.insert(given["type"].as_str().unwrap().to_owned());
+            }
+        })
+        .unwrap();
+        for expected in ["joined", "absent", "handoff", "hit", "died", "cheat"] {
+            assert!(types.contains(expected), "no {expected} in {types:?}");
+        }
+    }
+
+    #[test]
+    fn a_custom_events_value_serialises_in_whole_units() {
+        let custom =
+            Happening::Custom { enemy: EnemyId(1), name: "loot".into(), value: Number(2500) };
+        assert_eq!(serde_json::to_value(custom).unwrap()["value"], 2.5);
+    }
+}
