@@ -37,7 +37,7 @@ enum AggroStatus
     AGGRO_STATUS_BAD_HANDLE = -1,
     // A null pointer, a wrong size, text that is not UTF-8, or a number that is not finite.
     AGGRO_STATUS_BAD_ARGUMENT = -2,
-    // It needs solo play, or a newer library.
+    // The call needs solo play, or a newer library.
     AGGRO_STATUS_UNSUPPORTED = -3,
     // A bug in Aggro or in a node. That client can only be closed; others go on.
     AGGRO_STATUS_PANICKED = -4,
@@ -83,7 +83,7 @@ enum AggroEventKind
     // An attack by or on this player has ended, on this screen. The same `contact` later comes
     // back confirmed or retracted. In all three, `body` is the victim and `value` the damage.
     AGGRO_EVENT_KIND_PREDICTED = 1,
-    // The server's verdict. One that was never predicted has a `contact` of its own.
+    // The server's verdict. A contact that was never predicted has a `contact` of its own.
     AGGRO_EVENT_KIND_CONFIRMED = 2,
     AGGRO_EVENT_KIND_RETRACTED = 3,
     // This player has become the master of `body`, or has ceased to be.
@@ -92,7 +92,7 @@ enum AggroEventKind
     // The server closed this player's timeline, and play goes on from its copy. `text` is why:
     // behind, unapplied, view, desync or disconnected.
     AGGRO_EVENT_KIND_RESET = 6,
-    // `text` is the name of the player `body`.
+    // The player `body` has joined, with the name `text`.
     AGGRO_EVENT_KIND_JOINED = 7,
     AGGRO_EVENT_KIND_LEFT = 8,
     AGGRO_EVENT_KIND_DIED = 9,
@@ -100,7 +100,7 @@ enum AggroEventKind
     AGGRO_EVENT_KIND_REVIVED = 10,
     // The encounter has begun. A new connection is told this, the wave, the phases and the ending.
     AGGRO_EVENT_KIND_STARTED = 11,
-    // `value` counts from 1.
+    // The wave `value` has begun. Waves count from 1.
     AGGRO_EVENT_KIND_WAVE = 12,
     // The boss `body` has entered the phase named `text`.
     AGGRO_EVENT_KIND_PHASE = 13,
@@ -166,7 +166,7 @@ enum AggroSource
     AGGRO_SOURCE_OWN = 0,
     // Snapshots, at the view.
     AGGRO_SOURCE_REMOTE = 1,
-    // It has just left this timeline, and coasts harmlessly until the view catches up.
+    // The enemy has just left this timeline, and coasts harmlessly until the view catches up.
     AGGRO_SOURCE_GHOST = 2,
 };
 #ifndef __cplusplus
@@ -183,11 +183,11 @@ enum AggroState
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
     AGGRO_STATE_CONNECTING = 0,
-    // In a room. Through a stall it stays so, and the frame is not live.
+    // The player is in a room, and stays so through a stall, while the frame is not live.
     AGGRO_STATE_PLAYING = 1,
     // The connection was lost, and the client is making another by itself.
     AGGRO_STATE_RECONNECTING = 2,
-    // aggro_ending() says why.
+    // Play is over, and aggro_ending() says why.
     AGGRO_STATE_ENDED = 3,
 };
 #ifndef __cplusplus
@@ -263,7 +263,7 @@ typedef struct AggroAttack {
     uint32_t part;
 } AggroAttack;
 
-// Fields that its kind does not use are zero.
+// Something that has happened in the fight. Fields that its kind does not use are zero.
 typedef struct AggroEvent {
     AggroEventKind kind;
     int32_t value;
@@ -271,9 +271,9 @@ typedef struct AggroEvent {
     uint64_t contact;
     struct AggroAttack attack;
     AggroOutcome outcome;
-    // Which of the pack's hits it was: equal hits have equal ids.
+    // Which of the pack's hits the attack dealt: equal hits have equal ids.
     uint32_t hit;
-    // The server judged it against the player's last body, after too many stalls under attack.
+    // Whether the server judged the attack against the player's last body, after too many stalls.
     AggroBool absent;
     char text[AGGRO_MAX_NAME];
 } AggroEvent;
@@ -286,7 +286,7 @@ typedef struct AggroVec3 {
 
 // Where the game's own character controller has put the player.
 typedef struct AggroInput {
-    // Of the feet.
+    // The position of the feet.
     struct AggroVec3 position;
     float facing;
     // The motion of a move that begins at this tick. One that cannot begin is dropped.
@@ -298,26 +298,26 @@ typedef struct AggroFigure {
     // An enemy's kind, or a player's class.
     uint32_t kind;
     AggroSource source;
-    // Of the feet.
+    // The position of the feet.
     struct AggroVec3 position;
     float facing;
-    // The facing, unless it aims apart from that.
+    // Where a head or turret points. It equals `facing` unless the body aims apart from that.
     float aim;
-    // Zero while it only stands or walks, and so are the next four.
+    // The motion that is playing. It and the next four are zero while the body stands or walks.
     uint32_t motion;
     // The tick at which the motion began, which tells one play of it from the next.
     uint32_t motion_start;
     // How far the motion has got, and its length.
     float motion_frame;
     uint32_t motion_frames;
-    // Frames a tick.
+    // The frames that the motion plays in a tick.
     float motion_rate;
     int32_t health;
     int32_t max_health;
     struct AggroBody target;
-    // Who runs it. Nobody is the server, or for a player, that they are absent.
+    // Who runs the body. Nobody is the server, or for a player, that they are absent.
     struct AggroBody master;
-    // The variables that its brain shows, in thousandths.
+    // The variables that an enemy's brain shows, in thousandths.
     int32_t shown[4];
     // Only for this client's player: the game must move its character to `position`.
     AggroBool placed;
@@ -327,7 +327,7 @@ typedef struct AggroFigure {
 
 // A gamepad, for the reference character controller.
 typedef struct AggroControls {
-    // A length of one is top speed.
+    // The stick's direction along x and z. A length of one is top speed.
     float travel_x;
     float travel_z;
     // Whether to turn to `face`, rather than the way that the player travels.
@@ -357,7 +357,7 @@ typedef struct AggroFrame {
     uint32_t gates;
     // The share of the pack that has arrived, or -1 when none is being fetched.
     float download;
-    // In seconds.
+    // The latest round trip to the server, in seconds.
     float round_trip;
     // Each meter of the player's class, then zeros.
     struct AggroMeter meters[6];
@@ -368,9 +368,9 @@ typedef struct AggroShot {
     struct AggroAttack attack;
     uint32_t projectile;
     struct AggroVec3 position;
-    // Where it was at the tick before. It is dangerous all the way from there.
+    // Where the projectile was at the tick before. It is dangerous all the way from there.
     struct AggroVec3 from;
-    // Whether it can hurt this player.
+    // Whether the projectile can hurt this player.
     AggroBool hostile;
 } AggroShot;
 
@@ -388,16 +388,18 @@ typedef struct AggroHitbox {
 
 // Where to play, and as whom. All but `server` may be left zero.
 typedef struct AggroJoin {
-    // HOST:PORT.
+    // The server's address, as HOST:PORT.
     const char *server;
     // PEM text: the server's own certificate, or that of the authority that issued it. Without
     // it, the server's must be from a public authority.
     const char *certificate;
-    // From the game's backend. It names the room and the player, so they can be left out.
+    // A join token from the game's backend. It names the room and the player, so `room` and `name`
+    // can be left out.
     const char *token;
     const char *room;
     const char *name;
-    // For a room that this join creates. Without them, the pack's defaults.
+    // The encounter and difficulty of a room that this join creates, and the player's class.
+    // Each that is null is the pack's default.
     const char *encounter;
     const char *difficulty;
     const char *class_name;
@@ -413,7 +415,7 @@ typedef struct AggroJoin {
 
 // A fight for one, with no server. All but the pack may be left zero.
 typedef struct AggroSolo {
-    // Fixes the dice. Zero is a random seed.
+    // The seed of the room's dice. Zero is a random one.
     uint64_t seed;
     // The bytes of a file from `aggro build`. They are copied.
     const uint8_t *pack;
@@ -479,7 +481,7 @@ AggroStatus aggro_read_players(struct AggroClient *client,
                                size_t capacity,
                                size_t *count);
 
-// In order of id.
+// The enemies, in order of id.
 AggroStatus aggro_read_enemies(struct AggroClient *client,
                                struct AggroFigure *list,
                                size_t size,
@@ -492,7 +494,7 @@ AggroStatus aggro_read_shots(struct AggroClient *client,
                              size_t capacity,
                              size_t *count);
 
-// Those of every figure that is shown, this player's included.
+// The live hitboxes of every figure that is shown, this player's included.
 AggroStatus aggro_read_hitboxes(struct AggroClient *client,
                                 struct AggroHitbox *list,
                                 size_t size,
@@ -502,7 +504,7 @@ AggroStatus aggro_read_hitboxes(struct AggroClient *client,
 // Starts to connect, and returns at once. Later failures end the client: see aggro_ending().
 AggroStatus aggro_connect(const struct AggroJoin *join, size_t size, struct AggroClient **client);
 
-// Checks the whole pack before it returns, so open a large one on a loading thread.
+// Starts solo play. It checks the whole pack first, so open a large one on a loading thread.
 AggroStatus aggro_solo(const struct AggroSolo *solo, size_t size, struct AggroClient **client);
 
 // Leaves the room, and frees the client.
@@ -519,7 +521,7 @@ AggroStatus aggro_ending(struct AggroClient *client);
 // ending as unreachable. A lost connection is replaced without this. Solo play ignores it.
 AggroStatus aggro_reconnect(struct AggroClient *client);
 
-// Solo play only.
+// Pauses or resumes solo play. Online it is unsupported.
 AggroStatus aggro_set_paused(struct AggroClient *client, AggroBool paused);
 
 // Solo play only: runs a command of the admin API. `spawned` gets the ids of the first `capacity`

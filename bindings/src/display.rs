@@ -50,11 +50,11 @@ pub struct AggroAttack {
 pub enum AggroState {
     #[default]
     Connecting = 0,
-    /// In a room. Through a stall it stays so, and the frame is not live.
+    /// The player is in a room, and stays so through a stall, while the frame is not live.
     Playing = 1,
     /// The connection was lost, and the client is making another by itself.
     Reconnecting = 2,
-    /// aggro_ending() says why.
+    /// Play is over, and aggro_ending() says why.
     Ended = 3,
 }
 
@@ -82,7 +82,7 @@ pub struct AggroFrame {
     pub gates: u32,
     /// The share of the pack that has arrived, or -1 when none is being fetched.
     pub download: f32,
-    /// In seconds.
+    /// The latest round trip to the server, in seconds.
     pub round_trip: f32,
     /// Each meter of the player's class, then zeros.
     pub meters: [AggroMeter; 6],
@@ -97,7 +97,7 @@ pub enum AggroSource {
     Own = 0,
     /// Snapshots, at the view.
     Remote = 1,
-    /// It has just left this timeline, and coasts harmlessly until the view catches up.
+    /// The enemy has just left this timeline, and coasts harmlessly until the view catches up.
     Ghost = 2,
 }
 
@@ -108,26 +108,26 @@ pub struct AggroFigure {
     /// An enemy's kind, or a player's class.
     pub kind: u32,
     pub source: AggroSource,
-    /// Of the feet.
+    /// The position of the feet.
     pub position: AggroVec3,
     pub facing: f32,
-    /// The facing, unless it aims apart from that.
+    /// Where a head or turret points. It equals `facing` unless the body aims apart from that.
     pub aim: f32,
-    /// Zero while it only stands or walks, and so are the next four.
+    /// The motion that is playing. It and the next four are zero while the body stands or walks.
     pub motion: u32,
     /// The tick at which the motion began, which tells one play of it from the next.
     pub motion_start: u32,
     /// How far the motion has got, and its length.
     pub motion_frame: f32,
     pub motion_frames: u32,
-    /// Frames a tick.
+    /// The frames that the motion plays in a tick.
     pub motion_rate: f32,
     pub health: i32,
     pub max_health: i32,
     pub target: AggroBody,
-    /// Who runs it. Nobody is the server, or for a player, that they are absent.
+    /// Who runs the body. Nobody is the server, or for a player, that they are absent.
     pub master: AggroBody,
-    /// The variables that its brain shows, in thousandths.
+    /// The variables that an enemy's brain shows, in thousandths.
     pub shown: [i32; 4],
     /// Only for this client's player: the game must move its character to `position`.
     pub placed: AggroBool,
@@ -142,9 +142,9 @@ pub struct AggroShot {
     pub attack: AggroAttack,
     pub projectile: u32,
     pub position: AggroVec3,
-    /// Where it was at the tick before. It is dangerous all the way from there.
+    /// Where the projectile was at the tick before. It is dangerous all the way from there.
     pub from: AggroVec3,
-    /// Whether it can hurt this player.
+    /// Whether the projectile can hurt this player.
     pub hostile: AggroBool,
 }
 

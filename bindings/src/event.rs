@@ -19,7 +19,7 @@ pub enum AggroEventKind {
     /// An attack by or on this player has ended, on this screen. The same `contact` later comes
     /// back confirmed or retracted. In all three, `body` is the victim and `value` the damage.
     Predicted = 1,
-    /// The server's verdict. One that was never predicted has a `contact` of its own.
+    /// The server's verdict. A contact that was never predicted has a `contact` of its own.
     Confirmed = 2,
     Retracted = 3,
     /// This player has become the master of `body`, or has ceased to be.
@@ -28,7 +28,7 @@ pub enum AggroEventKind {
     /// The server closed this player's timeline, and play goes on from its copy. `text` is why:
     /// behind, unapplied, view, desync or disconnected.
     Reset = 6,
-    /// `text` is the name of the player `body`.
+    /// The player `body` has joined, with the name `text`.
     Joined = 7,
     Left = 8,
     Died = 9,
@@ -36,7 +36,7 @@ pub enum AggroEventKind {
     Revived = 10,
     /// The encounter has begun. A new connection is told this, the wave, the phases and the ending.
     Started = 11,
-    /// `value` counts from 1.
+    /// The wave `value` has begun. Waves count from 1.
     Wave = 12,
     /// The boss `body` has entered the phase named `text`.
     Phase = 13,
@@ -60,7 +60,7 @@ pub enum AggroOutcome {
     Missed = 5,
 }
 
-/// Fields that its kind does not use are zero.
+/// Something that has happened in the fight. Fields that its kind does not use are zero.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct AggroEvent {
@@ -70,9 +70,9 @@ pub struct AggroEvent {
     pub contact: u64,
     pub attack: AggroAttack,
     pub outcome: AggroOutcome,
-    /// Which of the pack's hits it was: equal hits have equal ids.
+    /// Which of the pack's hits the attack dealt: equal hits have equal ids.
     pub hit: u32,
-    /// The server judged it against the player's last body, after too many stalls under attack.
+    /// Whether the server judged the attack against the player's last body, after too many stalls.
     pub absent: AggroBool,
     pub text: [c_char; AGGRO_MAX_NAME],
 }
@@ -111,7 +111,7 @@ impl AggroEvent {
         }
     }
 
-    /// `None` for an event that the ABI has no kind for.
+    /// The ABI's form of an event, or `None` if the ABI has no kind for it.
     fn of(event: Event) -> Option<AggroEvent> {
         use AggroEventKind as Kind;
         let (enemy, player) = (|id| Some(BodyId::Enemy(id)), |id| Some(BodyId::Player(id)));
@@ -159,7 +159,7 @@ pub unsafe extern "C" fn aggro_poll_event(
     size: usize,
 ) -> AggroStatus {
     with(client, |client| {
-        // SAFETY: by the contract.
+        // SAFETY: the caller keeps the crate's contract for its pointers.
         let out = unsafe { Out::sized(event, size, 1, "event")? };
         out.give(std::iter::from_fn(|| client.poll_event()).find_map(AggroEvent::of))
     })

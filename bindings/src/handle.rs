@@ -17,7 +17,7 @@ struct Table {
     open: BTreeMap<usize, Arc<Mutex<Client>>>,
 }
 
-/// Held only to look a client up, so that one client never holds up another.
+/// Locks the table. The lock is held only to look a client up, so that one client never holds up another.
 fn table() -> MutexGuard<'static, Table> {
     static TABLE: Mutex<Table> = Mutex::new(Table { issued: 0, open: BTreeMap::new() });
     TABLE.lock().unwrap_or_else(PoisonError::into_inner)
@@ -37,7 +37,7 @@ pub(crate) fn insert(client: Client) -> Result<*mut AggroClient, Fault> {
     Ok(std::ptr::without_provenance_mut(serial))
 }
 
-/// A call that is under way on another thread finishes first, and then drops the client.
+/// Closes a client. A call under way on another thread finishes first, and then drops it.
 pub(crate) fn remove(handle: *mut AggroClient) -> Answer {
     let removed = table().open.remove(&handle.addr());
     removed.map(|_| AggroStatus::Ok).ok_or_else(not_open)

@@ -13,7 +13,7 @@ use crate::status::{AggroStatus, Fault};
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct AggroInput {
-    /// Of the feet.
+    /// The position of the feet.
     pub position: AggroVec3,
     pub facing: f32,
     /// The motion of a move that begins at this tick. One that cannot begin is dropped.
@@ -24,7 +24,7 @@ pub struct AggroInput {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct AggroControls {
-    /// A length of one is top speed.
+    /// The stick's direction along x and z. A length of one is top speed.
     pub travel_x: f32,
     pub travel_z: f32,
     /// Whether to turn to `face`, rather than the way that the player travels.
@@ -42,9 +42,9 @@ impl Versioned for AggroControls {
     const FIRST_SIZE: usize = 20;
 }
 
-// SAFETY: it holds only numbers.
+// SAFETY: the struct holds only numbers.
 unsafe impl Given for AggroInput {}
-// SAFETY: it holds only numbers.
+// SAFETY: the struct holds only numbers.
 unsafe impl Given for AggroControls {}
 
 fn check_finite(numbers: &[f32], what: &str) -> Result<(), Fault> {
@@ -81,7 +81,7 @@ pub unsafe extern "C" fn aggro_submit(
     me_size: usize,
 ) -> AggroStatus {
     with(client, |client| {
-        // SAFETY: by the contract.
+        // SAFETY: the caller keeps the crate's contract for its pointers.
         let (input, out) = unsafe {
             (memory::read(input, input_size, "input")?, Out::sized(me, me_size, 1, "me")?)
         };
@@ -101,7 +101,7 @@ pub unsafe extern "C" fn aggro_steer(
     input_size: usize,
 ) -> AggroStatus {
     with(client, |client| {
-        // SAFETY: by the contract.
+        // SAFETY: the caller keeps the crate's contract for its pointers.
         let (controls, out) = unsafe {
             let controls = memory::read(controls, controls_size, "controls")?;
             (controls.checked()?, Out::sized(input, input_size, 1, "input")?)
@@ -124,7 +124,7 @@ pub unsafe extern "C" fn aggro_drive(
     began: *mut AggroBool,
 ) -> AggroStatus {
     with(client, |client| {
-        // SAFETY: by the contract.
+        // SAFETY: the caller keeps the crate's contract for its pointers.
         let (controls, out) = unsafe {
             let controls = memory::read(controls, size, "controls")?;
             (controls.checked()?, Out::fixed(began, (!began.is_null()).into(), "began")?)

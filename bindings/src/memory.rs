@@ -12,10 +12,12 @@ const MAX_SIZE: usize = 4096;
 
 /// A struct that later versions may lengthen.
 pub(crate) trait Versioned: Copy {
-    /// Its size in version 1 of the ABI.
+    /// The struct's size in version 1 of the ABI.
     const FIRST_SIZE: usize;
 }
 
+/// A struct that the caller passes in.
+///
 /// # Safety
 /// Any bytes are a valid value.
 pub(crate) unsafe trait Given: Versioned {}
@@ -33,10 +35,11 @@ fn check_size<T: Versioned>(size: usize, what: &str) -> Result<(), Fault> {
     Err(AggroStatus::BadArgument.because(format!("the size of `{what}` is {ours}, not {size}")))
 }
 
-/// Fields that the caller lacks are zero. Those that we lack must be.
+/// Reads the caller's struct. Fields that its version lacks become zero, and fields that ours lacks
+/// must be zero.
 pub(crate) unsafe fn read<T: Given>(from: *const T, size: usize, what: &str) -> Result<T, Fault> {
     check_size::<T>(size, what)?;
-    // SAFETY: by the contract.
+    // SAFETY: the caller keeps the crate's contract for its pointers.
     let bytes = unsafe { bytes(from.cast(), size, what)? };
     let (known, newer) = bytes.split_at(size.min(size_of::<T>()));
     if newer.iter().any(|byte| *byte != 0) {
@@ -59,16 +62,16 @@ pub(crate) unsafe fn bytes<'a>(
     if from.is_null() {
         return Err(null(what));
     }
-    // SAFETY: by the contract.
+    // SAFETY: the caller keeps the crate's contract for its pointers.
     Ok(unsafe { std::slice::from_raw_parts(from, size) })
 }
 
-/// An empty string counts as none, which is what an engine's unset text field gives.
+/// Reads a string. An empty one counts as none, since an engine's unset text field gives that.
 pub(crate) unsafe fn text(from: *const c_char, what: &str) -> Result<Option<String>, Fault> {
     if from.is_null() {
         return Ok(None);
     }
-    // SAFETY: by the contract.
+    // SAFETY: the caller keeps the crate's contract for its pointers.
     let text = unsafe { CStr::from_ptr(from) }.to_str();
     let text =
         text.map_err(|_| AggroStatus::BadArgument.because(format!("`{what}` is not UTF-8")))?;
@@ -76,12 +79,12 @@ pub(crate) unsafe fn text(from: *const c_char, what: &str) -> Result<Option<Stri
 }
 
 pub(crate) unsafe fn needed_text(from: *const c_char, what: &str) -> Result<String, Fault> {
-    // SAFETY: by the contract.
+    // SAFETY: the caller keeps the crate's contract for its pointers.
     let text = unsafe { text(from, what)? };
     text.ok_or_else(|| AggroStatus::BadArgument.because(format!("`{what}` is null or empty")))
 }
 
-/// Cut, if need be, between two characters.
+/// A name as a C string, cut between two characters if it is too long.
 pub(crate) fn name(text: &str) -> [c_char; AGGRO_MAX_NAME] {
     let text = &text.as_bytes()[..text.floor_char_boundary(AGGRO_MAX_NAME - 1)];
     std::array::from_fn(|at| text.get(at).map_or(0, |byte| *byte as c_char))
@@ -95,7 +98,7 @@ pub(crate) struct Out<T> {
 }
 
 impl<T: Copy> Out<T> {
-    /// For a type that never grows.
+    /// A place for values of a type that never grows.
     pub unsafe fn fixed(at: *mut T, capacity: usize, what: &str) -> Result<Out<T>, Fault> {
         if at.is_null() && capacity > 0 {
             return Err(null(what));
@@ -110,11 +113,11 @@ impl<T: Copy> Out<T> {
         if capacity > 0 {
             check_size::<T>(size, what)?;
         }
-        // SAFETY: by the contract.
+        // SAFETY: the caller keeps the crate's contract for its pointers.
         Ok(Out { size, ..unsafe { Out::fixed(at, capacity, what)? } })
     }
 
-    /// Writes as many as fit, with zero in the fields that we lack, and counts them all.
+    /// Writes as many values as fit, with zero in the fields that we lack, and counts them all.
     pub fn fill(&self, values: impl IntoIterator<Item = T>) -> usize {
         let (known, mut count) = (self.size.min(size_of::<T>()), 0);
         for value in values {

@@ -65,7 +65,7 @@ pub unsafe extern "C" fn aggro_name(
     name: *mut c_char,
 ) -> AggroStatus {
     with(client, |client| {
-        // SAFETY: by the contract.
+        // SAFETY: the caller keeps the crate's contract for its pointers.
         let out = unsafe { Out::fixed(name.cast(), 1, "name")? };
         let found = AggroNames::numbered(list)?.get(client, id);
         out.fill([memory::name(found.unwrap_or_default())]);
@@ -82,7 +82,7 @@ pub unsafe extern "C" fn aggro_find_move(
     motion: *mut u32,
 ) -> AggroStatus {
     with(client, |client| {
-        // SAFETY: by the contract.
+        // SAFETY: the caller keeps the crate's contract for its pointers.
         let (name, out) =
             unsafe { (memory::needed_text(name, "name")?, Out::fixed(motion, 1, "motion")?) };
         let found: Option<MotionId> = client.move_named(&name);

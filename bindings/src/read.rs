@@ -10,7 +10,7 @@ unsafe fn copy<T: Versioned>(
     count: *mut usize,
     values: impl Iterator<Item = T>,
 ) -> Answer {
-    // SAFETY: by the contract.
+    // SAFETY: the caller keeps the crate's contract for its pointers.
     let (out, count) =
         unsafe { (Out::sized(to, size, capacity, "list")?, Out::fixed(count, 1, "count")?) };
     count.give(Some(out.fill(values)))
@@ -23,7 +23,7 @@ pub unsafe extern "C" fn aggro_read_frame(
     size: usize,
 ) -> AggroStatus {
     with(client, |client| {
-        // SAFETY: by the contract.
+        // SAFETY: the caller keeps the crate's contract for its pointers.
         unsafe { Out::sized(frame, size, 1, "frame")? }.give(Some(AggroFrame::of(client)))
     })
 }
@@ -37,7 +37,7 @@ pub unsafe extern "C" fn aggro_read_me(
     size: usize,
 ) -> AggroStatus {
     with(client, |client| {
-        // SAFETY: by the contract.
+        // SAFETY: the caller keeps the crate's contract for its pointers.
         let out = unsafe { Out::sized(me, size, 1, "me")? };
         out.give(client.display().me.as_ref().map(|me| AggroFigure::of_avatar(me, client)))
     })
@@ -54,12 +54,12 @@ pub unsafe extern "C" fn aggro_read_players(
 ) -> AggroStatus {
     with(client, |client| {
         let players = client.display().players.iter().map(|it| AggroFigure::of(it, client));
-        // SAFETY: by the contract.
+        // SAFETY: the caller keeps the crate's contract for its pointers.
         unsafe { copy((list, size, capacity), count, players) }
     })
 }
 
-/// In order of id.
+/// The enemies, in order of id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aggro_read_enemies(
     client: *mut AggroClient,
@@ -70,7 +70,7 @@ pub unsafe extern "C" fn aggro_read_enemies(
 ) -> AggroStatus {
     with(client, |client| {
         let enemies = client.display().enemies.iter().map(|it| AggroFigure::of(it, client));
-        // SAFETY: by the contract.
+        // SAFETY: the caller keeps the crate's contract for its pointers.
         unsafe { copy((list, size, capacity), count, enemies) }
     })
 }
@@ -85,12 +85,12 @@ pub unsafe extern "C" fn aggro_read_shots(
 ) -> AggroStatus {
     with(client, |client| {
         let shots = client.display().shots.iter().map(AggroShot::of);
-        // SAFETY: by the contract.
+        // SAFETY: the caller keeps the crate's contract for its pointers.
         unsafe { copy((list, size, capacity), count, shots) }
     })
 }
 
-/// Those of every figure that is shown, this player's included.
+/// The live hitboxes of every figure that is shown, this player's included.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aggro_read_hitboxes(
     client: *mut AggroClient,
@@ -105,7 +105,7 @@ pub unsafe extern "C" fn aggro_read_hitboxes(
         let hitboxes = me.chain(&display.players).chain(&display.enemies).flat_map(|figure| {
             client.hitboxes(figure).filter_map(|volume| AggroHitbox::of(figure.id, volume))
         });
-        // SAFETY: by the contract.
+        // SAFETY: the caller keeps the crate's contract for its pointers.
         unsafe { copy((list, size, capacity), count, hitboxes) }
     })
 }

@@ -29,16 +29,18 @@ fn registry() -> Registry {
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct AggroJoin {
-    /// HOST:PORT.
+    /// The server's address, as HOST:PORT.
     pub server: *const c_char,
     /// PEM text: the server's own certificate, or that of the authority that issued it. Without
     /// it, the server's must be from a public authority.
     pub certificate: *const c_char,
-    /// From the game's backend. It names the room and the player, so they can be left out.
+    /// A join token from the game's backend. It names the room and the player, so `room` and `name`
+    /// can be left out.
     pub token: *const c_char,
     pub room: *const c_char,
     pub name: *const c_char,
-    /// For a room that this join creates. Without them, the pack's defaults.
+    /// The encounter and difficulty of a room that this join creates, and the player's class.
+    /// Each that is null is the pack's default.
     pub encounter: *const c_char,
     pub difficulty: *const c_char,
     pub class_name: *const c_char,
@@ -56,7 +58,7 @@ pub struct AggroJoin {
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct AggroSolo {
-    /// Fixes the dice. Zero is a random seed.
+    /// The seed of the room's dice. Zero is a random one.
     pub seed: u64,
     /// The bytes of a file from `aggro build`. They are copied.
     pub pack: *const u8,
@@ -75,16 +77,16 @@ impl Versioned for AggroSolo {
     const FIRST_SIZE: usize = 6 * size_of::<usize>() + 8;
 }
 
-// SAFETY: it holds only numbers and raw pointers.
+// SAFETY: the struct holds only numbers and raw pointers.
 unsafe impl Given for AggroJoin {}
-// SAFETY: it holds only numbers and raw pointers.
+// SAFETY: the struct holds only numbers and raw pointers.
 unsafe impl Given for AggroSolo {}
 
 impl AggroJoin {
     unsafe fn connect(self) -> Result<Client, Fault> {
-        // SAFETY: by the contract.
+        // SAFETY: the caller keeps the crate's contract for its pointers.
         let text = |from, what| unsafe { memory::text(from, what) };
-        // SAFETY: by the contract.
+        // SAFETY: the caller keeps the crate's contract for its pointers.
         let mut join = Join::new(unsafe { memory::needed_text(self.server, "server")? });
         join.certificate = text(self.certificate, "certificate")?;
         join.token = text(self.token, "token")?;
@@ -107,9 +109,9 @@ impl AggroJoin {
 
 impl AggroSolo {
     unsafe fn start(self) -> Result<Client, Fault> {
-        // SAFETY: by the contract.
+        // SAFETY: the caller keeps the crate's contract for its pointers.
         let text = |from, what| unsafe { memory::text(from, what) };
-        // SAFETY: by the contract.
+        // SAFETY: the caller keeps the crate's contract for its pointers.
         let bytes = unsafe { memory::bytes(self.pack, self.pack_size, "pack")? };
         let pack = Pack::load(bytes, &registry()).map_err(|error| {
             let is_build = matches!(error, PackError::MissingNode { .. } | PackError::Revision(_));
@@ -127,9 +129,9 @@ impl AggroSolo {
     }
 }
 
-/// Leaves null in `to` unless `make` succeeds.
+/// Writes the new client's handle to `to`, or null if `make` fails.
 unsafe fn open(to: *mut *mut AggroClient, make: impl FnOnce() -> Result<Client, Fault>) -> Answer {
-    // SAFETY: by the contract.
+    // SAFETY: the caller keeps the crate's contract for its pointers.
     let out = unsafe { Out::fixed(to, 1, "client")? };
     out.fill([std::ptr::null_mut()]);
     out.give(Some(handle::insert(make()?)?))
@@ -142,18 +144,18 @@ pub unsafe extern "C" fn aggro_connect(
     size: usize,
     client: *mut *mut AggroClient,
 ) -> AggroStatus {
-    // SAFETY: by the contract.
+    // SAFETY: the caller keeps the crate's contract for its pointers.
     guard(|| unsafe { open(client, || memory::read(join, size, "join")?.connect()) })
 }
 
-/// Checks the whole pack before it returns, so open a large one on a loading thread.
+/// Starts solo play. It checks the whole pack first, so open a large one on a loading thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aggro_solo(
     solo: *const AggroSolo,
     size: usize,
     client: *mut *mut AggroClient,
 ) -> AggroStatus {
-    // SAFETY: by the contract.
+    // SAFETY: the caller keeps the crate's contract for its pointers.
     guard(|| unsafe { open(client, || memory::read(solo, size, "solo")?.start()) })
 }
 
@@ -191,7 +193,7 @@ pub extern "C" fn aggro_reconnect(client: *mut AggroClient) -> AggroStatus {
     })
 }
 
-/// Solo play only.
+/// Pauses or resumes solo play. Online it is unsupported.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_set_paused(client: *mut AggroClient, paused: AggroBool) -> AggroStatus {
     with(client, |client| match client.set_paused(paused != 0) {
@@ -215,7 +217,7 @@ pub unsafe extern "C" fn aggro_command(
         Refusal::Invalid | Refusal::NotFound => AggroStatus::BadRequest.because(error),
     };
     with(client, |client| {
-        // SAFETY: by the contract.
+        // SAFETY: the caller keeps the crate's contract for its pointers.
         let (json, spawned, count) = unsafe {
             (
                 memory::needed_text(json, "json")?,

@@ -17,7 +17,7 @@ pub enum AggroStatus {
     BadHandle = -1,
     /// A null pointer, a wrong size, text that is not UTF-8, or a number that is not finite.
     BadArgument = -2,
-    /// It needs solo play, or a newer library.
+    /// The call needs solo play, or a newer library.
     Unsupported = -3,
     /// A bug in Aggro or in a node. That client can only be closed; others go on.
     Panicked = -4,

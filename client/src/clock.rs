@@ -12,7 +12,7 @@ const MARGIN: f64 = 3.0;
 const GAIN: f64 = 0.08;
 /// The most that play speeds up or slows down, which is three times the drift that it must follow.
 const SLEW: f64 = 0.06;
-/// Beyond an error of this many ticks it jumps forward, or runs at half speed.
+/// Beyond an error of this many ticks the clock jumps forward, or runs at half speed.
 const FAR: f64 = 8.0;
 /// A sample this many ticks from the estimate is set aside, unless the next ones agree.
 const OUTLIER: f64 = 30.0;
@@ -23,13 +23,13 @@ pub(crate) struct Clock {
     mean: Option<f64>,
     deviation: f64,
     outliers: u8,
-    /// From local ticks to the frame that is due.
+    /// What is added to local ticks to give the frame that is due.
     offset: f64,
     advanced: Duration,
 }
 
 impl Clock {
-    /// A packet that left at `sent` reached the room during `arrival`.
+    /// Notes that a packet which left at `sent` reached the room during `arrival`.
     pub fn sample(&mut self, sent: Duration, arrival: Tick) {
         let sample = f64::from(arrival.0) + 0.5 - ticks(sent);
         let error = self.mean.map_or(0.0, |mean| sample - mean);

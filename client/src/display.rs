@@ -24,11 +24,11 @@ pub struct Display {
     pub view: Tick,
     /// False until play starts, and while the connection is stalled. Nothing harms the player then.
     pub live: bool,
-    /// `None` until play starts.
+    /// The player's own body, or `None` until play starts.
     pub me: Option<Avatar>,
     /// The other players, in order of id.
     pub players: Vec<Figure>,
-    /// In order of id.
+    /// The enemies, in order of id.
     pub enemies: Vec<Figure>,
     pub shots: Vec<Missile>,
     /// The level's closed gates, one bit each.
@@ -40,7 +40,7 @@ pub struct Display {
 #[non_exhaustive]
 pub struct Avatar {
     pub figure: Figure,
-    /// The game must move its character to the figure's position: it was grabbed, respawned,
+    /// Whether the game must move its character to the figure's position: it was grabbed, respawned,
     /// teleported, reset or corrected.
     pub placed: bool,
     /// Knockback that the game should add to its next tick's movement.
@@ -55,7 +55,7 @@ pub struct Figure {
     pub id: BodyId,
     /// The index of an enemy's kind, or of a player's class.
     pub kind: u16,
-    /// Of the feet.
+    /// The position of the feet.
     pub position: Point,
     pub facing: f32,
     pub aim: Option<f32>,
@@ -63,11 +63,11 @@ pub struct Figure {
     pub health: i32,
     pub max_health: i32,
     pub target: Option<BodyId>,
-    /// Who runs it. `None` is the server, or for a player, that they are absent.
+    /// Who runs the body. `None` is the server, or for a player, that they are absent.
     pub master: Option<PlayerId>,
-    /// The variables that its brain shows.
+    /// The variables that an enemy's brain shows.
     pub shown: [i32; SHOWN_VARIABLES],
-    /// The tick of its life that is shown.
+    /// The tick of the body's life that is shown.
     pub tick: Tick,
     pub source: Source,
 }
@@ -80,19 +80,20 @@ pub enum Source {
     Own,
     /// Snapshots, at the view.
     Remote,
-    /// It has just left this timeline, and coasts harmlessly until the view catches up.
+    /// The enemy has just left this timeline, and coasts harmlessly until the view catches up.
     Ghost,
 }
 
+/// The motion that a figure is playing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Animation {
     pub motion: MotionId,
-    /// The tick at which it began, which tells one play of a motion from the next.
+    /// The tick at which the motion began, which tells one play of it from the next.
     pub start: Tick,
-    /// How far it has got. Its windows and hitboxes are those of the whole part.
+    /// How far the motion has got. Windows and hitboxes are those of this frame rounded down.
     pub frame: f32,
-    /// Frames a tick.
+    /// The frames that the motion plays in a tick.
     pub rate: f32,
 }
 
@@ -103,9 +104,9 @@ pub struct Missile {
     pub attack: Attack,
     pub projectile: ProjectileId,
     pub position: Point,
-    /// Where it was at the tick before. It is dangerous all the way from there.
+    /// Where the projectile was at the tick before. It is dangerous all the way from there.
     pub from: Point,
-    /// Whether it can hurt this player.
+    /// Whether the projectile can hurt this player.
     pub hostile: bool,
 }
 
@@ -120,7 +121,7 @@ pub enum Volume {
 }
 
 impl Animation {
-    /// `None` once the motion has ended.
+    /// How far `playing` has got at `tick`, or `None` once the motion has ended.
     #[inline]
     pub(crate) fn at(playing: Playing, tick: Tick, content: &Content) -> Option<Animation> {
         let frame = playing.frame(tick);
@@ -167,7 +168,7 @@ impl Animation {
 }
 
 impl Figure {
-    /// With no aim, since that depends on the facing.
+    /// A figure with no aim, which the caller adds since it depends on the facing.
     #[inline]
     pub(crate) fn new(
         id: BodyId,
@@ -194,10 +195,10 @@ impl Figure {
         }
     }
 
-    /// Moves back toward `before`, where `share` is how far from there to here it has come.
+    /// Moves the figure back to `share` of the way from `before` to where it is.
     fn rewind(&mut self, before: &Figure, share: f32) {
         let ease = |from: f32, to: f32| from + units::turn(from, to) * share;
-        // Further than anything runs in a tick, so it was placed.
+        // Nothing runs 4 m in a tick, so a longer move is a teleport and is not smoothed.
         if (0..3).all(|axis| (self.position[axis] - before.position[axis]).abs() < 4.0) {
             self.position = units::lerp(before.position, self.position, share);
         }

@@ -10,7 +10,7 @@ pub enum Event {
     /// An attack by or on this player has ended, on this screen. The same `id` later comes back
     /// confirmed or retracted.
     Predicted(Contact),
-    /// The server's verdict. One that was never predicted has an `id` of its own.
+    /// The server's verdict. A contact that was never predicted has an `id` of its own.
     Confirmed(Contact),
     Retracted(Contact),
     /// This player has become an enemy's master.
@@ -50,9 +50,9 @@ pub struct Contact {
     pub victim: BodyId,
     pub hit: HitId,
     pub outcome: Outcome,
-    /// Zero in a prediction against an enemy that someone else runs.
+    /// The health lost. It is zero in a prediction against an enemy that someone else runs.
     pub damage: i32,
-    /// The server judged it against the player's last body, after too many stalls under attack.
+    /// Whether the server judged the attack against the player's last body, after too many stalls.
     pub absent: bool,
 }
 

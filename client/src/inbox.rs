@@ -11,12 +11,12 @@ use aggro_sim::tick::Tick;
 const MAX_HELD: usize = 4 * MAX_BACKLOG;
 
 pub(crate) struct Inbox {
-    /// The stream from the end of the newest snapshot's items on.
+    /// The stream of items from the end of the newest snapshot's items on.
     held: Vec<u8>,
     /// The offset up to which the stream has been received, with none missing.
     pub received: u64,
     pub newest: Option<Tick>,
-    /// A tick near the room's.
+    /// A tick near the room's, from which a datagram's short tick is widened.
     near: Tick,
     poses: Decoder,
 }

@@ -11,7 +11,7 @@ use crate::units::{self, Point};
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Input {
-    /// Of the feet.
+    /// The position of the feet.
     pub position: Point,
     pub facing: f32,
     /// A move of the player's class that begins at this tick.
@@ -37,9 +37,9 @@ impl Input {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Controls {
-    /// Along x and z. A length of one is top speed.
+    /// The stick's direction along x and z. A length of one is top speed.
     pub travel: [f32; 2],
-    /// Where to turn to. Without it, the player turns the way that they travel.
+    /// The facing to turn to. With `None`, the player turns the way that they travel.
     pub face: Option<f32>,
     /// A move to begin, if the player is free and can pay for it.
     pub action: Option<MotionId>,

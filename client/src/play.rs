@@ -10,15 +10,16 @@ use aggro_sim::player::PlayerInput;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{Event, Frame, Stimulus, Timeline};
 
-/// Stimuli that may wait for a frame. An honest server closes the timeline long before.
+/// The most stimuli that may wait for a frame. An honest server closes the timeline long before.
 const MAX_WAITING: usize = 16_384;
-/// Enemies on one timeline.
+/// The most enemies that one timeline may hold.
 const MAX_AGENTS: usize = 4096;
 
 pub(crate) struct Play {
     pub timeline: Timeline,
     waiting: Vec<Stimulus>,
-    /// Each with the newest snapshot as it was made.
+    /// The frames that the server has yet to acknowledge, each with its claim and the tick of the
+    /// newest snapshot when it was made.
     unacknowledged: VecDeque<(Frame, Claim, Tick)>,
 }
 
@@ -53,7 +54,7 @@ impl Play {
             || self.waiting.iter().any(|it| matches!(it, Stimulus::Hazard(Hazard::Swing(_))))
     }
 
-    /// It applies every stimulus that waits.
+    /// The frame for the next tick, which applies every stimulus that waits.
     pub fn next_frame(&self, input: PlayerInput, view: Tick) -> Frame {
         let applied = self.timeline.applied().wrapping_add(self.waiting.len() as u32);
         Frame { tick: self.timeline.tick() + 1, input, view, applied }

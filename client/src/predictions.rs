@@ -13,17 +13,18 @@ use crate::display::{Display, Source};
 use crate::event::{Contact, Event};
 use crate::units;
 
-/// Events that wait for the game. Beyond this the oldest are dropped.
+/// The most events that wait for the game. Beyond this the oldest are dropped.
 const MAX_EVENTS: usize = 4096;
-/// Predictions that wait for the server. Beyond this the oldest are retracted.
+/// The most predictions that wait for the server. Beyond this the oldest are retracted.
 const MAX_OPEN: usize = 256;
-/// Ticks until a strike on another's enemy is taken to have missed. It crosses two players' links.
+/// Ticks until a strike on another's enemy counts as missed. Its verdict crosses two players' links.
 const PATIENCE: u32 = 180;
 
 #[derive(Default)]
 pub(crate) struct Predictions {
     events: VecDeque<Event>,
-    /// Each with when to give up on it. One that the timeline made stands until a reset.
+    /// The predictions that await a verdict, each with the tick at which it is retracted. One that
+    /// the timeline made stands until a reset.
     open: VecDeque<(Contact, Tick)>,
     /// The latest contacts of the player's strikes, since a swing stays live after its verdict.
     struck: VecDeque<Contact>,

@@ -15,7 +15,7 @@ use crate::display::{Animation, Avatar, Display, Figure, Missile, Source};
 use crate::track::Track;
 use crate::units::{self, Point, point, radians};
 
-/// A jump is hidden over this many ticks, so it is over before any attack can land.
+/// A jump in position is hidden over this many ticks, so it is over before any attack can land.
 const BLEND_TICKS: u16 = MIN_WIND_UP;
 /// A longer jump than this, in metres, is shown as it is.
 const MAX_BLEND: f32 = 20.0;
@@ -29,10 +29,10 @@ const PLACED_METRES: f32 = 0.35;
 struct Actor {
     id: BodyId,
     track: Track,
-    /// As last displayed, and how far it moved to get there.
+    /// The figure as last displayed, and how far it moved to get there.
     last: Option<Figure>,
     moved: Point,
-    /// When it left this timeline, until snapshots show it from then on.
+    /// The tick at which the enemy left this timeline, kept until snapshots show it from then on.
     released: Option<Tick>,
     blend: Blend,
 }
@@ -47,9 +47,9 @@ struct Blend {
 
 #[derive(Default)]
 pub(crate) struct Replicas {
-    /// In order of id.
+    /// Every body that is shown or has poses waiting, in order of id.
     actors: Vec<Actor>,
-    /// Reused by each tick: the swings to show, in order of enemy.
+    /// The swings to show, in order of enemy. Each tick reuses the list.
     swings: Vec<Swing>,
 }
 
@@ -82,7 +82,7 @@ impl Replicas {
         }
     }
 
-    /// An enemy has left the timeline. Snapshots show it from the tick `from`.
+    /// Notes that an enemy has left the timeline. Snapshots show it from the tick `from`.
     pub fn release(&mut self, enemy: EnemyId, from: Tick) {
         self.actor(BodyId::Enemy(enemy)).released = Some(from);
     }

@@ -25,27 +25,30 @@ use crate::view::ViewClock;
 
 /// After this long with no snapshot the server has closed the timeline, so play waits for a reset.
 const SILENCE: Duration = Duration::from_millis(750);
-/// The same holds for a game that has fallen this many ticks behind.
+/// A game that has fallen this many ticks behind has had its timeline closed, and waits for a reset.
 const MAX_DUE: u32 = 45;
-/// The longest between packets when no frames are being made.
+/// The longest time between packets when no frames are being made.
 const IDLE: Duration = Duration::from_millis(45);
 
 /// Totals since the session began.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Grants applied.
+    /// Enemies that this player has become the master of.
     pub handoffs: u64,
-    /// Timelines closed for any reason, and those closed for differing from their mirror.
+    /// Timelines closed for any reason.
     pub resets: u64,
+    /// Timelines closed for differing from the server's copy.
     pub desyncs: u64,
-    /// Enemy poses delivered, and the bytes of all poses, other players' included.
+    /// Enemy poses delivered.
     pub enemy_updates: u64,
+    /// The bytes of all poses, other players' included.
     pub snapshot_bytes: u64,
-    /// Datagram payload.
+    /// The bytes of datagram payload received.
     pub bytes_in: u64,
+    /// The bytes of datagram payload sent.
     pub bytes_out: u64,
-    /// The latest measurement, which includes any wait for the game's next frame.
+    /// The latest round trip measured, which includes any wait for the game's next frame.
     pub round_trip: Duration,
 }
 
@@ -64,7 +67,7 @@ pub struct Session {
     inbox: Inbox,
     clock: Clock,
     epoch: Epoch,
-    /// What the next timeline starts from.
+    /// The player as the server last reset them, from which the next timeline starts.
     offered: Option<Box<Player>>,
     play: Option<Play>,
     /// Ticks that the game may still submit.
@@ -81,12 +84,12 @@ pub struct Session {
     sent: Option<Duration>,
     unsent: u32,
     stats: Stats,
-    /// Reused by each step.
+    /// The events of the timeline's latest step. Each step reuses the list.
     events: Vec<timeline::Event>,
 }
 
 impl Session {
-    /// `pack` is the one that `welcome` names.
+    /// Begins to play `pack`, which must be the one that `welcome` names.
     pub fn new(welcome: &Welcome, pack: Arc<Pack>) -> Result<Session, UnknownName> {
         Ok(Session {
             stage: Stage::new(pack, Some(&welcome.encounter), Some(&welcome.difficulty))?,
@@ -141,7 +144,7 @@ impl Session {
         Some((self.epoch, &self.play.as_ref()?.timeline))
     }
 
-    /// After an error the connection should be closed.
+    /// Takes in one datagram from the room. After an error the connection should be closed.
     pub fn handle_datagram(&mut self, now: Duration, bytes: &[u8]) -> Result<(), Malformed> {
         self.stats.bytes_in += bytes.len() as u64;
         let Some(Delivery { snapshot, table, items }) = self.inbox.receive(bytes, &self.stage)?
@@ -260,8 +263,8 @@ impl Session {
         self.submit_altered(input, |_, _| {})
     }
 
-    /// What a modified client can do: `alter` is given the frame before it is lived, and the newest
-    /// snapshot. The simulator's cheats use it.
+    /// Lives one tick as a modified client could, for the simulator's cheats. `alter` is given the
+    /// frame before it is lived, and the newest snapshot.
     #[doc(hidden)]
     pub fn submit_altered(&mut self, input: Input, alter: impl FnOnce(&mut Frame, Tick)) -> bool {
         let (Some(play), Some(newest), 1..) = (&mut self.play, self.inbox.newest, self.due) else {

@@ -30,7 +30,7 @@ pub struct Solo {
 }
 
 impl Solo {
-    /// Nothing stalls in solo play, whatever `settings` say.
+    /// Opens a room and joins it. Nothing stalls in solo play, whatever `settings` say.
     pub fn new(stage: Stage, settings: Settings, entry: &Entry) -> Result<Solo, SoloError> {
         let pack = stage.pack().clone();
         let mut room = Room::new(stage, Settings { stall_ticks: None, ..settings });
@@ -77,7 +77,7 @@ impl Solo {
         &self.room
     }
 
-    /// For the game's commands.
+    /// The room, for the game to give commands to.
     pub fn room_mut(&mut self) -> &mut Room {
         &mut self.room
     }

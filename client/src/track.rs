@@ -10,18 +10,19 @@ use smallvec::SmallVec;
 use crate::display::{Figure, Source};
 use crate::units;
 
-/// Poses kept: more than a view that has not stalled can trail by.
+/// The most poses kept, which is more than a view that has not stalled can trail by.
 const MAX_POSES: usize = 24;
 
 #[derive(Default)]
 pub(crate) struct Track {
-    /// Oldest first. As many as a sound link needs lie in place, since every tick reads every track.
+    /// The poses, oldest first. The few that a sound link needs are stored inline, since every tick
+    /// reads every track.
     poses: SmallVec<[Pose; 4]>,
-    /// The snapshot from which it has been missing. It is shown until the view gets there.
+    /// The first snapshot that lacked the body. It is shown until the view gets there.
     gone: Option<Tick>,
 }
 
-/// In radians, `share` of the short way between two angles in 1/256 of a turn.
+/// The angle in radians at `share` of the short way between two angles in 1/256 of a turn.
 fn ease(from: u8, to: u8, share: f32) -> f32 {
     (f32::from(from) + f32::from(to.wrapping_sub(from) as i8) * share) * (TAU / 256.0)
 }

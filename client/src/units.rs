@@ -1,4 +1,4 @@
-//! Between the simulation's integers and a game's metres and radians.
+//! Conversions between the simulation's integers and a game's metres and radians.
 //!
 //! y is up. A facing of zero looks along +z, and a quarter turn along +x.
 
@@ -8,7 +8,7 @@ use std::time::Duration;
 use aggro_sim::math::{Angle, Len, Vec3};
 use aggro_sim::tick::TICKS_PER_SECOND;
 
-/// x, y and z in metres.
+/// A position or an offset: x, y and z in metres.
 pub type Point = [f32; 3];
 
 pub fn metres(length: Len) -> f32 {
@@ -19,12 +19,12 @@ pub fn point(at: Vec3) -> Point {
     [at.x, at.y, at.z].map(metres)
 }
 
-/// From zero up to a full turn.
+/// An angle in radians, from zero up to a full turn.
 pub fn radians(angle: Angle) -> f32 {
     f32::from(angle.0) * (TAU / 65_536.0)
 }
 
-/// Saturates, and takes NaN for zero.
+/// The nearest fixed-point length. One out of range saturates, and NaN is zero.
 pub fn length(metres: f32) -> Len {
     Len::from_raw((metres * Len::PER_METRE as f32).round() as i32)
 }

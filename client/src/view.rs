@@ -3,7 +3,7 @@
 use aggro_protocol::{VIEW_DELAY, VIEW_SLACK};
 use aggro_sim::tick::Tick;
 
-/// The delay is [`VIEW_DELAY`] as a snapshot arrives, and shrinks until the next does.
+/// The view's mean delay, which is [`VIEW_DELAY`] as a snapshot arrives and shrinks until the next.
 const MEAN_DELAY: f32 = VIEW_DELAY as f32 - 1.0;
 
 #[derive(Default)]
@@ -14,13 +14,13 @@ pub(crate) struct ViewClock {
 }
 
 impl ViewClock {
-    /// For a new timeline, which holds no hazard that a jump could skip.
+    /// Jumps the view forward for a new timeline, which holds no hazard that a jump could skip.
     pub fn restart(&mut self, newest: Tick) {
         self.tick = self.tick.max(newest - (VIEW_DELAY + 1));
         self.excess = 0.0;
     }
 
-    /// Moves on by about a tick, never past `newest`, and never over a tick that `is_live`.
+    /// Moves the view on by about a tick, never past `newest`, and never over a tick that `is_live`.
     pub fn advance(&mut self, newest: Tick, is_live: impl Fn(Tick) -> bool) -> Tick {
         let delay = newest.since(self.tick + 1);
         self.excess += (delay as f32 - MEAN_DELAY - self.excess) * 0.03;

@@ -10,8 +10,8 @@ use aggro_sim::tick::TICKS_PER_SECOND;
 
 /// Each tick is cut into slices, so that the bots' packets are spread as real players' would be.
 const SLICES: u32 = 4;
-/// A larger crowd draws 30 frames a second, not 60. It lives the same ticks and sends as many packets,
-/// and each bot's state is fetched from memory half as often.
+/// The most bots that draw 60 frames a second. A larger crowd draws 30: it lives the same ticks and
+/// sends as many packets, and each bot's state is fetched from memory half as often.
 const MAX_AT_FULL_RATE: usize = 300;
 const SLICE: Duration = Duration::from_nanos(1_000_000_000 / (TICKS_PER_SECOND * SLICES) as u64);
 
@@ -21,10 +21,10 @@ const RECOVERY: Duration = Duration::from_secs(1);
 pub(super) struct Member {
     pub name: String,
     pub connection: Connection,
-    /// It neither reads nor sends, like a game that has hung.
+    /// Whether the bot neither reads nor sends, like a game that has hung.
     pub is_frozen: bool,
     participant: Participant,
-    /// Until then, the enemies that stand still on its screen are its own doing.
+    /// Until this time, enemies that stand still on the bot's screen are put down to its own freeze.
     excused: Instant,
 }
 
@@ -49,7 +49,7 @@ impl Crowd {
         Crowd { members: Vec::new(), busy: Duration::ZERO, slice: 0, next: Instant::now() }
     }
 
-    /// The secret follows from the name, so that a second run takes over the first's players.
+    /// Adds a bot. Its secret follows from its name, so that a second run takes over the first's.
     pub fn add(&mut self, mut join: Join, name: String, seed: u64) -> Result<(), Error> {
         join.secret = blake3::derive_key("aggro bot", name.as_bytes());
         join.name = Some(name.clone());

@@ -122,7 +122,7 @@ impl Story {
         }
     }
 
-    /// What a player's own client was told.
+    /// Prints the hits and dodges that a player's own client was told of.
     fn hear(&mut self, player: &str, session: &Session, event: &Event) {
         let Event::Confirmed(contact) = event else { return };
         let shown = session.latest().enemies.iter().find(|enemy| enemy.id == contact.attack.by);
@@ -140,7 +140,7 @@ impl Story {
         }
     }
 
-    /// What the server has confirmed.
+    /// Prints what the server has confirmed since the last call, and gives the room as it is now.
     fn follow(&mut self, rooms: &Rooms) -> Result<RoomView, Failure> {
         let (page, view) = (rooms.events(ROOM, Some(self.cursor))?, rooms.view(ROOM)?);
         let name = |id: &EnemyId| {

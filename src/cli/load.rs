@@ -13,7 +13,7 @@ use super::crowd::Crowd;
 const MAX_BUSY: f64 = 0.9;
 const MAX_LATE_MS: f64 = 50.0;
 
-/// Microseconds, up to ten minutes.
+/// A histogram of durations in microseconds, up to ten minutes.
 pub(super) struct Times(Histogram<u64>);
 
 #[derive(Serialize)]
@@ -64,10 +64,10 @@ pub(super) struct Summary {
     seconds: f64,
     /// Bots that never joined, or whose play ended in an error.
     pub failed: usize,
-    /// From a frame's packet to the snapshot that echoes it, less its wait for that snapshot.
+    /// The time from a frame's packet to the snapshot that echoes it, less the wait for that snapshot.
     round_trip_ms: Percentiles,
     join_ms: Percentiles,
-    /// UDP payload, handshakes included.
+    /// The bytes of UDP payload, handshakes included.
     udp_bytes_down: u64,
     udp_bytes_up: u64,
     udp_packets_up: u64,
@@ -89,7 +89,7 @@ impl Load {
         }
     }
 
-    /// Gives how many are playing.
+    /// Samples the bots' latency, and gives how many are playing.
     pub fn sample(&mut self, crowd: &Crowd) -> usize {
         let connections = crowd.members.iter().map(|member| &member.connection);
         let playing = connections.filter(|connection| connection.state() == State::Playing);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::EnvFilter;
 
-/// Lines that wait for the reader. Any more are dropped.
+/// The most lines that wait for the reader. Any more are dropped.
 const MAX_LINES: usize = 4096;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -17,7 +17,7 @@ pub(super) enum Format {
     Json,
 }
 
-/// `RUST_LOG` overrides `filter`. Dropping the result writes what is left.
+/// Starts logging. `RUST_LOG` overrides `filter`, and dropping the result writes what is left.
 pub(super) fn start(format: Format, filter: &str) -> WorkerGuard {
     let (writer, guard) =
         NonBlockingBuilder::default().buffered_lines_limit(MAX_LINES).finish(std::io::stderr());

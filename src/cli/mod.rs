@@ -79,7 +79,7 @@ pub fn run_bots(registry: Registry) -> ExitCode {
 enum Failure {
     Run(String),
     Usage(String),
-    /// The command has said why.
+    /// The command has already printed why it failed.
     Reported,
 }
 

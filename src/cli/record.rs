@@ -41,7 +41,8 @@ impl Record {
 }
 
 impl Recorder {
-    /// After each tick. Virtual time outruns any disk, so it waits for the second before.
+    /// Records the room's latest tick. Virtual time outruns any disk, so the call waits until the
+    /// previous second has been written.
     pub fn follow(&self, room: &mut Room, is_last: bool) {
         if is_last {
             room.end_recording();

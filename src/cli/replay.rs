@@ -39,18 +39,18 @@ pub(super) struct Rerun {
 #[derive(Default, Serialize)]
 struct Findings {
     ok: bool,
-    /// Verified, or failing that read from the track.
+    /// The ticks that were verified, or failing that, read from the track.
     ticks: u32,
-    /// The room's state after those ticks.
+    /// The hash of the room's state after `ticks`.
     hash: Option<String>,
-    /// Whether it stops before its room did, for damage too.
+    /// Whether the recording stops before its room did, because it was cut short or is damaged.
     truncated: bool,
     resimulated: bool,
     /// The first tick that differs.
     differs_at: Option<Tick>,
     pack: Option<String>,
     encounter: Option<String>,
-    /// How many of each type.
+    /// How many events there are of each type.
     events: BTreeMap<String, u64>,
     /// Whatever is amiss, in words.
     notes: Vec<String>,

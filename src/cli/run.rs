@@ -19,7 +19,7 @@ use super::{Failure, Outcome, logging, say};
 
 /// The time between samples of latency, and between looks for errors and signals.
 const LOOK: Duration = Duration::from_millis(200);
-/// Different errors that are told, of those that ended bots' play.
+/// The most different errors that are printed, of those that ended bots' play.
 const MAX_CAUSES: usize = 3;
 /// Where `aggro serve` keeps its certificate, unless told otherwise.
 const DEFAULT_CERT: &str = ".aggro/cert.pem";
@@ -152,7 +152,7 @@ impl Run {
         Ok(Some(Relay::start(server.ok_or_else(unknown)?, link, self.seed)?))
     }
 
-    /// Gives each error that ended a bot's play, with how many it ended.
+    /// Plays to the end, and gives each error that ended a bot's play, with how many bots it ended.
     fn play(
         &self,
         join: &Join,

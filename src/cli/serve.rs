@@ -15,7 +15,7 @@ use super::{Failure, Outcome, logging, say};
 
 /// The time between looks at the pack's folder, and at a drain.
 const LOOK: Duration = Duration::from_millis(200);
-/// Agones sets this in each of its game servers.
+/// The environment variable that Agones sets in each of its game servers.
 const SIDECAR_PORT: &str = "AGONES_SDK_HTTP_PORT";
 
 /// Serve rooms over QUIC

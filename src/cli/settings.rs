@@ -17,7 +17,7 @@ const PATHS: [&str; 7] =
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Settings {
-    /// Without it, the embedded pack.
+    /// A pack's folder or compiled file, or `None` for the embedded pack.
     pub pack: Option<PathBuf>,
     pub log_format: Format,
     #[serde(flatten)]
@@ -59,7 +59,7 @@ impl Layers {
         Ok(())
     }
 
-    /// An empty variable counts as unset.
+    /// Applies the `AGGRO_` variables. An empty one counts as unset.
     pub fn read_environment(
         &mut self,
         variables: impl Iterator<Item = (String, String)>,
@@ -110,7 +110,7 @@ impl Layers {
         best.filter(|(likeness, _)| *likeness > 0.85).map(|(_, known)| known.as_str())
     }
 
-    /// As a file that would give the same settings.
+    /// The text of a file that would give the same settings.
     pub fn to_toml(&self) -> String {
         let line = |(key, value): (&String, &Value)| match value {
             Value::Null => format!("# {key} is not set"),

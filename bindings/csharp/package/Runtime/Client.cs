@@ -26,7 +26,7 @@ namespace Aggro
         Figure[] playerBuffer = new Figure[16], enemyBuffer = new Figure[256];
         Shot[] shotBuffer = new Shot[256];
         Hitbox[] hitboxBuffer = new Hitbox[256];
-        /// <summary>By list. A room keeps its pack, so they are read once.</summary>
+        /// <summary>The pack's names, by list. A room keeps its pack, so they are read once.</summary>
         string[][]? names;
 
         Client(Handle handle)
@@ -61,7 +61,7 @@ namespace Aggro
             return new Client(handle);
         }
 
-        /// <summary>Checks the whole pack before it returns, so open a large one on a loading thread.</summary>
+        /// <summary>Starts solo play. It checks the whole pack, so open a large one on a loading thread.</summary>
         public static Client Solo(SoloPlay play)
         {
             CheckVersion();
@@ -180,12 +180,12 @@ namespace Aggro
         /// <summary>The other players, in order of id.</summary>
         public ReadOnlySpan<Figure> ReadPlayers() => Read(players, ref playerBuffer);
 
-        /// <summary>In order of id.</summary>
+        /// <summary>The enemies, in order of id.</summary>
         public ReadOnlySpan<Figure> ReadEnemies() => Read(enemies, ref enemyBuffer);
 
         public ReadOnlySpan<Shot> ReadShots() => Read(shots, ref shotBuffer);
 
-        /// <summary>Those of every figure that is shown, this player's included.</summary>
+        /// <summary>The live hitboxes of every figure that is shown, this player's included.</summary>
         public ReadOnlySpan<Hitbox> ReadHitboxes() => Read(hitboxes, ref hitboxBuffer);
 
         ReadOnlySpan<T> Read<T>(Reader read, ref T[] buffer) where T : unmanaged
@@ -206,7 +206,7 @@ namespace Aggro
             return isThere;
         }
 
-        /// <summary>Ids run from 1 with no gaps. Null past the last, and until the first join.</summary>
+        /// <summary>A name by its id, from 1. It is null past the last, and until the first join.</summary>
         public string? Name(Names list, uint id)
         {
             if (names == null || (uint)list >= names.Length) return null;
@@ -239,7 +239,7 @@ namespace Aggro
         /// </summary>
         public void Reconnect() => Check(aggro_reconnect(handle));
 
-        /// <summary>Solo play only.</summary>
+        /// <summary>Pauses or resumes solo play. Online it throws.</summary>
         public void SetPaused(bool paused) => Check(aggro_set_paused(handle, paused ? 1u : 0u));
 
         /// <summary>Solo play only: runs a command of the admin API, and gives the enemies it spawned.</summary>

@@ -20,7 +20,7 @@ namespace Aggro
     public enum State : uint
     {
         Connecting = 0,
-        /// <summary>In a room. Through a stall it stays so, and the frame is not live.</summary>
+        /// <summary>The player is in a room, and stays so through a stall, while the frame is not live.</summary>
         Playing = 1,
         /// <summary>The connection was lost, and the client is making another by itself.</summary>
         Reconnecting = 2,
@@ -30,7 +30,7 @@ namespace Aggro
 
     public readonly struct Meter
     {
-        /// <summary>In <see cref="Names.Meters"/>.</summary>
+        /// <summary>The meter's id in <see cref="Names.Meters"/>.</summary>
         public readonly uint Id;
         public readonly int Points;
 
@@ -54,7 +54,7 @@ namespace Aggro
         public readonly uint Gates;
         /// <summary>The share of the pack that has arrived, or -1 when none is being fetched.</summary>
         public readonly float Download;
-        /// <summary>In seconds.</summary>
+        /// <summary>The latest round trip to the server, in seconds.</summary>
         public readonly float RoundTrip;
         fixed int meters[2 * MaxMeters];
 
@@ -73,7 +73,7 @@ namespace Aggro
         Own = 0,
         /// <summary>Snapshots, at the view.</summary>
         Remote = 1,
-        /// <summary>It has just left this timeline, and coasts harmlessly until the view catches up.</summary>
+        /// <summary>The enemy has left this timeline, and coasts harmlessly until the view catches up.</summary>
         Ghost = 2,
     }
 
@@ -85,23 +85,23 @@ namespace Aggro
         /// <summary>An enemy's kind, or a player's class.</summary>
         public readonly uint Kind;
         public readonly Source Source;
-        /// <summary>Of the feet.</summary>
+        /// <summary>The position of the feet.</summary>
         public readonly Vec3 Position;
-        /// <summary>In radians.</summary>
+        /// <summary>The way that the body faces, in radians.</summary>
         public readonly float Facing;
-        /// <summary>The facing, unless it aims apart from that.</summary>
+        /// <summary>Where a head or turret points: the facing, unless the body aims apart from that.</summary>
         public readonly float Aim;
-        /// <summary>None while it only stands or walks.</summary>
+        /// <summary>The motion that is playing, or none while the body only stands or walks.</summary>
         public readonly MotionId Motion;
         /// <summary>The tick at which the motion began, which tells one play of it from the next.</summary>
         public readonly uint MotionStart;
         public readonly float MotionFrame;
         public readonly uint MotionFrames;
-        /// <summary>Frames a tick.</summary>
+        /// <summary>The frames that the motion plays in a tick.</summary>
         public readonly float MotionRate;
         public readonly int Health, MaxHealth;
         public readonly Body Target;
-        /// <summary>Who runs it. Nobody is the server, or for a player, that they are absent.</summary>
+        /// <summary>Who runs the body. Nobody is the server, or for a player, that they are absent.</summary>
         public readonly Body Master;
         fixed int shown[MaxShown];
         readonly uint placed;
@@ -114,7 +114,7 @@ namespace Aggro
         /// <summary>How far the motion has got, from 0 to 1: an animator's normalised time.</summary>
         public readonly float MotionProgress => MotionFrames == 0 ? 0 : MotionFrame / MotionFrames;
 
-        /// <summary>One of the variables that its brain shows.</summary>
+        /// <summary>One of the variables that an enemy's brain shows.</summary>
         public readonly double GetShown(int index) => (uint)index < MaxShown ? shown[index] / 1000.0 : 0;
     }
 
@@ -122,14 +122,14 @@ namespace Aggro
     public readonly struct Shot
     {
         public readonly Attack Attack;
-        /// <summary>In <see cref="Names.Projectiles"/>.</summary>
+        /// <summary>The projectile's id in <see cref="Names.Projectiles"/>.</summary>
         public readonly uint Projectile;
         public readonly Vec3 Position;
-        /// <summary>Where it was at the tick before. It is dangerous all the way from there.</summary>
+        /// <summary>Where the projectile was at the tick before. It is dangerous all the way from there.</summary>
         public readonly Vec3 From;
         readonly uint hostile;
 
-        /// <summary>Whether it can hurt this player.</summary>
+        /// <summary>Whether the projectile can hurt this player.</summary>
         public bool Hostile => hostile != 0;
     }
 

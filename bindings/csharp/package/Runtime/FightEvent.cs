@@ -16,13 +16,13 @@ namespace Aggro
         Released = 5,
         /// <summary>The server closed this player's timeline, and play goes on. The text is why.</summary>
         Reset = 6,
-        /// <summary>The text is the player's name.</summary>
+        /// <summary>A player has joined, and the text is their name.</summary>
         Joined = 7,
         Left = 8,
         Died = 9,
         Revived = 10,
         Started = 11,
-        /// <summary>The value counts from 1.</summary>
+        /// <summary>A wave has begun, and the value counts it from 1.</summary>
         Wave = 12,
         /// <summary>A boss has entered the phase that the text names.</summary>
         Phase = 13,
@@ -35,7 +35,7 @@ namespace Aggro
 
     public enum Outcome : uint { None = 0, Hit = 1, Evaded = 2, Guarded = 3, Parried = 4, Missed = 5 }
 
-    /// <summary>Fields that its kind does not use are zero or empty.</summary>
+    /// <summary>Something that has happened. Fields that its kind does not use are zero or empty.</summary>
     public readonly struct FightEvent
     {
         public readonly EventKind Kind;
@@ -44,9 +44,9 @@ namespace Aggro
         public readonly ulong Contact;
         public readonly Attack Attack;
         public readonly Outcome Outcome;
-        /// <summary>Which of the pack's hits it was: equal hits have equal ids.</summary>
+        /// <summary>Which of the pack's hits the attack dealt: equal hits have equal ids.</summary>
         public readonly uint Hit;
-        /// <summary>The server judged it against the player's last body, after too many stalls.</summary>
+        /// <summary>Whether the server judged against the player's last body, after too many stalls.</summary>
         public readonly bool Absent;
         public readonly string Text;
 

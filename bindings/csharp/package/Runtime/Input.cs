@@ -4,7 +4,7 @@ namespace Aggro
     /// <summary>Where the game's own character controller has put the player.</summary>
     public struct TickInput
     {
-        /// <summary>Of the feet.</summary>
+        /// <summary>The position of the feet.</summary>
         public Vec3 Position;
         public float Facing;
         /// <summary>A move that begins at this tick. One that cannot begin is dropped.</summary>
@@ -14,14 +14,14 @@ namespace Aggro
     /// <summary>A gamepad, for the reference character controller.</summary>
     public struct Controls
     {
-        /// <summary>A length of one is top speed.</summary>
+        /// <summary>The stick's direction along x and z. A length of one is top speed.</summary>
         public float TravelX, TravelZ;
         uint hasFace;
         float face;
         /// <summary>A move to begin, if the player is free and can pay for it.</summary>
         public MotionId Action;
 
-        /// <summary>Where to turn to. Without it, the player turns the way that they travel.</summary>
+        /// <summary>The facing to turn to. Without one, the player turns the way that they travel.</summary>
         public float? Face
         {
             readonly get => hasFace != 0 ? face : (float?)null;

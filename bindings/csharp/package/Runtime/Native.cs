@@ -14,7 +14,7 @@ namespace Aggro
         protected override bool ReleaseHandle() => Native.aggro_close(handle) == Status.Ok;
     }
 
-    /// <summary>aggro.h. Every struct is passed as it lies in memory, so that no call makes garbage.</summary>
+    /// <summary>The functions of aggro.h. Structs are passed in place, so that no call makes garbage.</summary>
     internal static unsafe class Native
     {
         public const uint AbiVersion = 1;

@@ -9,7 +9,7 @@ namespace Aggro
         private protected Entry() { }
 
         public string? Name { get; set; }
-        /// <summary>This and the difficulty count only for a room that this join creates.</summary>
+        /// <summary>The encounter and the difficulty count only for a room that this join creates.</summary>
         public string? Encounter { get; set; }
         public string? Difficulty { get; set; }
         public string? Class { get; set; }
@@ -24,7 +24,7 @@ namespace Aggro
         public string Server { get; }
         /// <summary>PEM text to trust. Without it, the server's must be from a public authority.</summary>
         public string? Certificate { get; set; }
-        /// <summary>From the game's backend. It names the room and the player.</summary>
+        /// <summary>A join token from the game's backend. It names the room and the player.</summary>
         public string? Token { get; set; }
         public string? Room { get; set; }
         /// <summary>A folder in which downloaded packs are kept between runs.</summary>
@@ -36,7 +36,7 @@ namespace Aggro
         public byte[]? Secret { get; set; }
         /// <summary>How long to try for the first connection. Zero is 6 s.</summary>
         public TimeSpan ConnectFor { get; set; }
-        /// <summary>How long to try for another once it is lost. Zero is 30 s.</summary>
+        /// <summary>How long to try for a new connection once one is lost. Zero is 30 s.</summary>
         public TimeSpan ReconnectFor { get; set; }
     }
 
@@ -47,7 +47,7 @@ namespace Aggro
         public SoloPlay(byte[] pack) => Pack = pack;
 
         public byte[] Pack { get; }
-        /// <summary>Fixes the dice. Zero is a random seed.</summary>
+        /// <summary>The seed of the room's dice. Zero is a random one.</summary>
         public ulong Seed { get; set; }
     }
 }

@@ -10,7 +10,7 @@ namespace Aggro
         Nothing = 1,
         BadHandle = -1,
         BadArgument = -2,
-        /// <summary>It needs solo play, or a newer native library.</summary>
+        /// <summary>The call needs solo play, or a newer native library.</summary>
         Unsupported = -3,
         /// <summary>A bug in Aggro or in a node. That client can only be disposed of.</summary>
         Panicked = -4,
@@ -35,7 +35,7 @@ namespace Aggro
         Pack = -17,
     }
 
-    /// <summary>Its message is one sentence, fit for a log or a dialog.</summary>
+    /// <summary>A failure of the client. Its message is one sentence, fit for a log or a dialog.</summary>
     public sealed class AggroException : Exception
     {
         internal AggroException(Status status, string message) : base(message) => Status = status;
