@@ -18,7 +18,7 @@ mod reading;
 mod reference;
 mod report;
 mod schema;
-mod script;
+pub mod script;
 mod sheet;
 mod syntax;
 
@@ -27,5 +27,4 @@ pub use files::Sources;
 pub use layers::FORMAT;
 pub use load::{Checked, Watcher, Watching, check, check_dir, embedded, from_kdl, load_dir};
 pub use reference::reference;
-pub use report::{Diagnostic, Diagnostics, Severity};
-pub use script::{ExpectationResult, Test, TestResult};
+pub use report::{Diagnostic, Diagnostics, Severity, printable};

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use aggro_pack::{Checked, check_dir};
+use aggro_pack_test::run;
 use aggro_sim::brain::Registry;
 use serde_json::json;
 
@@ -24,11 +25,11 @@ impl Test {
     pub fn run(self, registry: &Registry) -> Outcome {
         let Checked { pack, diagnostics, mut tests, .. } = check_dir(&self.dir, registry);
         let word = self.word.as_deref().unwrap_or("").to_lowercase();
-        tests.retain(|test| test.name().to_lowercase().contains(&word));
+        tests.retain(|test| test.name.to_lowercase().contains(&word));
         if !self.json {
             check::show(&self.dir, &diagnostics);
         }
-        let runs = pack.iter().flat_map(|pack| tests.iter().map(|test| test.run(pack, registry)));
+        let runs = pack.iter().flat_map(|pack| tests.iter().map(|test| run(test, pack, registry)));
         let results: Vec<_> =
             runs.inspect(|result| _ = (!self.json).then(|| say(result))).collect();
         let failed = results.iter().filter(|result| !result.passed).count();

@@ -111,7 +111,7 @@ pub(crate) fn line_of(text: &str, offset: usize) -> u32 {
 }
 
 /// An author's text must not be able to steer the terminal.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}")
 }
 

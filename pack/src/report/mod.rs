@@ -3,6 +3,6 @@
 mod diagnostic;
 mod reporter;
 
-pub(crate) use self::diagnostic::printable;
+pub use self::diagnostic::printable;
 pub use self::diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use self::reporter::{Problem, Reporter, Span, nearest};

@@ -48,11 +48,15 @@ fn damage(content: &Content, name: &str) -> Vec<i32> {
 }
 
 /// Runs a pack's own tests. It must have no diagnostics.
-fn run_tests(sources: &Sources) -> Vec<aggro_pack::TestResult> {
+fn run_tests(sources: &Sources) -> Vec<aggro_pack_test::TestResult> {
     let registry = Registry::default();
     let checked = check(sources, &registry);
     assert_eq!(checked.diagnostics, Default::default());
-    checked.tests.iter().map(|test| test.run(checked.pack.as_ref().unwrap(), &registry)).collect()
+    checked
+        .tests
+        .iter()
+        .map(|test| aggro_pack_test::run(test, checked.pack.as_ref().unwrap(), &registry))
+        .collect()
 }
 
 /// Says how many tests the pack has, and fails unless they all pass.

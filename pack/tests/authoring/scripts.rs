@@ -2,7 +2,7 @@
 
 use super::*;
 
-const CAST: &str = r#"
+const ENEMIES: &str = r#"
     motion jab 60 { hitbox 20 23 damage=10 { arc radius=2.5 }; parryable 20 23 }
     motion reel 30
     brain jabber {
@@ -18,8 +18,8 @@ const CAST: &str = r#"
 "#;
 
 /// Whether `expect SIGN` holds, having checked that `expect no SIGN` gives the other answer.
-fn holds(cast: &str, sign: &str) -> bool {
-    let text = format!("{CAST} test t seeds=2 {{ {cast}; expect {sign}; expect no {sign} }}");
+fn holds(bodies: &str, sign: &str) -> bool {
+    let text = format!("{ENEMIES} test t seeds=2 {{ {bodies}; expect {sign}; expect no {sign} }}");
     let results = &run_tests(&Sources::sketch(&text))[0].expectations;
     assert_ne!(results[0].passed, results[1].passed, "{sign}");
     results[0].passed
@@ -64,7 +64,7 @@ fn each_sign_shows_when_it_should_and_only_then() {
 #[test]
 fn a_window_opens_and_closes_and_repeats_are_counted() {
     let text = format!(
-        r#"{CAST} test t {{
+        r#"{ENEMIES} test t {{
             enemy jabber at="0 2"; enemy dummy at="0 -3"; player at="0 0"
             expect no hit within=19
             expect hit after=19 within=15 times=1
@@ -82,7 +82,7 @@ fn a_window_opens_and_closes_and_repeats_are_counted() {
 #[test]
 fn an_enemy_changes_master_and_still_hits_the_player_it_left() {
     let text = format!(
-        r#"{CAST} enemy tough extends=jabber health=900
+        r#"{ENEMIES} enemy tough extends=jabber health=900
         test t {{
             enemy tough at="0 2"
             player name=ann at="0 1" health="900%"
@@ -99,10 +99,22 @@ fn an_enemy_changes_master_and_still_hits_the_player_it_left() {
 #[test]
 fn a_swing_spares_a_bystander_of_its_own_faction() {
     let text = format!(
-        r#"{CAST} class foe; class friend faction=enemies
+        r#"{ENEMIES} class foe; class friend faction=enemies
         test t {{
             enemy jabber at="0 2"; player class=foe at="0 1"; player class=friend at="0 4"
             expect hit within=60 times=1
+        }}"#
+    );
+    assert_eq!(passing(&Sources::sketch(&text)), 1);
+}
+
+#[test]
+fn enemies_of_different_factions_fight_as_they_do_in_a_room() {
+    let text = format!(
+        r#"{ENEMIES} enemy rival extends=dummy faction=players
+        test t {{
+            enemy jabber at="0 2"; enemy rival at="0.8 0.5"; player at="0 0"
+            expect hurt who=rival within=60 times=1
         }}"#
     );
     assert_eq!(passing(&Sources::sketch(&text)), 1);
@@ -138,6 +150,6 @@ test "endless" seeds=100000 { enemy a at="0 0"; expect hit within="30min" }"#;
 
 #[test]
 fn tests_are_no_part_of_the_compiled_pack() {
-    let tested = format!("{CAST} test t {{ enemy dummy at=\"0 0\"; expect no death }}");
-    assert_eq!(pack(&tested).hash(), pack(CAST).hash());
+    let tested = format!("{ENEMIES} test t {{ enemy dummy at=\"0 0\"; expect no death }}");
+    assert_eq!(pack(&tested).hash(), pack(ENEMIES).hash());
 }

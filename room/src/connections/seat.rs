@@ -103,6 +103,11 @@ impl Seat {
         }
     }
 
+    /// Whether a client runs this player's enemies, and so can read their dice.
+    pub fn has_client(&self) -> bool {
+        !self.is_scripted
+    }
+
     pub fn is_present(&self) -> bool {
         self.mirror().is_some()
     }

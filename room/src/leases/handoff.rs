@@ -77,7 +77,9 @@ impl Leases {
     ) {
         let enemy = agent.id;
         // The old master could read the old dice.
-        agent.dice = Dice::new(cx.dice.key());
+        if connections.seat(player).is_some_and(Seat::has_client) {
+            agent.dice = Dice::new(cx.dice.key());
+        }
         self.move_lease(enemy, Some(player), connections, cx);
         cx.counters.handoffs += 1;
         if self.refreshes.is_due(player, cx.now) {
@@ -123,7 +125,8 @@ impl Leases {
     pub fn rekey(&self, connections: &mut Connections, cx: &mut Context) {
         for seat in connections.seats_mut() {
             let is_due = cx.now.0.wrapping_add(seat.id().0).is_multiple_of(REKEY_TICKS);
-            if is_due && seat.agents().is_some_and(|agents| !agents.is_empty()) {
+            if is_due && seat.has_client() && seat.agents().is_some_and(|agents| !agents.is_empty())
+            {
                 seat.issue(Stimulus::Rekey(cx.dice.key()), cx.now);
             }
         }

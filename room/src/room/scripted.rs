@@ -26,7 +26,8 @@ pub struct Placement {
 }
 
 /// Every rule is a [`Room`]'s. The players' frames take no time to arrive, each applies every
-/// stimulus so far, and each views the others' enemies one snapshot in the past.
+/// stimulus so far, and each views the others' enemies one snapshot in the past. No one
+/// can read an enemy's dice here, so it keeps those that its seed gave it.
 pub struct ScriptedRoom(Room);
 
 impl ScriptedRoom {

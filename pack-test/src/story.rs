@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use aggro_pack::script::{Expectation, Test};
 use aggro_sim::agent::Agent;
 use aggro_sim::brain::{Effect, Happening, NodeId, Number, explain};
 use aggro_sim::id::{BodyId, EnemyId};
 use aggro_sim::timeline::Event;
 
-use super::fight::Fight;
-use super::referee::decisions;
-use super::{Expectation, Test};
+use crate::fight::Fight;
+use crate::referee::decisions;
 
 /// The latest lines of a story that are told.
 const LINES: usize = 30;
@@ -48,17 +48,16 @@ impl<'a> Story<'a> {
 
     pub fn follow(&mut self, fight: &Fight) {
         let content = fight.stage.content();
-        for &(seat, motion, began) in &fight.attempts {
+        for &(player, motion, began) in &fight.attempts {
             let verb = if began { "began" } else { "was not free to begin" };
-            let player = fight.players().nth(seat).map(|player| BodyId::Player(player.id));
-            player.into_iter().for_each(|who| {
-                self.say(fight, who, format!("{verb} {}", content.motions[motion].name))
-            });
+            let what = format!("{verb} {}", content.motions[motion].name);
+            self.say(fight, BodyId::Player(player), what);
         }
         for enemy in fight.enemies() {
             let index = enemy.id.0 as usize;
             let added = || format!("{} {index}", enemy.data(content).name);
-            let name = || self.test.enemies.get(index).map_or_else(added, |cast| cast.name.clone());
+            let name =
+                || self.test.enemies.get(index).map_or_else(added, |placed| placed.name.clone());
             self.names.entry(enemy.id).or_insert_with(name);
             if self.expected.who.is_none_or(|who| who == index) {
                 self.follow_enemy(fight, enemy);

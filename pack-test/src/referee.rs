@@ -1,12 +1,12 @@
 //! Counts how often each expectation's sign shows.
 
+use aggro_pack::script::{Expectation, Sign, Test};
 use aggro_sim::agent::Agent;
 use aggro_sim::brain::{Decision, Effect, Happening, NodeId, NodeKind, explain};
 use aggro_sim::id::{BodyId, EnemyId, PlayerId};
 use aggro_sim::timeline::Event;
 
-use super::fight::Fight;
-use super::{Expectation, Sign, Test};
+use crate::fight::Fight;
 
 pub struct Referee<'a> {
     expectations: &'a [Expectation],
