@@ -10,8 +10,7 @@ use aggro_protocol::MAX_DATAGRAM;
 use aggro_protocol::control::{Authority, Welcome};
 use aggro_protocol::handshake::Reply;
 use aggro_sim::codec;
-use aggro_transport::{Peer, Socket, server_config, tls};
-use quinn_proto::{DatagramEvent, Endpoint};
+use aggro_transport::{Listener, Peer, Socket, server_config, tls};
 
 use crate::rig::{DUEL, Player, join, pack, wait_for};
 
@@ -45,19 +44,16 @@ fn solo_play_moves_by_the_games_clock_pauses_and_takes_commands() {
 fn served_by(answers: Vec<Vec<u8>>) -> Error {
     let made = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
     let (certificate, key) = (made.cert.pem(), made.signing_key.serialize_pem());
-    let config = server_config(tls::identity(certificate.as_bytes(), key.as_bytes()).unwrap(), 8);
-    let mut endpoint = Endpoint::new(Arc::default(), Some(config.into()), false, None);
+    let config = server_config(tls::identity(certificate.as_bytes(), key.as_bytes()).unwrap());
+    let (config, mut listener) = (Arc::new(config), Listener::new(Arc::default()));
     let socket = Socket::bind(([127, 0, 0, 1], 0).into()).unwrap();
     let mut player = Player::new(join(socket.local_addr().unwrap(), certificate, "ann"));
     let (mut peer, mut answers) = (None::<Peer>, answers.into_iter());
     wait_for("the client to give up", || {
         let now = Instant::now();
-        socket.receive(&mut endpoint, now, 64, |endpoint, event| match (event, &mut peer) {
-            (DatagramEvent::NewConnection(first), _) => {
-                peer = endpoint.accept(first, now, &mut Vec::new(), None).ok().map(Peer::new);
-            }
-            (DatagramEvent::ConnectionEvent(_, packet), Some(peer)) => peer.handle_packet(packet),
-            _ => {}
+        socket.receive(now, 64, |packet| match &mut peer {
+            Some(peer) => peer.handle_packet(packet),
+            None => peer = listener.examine(packet, config.clone(), &socket).unwrap().accept(now),
         });
         if let Some(peer) = &mut peer {
             if let Some(answer) = peer.poll_message(1 << 16).unwrap().and_then(|_| answers.next()) {

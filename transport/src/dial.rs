@@ -6,21 +6,19 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use aggro_protocol::handshake::CloseCode;
-use quinn_proto::{
-    ClientConfig, DatagramEvent, Endpoint, EndpointConfig, RandomConnectionIdGenerator,
-};
+use quinn_proto::{ClientConfig, Endpoint, EndpointConfig, RandomConnectionIdGenerator};
 
+use crate::id::PeerId;
 use crate::peer::Peer;
 use crate::socket::Socket;
 use crate::tls::Trust;
 use crate::tuning::client_transport;
 
-/// Packets read in one call, which bounds what a server can cost a game's frame.
+/// The most packets read in one call, which bounds what a server can cost a game's frame.
 const MAX_READ: usize = 512;
 
 pub struct Dial {
     pub peer: Peer,
-    endpoint: Endpoint,
     socket: Socket,
 }
 
@@ -35,22 +33,20 @@ impl Dial {
         let mut client = ClientConfig::new(trust.0.clone());
         client.transport_config(client_transport(idle));
         let connection = endpoint.connect(Instant::now(), client, server, host);
-        Ok(Dial { peer: Peer::new(connection.map_err(io::Error::other)?), endpoint, socket })
+        let peer = Peer::new(PeerId::default(), endpoint, connection.map_err(io::Error::other)?);
+        Ok(Dial { peer, socket })
     }
 
     /// Reads what has arrived, calling `each` after every packet. Gives the bytes read.
     pub fn receive(&mut self, now: Instant, mut each: impl FnMut(&mut Peer)) -> usize {
-        self.socket.receive(&mut self.endpoint, now, MAX_READ, |_, event| {
-            if let DatagramEvent::ConnectionEvent(_, packet) = event {
-                self.peer.handle_packet(packet);
-                each(&mut self.peer);
-            }
+        self.socket.receive(now, MAX_READ, |packet| {
+            self.peer.handle_packet(packet);
+            each(&mut self.peer);
         })
     }
 
-    /// Gives the packets and bytes sent.
+    /// Sends what is queued, and gives the packets and bytes sent.
     pub fn flush(&mut self, now: Instant) -> (u64, u64) {
-        self.peer.report(&mut self.endpoint);
         self.peer.flush(now, &self.socket)
     }
 
@@ -59,7 +55,7 @@ impl Dial {
     }
 }
 
-/// Any port from which to reach `server`. For a server on loopback it is on loopback too.
+/// A local address, with any port, from which to reach `server`. It is loopback if the server is.
 pub(crate) fn local_for(server: SocketAddr) -> SocketAddr {
     match (server.is_ipv4(), server.ip().is_loopback()) {
         (true, true) => (Ipv4Addr::LOCALHOST, 0).into(),

@@ -2,8 +2,13 @@
 //!
 //! It must not know about rooms, sessions or async runtimes. Nothing here waits, and nothing is sent
 //! until the caller flushes, so every acknowledgement rides on a packet that was going anyway.
+//!
+//! Each [`Peer`] has a QUIC endpoint to itself, so connections share no state and need no lock. A
+//! server finds a packet's connection with an [`IdCodec`], and makes new ones with a [`Listener`].
 
 mod dial;
+mod id;
+mod listener;
 mod peer;
 pub mod relay;
 mod socket;
@@ -11,6 +16,8 @@ pub mod tls;
 mod tuning;
 
 pub use dial::Dial;
+pub use id::{IdCodec, PeerId};
+pub use listener::{Attempt, Listener};
 pub use peer::{Ending, Peer};
-pub use socket::Socket;
+pub use socket::{Packet, Socket};
 pub use tuning::{IDLE_TIMEOUT, server_config};

@@ -9,13 +9,14 @@ use aggro_protocol::Malformed;
 use aggro_protocol::handshake::CloseCode;
 use bytes::Bytes;
 use quinn_proto::{
-    Connection, ConnectionError, ConnectionEvent, ConnectionHandle, Dir, Endpoint, EndpointEvent,
-    Event, StreamId, TransportErrorCode, VarInt,
+    Connection, ConnectionError, ConnectionHandle, DatagramEvent, Dir, Endpoint, Event, StreamId,
+    TransportErrorCode, VarInt,
 };
 
-use crate::socket::Socket;
+use crate::id::PeerId;
+use crate::socket::{Packet, Socket};
 
-/// The length of a close's reason, which must fit one packet.
+/// The greatest length of a close's reason, which must fit one packet.
 const MAX_REASON: usize = 800;
 
 thread_local! {
@@ -27,7 +28,7 @@ thread_local! {
 pub enum Ending {
     /// The other side's reason, with no control characters.
     Closed(CloseCode, String),
-    /// The server turned it away before the TLS handshake.
+    /// The server turned the client away before the TLS handshake.
     Refused,
     /// The TLS handshake failed.
     Tls(String),
@@ -36,23 +37,30 @@ pub enum Ending {
 }
 
 pub struct Peer {
+    id: PeerId,
+    endpoint: Endpoint,
     handle: ConnectionHandle,
     connection: Connection,
     stream: Option<StreamId>,
     inbound: Vec<u8>,
     outbound: VecDeque<Bytes>,
-    for_endpoint: Vec<EndpointEvent>,
     ending: Option<Ending>,
 }
 
 impl Peer {
-    pub fn new((handle, connection): (ConnectionHandle, Connection)) -> Peer {
-        let (inbound, outbound, for_endpoint) = Default::default();
-        Peer { handle, connection, stream: None, inbound, outbound, for_endpoint, ending: None }
+    /// `connection` must be the only one on `endpoint`.
+    pub(crate) fn new(
+        id: PeerId,
+        endpoint: Endpoint,
+        (handle, connection): (ConnectionHandle, Connection),
+    ) -> Peer {
+        let (stream, inbound, outbound, ending) = Default::default();
+        Peer { id, endpoint, handle, connection, stream, inbound, outbound, ending }
     }
 
-    pub fn handle(&self) -> ConnectionHandle {
-        self.handle
+    /// The connection's number on its server's listener.
+    pub fn id(&self) -> PeerId {
+        self.id
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -75,7 +83,7 @@ impl Peer {
         self.connection.is_closed()
     }
 
-    /// Whether it can be dropped, once it has [reported](Peer::report).
+    /// Whether the connection has closed and QUIC has drained it, so that it can be dropped.
     pub fn is_finished(&self) -> bool {
         self.connection.is_drained()
     }
@@ -85,9 +93,13 @@ impl Peer {
         self.connection.poll_timeout().is_some_and(|due| due <= now)
     }
 
-    pub fn handle_packet(&mut self, packet: ConnectionEvent) {
-        self.connection.handle_event(packet);
-        self.take_events();
+    /// Takes a packet, or drops one that has none of this connection's ids.
+    pub fn handle_packet(&mut self, packet: Packet) {
+        let parsed = packet.parse(&mut self.endpoint, &mut Vec::new());
+        if let Some(DatagramEvent::ConnectionEvent(_, event)) = parsed {
+            self.connection.handle_event(event);
+            self.take_events();
+        }
     }
 
     fn take_events(&mut self) {
@@ -97,18 +109,7 @@ impl Peer {
             }
         }
         while let Some(event) = self.connection.poll_endpoint_events() {
-            self.for_endpoint.push(event);
-        }
-    }
-
-    pub fn has_report(&self) -> bool {
-        !self.for_endpoint.is_empty()
-    }
-
-    /// Tells the endpoint of connection ids that are wanted or done with.
-    pub fn report(&mut self, endpoint: &mut Endpoint) {
-        for event in self.for_endpoint.drain(..) {
-            if let Some(answer) = endpoint.handle_event(self.handle, event) {
+            if let Some(answer) = self.endpoint.handle_event(self.handle, event) {
                 self.connection.handle_event(answer);
             }
         }
@@ -118,12 +119,12 @@ impl Peer {
         self.connection.datagrams().recv()
     }
 
-    /// Says whether the other side takes datagrams of this size.
+    /// Queues a datagram, and says whether the other side takes datagrams of this size.
     pub fn send_datagram(&mut self, bytes: Vec<u8>) -> bool {
         self.connection.datagrams().send(bytes.into(), true).is_ok()
     }
 
-    /// The client opens the stream, once it has verified the server.
+    /// The one stream, if it is open. The client opens it once it has verified the server.
     fn stream(&mut self) -> Option<StreamId> {
         if self.stream.is_none() && !self.connection.is_handshaking() {
             self.stream = match self.connection.side().is_client() {
@@ -145,7 +146,7 @@ impl Peer {
         self.inbound.len().saturating_sub(4)
     }
 
-    /// The next message, if all of it is here. It holds at most `limit` bytes meanwhile.
+    /// The next message, if all of it is here. A message of over `limit` bytes is an error.
     pub fn poll_message(&mut self, limit: usize) -> Result<Option<Vec<u8>>, Malformed> {
         let Some(stream) = self.stream() else { return Ok(None) };
         let mut stream = self.connection.recv_stream(stream);

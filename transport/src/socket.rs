@@ -2,18 +2,44 @@
 
 use std::cell::RefCell;
 use std::io::{self, IoSliceMut};
-use std::net::{SocketAddr, UdpSocket};
+use std::net::{IpAddr, SocketAddr, UdpSocket};
 use std::time::Instant;
 
+use bytes::BytesMut;
 use quinn_proto::{DatagramEvent, Endpoint, Transmit};
 use quinn_udp::{BATCH_SIZE, RecvMeta, UdpSocketState};
 
 /// The kernel may hand over this much at once, as a run of one sender's packets.
 const SLOT: usize = 1 << 16;
+/// A larger packet is dropped. Our endpoints tell the other side to send at most 1,472 bytes.
+const MAX_PACKET: usize = 2048;
 
 thread_local! {
-    /// Shared by a thread's sockets. Only the pages that packets touch are ever resident.
+    /// The receive buffer, shared by a thread's sockets. Only the pages that packets touch are ever resident.
     static INBOUND: RefCell<Vec<u8>> = RefCell::new(vec![0; SLOT * BATCH_SIZE]);
+}
+
+/// One UDP payload as it arrived, still encrypted.
+pub struct Packet {
+    from: SocketAddr,
+    to: Option<IpAddr>,
+    at: Instant,
+    bytes: BytesMut,
+}
+
+impl Packet {
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Has `endpoint` parse the packet. Any stateless reply is written to `reply`.
+    pub(crate) fn parse(
+        self,
+        endpoint: &mut Endpoint,
+        reply: &mut Vec<u8>,
+    ) -> Option<DatagramEvent> {
+        endpoint.handle(self.at, self.from, self.to, None, self.bytes, reply)
+    }
 }
 
 pub struct Socket {
@@ -42,20 +68,14 @@ impl Socket {
         self.udp.local_addr()
     }
 
-    /// Passes the waiting packets, up to about `most`, through `endpoint`. Gives their total size.
-    pub fn receive(
-        &self,
-        endpoint: &mut Endpoint,
-        now: Instant,
-        most: usize,
-        mut take: impl FnMut(&mut Endpoint, DatagramEvent),
-    ) -> usize {
+    /// Reads the waiting packets, up to about `most`, and gives their total size.
+    pub fn receive(&self, now: Instant, most: usize, mut take: impl FnMut(Packet)) -> usize {
         INBOUND.with_borrow_mut(|inbound| {
             let mut slots = inbound.chunks_mut(SLOT);
             let mut slots: [_; BATCH_SIZE] =
                 std::array::from_fn(|_| IoSliceMut::new(slots.next().unwrap_or_default()));
             let mut metas = [RecvMeta::default(); BATCH_SIZE];
-            let (mut response, mut total) = (Vec::new(), 0);
+            let mut total = 0;
             for _ in 0..most.div_ceil(BATCH_SIZE) {
                 let count = match self.state.recv((&self.udp).into(), &mut slots, &mut metas) {
                     Ok(count) => count,
@@ -65,14 +85,14 @@ impl Socket {
                 };
                 for (meta, slot) in metas.iter().zip(&slots).take(count) {
                     total += meta.len;
-                    for packet in slot[..meta.len].chunks(meta.stride.max(1)) {
-                        let (from, to, packet) = (meta.addr, meta.dst_ip, packet.into());
-                        response.clear();
-                        match endpoint.handle(now, from, to, None, packet, &mut response) {
-                            Some(DatagramEvent::Response(header)) => self.send(&header, &response),
-                            Some(event) => take(endpoint, event),
-                            None => {}
-                        }
+                    let packets = slot[..meta.len].chunks(meta.stride.max(1));
+                    for bytes in packets.filter(|bytes| bytes.len() <= MAX_PACKET) {
+                        take(Packet {
+                            from: meta.addr,
+                            to: meta.dst_ip,
+                            at: now,
+                            bytes: bytes.into(),
+                        });
                     }
                 }
                 if count < BATCH_SIZE {
@@ -83,7 +103,7 @@ impl Socket {
         })
     }
 
-    /// A packet that cannot go at once is lost, like any other. None is marked for ECN, whose
+    /// Sends a packet, or loses it if it cannot go at once. No packet is marked for ECN, whose
     /// counts would lengthen every acknowledgement.
     pub fn send(&self, header: &Transmit, bytes: &[u8]) {
         let packet = quinn_udp::Transmit {

@@ -56,8 +56,9 @@ pub fn identity(chain: &[u8], key: &[u8]) -> Result<Arc<QuicServerConfig>, TlsEr
 pub struct Trust(pub(crate) Arc<QuicClientConfig>);
 
 impl Trust {
-    /// A server that holds the key of one of the certificates in `pem`, whatever its address, or
-    /// whose certificate one of them issued for its name. Without `pem`, the public authorities.
+    /// Trusts a server that holds the key of one of the certificates in `pem`, whatever its
+    /// address, or whose certificate one of them issued for its name. Without `pem`, it trusts the
+    /// public authorities.
     pub fn new(pem: Option<&[u8]>) -> Result<Trust, TlsError> {
         let pinned = pem.map(certificates).transpose()?.unwrap_or_default();
         let mut roots = RootCertStore::empty();

@@ -11,7 +11,8 @@ use quinn_proto::{RttEstimator, ServerConfig, TransportConfig, VarInt};
 
 /// The silence that ends a connection. A stall is judged long before, and not by this.
 pub const IDLE_TIMEOUT: Duration = Duration::from_secs(8);
-/// The largest burst of one snapshot. A newer datagram pushes out the oldest.
+/// Bytes of datagrams that may wait to be sent: the largest burst of one snapshot. A newer
+/// datagram pushes out the oldest.
 const SEND_QUEUE: usize = 5 << 10;
 /// Bytes of a pack that may be in flight.
 const DOWNLOAD_WINDOW: u32 = 1 << 20;
@@ -45,8 +46,7 @@ pub(crate) fn client_transport(idle: Duration) -> Arc<TransportConfig> {
     Arc::new(config)
 }
 
-/// `waiting` bounds the first packets that have been neither accepted nor turned away.
-pub fn server_config(tls: Arc<QuicServerConfig>, waiting: usize) -> ServerConfig {
+pub fn server_config(tls: Arc<QuicServerConfig>) -> ServerConfig {
     let mut transport = transport(IDLE_TIMEOUT);
     let window = VarInt::from_u32(MAX_MESSAGE as u32);
     transport
@@ -54,16 +54,13 @@ pub fn server_config(tls: Arc<QuicServerConfig>, waiting: usize) -> ServerConfig
         .stream_receive_window(window)
         .receive_window(window);
     let mut config = ServerConfig::with_crypto(tls);
-    config
-        .transport_config(Arc::new(transport))
-        .max_incoming(waiting)
-        .incoming_buffer_size(8 << 10)
-        .incoming_buffer_size_total(4 << 20);
+    config.transport_config(Arc::new(transport));
     config
 }
 
-/// Cubic takes a radio's random loss for congestion, and at 10% would allow two packets a round
-/// trip. A fight's rate is small and fixed, so it keeps a floor; a pack's download still backs off.
+/// Cubic with a floor under its window. Cubic takes a radio's random loss for congestion, and at 10%
+/// would allow two packets a round trip. A fight's rate is small and fixed, and fits under the
+/// floor; a pack's download still backs off.
 struct FlooredCubic;
 
 struct Floored {

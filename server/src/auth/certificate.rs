@@ -50,9 +50,9 @@ impl Certificate {
         ensure(&cert, &params.self_signed(&pair).map_err(fault)?.pem(), true)
     }
 
-    pub fn quic(&self, config: &Config) -> Result<ServerConfig, StartError> {
+    pub fn quic(&self) -> Result<ServerConfig, StartError> {
         let tls = tls::identity(self.chain.as_bytes(), &self.key)
             .map_err(|error| StartError::file(&self.path, error))?;
-        Ok(server_config(tls, config.max_handshakes as usize))
+        Ok(server_config(tls))
     }
 }

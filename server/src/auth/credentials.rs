@@ -29,7 +29,7 @@ impl Credentials {
         Certificate::generate(config)?;
         let certificate = Certificate::read(config)?;
         let credentials = Credentials {
-            tls: (certificate.chain.clone(), certificate.quic(config)?.into()).into(),
+            tls: (certificate.chain.clone(), certificate.quic()?.into()).into(),
             keys: TokenKeys::new(&keys)?.into(),
             admin_token: admin_token(config)?.into(),
         };
@@ -49,6 +49,11 @@ impl Credentials {
     /// The settings for a new connection, which hold the current certificate.
     pub fn quic(&self) -> Arc<ServerConfig> {
         lock(&self.tls).1.clone()
+    }
+
+    #[cfg(test)]
+    pub fn set_quic(&self, quic: ServerConfig) {
+        lock(&self.tls).1 = quic.into();
     }
 
     /// The hash of the token that the admin API needs, if it needs one.
@@ -92,7 +97,7 @@ impl Reloader {
     ) -> Result<(), StartError> {
         let certificate = Certificate::read(config)?;
         if certificate != self.certificate {
-            let quic = certificate.quic(config)?.into();
+            let quic = certificate.quic()?.into();
             *lock(&live.tls) = (certificate.chain.clone(), quic);
             tracing::info!("the certificate in {} is now in use", certificate.path.display());
             self.certificate = certificate;

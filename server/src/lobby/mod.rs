@@ -2,210 +2,149 @@
 //! downloads never delay a room's tick.
 
 mod admission;
+mod connection;
 mod identity;
+mod quotas;
 mod reservation;
 
 use std::collections::{HashMap, VecDeque};
-use std::net::{IpAddr, Ipv6Addr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use aggro_protocol::handshake::CloseCode;
-use aggro_transport::Peer;
-use quinn_proto::{ConnectionHandle, Incoming};
+use aggro_transport::{Listener, Packet, PeerId};
 
-use self::admission::Admission;
+use self::connection::{Connection, Progress};
+use self::quotas::{Decision, Origin, Quotas};
 use crate::net::{Close, LOBBY, Message};
-use crate::shared::{Job, Reservation, Shared};
+use crate::shared::{Job, Shared};
 
-/// Past this many handshakes, a client must first prove that it can be reached at its address.
-const VALIDATE_PAST: usize = 64;
-/// Connections accepted in one round, each of which takes the router's lock for a signature.
+/// The most connections accepted in one round, so that signatures do not starve the joins that
+/// are under way.
 const MAX_ACCEPTS: usize = 16;
-/// The time between rounds, with and without connections to poll.
+/// The most packets that wait to be examined. A client whose packet finds no place repeats it.
+const MAX_UNCLAIMED: usize = 4096;
+/// The time between rounds while there are connections to poll.
 const BUSY: Duration = Duration::from_millis(2);
+/// The time between rounds while there are none.
 const IDLE: Duration = Duration::from_millis(25);
-
-struct Pending {
-    peer: Box<Peer>,
-    /// `None` once it is closed.
-    admission: Option<Admission>,
-    has_news: bool,
-    /// Where it came from, if it had to prove that.
-    proven: Option<IpAddr>,
-}
 
 pub(crate) struct Lobby {
     shared: Arc<Shared>,
-    incoming: VecDeque<Box<Incoming>>,
-    connections: HashMap<ConnectionHandle, Pending>,
-    /// Where each connection came from, whichever thread has it now, and how many from each.
-    origins: HashMap<ConnectionHandle, IpAddr>,
-    per_origin: HashMap<IpAddr, u32>,
+    listener: Listener,
+    /// Packets that belong to no connection, and so may begin one.
+    unclaimed: VecDeque<Packet>,
+    connections: HashMap<PeerId, Connection>,
+    quotas: Quotas,
 }
 
 impl Lobby {
     pub fn run(shared: Arc<Shared>) {
-        let (incoming, connections, origins, per_origin) = Default::default();
-        let mut lobby =
-            Lobby { shared: shared.clone(), incoming, connections, origins, per_origin };
+        let listener = Listener::new(shared.network.router.codec());
+        let (unclaimed, connections, quotas) = Default::default();
+        let mut lobby = Lobby { shared: shared.clone(), listener, unclaimed, connections, quotas };
         let mut messages = Vec::new();
         while shared.keep_running(LOBBY) {
             shared.network.receive(LOBBY, &mut messages);
             messages.drain(..).for_each(|message| lobby.handle(message));
-            let now = Instant::now();
-            lobby.accept(now);
-            lobby.poll(now);
-            let is_idle = lobby.connections.is_empty() && lobby.incoming.is_empty();
+            lobby.accept(Instant::now());
+            lobby.poll(Instant::now());
+            shared.metrics.connections.set(lobby.quotas.connections() as i64);
+            shared.metrics.handshakes.set(lobby.quotas.handshakes() as i64);
+            let is_idle = lobby.connections.is_empty() && lobby.unclaimed.is_empty();
             std::thread::park_timeout(if is_idle { IDLE } else { BUSY });
         }
-        shared
-            .network
-            .router
-            .close_mailbox(LOBBY)
-            .into_iter()
-            .for_each(|message| lobby.handle(message));
-        for first in lobby.incoming.drain(..) {
-            shared.network.router.with_endpoint(|endpoint| endpoint.ignore(*first));
-        }
-        for connection in lobby.connections.values_mut() {
-            shared.network.close(&mut connection.peer, &Close::stopping());
+        shared.network.router.close_mailbox(LOBBY);
+        for connection in lobby.connections.into_values() {
+            shared.network.close(&mut connection.into_peer(), &Close::stopping());
         }
     }
 
     fn handle(&mut self, message: Message<Job>) {
         match message {
-            Message::Packet(handle, packet) => {
-                if let Some(connection) = self.connections.get_mut(&handle) {
-                    connection.peer.handle_packet(packet);
-                    connection.has_news = true;
+            Message::Packet(_, packet) => match self.deliver(packet) {
+                Some(packet) if self.unclaimed.len() < MAX_UNCLAIMED => {
+                    self.unclaimed.push_back(packet)
                 }
-            }
-            Message::Incoming(first) => self.incoming.push_back(first),
+                Some(_) => self.shared.metrics.turned_away("busy"),
+                None => {}
+            },
             Message::Closed(peer) => {
-                self.connections.insert(peer.handle(), Pending::new(peer, None, None));
+                _ = self.connections.insert(peer.id(), Connection::closing(peer))
             }
             Message::Job(_) => {}
         }
     }
 
+    /// Gives a packet to its connection, or back to the caller if it has none. A packet whose
+    /// connection has just gone to a worker is lost, like any other.
+    fn deliver(&mut self, packet: Packet) -> Option<Packet> {
+        let Some(peer) = self.listener.peer_of(&packet) else { return Some(packet) };
+        if let Some(connection) = self.connections.get_mut(&peer) {
+            connection.handle_packet(packet);
+        }
+        None
+    }
+
+    /// Answers the packets that belong to no connection.
     fn accept(&mut self, now: Instant) {
-        let (shared, config) = (&*self.shared, &self.shared.config);
-        let joining = self.connections.values().filter(|one| one.admission.is_some());
-        let (mut pending, mut shares) = (joining.clone().count(), HashMap::new());
-        if !self.incoming.is_empty() {
-            joining.filter_map(|one| one.proven).for_each(|at| *shares.entry(at).or_insert(0) += 1);
-        }
-        let (most, mut accepts) = (config.max_handshakes as usize, 0);
+        let mut accepts = 0;
         while accepts < MAX_ACCEPTS
-            && let Some(first) = self.incoming.pop_front()
+            && let Some(packet) = self.unclaimed.pop_front()
         {
-            let origin = origin(first.remote_address().ip());
-            let from_origin = self.per_origin.get(&origin).copied().unwrap_or(0);
-            let mut response = Vec::new();
-            // Only a proven address is charged, since anyone could use up another's share.
-            let proven = first.remote_address_validated().then_some(origin);
-            let is_greedy = proven.and_then(|at| shares.get(&at)) >= Some(&most.div_ceil(4));
-            // Connections that are closing hold memory too.
-            let header = if pending >= most || is_greedy || self.connections.len() >= most * 4 {
-                // The client repeats its packet, and may find a place then.
-                shared.metrics.turned_away("busy");
-                shared.network.router.with_endpoint(|endpoint| endpoint.ignore(*first));
-                None
-            } else if pending >= VALIDATE_PAST.min(most / 2) && first.may_retry() {
-                shared.metrics.turned_away("validation");
-                shared
-                    .network
-                    .router
-                    .with_endpoint(|endpoint| endpoint.retry(*first, &mut response).ok())
-            } else if from_origin >= config.max_connections_per_address {
-                shared.metrics.turned_away("address");
-                Some(
-                    shared
-                        .network
-                        .router
-                        .with_endpoint(|endpoint| endpoint.refuse(*first, &mut response)),
-                )
-            } else {
-                accepts += 1;
-                if let Some(peer) = shared
-                    .network
-                    .router
-                    .accept(*first, shared.credentials.quic(), now)
-                    .map(Box::new)
-                {
-                    pending += 1;
-                    self.origins.insert(peer.handle(), origin);
-                    self.per_origin.insert(origin, from_origin + 1);
-                    proven.inspect(|at| *shares.entry(*at).or_insert(0) += 1);
-                    let admission = Some(Admission::new(now));
-                    self.connections.insert(peer.handle(), Pending::new(peer, admission, proven));
-                }
-                None
-            };
-            header.inspect(|header| shared.network.router.socket.send(header, &response));
-        }
-        shared.metrics.connections.set(self.origins.len() as i64);
-        shared.metrics.handshakes.set(pending as i64);
-    }
-
-    fn poll(&mut self, now: Instant) {
-        let shared = &*self.shared;
-        let done: Vec<_> = (self.connections.iter_mut())
-            .filter_map(|(handle, connection)| Some((*handle, connection.poll(shared, now)?)))
-            .collect();
-        for (handle, reservation) in done {
-            let Some(Pending { mut peer, .. }) = self.connections.remove(&handle) else { continue };
-            if let Some(reservation) = reservation {
-                shared.send_job(&reservation.listing.clone(), Job::Join(reservation.into(), peer));
+            // An earlier packet in the queue may have begun this one's connection.
+            let Some(packet) = self.deliver(packet) else { continue };
+            let Shared { config, credentials, network, metrics, .. } = &*self.shared;
+            let Some(attempt) = self.listener.examine(packet, credentials.quic(), &network.socket)
+            else {
                 continue;
-            }
-            shared.network.router.with_endpoint(|endpoint| peer.report(endpoint));
-            let Some(origin) = self.origins.remove(&handle) else { continue };
-            if let Some(from_origin @ 2..) = self.per_origin.remove(&origin) {
-                self.per_origin.insert(origin, from_origin - 1);
+            };
+            match self.quotas.decide(config, &attempt, self.connections.len()) {
+                Decision::Ignore => {
+                    metrics.turned_away("busy");
+                    attempt.ignore();
+                }
+                Decision::Retry => {
+                    metrics.turned_away("validation");
+                    attempt.retry();
+                }
+                Decision::Refuse => {
+                    metrics.turned_away("address");
+                    attempt.refuse();
+                }
+                Decision::Accept => {
+                    accepts += 1;
+                    let (origin, is_validated) = (Origin::of(&attempt), attempt.is_validated());
+                    if let Some(peer) = attempt.accept(now) {
+                        self.quotas.begin_handshake(peer.id(), origin, is_validated);
+                        self.connections.insert(peer.id(), Connection::joining(peer, now));
+                    }
+                }
             }
         }
     }
-}
 
-impl Pending {
-    fn new(peer: Box<Peer>, admission: Option<Admission>, proven: Option<IpAddr>) -> Pending {
-        Pending { peer, admission, has_news: true, proven }
-    }
-
-    /// Gives something once it leaves the lobby: for a room if that is a reservation, or else for good.
-    fn poll(&mut self, shared: &Shared, now: Instant) -> Option<Option<Reservation>> {
-        let is_late = self.admission.as_ref().is_some_and(|admission| now >= admission.deadline);
-        if !(std::mem::take(&mut self.has_news) || is_late || self.peer.is_due(now)) {
-            return None;
-        }
-        self.admission.take_if(|_| self.peer.is_closed());
-        match self
-            .admission
-            .as_mut()
-            .map(|admission| admission.advance(shared, &mut self.peer, now))
-        {
-            Some(Ok(Some(reservation))) => return Some(Some(reservation)),
-            Some(Err(close)) => shared.network.refuse(&mut self.peer, &close),
-            _ if is_late => {
-                shared.network.refuse(
-                    &mut self.peer,
-                    &Close::new(CloseCode::Interrupted, "joining took too long"),
-                );
+    /// Polls every connection, and lets go of those that are admitted or finished.
+    fn poll(&mut self, now: Instant) {
+        let polled: Vec<_> = (self.connections.iter_mut())
+            .filter_map(|(id, connection)| Some((*id, connection.poll(&self.shared, now)?)))
+            .collect();
+        for (id, progress) in polled {
+            match progress {
+                Progress::Joining => continue,
+                Progress::Closing => {}
+                Progress::Admitted(reservation) => {
+                    if let Some(connection) = self.connections.remove(&id) {
+                        let room = reservation.listing.clone();
+                        self.shared.send_job(&room, Job::Join(reservation, connection.into_peer()));
+                    }
+                }
+                Progress::Finished => {
+                    self.connections.remove(&id);
+                    self.listener.forget(id);
+                    self.quotas.end_connection(id);
+                }
             }
-            _ => {}
+            self.quotas.end_handshake(id);
         }
-        shared.network.flush(&mut self.peer, now);
-        self.admission.take_if(|_| self.peer.is_closed());
-        self.peer.is_finished().then_some(None)
-    }
-}
-
-/// One subscriber has a whole IPv6 /64.
-fn origin(address: IpAddr) -> IpAddr {
-    match address.to_canonical() {
-        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-        v4 => v4,
     }
 }

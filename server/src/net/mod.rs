@@ -6,39 +6,37 @@ mod router;
 use std::sync::Arc;
 use std::time::Instant;
 
-use aggro_transport::Peer;
+use aggro_transport::{Peer, Socket};
 pub(crate) use close::Close;
-pub(crate) use router::{LOBBY, Message, Router, ThreadIndex};
+use router::Router;
+pub(crate) use router::{LOBBY, Message, ThreadIndex};
 
 use crate::telemetry::Metrics;
 
 /// Sends for connections, and counts what it sends. `J` is the job that a worker's mailbox takes.
 pub(crate) struct Network<J> {
+    pub socket: Socket,
     pub router: Router<J>,
     metrics: Arc<Metrics>,
 }
 
 impl<J> Network<J> {
-    pub fn new(router: Router<J>, metrics: Arc<Metrics>) -> Network<J> {
-        Network { router, metrics }
+    pub fn new(socket: Socket, threads: usize, metrics: Arc<Metrics>) -> Network<J> {
+        Network { socket, router: Router::new(threads), metrics }
     }
 
     /// Reads the socket, and swaps the empty `messages` for the thread's mailbox.
     pub fn receive(&self, thread: ThreadIndex, messages: &mut Vec<Message<J>>) {
-        self.metrics.received(self.router.receive(thread, messages));
+        self.metrics.received(self.router.receive(&self.socket, thread, messages));
     }
 
     pub fn flush(&self, peer: &mut Peer, now: Instant) {
-        self.metrics.sent(peer.flush(now, &self.router.socket));
-        // A closed connection's report frees its handle, which only the lobby may do.
-        if peer.has_report() && !peer.is_closed() {
-            self.router.with_endpoint(|endpoint| peer.report(endpoint));
-        }
+        self.metrics.sent(peer.flush(now, &self.socket));
     }
 
     pub fn close(&self, peer: &mut Peer, Close(code, reason): &Close) {
         if !peer.is_closed() {
-            peer.close(Instant::now(), &self.router.socket, *code, reason);
+            peer.close(Instant::now(), &self.socket, *code, reason);
         }
     }
 
@@ -53,6 +51,6 @@ impl<J> Network<J> {
 
     /// Gives a closed connection to the lobby, which answers its packets until QUIC has drained it.
     pub fn return_to_lobby(&self, peer: Box<Peer>) {
-        self.router.send(LOBBY, Some(peer.handle()), Message::Closed(peer));
+        self.router.send(LOBBY, Some(peer.id()), Message::Closed(peer));
     }
 }

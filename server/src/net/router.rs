@@ -1,24 +1,21 @@
-//! The one socket, shared by every thread.
+//! Sorts the socket's packets into a mailbox for each thread.
 //!
-//! No thread waits on it. Whichever has woken for its own work empties it, and sorts the packets
-//! into mailboxes by connection, still encrypted. So a packet wakes nobody, the lock is taken once a
-//! batch, and decrypting, encrypting and sending are spread over the threads.
+//! No thread waits on the socket. Whichever has woken for its own work empties it, and sorts the
+//! packets by connection, still encrypted. So a player's packet wakes nobody, the lock is taken once
+//! a batch, and no QUIC or TLS code ever runs under it.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::Thread;
 use std::time::Instant;
 
-use aggro_transport::{Peer, Socket};
-use quinn_proto::{
-    ConnectionEvent, ConnectionHandle, DatagramEvent, Endpoint, EndpointConfig, Incoming,
-    ServerConfig,
-};
+use aggro_transport::{IdCodec, Packet, Peer, PeerId, Socket};
 
 use crate::lock;
 
-/// Packets read at once, so that a flood cannot hold up a tick.
+/// The most packets read at once, so that a flood cannot hold up a tick.
 const MAX_READ: usize = 4096;
-/// Packets that wait for a thread that is stuck. Any more are dropped.
+/// The most packets that wait for a thread that is stuck. Any more are dropped.
 const MAX_MAILBOX: usize = 1 << 15;
 
 /// A thread that owns connections: the lobby, or a worker.
@@ -28,44 +25,45 @@ pub(crate) struct ThreadIndex(pub usize);
 pub(crate) const LOBBY: ThreadIndex = ThreadIndex(0);
 
 pub(crate) enum Message<J> {
-    Packet(ConnectionHandle, ConnectionEvent),
-    /// For the lobby: a new connection's first packet.
-    Incoming(Box<Incoming>),
-    /// For the lobby: a closed connection, which must still answer for a while.
+    /// A packet, with the connection that its id names. The lobby gets all that no worker owns.
+    Packet(PeerId, Packet),
+    /// A closed connection, for the lobby to keep until QUIC has drained it.
     Closed(Box<Peer>),
-    /// For a worker.
+    /// A job for a worker.
     Job(J),
 }
 
 pub(crate) struct Router<J> {
-    pub socket: Socket,
+    codec: Arc<IdCodec>,
     routes: Mutex<Routes<J>>,
     threads: Vec<OnceLock<Thread>>,
 }
 
 struct Routes<J> {
-    endpoint: Endpoint,
-    /// By connection handle.
-    owners: Vec<ThreadIndex>,
-    /// `None` once its thread has ended.
+    /// The worker that owns each connection. Every other connection is the lobby's.
+    owners: HashMap<PeerId, ThreadIndex>,
+    /// Each thread's messages in order, or `None` once that thread has ended.
     mailboxes: Vec<Option<Vec<Message<J>>>>,
 }
 
 impl<J> Router<J> {
-    pub fn new(socket: Socket, config: Arc<ServerConfig>, threads: usize) -> Router<J> {
-        let endpoint =
-            Endpoint::new(Arc::new(EndpointConfig::default()), Some(config), false, None);
+    pub fn new(threads: usize) -> Router<J> {
         let mailboxes = (0..threads).map(|_| Some(Vec::new())).collect();
-        let routes = Mutex::new(Routes { endpoint, owners: Vec::new(), mailboxes });
-        Router { socket, routes, threads: vec![OnceLock::new(); threads] }
+        let routes = Mutex::new(Routes { owners: HashMap::new(), mailboxes });
+        Router { codec: Arc::default(), routes, threads: vec![OnceLock::new(); threads] }
     }
 
-    /// Makes the calling thread the one that message for `thread` wakes.
+    /// The key with which new connections' ids must be made.
+    pub fn codec(&self) -> Arc<IdCodec> {
+        self.codec.clone()
+    }
+
+    /// Makes the calling thread the one that a message for `thread` wakes.
     pub fn register(&self, thread: ThreadIndex) {
         _ = self.threads[thread.0].set(std::thread::current());
     }
 
-    /// Takes no more message for `thread`, so that no caller waits for an answer from it.
+    /// Gives the thread's last messages. Later ones are dropped, so no caller waits for a reply.
     pub fn close_mailbox(&self, thread: ThreadIndex) -> Vec<Message<J>> {
         lock(&self.routes).mailboxes[thread.0].take().unwrap_or_default()
     }
@@ -74,31 +72,26 @@ impl<J> Router<J> {
         self.threads[thread.0].get().map(Thread::unpark);
     }
 
-    /// Empties the socket, and swaps the empty `message` for the thread's mailbox. Gives the bytes read.
-    pub fn receive(&self, thread: ThreadIndex, message: &mut Vec<Message<J>>) -> usize {
-        let mut routes = lock(&self.routes);
-        let Routes { endpoint, owners, mailboxes } = &mut *routes;
-        let mut for_lobby = false;
-        let read = self.socket.receive(endpoint, Instant::now(), MAX_READ, |endpoint, event| {
-            let owner = match &event {
-                DatagramEvent::ConnectionEvent(handle, _) => owners[handle.0],
-                _ => LOBBY,
-            };
+    /// Empties the socket, and swaps the empty `messages` for the thread's mailbox. Gives the
+    /// bytes read.
+    pub(super) fn receive(
+        &self,
+        socket: &Socket,
+        thread: ThreadIndex,
+        messages: &mut Vec<Message<J>>,
+    ) -> usize {
+        let (mut routes, mut for_lobby) = (lock(&self.routes), false);
+        let read = socket.receive(Instant::now(), MAX_READ, |packet| {
+            let peer = self.codec.peer_of(&packet).unwrap_or_default();
+            let owner = routes.owners.get(&peer).copied().unwrap_or(LOBBY);
             for_lobby |= owner == LOBBY;
-            match (event, mailboxes[owner.0].as_mut().filter(|mailbox| mailbox.len() < MAX_MAILBOX))
-            {
-                (DatagramEvent::ConnectionEvent(handle, packet), Some(mailbox)) => {
-                    mailbox.push(Message::Packet(handle, packet));
-                }
-                (DatagramEvent::NewConnection(first), Some(mailbox)) => {
-                    mailbox.push(Message::Incoming(first.into()));
-                }
-                (DatagramEvent::NewConnection(first), None) => endpoint.ignore(first),
-                _ => {}
+            let mailbox = routes.mailboxes[owner.0].as_mut();
+            if let Some(mailbox) = mailbox.filter(|mailbox| mailbox.len() < MAX_MAILBOX) {
+                mailbox.push(Message::Packet(peer, packet));
             }
         });
-        if let Some(mailbox) = &mut mailboxes[thread.0] {
-            std::mem::swap(mailbox, message);
+        if let Some(mailbox) = &mut routes.mailboxes[thread.0] {
+            std::mem::swap(mailbox, messages);
         }
         drop(routes);
         if for_lobby && thread != LOBBY {
@@ -107,42 +100,18 @@ impl<J> Router<J> {
         read
     }
 
-    /// With a `connection`, its later packets follow the message.
-    pub fn send(
-        &self,
-        thread: ThreadIndex,
-        connection: Option<ConnectionHandle>,
-        message: Message<J>,
-    ) {
+    /// Sends a message. If it hands over a `connection`, that one's later packets follow it.
+    pub fn send(&self, thread: ThreadIndex, connection: Option<PeerId>, message: Message<J>) {
         let mut routes = lock(&self.routes);
-        if let Some(handle) = connection {
-            routes.owners[handle.0] = thread;
+        match connection {
+            Some(peer) if thread == LOBBY => _ = routes.owners.remove(&peer),
+            Some(peer) => _ = routes.owners.insert(peer, thread),
+            None => {}
         }
         if let Some(mailbox) = &mut routes.mailboxes[thread.0] {
             mailbox.push(message);
         }
         drop(routes);
         self.wake(thread);
-    }
-
-    pub fn with_endpoint<T>(&self, with: impl FnOnce(&mut Endpoint) -> T) -> T {
-        with(&mut lock(&self.routes).endpoint)
-    }
-
-    /// The lobby owns the new connection.
-    pub fn accept(&self, first: Incoming, config: Arc<ServerConfig>, now: Instant) -> Option<Peer> {
-        let (mut routes, mut response) = (lock(&self.routes), Vec::new());
-        match routes.endpoint.accept(first, now, &mut response, Some(config)) {
-            Ok(accepted) => {
-                let (ConnectionHandle(at), length) = (accepted.0, routes.owners.len());
-                routes.owners.resize(length.max(at + 1), LOBBY);
-                routes.owners[at] = LOBBY;
-                Some(Peer::new(accepted))
-            }
-            Err(error) => {
-                error.response.inspect(|header| self.socket.send(header, &response));
-                None
-            }
-        }
     }
 }

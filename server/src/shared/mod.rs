@@ -53,7 +53,7 @@ impl Shared {
 
     /// Sends a job to the room's worker. The packets of a joining connection follow it there.
     pub fn send_job(&self, room: &Listing, job: Job) {
-        let connection = if let Job::Join(_, peer) = &job { Some(peer.handle()) } else { None };
+        let connection = if let Job::Join(_, peer) = &job { Some(peer.id()) } else { None };
         self.network.router.send(room.thread, connection, Message::Job(job));
     }
 }

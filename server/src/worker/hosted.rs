@@ -11,8 +11,7 @@ use aggro_room::feed::Event;
 use aggro_room::{JoinError, LinkId, Output, Room};
 use aggro_sim::codec;
 use aggro_sim::tick::TICKS_PER_SECOND;
-use aggro_transport::{Ending, Peer};
-use quinn_proto::{ConnectionEvent, ConnectionHandle};
+use aggro_transport::{Ending, Packet, Peer, PeerId};
 
 use crate::archive::Tape;
 use crate::catalog::{ENDED_EVENTS, Listing};
@@ -23,7 +22,7 @@ use crate::telemetry::Counted;
 
 struct Client {
     link: LinkId,
-    handle: ConnectionHandle,
+    id: PeerId,
     peer: Box<Peer>,
     rate_limiter: RateLimiter,
     has_output: bool,
@@ -106,18 +105,13 @@ impl HostedRoom {
 
     pub fn attach(&mut self, link: LinkId, welcome: &Welcome, mut peer: Box<Peer>, now: Instant) {
         peer.send_message(codec::encode(&Reply::Welcome(welcome.clone())));
-        let (handle, rate_limiter) = (peer.handle(), RateLimiter::new(now));
-        self.clients.push(Client { link, handle, peer, rate_limiter, has_output: true });
+        let (id, rate_limiter) = (peer.id(), RateLimiter::new(now));
+        self.clients.push(Client { link, id, peer, rate_limiter, has_output: true });
         self.deliver(now);
     }
 
-    pub fn handle_packet(
-        &mut self,
-        handle: ConnectionHandle,
-        packet: ConnectionEvent,
-        now: Instant,
-    ) {
-        let Some(at) = self.clients.iter().position(|client| client.handle == handle) else {
+    pub fn handle_packet(&mut self, id: PeerId, packet: Packet, now: Instant) {
+        let Some(at) = self.clients.iter().position(|client| client.id == id) else {
             return;
         };
         let client = &mut self.clients[at];

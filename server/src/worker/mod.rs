@@ -12,8 +12,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use aggro_protocol::handshake::CloseCode;
-use aggro_transport::Peer;
-use quinn_proto::ConnectionHandle;
+use aggro_transport::{Peer, PeerId};
 
 use self::hosted::HostedRoom;
 use self::schedule::Schedule;
@@ -30,7 +29,7 @@ pub(crate) struct Worker {
     /// The rooms, by id.
     rooms: BTreeMap<u64, HostedRoom>,
     /// The id of each connection's room.
-    room_of: HashMap<ConnectionHandle, u64>,
+    room_of: HashMap<PeerId, u64>,
     schedule: Schedule,
 }
 
@@ -81,9 +80,9 @@ impl Worker {
 
     fn handle(&mut self, message: Message<Job>, now: Instant) {
         match message {
-            Message::Packet(handle, packet) => {
-                if let Some(id) = self.room_of.get(&handle) {
-                    self.with_room(*id, |room| room.handle_packet(handle, packet, now));
+            Message::Packet(peer, packet) => {
+                if let Some(id) = self.room_of.get(&peer) {
+                    self.with_room(*id, |room| room.handle_packet(peer, packet, now));
                 }
             }
             Message::Job(Job::Open(listing)) => self.open(listing, now),
@@ -95,7 +94,7 @@ impl Worker {
                     _ = done.send(());
                 }
             }
-            Message::Incoming(_) | Message::Closed(_) => {}
+            Message::Closed(_) => {}
         }
     }
 
@@ -116,7 +115,7 @@ impl Worker {
         let gone = || Err(Close::new(CloseCode::Gone, "the room has ended"));
         match self.with_room(id, |room| room.join(&reservation.request)).unwrap_or_else(gone) {
             Ok((link, welcome)) => {
-                self.room_of.insert(peer.handle(), id);
+                self.room_of.insert(peer.id(), id);
                 self.with_room(id, |room| room.attach(link, &welcome, peer, now));
             }
             Err(close) => {
@@ -132,7 +131,7 @@ impl Worker {
         let room = self.rooms.get_mut(&id)?;
         let result = catch_unwind(AssertUnwindSafe(|| call(room))).ok();
         for peer in room.take_closed() {
-            self.room_of.remove(&peer.handle());
+            self.room_of.remove(&peer.id());
             self.shared.network.return_to_lobby(peer);
         }
         if result.is_none() {
@@ -171,7 +170,7 @@ impl Worker {
         let Some(room) = self.rooms.remove(&id) else { return };
         self.schedule.remove(id);
         for mut peer in room.end() {
-            self.room_of.remove(&peer.handle());
+            self.room_of.remove(&peer.id());
             self.shared.network.close(&mut peer, close);
             self.shared.network.return_to_lobby(peer);
         }

@@ -19,7 +19,7 @@ use crate::catalog::PackStore;
 use crate::config::Config;
 use crate::error::StartError;
 use crate::lobby::Lobby;
-use crate::net::{LOBBY, Network, Router, ThreadIndex};
+use crate::net::{LOBBY, Network, ThreadIndex};
 use crate::shared::Shared;
 use crate::telemetry::{Heartbeats, Metrics};
 use crate::worker::Worker;
@@ -85,10 +85,7 @@ impl Server {
         let metrics = Arc::new(Metrics::new());
         let shared = Arc::new(Shared {
             registry: registry.clone(),
-            network: Network::new(
-                Router::new(socket, credentials.quic(), threads),
-                metrics.clone(),
-            ),
+            network: Network::new(socket, threads, metrics.clone()),
             credentials,
             directory: Mutex::default(),
             packs: PackStore::new(pack.into()).into(),
@@ -195,3 +192,6 @@ impl Drop for Server {
         self.shared.archive.iter().for_each(Archive::flush);
     }
 }
+
+#[cfg(test)]
+mod tests;
