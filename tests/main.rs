@@ -10,6 +10,7 @@ mod designer;
 mod dropouts;
 mod fleet;
 mod hostile;
+mod http;
 mod joining;
 mod links;
 mod process;

@@ -106,10 +106,8 @@ impl Studio {
         };
         let ((stop, stopped), shared) = (oneshot::channel(), parts.clone());
         let serve = async move {
-            let listener =
-                axum::serve::ListenerExt::tap_io(listener, |it| _ = it.set_nodelay(true));
             tokio::select! {
-                _ = axum::serve(listener, http::router(shared.clone())) => {}
+                () = aggro_http::serve(listener, http::router(shared.clone())) => {}
                 () = follow_folder(shared) => {}
                 _ = stopped => {}
             }
