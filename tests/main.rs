@@ -13,6 +13,7 @@ mod hostile;
 mod http;
 mod joining;
 mod links;
+mod lookup;
 mod process;
 mod recording;
 mod rig;

@@ -14,12 +14,12 @@ use super::join::Join;
 use super::task::Task;
 use crate::error::{Error, ErrorKind};
 
-/// Packs that one handshake may be offered.
+/// The most packs that one handshake may be offered.
 const MAX_OFFERS: u32 = 4;
 
 enum Step {
     Listening,
-    /// Gives `None` if the pack must be fetched.
+    /// A pack of this hash and size is being loaded. The task gives `None` if it must be fetched.
     Loading(Task<Option<Pack>>, PackHash, usize),
     Fetching(PackHash, usize),
 }

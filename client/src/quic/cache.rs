@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use aggro_sim::brain::Registry;
 use aggro_sim::pack::{MAX_PACK_BYTES, Pack, PackHash};
 
-/// Packs kept in a folder. The oldest go first.
+/// The most packs kept in a folder. The oldest go first.
 const MAX_FILES: usize = 8;
 const EXTENSION: &str = "aggro-cache";
 
@@ -17,7 +17,7 @@ const EXTENSION: &str = "aggro-cache";
 pub(super) struct Memory(Arc<Mutex<Option<Arc<Pack>>>>);
 
 impl Memory {
-    /// `nodes` are the caller's, which may differ from those of whoever loaded it.
+    /// The pack, if it uses only `nodes`. Whoever loaded it may have had other nodes.
     pub fn get(&self, nodes: &[(String, u32)]) -> Option<Arc<Pack>> {
         let pack = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
         pack.filter(|pack| pack.nodes().iter().all(|node| nodes.contains(node)))
@@ -32,7 +32,7 @@ fn path(dir: &Path, hash: PackHash) -> PathBuf {
     dir.join(format!("{hash}.{EXTENSION}"))
 }
 
-/// `None` if the file is missing, damaged or cut short.
+/// Reads a cached pack, or gives `None` if its file is missing, damaged or cut short.
 pub(super) fn read(dir: &Path, hash: PackHash, registry: &Registry) -> Option<Pack> {
     let mut bytes = Vec::new();
     File::open(path(dir, hash)).ok()?.take(MAX_PACK_BYTES as u64).read_to_end(&mut bytes).ok()?;

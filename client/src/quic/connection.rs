@@ -1,15 +1,15 @@
 //! One player's way to their room, over as many connections as that takes.
 
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use aggro_protocol::handshake::CloseCode;
 use aggro_transport::tls::Trust;
 use aggro_transport::{Dial, Ending, IDLE_TIMEOUT};
 
+use super::addresses::{Addresses, Resolver, system_resolver};
 use super::attempt::Attempt;
 use super::join::Join;
-use super::task::Task;
 use crate::State;
 use crate::error::{Error, ErrorKind};
 use crate::session::Session;
@@ -18,6 +18,7 @@ use crate::session::Session;
 const ANSWER: Duration = Duration::from_secs(2);
 /// How long a handshake may stand still.
 const STANDSTILL: Duration = Duration::from_secs(15);
+/// The pause between two attempts.
 const RETRY: Duration = Duration::from_millis(250);
 /// A longer gap between updates is the game's doing, and is not held against the server.
 const HITCH: Duration = Duration::from_millis(250);
@@ -34,8 +35,7 @@ pub struct Traffic {
 }
 
 enum Phase {
-    Resolving(Task<Vec<SocketAddr>>),
-    /// Until that much has been waited.
+    /// Between attempts, until `waited` has reached this and an address is known.
     Resting(Duration),
     Joining {
         dial: Box<Dial>,
@@ -47,13 +47,12 @@ enum Phase {
     Ended(Error),
 }
 
-/// Each frame: [`update`](Connection::update), play the session, and [`flush`](Connection::flush).
+/// A game calls this on each frame: [`update`](Connection::update), play the session, and [`flush`](Connection::flush).
 /// Dropping it leaves the room.
 pub struct Connection {
     join: Join,
     trust: Trust,
-    host: String,
-    addresses: Vec<SocketAddr>,
+    addresses: Addresses,
     phase: Phase,
     session: Option<Session>,
     traffic: Traffic,
@@ -65,6 +64,11 @@ pub struct Connection {
 
 impl Connection {
     pub fn open(join: Join) -> Result<Connection, Error> {
+        Connection::open_with(join, Arc::new(system_resolver))
+    }
+
+    /// Opens a connection that finds its server with `resolver`, and not with the system's.
+    pub fn open_with(join: Join, resolver: Resolver) -> Result<Connection, Error> {
         let trust =
             Trust::new(join.certificate.as_deref().map(str::as_bytes)).map_err(|error| {
                 Error::new(
@@ -72,24 +76,13 @@ impl Connection {
                     format!("the certificate to trust is no good: {error}"),
                 )
             })?;
-        let server = join.server.trim().to_owned();
-        let (host, _) = (server.rsplit_once(':'))
-            .filter(|(host, port)| !host.is_empty() && matches!(port.parse::<u16>(), Ok(1..)))
-            .ok_or_else(|| {
-                let message = format!("{server:?} is not HOST:PORT, such as 127.0.0.1:4433");
-                Error::new(ErrorKind::Unreachable, message)
-            })?;
-        let host = host.trim_matches(['[', ']']).to_owned();
-        let (addresses, phase) = match server.parse() {
-            Ok(address) => (vec![address], Phase::Resting(Duration::ZERO)),
-            Err(_) => (Vec::new(), Phase::Resolving(Task::spawn(move || resolve(&server)))),
-        };
+        let addresses = Addresses::new(&join.server, resolver)?;
+        let phase = Phase::Resting(Duration::ZERO);
         let (origin, session, traffic, waited) =
             (Instant::now(), None, Traffic::default(), Duration::ZERO);
         Ok(Connection {
             join,
             trust,
-            host,
             addresses,
             phase,
             session,
@@ -109,7 +102,7 @@ impl Connection {
         }
     }
 
-    /// Why it has ended.
+    /// Why the connection has ended, if it has.
     pub fn error(&self) -> Option<&Error> {
         if let Phase::Ended(error) = &self.phase { Some(error) } else { None }
     }
@@ -120,7 +113,7 @@ impl Connection {
         attempt.download(&dial.peer)
     }
 
-    /// `None` until the first join.
+    /// The session, or `None` until the first join.
     pub fn session(&self) -> Option<&Session> {
         self.session.as_ref()
     }
@@ -161,11 +154,12 @@ impl Connection {
         }
     }
 
-    /// Drops the connection for a new one, as a game may on a change of network. It also tries
-    /// again after the server could not be reached.
+    /// Drops the connection for a new one, as a game may on a change of network. This also tries
+    /// again after the server could not be found or reached. The host is looked up anew.
     pub fn reconnect(&mut self) {
         let may_return = self.error().is_none_or(|error| error.kind() == ErrorKind::Unreachable);
-        if may_return && !self.addresses.is_empty() {
+        if may_return {
+            self.addresses.refresh();
             self.waited = Duration::ZERO;
             self.shift(Phase::Resting(Duration::ZERO), CloseCode::Interrupted);
         }
@@ -181,7 +175,7 @@ impl Connection {
         }
     }
 
-    /// Closes the connection, if there is one.
+    /// Moves to the next phase, and closes the QUIC connection of the last one if it had any.
     fn shift(&mut self, next: Phase, code: CloseCode) {
         if let Phase::Joining { mut dial, .. } | Phase::Playing(mut dial) =
             std::mem::replace(&mut self.phase, next)
@@ -193,12 +187,6 @@ impl Connection {
     fn advance(&mut self) -> Result<(), Error> {
         let (instant, now) = (self.updated, self.now());
         match &mut self.phase {
-            Phase::Resolving(task) => {
-                if let Some(addresses) = task.poll()? {
-                    (self.addresses, self.waited) = (addresses, Duration::ZERO);
-                    self.dial()?;
-                }
-            }
             Phase::Resting(until) if self.waited >= *until => self.dial()?,
             Phase::Resting(_) | Phase::Ended(_) => {}
             Phase::Joining { dial, attempt, is_answered, gives_up } => {
@@ -229,6 +217,7 @@ impl Connection {
                     if let Phase::Joining { dial, .. } = std::mem::replace(&mut self.phase, resting)
                     {
                         self.phase = Phase::Playing(dial);
+                        self.addresses.refresh();
                     }
                 }
             }
@@ -251,10 +240,14 @@ impl Connection {
         Ok(())
     }
 
+    /// Begins a connection to the next address, unless that is still being looked up.
     fn dial(&mut self) -> Result<(), Error> {
-        let address = self.addresses[0];
-        self.addresses.rotate_left(1);
-        match Dial::new(address, &self.host, &self.trust, IDLE_TIMEOUT) {
+        if self.addresses.is_unknown() {
+            // The first lookup has the system's time limit, and does not use up the join's.
+            self.waited = Duration::ZERO;
+        }
+        let Some(address) = self.addresses.poll_next(self.updated)? else { return Ok(()) };
+        match Dial::new(address, self.addresses.host(), &self.trust, IDLE_TIMEOUT) {
             Ok(mut dial) => {
                 let attempt = Attempt::new(&self.join, self.session.is_some(), &mut dial.peer);
                 self.traffic.flush(&mut dial, self.updated);
@@ -318,17 +311,4 @@ impl Traffic {
         self.packets_out += packets;
         self.bytes_out += bytes;
     }
-}
-
-/// IPv4 first, which is what a server listens on unless told otherwise.
-fn resolve(server: &str) -> Result<Vec<SocketAddr>, Error> {
-    let mut addresses: Vec<_> = server.to_socket_addrs().into_iter().flatten().collect();
-    addresses.sort_by_key(SocketAddr::is_ipv6);
-    if addresses.is_empty() {
-        return Err(Error::new(
-            ErrorKind::Unreachable,
-            format!("cannot find the host of {server:?}"),
-        ));
-    }
-    Ok(addresses)
 }

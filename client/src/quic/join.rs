@@ -7,20 +7,22 @@ use aggro_sim::brain::Registry;
 
 use super::cache::Memory;
 
-/// Clones share the pack that one of them has loaded.
+/// Where to play, and as whom. Clones share the pack that one of them has loaded.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Join {
-    /// `HOST:PORT`.
+    /// The server's address, as `HOST:PORT`.
     pub server: String,
     /// PEM text: the server's own certificate, or that of the authority that issued it. Without
     /// it, the server's must be from a public authority.
     pub certificate: Option<String>,
-    /// From the game's backend. It names the room and the player, so they can be left out.
+    /// A join token from the game's backend. It names the room and the player, so `room` and `name`
+    /// can be left out.
     pub token: Option<String>,
     pub room: Option<String>,
     pub name: Option<String>,
-    /// For a room that this join creates. Without them, the pack's first.
+    /// The encounter of a room that this join creates. This, `difficulty` and `class` each default
+    /// to the pack's first.
     pub encounter: Option<String>,
     pub difficulty: Option<String>,
     pub class: Option<String>,
