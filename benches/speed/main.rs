@@ -1,6 +1,6 @@
 //! Measures the real server beside its baselines, and prints one table. It needs Linux, and about
-//! seven minutes of an otherwise idle machine. A word picks the groups whose name has it, and
-//! `soak` runs only when it is named.
+//! nine minutes of an otherwise idle machine. A word picks the groups whose name has it. Two more
+//! run only when named: `soak`, and `smoke`, which checks that `cpu` works and is too short to trust.
 
 mod allocations;
 mod bare;
@@ -10,6 +10,7 @@ mod server;
 mod soak;
 mod tree;
 
+use bare::Baseline;
 use served::Workload;
 
 const TICK_SECONDS: f64 = 1.0 / 60.0;
@@ -19,16 +20,38 @@ fn row(what: &str, target: &str, is_met: bool, measured: String) {
 }
 
 fn cpu() {
-    // A shared machine's speed wanders, so the two take turns, and the middle round counts.
-    let mut rounds = [(); 5].map(|()| {
-        let (ours, bare) = (Workload::standard(250).run().cpu_ms, bare::cpu_ms(250));
-        (ours / bare, ours, bare)
-    });
-    rounds.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let [(least, ..), _, (ratio, ours, bare), _, (most, ..)] = rounds;
-    let measured =
-        format!("{ours:.2} ms; bare quinn {bare:.2} ms; {ratio:.2} × ({least:.2} to {most:.2})");
-    row("Server CPU per player-second, 250 players", "1.5 × bare quinn", ratio <= 1.5, measured);
+    compare_cpu(250, 15, 5);
+}
+
+/// Compares the server's CPU with both baselines. A shared machine's speed wanders, so the three
+/// take turns, and the round with the middle ratio counts.
+fn compare_cpu(players: u32, seconds: u64, rounds: usize) {
+    let round = |_| {
+        let server = Workload { seconds, ..Workload::standard(players) }.run().cpu_ms;
+        (
+            server,
+            [Baseline::StockQuinn, Baseline::OwnTransport].map(|it| it.cpu_ms(players, seconds)),
+        )
+    };
+    let rounds: Vec<_> = (0..rounds).map(round).collect();
+    let against = |baseline: usize, name: &str| {
+        let mut pairs: Vec<_> = rounds
+            .iter()
+            .map(|(server, bare)| (server / bare[baseline], *server, bare[baseline]))
+            .collect();
+        pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (ratio, server, bare) = pairs[pairs.len() / 2];
+        let (least, most) = (pairs[0].0, pairs[pairs.len() - 1].0);
+        (
+            ratio,
+            format!("{server:.2} ms; {name} {bare:.2} ms; {ratio:.2} × ({least:.2} to {most:.2})"),
+        )
+    };
+    let what = format!("Server CPU per player-second, {players} players");
+    let (ratio, measured) = against(0, "stock quinn");
+    row(&what, "1.5 × stock quinn", ratio <= 1.5, measured);
+    let (_, measured) = against(1, "our transport");
+    println!("| Server CPU against our own transport with no room | none | {measured} | |");
 }
 
 fn core() {
@@ -125,5 +148,8 @@ fn main() {
     }
     if words.iter().any(|word| word == "soak") {
         soak();
+    }
+    if words.iter().any(|word| word == "smoke") {
+        compare_cpu(16, 2, 1);
     }
 }

@@ -5,10 +5,10 @@ use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-/// Left for joining and for the fight to get going, before anything is measured.
+/// The time left for joining and for the fight to get going, before anything is measured.
 pub const WARM_UP: Duration = Duration::from_secs(6);
 
-/// It is killed when dropped.
+/// A child process, which is killed when this is dropped.
 pub struct Process(pub Child);
 
 impl Process {
@@ -16,7 +16,7 @@ impl Process {
         Process(command.stdin(Stdio::null()).spawn().expect("the program should start"))
     }
 
-    /// The first line of its piped stderr that has `word`. The rest is thrown away.
+    /// The first line of the process's piped stderr that has `word`. The rest is thrown away.
     pub fn line_with(&mut self, word: &str) -> String {
         let mut log = BufReader::new(self.0.stderr.take().expect("stderr should be piped"));
         let line = log.by_ref().lines().map_while(Result::ok).find(|line| line.contains(word));
@@ -24,7 +24,7 @@ impl Process {
         line.expect("the program ended before it was ready")
     }
 
-    /// Of all its threads, in the kernel and out of it.
+    /// The CPU time of all the process's threads, in the kernel and out of it.
     pub fn cpu_ms(&self) -> f64 {
         let threads =
             fs::read_dir(format!("/proc/{}/task", self.0.id())).expect("this needs Linux");

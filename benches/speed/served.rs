@@ -29,16 +29,16 @@ pub struct Figures {
     pub bytes_down: f64,
     pub bytes_up: f64,
     pub kib_per_player: f64,
-    /// In seconds: the top of the histogram's bucket that holds it.
+    /// The 99th percentile of a tick's lateness, in seconds: the top of its bucket in the histogram.
     pub p99_lateness: f64,
-    /// Of all rooms together.
+    /// The ticks of all rooms together.
     pub ticks_per_second: f64,
     pub enemies: f64,
     report: Value,
 }
 
 impl Figures {
-    /// From the bots' report, which covers the warm-up too.
+    /// A count from the bots' report, which covers the warm-up too.
     pub fn count(&self, key: &str) -> f64 {
         self.report[key].as_f64().unwrap()
     }
