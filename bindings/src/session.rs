@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use aggro_sdk::command::{Command, CommandError, Refusal};
-use aggro_sdk::pack::{Pack, PackError};
+use aggro_sdk::pack::Pack;
 use aggro_sdk::{Client, Join, Registry, SoloPlay};
 
 use crate::AggroBool;
@@ -114,7 +114,7 @@ impl AggroSolo {
         // SAFETY: the caller keeps the crate's contract for its pointers.
         let bytes = unsafe { memory::bytes(self.pack, self.pack_size, "pack")? };
         let pack = Pack::load(bytes, &registry()).map_err(|error| {
-            let is_build = matches!(error, PackError::MissingNode { .. } | PackError::Revision(_));
+            let is_build = error.needs_another_build();
             if is_build { AggroStatus::Incompatible } else { AggroStatus::Pack }.because(error)
         })?;
         let mut play = SoloPlay::new(pack);

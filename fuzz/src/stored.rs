@@ -73,7 +73,11 @@ fn read(file: &[u8]) {
 
 pub fn run(input: &[u8]) {
     match input.split_first() {
-        Some((&PACK, bytes)) => Pack::load(bytes, &REGISTRY).into_iter().for_each(play),
+        Some((&PACK, bytes)) => {
+            let mut forged = bytes.to_vec();
+            aggro_sim::pack::file::reseal(&mut forged);
+            Pack::load(&forged, &REGISTRY).into_iter().for_each(play);
+        }
         Some((&RECORDING, file)) => read(file),
         Some((kind, body)) => read(&with_chunk((kind - CHUNK).into(), body)),
         None => {}
@@ -85,6 +89,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let mut seeds = vec![
         [&[PACK], ARENA.bytes()].concat(),
         [&[PACK], starter.bytes()].concat(),
+        [&[PACK], &include_bytes!("../../compat/0.1.0/compiled/starter.pack")[..]].concat(),
         [&[RECORDING], &SOUND[..]].concat(),
     ];
     for (kind, chunk) in (CHUNK..).zip(chunks()) {

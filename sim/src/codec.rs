@@ -1,4 +1,6 @@
-//! The one place that knows bincode: packs, stimuli, control messages and checksums all use it.
+//! The one place that calls bincode: packs, stimuli, control messages and checksums all use it.
+//!
+//! Its bytes are those of stored packs, which `pack::layout` reads by name, so they never change.
 
 use bincode::config::standard;
 use bincode::enc::write::Writer;

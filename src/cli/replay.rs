@@ -127,8 +127,10 @@ impl Rerun {
             Ok(replay) => replay,
             Err(why) => {
                 use Unplayable::{Incomplete, OtherBuild, Pack};
-                let is_sound =
-                    matches!(why, OtherBuild { .. } | Pack(PackError::MissingNode { .. }));
+                let is_sound = matches!(
+                    why,
+                    OtherBuild { .. } | Pack(PackError::MissingNode { .. } | PackError::Newer(_))
+                );
                 findings.ok &= is_sound || matches!(why, Incomplete(Ending::Truncated { .. }));
                 findings.notes.push(format!("it cannot be re-run: {why}"));
                 return Ok(findings);

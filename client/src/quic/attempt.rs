@@ -6,7 +6,7 @@ use aggro_protocol::Malformed;
 use aggro_protocol::control::Welcome;
 use aggro_protocol::handshake::{self, Hello, MAX_MESSAGE, Reply, Request};
 use aggro_sim::codec;
-use aggro_sim::pack::{MAX_PACK_BYTES, Pack, PackError, PackHash};
+use aggro_sim::pack::{MAX_PACK_BYTES, Pack, PackHash};
 use aggro_transport::Peer;
 
 use super::cache;
@@ -125,7 +125,7 @@ impl Attempt {
 
 fn load(bytes: &[u8], hash: PackHash, join: &Join) -> Result<Pack, Error> {
     let pack = Pack::load(bytes, &join.registry).map_err(|error| {
-        let is_build = matches!(error, PackError::MissingNode { .. } | PackError::Revision(_));
+        let is_build = error.needs_another_build();
         let kind = if is_build { ErrorKind::Incompatible } else { ErrorKind::Pack };
         Error::new(kind, format!("the server's pack cannot be used: {error}"))
     })?;

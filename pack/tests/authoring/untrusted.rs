@@ -7,7 +7,7 @@ use aggro_sim::controller::Intent;
 use aggro_sim::dice::Dice;
 use aggro_sim::id::{ClassId, EnemyId, PlayerId};
 use aggro_sim::math::Vec3;
-use aggro_sim::pack::{PackError, Stage};
+use aggro_sim::pack::{PackError, Stage, file};
 use aggro_sim::player::{Player, Stats};
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{Frame, Rules, Stimulus, Timeline};
@@ -56,7 +56,30 @@ fn play(pack: Pack) {
 }
 
 #[test]
-fn a_pack_with_any_byte_changed_is_refused_or_plays_without_a_fault() {
+fn a_pack_with_any_bit_flipped_or_cut_short_anywhere_is_refused_in_words() {
+    let (registry, mut bytes) = (Registry::default(), pack(EVERYTHING).bytes().to_vec());
+    let refused = |bytes: &[u8], place: usize| {
+        let said = Pack::load(bytes, &registry).unwrap_err().to_string();
+        let expected = match place {
+            0..8 => "not a compiled Aggro pack",
+            8..12 => "pack",
+            _ => "the pack is damaged: its checksum does not match",
+        };
+        assert!(said.contains(expected), "at byte {place}: {said}");
+    };
+    for place in 0..bytes.len() {
+        refused(&bytes[..place], place);
+        for bit in 0..8 {
+            bytes[place] ^= 1 << bit;
+            refused(&bytes, place);
+            bytes[place] ^= 1 << bit;
+        }
+    }
+    assert!(Pack::load(&bytes, &registry).is_ok());
+}
+
+#[test]
+fn a_forged_pack_with_any_byte_changed_is_refused_or_plays_without_a_fault() {
     let (registry, honest) = (Registry::default(), pack(EVERYTHING));
     let mut dice = Dice::new(7);
     let (mut played, mut invalid) = (0, 0);
@@ -65,6 +88,7 @@ fn a_pack_with_any_byte_changed_is_refused_or_plays_without_a_fault() {
         for new in [0, old.wrapping_add(1), 0x7f, 250, 255, dice.roll() as u8] {
             let mut bytes = honest.bytes().to_vec();
             bytes[place] = new;
+            file::reseal(&mut bytes);
             match Pack::load(&bytes, &registry) {
                 Ok(pack) => {
                     played += 1;

@@ -346,7 +346,9 @@ fn a_damaged_brain_is_refused_or_runs_without_a_fault() {
         let brains = codec::encode(&stage.content().brains);
         let from = bytes.windows(brains.len()).position(|window| window == brains).unwrap();
         for _ in 0..100 {
-            let pack = Pack::load(&damaged(bytes, from, &mut dice), &registry);
+            let mut forged = damaged(bytes, from, &mut dice);
+            aggro_sim::pack::file::reseal(&mut forged);
+            let pack = Pack::load(&forged, &registry);
             verdicts[usize::from(pack.is_ok())] += 1;
             let Ok(pack) = pack else { continue };
             let mut rig = rig(&Stage::new(Arc::new(pack), None, None).unwrap(), seed);

@@ -63,8 +63,10 @@ impl Checker<'_> {
     fn arguments(&self, call: &Call) -> Checked {
         let params = self.types.get(call.node).ok_or("a type of node does not exist")?.spec.params;
         self.subject(call.subject)?;
-        let fit = params.len() == call.args.len()
-            && params.iter().zip(&call.args).all(|(param, value)| self.suits(param, value));
+        // A pack that was built before a node gained an optional parameter has no value for it.
+        let values = call.args.iter().chain(std::iter::repeat(&Value::Absent));
+        let fit = params.len() >= call.args.len()
+            && params.iter().zip(values).all(|(param, value)| self.suits(param, value));
         require(fit, "a node's parameters are not those that it takes")
     }
 

@@ -16,6 +16,7 @@ mod tests;
 mod tree;
 
 use std::cell::Cell;
+use std::sync::OnceLock;
 
 pub use data::{
     LevelData, LevelError, MAX_BLOCKERS, MAX_GATES, MAX_INSET, MAX_ITEMS, MAX_OUTLINE, MAX_PLACES,
@@ -39,15 +40,28 @@ use crate::math::{Len, Vec3};
 const SAME_HEIGHT: Len = Len::mm(400);
 
 /// Checked data, and what is worked out from it. Decoding one checks it.
+///
+/// What is worked out is many times the size of the data, and a pack may hold thousands of levels,
+/// so it waits until it is first needed.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "LevelData")]
 pub struct Level {
     data: LevelData,
+    geometry: OnceLock<Geometry>,
+    jumps: OnceLock<Jumps>,
+}
+
+#[derive(Clone, Debug)]
+struct Geometry {
     polygons: Vec<Polygon>,
     floor_tree: Tree,
     blocker_tree: Tree,
     /// One facet for each blocker.
     facets: Vec<Facet>,
+}
+
+#[derive(Clone, Debug)]
+struct Jumps {
     link_ends: Table<LinkId, [Place; 2]>,
     /// Each jump link with the polygon that it starts from, sorted.
     take_offs: Vec<(u16, LinkId)>,
@@ -76,17 +90,41 @@ impl Spot {
 impl Level {
     pub fn new(data: LevelData) -> Result<Level, LevelError> {
         data.check()?;
-        let (polygons, blocker_tree) = (polygon::join(&data)?, Tree::new(&data.blockers));
-        let (floor_tree, link_ends, take_offs) = Default::default();
-        let facets = data.blockers.iter().copied().map(Facet::new).collect();
-        let mut level =
-            Level { data, polygons, floor_tree, blocker_tree, facets, link_ends, take_offs };
-        level.floor_tree = Tree::new(&level.floor().collect::<Vec<_>>());
-        let ends = |link: &Link| [link.from, link.to].map(|end| level.place(level.nearest(end)));
-        level.link_ends = level.data.links.rows().iter().map(ends).collect::<Vec<_>>().into();
-        level.take_offs = level.link_ends.iter().map(|(id, ends)| (ends[0].polygon, id)).collect();
-        level.take_offs.sort_unstable();
-        Ok(level)
+        polygon::check(&data)?;
+        Ok(Level { data, geometry: OnceLock::new(), jumps: OnceLock::new() })
+    }
+
+    /// Works out now what the first query otherwise would, so that no tick pays for it.
+    pub(crate) fn prepare(&self) {
+        self.geometry();
+        self.jumps();
+    }
+
+    /// The most time and memory that [`prepare`](Level::prepare) takes, counted in floor triangles.
+    /// Placing a link may have to try every triangle.
+    pub(crate) fn preparation_cost(&self) -> usize {
+        let LevelData { triangles, blockers, links, .. } = &self.data;
+        triangles.len() * (1 + links.rows().len() / 32) + blockers.len() / 2
+    }
+
+    fn geometry(&self) -> &Geometry {
+        self.geometry.get_or_init(|| Geometry {
+            polygons: polygon::join(&self.data).expect("the floor was checked"),
+            floor_tree: Tree::new(&self.floor().collect::<Vec<_>>()),
+            blocker_tree: Tree::new(&self.data.blockers),
+            facets: self.data.blockers.iter().copied().map(Facet::new).collect(),
+        })
+    }
+
+    fn jumps(&self) -> &Jumps {
+        self.jumps.get_or_init(|| {
+            let ends = |link: &Link| [link.from, link.to].map(|end| self.place(self.nearest(end)));
+            let link_ends = Table::from(self.links().rows().iter().map(ends).collect::<Vec<_>>());
+            let mut take_offs: Vec<_> =
+                link_ends.iter().map(|(id, ends)| (ends[0].polygon, id)).collect();
+            take_offs.sort_unstable();
+            Jumps { link_ends, take_offs }
+        })
     }
 
     /// A flat floor that spans `-corner..corner`, with a high wall round it.
@@ -127,7 +165,7 @@ impl Level {
 
     /// The edges at which the floor ends, for drawing.
     pub fn outline(&self) -> impl Iterator<Item = [Vec3; 2]> {
-        self.polygons.iter().zip(self.floor()).flat_map(|(polygon, corners)| {
+        self.geometry().polygons.iter().zip(self.floor()).flat_map(|(polygon, corners)| {
             let ends = (0..3).filter(|side| polygon.edges[*side].beyond.is_none());
             ends.map(move |side| [corners[side], corners[(side + 1) % 3]])
         })
@@ -186,14 +224,14 @@ impl Level {
             score(near - at, y.clamp(min[1], max[1]) - y) <= best.get().0
         };
         let mut judge = |index: usize| {
-            let polygon = &self.polygons[index];
+            let polygon = &self.geometry().polygons[index];
             let near = polygon.nearest(at);
             let own = score(near - at, polygon.surface(near).y.wide() - y);
             best.set(best.get().min((own, index as u16)));
         };
         // The floor straight below or above nearly always wins, and rules out most of the tree.
-        self.floor_tree.visit(|bounds| bounds.covers(at), &mut judge);
-        self.floor_tree.visit(could_win, &mut judge);
+        self.geometry().floor_tree.visit(|bounds| bounds.covers(at), &mut judge);
+        self.geometry().floor_tree.visit(could_win, &mut judge);
         let polygon = best.get().1;
         self.spot(Place { polygon, at: self.polygon(polygon).nearest(at) })
     }
@@ -201,11 +239,11 @@ impl Level {
     /// The highest floor straight below `position`.
     pub fn floor_under(&self, position: Vec3) -> Option<Spot> {
         let (at, mut highest) = (Point::from(position), None::<Spot>);
-        self.floor_tree.visit(
+        self.geometry().floor_tree.visit(
             |bounds| bounds.covers(at),
             |index| {
                 let spot = self.spot(Place { polygon: index as u16, at });
-                if self.polygons[index].contains(at) && spot.position.y <= position.y {
+                if self.geometry().polygons[index].contains(at) && spot.position.y <= position.y {
                     let both = highest.into_iter().chain([spot]);
                     highest = both.max_by_key(|spot| (spot.position.y, spot.polygon));
                 }
@@ -221,13 +259,13 @@ impl Level {
             None => polygon.contains(spot.position.into()),
         };
         spot.position.is_in_world()
-            && self.polygons.get(usize::from(spot.polygon)).is_some_and(is_placed)
+            && self.geometry().polygons.get(usize::from(spot.polygon)).is_some_and(is_placed)
     }
 
     /// Where a body stands, or where it will land.
     pub(crate) fn place(&self, spot: Spot) -> Place {
         match spot.flight {
-            Some(flight) => self.link_ends[flight.link][1],
+            Some(flight) => self.jumps().link_ends[flight.link][1],
             None => Place { polygon: spot.polygon, at: spot.position.into() },
         }
     }
@@ -237,7 +275,7 @@ impl Level {
     }
 
     fn polygon(&self, index: u16) -> &Polygon {
-        &self.polygons[usize::from(index)]
+        &self.geometry().polygons[usize::from(index)]
     }
 
     fn corners(&self, index: usize) -> [Vec3; 3] {

@@ -119,6 +119,24 @@ impl Polygon {
     }
 }
 
+/// Finds the fault that [`join`] would, in a small part of its time when there is none.
+pub(super) fn check(data: &LevelData) -> Result<(), LevelError> {
+    let has_area = |corners: &[u16; 3]| {
+        let [a, b, c] =
+            corners.map(|at| data.vertices.get(usize::from(at)).copied().map(Point::from));
+        a.zip(b).zip(c).is_some_and(|((a, b), c)| (b - a).cross(c - a) > 0)
+    };
+    let mut edges = Vec::with_capacity(data.triangles.len() * 3);
+    for [a, b, c] in data.triangles.iter().map(|corners| corners.map(u32::from)) {
+        edges.extend([a << 16 | b, b << 16 | c, c << 16 | a]);
+    }
+    edges.sort_unstable();
+    if data.triangles.iter().all(has_area) && edges.is_sorted_by(|a, b| a < b) {
+        return Ok(());
+    }
+    join(data).map(drop)
+}
+
 /// Joins the triangles of checked `data` along the edges that they share.
 pub(super) fn join(data: &LevelData) -> Result<Vec<Polygon>, LevelError> {
     let ends = |corners: &[u16; 3], side: usize| [corners[side], corners[(side + 1) % 3]];

@@ -117,7 +117,7 @@ impl Level {
                 polygon = match via {
                     Via::Start => break,
                     Via::Edge(before, _) => before,
-                    Via::Link(link) => self.link_ends[link][0].polygon,
+                    Via::Link(link) => self.jumps().link_ends[link][0].polygon,
                 };
                 scratch.corridor.push(via);
             }
@@ -126,7 +126,7 @@ impl Level {
                 Via::Link(link) => Some(*link),
                 _ => None,
             });
-            let end = jump.map_or(nearest, |link| self.link_ends[link][0]);
+            let end = jump.map_or(nearest, |link| self.jumps().link_ends[link][0]);
             let mut path = Path { corners: ArrayVec::new(), is_cut: false, jump, end, nearest };
             self.funnel(query.from, &scratch.corridor, query.disc, &mut path);
             path
@@ -154,10 +154,11 @@ impl Level {
                     scratch.offer(Place { polygon: beyond, at }, cost, via, to.at);
                 }
             }
-            let first = self.take_offs.partition_point(|(own, _)| *own < polygon);
-            for &(_, link) in self.take_offs[first..].iter().take_while(|(own, _)| *own == polygon)
+            let first = self.jumps().take_offs.partition_point(|(own, _)| *own < polygon);
+            for &(_, link) in
+                self.jumps().take_offs[first..].iter().take_while(|(own, _)| *own == polygon)
             {
-                let [start, landing] = self.link_ends[link];
+                let [start, landing] = self.jumps().link_ends[link];
                 if jumper.is_some_and(|radius| self.data.links[link].admits(radius, disc.gates)) {
                     let length = (start.at - entry).length() + (landing.at - start.at).length();
                     scratch.offer(landing, cost + length + JUMP_COST, Via::Link(link), to.at);
@@ -165,7 +166,8 @@ impl Level {
             }
         }
         let goal = self.spot(to).position;
-        let reached = (0..self.polygons.len() as u16).filter(|own| scratch.is_closed(*own));
+        let reached =
+            (0..self.geometry().polygons.len() as u16).filter(|own| scratch.is_closed(*own));
         (reached.map(|polygon| Place { polygon, at: self.polygon(polygon).nearest(to.at) }))
             .min_by_key(|place| (self.spot(*place).position - goal).length_squared())
             .unwrap_or(from)
@@ -262,11 +264,11 @@ fn best_crossing(edge: &Edge, from: Point, to: Point) -> Point {
 
 impl Scratch {
     fn prepare(&mut self, level: &Level) {
-        let count = level.polygons.len();
+        let count = level.geometry().polygons.len();
         self.search += 1;
         self.visits.resize(self.visits.len().max(count), Visit::default());
         self.open.clear();
-        self.open.reserve(count * 3 + level.take_offs.len() + 1);
+        self.open.reserve(count * 3 + level.jumps().take_offs.len() + 1);
         self.corridor.clear();
         self.corridor.reserve(count);
     }

@@ -81,8 +81,8 @@ impl Level {
                 first = Some(first.map_or(share, |first| first.min(share)));
             }
         };
-        self.blocker_tree.visit(crossed, |index| test(&self.facets[index]));
-        self.floor_tree.visit(crossed, |index| test(&Facet::new(self.corners(index))));
+        self.geometry().blocker_tree.visit(crossed, |index| test(&self.geometry().facets[index]));
+        self.geometry().floor_tree.visit(crossed, |index| test(&Facet::new(self.corners(index))));
         if gates != Gates::default() {
             let closed = self.data.gates.iter().filter(|(id, _)| gates.is_closed(*id));
             let walls = closed.flat_map(|(_, gate)| wall(gate.from, gate.to, gate.height));

@@ -1,5 +1,10 @@
 //! A compiled pack: checked on load, named by its hash, and bound to the nodes that it uses.
 
+pub mod file;
+mod layout;
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -8,11 +13,13 @@ use crate::brain::{Bindings, Registry};
 use crate::content::{Content, Encounter};
 use crate::id::{DifficultyId, EncounterId, LevelId, Table};
 use crate::level::Level;
-use crate::{SIM_REVISION, codec, validate};
+use crate::validate;
 
 /// The size of a compiled pack.
 pub const MAX_PACK_BYTES: usize = 32 << 20;
-const MAGIC: &[u8; 8] = b"AGGROPK1";
+/// The [`Level::preparation_cost`] that loading a pack spends. Any further level is prepared when
+/// a stage first uses it.
+const PREPARED_AT_LOAD: usize = 1 << 17;
 
 /// A pack's content, before it is checked.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,9 +47,7 @@ pub enum PackError {
     NotAPack,
     #[error("the pack is {0} bytes, and the limit is {MAX_PACK_BYTES}")]
     TooLarge(usize),
-    #[error(
-        "the pack was compiled for simulation revision {0}, and this build has {SIM_REVISION}; build it again"
-    )]
+    #[error("the pack is damaged, or is of simulation revision {0}, which no release had")]
     Revision(u32),
     #[error("the pack is damaged: {0}")]
     Damaged(String),
@@ -50,6 +55,17 @@ pub enum PackError {
     Invalid { place: String, problem: String },
     #[error("the pack uses the node `{name}` at revision {revision}, which this build lacks")]
     MissingNode { name: String, revision: u32 },
+    /// A later release built the pack, and it uses the format, field or variant that is named.
+    #[error("the pack uses {0}, which this build does not know; it needs a later release of Aggro")]
+    Newer(String),
+}
+
+impl PackError {
+    /// Whether the pack may be sound, and is for another build than this one.
+    #[doc(hidden)]
+    pub fn needs_another_build(&self) -> bool {
+        matches!(self, Self::Revision(_) | Self::MissingNode { .. } | Self::Newer(_))
+    }
 }
 
 /// Content that has passed every check. No simulation of it can fault.
@@ -63,36 +79,31 @@ pub struct Pack {
 impl Pack {
     #[doc(hidden)]
     pub fn new(data: PackData, registry: &Registry) -> Result<Pack, PackError> {
-        let mut bytes = [MAGIC.as_slice(), &SIM_REVISION.to_le_bytes()].concat();
-        codec::encode_into(&data, &mut bytes);
+        let bytes = file::write(&data);
+        // Reading a large pack back ensures that no file is built which could not be loaded.
+        if file::may_exceed_memory(bytes.len()) {
+            file::read(&bytes)?;
+        }
         Pack::checked(data, bytes, registry)
     }
 
-    /// Reads what [`bytes`](Pack::bytes) gave, trusting none of it.
+    /// Reads what [`bytes`](Pack::bytes) gave in this release or an earlier one, trusting none of it.
     pub fn load(bytes: &[u8], registry: &Registry) -> Result<Pack, PackError> {
-        if bytes.len() > MAX_PACK_BYTES {
-            return Err(PackError::TooLarge(bytes.len()));
-        }
-        let (revision, body) = (bytes.strip_prefix(MAGIC))
-            .and_then(<[u8]>::split_first_chunk)
-            .ok_or(PackError::NotAPack)?;
-        let revision = u32::from_le_bytes(*revision);
-        if revision != SIM_REVISION {
-            return Err(PackError::Revision(revision));
-        }
-        let data = codec::decode::<_, { MAX_PACK_BYTES * 8 }>(body)
-            .map_err(|error| PackError::Damaged(error.to_string()))?;
-        Pack::checked(data, bytes.to_vec(), registry)
+        Pack::checked(file::read(bytes)?, bytes.to_vec(), registry)
     }
 
     fn checked(data: PackData, bytes: Vec<u8>, registry: &Registry) -> Result<Pack, PackError> {
-        if bytes.len() > MAX_PACK_BYTES {
-            return Err(PackError::TooLarge(bytes.len()));
-        }
         validate::pack(&data)?;
         let bindings = (data.difficulties.rows().iter())
             .map(|content| registry.bind(content))
             .collect::<Result<Vec<_>, _>>()?;
+        let mut allowance = PREPARED_AT_LOAD;
+        for level in data.levels.rows() {
+            if let Some(left) = allowance.checked_sub(level.preparation_cost()) {
+                allowance = left;
+                level.prepare();
+            }
+        }
         let hash = PackHash(*blake3::hash(&bytes).as_bytes());
         Ok(Pack { data, bindings: bindings.into(), bytes, hash })
     }
@@ -109,6 +120,7 @@ impl Pack {
         all.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     }
 
+    /// The file that holds the pack. A loaded pack keeps the bytes that it came as, and so its hash.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -168,6 +180,7 @@ impl Stage {
         let difficulty = UnknownName::look_up(&pack.data.difficulties, "difficulty", difficulty)?;
         let encounters = &pack.data.difficulties[difficulty].encounters;
         let encounter = UnknownName::look_up(encounters, "encounter", encounter)?;
+        pack.data.levels[encounters[encounter].level].prepare();
         Ok(Stage { pack, difficulty, encounter })
     }
 

@@ -1,0 +1,540 @@
+// Aggro's client, for C and C++. Generated from bindings/src; docs/game.md is the guide.
+//
+// - Lengths are metres and angles radians, with y up. A facing of zero looks along +z, and a
+//   quarter turn along +x. Text is UTF-8 and ends in a zero byte. No pointer is kept after a call.
+// - A struct comes with its sizeof, so that a later library can lengthen it. Start yours at zero.
+//   Ignore an enum value that you do not know.
+// - A list is an array of `capacity` structs of `size` bytes each. `count` gets how many there are,
+//   which may be more than were copied.
+// - The ids of kinds, classes, motions, projectiles, meters and gates count from 1. Zero is none.
+// - To "give nothing" is to return AGGRO_STATUS_NOTHING.
+// - No call waits for the network or the disk, calls back, or unwinds.
+
+#ifndef AGGRO_H
+#define AGGRO_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+// A library whose aggro_abi_version() is this or higher has everything in this header.
+#define AGGRO_ABI_VERSION 1
+
+#define AGGRO_TICKS_PER_SECOND 60
+
+// Bytes that hold any name, with its closing zero.
+#define AGGRO_MAX_NAME 128
+
+// A negative status is a failure, which aggro_last_error() puts in words.
+enum AggroStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    AGGRO_STATUS_OK = 0,
+    // No failure, but nothing to give or do: no event waits, no tick is due, or play has not begun.
+    AGGRO_STATUS_NOTHING = 1,
+    // The client is null, closed, or was never opened.
+    AGGRO_STATUS_BAD_HANDLE = -1,
+    // A null pointer, a wrong size, text that is not UTF-8, or a number that is not finite.
+    AGGRO_STATUS_BAD_ARGUMENT = -2,
+    // It needs solo play, or a newer library.
+    AGGRO_STATUS_UNSUPPORTED = -3,
+    // A bug in Aggro or in a node. That client can only be closed; others go on.
+    AGGRO_STATUS_PANICKED = -4,
+    AGGRO_STATUS_OTHER = -5,
+    // The address is malformed or has no host, or the server there does not answer.
+    AGGRO_STATUS_UNREACHABLE = -6,
+    // The server's certificate is not trusted, or the one to trust cannot be read.
+    AGGRO_STATUS_CERTIFICATE = -7,
+    // The two builds differ in protocol, simulation revision or nodes.
+    AGGRO_STATUS_INCOMPATIBLE = -8,
+    // The join token is missing or not good.
+    AGGRO_STATUS_UNAUTHORIZED = -9,
+    // The room or the server has no place free.
+    AGGRO_STATUS_FULL = -10,
+    // A name is wrong or taken, or a command was refused.
+    AGGRO_STATUS_BAD_REQUEST = -11,
+    // The server is draining or has shut down, or the room cannot take a command just now.
+    AGGRO_STATUS_UNAVAILABLE = -12,
+    // The room has ended, or no longer keeps this player's place.
+    AGGRO_STATUS_GONE = -13,
+    // The same player has joined from elsewhere.
+    AGGRO_STATUS_REPLACED = -14,
+    AGGRO_STATUS_KICKED = -15,
+    // One side sent what the other could not read.
+    AGGRO_STATUS_PROTOCOL = -16,
+    // The pack cannot be loaded.
+    AGGRO_STATUS_PACK = -17,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AggroStatus AggroStatus;
+#else
+typedef int32_t AggroStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+enum AggroEventKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    AGGRO_EVENT_KIND_NONE = 0,
+    // An attack by or on this player has ended, on this screen. The same `contact` later comes
+    // back confirmed or retracted. In all three, `body` is the victim and `value` the damage.
+    AGGRO_EVENT_KIND_PREDICTED = 1,
+    // The server's verdict. One that was never predicted has a `contact` of its own.
+    AGGRO_EVENT_KIND_CONFIRMED = 2,
+    AGGRO_EVENT_KIND_RETRACTED = 3,
+    // This player has become the master of `body`, or has ceased to be.
+    AGGRO_EVENT_KIND_GRANTED = 4,
+    AGGRO_EVENT_KIND_RELEASED = 5,
+    // The server closed this player's timeline, and play goes on from its copy. `text` is why:
+    // behind, unapplied, view, desync or disconnected.
+    AGGRO_EVENT_KIND_RESET = 6,
+    // `text` is the name of the player `body`.
+    AGGRO_EVENT_KIND_JOINED = 7,
+    AGGRO_EVENT_KIND_LEFT = 8,
+    AGGRO_EVENT_KIND_DIED = 9,
+    // A dead player lives again, by a revival or a respawn.
+    AGGRO_EVENT_KIND_REVIVED = 10,
+    // The encounter has begun. A new connection is told this, the wave, the phases and the ending.
+    AGGRO_EVENT_KIND_STARTED = 11,
+    // `value` counts from 1.
+    AGGRO_EVENT_KIND_WAVE = 12,
+    // The boss `body` has entered the phase named `text`.
+    AGGRO_EVENT_KIND_PHASE = 13,
+    AGGRO_EVENT_KIND_WON = 14,
+    AGGRO_EVENT_KIND_WIPED = 15,
+    // The encounter has been set up again, and waits to start.
+    AGGRO_EVENT_KIND_RESTARTED = 16,
+    // The enemy `body` gave the pack's signal named `text`, with `value` in thousandths.
+    AGGRO_EVENT_KIND_CUSTOM = 17,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AggroEventKind AggroEventKind;
+#else
+typedef uint32_t AggroEventKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+enum AggroRole
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    AGGRO_ROLE_NOBODY = 0,
+    AGGRO_ROLE_PLAYER = 1,
+    AGGRO_ROLE_ENEMY = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AggroRole AggroRole;
+#else
+typedef uint32_t AggroRole;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+enum AggroOutcome
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    AGGRO_OUTCOME_NONE = 0,
+    AGGRO_OUTCOME_HIT = 1,
+    AGGRO_OUTCOME_EVADED = 2,
+    AGGRO_OUTCOME_GUARDED = 3,
+    AGGRO_OUTCOME_PARRIED = 4,
+    AGGRO_OUTCOME_MISSED = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AggroOutcome AggroOutcome;
+#else
+typedef uint32_t AggroOutcome;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Where a figure's pose comes from.
+enum AggroSource
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // This player's timeline, with no delay.
+    AGGRO_SOURCE_OWN = 0,
+    // Snapshots, at the view.
+    AGGRO_SOURCE_REMOTE = 1,
+    // It has just left this timeline, and coasts harmlessly until the view catches up.
+    AGGRO_SOURCE_GHOST = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AggroSource AggroSource;
+#else
+typedef uint32_t AggroSource;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+enum AggroState
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    AGGRO_STATE_CONNECTING = 0,
+    // In a room. Through a stall it stays so, and the frame is not live.
+    AGGRO_STATE_PLAYING = 1,
+    // The connection was lost, and the client is making another by itself.
+    AGGRO_STATE_RECONNECTING = 2,
+    // aggro_ending() says why.
+    AGGRO_STATE_ENDED = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AggroState AggroState;
+#else
+typedef uint32_t AggroState;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+enum AggroShape
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Everything within `radius` of the line from `from` to `to`, which may be one point.
+    AGGRO_SHAPE_CAPSULE = 0,
+    // A slice of an upright cylinder, whose axis runs from `from` up to `to`.
+    AGGRO_SHAPE_ARC = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AggroShape AggroShape;
+#else
+typedef uint32_t AggroShape;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The lists that aggro_name() reads.
+enum AggroNames
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Kinds of enemy.
+    AGGRO_NAMES_KINDS = 1,
+    // Classes of player.
+    AGGRO_NAMES_CLASSES = 2,
+    AGGRO_NAMES_MOTIONS = 3,
+    AGGRO_NAMES_PROJECTILES = 4,
+    AGGRO_NAMES_METERS = 5,
+    AGGRO_NAMES_GATES = 6,
+    // The room's one level.
+    AGGRO_NAMES_LEVEL = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AggroNames AggroNames;
+#else
+typedef uint32_t AggroNames;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A player in a fight. Any thread may use it; calls on one client take turns.
+typedef struct AggroClient AggroClient;
+
+// A player or an enemy. Within a role, a room never reuses an id.
+typedef struct AggroBody {
+    AggroRole role;
+    uint32_t id;
+} AggroBody;
+
+// Zero is false, and anything else true.
+typedef uint32_t AggroBool;
+
+// One hit group of one motion, or one projectile. It touches a body at most once.
+typedef struct AggroAttack {
+    struct AggroBody by;
+    // The tick at which the motion began, or the projectile was launched.
+    uint32_t start;
+    AggroBool is_shot;
+    // Which of the motion's hit groups or shots.
+    uint32_t part;
+} AggroAttack;
+
+// Fields that its kind does not use are zero.
+typedef struct AggroEvent {
+    AggroEventKind kind;
+    int32_t value;
+    struct AggroBody body;
+    uint64_t contact;
+    struct AggroAttack attack;
+    AggroOutcome outcome;
+    // Which of the pack's hits it was: equal hits have equal ids.
+    uint32_t hit;
+    // The server judged it against the player's last body, after too many stalls under attack.
+    AggroBool absent;
+    char text[AGGRO_MAX_NAME];
+} AggroEvent;
+
+typedef struct AggroVec3 {
+    float x;
+    float y;
+    float z;
+} AggroVec3;
+
+// Where the game's own character controller has put the player.
+typedef struct AggroInput {
+    // Of the feet.
+    struct AggroVec3 position;
+    float facing;
+    // The motion of a move that begins at this tick. One that cannot begin is dropped.
+    uint32_t action;
+} AggroInput;
+
+typedef struct AggroFigure {
+    struct AggroBody body;
+    // An enemy's kind, or a player's class.
+    uint32_t kind;
+    AggroSource source;
+    // Of the feet.
+    struct AggroVec3 position;
+    float facing;
+    // The facing, unless it aims apart from that.
+    float aim;
+    // Zero while it only stands or walks, and so are the next four.
+    uint32_t motion;
+    // The tick at which the motion began, which tells one play of it from the next.
+    uint32_t motion_start;
+    // How far the motion has got, and its length.
+    float motion_frame;
+    uint32_t motion_frames;
+    // Frames a tick.
+    float motion_rate;
+    int32_t health;
+    int32_t max_health;
+    struct AggroBody target;
+    // Who runs it. Nobody is the server, or for a player, that they are absent.
+    struct AggroBody master;
+    // The variables that its brain shows, in thousandths.
+    int32_t shown[4];
+    // Only for this client's player: the game must move its character to `position`.
+    AggroBool placed;
+    // Only for this client's player: knockback to add to the next tick's movement.
+    struct AggroVec3 push;
+} AggroFigure;
+
+// A gamepad, for the reference character controller.
+typedef struct AggroControls {
+    // A length of one is top speed.
+    float travel_x;
+    float travel_z;
+    // Whether to turn to `face`, rather than the way that the player travels.
+    AggroBool has_face;
+    float face;
+    // The motion of a move to begin, if the player is free and can pay for it.
+    uint32_t action;
+} AggroControls;
+
+typedef struct AggroMeter {
+    uint32_t id;
+    int32_t points;
+} AggroMeter;
+
+// The state of the client, and what belongs to no figure.
+typedef struct AggroFrame {
+    AggroState state;
+    // False until play starts, and during a stall. Nothing harms the player then.
+    AggroBool live;
+    // Ticks that the game should still submit in this frame.
+    uint32_t due;
+    // The player's tick, at which the enemies that they master are shown too.
+    uint32_t tick;
+    // The earlier tick at which everything else is shown.
+    uint32_t view;
+    // The closed gates. The lowest bit is gate 1.
+    uint32_t gates;
+    // The share of the pack that has arrived, or -1 when none is being fetched.
+    float download;
+    // In seconds.
+    float round_trip;
+    // Each meter of the player's class, then zeros.
+    struct AggroMeter meters[6];
+} AggroFrame;
+
+// A projectile.
+typedef struct AggroShot {
+    struct AggroAttack attack;
+    uint32_t projectile;
+    struct AggroVec3 position;
+    // Where it was at the tick before. It is dangerous all the way from there.
+    struct AggroVec3 from;
+    // Whether it can hurt this player.
+    AggroBool hostile;
+} AggroShot;
+
+// A live hitbox, placed in the level.
+typedef struct AggroHitbox {
+    struct AggroBody owner;
+    AggroShape shape;
+    struct AggroVec3 from;
+    struct AggroVec3 to;
+    float radius;
+    // The middle of an arc, and how far it reaches to either side.
+    float heading;
+    float half_width;
+} AggroHitbox;
+
+// Where to play, and as whom. All but `server` may be left zero.
+typedef struct AggroJoin {
+    // HOST:PORT.
+    const char *server;
+    // PEM text: the server's own certificate, or that of the authority that issued it. Without
+    // it, the server's must be from a public authority.
+    const char *certificate;
+    // From the game's backend. It names the room and the player, so they can be left out.
+    const char *token;
+    const char *room;
+    const char *name;
+    // For a room that this join creates. Without them, the pack's defaults.
+    const char *encounter;
+    const char *difficulty;
+    const char *class_name;
+    // A folder in which downloaded packs are kept between runs.
+    const char *cache_dir;
+    // Random bytes that the game has stored, with which a player who has no token can take their
+    // place again after a crash.
+    uint8_t secret[32];
+    // How long to try for the first connection (6,000), and for another once it is lost (30,000).
+    uint32_t connect_ms;
+    uint32_t reconnect_ms;
+} AggroJoin;
+
+// A fight for one, with no server. All but the pack may be left zero.
+typedef struct AggroSolo {
+    // Fixes the dice. Zero is a random seed.
+    uint64_t seed;
+    // The bytes of a file from `aggro build`. They are copied.
+    const uint8_t *pack;
+    size_t pack_size;
+    const char *name;
+    const char *encounter;
+    const char *difficulty;
+    const char *class_name;
+} AggroSolo;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+uint32_t aggro_abi_version(void);
+
+// Takes the oldest event, or gives nothing. Only the newest 4,096 wait.
+AggroStatus aggro_poll_event(struct AggroClient *client, struct AggroEvent *event, size_t size);
+
+// Lives one tick, or gives nothing if none is due: call it until then. `me` gets the player as
+// that tick left them, for the controller to start its next from.
+AggroStatus aggro_submit(struct AggroClient *client,
+                         const struct AggroInput *input,
+                         size_t input_size,
+                         struct AggroFigure *me,
+                         size_t me_size);
+
+// The reference controller: the next tick's input for these controls, or nothing if none is due.
+AggroStatus aggro_steer(struct AggroClient *client,
+                        const struct AggroControls *controls,
+                        size_t controls_size,
+                        struct AggroInput *input,
+                        size_t input_size);
+
+// Lives every tick that is due with the reference controller. `began`, which may be null, says
+// whether the action began, so that a button can be held over until it does.
+AggroStatus aggro_drive(struct AggroClient *client,
+                        const struct AggroControls *controls,
+                        size_t size,
+                        AggroBool *began);
+
+// AGGRO_STATUS_OK if the next tick may begin `motion`, and otherwise nothing.
+AggroStatus aggro_can_begin(struct AggroClient *client, uint32_t motion);
+
+// Copies a name from one of the AggroNames lists into `name`, which holds AGGRO_MAX_NAME bytes.
+// Ids run from 1 with no gaps. Gives nothing past the last, and until the first join.
+AggroStatus aggro_name(struct AggroClient *client, uint32_t list, uint32_t id, char *name);
+
+// Finds the motion of a move of the player's class, such as "dodge". Gives nothing, and zero,
+// for an unknown move, and until play starts on this connection.
+AggroStatus aggro_find_move(struct AggroClient *client, const char *name, uint32_t *motion);
+
+AggroStatus aggro_read_frame(struct AggroClient *client, struct AggroFrame *frame, size_t size);
+
+// This client's player, or nothing until play starts. Like the lists below, it is made when the
+// frame's last tick has been lived, and lies between two ticks so as to be smooth at any rate.
+AggroStatus aggro_read_me(struct AggroClient *client, struct AggroFigure *me, size_t size);
+
+// The other players, in order of id.
+AggroStatus aggro_read_players(struct AggroClient *client,
+                               struct AggroFigure *list,
+                               size_t size,
+                               size_t capacity,
+                               size_t *count);
+
+// In order of id.
+AggroStatus aggro_read_enemies(struct AggroClient *client,
+                               struct AggroFigure *list,
+                               size_t size,
+                               size_t capacity,
+                               size_t *count);
+
+AggroStatus aggro_read_shots(struct AggroClient *client,
+                             struct AggroShot *list,
+                             size_t size,
+                             size_t capacity,
+                             size_t *count);
+
+// Those of every figure that is shown, this player's included.
+AggroStatus aggro_read_hitboxes(struct AggroClient *client,
+                                struct AggroHitbox *list,
+                                size_t size,
+                                size_t capacity,
+                                size_t *count);
+
+// Starts to connect, and returns at once. Later failures end the client: see aggro_ending().
+AggroStatus aggro_connect(const struct AggroJoin *join, size_t size, struct AggroClient **client);
+
+// Checks the whole pack before it returns, so open a large one on a loading thread.
+AggroStatus aggro_solo(const struct AggroSolo *solo, size_t size, struct AggroClient **client);
+
+// Leaves the room, and frees the client.
+AggroStatus aggro_close(struct AggroClient *client);
+
+// Begins a frame by taking in what has arrived. Solo play moves on by `seconds`, up to 0.25;
+// online play keeps real time.
+AggroStatus aggro_update(struct AggroClient *client, float seconds);
+
+// The failure that has ended the client, or AGGRO_STATUS_OK while it goes on.
+AggroStatus aggro_ending(struct AggroClient *client);
+
+// Drops the connection for a new one, as a game may on a change of network, or tries again after
+// ending as unreachable. A lost connection is replaced without this. Solo play ignores it.
+AggroStatus aggro_reconnect(struct AggroClient *client);
+
+// Solo play only.
+AggroStatus aggro_set_paused(struct AggroClient *client, AggroBool paused);
+
+// Solo play only: runs a command of the admin API. `spawned` gets the ids of the first `capacity`
+// enemies that it spawned, and `count`, which may be null, how many there were.
+AggroStatus aggro_command(struct AggroClient *client,
+                          const char *json,
+                          uint32_t *spawned,
+                          size_t capacity,
+                          size_t *count);
+
+// Why this thread's latest failure came about. It is never null, and lasts until the next one.
+const char *aggro_last_error(void);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* AGGRO_H */
