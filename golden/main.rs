@@ -60,7 +60,7 @@ fn fight(pack: &Arc<Pack>, encounter: &str, minutes: u32, lines: &mut String) {
 #[test]
 fn the_same_inputs_give_the_same_state_until_the_revision_rises() {
     let pack = Pack::load(PACK, &Default::default());
-    let pack = Arc::new(pack.unwrap_or_else(|error| panic!("{error}; {ADVICE}")));
+    let pack = Arc::new(pack.expect("a pack that was once built loads in every later build"));
     let brains = pack.data().difficulties.rows()[0].brains.brains.rows();
     let has = |is_it: fn(&NodeKind) -> bool| {
         brains.iter().flat_map(|brain| brain.nodes.rows()).any(|node| is_it(&node.kind))

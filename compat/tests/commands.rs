@@ -36,13 +36,17 @@ const SCRIPT: &str = "
         --difficulty hard --seconds 8 --seed 2 --authority target --rtt-ms 80 --jitter-ms 5 \
         --loss 0.01 --dropouts 1 --record fight.aggrorec --record-limit-mb 50 --report out.json
     aggro-bots simulate --seconds 1 --authority server
-    CHEATS
     aggro replay fight.aggrorec --json
     aggro replay fight.aggrorec --events
     aggro replay fight.aggrorec --explain 1 --tick 60
     aggro replay fight.aggrorec --explain 1 --tick 60 --json
     aggro replay game.pack --json
     aggro-bots swarm --seeds 1..2 --pack $RELEASE/packs/default --threads 1 --report out.json";
+
+const CHEATING: &str = "aggro-bots simulate --pack $RELEASE/packs/every-node --seconds 1 --cheat";
+const CHEATS: &str = "forged-verdict forged-checksum speed teleport fly endless-dodge \
+    impossible-strike fast-clock slow-clock withheld-stimuli held-view future-view lag-switch \
+    old-epoch";
 
 const BOTS: [&str; 2] = [
     "aggro-bots run --server LISTEN --cert state/cert.pem --token-key join.key --players 2 \
@@ -53,6 +57,16 @@ const BOTS: [&str; 2] = [
 ];
 const STUDIO: &str = "aggro studio fresh --listen 127.0.0.1:0 --recordings fight.aggrorec \
     --admin ADMIN --admin-token-file join.key";
+
+/// Values whose contents depend on how a fight went, or name the insides of the room.
+const VARYING: [&str; 6] = [
+    ".events.",
+    ".brain.decisions[",
+    ".brain.rejections[",
+    ".brain.senses.",
+    ".path[",
+    ".reached.",
+];
 
 #[test]
 fn every_command_answers_as_it_did() {
@@ -65,7 +79,6 @@ fn every_command_answers_as_it_did() {
         let json = report.as_deref().unwrap_or(printed.lines().next().unwrap_or(""));
         let json = serde_json::from_str(json).ok().filter(|_| !line.contains("--events"));
         let mut facts = facts(code, &json.unwrap_or(Value::Object(Default::default())));
-        // What these hold depends on how the fight went.
         facts.retain(|fact| !VARYING.iter().any(|path| fact.starts_with(path)));
         if code != 0 {
             println!("{step}: {printed}");
@@ -73,6 +86,9 @@ fn every_command_answers_as_it_did() {
         transcript.check(step, facts);
     };
     SCRIPT.lines().skip(1).for_each(|line| run(line.trim(), line));
+    for cheat in CHEATS.split(' ') {
+        run(&format!("--cheat {cheat}"), &format!("{CHEATING} {cheat}"));
+    }
 
     let server = Server::start(dir, "--state-dir state --token-keys join.key --threads 1");
     BOTS.iter().for_each(|line| run(line, &line.replace("LISTEN", server.address("listen"))));
@@ -82,11 +98,10 @@ fn every_command_answers_as_it_did() {
     transcript.finish();
 }
 
-const VARYING: [&str; 1] = [".events."];
-
 #[test]
 fn the_commands_above_use_every_flag_of_the_release() {
-    let lines: Vec<_> = SCRIPT.lines().chain(BOTS).chain([STUDIO, Server::LINE]).collect();
+    let lines: Vec<_> =
+        SCRIPT.lines().chain(BOTS).chain([CHEATING, STUDIO, Server::LINE]).collect();
     for entry in fs::read_dir(released("help")).unwrap() {
         let file = entry.unwrap().file_name().into_string().unwrap();
         let command = file.trim_end_matches(".txt").replace('.', " ");

@@ -86,8 +86,10 @@ impl Process {
     /// Waits for a whole line, on either stream, that has `words` in it.
     pub fn line_with(&mut self, words: &str) -> String {
         eventually(|| {
-            let (ended, logs) = (self.child.try_wait().unwrap(), self.log("out") + &self.log("err"));
-            let line = logs.split_inclusive('\n').find(|it| it.contains(words) && it.ends_with('\n'));
+            let (ended, logs) =
+                (self.child.try_wait().unwrap(), self.log("out") + &self.log("err"));
+            let line =
+                logs.split_inclusive('\n').find(|it| it.contains(words) && it.ends_with('\n'));
             assert!(line.is_some() || ended.is_none(), "it ended without {words:?}: {logs}");
             line.map(str::to_owned).ok_or(format!("it never said {words:?}: {logs}"))
         })
@@ -103,7 +105,7 @@ impl Drop for Process {
 
 /// `aggro serve`, on loopback ports of its own choosing.
 pub struct Server {
-    pub process: Process,
+    _process: Process,
     /// The line that it logs once it is serving.
     pub ready: Value,
     pub token: Option<&'static str>,
@@ -115,7 +117,7 @@ impl Server {
     pub fn start(dir: &Path, flags: &str) -> Server {
         let mut process = Process::start(dir, &format!("{} {flags}", Server::LINE));
         let ready = serde_json::from_str(&process.line_with("\"serving\"")).unwrap();
-        Server { process, ready, token: None }
+        Server { _process: process, ready, token: None }
     }
 
     /// Its `listen` or `admin` address.

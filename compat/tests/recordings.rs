@@ -27,7 +27,8 @@ fn a_replay_reports_what_it_did() {
 
         let was = &lines(released_text(&format!("recordings/{name}.json")))[0];
         let is = &lines(replay("--json"))[0];
-        for key in ["ok", "ticks", "hash", "truncated", "differs_at", "pack", "encounter", "events"] {
+        for key in ["ok", "ticks", "hash", "truncated", "differs_at", "pack", "encounter", "events"]
+        {
             assert_eq!(is[key], was[key], "`{key}` of {name}: {is}");
         }
         assert_eq!(is["resimulated"], can_run, "{name}: {is}");
@@ -37,7 +38,9 @@ fn a_replay_reports_what_it_did() {
 /// The totals were taken from the JSON in the files' `TRAK` chunks.
 #[test]
 fn every_sample_and_verdict_of_a_track_is_read() {
-    for (name, totals) in NAMES.into_iter().zip([(0, 0, 0, 0), (0, 0, 0, 0)]) {
+    for (name, totals) in
+        NAMES.into_iter().zip([(1200, 440630, 636453, 36), (391, 960534, 228625, 0)])
+    {
         let bytes = released_bytes(&format!("recordings/{name}.aggrorec"));
         let mut recording = Recording::open(bytes.as_slice()).unwrap();
         let (mut figures, mut places, mut health, mut verdicts) = (0, 0, 0, 0);

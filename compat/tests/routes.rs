@@ -23,6 +23,7 @@ const SETUP: &str = r#"
     POST /v1/rooms {"name": "yard"}
     POST /v1/rooms {"name": "a b"}
     POST /v1/rooms {"name": "other", "encounter": "none"}
+    POST /v1/rooms/yard/commands {"type":"start"}
     GET /v1/rooms
     GET /v1/rooms/other
     GET /v1/rooms/other/events"#;
@@ -52,7 +53,16 @@ const COMMANDS: &str = r#"
 
 /// The events that the commands must cause. Any others depend on what the bot does.
 const CAUSED: [&str; 10] = [
-    "joined", "present", "started", "spawned", "despawned", "died", "gate", "revived", "reset", "left",
+    "joined",
+    "present",
+    "started",
+    "spawned",
+    "despawned",
+    "died",
+    "gate",
+    "revived",
+    "reset",
+    "left",
 ];
 
 struct Session {
@@ -123,7 +133,8 @@ fn every_route_answers_as_it_did() {
     it.step("DELETE /v1/rooms/spare");
     it.step("DELETE /v1/rooms/other");
 
-    let (status, upload) = it.server.call("POST /v1/packs", &released_bytes("compiled/starter.pack"));
+    let (status, upload) =
+        it.server.call("POST /v1/packs", &released_bytes("compiled/starter.pack"));
     it.transcript.check("an upload", facts(status, &upload));
     it.step(&format!("POST /v1/packs/{}/activate", upload["hash"].as_str().unwrap()));
     it.step("POST /v1/packs/rollback {}");
@@ -139,7 +150,6 @@ fn every_route_answers_as_it_did() {
     it.step("GET /readyz?while-draining");
     it.step(r#"POST /v1/rooms {"name": "late"}"#);
     it.transcript.finish();
-    if let Some(keep) = std::env::var_os("KEEP") { std::thread::sleep(std::time::Duration::from_secs(2)); std::fs::rename(dir.path().join("recordings"), keep).unwrap(); } // ONCE
 }
 
 /// Each operation of an OpenAPI document, with each of its statuses.

@@ -84,7 +84,8 @@ impl Transcript {
             assert!(self.answers.insert(step.to_owned(), now).is_none(), "`{step}` is repeated");
             return Ok(());
         }
-        let was = self.answers.get(step).unwrap_or_else(|| panic!("the release never ran `{step}`"));
+        let was =
+            self.answers.get(step).unwrap_or_else(|| panic!("the release never ran `{step}`"));
         let lost: Vec<_> = was.iter().filter(|fact| !holds(fact, &now)).collect();
         if !lost.is_empty() {
             return Err(format!("`{step}` has lost {lost:#?}; it gave {now:?}"));

@@ -1,7 +1,7 @@
 //! Loading a pack takes memory in proportion to its size, and under a limit, whatever it holds.
 //!
 //! This is a program of its own, with one test, because it counts every allocation. With
-//! `--release -- --nocapture` it prints the figures in docs/performance.md.
+//! `-- --nocapture` it prints the figures in docs/performance.md.
 
 #![allow(clippy::disallowed_types, reason = "times are only printed")]
 
@@ -76,7 +76,10 @@ fn pile() -> LevelData {
 fn with_brains(size: usize) -> Vec<u8> {
     filled(size, |data, number| {
         let brains = &mut data.difficulties[Default::default()].brains;
-        let node = brains.types.push(("todo".into(), 1)).unwrap_or(TypeId(0));
+        if number == 0 {
+            brains.types.push(("todo".into(), 1));
+        }
+        let node = TypeId(brains.types.rows().len() as u16 - 1);
         let tree = [NodeKind::Root, NodeKind::Exit].map(|kind| Node { end: NodeId(2), kind });
         brains.brains.push(Brain {
             name: number.to_string(),
