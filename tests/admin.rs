@@ -101,6 +101,9 @@ fn every_route_does_what_the_description_says() {
         api.call(command, r#"{"type": "spawn", "kind": "ogre", "at": [9, 0, 9], "count": 9}"#, 200);
     assert_eq!(receipt["enemies"].as_array().unwrap().len(), 9);
     api.call("GET /v1/rooms/arena/events?after=soon", "", 400);
+    until("the first events to expire", [&mut ann], |_| {
+        rig.http("GET", "/v1/rooms/arena/events?after=0", "").0 == 410
+    });
     assert!(api.call("GET /v1/rooms/arena/events?after=0", "", 410)["oldest"].as_u64() > Some(1));
     api.call("DELETE /v1/rooms/arena", "", 204);
     api.call("DELETE /v1/rooms/arena", "", 404);

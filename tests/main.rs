@@ -8,6 +8,7 @@ mod client;
 mod commands;
 mod designer;
 mod dropouts;
+mod events;
 mod fleet;
 mod hostile;
 mod http;

@@ -75,7 +75,7 @@ pub struct Config {
     pub interest_metres: u32,
     /// Bytes of poses in one snapshot.
     pub pose_bytes: u32,
-    /// Events that each room keeps for readers.
+    /// The latest events that each room keeps for readers. It also keeps those of the last 10 s.
     pub kept_events: u32,
     pub max_players: u32,
     pub max_rooms: u32,

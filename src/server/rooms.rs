@@ -79,10 +79,30 @@ impl Rooms {
         Ok(self.0.command(name, command.into())?)
     }
 
-    /// The events after the one whose id is `after`, or all that are kept. The last events of a
-    /// room that has recently ended can still be read.
+    /// The events after the one whose id is `after`, or all that are kept, of the newest room with
+    /// this name. A room's events can still be read for a minute after it has ended.
     pub fn events(&self, name: &str, after: Option<u64>) -> Result<EventPage, RoomError> {
-        let page = self.0.events(name, after)?;
+        self.page(name, None, after)
+    }
+
+    /// Reads the events of one [`instance`](EventPage::instance) of a room, even if it has ended and
+    /// a new room has taken its name.
+    pub fn instance_events(
+        &self,
+        name: &str,
+        instance: u64,
+        after: Option<u64>,
+    ) -> Result<EventPage, RoomError> {
+        self.page(name, Some(instance), after)
+    }
+
+    fn page(
+        &self,
+        name: &str,
+        instance: Option<u64>,
+        after: Option<u64>,
+    ) -> Result<EventPage, RoomError> {
+        let page = self.0.events_of(name, instance, after)?;
         let events = page.events.into_iter().map(Event::of).collect();
         Ok(EventPage { instance: page.instance, ended: page.ended, events })
     }

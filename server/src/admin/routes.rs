@@ -141,6 +141,7 @@ async fn close_room(State(shared): Server, name: Name) -> Reply {
 #[serde(deny_unknown_fields)]
 struct Cursor {
     after: Option<u64>,
+    instance: Option<u64>,
 }
 
 async fn events(
@@ -148,7 +149,8 @@ async fn events(
     name: Name,
     at: Result<Query<Cursor>, QueryRejection>,
 ) -> Reply {
-    blocking(shared, |rooms| Ok(Json(rooms.events(&name?, at?.after)?))).await
+    let (name, at) = (name?, at?);
+    blocking(shared, move |rooms| Ok(Json(rooms.events_of(&name, at.instance, at.after)?))).await
 }
 
 async fn command(State(shared): Server, name: Name, body: Body) -> Reply {

@@ -5,7 +5,7 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 
 use aggro_room::Room;
 use aggro_room::command::{Command, Receipt};
-use aggro_room::feed::CursorExpired;
+use aggro_room::feed::{CursorExpired, Event, Feed};
 use aggro_sim::pack::Stage;
 use aggro_sim::tick::TICKS_PER_SECOND;
 
@@ -15,7 +15,7 @@ use crate::error::RoomError;
 use crate::lock;
 use crate::shared::{Job, Shared};
 
-/// The most events in one page.
+/// The most events in one page of a running room, since its thread copies them between two ticks.
 const MAX_PAGE: usize = 2048;
 
 /// A server's rooms. The handle is cheap to clone and to share. A call on one room waits for that
@@ -50,47 +50,44 @@ impl Rooms {
     }
 
     pub fn view(&self, name: &str) -> Result<RoomView, RoomError> {
-        let (listing, status) = self.call(name, |room| room.status())?;
+        let (listing, status) = self.ask(name, call_job(|room| room.status()))?;
         Ok(view(&listing, status))
     }
 
     /// A command that is refused changes nothing.
     pub fn command(&self, name: &str, command: Command) -> Result<Receipt, RoomError> {
-        Ok(self.call(name, move |room| room.command(&command))?.1?)
+        Ok(self.ask(name, call_job(move |room| room.command(&command)))?.1?)
     }
 
-    /// The events after the one whose id is `after`, or all that are kept. The last events of a
-    /// room that has recently ended can still be read.
+    /// The events after the one whose id is `after`, or all that are kept, of the newest room with
+    /// this name. A room that has recently ended can still be read.
     pub fn events(&self, name: &str, after: Option<u64>) -> Result<EventPage, RoomError> {
-        let live = self.call(name, move |room| match after {
-            Some(cursor) => Ok(room.feed().after(cursor)?.take(MAX_PAGE).cloned().collect()),
-            None => Ok(room.feed().kept().take(MAX_PAGE).cloned().collect()),
-        });
-        let live = live.map(|(listing, events): (_, Result<_, RoomError>)| {
-            Ok(EventPage { instance: listing.id, ended: false, events: events? })
-        });
-        live.or_else(|missing| {
-            let directory = lock(&self.0.directory);
-            let ended = directory.find_ended(name).ok_or(missing)?;
-            let oldest = ended.events.first().map_or(1, |event| event.id);
-            if after.is_some_and(|cursor| cursor < oldest - 1) {
-                return Err(RoomError::from(CursorExpired { oldest }));
-            }
-            let events = ended.events.iter().filter(|event| Some(event.id) > after).cloned();
-            Ok(Ok(EventPage { instance: ended.id, ended: true, events: events.collect() }))
-        })?
+        self.events_of(name, None, after)
     }
 
-    /// Runs `call` on the room's thread, and waits for its result.
-    fn call<T: Send + 'static>(
+    /// Reads events as [`Rooms::events`] does, from one `instance` of the room if that is given.
+    pub fn events_of(
         &self,
         name: &str,
-        call: impl FnOnce(&mut Room) -> T + Send + 'static,
-    ) -> Result<(Arc<Listing>, T), RoomError> {
-        self.ask(name, |id, reply| Job::Call(id, Box::new(move |room| _ = reply.send(call(room)))))
+        instance: Option<u64>,
+        after: Option<u64>,
+    ) -> Result<EventPage, RoomError> {
+        let listing = lock(&self.0.directory).find(name);
+        if let Some(listing) = listing.filter(|listing| instance.is_none_or(|id| id == listing.id))
+        {
+            listing.add_reader();
+            let page =
+                self.ask_listed(&listing, call_job(move |room| read_page(room.feed(), after)));
+            if let Some(events) = page {
+                return Ok(EventPage { instance: listing.id, ended: false, events: events? });
+            }
+        }
+        let ended = lock(&self.0.directory).ended().find(name, instance).cloned();
+        let ended = ended.ok_or_else(|| RoomError::NotFound(name.to_owned()))?;
+        Ok(EventPage { instance: ended.id, ended: true, events: ended.after(after)?.to_vec() })
     }
 
-    /// Sends a job to the room's thread, and waits for the reply. A room that has ended sends none.
+    /// Sends a job to the thread of the room with this name, and waits for the reply.
     fn ask<T>(
         &self,
         name: &str,
@@ -98,8 +95,32 @@ impl Rooms {
     ) -> Result<(Arc<Listing>, T), RoomError> {
         let missing = || RoomError::NotFound(name.to_owned());
         let listing = lock(&self.0.directory).find(name).ok_or_else(missing)?;
-        let (reply, replied) = sync_channel(1);
-        self.0.send_job(&listing, job(listing.id, reply));
-        Ok((listing, replied.recv().map_err(|_| missing())?))
+        let reply = self.ask_listed(&listing, job).ok_or_else(missing)?;
+        Ok((listing, reply))
     }
+
+    /// Gives `None` if the room has ended before its thread could do the job.
+    fn ask_listed<T>(
+        &self,
+        listing: &Listing,
+        job: impl FnOnce(u64, SyncSender<T>) -> Job,
+    ) -> Option<T> {
+        let (reply, replied) = sync_channel(1);
+        self.0.send_job(listing, job(listing.id, reply));
+        replied.recv().ok()
+    }
+}
+
+/// Makes the job that runs `call` on a room, and replies with its result.
+fn call_job<T: Send + 'static>(
+    call: impl FnOnce(&mut Room) -> T + Send + 'static,
+) -> impl FnOnce(u64, SyncSender<T>) -> Job {
+    |id, reply| Job::Call(id, Box::new(move |room| _ = reply.send(call(room))))
+}
+
+fn read_page(feed: &Feed, after: Option<u64>) -> Result<Vec<Event>, CursorExpired> {
+    Ok(match after {
+        Some(cursor) => feed.after(cursor)?.take(MAX_PAGE).cloned().collect(),
+        None => feed.kept().take(MAX_PAGE).cloned().collect(),
+    })
 }

@@ -1,31 +1,24 @@
 //! Which rooms exist, and on which threads.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Instant;
 
 use aggro_room::feed::Event;
 use aggro_sim::pack::Stage;
 
+use super::ended::{EndedRoom, EndedRooms};
 use super::listing::Listing;
 use crate::config::Config;
 use crate::error::RoomError;
 use crate::net::ThreadIndex;
 
 const MAX_NAME_BYTES: usize = 64;
-/// Ended rooms whose last events can still be read, and the events kept of each.
-const ENDED_ROOMS: usize = 128;
-pub(crate) const ENDED_EVENTS: usize = 256;
-
-pub(crate) struct Ended {
-    pub id: u64,
-    pub name: String,
-    pub events: Vec<Event>,
-}
 
 #[derive(Default)]
 pub(crate) struct Directory {
     rooms: BTreeMap<String, Arc<Listing>>,
-    ended: VecDeque<Ended>,
+    ended: EndedRooms,
     opened: u64,
     is_draining: bool,
 }
@@ -44,8 +37,8 @@ impl Directory {
         self.rooms.get(name).cloned()
     }
 
-    pub fn find_ended(&self, name: &str) -> Option<&Ended> {
-        self.ended.iter().rfind(|ended| ended.name == name)
+    pub fn ended(&self) -> &EndedRooms {
+        &self.ended
     }
 
     /// The open rooms, in order of name.
@@ -76,7 +69,7 @@ impl Directory {
     /// Lists a new room, and assigns it to the worker with the least to do.
     pub fn add(&mut self, config: &Config, name: &str, stage: Stage, wait: u32) -> Arc<Listing> {
         let mut loads = vec![0; config.threads as usize];
-        // A room that has just opened is about to fill, so each room weighs four players more than it has.
+        // A room that has just opened is about to fill, so each weighs four more than its players.
         self.rooms().for_each(|room| loads[room.thread.0 - 1] += 4 + room.load());
         let lightest = (0..loads.len()).min_by_key(|at| loads[*at]).unwrap_or_default();
         self.opened += 1;
@@ -91,11 +84,10 @@ impl Directory {
         listing.load() == 0
     }
 
-    pub fn remove(&mut self, listing: &Listing, events: Vec<Event>) {
-        self.rooms.remove(&listing.name);
-        if self.ended.len() == ENDED_ROOMS {
-            self.ended.pop_front();
-        }
-        self.ended.push_back(Ended { id: listing.id, name: listing.name.clone(), events });
+    /// Takes a room off the list and keeps its events, in one step, so that a reader finds either.
+    pub fn remove(&mut self, listing: &Listing, events: Arc<[Event]>) {
+        let (id, name, had_reader) = (listing.id, listing.name.clone(), listing.has_reader());
+        self.rooms.remove(&name);
+        self.ended.add(EndedRoom { id, name, at: Instant::now(), had_reader, events });
     }
 }

@@ -1,7 +1,7 @@
 //! What every thread may know of one room.
 
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
 use aggro_sim::pack::Stage;
 
@@ -20,6 +20,7 @@ pub(crate) struct Listing {
     players: AtomicUsize,
     /// Players who are on their way from the lobby. The count rises only under the directory's lock.
     reservations: AtomicUsize,
+    has_reader: AtomicBool,
 }
 
 impl Listing {
@@ -30,8 +31,18 @@ impl Listing {
         stage: Stage,
         wait: u32,
     ) -> Listing {
-        let (tick, players, reservations) = Default::default();
-        Listing { id, name: name.to_owned(), thread, stage, wait, tick, players, reservations }
+        let (tick, players, reservations, has_reader) = Default::default();
+        Listing {
+            id,
+            name: name.to_owned(),
+            thread,
+            stage,
+            wait,
+            tick,
+            players,
+            reservations,
+            has_reader,
+        }
     }
 
     /// Stores the room's tick and its number of players, for other threads to read.
@@ -47,6 +58,15 @@ impl Listing {
     /// The players who have a place, present or not.
     pub fn players(&self) -> usize {
         self.players.load(SeqCst)
+    }
+
+    /// Notes that a backend follows the room's events, and so will want its last ones.
+    pub fn add_reader(&self) {
+        self.has_reader.store(true, Relaxed);
+    }
+
+    pub(super) fn has_reader(&self) -> bool {
+        self.has_reader.load(Relaxed)
     }
 
     /// Keeps the room open for a player who is on their way, until [`Listing::end_reservation`].

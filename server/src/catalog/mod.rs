@@ -1,9 +1,10 @@
 //! What the server holds: its rooms and its packs.
 
 mod directory;
+mod ended;
 mod listing;
 mod packs;
 
-pub(crate) use directory::{Directory, ENDED_EVENTS};
+pub(crate) use directory::Directory;
 pub(crate) use listing::Listing;
 pub(crate) use packs::PackStore;

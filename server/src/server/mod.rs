@@ -4,7 +4,7 @@ use std::net::{SocketAddr, TcpListener};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use aggro_sim::brain::Registry;
 use aggro_sim::pack::Pack;
@@ -163,10 +163,13 @@ impl Server {
         lock(&self.shared.directory).is_draining()
     }
 
-    /// Whether the server is draining, and the last room has ended.
+    /// Whether the server is draining, and the last room has ended. If a backend was reading a
+    /// room's events, this waits 5 s more for it to read the last of them.
     pub fn is_drained(&self) -> bool {
         let directory = lock(&self.shared.directory);
-        directory.is_draining() && directory.rooms().len() == 0
+        directory.is_draining()
+            && directory.rooms().len() == 0
+            && !directory.ended().awaits_reader(Instant::now())
     }
 
     /// Whether none of the server's threads is stuck.

@@ -1,6 +1,5 @@
 use std::sync::Barrier;
 use std::sync::mpsc::{Sender, channel};
-use std::time::Instant;
 
 use aggro_protocol::handshake::ALPN;
 use aggro_transport::tls::Trust;

@@ -14,7 +14,7 @@ use aggro_sim::tick::TICKS_PER_SECOND;
 use aggro_transport::{Ending, Packet, Peer, PeerId};
 
 use crate::archive::Tape;
-use crate::catalog::{ENDED_EVENTS, Listing};
+use crate::catalog::Listing;
 use crate::net::Close;
 use crate::rate_limit::RateLimiter;
 use crate::shared::{JoinRequest, Shared};
@@ -195,10 +195,9 @@ impl HostedRoom {
         if has_left { self.room.handle_leave(link) } else { self.room.handle_disconnect(link) }
     }
 
-    pub fn last_events(&self) -> Vec<Event> {
-        let feed = self.room.feed();
-        let since = feed.last().saturating_sub(ENDED_EVENTS as u64);
-        feed.kept().filter(|event| event.id > since).cloned().collect()
+    /// Copies every event that the room's feed still has.
+    pub fn last_events(&self) -> Arc<[Event]> {
+        self.room.feed().kept().cloned().collect()
     }
 
     /// Finishes the recording, and gives up the remaining connections. The room may have panicked.

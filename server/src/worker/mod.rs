@@ -16,7 +16,7 @@ use aggro_transport::{Peer, PeerId};
 
 use self::hosted::HostedRoom;
 use self::schedule::Schedule;
-use crate::catalog::Listing;
+use crate::catalog::{Directory, Listing};
 use crate::lock;
 use crate::net::{Close, Message, ThreadIndex};
 use crate::shared::{Job, Reservation, Shared};
@@ -104,7 +104,7 @@ impl Worker {
         }));
         let Ok(room) = made else {
             self.report_panic(&listing);
-            return lock(&self.shared.directory).remove(&listing, Vec::new());
+            return lock(&self.shared.directory).remove(&listing, Arc::default());
         };
         self.schedule.add(listing.id, now);
         self.rooms.insert(listing.id, room);
@@ -151,9 +151,17 @@ impl Worker {
         let Some(room) = self.rooms.get(&id).filter(|room| room.is_empty()) else {
             return;
         };
+        let may_end = |directory: &Directory| {
+            directory.is_unused(room.listing()) && (directory.is_draining() || !room.is_waiting())
+        };
+        if !may_end(&lock(&self.shared.directory)) {
+            return;
+        }
+        // The events are copied outside the lock, and a player may reserve a place meanwhile.
+        let events = room.last_events();
         let mut directory = lock(&self.shared.directory);
-        if directory.is_unused(room.listing()) && (directory.is_draining() || !room.is_waiting()) {
-            directory.remove(room.listing(), room.last_events());
+        if may_end(&directory) {
+            directory.remove(room.listing(), events);
             drop(directory);
             self.tear_down(id, &Close::stopping());
         }
@@ -161,7 +169,8 @@ impl Worker {
 
     fn end(&mut self, id: u64, close: &Close) {
         if let Some(room) = self.rooms.get(&id) {
-            lock(&self.shared.directory).remove(room.listing(), room.last_events());
+            let events = room.last_events();
+            lock(&self.shared.directory).remove(room.listing(), events);
             self.tear_down(id, close);
         }
     }
