@@ -1,6 +1,7 @@
 //! A backend that polls reads how a fight ended, however many events that took.
 
 use aggro::Registry;
+use aggro_room::record::Recording;
 use serde_json::{Value, json};
 
 use crate::rig::{Player, Rig, pack, wait_for};
@@ -28,7 +29,9 @@ impl Fight {
                 win slain=boss
             }}"#
         );
-        let rig = Rig::start(pack(&text), &Registry::default(), |_| {});
+        let rig = Rig::start(pack(&text), &Registry::default(), |config| {
+ config.record = Some(config.state_dir.join("recordings"));
+});
         let instance = rig.server.rooms().create("arena", None, None).unwrap().instance;
         let enemies =
             wait_for("the spawns", || Some(rig.view().enemies).filter(|all| all.len() > rats));
@@ -78,7 +81,7 @@ fn result(events: &[Value]) -> [usize; 3] {
 }
 
 #[test]
-fn a_victory_over_a_full_room_can_be_read_while_it_runs_and_after_it_ends() {
+fn a_victory_over_a_full_room_is_whole_while_it_runs_once_it_has_ended_and_in_its_recording() {
     let mut fight = Fight::start(4095);
     let before = fight.cursor;
     fight.win();
@@ -91,6 +94,15 @@ fn a_victory_over_a_full_room_can_be_read_while_it_runs_and_after_it_ends() {
     fight.rig.server.rooms().close("arena").unwrap();
     fight.cursor = before;
     assert_eq!(result(fight.poll()["events"].as_array().unwrap()), [1, 1, 4095]);
+
+    let Rig { server, dir } = fight.rig;
+    drop(server);
+    let file = dir.path().join("recordings").read_dir().unwrap().next().unwrap().unwrap();
+    let bytes = std::fs::read(file.path()).unwrap();
+    let mut recording = Recording::open(&bytes[..]).unwrap();
+    let tracks = std::iter::from_fn(|| recording.next_track());
+    let recorded: Vec<_> = tracks.flat_map(|track| track.events).collect();
+    assert_eq!((result(&recorded), count(&recorded, "spawned")), ([1, 1, 4095], 4096));
 }
 
 #[test]

@@ -29,7 +29,7 @@ pub struct Settings {
     pub interest: Len,
     /// Bytes of poses in one snapshot, from 200 to 1,000.
     pub pose_bytes: usize,
-    /// Events kept for readers of the feed.
+    /// The latest events that the feed keeps for readers. It also keeps those of the last 10 s.
     pub kept_events: usize,
     /// Where the room's clock starts.
     pub first_tick: Tick,

@@ -7,6 +7,12 @@ use std::collections::VecDeque;
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
 pub use happening::{Contact, Departure, Event, Happening, Offence, Share, Who};
 
+/// Events are kept this long even past the room's usual number, so that a burst, such as a victory
+/// that despawns every enemy, cannot push out what a reader has not had time to read.
+const RECENT_TICKS: u32 = 10 * TICKS_PER_SECOND;
+/// The most events that are kept for being recent: eight for each enemy of a full room.
+const MAX_RECENT: usize = 1 << 15;
+
 /// A reader has fallen behind the events that are kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("events before {oldest} are no longer kept; read again after {}", oldest - 1)]
@@ -16,6 +22,7 @@ pub struct CursorExpired {
 
 pub struct Feed {
     events: VecDeque<Event>,
+    /// The number of latest events that are kept, however old they are.
     kept: usize,
     last: u64,
     /// When a stuck enemy may next be reported.
@@ -28,11 +35,22 @@ impl Feed {
     }
 
     pub(crate) fn push(&mut self, tick: Tick, what: Happening) {
-        if self.events.len() == self.kept {
+        while self.events.len() >= self.kept
+            && (self.events.len() >= self.limit() || tick.since(self.events[0].tick) > RECENT_TICKS)
+        {
             self.events.pop_front();
+        }
+        // The memory that a burst took is given back once the burst has expired.
+        if self.events.capacity() > 4 * self.events.len().max(self.kept) {
+            self.events.shrink_to(self.kept);
         }
         self.last += 1;
         self.events.push_back(Event { id: self.last, tick, what });
+    }
+
+    /// The most events that are ever kept.
+    pub(crate) fn limit(&self) -> usize {
+        self.kept.max(MAX_RECENT)
     }
 
     pub(crate) fn may_report_stuck(&mut self, now: Tick) -> bool {
@@ -58,5 +76,27 @@ impl Feed {
         let dropped = self.last - self.events.len() as u64;
         let skip = cursor.min(self.last).checked_sub(dropped);
         Ok(self.events.range(skip.ok_or(CursorExpired { oldest: dropped + 1 })? as usize..))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn push(feed: &mut Feed, tick: u32, count: usize) -> usize {
+        (0..count).for_each(|_| feed.push(Tick(tick), Happening::Won));
+        feed.kept().count()
+    }
+
+    #[test]
+    fn a_burst_is_kept_for_ten_seconds_and_within_the_limit() {
+        let mut feed = Feed::new(8);
+        assert_eq!(push(&mut feed, 0, 5000), 5000);
+        assert_eq!(push(&mut feed, 600, 1), 5001);
+        assert_eq!(push(&mut feed, 601, 1), 8);
+        assert_eq!(feed.after(0).err(), Some(CursorExpired { oldest: 4995 }));
+        assert!(feed.events.capacity() < 100);
+        assert_eq!(push(&mut feed, 602, 40_000), 32_768);
+        assert_eq!(push(&mut Feed::new(50_000), 0, 60_000), 50_000);
     }
 }

@@ -15,10 +15,13 @@ use super::track::Judgement;
 use crate::command::Command;
 use crate::connections::{Entry, LinkId, Seat};
 use crate::context::Context;
+use crate::feed::CursorExpired;
 use crate::settings::Settings;
 
 /// Calls in one chunk. With each at its largest, it is within a chunk's size.
 const MAX_CALLS: usize = 16_384;
+/// A chunk that has this many events is sealed early, which keeps it within a chunk's size.
+const MAX_EVENTS: usize = 1 << 16;
 /// Chunks that wait for the driver. If it takes none, the recording stops.
 const MAX_WAITING: usize = 64;
 
@@ -67,7 +70,7 @@ impl Recorder {
 
     /// Whether the chunk in hand must be sealed before it takes another call.
     pub fn is_full(&self) -> bool {
-        self.stretch.as_ref().is_some_and(|stretch| stretch.calls.len() >= MAX_CALLS)
+        self.stretch.as_ref().is_some_and(|stretch| stretch.calls.len() >= MAX_CALLS || stretch.events.len() >= MAX_EVENTS)
     }
 
     pub fn poll_chunk(&mut self) -> Option<Chunk> {
@@ -105,7 +108,13 @@ impl Recorder {
         let Some(stretch) = &mut self.stretch else { return };
         match cx.feed.after(std::mem::replace(&mut self.cursor, cx.feed.last())) {
             Ok(events) => stretch.events.extend(events.cloned()),
-            Err(_) => stretch.events.extend(cx.feed.kept().cloned()),
+            Err(CursorExpired { oldest }) => {
+                tracing::warn!(
+                    tick = cx.now.0,
+                    "one tick had more events than the feed holds, so the recording lacks some before {oldest}"
+                );
+                stretch.events.extend(cx.feed.kept().cloned());
+            }
         }
         for seat in seats {
             if stretch.players.iter().all(|(id, _)| *id != seat.id().0) {

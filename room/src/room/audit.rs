@@ -27,7 +27,7 @@ impl Room {
         within("jobs left over", self.cx.work.len(), 0)?;
         within("enemies", leases.len(), settings.max_enemies)?;
         within("players", seats.len(), settings.max_players)?;
-        within("events kept", self.feed().kept().count(), settings.kept_events.max(1))?;
+        within("events kept", self.feed().kept().count(), self.feed().limit())?;
         within("hazards watched by a player", self.combat.longest_watchlist(), 8 * MAX_HAZARDS)?;
         let mut queues = seats.iter().flat_map(|seat| seat.queues());
         queues.try_for_each(|(what, size, bound)| within(what, size, bound))
