@@ -30,8 +30,8 @@ impl Fight {
             }}"#
         );
         let rig = Rig::start(pack(&text), &Registry::default(), |config| {
- config.record = Some(config.state_dir.join("recordings"));
-});
+            config.record = Some(config.state_dir.join("recordings"));
+        });
         let instance = rig.server.rooms().create("arena", None, None).unwrap().instance;
         let enemies =
             wait_for("the spawns", || Some(rig.view().enemies).filter(|all| all.len() > rats));

@@ -1,6 +1,7 @@
 //! Measures the real server beside its baselines, and prints one table. It needs Linux, and about
 //! nine minutes of an otherwise idle machine. A word picks the groups whose name has it. Two more
-//! run only when named: `soak`, and `smoke`, which checks that `cpu` works and is too short to trust.
+//! run only when named: `soak`, and `smoke`, which checks that `cpu` works and is too short to
+//! trust.
 
 mod allocations;
 mod bare;

@@ -29,7 +29,8 @@ pub struct Figures {
     pub bytes_down: f64,
     pub bytes_up: f64,
     pub kib_per_player: f64,
-    /// The 99th percentile of a tick's lateness, in seconds: the top of its bucket in the histogram.
+    /// The 99th percentile of a tick's lateness, in seconds: the top of its bucket in the
+    /// histogram.
     pub p99_lateness: f64,
     /// The ticks of all rooms together.
     pub ticks_per_second: f64,

@@ -54,7 +54,8 @@ impl Sidecar {
         });
     }
 
-    /// Reports health, counters and state once. Gives `None` if a call failed, which ends the round.
+    /// Reports health, counters and state once. Gives `None` if a call failed, which ends the
+    /// round.
     fn round(&mut self, shared: &Shared) -> Option<()> {
         shared.heartbeats.is_healthy().then(|| self.call("POST", "/health", &json!({})))??;
         let directory = lock(&shared.directory);

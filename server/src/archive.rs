@@ -57,7 +57,8 @@ impl Archive {
         Ok(Archive { folder, jobs })
     }
 
-    /// Records to a new file, named for a room and the Unix time. `name` must be safe as a file's name.
+    /// Records to a new file, named for a room and the Unix time. `name` must be safe as a file's
+    /// name.
     pub fn tape(&self, name: &str) -> Tape {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         self.tape_for(self.folder.join(format!("{name}-{now}.{EXTENSION}")), true)

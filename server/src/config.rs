@@ -13,7 +13,8 @@ use crate::error::StartError;
 
 /// Who runs an enemy that has a target.
 ///
-/// This is the stable API's form, and gains no variant. Another mode is another field of [`Config`].
+/// This is the stable API's form, and gains no variant. Another mode is another field of
+/// [`Config`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Authority {

@@ -7,7 +7,7 @@
 //!
 //! | Module | Holds |
 //! |---|---|
-//! | `error`, `config`, `rate_limit`, `archive` | Errors, settings, a rate limiter, recordings on disk |
+//! | `error`, `config`, `rate_limit`, `archive` | Errors, settings, rates, recordings |
 //! | `auth` | The certificate, join tokens and the admin token |
 //! | `telemetry` | Metrics, and each thread's heartbeat |
 //! | `net` | The UDP socket, and the routing of packets and connections to threads |
@@ -43,7 +43,8 @@ pub use config::{Authority, Config};
 pub use error::{RoomError, StartError};
 pub use server::Server;
 
-/// Ignores poisoning: no lock is held while a room runs, so its panic leaves no shared state half changed.
+/// Ignores poisoning: no lock is held while a room runs, so its panic leaves no shared state half
+/// changed.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 /// The sustained rate is 200 a second. An honest client sends 30 packets a second.
 const INTERVAL: Duration = Duration::from_millis(5);
-/// A burst may be 600 at once, which is more than a link can hold back without the connection ending.
+/// A burst may be 600 at once, which is more than a link can hold back without the connection
+/// ending.
 const BURST: Duration = Duration::from_secs(3);
 
 /// A token bucket, kept as one instant (the generic cell rate algorithm).

@@ -1,7 +1,7 @@
 //! QUIC, driven in batches by the caller's own loop: a server's room thread, or a game's frame.
 //!
-//! It must not know about rooms, sessions or async runtimes. Nothing here waits, and nothing is sent
-//! until the caller flushes, so every acknowledgement rides on a packet that was going anyway.
+//! It must not know about rooms, sessions or async runtimes. Nothing here waits, and nothing is
+//! sent until the caller flushes, so every acknowledgement rides on a packet that was going anyway.
 //!
 //! Each [`Peer`] has a QUIC endpoint to itself, so connections share no state and need no lock. A
 //! server finds a packet's connection with an [`IdCodec`], and makes new ones with a [`Listener`].

@@ -15,7 +15,8 @@ const SLOT: usize = 1 << 16;
 const MAX_PACKET: usize = 2048;
 
 thread_local! {
-    /// The receive buffer, shared by a thread's sockets. Only the pages that packets touch are ever resident.
+    /// The receive buffer, shared by a thread's sockets. Only the pages that packets touch are ever
+    /// resident.
     static INBOUND: RefCell<Vec<u8>> = RefCell::new(vec![0; SLOT * BATCH_SIZE]);
 }
 

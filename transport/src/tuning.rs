@@ -18,8 +18,9 @@ const SEND_QUEUE: usize = 5 << 10;
 const DOWNLOAD_WINDOW: u32 = 1 << 20;
 /// The least congestion window: a second of full snapshots.
 const MIN_WINDOW: u64 = 24 << 10;
-/// A full window still lets one packet through this often. quinn otherwise sends nothing at all until
-/// a probe timer that an outage has stretched to seconds, and so is slow to see the link come back.
+/// A full window still lets one packet through this often. quinn otherwise sends nothing at all
+/// until a probe timer that an outage has stretched to seconds, and so is slow to see the link come
+/// back.
 const TRICKLE: Duration = Duration::from_millis(150);
 
 fn transport(idle: Duration) -> TransportConfig {
@@ -58,8 +59,8 @@ pub fn server_config(tls: Arc<QuicServerConfig>) -> ServerConfig {
     config
 }
 
-/// Cubic with a floor under its window. Cubic takes a radio's random loss for congestion, and at 10%
-/// would allow two packets a round trip. A fight's rate is small and fixed, and fits under the
+/// Cubic with a floor under its window. Cubic takes a radio's random loss for congestion, and at
+/// 10% would allow two packets a round trip. A fight's rate is small and fixed, and fits under the
 /// floor; a pack's download still backs off.
 struct FlooredCubic;
 

@@ -109,8 +109,8 @@ impl Addresses {
                 )
             };
             let mut found = resolver(&host, port).map_err(|error| missing(&error.to_string()))?;
-            // A server listens on IPv4 unless told otherwise. For a literal, though, an IPv6 address
-            // is the system's way to that same IPv4 one, and the system knows which works.
+            // A server listens on IPv4 unless told otherwise. For a literal, though, an IPv6
+            // address is the system's way to that same IPv4 one, and the system knows which works.
             if host.parse::<std::net::IpAddr>().is_err() {
                 found.sort_by_key(SocketAddr::is_ipv6);
             }

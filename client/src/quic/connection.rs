@@ -47,8 +47,8 @@ enum Phase {
     Ended(Error),
 }
 
-/// A game calls this on each frame: [`update`](Connection::update), play the session, and [`flush`](Connection::flush).
-/// Dropping it leaves the room.
+/// On each frame, a game must [`update`](Connection::update), play the session, and
+/// [`flush`](Connection::flush). Dropping it leaves the room.
 pub struct Connection {
     join: Join,
     trust: Trust,

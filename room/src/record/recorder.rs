@@ -70,7 +70,9 @@ impl Recorder {
 
     /// Whether the chunk in hand must be sealed before it takes another call.
     pub fn is_full(&self) -> bool {
-        self.stretch.as_ref().is_some_and(|stretch| stretch.calls.len() >= MAX_CALLS || stretch.events.len() >= MAX_EVENTS)
+        self.stretch.as_ref().is_some_and(|stretch| {
+            stretch.calls.len() >= MAX_CALLS || stretch.events.len() >= MAX_EVENTS
+        })
     }
 
     pub fn poll_chunk(&mut self) -> Option<Chunk> {

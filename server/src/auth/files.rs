@@ -28,7 +28,8 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, StartError> {
     Ok(bytes.strip_prefix(b"\xef\xbb\xbf").map(<[u8]>::to_vec).unwrap_or(bytes))
 }
 
-/// Writes a file atomically, and fails if it exists. Only its owner can read it, unless `is_public`.
+/// Writes a file atomically, and fails if it exists. Only its owner can read it, unless
+/// `is_public`.
 pub(super) fn write_new(path: &Path, text: &str, is_public: bool) -> Result<(), StartError> {
     let write = || {
         let dir = path.parent().filter(|dir| dir != &"").unwrap_or(Path::new("."));

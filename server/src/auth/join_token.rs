@@ -110,7 +110,8 @@ fn is_pem(bytes: &[u8]) -> bool {
     bytes.windows(10).any(|window| window == b"-----BEGIN")
 }
 
-/// Takes only visible ASCII that is not JSON, so that no public key is mistaken for a shared secret.
+/// Takes only visible ASCII that is not JSON, so that no public key is mistaken for a shared
+/// secret.
 fn shared_secret<'a>(path: &Path, bytes: &'a [u8]) -> Result<&'a [u8], StartError> {
     let secret = bytes.trim_ascii();
     let is_plain = secret.iter().all(u8::is_ascii_graphic) && !secret.starts_with(b"{");
@@ -169,7 +170,8 @@ impl TokenKeys {
         self.0.len()
     }
 
-    /// Checks the signature and every claim but the expiry, which a player who is reconnecting may have passed.
+    /// Checks the signature and every claim but the expiry, which a player who is reconnecting may
+    /// have passed.
     pub fn verify(&self, token: &str, audience: Option<&str>) -> Result<Claims, TokenError> {
         if self.0.is_empty() {
             return Err(TokenError::NoKeys);

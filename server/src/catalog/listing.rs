@@ -18,7 +18,8 @@ pub(crate) struct Listing {
     pub wait: u32,
     tick: AtomicU32,
     players: AtomicUsize,
-    /// Players who are on their way from the lobby. The count rises only under the directory's lock.
+    /// Players who are on their way from the lobby. The count rises only under the directory's
+    /// lock.
     reservations: AtomicUsize,
     has_reader: AtomicBool,
 }

@@ -50,7 +50,8 @@ pub(super) fn identify(shared: &Shared, hello: &Hello) -> Result<JoinRequest, To
     let Percentages { health, damage, speed } = claims.stats;
     request.entry = Entry {
         name,
-        // The identity is derived differently from a secret's hash, so that no anonymous client can match it.
+        // The identity is derived differently from a secret's hash, so that no anonymous client can
+        // match it.
         identity: blake3::derive_key("aggro token subject", claims.sub.as_bytes()),
         class: settle("class", claims.class, &hello.class)?,
         stats: Stats { health, damage, speed },

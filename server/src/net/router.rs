@@ -1,8 +1,8 @@
 //! Sorts the socket's packets into a mailbox for each thread.
 //!
 //! No thread waits on the socket. Whichever has woken for its own work empties it, and sorts the
-//! packets by connection, still encrypted. So a player's packet wakes nobody, the lock is taken once
-//! a batch, and no QUIC or TLS code ever runs under it.
+//! packets by connection, still encrypted. So a player's packet wakes nobody, the lock is taken
+//! once a batch, and no QUIC or TLS code ever runs under it.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};

@@ -25,7 +25,8 @@ use crate::telemetry::{Heartbeats, Metrics};
 use crate::worker::Worker;
 use crate::{admin, lock};
 
-/// The size of the socket's buffers. Linux's default holds a few hundred packets: less than one burst of joins.
+/// The size of the socket's buffers. Linux's default holds a few hundred packets: less than one
+/// burst of joins.
 const SOCKET_BUFFER: usize = 8 << 20;
 /// The time between two looks at the certificate, key and token files.
 const RELOAD: Duration = Duration::from_secs(1);

@@ -186,7 +186,8 @@ impl HostedRoom {
         }
     }
 
-    /// Tells the room that the connection at this index has closed, and sets it aside for the worker.
+    /// Tells the room that the connection at this index has closed, and sets it aside for the
+    /// worker.
     fn release(&mut self, at: usize) {
         let _span = self.span.clone().entered();
         let Client { link, peer, .. } = self.clients.swap_remove(at);
