@@ -21,6 +21,8 @@ mod api;
 mod docs;
 #[path = "../0.1.0/rust/game/tests/commands.rs"]
 mod game;
+#[path = "../0.1.0/rust/values.rs"]
+mod values;
 
 #[test]
 fn the_example_on_the_front_page_runs() {

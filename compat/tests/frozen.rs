@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 /// The hash of `compat/0.1.0.b3sums`, which lists the hash of each frozen file.
-const LIST_HASH: &str = "01747514a92a85cfb1281d23a4c774857bc85ac914b726aa5052955916711e61";
+const LIST_HASH: &str = "16e7a5bd368027918db726772ae3cfe6d45b1efa9c51c4e3d4668bba1df8740b";
 
 fn hash_all(root: &Path, path: &str, lines: &mut BTreeSet<String>) {
     if !root.join(path).is_dir() {
