@@ -17,14 +17,14 @@ pub mod outline;
 mod reading;
 mod reference;
 mod report;
-mod schema;
+pub mod schema;
 pub mod script;
 mod sheet;
 mod syntax;
 
 pub use brain::{BrainMap, BrainSyntax, Function, Site, Structure, brain_syntax};
 pub use files::Sources;
-pub use layers::FORMAT;
 pub use load::{Checked, Watcher, Watching, check, check_dir, embedded, from_kdl, load_dir};
-pub use reference::reference;
+pub use reference::{reference, settings_reference};
 pub use report::{Diagnostic, Diagnostics, Severity, printable};
+pub use schema::blocks::pack::FORMAT;

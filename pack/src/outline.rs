@@ -14,7 +14,7 @@ use crate::reading::Cx;
 use crate::report::{Diagnostics, Reporter};
 use crate::syntax::kdl::Layout;
 use crate::syntax::{Node, Value, kdl};
-use crate::{content, schema, sheet};
+use crate::{schema, sheet};
 
 /// A name, a value or a cell.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -103,7 +103,7 @@ pub fn sheet(path: &str, bytes: &[u8], tab: Option<&str>) -> Option<Sheet> {
         Cx { sources: &sources, registry: &registry, report: &report, declarations: &declarations };
     let value = |text: &str| Value { text: text.to_owned(), ..Value::default() };
     let frame = ["name", "priority", "behavior", "number", "difficulty", "setting", "value"];
-    let known = [&frame, schema::LAYERED].concat();
+    let known = [&frame, &schema::LAYERED[..]].concat();
     let found = sheet::Sheet::open(&cx, &value(path), tab.map(value).as_ref(), &known)?;
     let (separator, header, rows) = found.as_written();
     let text = separator.and_then(|_| Text::decode(path, bytes)).map(|it| it.text);
@@ -131,15 +131,6 @@ pub fn file_named(sources: &Sources, name: &str) -> Option<String> {
 /// The words that begin a declaration.
 pub fn keywords() -> Vec<&'static str> {
     schema::keywords().collect()
-}
-
-/// The settings that a declaration with this keyword takes, if it is one that can be extended.
-pub fn settings(keyword: &str, registry: &Registry) -> Vec<String> {
-    let (sources, declarations, report) = Default::default();
-    content::settings_of(
-        &Cx { sources: &sources, registry, report: &report, declarations: &declarations },
-        keyword,
-    )
 }
 
 /// The files under `dir` that a pack can use, by their path within it. Links are followed.

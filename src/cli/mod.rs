@@ -9,6 +9,7 @@ mod logging;
 mod new;
 mod nodes;
 mod record;
+mod reference;
 mod replay;
 mod run;
 mod serve;
@@ -37,6 +38,7 @@ enum Aggro {
     Test(test::Test),
     Build(build::Build),
     Nodes(nodes::Nodes),
+    Settings(reference::SettingsReference),
     Studio(studio::Studio),
     Token(token::Token),
 }
@@ -61,6 +63,7 @@ pub fn run(registry: Registry) -> ExitCode {
         Aggro::Test(command) => command.run(&registry),
         Aggro::Build(command) => command.run(&registry),
         Aggro::Nodes(command) => command.run(&registry),
+        Aggro::Settings(command) => command.run(),
         Aggro::Studio(command) => command.run(&registry),
         Aggro::Token(command) => command.run(),
     })

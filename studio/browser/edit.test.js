@@ -171,6 +171,49 @@ test("a table's cell, a difficulty's number, a transition and a window are edite
   );
 });
 
+test("an enemy and its attack are made from the forms alone", async (t) => {
+  const pack = folder(t);
+  writeFileSync(join(pack, "pack.kdl"), "pack format=1\nclass hero\nlevel yard size=30\nencounter den\n");
+  writeFileSync(join(pack, "wolf.kdl"), "enemy wolf\nmotion bite 40\n");
+  const page = await openStudio(t, pack);
+
+  await show(page, "enemy wolf");
+  const health = page.getByLabel("enemy health", { exact: true });
+  assert.equal(await health.getAttribute("placeholder"), "100");
+  assert.match(await page.locator(".field", { has: health }).innerText(), /whole number, 1 to 10000000[^]*starts with/);
+  await type(page, "enemy health", "0");
+  await page.locator(".problems").getByText("out of range").waitFor();
+  await type(page, "enemy health", "40");
+  await press(page, "Add sensors to enemy");
+  await type(page, "sensors hearing", "12");
+  assert.equal(await page.getByRole("button", { name: "Add sensors to enemy" }).count(), 0);
+  await picture(page, "enemy");
+
+  await show(page, "motion bite");
+  await press(page, "Add hitbox to motion");
+  await type(page, "hitbox first frame", "15");
+  await type(page, "hitbox last frame", "19");
+  await press(page, "Add arc to hitbox");
+  await type(page, "arc radius", "1.5");
+  await press(page, "Add damage to hitbox");
+  await type(page, "damage amount", "12");
+  await picture(page, "attack");
+  await show(page, "encounter den");
+  await press(page, "Add entrance to encounter");
+  await type(page, "entrance place", "0 -5");
+  await press(page, "Add wave to encounter");
+  await picture(page, "encounter");
+
+  await press(page, /^Save/);
+  assert.equal(
+    read(pack, "wolf.kdl"),
+    "enemy wolf health=40 {\n    sensors hearing=12\n}\n" +
+      "motion bite 40 {\n    hitbox 15 19 {\n        arc radius=1.5\n        damage 12\n    }\n}\n",
+  );
+  assert.match(read(pack, "pack.kdl"), /entrance 0 -5\n/);
+  await run("aggro", "check", "--strict", pack);
+});
+
 test("a broken pack opens, names stay text, and a change on disk is not overwritten", async (t) => {
   const [pack, markup] = [folder(t, "starter"), "<img src=x onerror=alert(1)>"];
   writeFileSync(join(pack, "odd.kdl"), `brain odd { idle name="${markup}"\n`);

@@ -58,6 +58,12 @@ export interface Grid {
   add: Edit | null;
 }
 
+export interface LineOffer {
+  word: string;
+  doc: string;
+  edit: Edit;
+}
+
 export interface Node {
   key: string;
   word: string;
@@ -73,6 +79,8 @@ export interface Node {
   renames: boolean;
   problems: Problem[];
   fields: Field[];
+  offers: LineOffer[];
+  in_parent_form: boolean;
   grid: Grid | null;
   children: Node[];
 }
@@ -89,7 +97,6 @@ export interface Document {
   grid: Grid | null;
   motion: { frames: number; bars: Bar[] } | null;
   source: { file: string; text: string; encoding: string; line: number } | null;
-  settings: string[];
 }
 
 export interface View {

@@ -28,6 +28,8 @@ use self::scope::{Params, Scope};
 pub use self::syntax::{BrainSyntax, Function, Structure, brain_syntax};
 use crate::reading::Cx;
 use crate::report::{Problem, Span};
+use crate::schema::blocks::brains::condition;
+use crate::schema::blocks::named;
 use crate::schema::{BRAIN_PARTS, unit};
 use crate::syntax::Node;
 
@@ -133,13 +135,10 @@ fn check_declarations(cx: &Cx) {
             );
         }
         if keyword == "condition" {
-            let mut fields = cx.fields(node);
-            fields.next_arg();
-            fields
-                .next_arg()
-                .map(drop)
-                .or_else(|| fields.arg("an expression", unit::text).map(drop));
-            fields.finish();
+            let mut settings = cx.settings(node, &condition::BLOCK);
+            settings.value(&named::NAME);
+            settings.value(&condition::EXPRESSION);
+            settings.finish();
         }
         let params = node.args.iter().skip(1).chain(node.props.iter().map(|prop| &prop.name));
         for param in params.filter(|param| {

@@ -6,6 +6,8 @@ use super::builder::Builder;
 use super::scope::Scope;
 use crate::reading::Fields;
 use crate::report::{Problem, Reporter, Span};
+use crate::schema::blocks::brains::table::FILE;
+use crate::schema::blocks::pack::workbook::SHEET;
 use crate::schema::unit;
 use crate::sheet::{self, Columns};
 use crate::syntax::{Node, Value, kdl};
@@ -34,7 +36,7 @@ impl Builder<'_> {
             let mut fields = cx.fields(declaration);
             let lines = fields.children();
             fields.next_arg();
-            let (file, sheet) = (builder.leading(&mut fields, "file"), fields.value("sheet"));
+            let (file, sheet) = (builder.leading(&mut fields, FILE.name), fields.value(SHEET.name));
             fields.finish();
             builder.name(builder.next(), declaration.title());
             match file {

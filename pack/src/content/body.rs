@@ -1,79 +1,67 @@
 //! Kinds of enemy and classes of player.
 
 use aggro_sim::content::{Build, Class, Depletion, Kind, Meter};
-use aggro_sim::id::MeterId;
-use aggro_sim::math::Len;
-use aggro_sim::validate::limits::{MAX_FACTOR, MIN_CORPSE_TICKS};
+use aggro_sim::id::{FactionId, MeterId};
 
-use super::hit::{SIZE, points};
-use super::names::{ENEMIES, PLAYERS, POISE};
+use super::names::POISE;
 use super::{Reader, senses};
-use crate::reading::Fields;
-use crate::report::Problem;
-use crate::schema::unit::{self, SPEED, TURN_RATE, flag, named, or_none, percent, ticks};
-use crate::syntax::Node;
+use crate::reading::Settings;
+use crate::schema::blocks::bodies::{body, class, class_move, enemy, meter, resist};
+use crate::schema::blocks::named;
 
-pub fn class<'a>(reader: &Reader<'a>, node: &Node, fields: &mut Fields<'a>) -> Class {
-    let moves = reader.keyed(fields, "move", |line| {
-        let name = line.arg("a name and a motion", unit::name);
-        name.zip(line.arg("a motion", named("motion", &reader.names.motions)))
+pub fn class<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Class {
+    let moves = reader.keyed(settings, &class_move::BLOCK, |line| {
+        line.get(named::NAME).zip(line.get(class_move::MOTION.among(&reader.names.motions)))
     });
-    let (name, moves) = (node.title().to_owned(), moves.into_iter().collect());
-    Class { name, build: build(reader, fields, PLAYERS), moves }
-}
-
-pub fn kind<'a>(reader: &Reader<'a>, node: &Node, fields: &mut Fields<'a>) -> Kind {
-    let corpse = ticks(MIN_CORPSE_TICKS.into()..=u16::MAX.into());
-    let (sensors, targeting) = senses::read(reader.cx, fields);
-    Kind {
-        name: node.title().to_owned(),
-        build: build(reader, fields, ENEMIES),
-        aim_rate: fields.get("aim-rate", or_none(TURN_RATE)).flatten(),
-        brain: Default::default(),
-        sensors,
-        targeting,
-        corpse_ticks: fields.get("corpse", corpse).unwrap_or(120),
+    let faction = settings.get(class::FACTION.among(&reader.names.factions));
+    Class {
+        name: settings.node().title().to_owned(),
+        build: build(reader, settings, faction),
+        moves: moves.into_iter().collect(),
     }
 }
 
-fn build<'a>(reader: &Reader<'a>, fields: &mut Fields<'a>, side: &str) -> Build {
+pub fn kind<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Kind {
+    let faction = settings.get(enemy::FACTION.among(&reader.names.factions));
+    Kind {
+        name: settings.node().title().to_owned(),
+        sensors: senses::sensors(settings),
+        targeting: senses::targeting(settings),
+        build: build(reader, settings, faction),
+        aim_rate: settings.get(enemy::AIM_RATE),
+        brain: Default::default(),
+        corpse_ticks: settings.get(enemy::CORPSE),
+    }
+}
+
+fn build<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>, faction: FactionId) -> Build {
     let names = &reader.names;
-    let motion = or_none(named("motion", &names.motions));
-    let faction = fields.get("faction", named("faction", &names.factions));
-    let meters = reader.keyed(fields, "meter", |line| meter(reader, line));
-    let resistances = reader.keyed(fields, "resist", |line| {
-        let kind = line.arg("a damage type", named("damage-type", &names.damage_types));
-        kind.zip(line.arg("a percentage", percent(-i64::from(MAX_FACTOR)..=100)))
+    let meters = reader.keyed(settings, &meter::BLOCK, |line| meter(reader, line));
+    let resistances = reader.keyed(settings, &resist::BLOCK, |line| {
+        line.get(resist::TYPE.among(&names.damage_types)).zip(line.get(resist::SHARE))
     });
-    let size = |text: &str| match unit::Unit::read(&SIZE, text)? {
-        size if size < Len::mm(10) => {
-            Err(Problem::new("a body cannot be this small", "the least is \"1cm\""))
-        }
-        size => Ok(size),
-    };
     Build {
-        radius: fields.get_or("radius", size, "0.4"),
-        height: fields.get_or("height", size, "1.8"),
-        health: fields.get("health", points(1)).unwrap_or(100),
-        speed: fields.get_or("speed", SPEED, "4"),
-        turn_rate: fields.get_or("turn-rate", TURN_RATE, "540"),
-        faction: faction.or(names.factions.find(side)).unwrap_or_default(),
+        radius: settings.get(body::RADIUS),
+        height: settings.get(body::HEIGHT),
+        health: settings.get(body::HEALTH),
+        speed: settings.get(body::RUN_SPEED),
+        turn_rate: settings.get(body::TURN_SPEED),
+        faction,
         meters: meters.into_values().collect(),
         resistances: resistances.into_iter().collect(),
-        stagger: fields.get("stagger", motion).flatten(),
-        death: fields.get("death", motion).flatten(),
+        stagger: settings.get(body::STAGGER.among(&names.motions)),
+        death: settings.get(body::DEATH.among(&names.motions)),
     }
 }
 
-fn meter(reader: &Reader, line: &mut Fields) -> Option<(MeterId, Meter)> {
+fn meter(reader: &Reader, line: &mut Settings) -> Option<(MeterId, Meter)> {
     let names = &reader.names;
-    let (name, max) = (line.arg("a name and a size", unit::name), line.arg("a size", points(1)));
-    let regen_per_second = line.get("regen", points(0)).unwrap_or(0);
-    let regen_delay = line.get("delay", ticks(0..=u16::MAX.into())).unwrap_or(60);
+    let (name, max) = (line.get(named::NAME), line.get(meter::CAPACITY));
+    let (regen_per_second, regen_delay) = (line.get(meter::REGEN), line.get(meter::DELAY));
     let depletion = Depletion {
-        stagger: line.get("stagger", flag).unwrap_or(name.as_deref() == Some(POISE)),
-        damage: line.get("damage", points(0)).unwrap_or(0),
-        modifier: line.get("modifier", or_none(named("modifier", &names.modifiers))).flatten(),
+        stagger: line.get(meter::STAGGER).unwrap_or(name.as_deref() == Some(POISE)),
+        damage: line.get(meter::DAMAGE),
+        modifier: line.get(meter::MODIFIER.among(&names.modifiers)),
     };
     let depletion = (depletion != Depletion::default()).then_some(depletion);
     let id = names.meters.find(&name?)?;

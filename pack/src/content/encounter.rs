@@ -2,159 +2,126 @@
 
 use std::collections::BTreeMap;
 
-use aggro_sim::brain::{Number, RoomVariableId};
+use aggro_sim::brain::RoomVariableId;
 use aggro_sim::content::{Beat, Encounter, Scaling, Spawn, Trigger, Win, Wipe};
 use aggro_sim::id::{LevelId, Table};
 use aggro_sim::level::{GateId, Level};
-use aggro_sim::math::Vec3;
-use aggro_sim::validate::limits::{MAX_ENEMIES, MAX_FACTOR};
+use aggro_sim::math::{Len, Vec3};
 
 use super::Reader;
-use super::hit::MAX_WAIT;
-use crate::reading::Fields;
-use crate::report::Problem;
-use crate::schema::unit::{LENGTH, RATIO, Unit, flag, named, or_none, percent, ticks, whole};
-use crate::syntax::Node;
+use crate::reading::Settings;
+use crate::report::{Problem, Span};
+use crate::schema::blocks::encounters::{
+    beat, close, encounter, ending, entrance, gate_change, open, per_player, spawn, start, wave,
+    win, wipe,
+};
+use crate::syntax::{Node, Value};
+
+/// How far the enemies of one spawn are scattered, if there can be several and it does not say.
+const GROUP_RADIUS: Len = Len::metres(3);
 
 pub fn read<'a>(
     reader: &Reader<'a>,
     levels: &Table<LevelId, Level>,
-    node: &Node,
-    fields: &mut Fields<'a>,
+    settings: &mut Settings<'a>,
 ) -> Encounter {
-    let id = match fields.value("level") {
+    let id = match settings.value(&encounter::LEVEL) {
         None if levels.rows().len() == 1 => Some(LevelId(0)),
-        _ => fields.need("level", named("level", levels)),
+        _ => {
+            settings.require(&encounter::LEVEL);
+            settings.get(encounter::LEVEL.among(levels))
+        }
     };
-    let site = Site { reader, level: id.and_then(|id| levels.get(id)) };
-    let mut entrances = site.entrances(fields);
+    let lines = LineReader { reader, level: id.and_then(|id| levels.get(id)) };
+    let mut entrances = lines.entrances(settings);
     if entrances.is_empty() {
-        entrances.push(site.middle());
+        entrances.push(lines.middle());
     }
     let cleared = Trigger::Remaining(0);
-    let reset = |line: &mut Fields<'a>| line.get_or("reset", wait(), "none");
-    let waves = fields.each("wave", |line| Some(site.beat(line, cleared)));
-    let factor = percent(0..=MAX_FACTOR.into());
-    let per_player = site.block(fields, "per-player", |line| Scaling {
-        health: line.get_or("health", factor, "0"),
-        damage: line.get_or("damage", factor, "0"),
-    });
-    let start = site.block(fields, "start", |line| site.beat(line, Trigger::Players(1)));
+    let waves = settings.each(&wave::BLOCK, |line| Some(lines.beat(line, cleared)));
     let mut encounter = Encounter {
-        name: node.title().to_owned(),
+        name: settings.node().title().to_owned(),
         level: id.unwrap_or_default(),
         entrances,
-        player_respawn: fields.get_or("player-respawn", wait(), "none"),
-        attack_slots: fields.get_or("attack-slots", or_none(whole(1..=255)), "none"),
-        spawns: site.spawns(fields),
-        start: start.unwrap_or_else(|| waiting_for(Trigger::Players(1))),
-        waves: waves.into_iter().map(|(_, wave)| wave).collect(),
-        win: site.block(fields, "win", |line| Win {
-            beat: site.beat(line, cleared),
-            reset: reset(line),
+        per_player: settings.one_or_empty(&per_player::BLOCK, |line| Scaling {
+            health: line.get(per_player::HEALTH),
+            damage: line.get(per_player::DAMAGE),
         }),
-        wipe: site.block(fields, "wipe", |line| Wipe { reset: reset(line) }),
-        per_player: per_player.unwrap_or_default(),
-        max_adds: fields.get_or("max-adds", whole(0..=MAX_ENEMIES as i64), "32"),
+        start: settings.one_or_empty(&start::BLOCK, |line| lines.beat(line, Trigger::Players(1))),
+        player_respawn: settings.get(encounter::PLAYER_RESPAWN),
+        attack_slots: settings.get(encounter::ATTACK_SLOTS),
+        spawns: lines.spawns(settings),
+        waves: waves.into_iter().map(|(_, wave)| wave).collect(),
+        win: settings.one(&win::BLOCK, |line| Win {
+            beat: lines.beat(line, cleared),
+            reset: line.get(ending::RESET),
+        }),
+        wipe: settings.one(&wipe::BLOCK, |line| Wipe { reset: line.get(ending::RESET) }),
+        max_adds: settings.get(encounter::MAX_ADDS),
     };
     if encounter.win.is_none() && encounter.all_spawns().next().is_some() {
-        encounter.win = Some(Win { beat: waiting_for(cleared), reset: None });
+        let beat = Beat { when: vec![cleared], ..Beat::default() };
+        encounter.win = Some(Win { beat, reset: ending::RESET.default() });
     }
     if encounter.player_respawn.is_none() {
-        encounter.wipe.get_or_insert_default();
+        encounter.wipe.get_or_insert(Wipe { reset: ending::RESET.default() });
     }
     encounter
 }
 
-fn wait() -> impl Unit<Out = Option<u32>> + Copy {
-    or_none(ticks(0..=MAX_WAIT))
-}
-
-fn waiting_for(trigger: Trigger) -> Beat {
-    Beat { when: vec![trigger], ..Beat::default() }
-}
-
-/// A number as brains hold it, or yes or no.
-fn number(text: &str) -> Result<Number, Problem> {
-    match (flag(text), Number::parse(text)) {
-        (Ok(flag), _) => Ok(flag.into()),
-        (_, Some(number)) => Ok(number),
-        _ => {
-            let hint = "write a number within ±2,147,483 and with no unit, or yes or no";
-            Err(Problem::new(format!("`{text}` is not a value of a variable"), hint))
-        }
-    }
-}
-
-/// An encounter's level, unless that was at fault.
-struct Site<'r, 'a> {
+/// Reads the lines of an encounter that refer to its level. There is none if that was at fault.
+struct LineReader<'r, 'a> {
     reader: &'r Reader<'a>,
     level: Option<&'r Level>,
 }
 
-impl<'a> Site<'_, 'a> {
+impl<'a> LineReader<'_, 'a> {
     fn middle(&self) -> Vec3 {
         self.level.map_or(Vec3::ZERO, |level| level.nearest(Vec3::ZERO).position)
     }
 
-    fn place(&self, line: &mut Fields<'a>) -> Option<Vec3> {
-        let values = line.rest();
-        crate::level::place(self.reader.cx, self.level?, line.span(), values)
+    fn place(&self, (span, values): (Span, &[Value])) -> Option<Vec3> {
+        crate::level::place(self.reader.cx, self.level?, span, values)
     }
 
-    /// Reads the setting `key`, which may be given once and has settings of its own.
-    fn block<T>(
-        &self,
-        fields: &mut Fields<'a>,
-        key: &'a str,
-        read: impl FnOnce(&mut Fields<'a>) -> T,
-    ) -> Option<T> {
-        let mut line = self.reader.cx.fields(fields.one(key)?);
-        let value = read(&mut line);
-        line.finish();
-        Some(value)
-    }
-
-    fn entrances(&self, fields: &mut Fields<'a>) -> Vec<Vec3> {
-        let lines = fields.each("entrance", |line| self.place(line));
+    fn entrances(&self, parent: &mut Settings<'a>) -> Vec<Vec3> {
+        let lines =
+            parent.each(&entrance::BLOCK, |line| self.place(line.values(&entrance::PLACE)?));
         lines.into_iter().map(|(_, at)| at).collect()
     }
 
-    fn spawns(&self, fields: &mut Fields<'a>) -> Vec<Spawn> {
-        let reader = self.reader;
-        let spawns = fields.each("spawn", |line| {
-            let kind = line.arg("a kind of enemy", named("enemy", &reader.names.kinds));
-            let at = reader.keyed(line, "at", |at| Some(((), self.place(at)?)));
-            let at = at.into_values().next().unwrap_or(self.middle());
-            let count = line.get_or("count", whole(0..=MAX_ENEMIES as i64), "1");
-            let share = line.get_or("per-player", RATIO.within(0, 64), "0");
+    fn spawns(&self, parent: &mut Settings<'a>) -> Vec<Spawn> {
+        let spawns = parent.each(&spawn::BLOCK, |line| {
+            let kind = line.get(spawn::KIND.among(&self.reader.names.kinds));
+            let at = line.values(&spawn::AT).and_then(|at| self.place(at));
+            let at = at.unwrap_or_else(|| self.middle());
+            let (count, share) = (line.get(spawn::COUNT), line.get(spawn::PER_PLAYER));
             let per_player = ((i64::from(share.0) * 100 + (1 << 15)) >> 16) as u16;
-            let is_group = count > 1 || per_player > 0;
-            let radius =
-                line.get_or("radius", LENGTH.within(0, 2048), if is_group { "3" } else { "0" });
-            let respawn = line.get_or("respawn", wait(), "none");
+            let usual = if count > 1 || per_player > 0 { GROUP_RADIUS } else { Len::ZERO };
+            let radius = line.get(spawn::RADIUS).unwrap_or(usual);
+            let respawn = line.get(spawn::RESPAWN);
             Some(Spawn { kind: kind?, count, per_player, at, radius, respawn })
         });
         spawns.into_iter().map(|(_, spawn)| spawn).collect()
     }
 
     /// A beat that names no condition waits for `usual`.
-    fn beat(&self, line: &mut Fields<'a>, usual: Trigger) -> Beat {
+    fn beat(&self, line: &mut Settings<'a>, usual: Trigger) -> Beat {
         let mut when = self.triggers(line);
         if when.is_empty() {
             when.push(usual);
         }
         Beat {
             when,
-            timeout: line.get_or("timeout", wait(), "none"),
-            delay: line.get_or("delay", ticks(0..=MAX_WAIT), "0"),
+            timeout: line.get(beat::TIMEOUT),
+            delay: line.get(beat::DELAY),
             gates: self.gates(line),
             entrances: self.entrances(line),
             spawns: self.spawns(line),
         }
     }
 
-    fn triggers(&self, line: &mut Fields<'a>) -> Vec<Trigger> {
+    fn triggers(&self, line: &mut Settings<'a>) -> Vec<Trigger> {
         let area = |name: &str| {
             let Some(level) = self.level else { return Ok(0) };
             let known = || level.areas().iter().map(|area| area.name.as_str());
@@ -167,30 +134,30 @@ impl<'a> Site<'_, 'a> {
             let found = found.map(|at| RoomVariableId(at as u8));
             found.ok_or_else(|| Problem::unknown("room-variable", name, known()))
         };
-        let least = line.get("at-least", number);
+        let least = line.given(beat::AT_LEAST);
         if least.is_some() {
-            line.require("variable");
+            line.require(&beat::VARIABLE);
         }
+        let least = least.unwrap_or_else(|| beat::AT_LEAST.default());
         let triggers = [
-            line.get("players", whole(1..=255)).map(Trigger::Players),
-            line.get("enters", area).map(Trigger::Enters),
-            line.get("gathered", area).map(Trigger::Gathered),
-            line.get("hurt", flag).and_then(|hurt| hurt.then_some(Trigger::Hurt)),
-            line.get("remaining", whole(0..=0xffff)).map(Trigger::Remaining),
-            line.get("slain", named("enemy", &self.reader.names.kinds)).map(Trigger::Slain),
-            (line.get("variable", variable))
-                .map(|variable| Trigger::Variable(variable, least.unwrap_or(Number::ONE))),
-            line.get("after", ticks(0..=MAX_WAIT)).map(Trigger::After),
+            line.get(beat::PLAYERS).map(Trigger::Players),
+            line.get(beat::ENTERS.read_as(area)).map(Trigger::Enters),
+            line.get(beat::GATHERED.read_as(area)).map(Trigger::Gathered),
+            line.get(beat::HURT).then_some(Trigger::Hurt),
+            line.get(beat::REMAINING).map(Trigger::Remaining),
+            line.get(beat::SLAIN.among(&self.reader.names.kinds)).map(Trigger::Slain),
+            line.get(beat::VARIABLE.read_as(variable)).map(|id| Trigger::Variable(id, least)),
+            line.get(beat::AFTER).map(Trigger::After),
         ];
         triggers.into_iter().flatten().collect()
     }
 
-    fn gates(&self, line: &mut Fields<'a>) -> Vec<(GateId, bool)> {
+    fn gates(&self, line: &mut Settings<'a>) -> Vec<(GateId, bool)> {
         let mut gates = BTreeMap::new();
-        for (key, closed) in [("open", false), ("close", true)] {
-            let lines = line.each(key, |line| match self.level {
-                Some(level) => line.arg("a gate", named("gate", level.gates())),
-                None => line.next_arg().and(None),
+        for (block, closed) in [(&*open::BLOCK, false), (&*close::BLOCK, true)] {
+            let lines = line.each(block, |line| match self.level {
+                Some(level) => line.get(gate_change::GATE.among(level.gates())),
+                None => line.value(&gate_change::GATE).and(None),
             });
             for (span, gate) in lines {
                 if gates.insert(gate, closed).is_some() {

@@ -2,29 +2,31 @@
 
 use aggro_sim::content::{Frames, Hit, Hitbox};
 use aggro_sim::id::HitId;
-use aggro_sim::math::{Angle, Len, Ratio, Vec3};
+use aggro_sim::math::{Angle, Len, Ratio};
 use aggro_sim::shape::Shape;
 
-use super::Reader;
-use super::hit::{self, NEARBY, SIZE};
-use super::motion::{frame, frames};
-use crate::reading::Fields;
+use super::motion::frames;
+use super::{Reader, hit};
+use crate::reading::Settings;
 use crate::report::{Problem, Span};
-use crate::schema::unit::{self, TURN, WIDTH};
+use crate::schema::blocks::motions::{arc, capsule, hitbox, keyframe, sphere};
 
 /// A shape as it stands at one frame. An arc's heading is kept unwrapped, so that a sweep from
 /// -120 to 120 degrees passes through the front.
 #[derive(Clone, Copy)]
-struct Key {
+struct Keyframe {
     frame: Option<u16>,
     shape: Shape,
     heading: i64,
 }
 
 /// A motion's hitboxes in order of frame, and what each of their groups deals.
-pub fn read<'a>(reader: &Reader<'a>, fields: &mut Fields<'a>) -> (Vec<(Span, Hitbox)>, Vec<HitId>) {
-    let mut lines = fields.each("hitbox", |line| {
-        let (frames, group) = (frames(line), line.get("group", unit::name));
+pub fn read<'a>(
+    reader: &Reader<'a>,
+    motion: &mut Settings<'a>,
+) -> (Vec<(Span, Hitbox)>, Vec<HitId>) {
+    let mut lines = motion.each(&hitbox::BLOCK, |line| {
+        let (frames, group) = (frames(line), line.get(hitbox::GROUP));
         let (hit, shapes) = (hit::read(reader, line), shapes(reader, line, frames));
         Some((frames?, group, hit, shapes?))
     });
@@ -56,14 +58,16 @@ pub fn read<'a>(reader: &Reader<'a>, fields: &mut Fields<'a>) -> (Vec<(Span, Hit
 
 fn shapes<'a>(
     reader: &Reader<'a>,
-    hitbox: &mut Fields<'a>,
+    hitbox: &mut Settings<'a>,
     frames: Option<Frames>,
 ) -> Option<Vec<Shape>> {
     let (before, owner) = (reader.cx.errors(), hitbox.span());
-    let mut sorts = ["arc", "capsule", "sphere"]
-        .map(|sort| hitbox.each(sort, |line| key(sort, line)))
-        .into_iter()
-        .filter(|keys| !keys.is_empty());
+    let sorts = [
+        hitbox.each(&arc::BLOCK, |line| Some(arc(line))),
+        hitbox.each(&capsule::BLOCK, |line| Some(capsule(line))),
+        hitbox.each(&sphere::BLOCK, |line| Some(sphere(line))),
+    ];
+    let mut sorts = sorts.into_iter().filter(|keys| !keys.is_empty());
     let fault = |span, message: &str, hint: &str| {
         reader.cx.error(span, Problem::new(message, hint));
         None
@@ -83,7 +87,7 @@ fn shapes<'a>(
 
     let frames = frames?;
     let (span, gaps) = (usize::from(frames.last.saturating_sub(frames.first)), keys.len() - 1);
-    let mut timed: Vec<(u16, Key)> = Vec::new();
+    let mut timed: Vec<(u16, Keyframe)> = Vec::new();
     for (index, (at, key)) in keys.into_iter().enumerate() {
         let frame = key.frame.unwrap_or(frames.first + (span * index / gaps.max(1)) as u16);
         if span > 0 && (!frames.contains(frame) || timed.last().is_some_and(|last| last.0 >= frame))
@@ -105,30 +109,39 @@ fn shapes<'a>(
     Some((frames.first..=frames.last).map(at).collect())
 }
 
-fn key(sort: &str, line: &mut Fields) -> Option<Key> {
-    let (radius, mut heading) = (line.need("radius", SIZE).unwrap_or_default(), 0);
-    let mut point = |key| {
-        line.require(key);
-        line.point_in(key, NEARBY).unwrap_or_default()
+fn arc(line: &mut Settings) -> Keyframe {
+    let heading = line.get(arc::HEADING);
+    let shape = Shape::Arc {
+        base: line.get(arc::AT),
+        radius: line.get(keyframe::RADIUS).unwrap_or_default(),
+        height: line.get(arc::HEIGHT),
+        heading: Angle(heading as u16),
+        half_width: line.get(arc::SPAN),
     };
-    let shape = match sort {
-        "sphere" => Shape::Sphere { centre: point("at"), radius },
-        "capsule" => Shape::Capsule { from: point("from"), to: point("to"), radius },
-        _ => {
-            heading = line.get("heading", TURN).unwrap_or(0);
-            Shape::Arc {
-                base: line.point_in("at", NEARBY).unwrap_or(Vec3::ZERO),
-                radius,
-                height: line.get("height", SIZE).unwrap_or(Len::metres(2)),
-                heading: Angle(heading as u16),
-                half_width: line.get("width", WIDTH).unwrap_or(Angle::HALF),
-            }
-        }
-    };
-    Some(Key { frame: line.get("frame", frame()), shape, heading })
+    Keyframe { frame: line.get(keyframe::FRAME), shape, heading }
 }
 
-fn between(a: Key, b: Key, share: Ratio) -> Shape {
+fn capsule(line: &mut Settings) -> Keyframe {
+    let radius = line.get(keyframe::RADIUS).unwrap_or_default();
+    let [from, to] = [capsule::FROM, capsule::TO].map(|end| line.get(end).unwrap_or_default());
+    Keyframe {
+        frame: line.get(keyframe::FRAME),
+        shape: Shape::Capsule { from, to, radius },
+        heading: 0,
+    }
+}
+
+fn sphere(line: &mut Settings) -> Keyframe {
+    let radius = line.get(keyframe::RADIUS).unwrap_or_default();
+    let centre = line.get(sphere::AT).unwrap_or_default();
+    Keyframe {
+        frame: line.get(keyframe::FRAME),
+        shape: Shape::Sphere { centre, radius },
+        heading: 0,
+    }
+}
+
+fn between(a: Keyframe, b: Keyframe, share: Ratio) -> Shape {
     let length = |a: Len, b: Len| a + (b - a) * share;
     let angle = |a: i64, b: i64| Angle((a + (((b - a) * i64::from(share.0)) >> 16)) as u16);
     match (a.shape, b.shape) {

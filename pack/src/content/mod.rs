@@ -20,8 +20,10 @@ use aggro_sim::validate::{self, Fault, Part};
 use self::hit::Hits;
 use self::names::Names;
 use crate::layers::{Difficulty, Manifest};
-use crate::reading::{Cx, Fields};
+use crate::reading::{Cx, Settings};
 use crate::report::{Problem, Span};
+use crate::schema::Block;
+use crate::schema::blocks::{bodies, encounters, extending, hits, motions, named};
 use crate::syntax::Node;
 
 /// What the readers of one difficulty share.
@@ -43,27 +45,23 @@ pub fn compile(
 ) -> Content {
     let reader = Reader::new(cx);
     let mut brains = Vec::new();
-    reader.each("hit", None, |_, fields| hit::settings(&reader, fields, Default::default()));
+    reader.each(&hits::hit::BLOCK, None, hit::declared);
     let mut content = Content {
         name: difficulty.name.clone(),
-        modifiers: reader.each("modifier", None, hit::modifier).into(),
-        projectiles: (reader
-            .each("projectile", None, |node, fields| hit::projectile(&reader, node, fields)))
-        .into(),
-        motions: reader
-            .each("motion", None, |node, fields| motion::read(&reader, node, fields))
-            .into(),
-        classes: (reader
-            .each("class", manifest.class, |node, fields| body::class(&reader, node, fields)))
-        .into(),
-        kinds: (reader.each("enemy", None, |node, fields| {
-            brains.push(fields.one("brain"));
-            body::kind(&reader, node, fields)
+        modifiers: reader.each(&hits::modifier::BLOCK, None, |_, it| hit::modifier(it)).into(),
+        projectiles: reader.each(&hits::projectile::BLOCK, None, hit::projectile).into(),
+        motions: reader.each(&motions::motion::BLOCK, None, motion::read).into(),
+        classes: reader.each(&bodies::class::BLOCK, manifest.class, body::class).into(),
+        kinds: (reader.each(&bodies::enemy::BLOCK, None, |reader, settings| {
+            brains.push(settings.line(&bodies::brain_use::BLOCK));
+            body::kind(reader, settings)
         }))
         .into(),
-        encounters: (reader.each("encounter", manifest.encounter, |node, fields| {
-            encounter::read(&reader, levels, node, fields)
-        }))
+        encounters: (reader.each(
+            &encounters::encounter::BLOCK,
+            manifest.encounter,
+            |reader, it| encounter::read(reader, levels, it),
+        ))
         .into(),
         hits: reader.hits.take().table,
         factions: reader.names.factions.clone(),
@@ -77,24 +75,6 @@ pub fn compile(
     content
 }
 
-/// The settings that a declaration takes, learnt by watching its reader read an empty one.
-pub fn settings_of(cx: &Cx, keyword: &str) -> Vec<String> {
-    let (node, declarations, report) = Default::default();
-    let cx = Cx { declarations: &declarations, report: &report, ..*cx };
-    let (reader, mut fields) = (Reader::new(&cx), cx.fields(&node));
-    match keyword {
-        "class" => _ = body::class(&reader, &node, &mut fields),
-        "encounter" => _ = encounter::read(&reader, &Table::default(), &node, &mut fields),
-        "enemy" => _ = (fields.one("brain"), body::kind(&reader, &node, &mut fields)),
-        "hit" => _ = hit::settings(&reader, &mut fields, Default::default()),
-        "modifier" => _ = hit::modifier(&node, &mut fields),
-        "motion" => _ = motion::read(&reader, &node, &mut fields),
-        "projectile" => _ = hit::projectile(&reader, &node, &mut fields),
-        _ => {}
-    }
-    fields.asked().into_iter().map(str::to_owned).collect()
-}
-
 impl<'a> Reader<'a> {
     fn new(cx: &'a Cx<'a>) -> Reader<'a> {
         let (hits, parts, broken) = Default::default();
@@ -104,18 +84,20 @@ impl<'a> Reader<'a> {
     /// Reads every declaration of one sort, the one called `first` before the rest.
     fn each<T>(
         &self,
-        keyword: &str,
+        block: &'static Block,
         first: Option<&str>,
-        mut read: impl FnMut(&'a Node, &mut Fields<'a>) -> T,
+        mut read: impl FnMut(&Self, &mut Settings<'a>) -> T,
     ) -> Vec<T> {
-        let mut nodes: Vec<_> = self.cx.declarations.all(keyword).collect();
+        let mut nodes: Vec<_> = self.cx.declarations.all(block.word).collect();
         nodes.sort_by_key(|node| Some(node.title()) != first);
         let read = |node: &'a Node| {
             let before = self.cx.errors();
-            let mut fields = self.cx.fields(node);
-            fields.next_arg();
-            let row = read(node, &mut fields);
-            fields.finish();
+            let row = self.cx.settings(node, block).read(|settings| {
+                settings.value(&named::NAME);
+                // The layers have used up a well-formed `extends`, so this reports any other.
+                settings.value(&extending::EXTENDS);
+                read(self, settings)
+            });
             if self.cx.errors() > before {
                 self.broken.borrow_mut().insert(node.title_span());
             }
@@ -127,12 +109,12 @@ impl<'a> Reader<'a> {
     /// Reads lines that each give something for one key, in order of key.
     fn keyed<K: Ord, T>(
         &self,
-        fields: &mut Fields<'a>,
-        key: &'a str,
-        read: impl FnMut(&mut Fields<'a>) -> Option<(K, T)>,
+        settings: &mut Settings<'a>,
+        block: &'static Block,
+        read: impl FnMut(&mut Settings<'a>) -> Option<(K, T)>,
     ) -> BTreeMap<K, T> {
-        let mut all = BTreeMap::new();
-        for (span, (name, value)) in fields.each(key, read) {
+        let (mut all, key) = (BTreeMap::new(), block.word);
+        for (span, (name, value)) in settings.each(block, read) {
             if all.insert(name, value).is_some() {
                 self.cx
                     .error(span, Problem::new(format!("this `{key}` repeats another"), "keep one"));

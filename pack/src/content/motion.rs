@@ -6,40 +6,32 @@ use aggro_sim::math::{Len, Vec3};
 use aggro_sim::validate::Part;
 use aggro_sim::validate::limits::MAX_FRAMES;
 
-use super::hit::{NEARBY, SIZE, points};
-use super::{Reader, hitbox};
-use crate::reading::Fields;
+use super::{Reader, hit, hitbox};
+use crate::reading::Settings;
 use crate::report::{Problem, Span};
-use crate::schema::unit::{ANGLE, Quantity, TURN, TURN_RATE, named, percent, ticks};
-use crate::syntax::Node;
+use crate::schema::Block;
+use crate::schema::blocks::motions::{
+    apply, cancel, cost, cue, guard, heal, hyper_armour, invulnerable, motion, parry, parryable,
+    revive, shoot, tracking, travel, turn, window,
+};
 
-pub fn frame() -> Quantity<u16> {
-    ticks(0..=MAX_FRAMES.into())
-}
-
-/// A line's first two arguments.
-pub fn frames(line: &mut Fields) -> Option<Frames> {
-    let given = line.args_left();
-    let first = line.arg("its first and last frame", frame());
-    let last = (given > 0).then(|| line.arg("its last frame too", frame())).flatten();
+/// A line's first two arguments. If it has none, only the first is reported as missing.
+pub fn frames(line: &mut Settings) -> Option<Frames> {
+    let first = line.get(window::FIRST);
+    let last = if line.node().args.is_empty() { None } else { line.get(window::LAST) };
     Some(Frames { first: first?, last: last? })
 }
 
-pub fn read<'a>(reader: &Reader<'a>, node: &Node, fields: &mut Fields<'a>) -> Motion {
-    let length = fields.arg("a length in frames", ticks(1..=MAX_FRAMES.into()));
-    let length = length.unwrap_or(MAX_FRAMES);
-    let (hitboxes, groups) = hitbox::read(reader, fields);
-    let costs = reader.keyed(fields, "cost", |line| {
-        let meter = line.arg("a meter", named("meter", &reader.names.meters));
-        meter.zip(line.arg("an amount", points(0)))
-    });
-    let travel = fields.each("travel", |line| {
-        let mut axis = |key| line.get(key, NEARBY).unwrap_or_default().wide();
-        let amounts = [axis("right"), axis("up"), axis("forward")];
+pub fn read<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Motion {
+    let (node, length) = (settings.node(), settings.get(motion::FRAMES).unwrap_or(MAX_FRAMES));
+    let (hitboxes, groups) = hitbox::read(reader, settings);
+    let costs = reader.keyed(settings, &cost::BLOCK, |line| hit::meter_points(reader, line));
+    let travel = settings.each(&travel::BLOCK, |line| {
+        let amounts = [travel::RIGHT, travel::UP, travel::FORWARD].map(|it| line.get(it).wide());
         Some((frames(line)?, amounts))
     });
     let turns =
-        fields.each("turn", |line| frames(line).zip(line.need("by", TURN).map(|amount| [amount])));
+        settings.each(&turn::BLOCK, |line| frames(line).zip(line.get(turn::BY).map(|by| [by])));
     let step = |[x, y, z]: [i64; 3]| {
         let [x, y, z] = [x, y, z].map(|raw| Len::from_raw(aggro_sim::math::narrow(raw)));
         Vec3::new(x, y, z)
@@ -56,11 +48,11 @@ pub fn read<'a>(reader: &Reader<'a>, node: &Node, fields: &mut Fields<'a>) -> Mo
         frames: length,
         root: spread(reader, &travel, length).into_iter().map(step).collect(),
         turn: spread(reader, &turns, length).into_iter().map(turn).collect(),
-        steering: fields.get("steering", percent(0..=100)).unwrap_or(0),
+        steering: settings.get(motion::STEERING),
         groups,
         hitboxes: reader.placed(node, Part::Hitbox, hitboxes),
-        windows: reader.placed(node, Part::Window, windows(reader, fields)),
-        cues: reader.placed(node, Part::Cue, cues(reader, fields)),
+        windows: reader.placed(node, Part::Window, windows(reader, settings)),
+        cues: reader.placed(node, Part::Cue, cues(reader, settings)),
         costs: costs.into_iter().collect(),
     }
 }
@@ -93,52 +85,49 @@ fn spread<const N: usize>(
     steps
 }
 
-fn windows<'a>(reader: &Reader<'a>, fields: &mut Fields<'a>) -> Vec<(Span, Window)> {
+fn windows<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Vec<(Span, Window)> {
     let mut all = Vec::new();
-    let mut add = |key, kind: &dyn Fn(&mut Fields<'a>) -> WindowKind| {
-        all.extend(fields.each(key, |line| {
+    let mut add = |block: &'static Block, kind: &dyn Fn(&mut Settings<'a>) -> WindowKind| {
+        all.extend(settings.each(block, |line| {
             let kind = kind(line);
             Some(Window { frames: frames(line)?, kind })
         }));
     };
-    add("tracking", &|line| WindowKind::Tracking(line.get_or("rate", TURN_RATE, "360")));
-    add("cancel", &|_| WindowKind::Cancel);
-    add("hyper-armour", &|_| WindowKind::HyperArmour);
-    add("invulnerable", &|_| WindowKind::Invulnerable);
-    add("parryable", &|_| WindowKind::Parryable);
-    add("parry", &|_| WindowKind::Parry);
-    add("guard", &|line| WindowKind::Guard {
-        absorb: line.get("absorb", percent(0..=100)).unwrap_or(100),
-        meter: line.get("meter", named("meter", &reader.names.meters)),
+    add(&tracking::BLOCK, &|line| WindowKind::Tracking(line.get(tracking::RATE)));
+    add(&cancel::BLOCK, &|_| WindowKind::Cancel);
+    add(&hyper_armour::BLOCK, &|_| WindowKind::HyperArmour);
+    add(&invulnerable::BLOCK, &|_| WindowKind::Invulnerable);
+    add(&parryable::BLOCK, &|_| WindowKind::Parryable);
+    add(&parry::BLOCK, &|_| WindowKind::Parry);
+    add(&guard::BLOCK, &|line| WindowKind::Guard {
+        absorb: line.get(guard::ABSORB),
+        meter: line.get(guard::METER.among(&reader.names.meters)),
     });
     all.sort_by_cached_key(|(_, window)| (window.frames.first, codec::encode(window)));
     all
 }
 
-fn cues<'a>(reader: &Reader<'a>, fields: &mut Fields<'a>) -> Vec<(Span, Cue)> {
+fn cues<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Vec<(Span, Cue)> {
     let (mut all, names) = (Vec::new(), &reader.names);
-    let mut add = |key, kind: &dyn Fn(&mut Fields<'a>) -> Option<CueKind>| {
-        all.extend(fields.each(key, |line| {
-            let (frame, kind) = (line.arg("a frame", frame()), kind(line));
+    let mut add = |block: &'static Block, kind: &dyn Fn(&mut Settings<'a>) -> Option<CueKind>| {
+        all.extend(settings.each(block, |line| {
+            let (frame, kind) = (line.get(cue::FRAME), kind(line));
             Some(Cue { frame: frame?, kind: kind? })
         }));
     };
-    add("shoot", &|line| {
-        let projectile = line.arg("a projectile", named("projectile", &names.projectiles));
-        let chest = Vec3::new(Len::ZERO, Len::mm(1250), Len::mm(500));
-        let muzzle = line.point_in("muzzle", NEARBY).unwrap_or(chest);
-        let spread = line.get("spread", ANGLE).unwrap_or_default();
+    add(&shoot::BLOCK, &|line| {
+        let projectile = line.get(shoot::PROJECTILE.among(&names.projectiles));
+        let (muzzle, spread) = (line.get(shoot::MUZZLE), line.get(shoot::SPREAD));
         Some(CueKind::Shoot { projectile: projectile?, muzzle, spread })
     });
-    add("heal", &|line| line.arg("an amount", points(0)).map(CueKind::Heal));
-    add("apply", &|line| {
-        line.arg("a modifier", named("modifier", &names.modifiers)).map(CueKind::Modifier)
+    add(&heal::BLOCK, &|line| line.get(heal::AMOUNT).map(CueKind::Heal));
+    add(&apply::BLOCK, &|line| {
+        line.get(apply::MODIFIER.among(&names.modifiers)).map(CueKind::Modifier)
     });
-    add("revive", &|line| {
-        let radius = line.get("radius", SIZE).unwrap_or(Len::metres(2));
+    add(&revive::BLOCK, &|line| {
         Some(CueKind::Revive {
-            radius,
-            percent: line.get("health", percent(1..=100)).unwrap_or(50),
+            radius: line.get(revive::RADIUS),
+            percent: line.get(revive::HEALTH),
         })
     });
     all.sort_by_cached_key(|(_, cue)| (cue.frame, codec::encode(cue)));

@@ -7,14 +7,13 @@ use aggro_sim::id::{
 };
 
 use crate::reading::Cx;
+use crate::schema::blocks::bodies::{ENEMIES, PLAYERS, faction};
+use crate::schema::blocks::hits::{PHYSICAL, damage_type};
+use crate::schema::blocks::named;
 use crate::syntax::Node;
 
-/// The damage type of a bare `damage 10`.
-pub const PHYSICAL: &str = "physical";
 /// The meter that staggers when it is emptied.
 pub const POISE: &str = "poise";
-pub const PLAYERS: &str = "players";
-pub const ENEMIES: &str = "enemies";
 
 pub struct Names {
     pub factions: Table<FactionId, String>,
@@ -28,10 +27,10 @@ pub struct Names {
 
 impl Names {
     pub fn of(cx: &Cx) -> Names {
-        for label in crate::schema::LABELS.iter().flat_map(|keyword| cx.declarations.all(keyword)) {
-            let mut fields = cx.fields(label);
-            fields.next_arg();
-            fields.finish();
+        for block in [&*damage_type::BLOCK, &*faction::BLOCK] {
+            for node in cx.declarations.all(block.word) {
+                cx.settings(node, block).read(|settings| settings.value(&named::NAME));
+            }
         }
         let declared = |keyword| cx.declarations.all(keyword).map(Node::title);
         // A meter exists because some body has it.

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use crate::content;
 use crate::layers::difficulty::Override;
-use crate::layers::overlay::is_keyed;
 use crate::reading::Cx;
 use crate::report::{Problem, Span};
-use crate::schema::LAYERED;
+use crate::schema::blocks::extending::EXTENDS;
+use crate::schema::blocks::pack::{balance, workbook};
 use crate::schema::unit::choice;
+use crate::schema::{self, Block, Kind, LAYERED};
 use crate::sheet::{Sheet, header_name, misspelt};
 use crate::syntax::{Node, Value};
 
@@ -19,9 +19,8 @@ type Target = (String, String, String, Option<String>);
 pub fn read(cx: &Cx, difficulties: &[String]) -> Vec<Override> {
     let mut cells: BTreeMap<Target, (Span, Node)> = BTreeMap::new();
     for declaration in cx.declarations.all("balance") {
-        let mut fields = cx.fields(declaration);
-        let (file, tab) = (fields.next_arg(), fields.value("sheet"));
-        fields.finish();
+        let (file, tab) = (cx.settings(declaration, &balance::BLOCK))
+            .read(|it| (it.value(&balance::FILE), it.value(&workbook::SHEET)));
         let table = file.and_then(|file| Table::open(cx, file, tab, difficulties));
         for (target, value, patch) in table.iter().flat_map(|table| table.cells(cx, difficulties)) {
             if let Some((first, _)) = cells.insert(target, (value, patch)) {
@@ -82,8 +81,9 @@ impl Table {
             );
             return None;
         };
-        let settings = content::settings_of(cx, keyword);
-        let mut known: Vec<_> = settings.iter().chain(difficulties).map(String::as_str).collect();
+        let settings = schema::declaration(keyword).into_iter().flat_map(Block::words);
+        let mut known: Vec<&str> = settings.filter(|word| *word != EXTENDS.name).collect();
+        known.extend(difficulties.iter().map(String::as_str));
         known.extend(frame.into_iter().chain([keyword]));
 
         let before = cx.errors();
@@ -184,9 +184,12 @@ impl Table {
             let name = if line.is("brain") { spelled(step) } else { word(step) };
             let mut inner = Node { name, ..Node::default() };
             // A step that names a line's key is a name, or for a line of frames a number.
-            let named =
-                matches!(step, "meter" | "resist" | "move" | "cost" | "drain" | "damage" | "spawn");
-            let is_key = |next: &&str| is_keyed(step) && (named || next.parse::<u16>().is_ok());
+            let key = schema::keyed(step).and_then(|block| block.arguments.first());
+            let is_key = |next: &&str| {
+                key.is_some_and(|key| {
+                    !matches!(key.ty.kind, Kind::Number(_)) || next.parse::<u16>().is_ok()
+                })
+            };
             inner.args.extend(steps.next_if(is_key).map(spelled));
             line.children.push(inner);
             line = &mut line.children[0];

@@ -10,8 +10,11 @@ use crate::layers::{Manifest, overlay};
 use crate::limits::MAX_ANCESTORS;
 use crate::reading::{Cx, Declarations};
 use crate::report::Problem;
-use crate::schema::unit::{choice, percent};
-use crate::schema::{BRAIN_PARTS, LAYERED};
+use crate::schema::blocks::extending::EXTENDS;
+use crate::schema::blocks::named;
+use crate::schema::blocks::pack::{difficulty, swap};
+use crate::schema::unit::choice;
+use crate::schema::{LAYERED, Role};
 use crate::syntax::{Node, Value};
 
 pub struct Difficulty {
@@ -51,8 +54,12 @@ impl Difficulty {
     /// every difficulty, the `difficulty` block, and then the sheets' rows for this one.
     pub fn read(cx: &Cx, name: &str, balance: &[Override]) -> Difficulty {
         let (name, declarations) = (name.to_owned(), cx.declarations.clone());
-        let mut difficulty =
-            Difficulty { name, declarations, enemy_health: 100, enemy_damage: 100 };
+        let mut difficulty = Difficulty {
+            name,
+            declarations,
+            enemy_health: difficulty::ENEMY_HEALTH.default(),
+            enemy_damage: difficulty::ENEMY_DAMAGE.default(),
+        };
         let rows = |of: Option<&str>| {
             let chosen = balance.iter().filter(|row| row.difficulty.as_deref() == of);
             chosen.map(|row| &row.patch).collect::<Vec<_>>()
@@ -63,8 +70,8 @@ impl Difficulty {
             Some(own) => {
                 for block in lineage(cx, own).into_iter().rev() {
                     let lines = difficulty.block(cx, block);
-                    swaps.extend(lines.iter().filter(|line| line.is("swap")));
-                    changes.extend(lines.iter().filter(|line| !line.is("swap")));
+                    swaps.extend(lines.iter().filter(|line| line.is(swap::BLOCK.word)));
+                    changes.extend(lines.iter().filter(|line| !line.is(swap::BLOCK.word)));
                     changes.extend(rows(Some(block.title())));
                 }
             }
@@ -92,27 +99,26 @@ impl Difficulty {
 
     /// Reads a `difficulty` block's own settings, and gives its lines.
     fn block<'a>(&mut self, cx: &'a Cx<'a>, node: &'a Node) -> &'a [Node] {
-        let mut fields = cx.fields(node);
-        let lines = fields.children();
-        fields.next_arg();
-        fields.value("extends");
-        let factor = percent(1..=MAX_FACTOR.into());
-        self.enemy_health = fields.get("enemy-health", factor).unwrap_or(self.enemy_health);
-        self.enemy_damage = fields.get("enemy-damage", factor).unwrap_or(self.enemy_damage);
-        fields.finish();
+        let mut settings = cx.settings(node, &difficulty::BLOCK);
+        let lines = settings.children();
+        settings.value(&named::NAME);
+        settings.value(&EXTENDS);
+        self.enemy_health = settings.given(difficulty::ENEMY_HEALTH).unwrap_or(self.enemy_health);
+        self.enemy_damage = settings.given(difficulty::ENEMY_DAMAGE).unwrap_or(self.enemy_damage);
+        settings.finish();
         lines
     }
 
     /// `swap KEYWORD OLD NEW`, or `swap file OLD NEW`.
     fn swap(&mut self, cx: &Cx, line: &Node) -> Option<()> {
-        let [sort, old, new] = &line.args[..] else {
+        if line.args.len() != swap::BLOCK.arguments.len() {
             let hint = "write `swap brain OLD NEW` or `swap file \"old.csv\" \"new.csv\"`";
             cx.error(line.span(), Problem::new("`swap` takes three words", hint));
             return None;
-        };
-        let mut fields = cx.fields(line);
-        fields.rest();
-        fields.finish();
+        }
+        let words = [swap::SORT, swap::OLD, swap::NEW];
+        let words = cx.settings(line, &swap::BLOCK).read(|line| words.map(|it| line.value(&it)));
+        let [sort, old, new] = [words[0]?, words[1]?, words[2]?];
         let sorts: Vec<_> = changeable().chain(["file"]).map(|word| (word, word)).collect();
         match cx.read(sort, choice("thing to swap", &sorts))? {
             "file" => {
@@ -156,14 +162,17 @@ impl Difficulty {
 
 /// What a difficulty can override or swap. Levels are the same at every difficulty.
 fn changeable<'a>() -> impl Iterator<Item = &'a str> {
-    LAYERED.iter().chain(BRAIN_PARTS).copied().chain(["number"])
+    let lines = difficulty::BLOCK.lines.iter();
+    lines
+        .filter(|line| matches!(line.role, Role::Declaration | Role::Layered))
+        .map(|line| line.word)
 }
 
 /// Whether an override names a declaration. It cannot add one, so a slip of the pen is caught.
 fn is_known(cx: &Cx, change: &Node) -> bool {
     let keyword = change.name.text.as_str();
     if !changeable().any(|known| known == keyword) {
-        let known = changeable().chain(["swap"]);
+        let known = difficulty::BLOCK.lines.iter().map(|line| line.word);
         cx.error(change.span(), Problem::unknown("thing to override", keyword, known));
         return false;
     }
@@ -180,7 +189,7 @@ fn is_known(cx: &Cx, change: &Node) -> bool {
 /// `node`, what it extends, what that extends, and so on.
 fn lineage<'a>(cx: &Cx<'a>, node: &'a Node) -> Vec<&'a Node> {
     let (mut chain, mut seen) = (vec![node], BTreeSet::from([node.title()]));
-    let parent = |node: &'a Node| node.settings().find(|line| line.is("extends"))?.args.first();
+    let parent = |node: &'a Node| node.settings().find(|line| line.is(EXTENDS.name))?.args.first();
     while let Some(name) = chain.last().and_then(|last| parent(last)) {
         let Some(next) = cx.declaration(&node.name.text, name) else { break };
         if !seen.insert(next.title()) {
@@ -204,7 +213,7 @@ fn layered(cx: &Cx, node: &Node, patches: &BTreeMap<(&str, &str), Vec<&Node>>) -
         layers.push(ancestor);
         layers.extend(patches.get(&(&node.name.text, ancestor.title())).into_iter().flatten());
     }
-    let is_extends = |line: &Node| line.is("extends") && line.args.len() == 1;
+    let is_extends = |line: &Node| line.is(EXTENDS.name) && line.args.len() == 1;
     let (first, rest) = layers.split_first()?;
     if rest.is_empty() && !node.settings().any(is_extends) {
         return None;
@@ -215,7 +224,7 @@ fn layered(cx: &Cx, node: &Node, patches: &BTreeMap<(&str, &str), Vec<&Node>>) -
         overlay::apply(&mut whole, layer, cx);
     }
     for patch in patches.get(&(&node.name.text, node.title())).into_iter().flatten() {
-        if let Some(line) = patch.settings().find(|line| line.is("extends")) {
+        if let Some(line) = patch.settings().find(|line| line.is(EXTENDS.name)) {
             let hint = "use `swap` to put another declaration in its place";
             cx.error(line.span(), Problem::new("an override cannot change `extends`", hint));
         }

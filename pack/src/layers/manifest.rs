@@ -2,11 +2,9 @@
 
 use crate::reading::Cx;
 use crate::report::Problem;
+use crate::schema::blocks::pack::{FORMAT, NORMAL, manifest};
 use crate::schema::unit::whole;
 use crate::syntax::Node;
-
-/// The newest format of authored packs. Every earlier one still loads.
-pub const FORMAT: u32 = 1;
 
 pub struct Manifest<'a> {
     pub class: Option<&'a str>,
@@ -24,20 +22,20 @@ impl<'a> Manifest<'a> {
             cx.file_error("", Problem::new("there is no `pack` line here", hint));
             return None;
         };
-        let mut fields = cx.fields(node);
-        let format: u32 = fields.need("format", whole(1..=u32::MAX.into()))?;
+        let mut settings = cx.settings(node, &manifest::BLOCK);
+        // A newer format is out of range too, but deserves a message of its own.
+        let format: u32 = settings.get(manifest::VERSION.read_as(whole(1..=u32::MAX.into())))?;
         if format > FORMAT {
             let message =
                 format!("this pack is in format {format}, and this build reads up to {FORMAT}");
             cx.error(node.span(), Problem::new(message, "use a newer release of Aggro"));
             return None;
         }
-        let mut default =
-            |keyword| cx.declaration(keyword, fields.value(keyword)?).map(Node::title);
-        let (class, encounter) = (default("class"), default("encounter"));
-        let named = fields.value("difficulty").filter(|name| name.text != NORMAL);
+        let class = settings.declaration(manifest::CLASS).map(Node::title);
+        let encounter = settings.declaration(manifest::ENCOUNTER).map(Node::title);
+        let named = settings.value(&manifest::DIFFICULTY).filter(|name| name.text != NORMAL);
         let difficulty = named.and_then(|name| cx.declaration("difficulty", name));
-        fields.finish();
+        settings.finish();
         Some(Manifest {
             class,
             encounter,
@@ -52,10 +50,7 @@ impl Cx<'_> {
         let line = self
             .declarations
             .get("pack", "")
-            .and_then(|pack| pack.settings().find(|it| it.is("difficulty")));
+            .and_then(|pack| pack.settings().find(|it| it.is(manifest::DIFFICULTY.name)));
         line.map_or(NORMAL, Node::title)
     }
 }
-
-/// The default difficulty, which needs no declaration.
-const NORMAL: &str = "normal";

@@ -7,4 +7,4 @@ mod manifest;
 mod overlay;
 
 pub use self::difficulty::Difficulty;
-pub use self::manifest::{FORMAT, Manifest};
+pub use self::manifest::Manifest;

@@ -2,45 +2,19 @@
 //! change things this way.
 
 use crate::report::{Problem, Reporter};
+use crate::schema::blocks::hits::PHYSICAL;
 use crate::syntax::Node;
 
-/// Lines that may repeat, and are told apart by their first value: a name or a frame.
-const KEYED: &[&str] = &[
-    "apply",
-    "cancel",
-    "close",
-    "cost",
-    "damage",
-    "drain",
-    "guard",
-    "heal",
-    "hitbox",
-    "hyper-armour",
-    "invulnerable",
-    "meter",
-    "move",
-    "open",
-    "parry",
-    "parryable",
-    "resist",
-    "revive",
-    "shoot",
-    "spawn",
-    "tracking",
-    "travel",
-    "turn",
-];
-
-/// Whether lines called `name` are told apart by their first value.
-pub fn is_keyed(name: &str) -> bool {
-    KEYED.contains(&name)
+/// Whether lines called `name` are told apart by their first value: a name or a frame.
+fn is_keyed(name: &str) -> bool {
+    crate::schema::keyed(name).is_some()
 }
 
 /// What tells `line` from others of its name under `parent`, if anything does.
 fn key<'a>(parent: &str, line: &'a Node) -> Option<&'a str> {
     match (parent, line.name.text.as_str(), line.args.len()) {
         (_, _, 0) | ("guard", "meter", _) | ("brain", ..) => None,
-        (_, "damage", 1) => Some("physical"),
+        (_, "damage", 1) => Some(PHYSICAL),
         (_, name, _) => is_keyed(name).then(|| line.title()),
     }
 }

@@ -1,20 +1,19 @@
 //! Reads a level's floors, and what stands on them.
 
+use std::sync::LazyLock;
+
 use aggro_sim::level::{MAX_BLOCKERS, wall};
 use aggro_sim::math::{Len, Vec3};
 
 use super::mesh::{Cutter, Origin, Tolerance};
 use super::obj;
 use super::outline::{self, Outline};
-use crate::reading::{Cx, Fields};
+use crate::reading::{Cx, Settings};
 use crate::report::{Problem, Span};
-use crate::schema::unit::{LENGTH, Quantity, flag};
-use crate::syntax::Node;
+use crate::schema::Block;
+use crate::schema::blocks::levels::{self, ends, level, slope, surface, upright};
 
-pub const HEIGHT: Quantity<Len> = LENGTH.within(0, 1000);
-/// Of an obstacle, a wall, a blocker or a gate.
-pub const DEFAULT_HEIGHT: Len = Len::metres(3);
-/// Of the walls round a level that is only a `size`.
+/// The height of the walls round a level that is only a `size`.
 const ARENA_WALLS: Len = Len::metres(100);
 /// A floor this near to the top of an obstacle rests on it.
 const RESTING: Len = Len::mm(50);
@@ -26,7 +25,7 @@ pub struct Surface {
     /// The height of the walls where the floor ends at its edge.
     pub walls: Option<Len>,
     pub is_solid: bool,
-    /// It is meant to be out of reach.
+    /// Whether the floor is meant to be out of reach.
     pub is_isolated: bool,
 }
 
@@ -39,46 +38,42 @@ pub struct Layout {
     pub inset: Len,
 }
 
-type Reader = fn(&mut Layout, &Cx, &Node, &mut Fields) -> Option<()>;
+type ReadPart = fn(&mut Layout, &Cx, &mut Settings) -> Option<()>;
 
-const PARTS: [(&str, Reader); 9] = [
-    ("floor", Layout::floor),
-    ("ramp", Layout::ramp),
-    ("stairs", Layout::ramp),
-    ("mesh", Layout::mesh),
-    ("obstacle", Layout::obstacle),
-    ("wall", Layout::wall),
-    ("hole", Layout::hole),
-    ("blocker", Layout::blocker),
-    ("blockers", Layout::imported_blockers),
+static PARTS: [(&LazyLock<Block>, ReadPart); 9] = [
+    (&levels::floor::BLOCK, Layout::floor),
+    (&levels::ramp::BLOCK, Layout::ramp),
+    (&levels::stairs::BLOCK, Layout::ramp),
+    (&levels::mesh::BLOCK, Layout::mesh),
+    (&levels::obstacle::BLOCK, Layout::obstacle),
+    (&levels::wall::BLOCK, Layout::wall),
+    (&levels::hole::BLOCK, Layout::hole),
+    (&levels::blocker::BLOCK, Layout::blocker),
+    (&levels::blockers::BLOCK, Layout::imported_blockers),
 ];
 
 impl Layout {
-    pub fn read(cx: &Cx, level: &Node, fields: &mut Fields) -> Layout {
-        let mut setting =
-            |key, most, default| fields.get(key, LENGTH.within(0, most)).unwrap_or(default);
-        let aside = setting("weld", 1, Len::mm(10)).max(Len::mm(1));
+    pub fn read(cx: &Cx, level: &mut Settings) -> Layout {
+        let aside = level.get(level::WELD).max(Len::mm(1));
         let mut layout = Layout {
-            tolerance: Tolerance { aside, up: setting("step", 1, Len::mm(300)) },
-            headroom: setting("headroom", 100, Len::mm(1800)),
-            inset: setting("inset", 4, Len::ZERO),
+            tolerance: Tolerance { aside, up: level.get(level::STEP) },
+            headroom: level.get(level::HEADROOM),
+            inset: level.get(level::INSET),
             surfaces: Vec::new(),
             cutters: Vec::new(),
             blockers: Vec::new(),
         };
-        if let Some(size) = fields.get("size", LENGTH.within(1, 4096)) {
+        if let Some(size) = level.get(level::SIDE) {
             let ends = [-size / 2, size / 2].map(|x| Vec3 { x, ..Vec3::ZERO });
             let square = outline::strip(cx, level.span(), ends, size);
             let walled = Surface { walls: Some(ARENA_WALLS), ..Surface::default() };
             layout.lay(level.span(), square, walled);
         }
-        for (keyword, reader) in PARTS {
-            for node in fields.all(keyword) {
-                let mut fields = cx.fields(node);
+        for (block, read_part) in PARTS {
+            for node in level.lines(block) {
                 // A level that is already too large is refused when it is built.
                 if layout.blockers.len() <= MAX_BLOCKERS {
-                    reader(&mut layout, cx, node, &mut fields);
-                    fields.finish();
+                    cx.settings(node, block).read(|line| read_part(&mut layout, cx, line));
                 }
             }
         }
@@ -92,23 +87,26 @@ impl Layout {
         Some(())
     }
 
-    fn floor(&mut self, cx: &Cx, node: &Node, fields: &mut Fields) -> Option<()> {
-        self.lay(node.span(), outline::read(cx, node, fields), surface(fields))
+    fn floor(&mut self, cx: &Cx, line: &mut Settings) -> Option<()> {
+        self.lay(line.span(), outline::read(cx, line), surface(line))
     }
 
-    fn ramp(&mut self, cx: &Cx, node: &Node, fields: &mut Fields) -> Option<()> {
-        let (ends, width, surface) = (ends(fields), fields.need("width", LENGTH), surface(fields));
-        self.lay(node.span(), outline::strip(cx, node.span(), ends?, width?), surface)
+    fn ramp(&mut self, cx: &Cx, line: &mut Settings) -> Option<()> {
+        let (ends, width, surface) = (ends(line), line.get(slope::WIDTH), surface(line));
+        self.lay(line.span(), outline::strip(cx, line.span(), ends?, width?), surface)
     }
 
-    fn mesh(&mut self, cx: &Cx, node: &Node, fields: &mut Fields) -> Option<()> {
-        let (polygons, mut surface) = (obj::read(cx, fields), surface(fields));
+    fn mesh(&mut self, cx: &Cx, line: &mut Settings) -> Option<()> {
+        let (polygons, mut surface) = (obj::read(cx, line), surface(line));
         let polygons = polygons?;
         let exposures: Vec<_> = polygons.iter().map(obj::Polygon::exposure).collect();
         let [x, y, z] = [0, 1, 2].map(|axis| exposures.iter().map(|own| own[axis]).sum::<f64>());
         if y * 2.0 < x.max(z) {
             let hint = "if its z is up, set axes=\"x z -y\", or \"x z y\" if it comes out mirrored";
-            cx.error(node.title_span(), Problem::new("most of this mesh stands upright", hint));
+            cx.error(
+                line.node().title_span(),
+                Problem::new("most of this mesh stands upright", hint),
+            );
             return None;
         }
         for (polygon, [x, y, z]) in polygons.iter().zip(exposures) {
@@ -124,44 +122,44 @@ impl Layout {
         Some(())
     }
 
-    fn obstacle(&mut self, cx: &Cx, node: &Node, fields: &mut Fields) -> Option<()> {
-        let height = height(fields);
-        self.stand(outline::read(cx, node, fields)?, height, node.span());
+    fn obstacle(&mut self, cx: &Cx, line: &mut Settings) -> Option<()> {
+        let height = line.get(upright::HEIGHT);
+        self.stand(outline::read(cx, line)?, height, line.span());
         Some(())
     }
 
-    fn wall(&mut self, cx: &Cx, node: &Node, fields: &mut Fields) -> Option<()> {
-        let thickness = fields.get("thickness", LENGTH.within(0, 100)).unwrap_or(Len::mm(400));
-        let height = height(fields);
-        let line = line(cx, node, fields)?;
-        for (index, pair) in line.windows(2).enumerate() {
+    fn wall(&mut self, cx: &Cx, line: &mut Settings) -> Option<()> {
+        let thickness = line.get(levels::wall::THICKNESS);
+        let height = line.get(upright::HEIGHT);
+        let points = polyline(cx, line)?;
+        for (index, pair) in points.windows(2).enumerate() {
             // Each piece runs on into the next, which fills the outside of the bend.
             let more = (pair[1] - pair[0]).flat().with_length(thickness / 2);
             let from = if index > 0 { pair[0] - more } else { pair[0] };
-            let to = if index + 2 < line.len() { pair[1] + more } else { pair[1] };
+            let to = if index + 2 < points.len() { pair[1] + more } else { pair[1] };
             self.stand(
-                outline::strip(cx, node.span(), [from, to], thickness)?,
+                outline::strip(cx, line.span(), [from, to], thickness)?,
                 height,
-                node.span(),
+                line.span(),
             );
         }
         Some(())
     }
 
-    fn hole(&mut self, cx: &Cx, node: &Node, fields: &mut Fields) -> Option<()> {
-        self.cut(outline::read(cx, node, fields)?.corners, Len::metres(1), node.span());
+    fn hole(&mut self, cx: &Cx, line: &mut Settings) -> Option<()> {
+        self.cut(outline::read(cx, line)?.corners, Len::metres(1), line.span());
         Some(())
     }
 
-    fn blocker(&mut self, cx: &Cx, node: &Node, fields: &mut Fields) -> Option<()> {
-        let height = height(fields);
-        let line = line(cx, node, fields)?;
-        self.blockers.extend(line.windows(2).flat_map(|pair| wall(pair[0], pair[1], height)));
+    fn blocker(&mut self, cx: &Cx, line: &mut Settings) -> Option<()> {
+        let height = line.get(upright::HEIGHT);
+        let points = polyline(cx, line)?;
+        self.blockers.extend(points.windows(2).flat_map(|pair| wall(pair[0], pair[1], height)));
         Some(())
     }
 
-    fn imported_blockers(&mut self, cx: &Cx, _: &Node, fields: &mut Fields) -> Option<()> {
-        for polygon in obj::read(cx, fields)? {
+    fn imported_blockers(&mut self, cx: &Cx, line: &mut Settings) -> Option<()> {
+        for polygon in obj::read(cx, line)? {
             let exposure = polygon.exposure();
             let axis = (0..3).max_by(|a, b| exposure[*a].total_cmp(&exposure[*b])).unwrap_or(1);
             self.blockers.extend(polygon.triangles(cx, axis));
@@ -189,30 +187,23 @@ impl Layout {
     }
 }
 
-fn surface(fields: &mut Fields) -> Surface {
+fn surface(line: &mut Settings) -> Surface {
     Surface {
         triangles: Vec::new(),
-        walls: fields.get("walls", HEIGHT),
-        is_solid: fields.get("solid", flag).unwrap_or(false),
-        is_isolated: fields.get("isolated", flag).unwrap_or(false),
+        walls: line.get(surface::WALLS),
+        is_solid: line.get(surface::SOLID),
+        is_isolated: line.get(surface::ISOLATED),
     }
 }
 
-pub fn height(fields: &mut Fields) -> Len {
-    fields.get("height", HEIGHT).unwrap_or(DEFAULT_HEIGHT)
-}
-
 /// The points `from` and `to`.
-pub fn ends(fields: &mut Fields) -> Option<[Vec3; 2]> {
-    let [from, to] = ["from", "to"].map(|key| {
-        fields.require(key);
-        fields.point(key)
-    });
+pub fn ends(line: &mut Settings) -> Option<[Vec3; 2]> {
+    let (from, to) = (line.get(ends::FROM), line.get(ends::TO));
     Some([from?, to?])
 }
 
-fn line(cx: &Cx, node: &Node, fields: &mut Fields) -> Option<Vec<Vec3>> {
-    let points = outline::points(cx, node, fields)?;
+fn polyline(cx: &Cx, line: &mut Settings) -> Option<Vec<Vec3>> {
+    let (node, points) = (line.node(), outline::points(cx, line)?);
     if points.len() < 2 {
         cx.error(node.span(), format!("`{}` needs two points or more", node.name.text));
         return None;

@@ -17,6 +17,8 @@ use layout::Layout;
 
 use crate::reading::Cx;
 use crate::report::{Problem, Span};
+use crate::schema::blocks::levels::level;
+use crate::schema::blocks::named;
 use crate::syntax::{Node, Value};
 
 /// One level for each declaration, in order of name, even for one that has faults.
@@ -25,13 +27,13 @@ pub fn compile(cx: &Cx) -> Table<LevelId, Level> {
 }
 
 fn level(cx: &Cx, node: &Node) -> Level {
-    let (mut fields, errors) = (cx.fields(node), cx.errors());
-    fields.next_arg();
-    let mut layout = Layout::read(cx, node, &mut fields);
+    let (mut settings, errors) = (cx.settings(node, &level::BLOCK), cx.errors());
+    settings.value(&named::NAME);
+    let mut layout = Layout::read(cx, &mut settings);
     let mut mesh = (cx.errors() == errors).then(|| build::floor(cx, node, &mut layout)).flatten();
     let mut data =
         LevelData { name: node.title().to_owned(), inset: layout.inset, ..LevelData::default() };
-    places::gates(cx, &mut fields, mesh.as_mut(), &mut data);
+    places::gates(cx, &mut settings, mesh.as_mut(), &mut data);
     let checked = |data: &LevelData| {
         Level::new(data.clone())
             .map_err(|error| cx.error(node.title_span(), error.to_string()))
@@ -42,8 +44,8 @@ fn level(cx: &Cx, node: &Node) -> Level {
         mesh.store(&mut data);
         checked(&data)
     });
-    places::read(cx, &mut fields, floor.as_ref(), &mut data);
-    fields.finish();
+    places::read(cx, &mut settings, floor.as_ref(), &mut data);
+    settings.finish();
 
     data.blockers = std::mem::take(&mut layout.blockers);
     data.blockers.sort_by_key(|corners| corners.map(|at| (at.x, at.y, at.z)));

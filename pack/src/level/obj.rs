@@ -5,8 +5,10 @@ use aggro_sim::math::{Len, Vec3};
 
 use super::mesh::{area, triangulate};
 use crate::files::text;
-use crate::reading::{Cx, Fields};
+use crate::reading::{Cx, Settings};
 use crate::report::{Problem, Span};
+use crate::schema::blocks::levels::{Axes, import};
+use crate::schema::unit::float;
 
 /// Triangles in one file, before flat ones are merged.
 const MAX_TRIANGLES: usize = 200_000;
@@ -33,50 +35,17 @@ const IGNORED: &[&str] = &[
     "trace_obj",
 ];
 
-/// For each of our axes, which of the file's gives it, and the sign.
-#[derive(Clone, Copy)]
-struct Axes([(usize, f64); 3]);
-
 /// A face's corners in the level's space, and its line.
 pub struct Polygon {
     pub corners: Vec<Vec3>,
     pub span: Span,
 }
 
-fn axes(text: &str) -> Result<Axes, Problem> {
-    let axis = |word: &str| {
-        let sign = if word.starts_with('-') { -1.0 } else { 1.0 };
-        let name = word.strip_prefix(['-', '+']).unwrap_or(word);
-        Some((["x", "y", "z"].iter().position(|known| known.eq_ignore_ascii_case(name))?, sign))
-    };
-    let words = text.split([' ', ',']).filter(|word| !word.is_empty());
-    match words.map(axis).collect::<Option<Vec<_>>>().as_deref() {
-        Some(&[x, y, z]) if x.0 != y.0 && y.0 != z.0 && z.0 != x.0 => Ok(Axes([x, y, z])),
-        _ => Err(Problem::new(
-            format!("`{text}` does not name each axis once"),
-            "give the file's axes that become x, up and z: \"x y z\", or \"x z -y\" if its z is up",
-        )),
-    }
-}
-
-/// Exporters on some systems write a decimal comma.
-fn number(text: &str) -> Option<f64> {
-    text.replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite())
-}
-
-fn scale(text: &str) -> Result<f64, Problem> {
-    number(text).filter(|scale| *scale > 0.0).ok_or_else(|| {
-        let hint = "give the metres in one of the file's units: 0.01 for centimetres";
-        Problem::new(format!("`{text}` is not a scale"), hint)
-    })
-}
-
 /// Reads the file that a node's argument names, by its `axes` and `scale`.
-pub fn read(cx: &Cx, fields: &mut Fields) -> Option<Vec<Polygon>> {
+pub fn read(cx: &Cx, line: &mut Settings) -> Option<Vec<Polygon>> {
     let errors = cx.errors();
-    let axes = fields.get("axes", axes).unwrap_or(Axes([(0, 1.0), (1, 1.0), (2, 1.0)]));
-    let scale = fields.get("scale", scale).unwrap_or(1.0);
-    let name = fields.next_arg().or_else(|| fields.arg("a file", |_: &str| Ok(None))?)?;
+    let (axes, scale) = (line.get(import::AXES), line.get(import::SCALE));
+    let name = line.value(&import::FILE)?;
     let (path, bytes) = cx.file(name).filter(|_| cx.errors() == errors)?;
     // Names and comments may be in any 8-bit encoding, since only the numbers matter.
     let is_wide = bytes.iter().take(64).any(|byte| *byte == 0);
@@ -180,7 +149,7 @@ impl File {
         };
         let [x, y, z] = self.axes.0.map(|(axis, sign)| {
             let value =
-                number(words[axis]).ok_or_else(|| format!("`{}` is not a number", words[axis]))?;
+                float(words[axis]).ok_or_else(|| format!("`{}` is not a number", words[axis]))?;
             let metres = value * sign * self.scale;
             if metres.abs() > 2048.0 {
                 let message = format!(

@@ -4,10 +4,9 @@ use aggro_sim::level::{MAX_OUTLINE, Point};
 use aggro_sim::math::{Angle, Len, Vec3};
 
 use super::mesh::{Crossing, triangulate};
-use crate::reading::{Cx, Fields};
+use crate::reading::{Cx, Settings};
 use crate::report::{Problem, Span};
-use crate::schema::unit::{LENGTH, OFFSET, whole};
-use crate::syntax::Node;
+use crate::schema::blocks::levels::{corners, point, shape};
 
 /// The thinnest that a part may be. Welding would close anything much thinner.
 const THINNEST: Len = Len::mm(50);
@@ -19,8 +18,9 @@ pub struct Outline {
 }
 
 /// The points that are left of a node's arguments, each in quotes, and then its `point` children.
-pub fn points<'a>(cx: &Cx, node: &Node, fields: &mut Fields<'a>) -> Option<Vec<(Vec3, Span)>> {
-    let (arguments, children) = (fields.rest(), fields.all("point"));
+pub fn points(cx: &Cx, line: &mut Settings) -> Option<Vec<(Vec3, Span)>> {
+    let (node, arguments) = (line.node(), line.rest(&corners::POINTS));
+    let children = line.lines(&point::BLOCK);
     if arguments.len() + children.len() > MAX_OUTLINE {
         cx.error(node.span(), format!("an outline has at most {MAX_OUTLINE} points"));
         return None;
@@ -30,27 +30,23 @@ pub fn points<'a>(cx: &Cx, node: &Node, fields: &mut Fields<'a>) -> Option<Vec<(
         cx.error(bare.span, Problem::new(format!("`{}` is not a point", bare.text), hint));
         return None;
     }
-    let quoted = arguments.iter().map(|value| (value.span, std::slice::from_ref(value)));
-    let listed = children.into_iter().map(|child| {
-        let mut inner = cx.fields(child);
-        inner.rest();
-        inner.finish();
-        (child.span(), child.args.as_slice())
+    let quoted = arguments.iter().map(|value| {
+        Some((cx.point(value.span, std::slice::from_ref(value), corners::POINTS.ty.0)?, value.span))
     });
-    let all =
-        quoted.chain(listed).map(|(span, values)| Some((cx.point(span, values, OFFSET)?, span)));
-    all.collect::<Vec<_>>().into_iter().collect()
+    let listed = children.into_iter().map(|child| {
+        Some((cx.settings(child, &point::BLOCK).read(|it| it.get(point::AT))?, child.span()))
+    });
+    quoted.chain(listed).collect::<Vec<_>>().into_iter().collect()
 }
 
 /// A circle (one point and a radius), a rectangle (two opposite corners) or a polygon.
-pub fn read(cx: &Cx, node: &Node, fields: &mut Fields) -> Option<Outline> {
-    let errors = cx.errors();
-    let points = points(cx, node, fields);
-    let (radius, sides) = (fields.get("radius", LENGTH), fields.get("sides", whole(3..=64)));
+pub fn read(cx: &Cx, line: &mut Settings) -> Option<Outline> {
+    let (node, errors) = (line.node(), cx.errors());
+    let points = points(cx, line);
+    let (radius, sides) = (line.get(shape::RADIUS), line.get(shape::SIDES));
     let points = points.filter(|_| cx.errors() == errors)?;
     let corners = match (&points[..], radius) {
         (&[(centre, _)], Some(radius)) => {
-            let sides: u32 = sides.unwrap_or(12);
             let angle = |side| Angle(((2 * side + 1) * 32_768 / sides) as u16);
             (0..sides).map(|side| centre + Vec3::along(angle(side), radius)).collect()
         }

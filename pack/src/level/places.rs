@@ -5,13 +5,15 @@ use aggro_sim::level::{Area, Gate, Item, Level, LevelData, Link, MAX_GATES, Mark
 use aggro_sim::math::{Len, Vec3};
 
 use super::build::show;
-use super::layout::{self, HEIGHT};
 use super::mesh::Mesh;
-use super::outline;
-use crate::reading::{Cx, Fields};
+use super::{layout, outline};
+use crate::reading::{Cx, Settings};
 use crate::report::{Problem, Span};
-use crate::schema::unit::{ANGLE, LENGTH, OFFSET, flag, name, named, or_none, ticks};
-use crate::syntax::{Node, Value};
+use crate::schema::Block;
+use crate::schema::blocks::levels::{area, ends, gate, item, jump, marker, upright};
+use crate::schema::blocks::named;
+use crate::schema::unit::OFFSET;
+use crate::syntax::Value;
 
 /// How far above or below the floor a point may be written.
 const STOREY: Len = Len::metres(1);
@@ -42,51 +44,30 @@ pub fn on_floor(cx: &Cx, level: Option<&Level>, owner: Span, values: &[Value]) -
     })
 }
 
-/// Reads each child called `keyword`.
-fn each<'a, T>(
-    cx: &'a Cx,
-    level: &mut Fields<'a>,
-    keyword: &'a str,
-    mut read: impl FnMut(&'a Node, &mut Fields<'a>) -> Option<T>,
-) -> Vec<T> {
-    let one = |node| {
-        let mut fields = cx.fields(node);
-        let value = read(node, &mut fields);
-        fields.finish();
-        value
-    };
-    level.all(keyword).into_iter().filter_map(one).collect()
-}
-
-/// As [`each`], in order of name, for things that each need their own.
+/// Reads the lines of a sort that each need a name of their own, in order of name.
 fn each_named<'a, T: Named>(
-    cx: &'a Cx,
-    level: &mut Fields<'a>,
-    keyword: &'a str,
-    mut read: impl FnMut(Option<String>, &'a Node, &mut Fields<'a>) -> Option<T>,
+    cx: &Cx,
+    level: &mut Settings<'a>,
+    block: &'static Block,
+    mut read: impl FnMut(Option<String>, &mut Settings<'a>) -> Option<T>,
 ) -> Vec<(T, Span)> {
-    let mut all = each(cx, level, keyword, |node, fields| {
-        Some((read(fields.arg("a name", name), node, fields)?, node.title_span()))
-    });
+    let all = level
+        .each(block, |line| Some((read(line.get(named::NAME), line)?, line.node().title_span())));
+    let mut all: Vec<_> = all.into_iter().map(|(_, named)| named).collect();
     all.sort_by(|a, b| a.0.name().cmp(b.0.name()));
     for pair in all.windows(2).filter(|pair| pair[0].0.name() == pair[1].0.name()) {
-        let message = format!("there is already a {keyword} `{}`", pair[0].0.name());
+        let message = format!("there is already a {} `{}`", block.word, pair[0].0.name());
         cx.error(pair[1].1, Problem::new(message, format!("it is at {}", cx.place(pair[0].1))));
     }
     all
 }
 
 /// Reads the gates, and bars the edges under them.
-pub fn gates<'a>(
-    cx: &'a Cx,
-    level: &mut Fields<'a>,
-    mesh: Option<&mut Mesh>,
-    data: &mut LevelData,
-) {
-    let mut gates = each_named(cx, level, "gate", |name, _, fields| {
-        let (height, closed) = (layout::height(fields), fields.get("closed", flag));
-        let [from, to] = layout::ends(fields)?;
-        Some(Gate { name: name?, from, to, height, closed: closed.unwrap_or(false) })
+pub fn gates(cx: &Cx, level: &mut Settings, mesh: Option<&mut Mesh>, data: &mut LevelData) {
+    let mut gates = each_named(cx, level, &gate::BLOCK, |name, line| {
+        let (height, closed) = (line.get(upright::HEIGHT), line.get(gate::CLOSED));
+        let [from, to] = layout::ends(line)?;
+        Some(Gate { name: name?, from, to, height, closed })
     });
     if let Some((_, span)) = gates.get(MAX_GATES) {
         cx.error(*span, format!("a level has at most {MAX_GATES} gates"));
@@ -105,27 +86,26 @@ pub fn gates<'a>(
     }
 }
 
-/// Reads the rest, and checks it against `floor` if that could be built.
-pub fn read<'a>(cx: &'a Cx, level: &mut Fields<'a>, floor: Option<&Level>, data: &mut LevelData) {
-    let markers = each_named(cx, level, "marker", |name, node, fields| {
-        let facing = fields.get("facing", ANGLE).unwrap_or_default();
+/// Reads the markers, items, areas and jumps, and checks them against `floor` if that was built.
+pub fn read(cx: &Cx, level: &mut Settings, floor: Option<&Level>, data: &mut LevelData) {
+    let markers = each_named(cx, level, &marker::BLOCK, |name, line| {
+        let facing = line.get(marker::FACING);
         // A marker that is misplaced is still known, so that what names it is not also an error.
-        let position = on_floor(cx, floor, node.span(), fields.rest()).unwrap_or_default();
+        let position = on_floor(cx, floor, line.span(), line.rest(&marker::AT)).unwrap_or_default();
         Some(Marker { name: name?, position, facing })
     });
     data.markers = markers.into_iter().map(|(marker, _)| marker).collect();
 
-    let items = each(cx, level, "item", |node, fields| {
-        let kind = fields.arg("a kind", name);
-        let respawn = fields.get("respawn", or_none(ticks(1..=216_000))).flatten();
-        let position = on_floor(cx, floor, node.span(), fields.rest())?;
+    let items = level.each(&item::BLOCK, |line| {
+        let (kind, respawn) = (line.get(item::KIND), line.get(item::RESPAWN));
+        let position = on_floor(cx, floor, line.span(), line.rest(&item::AT))?;
         Some(Item { kind: kind?, position, respawn })
     });
-    data.items = items.into();
+    data.items = items.into_iter().map(|(_, item)| item).collect::<Vec<_>>().into();
 
-    let areas = each_named(cx, level, "area", |name, node, fields| {
-        let height = fields.get("height", HEIGHT);
-        let outline = outline::read(cx, node, fields)?.corners;
+    let areas = each_named(cx, level, &area::BLOCK, |name, line| {
+        let height = line.get(area::HEIGHT);
+        let outline = outline::read(cx, line)?.corners;
         let base = outline.iter().map(|at| at.y).min()?;
         let (bottom, top) =
             height.map_or((-Len::WORLD, Len::WORLD), |own| (base - STOREY / 2, base + own));
@@ -141,8 +121,8 @@ pub fn read<'a>(cx: &'a Cx, level: &mut Fields<'a>, floor: Option<&Level>, data:
     }
     data.areas = areas.into_iter().map(|(area, _)| area).collect();
 
-    let links = each(cx, level, "jump", |_, fields| jump(cx, fields, floor, data));
-    data.links = links.concat().into();
+    let links = level.each(&jump::BLOCK, |line| jump(cx, line, floor, data));
+    data.links = links.into_iter().flat_map(|(_, ways)| ways).collect::<Vec<_>>().into();
 }
 
 fn holds_floor(area: &Area, level: &Level) -> bool {
@@ -157,19 +137,17 @@ fn holds_floor(area: &Area, level: &Level) -> bool {
 
 fn jump(
     cx: &Cx,
-    fields: &mut Fields,
+    line: &mut Settings,
     floor: Option<&Level>,
     data: &LevelData,
 ) -> Option<Vec<Link>> {
-    let [from, to] = ["from", "to"].map(|key| {
-        fields.require(key);
-        fields.one(key).and_then(|end| on_floor(cx, floor, end.span(), &end.args))
+    let [from, to] = [ends::FROM, ends::TO].map(|end| {
+        line.setting_line(&end).and_then(|end| on_floor(cx, floor, end.span(), &end.args))
     });
-    let time = fields.get("time", ticks(2..=600));
-    let arc = fields.get("arc", HEIGHT).unwrap_or(Len::metres(1));
-    let widest = fields.get("max-radius", LENGTH).unwrap_or(Len::WORLD);
-    let gate = fields.get("gate", named("gate", &data.gates));
-    let ways = 1 + usize::from(fields.get("both-ways", flag).unwrap_or(false));
+    let (time, arc, widest) =
+        (line.get(jump::TIME), line.get(jump::ARC), line.get(jump::MAX_RADIUS));
+    let gate = line.get(jump::GATE.among(&data.gates));
+    let ways = 1 + usize::from(line.get(jump::BOTH_WAYS));
     let (from, to) = (from?, to?);
     let ticks = time.unwrap_or((from.distance(to).raw() / JUMP_SPEED.raw()).clamp(20, 600) as u16);
     let link = Link { from, to, ticks, arc, widest, gate };

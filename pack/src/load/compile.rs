@@ -10,7 +10,8 @@ use crate::files::Sources;
 use crate::layers::{Difficulty, Manifest, balance, difficulty};
 use crate::reading::{Cx, Declarations};
 use crate::report::{Diagnostics, Reporter};
-use crate::schema::unit;
+use crate::schema::blocks::named;
+use crate::schema::blocks::pack::number;
 use crate::script::{self, Test};
 use crate::{content, level};
 
@@ -88,15 +89,11 @@ fn compile(cx: &Cx) -> Option<Checked> {
 /// Checks the form of each `number NAME VALUE`. Its unit is checked wherever it is used.
 fn numbers(cx: &Cx) {
     for node in cx.declarations.all("number") {
-        let mut fields = cx.fields(node);
-        fields.next_arg();
-        match fields.next_arg() {
-            Some(value) if value.text.starts_with('$') => {
-                cx.error(value.span, "a number cannot stand for another number");
-            }
-            Some(_) => {}
-            None => _ = fields.arg("a value", unit::text),
+        let mut settings = cx.settings(node, &number::BLOCK);
+        settings.value(&named::NAME);
+        if let Some(value) = settings.value(&number::VALUE).filter(|it| it.text.starts_with('$')) {
+            cx.error(value.span, "a number cannot stand for another number");
         }
-        fields.finish();
+        settings.finish();
     }
 }

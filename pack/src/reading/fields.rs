@@ -1,11 +1,10 @@
-//! Reads one node's arguments and settings, and reports whatever is left over.
-
-use aggro_sim::math::{Len, Vec3};
+//! Reads one node's arguments and settings by name, and reports whatever is left over. Brains use
+//! it directly, since their nodes have a `Spec`. A block of the schema is read through `Settings`.
 
 use crate::files::extension;
 use crate::reading::Cx;
 use crate::report::{Problem, Span};
-use crate::schema::unit::{OFFSET, Quantity, Unit};
+use crate::schema::unit::Unit;
 use crate::syntax::{Node, Value};
 
 /// A setting may be written `key=value` or as a child `key value`. Every getter reports its own
@@ -43,12 +42,16 @@ impl<'a> Fields<'a> {
     /// The next argument, which must be there. `what` completes "`node` needs …".
     pub fn arg<U: Unit>(&mut self, what: &str, unit: U) -> Option<U::Out> {
         let Some(value) = self.next_arg() else {
-            let name = &self.node.name.text;
-            let hint = format!("write it after `{name}`, on the same line");
-            self.cx.error(self.node.span(), Problem::new(format!("`{name}` needs {what}"), hint));
+            self.report_missing_arg(what);
             return None;
         };
         self.cx.read(value, unit)
+    }
+
+    pub(super) fn report_missing_arg(&self, what: &str) {
+        let name = &self.node.name.text;
+        let hint = format!("write it after `{name}`, on the same line");
+        self.cx.error(self.node.span(), Problem::new(format!("`{name}` needs {what}"), hint));
     }
 
     /// The arguments not yet taken.
@@ -114,12 +117,6 @@ impl<'a> Fields<'a> {
         self.get(key, unit).unwrap_or_else(|| unit.read(default).expect("a default is valid"))
     }
 
-    /// A setting that must be there.
-    pub fn need<U: Unit>(&mut self, key: &'a str, unit: U) -> Option<U::Out> {
-        self.require(key);
-        self.get(key, unit)
-    }
-
     /// Reports it if `key` is missing.
     pub fn require(&self, key: &str) {
         if !self.settings().any(|setting| setting.is(key)) {
@@ -129,24 +126,6 @@ impl<'a> Fields<'a> {
                 if in_kdl { format!("add {key}=…") } else { "fill in that cell".to_owned() };
             self.cx.error(self.span(), Problem::new(message, hint));
         }
-    }
-
-    /// An optional point in a level. See [`Cx::point`].
-    pub fn point(&mut self, key: &'a str) -> Option<Vec3> {
-        self.point_in(key, OFFSET)
-    }
-
-    pub fn point_in(&mut self, key: &'a str, axis: Quantity<Len>) -> Option<Vec3> {
-        let setting = self.one(key)?;
-        let mut inner = Fields::new(self.cx, setting);
-        let values = inner.rest();
-        inner.finish();
-        self.cx.point(setting.span(), values, axis)
-    }
-
-    /// The settings that have been asked for.
-    pub fn asked(self) -> Vec<&'a str> {
-        self.asked
     }
 
     /// Takes the setting `key`, if there is one, for the caller to judge.
@@ -162,6 +141,11 @@ impl<'a> Fields<'a> {
 
     /// Reports each argument and setting that nothing asked for.
     pub fn finish(self) {
+        self.finish_among(self.asked.iter().copied());
+    }
+
+    /// As [`Fields::finish`], with the words to suggest in place of an unknown one.
+    pub(super) fn finish_among<'k>(&self, known: impl Iterator<Item = &'k str> + Clone) {
         let name = &self.node.name.text;
         if let Some(extra) = self.node.args.get(self.args_taken) {
             let message = format!("`{name}` does not take `{}` here", extra.text);
@@ -178,9 +162,13 @@ impl<'a> Fields<'a> {
         for unknown in self.settings().filter(|setting| !self.asked.contains(&&*setting.name.text))
         {
             let what = format!("`{name}` setting");
-            let problem = Problem::unknown(&what, &unknown.name.text, self.asked.iter().copied());
+            let problem = Problem::unknown(&what, &unknown.name.text, known.clone());
             self.cx.error(unknown.span(), problem);
         }
+    }
+
+    pub(super) fn has_children_as_settings(&self) -> bool {
+        !self.children_taken
     }
 
     fn settings(&self) -> impl Iterator<Item = &'a Node> + use<'a> {

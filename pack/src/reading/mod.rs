@@ -3,7 +3,9 @@
 mod context;
 mod declarations;
 mod fields;
+mod settings;
 
 pub use self::context::Cx;
 pub use self::declarations::Declarations;
 pub use self::fields::Fields;
+pub use self::settings::Settings;

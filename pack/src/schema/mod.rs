@@ -1,19 +1,91 @@
-//! What a designer may write: the keywords, and the units that values are in.
+//! Everything that a designer may write, declared once: each block, and each setting's type, unit,
+//! default, range and help. The checker, the reference and the studio's forms all read it.
+//!
+//! To add a setting, declare it in its block under `blocks/`, and `get` it in that block's reader.
 
-pub mod unit;
+mod block;
+pub(crate) mod blocks;
+pub(crate) mod setting;
+pub(crate) mod types;
+pub(crate) mod unit;
 
-/// The declarations that `extends`, a difficulty or a balance sheet can change setting by setting.
-pub const LAYERED: &[&str] =
-    &["class", "encounter", "enemy", "hit", "modifier", "motion", "projectile"];
-/// The declarations that only give a name.
-pub const LABELS: &[&str] = &["damage-type", "faction"];
+use std::sync::LazyLock;
+
+pub use self::block::{Block, Kind, Measure, Position, Presence, Role, Spec, Type};
+use self::blocks::{bodies, brains, encounters, hits, levels, motions, pack, scripts};
+
 /// The declarations that brains are made of.
-pub const BRAIN_PARTS: &[&str] = &["brain", "subtree", "condition", "table", "room-variable"];
+pub(crate) const BRAIN_PARTS: &[&str] =
+    &["brain", "subtree", "condition", "table", "room-variable"];
+
+/// The keywords, in order, of the declarations that `extends`, a difficulty or a balance sheet can
+/// change setting by setting.
+pub(crate) static LAYERED: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let layered = declarations().filter(|block| block.role == Role::Layered);
+    let mut keywords: Vec<_> = layered.map(|block| block.word).collect();
+    keywords.sort_unstable();
+    keywords
+});
+
+/// The blocks that stand at the top of a file, under the titles of the reference's chapters.
+pub(crate) static CHAPTERS: &[(&str, &[&LazyLock<Block>])] = &[
+    ("The pack", &[&pack::manifest::BLOCK, &pack::number::BLOCK]),
+    (
+        "Enemies and classes",
+        &[&bodies::enemy::BLOCK, &bodies::class::BLOCK, &bodies::faction::BLOCK],
+    ),
+    ("Motions", &[&motions::motion::BLOCK]),
+    (
+        "Hits, projectiles and modifiers",
+        &[
+            &hits::hit::BLOCK,
+            &hits::damage_type::BLOCK,
+            &hits::projectile::BLOCK,
+            &hits::modifier::BLOCK,
+        ],
+    ),
+    ("Encounters", &[&encounters::encounter::BLOCK]),
+    ("Levels", &[&levels::level::BLOCK]),
+    ("Difficulties", &[&pack::difficulty::BLOCK, &pack::balance::BLOCK]),
+    (
+        "Brains",
+        &[
+            &brains::brain::BLOCK,
+            &brains::subtree::BLOCK,
+            &brains::table::BLOCK,
+            &brains::condition::BLOCK,
+            &brains::room_variable::BLOCK,
+        ],
+    ),
+    ("Tests", &[&scripts::test::BLOCK]),
+];
+
+/// The blocks that stand at the top of a file.
+pub fn declarations() -> impl Iterator<Item = &'static Block> {
+    CHAPTERS.iter().flat_map(|(_, blocks)| *blocks).map(|block| &***block)
+}
+
+/// The block that `keyword` begins at the top of a file.
+pub fn declaration(keyword: &str) -> Option<&'static Block> {
+    declarations().find(|block| block.word == keyword)
+}
+
+/// Every block at any depth, each once.
+pub fn all_blocks() -> &'static [&'static Block] {
+    static ALL: LazyLock<Vec<&Block>> = LazyLock::new(|| {
+        let mut all = Vec::new();
+        declarations().for_each(|block| block.collect(&mut all));
+        all
+    });
+    &ALL
+}
 
 /// The words that begin a declaration.
-pub fn keywords() -> impl Iterator<Item = &'static str> {
-    [&["pack", "number", "difficulty", "balance", "test"], LAYERED, LABELS, BRAIN_PARTS, &["level"]]
-        .into_iter()
-        .flatten()
-        .copied()
+pub(crate) fn keywords() -> impl Iterator<Item = &'static str> {
+    declarations().map(|block| block.word)
+}
+
+/// The [`Role::Keyed`] block that `word` begins, in any parent.
+pub(crate) fn keyed(word: &str) -> Option<&'static Block> {
+    all_blocks().iter().copied().find(|block| block.role == Role::Keyed && block.word == word)
 }

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use aggro_sim::id::{Id, Named, Table};
 use aggro_sim::math::{Angle, Len, Ratio};
 
+use super::Measure;
 use crate::report::Problem;
 
 /// A way to read a value's text.
@@ -28,6 +29,9 @@ const ONE: i128 = 1_000_000_000;
 struct Dimension {
     /// Completes "expected …".
     example: &'static str,
+    /// What the reference and the studio call its plain unit.
+    name: &'static str,
+    /// Follows a number in a message.
     plain: &'static str,
     /// Each suffix, with the plain units in one of it, as a fraction.
     suffixes: &'static [(&'static str, i128, i128)],
@@ -37,36 +41,42 @@ struct Dimension {
 
 const METRES: Dimension = Dimension {
     example: "a length, such as 1.5 (metres) or \"30cm\"",
+    name: "metres",
     plain: " m",
     suffixes: &[("m", 1, 1), ("cm", 1, 100), ("mm", 1, 1000)],
     scale: (65_536, 1),
 };
 const METRES_PER_SECOND: Dimension = Dimension {
     example: "a speed, such as 4.5 (metres a second) or \"16km/h\"",
+    name: "metres a second",
     plain: " m/s",
     suffixes: &[("m/s", 1, 1), ("cm/s", 1, 100), ("km/h", 10, 36)],
     scale: (65_536, 60),
 };
 const METRES_PER_SECOND_SQUARED: Dimension = Dimension {
     example: "an acceleration, such as 9.8 (metres a second, each second)",
+    name: "metres a second squared",
     plain: " m/s2",
     suffixes: &[("m/s2", 1, 1), ("m/s²", 1, 1)],
     scale: (65_536, 3600),
 };
 const DEGREES: Dimension = Dimension {
     example: "an angle, such as 90 (degrees)",
+    name: "degrees",
     plain: " degrees",
     suffixes: &[("deg", 1, 1), ("°", 1, 1)],
     scale: (65_536, 360),
 };
 const DEGREES_PER_SECOND: Dimension = Dimension {
     example: "a turn rate, such as 360 (degrees a second)",
+    name: "degrees a second",
     plain: " degrees a second",
     suffixes: &[("deg/s", 1, 1), ("°/s", 1, 1)],
     scale: (65_536, 360 * 60),
 };
 const TIME: Dimension = Dimension {
     example: "a time, such as \"1.5s\", \"300ms\" or 90 (whole ticks, 60 to a second)",
+    name: "ticks",
     plain: " ticks",
     suffixes: &[
         ("t", 1, 1),
@@ -79,16 +89,23 @@ const TIME: Dimension = Dimension {
     ],
     scale: (1, 1),
 };
-const COUNT: Dimension =
-    Dimension { example: "a whole number", plain: "", suffixes: &[], scale: (1, 1) };
+const COUNT: Dimension = Dimension {
+    example: "a whole number",
+    name: "whole number",
+    plain: "",
+    suffixes: &[],
+    scale: (1, 1),
+};
 const PERCENT: Dimension = Dimension {
     example: "a whole percentage, such as 40 or \"40%\"",
+    name: "percent",
     plain: "%",
     suffixes: &[("%", 1, 1)],
     scale: (1, 1),
 };
 const NUMBER: Dimension = Dimension {
     example: "a number, such as 0.8",
+    name: "number",
     plain: "",
     suffixes: &[("%", 1, 100)],
     scale: (65_536, 1),
@@ -99,6 +116,8 @@ const NUMBER: Dimension = Dimension {
 pub struct Quantity<T> {
     dimension: &'static Dimension,
     range: (i64, i64),
+    /// Raises the lower end of the range to this many hundredths of the plain unit.
+    least_hundredths: Option<i64>,
     make: fn(i64) -> Option<T>,
 }
 
@@ -111,7 +130,7 @@ const fn quantity<T>(
     range: (i64, i64),
     make: fn(i64) -> Option<T>,
 ) -> Quantity<T> {
-    Quantity { dimension, range, make }
+    Quantity { dimension, range, least_hundredths: None, make }
 }
 
 /// Metres, not negative.
@@ -135,27 +154,40 @@ pub const TURN_RATE: Quantity<Angle> =
 pub const RATIO: Quantity<Ratio> =
     quantity(&NUMBER, (-32_767, 32_767), |raw| raw.try_into().ok().map(Ratio));
 
-fn integer<T: TryFrom<i64>>(of: &'static Dimension, range: RangeInclusive<i64>) -> Quantity<T> {
-    quantity(of, range.into_inner(), |raw| raw.try_into().ok())
+const fn integer<T: TryFrom<i64>>(
+    of: &'static Dimension,
+    range: RangeInclusive<i64>,
+) -> Quantity<T> {
+    quantity(of, (*range.start(), *range.end()), |raw| raw.try_into().ok())
 }
 
 /// A time, compiled to ticks. A bare number is ticks.
-pub fn ticks<T: TryFrom<i64>>(range: RangeInclusive<i64>) -> Quantity<T> {
+pub const fn ticks<T: TryFrom<i64>>(range: RangeInclusive<i64>) -> Quantity<T> {
     integer(&TIME, range)
 }
 
-pub fn whole<T: TryFrom<i64>>(range: RangeInclusive<i64>) -> Quantity<T> {
+pub const fn whole<T: TryFrom<i64>>(range: RangeInclusive<i64>) -> Quantity<T> {
     integer(&COUNT, range)
 }
 
-pub fn percent<T: TryFrom<i64>>(range: RangeInclusive<i64>) -> Quantity<T> {
+pub const fn percent<T: TryFrom<i64>>(range: RangeInclusive<i64>) -> Quantity<T> {
     integer(&PERCENT, range)
 }
 
 impl<T> Quantity<T> {
-    /// With another range, in its plain unit.
+    /// This quantity with another range, given in its plain unit.
     pub const fn within(self, least: i64, most: i64) -> Quantity<T> {
         quantity(self.dimension, (least, most), self.make)
+    }
+
+    /// This quantity with a lower end that is not whole, such as 1 for 0.01 m.
+    pub const fn at_least_hundredths(self, hundredths: i64) -> Quantity<T> {
+        Quantity { least_hundredths: Some(hundredths), ..self }
+    }
+
+    pub fn measure(&self) -> Measure {
+        let least = self.least_hundredths.map_or(self.range.0 as f64, |it| it as f64 / 100.0);
+        Measure { unit: self.dimension.name, least, most: self.range.1 as f64 }
     }
 }
 
@@ -163,7 +195,7 @@ impl<T> Unit for Quantity<T> {
     type Out = T;
 
     fn read(&self, text: &str) -> Result<T, Problem> {
-        let Dimension { example, plain, suffixes, scale } = *self.dimension;
+        let Dimension { example, plain, suffixes, scale, .. } = *self.dimension;
         let misread =
             |what: &str| Problem::new(format!("`{text}` {what}"), format!("expected {example}"));
         let (number, suffix) = decimal(text).ok_or_else(|| misread("is not a number"))?;
@@ -182,7 +214,10 @@ impl<T> Unit for Quantity<T> {
         let in_range = (i128::from(least) * bottom..=i128::from(most) * bottom).contains(&top);
         let (top, bottom) = (top * scale.0, bottom * scale.1);
         let rounded = (2 * top + top.signum() * bottom) / (2 * bottom);
+        let floor = self.least_hundredths.map(|it| i128::from(it) * scale.0 / (100 * scale.1));
+        let in_range = in_range && floor.is_none_or(|floor| rounded >= floor);
         in_range.then(|| (self.make)(rounded as i64)).flatten().ok_or_else(|| {
+            let least = self.measure().least;
             let hint = format!("it must be from {least} to {most}{plain}");
             Problem::new(format!("`{text}` is out of range"), hint)
         })
@@ -205,6 +240,11 @@ pub fn decimal(text: &str) -> Option<(i128, &str)> {
     let tenths = places.fold(0, |sum, digit| (sum * 10 + i128::from(digit - b'0')).min(ONE.pow(3)));
     let size = (tenths + 5) / 10;
     Some((if text.starts_with('-') { -size } else { size }, suffix.trim_start()))
+}
+
+/// A finite number for a model's geometry. Exporters on some systems write a decimal comma.
+pub fn float(text: &str) -> Option<f64> {
+    text.replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite())
 }
 
 /// Any text.
@@ -242,11 +282,6 @@ pub fn choice<T: Copy>(what: &str, options: &[(&str, T)]) -> impl Unit<Out = T> 
 /// The name of a row of `table`.
 pub fn named<I: Id, T: Named>(what: &str, table: &Table<I, T>) -> impl Unit<Out = I> + Copy {
     move |text: &str| table.find(text).ok_or_else(|| Problem::unknown(what, text, table.names()))
-}
-
-/// What `unit` reads, or the word `none`, with which an override takes a setting away.
-pub fn or_none<U: Unit + Copy>(unit: U) -> impl Unit<Out = Option<U::Out>> + Copy {
-    move |text: &str| if text == "none" { Ok(None) } else { unit.read(text).map(Some) }
 }
 
 #[cfg(test)]

@@ -21,6 +21,12 @@ pub struct Node {
 }
 
 impl Node {
+    /// A node with nothing in it, to read in place of a line that was not written.
+    pub fn empty() -> &'static Node {
+        static EMPTY: std::sync::LazyLock<Node> = std::sync::LazyLock::new(Node::default);
+        &EMPTY
+    }
+
     /// `name value`, which is also the form of a property.
     pub fn pair(name: Value, value: Value) -> Node {
         Node { name, args: vec![value], ..Node::default() }

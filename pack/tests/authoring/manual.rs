@@ -1,4 +1,4 @@
-//! The manual's examples, and its generated page.
+//! The manual's examples, and its generated pages.
 
 use super::*;
 
@@ -82,13 +82,22 @@ fn every_example_in_the_reference_is_a_clean_pack() {
     }
 }
 
-#[test]
-fn the_node_reference_is_current() {
-    let page = aggro_pack::reference(&Registry::default());
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/nodes.md");
+/// Fails unless `docs/NAME.md` is `page`, which `aggro NAME` prints.
+fn assert_current(name: &str, page: &str) {
+    let path = format!("{}/../docs/{name}.md", env!("CARGO_MANIFEST_DIR"));
     if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
-        std::fs::write(path, &page).unwrap();
+        std::fs::write(&path, page).unwrap();
     }
     let kept = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(kept == page, "run `cargo run -- nodes > docs/nodes.md`");
+    assert!(kept == page, "run `cargo run -- {name} > docs/{name}.md`");
+}
+
+#[test]
+fn the_node_reference_is_current() {
+    assert_current("nodes", &aggro_pack::reference(&Registry::default()));
+}
+
+#[test]
+fn the_settings_reference_is_current() {
+    assert_current("settings", &aggro_pack::settings_reference());
 }

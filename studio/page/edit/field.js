@@ -138,6 +138,24 @@ export function control(pack, field, label, place) {
   return input;
 }
 
+/**
+ * A control with its name, its unit and range, and its help.
+ * @param {Pack} pack
+ * @param {Field} field
+ * @param {string} label
+ * @param {string} place
+ */
+export function explainedControl(pack, field, label, place) {
+  const needed = field.required && !field.value && h("i", "error", "needed");
+  return h(
+    "label",
+    "field",
+    h("span", "label", field.name, needed, h("i", {}, field.kind)),
+    control(pack, field, label, place),
+    field.doc && h("span", "doc", prose(field.doc)),
+  );
+}
+
 let redrawing = false;
 
 /**

@@ -5,7 +5,7 @@
 import { button, h } from "../dom.js";
 import { placeOf } from "../pack.js";
 import { chips } from "./card.js";
-import { control, explanation, prose } from "./field.js";
+import { explainedControl, explanation, prose } from "./field.js";
 import { openPalette } from "./palette.js";
 
 /** A field, changed so that giving a node another name renames it everywhere. @param {Node} node @param {Field} field */
@@ -15,13 +15,11 @@ export function renaming(node, field) {
     : field;
 }
 
-/** Adds `key=value` to a line. @param {Pack} pack @param {Node} node @param {string} label @param {string[]} known */
-export function newSetting(pack, node, label, known) {
-  const id = `settings of ${node.key}`.replaceAll(" ", "-");
+/** Adds `key=value` to a line. @param {Pack} pack @param {Node} node @param {string} label */
+function newParameter(pack, node, label) {
   const key = h("input", {
     placeholder: "name",
     "aria-label": `${label}: name`,
-    list: id,
     required: true,
     autocomplete: "off",
   });
@@ -35,16 +33,11 @@ export function newSetting(pack, node, label, known) {
     event.preventDefault();
     pack.edit({ op: "set", key: node.key, slot: key.value.trim(), value: value.value });
   };
-  const options = h(
-    "datalist",
-    { id },
-    known.map((name) => h("option", { value: name })),
-  );
   return h(
     "form",
     { class: "field", onsubmit },
     h("span", "label", label),
-    h("div", "row", key, value, options, h("button", {}, "Add")),
+    h("div", "row", key, value, h("button", {}, "Add")),
   );
 }
 
@@ -59,14 +52,6 @@ export function inspector(pack) {
   const [node, parent] = pack.lineage.reverse();
   if (!node) return [];
   const { key, opens } = node;
-  const field = (/** @type {Field} */ own, /** @type {number} */ at) =>
-    h(
-      "label",
-      "field",
-      h("span", "label", own.name, own.required && !own.value && h("i", "error", "needed"), h("i", {}, own.kind)),
-      control(pack, own, own.name, `${key} ${at}`),
-      own.doc && h("span", "doc", prose(own.doc)),
-    );
   const isBrain = node.sort !== "setting";
   const commands = [
     isBrain && button("+ Add", () => openPalette(pack), { class: "primary", title: "A" }),
@@ -89,7 +74,9 @@ export function inspector(pack) {
       node.children.length > 0 &&
       button("Remove, keep children", () => pack.edit({ op: "unwrap", key }), { title: "Shift+Delete" }),
   ];
-  const takesMore = !isBrain || (node.sort === "root" && node.word !== "table");
+  const takesMore = isBrain ? node.sort === "root" && node.word !== "table" : node.word === "brain";
+  // A declaration's own settings are already a form in the middle of the page.
+  const fields = isBrain || parent ? node.fields : [];
   return [
     h(
       "div",
@@ -103,13 +90,7 @@ export function inspector(pack) {
     node.comment && h("p", "comment", prose(node.comment)),
     ...node.problems.map(explanation),
     h("div", "commands", commands),
-    ...node.fields.map((own, at) => field(renaming(node, own), at)),
-    takesMore &&
-      newSetting(
-        pack,
-        node,
-        isBrain ? "New parameter" : "New setting",
-        parent ? [] : (pack.view.document?.settings ?? []),
-      ),
+    ...fields.map((own, at) => explainedControl(pack, renaming(node, own), own.name, `${key} ${at}`)),
+    takesMore && newParameter(pack, node, "New parameter"),
   ];
 }

@@ -1,10 +1,10 @@
-// A declaration that is not a brain, line by line; and a motion's windows on a time bar.
+// A declaration that is not a brain, as a form and its lines; and a motion's windows on a time bar.
 
-/** @import { Bar, Node } from "../types.js" */
+/** @import { Bar, LineOffer, Node } from "../types.js" */
 /** @import { Pack } from "../pack.js" */
 import { button, clamp, drag, h } from "../dom.js";
 import { family } from "../pack.js";
-import { control, worst } from "./field.js";
+import { control, explainedControl, prose, worst } from "./field.js";
 import { renaming } from "./inspector.js";
 
 /** Selects a line, unless the press is on one of its fields. @param {Pack} pack @param {string} key */
@@ -13,60 +13,85 @@ function selecting(pack, key) {
     event.target instanceof Element && !event.target.closest("input, select, button") && pack.select(key);
 }
 
+/** A button for each line that a node can take. @param {Pack} pack @param {Node} node */
+function lineOffers(pack, node) {
+  const offer = (/** @type {LineOffer} */ { word, doc, edit }) =>
+    button(`+ ${word}`, () => pack.edit(edit), {
+      class: "chip",
+      title: doc.replaceAll("`", ""),
+      "aria-label": `Add ${word} to ${node.word}`,
+    });
+  return node.offers.length > 0 && h("div", "offers", node.offers.map(offer));
+}
+
+/** A declaration's own settings, each with its help. @param {Pack} pack @param {Node} root */
+function declarationForm(pack, root) {
+  const fields = root.fields.map((field, at) =>
+    explainedControl(pack, renaming(root, field), `${root.word} ${field.name}`, `line ${root.key} ${at}`),
+  );
+  return h(
+    "div",
+    { class: `line declaration ${worst(root.problems)}`, "data-key": root.key, onclick: selecting(pack, root.key) },
+    h("div", "row", h("b", {}, root.word), h("span", "muted", prose(root.doc))),
+    h("div", "form", fields),
+    lineOffers(pack, root),
+  );
+}
+
+/** A line within a declaration. The inspector has its help. @param {Pack} pack @param {Node} node @param {number} depth */
+function lineForm(pack, node, depth) {
+  const { opens } = node;
+  const fields = node.fields.map((field, at) => {
+    const input = control(pack, renaming(node, field), `${node.word} ${field.name}`, `line ${node.key} ${at}`);
+    if (input instanceof HTMLInputElement)
+      input.style.width = `${clamp((field.value || field.default).length, 4, 40) * 7.4 + 20}px`;
+    const title = [field.doc.replaceAll("`", ""), field.kind].filter(Boolean).join("\n");
+    return h("label", { class: `pair ${field.value ? "written" : ""}`, title }, h("span", {}, field.name), input);
+  });
+  return h(
+    "div",
+    {
+      class: `line ${worst(node.problems)}`,
+      style: { "margin-left": `${depth * 20}px` },
+      "data-key": node.key,
+      onclick: selecting(pack, node.key),
+    },
+    h("b", {}, node.word),
+    h(
+      "div",
+      "pairs",
+      fields,
+      opens && button("↗", () => pack.descend(opens), { class: "chip open", "aria-label": `Open ${opens}` }),
+      lineOffers(pack, node),
+    ),
+  );
+}
+
 /** @param {Pack} pack @param {Node} root */
 export function settingsView(pack, root) {
   const depth = (/** @type {Node} */ node) => node.key.slice(root.key.length).split(".").length - 1;
-  const line = (/** @type {Node} */ node) => {
-    const { opens } = node;
-    const fields = node.fields.map((field, at) => {
-      const input = control(pack, renaming(node, field), `${node.word} ${field.name}`, `line ${node.key} ${at}`);
-      input.style.width = `${clamp((field.value || field.default).length, 2, 40) * 7.4 + 20}px`;
-      return h("label", "pair", typeof field.edit?.slot === "string" && h("span", {}, field.name), input);
-    });
-    return h(
-      "div",
-      {
-        class: `line ${worst(node.problems)}`,
-        style: { "margin-left": `${depth(node) * 20}px` },
-        "data-key": node.key,
-        onclick: selecting(pack, node.key),
-      },
-      h("b", {}, node.word),
-      h(
-        "div",
-        "pairs",
-        fields,
-        opens && button("↗", () => pack.descend(opens), { class: "chip open", "aria-label": `Open ${opens}` }),
-      ),
-    );
-  };
+  const lines = family(root).filter((node) => node !== root && !node.in_parent_form);
   const words = h("input", {
     placeholder: "Another line: word value key=value",
     "aria-label": "New line",
-    list: "line-words",
     required: true,
     autocomplete: "off",
   });
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    const parent = pack.lineage.findLast((node) => node.children.length || node === root) ?? root;
     pack.edit({
       op: "insert",
-      parent: parent.key,
-      index: parent.children.length,
+      parent: root.key,
+      index: root.children.length,
       words: words.value.match(/(?:[^\s"]|"[^"]*")+/g)?.map((word) => word.replaceAll('"', "")) ?? [],
     });
   };
-  const known = h(
-    "datalist",
-    { id: "line-words" },
-    pack.view.document?.settings.map((value) => h("option", { value })),
-  );
   return h(
     "div",
     "lines",
-    family(root).map(line),
-    h("form", { class: "row", onsubmit }, words, known, h("button", {}, "Add line")),
+    declarationForm(pack, root),
+    lines.map((node) => lineForm(pack, node, depth(node))),
+    h("form", { class: "row", onsubmit }, words, h("button", {}, "Add line")),
   );
 }
 

@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 
 use aggro_pack::outline::Line;
+use aggro_pack::schema::{self, Presence};
 
 use super::fields::Field;
 use super::grid::{Grid, Row};
 use super::{Author, children};
 use crate::edit::{Edit, Slot};
 use crate::key::{Key, title};
-
-const SCALES: [&str; 2] = ["enemy-health", "enemy-damage"];
 
 fn plain(value: &str) -> Field {
     Field { value: value.to_owned(), ..Field::default() }
@@ -31,10 +30,11 @@ impl Author<'_> {
             Row { key: label, cells, ..Row::default() }
         };
         let mut rows = Vec::new();
-        for scale in SCALES {
-            let slot = Slot::Property(scale.to_owned());
+        for scale in schema::declaration("difficulty").iter().flat_map(|block| &block.settings) {
+            let Presence::Default(default) = scale.presence else { continue };
+            let slot = Slot::Property(scale.name.to_owned());
             let cell = |key: &Key, block: &Line| self.filled(plain(""), key, block, slot.clone());
-            rows.push(row(scale.to_owned(), plain("100%"), &cell));
+            rows.push(row(scale.name.to_owned(), plain(default), &cell));
         }
         for (key, line) in self.analysis.all("number") {
             let base = self.filled(plain(""), &key, line, Slot::Argument(1));

@@ -2,11 +2,13 @@
 
 use aggro_pack::brain_syntax;
 use aggro_pack::outline::{Line, Word};
+use aggro_pack::schema::Block;
 use aggro_sim::brain::{Param, ParamKind, Role, Unit};
 use serde::Serialize;
 
 use super::Author;
 use super::node::{Above, Meaning, Sort};
+use super::settings::blank;
 use crate::analysis::Problem;
 use crate::edit::{Edit, Slot};
 use crate::key::{Key, title};
@@ -18,7 +20,7 @@ pub struct Field {
     /// What holds while it is empty.
     pub default: String,
     pub doc: &'static str,
-    /// Its type, in words.
+    /// Its type, unit and range, in words.
     pub kind: String,
     pub required: bool,
     /// The only values that it takes.
@@ -57,7 +59,8 @@ struct Form<'a> {
 }
 
 impl<'a> Form<'a> {
-    /// A field that `leads` can be written without its name, and `prefers` to be.
+    /// Adds a field. If it `leads` it can be written without its name, and if it `prefers` a new
+    /// value is written that way.
     fn add(&mut self, field: Field, name: &'a str, (leads, prefers): (bool, bool)) {
         if self.taken.contains(&name) {
             return;
@@ -70,6 +73,28 @@ impl<'a> Form<'a> {
             if is_bare { Slot::Argument(self.next_arg) } else { Slot::Property(name.into()) };
         self.next_arg += usize::from(is_bare);
         self.fields.push(self.author.filled(field, self.key, self.line, slot));
+    }
+
+    /// Adds every argument and setting of `block`, and each of its lines that is written `key=value`.
+    fn declared(&mut self, block: &'static Block, inherits: bool) {
+        let Form { author, key, line, .. } = *self;
+        (self.fields, self.next_arg) = author.argument_fields(key, line, block, inherits);
+        for (name, inner) in
+            line.props.iter().filter_map(|(key, _)| Some((key, block.line(&key.text)?)))
+        {
+            let value = inner.arguments.get(inner.first_written(1)).map(|it| blank(it, false));
+            let field = Field {
+                name: inner.word.into(),
+                doc: inner.help,
+                required: false,
+                ..value.unwrap_or_default()
+            };
+            self.add(field, &name.text, (false, false));
+        }
+        for spec in &block.settings {
+            self.taken.push(spec.name);
+            self.fields.push(author.setting_field(key, line, spec, inherits));
+        }
     }
 
     fn untyped(&mut self, name: &'a str, default: &str, required: bool) {
@@ -148,11 +173,10 @@ impl Author<'_> {
         let (taken, fields) = Default::default();
         let mut form = Form { author: self, key, line, next_arg: 0, taken, fields };
         let word = line.name.text.as_str();
-        if above.is_none() && word != "pack" {
+        if let Some(block) = meaning.block {
+            form.declared(block, meaning.inherits);
+        } else if above.is_none() {
             form.add(Field { name: "name".into(), ..Field::default() }, "", (true, true));
-        } else if meaning.sort == Sort::Setting && word == "brain" {
-            let field = Field { name: "brain".into(), names: Some("brain"), ..Field::default() };
-            form.add(field, "", (true, true));
         }
         for (index, param) in meaning.spec.iter().flat_map(|spec| spec.params).enumerate() {
             let mut field = self.typed(param);

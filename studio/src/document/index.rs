@@ -105,6 +105,10 @@ impl Author<'_> {
         for data in pack.iter().map(|pack| pack.data()) {
             for content in data.difficulties.rows() {
                 content.meters.names().for_each(|name| add("meter", name));
+                content.factions.names().for_each(|name| add("faction", name));
+                content.damage_types.names().for_each(|name| add("damage-type", name));
+                let moves = content.classes.rows().iter().flat_map(|class| &class.moves);
+                moves.for_each(|(name, _)| add("move", name));
                 let attacks = content.motions.rows().iter().filter(|motion| motion.is_attack());
                 attacks.for_each(|motion| add("attack", &motion.name));
             }

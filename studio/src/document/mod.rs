@@ -7,6 +7,7 @@ mod index;
 mod motion;
 mod node;
 mod palette;
+mod settings;
 
 use aggro_pack::outline::{Line, Text};
 use aggro_sim::brain::Registry;
@@ -44,8 +45,6 @@ pub struct Document {
     grid: Option<Grid>,
     motion: Option<TimeBar>,
     source: Option<Excerpt>,
-    /// The settings that the declaration could have.
-    settings: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -81,7 +80,6 @@ impl Author<'_> {
             grid: sheet.or_else(|| self.rows(&key, line)),
             motion: (sort == "motion").then(|| self.time_bar(&key, line)),
             source: self.source(&key.file, line.range.start),
-            settings: aggro_pack::outline::settings(sort, self.registry),
             node: Some(self.node(key, line, None)),
         })
     }

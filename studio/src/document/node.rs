@@ -1,12 +1,14 @@
 //! A node as it is written, with what the registry and the checker say of it.
 
 use aggro_pack::outline::Line;
+use aggro_pack::schema::{self, Block};
 use aggro_pack::{Structure, brain_syntax};
 use aggro_sim::brain::{ObjectKind, Role, Spec};
 use serde::Serialize;
 
 use super::fields::Field;
 use super::grid::Grid;
+use super::settings::{LineOffer, line_offers, setting_child};
 use super::{Author, children, id};
 use crate::analysis::Problem;
 use crate::key::{Key, prop, title};
@@ -31,6 +33,10 @@ pub struct Node {
     renames: bool,
     problems: Vec<Problem>,
     fields: Vec<Field>,
+    /// The lines that can be added in its braces.
+    offers: Vec<LineOffer>,
+    /// Whether it gives a setting of its parent, whose form shows it.
+    in_parent_form: bool,
     /// An inline table's rows.
     grid: Option<Grid>,
     children: Vec<Node>,
@@ -58,6 +64,9 @@ pub struct Above<'a> {
     pub sort: Sort,
     /// The innermost machine.
     pub machine: Option<&'a Line>,
+    pub block: Option<&'static Block>,
+    /// Whether the parent starts from something else, so that its lines may too.
+    pub inherits: bool,
 }
 
 /// What a line's word means where it stands.
@@ -67,6 +76,10 @@ pub struct Meaning<'a> {
     pub finder: Option<&'a Spec>,
     /// The subtree or brain whose parameters it gives.
     pub callee: Option<&'a Line>,
+    /// What the pack's schema says of a line that is not part of a brain.
+    pub block: Option<&'static Block>,
+    /// Whether a setting that is not written may come from `extends`, `hit` or what it overrides.
+    pub inherits: bool,
     most: Option<usize>,
 }
 
@@ -79,15 +92,32 @@ impl<'a> Author<'a> {
     fn meaning(self, line: &Line, above: Option<Above>) -> Meaning<'a> {
         let word = line.name.text.as_str();
         let declared = |keyword, name| self.analysis.declaration(keyword, name).map(|it| it.1);
-        let plain = |sort, most| Meaning { sort, spec: None, finder: None, callee: None, most };
+        let plain = |sort, most| Meaning {
+            sort,
+            spec: None,
+            finder: None,
+            callee: None,
+            block: None,
+            inherits: false,
+            most,
+        };
+        let setting = || {
+            let block = above.map_or(schema::declaration(word), |it| it.block?.line(word));
+            let is_extends = |child: &Line| child.name.text == "extends";
+            let inherits = above.is_some_and(|it| it.inherits || it.line.name.text == "difficulty")
+                || prop(line, "extends").or(prop(line, "hit")).is_some()
+                || line.children.iter().any(is_extends);
+            Meaning { block, inherits, ..plain(Sort::Setting, None) }
+        };
         match (above.map(|above| above.sort), word) {
             (None, "brain" | "subtree") => return plain(Sort::Root, Some(1)),
-            (None, "table") => return plain(Sort::Root, Some(0)),
-            (Some(Sort::Setting), "brain") => {
-                let callee = declared("brain", title(line));
-                return Meaning { callee, ..plain(Sort::Setting, None) };
+            (None, "table") => {
+                return Meaning { block: schema::declaration(word), ..plain(Sort::Root, Some(0)) };
             }
-            (None | Some(Sort::Setting), _) => return plain(Sort::Setting, None),
+            (Some(Sort::Setting), "brain") => {
+                return Meaning { callee: declared("brain", title(line)), ..setting() };
+            }
+            (None | Some(Sort::Setting), _) => return setting(),
             _ => {}
         }
         if let Some(it) = structure(word) {
@@ -103,6 +133,8 @@ impl<'a> Author<'a> {
                 callee: declared("subtree", title(line))
                     .filter(|_| matches!(word, "use" | "delegate")),
                 most: it.children.1,
+                block: None,
+                inherits: false,
             };
         }
         match (self.registry.spec(word), declared("subtree", word)) {
@@ -117,9 +149,20 @@ impl<'a> Author<'a> {
     pub(super) fn node(self, key: Key, line: &Line, above: Option<Above>) -> Node {
         let (meaning, word) = (self.meaning(line, above), line.name.text.as_str());
         let machine = (word == "machine").then_some(line).or(above.and_then(|it| it.machine));
-        let here = Above { line, sort: meaning.sort, machine };
-        let nodes: Vec<_> =
+        let here = Above {
+            line,
+            sort: meaning.sort,
+            machine,
+            block: meaning.block,
+            inherits: meaning.inherits,
+        };
+        let mut nodes: Vec<_> =
             children(&key, line).map(|(key, child)| self.node(key, child, Some(here))).collect();
+        let settings = meaning.block.iter().flat_map(|block| &block.settings);
+        for (shown, _) in settings.filter_map(|spec| setting_child(&key, line, spec)) {
+            nodes.iter_mut().filter(|it| it.key == shown).for_each(|it| it.in_parent_form = true);
+        }
+        let spec = meaning.finder.filter(|_| word == "pick").or(meaning.spec);
         let is_own = |offset: usize| {
             line.range.contains(&offset)
                 && !line.children.iter().any(|child| child.range.contains(&offset))
@@ -131,7 +174,7 @@ impl<'a> Author<'a> {
             args: line.args.iter().map(|arg| arg.text.clone()).collect(),
             props: line.props.iter().map(|(a, b)| (a.text.clone(), b.text.clone())).collect(),
             sort: meaning.sort,
-            doc: meaning.finder.filter(|_| word == "pick").or(meaning.spec).map_or("", |it| it.doc),
+            doc: spec.map(|it| it.doc).or(meaning.block.map(|it| it.help)).unwrap_or(""),
             comment: self.comment(&key.file, line),
             needs: meaning.finder.or(meaning.spec).and_then(|spec| spec.input),
             supplies: (meaning.finder.and_then(|spec| spec.output))
@@ -141,6 +184,8 @@ impl<'a> Author<'a> {
             renames: is_named && !line.args.is_empty() && !matches!(word, "balance" | "test"),
             problems: self.analysis.problems(&key.file, is_own),
             fields: self.fields(&key, line, &meaning, above),
+            offers: meaning.block.map_or_else(Vec::new, |block| line_offers(&key, line, block)),
+            in_parent_form: false,
             grid: above.and_then(|_| self.rows(&key, line)),
             children: nodes,
             key,

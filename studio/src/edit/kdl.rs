@@ -69,6 +69,23 @@ impl Kdl {
         }
     }
 
+    /// Replaces a run of a node's arguments with `values`, of which there may be more or fewer.
+    pub fn set_values(&mut self, path: &[usize], old: Range<usize>, values: &[&str]) -> Answer<()> {
+        let line = find(&self.lines, path)?;
+        let Some(replaced) = line.args.get(old.clone()) else {
+            return refuse("give the values before this one first");
+        };
+        let at = line.args[..old.start].last().unwrap_or(&line.name).range.end;
+        // A setting may stand between two values, so each is taken out alone.
+        let mut text = self.text.clone();
+        for Word { range, .. } in replaced.iter().rev() {
+            text.replace_range(text[..range.start].trim_end_matches(BLANKS).len()..range.end, "");
+        }
+        let new: String = values.iter().map(|value| format!(" {}", spell(value))).collect();
+        *self = Kdl::new(splice(&text, at..at, &new))?;
+        Ok(())
+    }
+
     /// A node with its own comments, moved to the left margin.
     pub fn copy(&self, path: &[usize]) -> Answer<String> {
         let line = find(&self.lines, path)?;

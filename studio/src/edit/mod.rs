@@ -64,6 +64,13 @@ pub enum Edit {
         key: Key,
         values: Vec<String>,
     },
+    /// Replaces `count` of a node's values with any number of them, typed as in a file.
+    SetValues {
+        key: Key,
+        from: usize,
+        count: usize,
+        value: String,
+    },
     /// Renames a declaration, a state or a variable, and all that refers to it.
     Rename {
         key: Key,
@@ -172,6 +179,15 @@ fn head(words: &[String], siblings: &[Line]) -> Answer<String> {
         head.extend((word == "row").then(|| "priority=1".to_owned()));
     }
     Ok(head.join(" "))
+}
+
+/// The values in a typed text. Spaces part them, except within quotes.
+fn typed_values(text: &str) -> Vec<&str> {
+    let pieces = text.split('"').enumerate().flat_map(|(index, piece)| match index % 2 {
+        0 => piece.split_whitespace().collect(),
+        _ => vec![piece],
+    });
+    pieces.collect()
 }
 
 /// A node's parent and its place there. Declarations have no order, so they are not rearranged.
@@ -303,6 +319,10 @@ impl Edit {
                 let mut slots = (0..MAX_LEADING).map(Slot::Argument).zip(values);
                 slots.try_for_each(|(slot, value)| kdl.set(&key.path, &slot, value))?;
                 Ok(key.path.clone())
+            }),
+            Edit::SetValues { key, from, count, value } => in_kdl(files, &key.file, |kdl| {
+                let values = *from..from.saturating_add(*count);
+                kdl.set_values(&key.path, values, &typed_values(value)).map(|()| key.path.clone())
             }),
             Edit::Rename { key, value } => {
                 rename::rename(files, key, value.trim(), registry).map(|()| Some(key.clone()))

@@ -3,6 +3,7 @@
 mod access;
 mod editing;
 mod fighting;
+mod forms;
 mod renaming;
 mod rig;
 mod saving;

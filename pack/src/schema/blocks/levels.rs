@@ -1,0 +1,196 @@
+//! Levels: floors, what stands on them, and named places.
+
+use super::*;
+
+const TALLNESS: Quantity<Len> = LENGTH.within(0, 1000);
+const POSITION: Point = Point(OFFSET);
+
+/// For each of a level's axes, which of a file's gives it, and the sign.
+#[derive(Clone, Copy)]
+pub struct Axes(pub [(usize, f64); 3]);
+
+fn axes(text: &str) -> Result<Axes, Problem> {
+    let axis = |word: &str| {
+        let sign = if word.starts_with('-') { -1.0 } else { 1.0 };
+        let name = word.strip_prefix(['-', '+']).unwrap_or(word);
+        Some((["x", "y", "z"].iter().position(|known| known.eq_ignore_ascii_case(name))?, sign))
+    };
+    let words = text.split([' ', ',']).filter(|word| !word.is_empty());
+    match words.map(axis).collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[x, y, z]) if x.0 != y.0 && y.0 != z.0 && z.0 != x.0 => Ok(Axes([x, y, z])),
+        _ => Err(Problem::new(
+            format!("`{text}` does not name each axis once"),
+            "give the file's axes that become x, up and z: \"x y z\", or \"x z -y\" if its z is up",
+        )),
+    }
+}
+
+fn scale(text: &str) -> Result<f64, Problem> {
+    crate::schema::unit::float(text).filter(|scale| *scale > 0.0).ok_or_else(|| {
+        let hint = "give the metres in one of the file's units: 0.01 for centimetres";
+        Problem::new(format!("`{text}` is not a scale"), hint)
+    })
+}
+
+blocks! {
+    /// Where bodies can stand, and what blocks their sight.
+    level("level", Declaration) includes [named]
+    takes [
+        floor, ramp, stairs, mesh, obstacle, wall, hole, blocker, blockers, gate, marker, item, area,
+        jump
+    ] {
+        /// The side of a walled, square floor round the origin.
+        SIDE: Optional<Quantity<Len>> = setting("size", LENGTH.within(1, 4096)).optional("no square");
+        // The next two defaults are 1/65,536 m short of 1.8 and 0.3, and released packs depend on it.
+        /// The least room between two storeys. Give your tallest body's height.
+        HEADROOM: Defaulted<Quantity<Len>> = setting("headroom", LENGTH.within(0, 100)).or("1.79999");
+        /// Edges this far apart in height are joined, at the lower one.
+        STEP: Defaulted<Quantity<Len>> = setting("step", LENGTH.within(0, 1)).or("0.29999");
+        /// Corners and edges this far apart sideways are joined. Less than 1 mm counts as 1 mm.
+        WELD: Defaulted<Quantity<Len>> = setting("weld", LENGTH.within(0, 1)).or("0.01");
+        /// How far the floors' edges already stand back from the real walls: the agent radius of a
+        /// navmesh bake. It counts toward every body's radius.
+        INSET: Defaulted<Quantity<Len>> = setting("inset", LENGTH.within(0, 4)).or("0");
+    }
+
+    /// A floor of any outline. Its corners may be at different heights.
+    floor("floor", Many) includes [shape, surface] {}
+
+    /// A slope along a line.
+    ramp("ramp", Many) includes [slope] {}
+
+    /// Another word for `ramp`.
+    stairs("stairs", Many) includes [slope] {}
+
+    /// A floor from the navmesh that an engine has baked.
+    mesh("mesh", Many) includes [import, surface] {}
+
+    /// A solid thing, which stops walking, and stops sight and shots up to its height.
+    obstacle("obstacle", Many) includes [shape, upright] {}
+
+    /// An obstacle along a line of two points or more.
+    wall("wall", Many) includes [corners, upright] {
+        /// How thick it is.
+        THICKNESS: Defaulted<Quantity<Len>> = setting("thickness", LENGTH.within(0, 100)).or("0.4");
+    }
+
+    /// A gap in the floor, which stops walking but not sight or shots.
+    hole("hole", Many) includes [shape] {}
+
+    /// A screen along a line of two points or more, which stops sight and shots but not walking.
+    blocker("blocker", Many) includes [corners, upright] {}
+
+    /// A model whose faces stop sight and shots but not walking.
+    blockers("blockers", Many) includes [import] {}
+
+    /// A door from wall to wall, which stops walking, sight and shots while it is closed.
+    gate("gate", Many) includes [named, ends, upright] {
+        /// Whether it starts closed.
+        CLOSED: Defaulted<Flag> = setting("closed", Flag).or("no");
+    }
+
+    /// A named point, which an entrance, a spawn or a brain can use.
+    marker("marker", Many) includes [named] {
+        /// Where on the floor it is.
+        AT: Required<Point> = rest("point", POSITION);
+        /// The direction that it faces.
+        FACING: Defaulted<Quantity<Angle>> = setting("facing", ANGLE).or("0");
+    }
+
+    /// Something for a brain to fetch, throw or use.
+    item("item", Many) {
+        /// What brains look for it by. Many items can share a kind.
+        KIND: Required<Text> = argument("kind", NEW_NAME);
+        /// Where on the floor it is.
+        AT: Required<Point> = rest("point", POSITION);
+        /// How long it takes to come back once it is taken.
+        RESPAWN: Defaulted<OrNone<Quantity<u32>>> =
+            setting("respawn", OrNone(ticks(1..=216_000))).or("none");
+    }
+
+    /// A named region, for beats and brains to test.
+    area("area", Many) includes [named, shape] {
+        /// How far it rises from its lowest corner.
+        HEIGHT: Optional<Quantity<Len>> = setting("height", TALLNESS).optional("every storey");
+    }
+
+    /// An off-mesh link, which enemies take when it is the shorter way.
+    jump("jump", Many) includes [ends] {
+        /// How long it takes. Nothing stops a jump, and no motion begins during one.
+        TIME: Optional<Quantity<u16>> =
+            setting("time", ticks(2..=600)).optional("by its length, at 6 m/s");
+        /// How far it rises above the straight line.
+        ARC: Defaulted<Quantity<Len>> = setting("arc", TALLNESS).or("1");
+        /// Whether it can be taken from either end.
+        BOTH_WAYS: Defaulted<Flag> = setting("both-ways", Flag).or("no");
+        /// The radius of the largest body that takes it.
+        MAX_RADIUS: Defaulted<Quantity<Len>> = setting("max-radius", LENGTH).or("2048");
+        /// It is not taken while this gate is closed.
+        GATE: Optional<Reference> = setting("gate", Reference("gate")).optional("no gate");
+    }
+
+    /// One more point of an outline or a line, after any that follow its word.
+    point("point", Many) {
+        /// Where it is.
+        AT: Required<Point> = rest("point", POSITION);
+    }
+
+    /// A list of points.
+    corners("", Shared) takes [point] {
+        /// Its points in order, each in quotes, as `"0 0" "8 5"`.
+        POINTS: Optional<Point> = rest("points", POSITION).optional("its `point` lines");
+    }
+
+    /// A regular polygon, a rectangle or any polygon.
+    shape("", Shared) includes [corners] {
+        /// Makes it a regular polygon round its one point. Otherwise two points are the opposite
+        /// corners of a rectangle, and more are a polygon.
+        RADIUS: Optional<Quantity<Len>> = setting("radius", LENGTH).optional("not round");
+        /// How many sides it has, if it has a `radius`.
+        SIDES: Defaulted<Quantity<u32>> = setting("sides", whole(3..=64)).or("12");
+    }
+
+    /// Anything that can be walked on.
+    surface("", Shared) {
+        /// The height of a wall that stops sight and shots, wherever this floor's edge is the end of
+        /// the level's floor.
+        WALLS: Optional<Quantity<Len>> = setting("walls", TALLNESS).optional("a ledge");
+        /// Whether it is filled down to the lowest floor, so that nothing walks or sees beneath it.
+        SOLID: Defaulted<Flag> = setting("solid", Flag).or("no");
+        /// Whether it is meant to be out of reach, so that there is no warning.
+        ISOLATED: Defaulted<Flag> = setting("isolated", Flag).or("no");
+    }
+
+    /// A ramp or stairs.
+    slope("", Shared) includes [ends, surface] {
+        /// How wide it is.
+        WIDTH: Required<Quantity<Len>> = setting("width", LENGTH);
+    }
+
+    /// Anything that runs between two points.
+    ends("", Shared) {
+        /// Where it begins.
+        FROM: Required<Point> = setting("from", POSITION);
+        /// Where it ends.
+        TO: Required<Point> = setting("to", POSITION);
+    }
+
+    /// Anything that stands on the floor.
+    upright("", Shared) {
+        /// How far it rises above its points.
+        HEIGHT: Defaulted<Quantity<Len>> = setting("height", TALLNESS).or("3");
+    }
+
+    /// Anything that is read from a model.
+    import("", Shared) {
+        /// A Wavefront OBJ file, by its path from the pack's folder.
+        FILE: Required<Text> = argument("file", PATH);
+        /// Which of the file's axes become x, up and z. For a file with z up, write `"x z -y"` or,
+        /// mirrored, `"x z y"`.
+        AXES: Defaulted<Parsed<Axes>> =
+            setting("axes", Parsed { form: "three axes", parse: axes }).or("x y z");
+        /// The metres in one of the file's units: 0.01 for centimetres.
+        SCALE: Defaulted<Parsed<f64>> =
+            setting("scale", Parsed { form: "number above 0", parse: scale }).or("1");
+    }
+}
