@@ -3,11 +3,11 @@
 /// Files and folders in a pack.
 pub const MAX_FILES: usize = 10_000;
 pub const MAX_FOLDER_DEPTH: usize = 12;
-/// Any one file.
+/// The size of any one file.
 pub const MAX_FILE_BYTES: usize = 32 << 20;
-/// All the files together.
+/// The size of all of a pack's files together.
 pub const MAX_SOURCE_BYTES: usize = 128 << 20;
-/// One KDL file.
+/// The size of one KDL file.
 pub const MAX_KDL_BYTES: usize = 2 << 20;
 /// Blocks within blocks.
 pub const MAX_NESTING: usize = 48;
@@ -22,7 +22,7 @@ pub const MAX_ANCESTORS: usize = 16;
 pub const MAX_DECLARATIONS: usize = 4096;
 /// Diagnostics from one check.
 pub const MAX_DIAGNOSTICS: usize = 200;
-/// One CSV or TSV file, and each part of an xlsx file once it is unpacked.
+/// The size of one CSV or TSV file, and of each part of an xlsx file once it is unpacked.
 pub const MAX_SHEET_BYTES: usize = 8 << 20;
 pub const MAX_ROWS: usize = 65_536;
 /// Columns that have something in them.

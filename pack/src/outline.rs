@@ -20,9 +20,9 @@ use crate::{schema, sheet};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Word {
-    /// What it means, with no quotes or escapes.
+    /// What the word means, with no quotes or escapes.
     pub text: String,
-    /// With its quotes.
+    /// The word's bytes, quotes included.
     pub range: Range<usize>,
 }
 
@@ -34,9 +34,9 @@ pub struct Line {
     pub args: Vec<Word>,
     pub props: Vec<(Word, Word)>,
     pub children: Vec<Line>,
-    /// All of it, without the `;` or line break that ends it.
+    /// The whole line, without the `;` or line break that ends it.
     pub range: Range<usize>,
-    /// Its children's braces, and all between them.
+    /// The braces round the line's children, and all between them.
     pub block: Option<Range<usize>>,
 }
 
@@ -85,7 +85,8 @@ pub fn spell(text: &str) -> String {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Sheet {
-    /// A workbook has none, and its ranges match only those of diagnostics.
+    /// What parts the cells. A workbook has no separator, and its ranges match only those of
+    /// diagnostics.
     pub separator: Option<char>,
     /// Which row names the columns.
     pub header: usize,
@@ -162,7 +163,7 @@ pub struct Unwritable {
 }
 
 impl<'b> Text<'b> {
-    /// Nothing if the checker would not take `bytes` for text.
+    /// Decodes a file, or gives nothing if the checker would not take `bytes` for text.
     pub fn decode(path: &str, bytes: &'b [u8]) -> Option<Text<'b>> {
         let read = if source::extension(path) == "kdl" { text::unicode } else { text::legacy };
         let text = read(path, bytes, &Reporter::default())?;

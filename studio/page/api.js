@@ -36,7 +36,7 @@ export function toast(message, sort = "note") {
   setTimeout(() => element.remove(), sort === "error" ? 8000 : 3000);
 }
 
-/** For `catch`. @param {unknown} error */
+/** Shows a caught error to the designer. @param {unknown} error */
 export function complain(error) {
   toast(reason(error), "error");
 }

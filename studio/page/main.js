@@ -21,11 +21,11 @@ const tabs = {
   Watch: watchTab(),
   Balance: balanceTab(pack),
 };
-const [nav, status, banners] = [h("nav"), h("div", "status"), h("div")];
+const [nav, statusBar, banners] = [h("nav"), h("div", "status"), h("div")];
 const brand = h("div", "brand", h("img", { src: "icon.svg", alt: "" }), "Aggro studio");
 fill(
   document.body,
-  h("header", "top", brand, nav, status),
+  h("header", "top", brand, nav, statusBar),
   banners,
   h(
     "main",
@@ -49,26 +49,26 @@ async function save() {
   // Leaving a field is what makes its edit.
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
   await pack.order({ do: "save" });
-  if (pack.view.standing.can_save && pack.view.standing.unsaved.length === 0) toast("Saved");
+  if (pack.view.status.can_save && pack.view.status.unsaved.length === 0) toast("Saved");
 }
 
 function drawStatus() {
-  const { standing, index } = pack.view;
+  const { status, index } = pack.view;
   const errors = index.problems.filter((problem) => problem.severity === "error").length;
-  const unsaved = standing.unsaved.length;
-  document.title = `${unsaved ? "● " : ""}${standing.name} · Aggro studio`;
-  refill(status, [{ ...standing, revision: 0 }, errors], () => [
-    h("span", "muted name", standing.name),
+  const unsaved = status.unsaved.length;
+  document.title = `${unsaved ? "● " : ""}${status.name} · Aggro studio`;
+  refill(statusBar, [{ ...status, revision: 0 }, errors], () => [
+    h("span", "muted name", status.name),
     h(
       "a",
       { class: `pill ${errors ? "error" : "good"}`, href: "#edit" },
       errors ? `${errors} error${errors > 1 ? "s" : ""}` : "No errors",
     ),
-    button("Undo", () => pack.order({ do: "undo" }), { disabled: !standing.can_undo, title: "Ctrl+Z" }),
-    button("Redo", () => pack.order({ do: "redo" }), { disabled: !standing.can_redo, title: "Ctrl+Shift+Z" }),
+    button("Undo", () => pack.order({ do: "undo" }), { disabled: !status.can_undo, title: "Ctrl+Z" }),
+    button("Redo", () => pack.order({ do: "redo" }), { disabled: !status.can_redo, title: "Ctrl+Shift+Z" }),
     button(unsaved ? `Save ${unsaved} file${unsaved > 1 ? "s" : ""}` : "Save", save, {
       class: unsaved ? "primary" : "",
-      title: standing.unsaved.join("\n") || "Ctrl+S",
+      title: status.unsaved.join("\n") || "Ctrl+S",
     }),
   ]);
   const conflict = (/** @type {string} */ file) =>
@@ -79,13 +79,13 @@ function drawStatus() {
       button("Reload it, and keep mine as a copy", () => pack.order({ do: "take-theirs", file, keep_mine: true })),
       button("Reload it, and drop my edits", () => pack.order({ do: "take-theirs", file, keep_mine: false })),
     );
-  const notices = [pack.lost, ...standing.notices].filter(Boolean);
-  if (!standing.can_save && unsaved)
+  const notices = [pack.lost, ...status.notices].filter(Boolean);
+  if (!status.can_save && unsaved)
     notices.push(
       "This pack is built in, so edits last only until the studio stops. To keep them, start from “aggro new DIR”.",
     );
-  refill(banners, [standing.conflicts, notices], () => [
-    ...standing.conflicts.map(conflict),
+  refill(banners, [status.conflicts, notices], () => [
+    ...status.conflicts.map(conflict),
     ...notices.map((text) => h("div", "banner", text)),
   ]);
 }

@@ -1,6 +1,6 @@
 // The open pack as the server last described it, and what the designer has selected in it.
 
-/** @import { Edit, Node, Palette, Standing, View } from "./types.js" */
+/** @import { Edit, Node, Palette, View, WorkbenchStatus } from "./types.js" */
 import { Loop, call, complain, reason, toast } from "./api.js";
 
 const POLL_MS = 300;
@@ -59,11 +59,11 @@ export class Pack extends EventTarget {
   async #poll() {
     const lost = this.lost;
     try {
-      /** @type {Standing} */
-      const standing = await call("standing");
+      /** @type {WorkbenchStatus} */
+      const status = await call("status");
       this.lost = "";
-      if (standing.revision !== this.view.standing.revision) this.layout += 1;
-      if (lost || JSON.stringify(standing) !== JSON.stringify(this.view.standing)) await this.#fetch();
+      if (status.revision !== this.view.status.revision) this.layout += 1;
+      if (lost || JSON.stringify(status) !== JSON.stringify(this.view.status)) await this.#fetch();
     } catch (error) {
       this.lost = reason(error);
       if (!lost) this.#changed();
@@ -114,7 +114,7 @@ export class Pack extends EventTarget {
     return this.#enqueue(() => this.#order(order).then(() => void (this.layout += 1)));
   }
 
-  /** Says whether it was done. @param {object} order @param {boolean} [follow] */
+  /** Sends a command, and says whether it was carried out. @param {object} order @param {boolean} [follow] */
   async #order(order, follow = false) {
     const outcome = await call("order", order).catch(complain);
     if (outcome?.message) toast(outcome.message);
@@ -124,16 +124,16 @@ export class Pack extends EventTarget {
   }
 
   /**
-   * Says whether it was made. The selection follows it, unless it only sets a value.
+   * Sends an edit, and says whether it was made. The selection follows any edit but one that only sets a value.
    * @param {Edit} edit
    */
   async edit(edit) {
     const isValue = ["set", "cell", "text", "rename"].includes(edit.op);
-    const [layout, seen] = [this.layout, this.view.standing.revision];
+    const [layout, seen] = [this.layout, this.view.status.revision];
     let done = false;
     await this.#enqueue(async () => {
-      // It may follow edits that the designer has not yet seen only if they moved nothing.
-      const revision = layout === this.layout || edit.op === "text" ? this.view.standing.revision : seen;
+      // An edit may follow others that the designer has not yet seen only if those moved nothing.
+      const revision = layout === this.layout || edit.op === "text" ? this.view.status.revision : seen;
       done = await this.#order({ do: "edit", revision, edit }, !isValue);
       if (!isValue || edit.op === "text") this.layout += 1;
     });

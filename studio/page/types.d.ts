@@ -10,7 +10,7 @@ export interface Problem {
   hint: string | null;
 }
 
-export interface Standing {
+export interface WorkbenchStatus {
   revision: number;
   name: string;
   can_save: boolean;
@@ -100,7 +100,7 @@ export interface Document {
 }
 
 export interface View {
-  standing: Standing;
+  status: WorkbenchStatus;
   index: { entries: Entry[]; problems: Located[]; names: Record<string, string[]>; keywords: string[] };
   document: Document | null;
   encounters: string[];
@@ -232,7 +232,7 @@ export interface Moment {
   reached: number | null;
 }
 
-export interface Sight {
+export interface RoomSnapshot {
   title: string;
   note: string | null;
   plan: Plan | null;

@@ -16,10 +16,11 @@ type Step = Vec<(String, Option<Vec<u8>>)>;
 
 #[derive(Default)]
 pub struct Draft {
-    /// What the edits were made to.
+    /// The files that the edits were made to.
     base: Sources,
     files: Sources,
-    /// As last read. It differs from `base` only for a file in conflict.
+    /// The files as they were last read from disk. They differ from `base` only for a file in
+    /// conflict.
     disk: Sources,
     undo: VecDeque<Step>,
     redo: VecDeque<Step>,

@@ -1,6 +1,6 @@
 //! Why the studio would not do something, in words for the designer.
 
-/// Nothing has changed when one is given.
+/// Why a request was refused. A refused request has changed nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct StudioError(pub(crate) String);
@@ -11,7 +11,7 @@ pub(crate) fn refuse<T>(why: impl Into<String>) -> Answer<T> {
     Err(StudioError(why.into()))
 }
 
-/// For `map_err`.
+/// Turns any error into a refusal, for `map_err`.
 pub(crate) fn because(error: impl ToString) -> StudioError {
     StudioError(error.to_string())
 }

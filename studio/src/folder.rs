@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 use crate::error::{Answer, StudioError, refuse};
 
 pub struct Folder {
-    /// With every link resolved.
+    /// The pack's folder, with every link resolved.
     root: PathBuf,
 }
 
@@ -77,7 +77,8 @@ impl Folder {
         };
         let stage = |write| self.stage(write).map_err(|error| failed(write, error));
         let staged = writes.iter().map(stage).collect::<Answer<Vec<_>>>()?;
-        // This comes after the slow work, to leave another writer the least time to slip in.
+        // The files are compared after the slow work, to leave another writer the least time to
+        // slip in.
         for (write, (target, _)) in writes.iter().zip(&staged) {
             let held = match fs::read(target) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => None,

@@ -30,11 +30,11 @@ pub struct Insight {
     waits: Vec<(NodeId, String)>,
     variables: Vec<(String, String)>,
     sensors: Vec<(String, String)>,
-    /// In metres and radians.
+    /// The sensors' ranges, here and below, are in metres and radians.
     hearing: f32,
     sight: f32,
     sight_half_width: f32,
-    /// The newest first.
+    /// The enemy's recent decisions, the newest first.
     decisions: Vec<(Tick, String)>,
 }
 
@@ -44,7 +44,7 @@ pub struct BrainNode {
     depth: usize,
     word: String,
     text: String,
-    /// The node or row that it was written as, if the pack's files are at hand.
+    /// The key of the line or row that this node was written as, if the pack's files are at hand.
     key: Option<String>,
 }
 
@@ -67,7 +67,8 @@ fn seconds(ticks: u32) -> String {
     format!("{:.1} s", f64::from(ticks) / f64::from(TICKS_PER_SECOND))
 }
 
-/// Those that rank below what is running are not asked, so the trace has nothing recent on them.
+/// The branches that rank below the running one. They are not asked, so the trace has nothing
+/// recent on them.
 fn not_asked(brain: &Brain, content: &Content, active: &[NodeId]) -> Vec<(NodeId, String, u32)> {
     let mut all = Vec::new();
     for (parent, running) in active.iter().copied().zip(active.iter().copied().skip(1)) {
@@ -88,7 +89,7 @@ fn not_asked(brain: &Brain, content: &Content, active: &[NodeId]) -> Vec<(NodeId
 }
 
 impl Insight {
-    /// From the server's copy of the enemy, if there is one.
+    /// Describes the server's copy of the enemy, if there is one.
     pub fn of(room: &Room, enemy: EnemyId) -> Option<Insight> {
         let (agent, stage, status) = (room.agent(enemy)?, room.stage(), room.status());
         let (content, now, senses) = (stage.content(), agent.tick, &agent.senses);
@@ -179,9 +180,9 @@ pub fn trace_all(room: &mut Room) {
 
 /// Finds each decision once, although a mirror can live several ticks between two looks, or none.
 #[derive(Default)]
-pub struct Beginnings(std::collections::BTreeMap<EnemyId, Tick>);
+pub struct DecisionCursor(std::collections::BTreeMap<EnemyId, Tick>);
 
-impl Beginnings {
+impl DecisionCursor {
     /// Calls `began` for each action, state and delegation that has begun since the last call.
     pub fn each(&mut self, room: &Room, mut began: impl FnMut(&aggro_sim::agent::Agent, NodeId)) {
         for (agent, _) in room.agent_sets().flat_map(|(_, agents)| agents.iter()) {

@@ -9,7 +9,7 @@ use crate::error::{Answer, StudioError};
 #[serde(try_from = "String", into = "String")]
 pub struct Key {
     pub file: String,
-    /// Empty for the file itself.
+    /// The child to take at each depth. The path is empty for the file itself.
     pub path: Vec<usize>,
 }
 

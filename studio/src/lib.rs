@@ -39,7 +39,8 @@ const LOOK_INTERVAL: Duration = Duration::from_millis(200);
 /// All that a studio may touch.
 #[derive(Clone, Default)]
 pub struct Options {
-    /// Without a folder it opens the embedded pack, which can be edited but not saved.
+    /// The pack's folder. Without one the studio opens the embedded pack, which can be edited but
+    /// not saved.
     pub pack: Option<PathBuf>,
     /// Recordings, and folders of them.
     pub recordings: Vec<PathBuf>,
@@ -60,17 +61,19 @@ struct Parts {
     workbench: Mutex<Workbench>,
     arenas: Mutex<play::Arenas>,
     balance: Mutex<Option<balance::Run>>,
-    shelf: Mutex<recording::Shelf>,
+    shelf: Mutex<recording::Recordings>,
     admin: Option<watch::Admin>,
 }
 
-/// A game's own node may panic. That must not also cost the designer their unsaved edits.
+/// Locks `mutex` even if it is poisoned. A game's own node may panic, and that must not cost the
+/// designer their unsaved edits.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Studio {
-    /// `listen` must be on loopback, since whoever reaches the studio can write to the pack.
+    /// Starts serving. `listen` must be on loopback, since whoever reaches the studio can write to
+    /// the pack.
     pub fn start(
         listen: SocketAddr,
         options: Options,
@@ -88,7 +91,7 @@ impl Studio {
             }),
             arenas: Mutex::default(),
             balance: Mutex::default(),
-            shelf: recording::Shelf::new(&options.recordings, registry.clone())?.into(),
+            shelf: recording::Recordings::new(&options.recordings, registry.clone())?.into(),
             admin: options
                 .admin
                 .map(|it| watch::Admin::new(&it, options.admin_token))
@@ -121,7 +124,7 @@ impl Studio {
         format!("http://{}/", self.address)
     }
 
-    /// The files whose edits would be lost if it stopped now.
+    /// The files whose edits would be lost if the studio stopped now.
     pub fn unsaved(&self) -> Vec<String> {
         lock(&self.parts.workbench).unsaved()
     }

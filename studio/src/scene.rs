@@ -9,7 +9,7 @@ use aggro_sim::pack::Stage;
 use aggro_sim::shape::Shape;
 use serde::Serialize;
 
-/// What does not move.
+/// The parts of a level that do not move.
 #[derive(Clone, Default, Serialize)]
 pub struct Plan {
     pub floor: Vec<[Point; 3]>,
@@ -32,7 +32,7 @@ pub struct Scene {
 
 #[derive(Default, Serialize)]
 pub struct Body {
-    /// `None` for a player.
+    /// The enemy's id, or `None` for a player.
     pub enemy: Option<u32>,
     /// A player's name, or an enemy's kind.
     pub name: String,
@@ -42,14 +42,15 @@ pub struct Body {
     pub radius: f32,
     pub health: i32,
     pub max_health: i32,
-    /// A player's name. `None` is the server, or for a player, that they are absent.
+    /// The name of the body's master. `None` is the server, or for a player means that they are
+    /// absent.
     pub master: Option<String>,
     pub motion: Option<String>,
-    /// How near its next hitbox or shot is, from 0 to 1.
+    /// How near the body's next hitbox or shot is, from 0 to 1.
     pub wind_up: Option<f32>,
     pub invulnerable: bool,
     pub hitboxes: Vec<Patch>,
-    /// Where its next hitbox will be, unless it turns.
+    /// Where the body's next hitbox will be, unless the body turns.
     pub coming: Vec<Patch>,
     pub path: Vec<Point>,
 }
@@ -96,7 +97,7 @@ impl From<&Level> for Plan {
 }
 
 impl Body {
-    /// Shows it at a frame of a motion.
+    /// Shows the body at a frame of a motion.
     pub fn perform(&mut self, motion: &Motion, frame: u16) {
         let (position, facing) = (units::vector(self.position), units::angle(self.facing));
         let patches =
@@ -114,7 +115,7 @@ impl Body {
         }
     }
 
-    /// Shows the way that the server's copy of it means to go.
+    /// Shows the path that the server's copy of the enemy means to follow.
     pub fn follow(&mut self, agent: &Agent, stage: &Stage) {
         self.path = agent.route.ahead(stage.level(), agent.tick).map(point).collect();
     }

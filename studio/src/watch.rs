@@ -15,7 +15,7 @@ use crate::scene::{Body, Plan, Scene};
 
 const PATIENCE: Duration = Duration::from_secs(3);
 const MAX_ANSWER_BYTES: u64 = 8 << 20;
-/// Of a body whose kind the open pack lacks.
+/// The radius that is drawn for a body whose kind the open pack lacks.
 const USUAL_RADIUS: f32 = 0.45;
 
 /// The one server that the studio was told of. The page cannot name another.
@@ -34,7 +34,7 @@ pub struct Request {
 }
 
 #[derive(Serialize)]
-pub struct Sight {
+pub struct RoomSnapshot {
     title: String,
     note: Option<&'static str>,
     plan: Option<Plan>,
@@ -64,14 +64,14 @@ struct RoomView {
     encounter: String,
     difficulty: String,
     pack: String,
-    players: Vec<Seen>,
-    enemies: Vec<Seen>,
+    players: Vec<AdminBody>,
+    enemies: Vec<AdminBody>,
 }
 
 /// A player or an enemy.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Seen {
+struct AdminBody {
     id: Option<u32>,
     #[serde(alias = "kind")]
     name: String,
@@ -90,7 +90,7 @@ struct Events {
 }
 
 impl Admin {
-    /// `address` is a host and port.
+    /// Makes a client of the admin API at `address`, which is a host and port.
     pub fn new(address: &str, token: Option<String>) -> Answer<Admin> {
         let bare = address.trim_start_matches("http://").trim_end_matches('/');
         if !bare.parse::<axum::http::uri::Authority>().is_ok_and(|it| it.port().is_some()) {
@@ -122,8 +122,9 @@ impl Admin {
         self.get::<Rooms>("").map(|it| it.rooms)
     }
 
-    /// The API gives no level or sizes, so those come from `pack` if it has the room's encounter.
-    pub fn look(&self, request: &Request, pack: Option<Arc<Pack>>) -> Answer<Sight> {
+    /// Fetches a room's state. The API gives no level or sizes, so those come from `pack` if it has
+    /// the room's encounter.
+    pub fn look(&self, request: &Request, pack: Option<Arc<Pack>>) -> Answer<RoomSnapshot> {
         let escaped: String = request.room.bytes().map(|byte| format!("%{byte:02X}")).collect();
         let room: RoomView = self.get(&format!("/{escaped}"))?;
         let events = |query: String| self.get::<Events>(&format!("/{escaped}/events{query}"));
@@ -132,7 +133,7 @@ impl Admin {
             .map_or_else(|| events(String::new()), Ok)?;
         let stage =
             pack.and_then(|it| Stage::new(it, Some(&room.encounter), Some(&room.difficulty)).ok());
-        let body = |seen: &Seen| {
+        let body = |seen: &AdminBody| {
             let build = stage.as_ref().map(Stage::content).and_then(|content| match seen.id {
                 Some(_) => Some(&content.kinds[content.kinds.find(&seen.name)?].build),
                 None => Some(&content.classes.rows().first()?.build),
@@ -154,7 +155,7 @@ impl Admin {
             }
         };
         let bodies = room.players.iter().chain(&room.enemies).map(body).collect();
-        Ok(Sight {
+        Ok(RoomSnapshot {
             title: format!("{}, {}", room.encounter, room.difficulty),
             note: match &stage {
                 None => Some("The open pack lacks this encounter, so no level is drawn."),

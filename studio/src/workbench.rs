@@ -9,7 +9,7 @@ use aggro_sim::brain::Registry;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Analysis, Compiled};
-use crate::document::{Author, Document, Index};
+use crate::document::{Document, DocumentBuilder, Index};
 use crate::draft::Draft;
 use crate::edit::Edit;
 use crate::error::{Answer, because, refuse};
@@ -18,9 +18,9 @@ use crate::key::Key;
 
 pub struct Workbench {
     registry: Registry,
-    /// `None` for a pack that is built into the program.
+    /// The pack's folder, or `None` for a pack that is built into the program.
     folder: Option<Folder>,
-    /// As at the last look, and as at the last read.
+    /// The folder's files as they stood at the last poll, and when they were last read.
     listings: (Listing, Listing),
     /// Why the folder could not be read at the last look.
     trouble: Option<String>,
@@ -28,14 +28,15 @@ pub struct Workbench {
     analysis: Analysis,
     /// The last state of the files that had no error.
     playable: Option<Arc<Compiled>>,
-    /// Rises whenever the files do not stay the same. Keys mean something only within one.
+    /// A number that rises whenever the files change. A key means something only within one
+    /// revision.
     revision: u64,
 }
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
-pub enum Order {
-    /// `revision` is the one that the page was showing.
+pub enum Command {
+    /// Makes an edit. `revision` is the one that the page was showing.
     Edit {
         revision: u64,
         edit: Edit,
@@ -58,7 +59,7 @@ pub struct Outcome {
 
 /// What the page asks for several times a second, to learn whether it must ask for more.
 #[derive(Serialize)]
-pub struct Standing {
+pub struct WorkbenchStatus {
     revision: u64,
     name: String,
     can_save: bool,
@@ -71,7 +72,7 @@ pub struct Standing {
 
 #[derive(Serialize)]
 pub struct EditorState {
-    standing: Standing,
+    status: WorkbenchStatus,
     index: Index,
     document: Option<Document>,
     encounters: Vec<String>,
@@ -131,30 +132,30 @@ impl Workbench {
         }
     }
 
-    pub fn obey(&mut self, order: Order) -> Answer<Outcome> {
+    pub fn obey(&mut self, order: Command) -> Answer<Outcome> {
         let outcome = self.carry_out(order);
         self.analyse();
         outcome
     }
 
-    fn carry_out(&mut self, order: Order) -> Answer<Outcome> {
+    fn carry_out(&mut self, order: Command) -> Answer<Outcome> {
         let mut outcome = Outcome::default();
         match order {
-            Order::Edit { revision, .. } if revision != self.revision => {
+            Command::Edit { revision, .. } if revision != self.revision => {
                 return refuse("the pack has just changed; look again, and repeat the edit");
             }
-            Order::Edit { edit, .. } => {
+            Command::Edit { edit, .. } => {
                 let mut files = self.draft.files().clone();
                 outcome.select = edit.apply(&mut files, &self.registry)?;
                 self.draft.advance(files);
             }
-            Order::Undo => self.draft.undo(),
-            Order::Redo => self.draft.redo(),
-            Order::Save => {
+            Command::Undo => self.draft.undo(),
+            Command::Redo => self.draft.redo(),
+            Command::Save => {
                 self.read_folder(true)?;
                 self.draft.save(self.folder.as_ref().ok_or_else(built_in)?)?;
             }
-            Order::TakeTheirs { file, keep_mine } => {
+            Command::TakeTheirs { file, keep_mine } => {
                 let mine = self.draft.files().get(&file);
                 let Some(mine) = mine.filter(|_| self.draft.conflicts().contains(&file)) else {
                     return refuse(format!("{file} is not in conflict"));
@@ -173,10 +174,10 @@ impl Workbench {
         self.draft.unsaved().into_iter().collect()
     }
 
-    pub fn standing(&self) -> Standing {
+    pub fn status(&self) -> WorkbenchStatus {
         let outside = self.listings.0.outside.iter();
         let links = outside.map(|path| format!("{path} leads outside the pack, and is left out"));
-        Standing {
+        WorkbenchStatus {
             revision: self.revision,
             name: self.folder.as_ref().map_or("built-in pack".to_owned(), Folder::name),
             can_save: self.folder.is_some(),
@@ -189,12 +190,12 @@ impl Workbench {
     }
 
     pub fn view(&self, document: &str) -> EditorState {
-        let author = Author { analysis: &self.analysis, registry: &self.registry };
+        let author = DocumentBuilder { analysis: &self.analysis, registry: &self.registry };
         let pack = self.playable.as_ref().map(|it| &*it.pack);
         let contents = pack.map_or(&[][..], |pack| pack.data().difficulties.rows());
         let encounters = contents.iter().take(1).flat_map(|content| content.encounters.names());
         EditorState {
-            standing: self.standing(),
+            status: self.status(),
             index: author.index(pack),
             document: author.document(document),
             encounters: encounters.map(str::to_owned).collect(),

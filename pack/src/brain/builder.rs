@@ -30,12 +30,12 @@ pub struct Shared {
 
 /// The slots that all the states of one machine share, once something reads them.
 #[derive(Clone, Copy, Default)]
-pub struct Clocks {
+pub struct MachineSlots {
     pub since: Option<Slot>,
     pub ending: Option<Slot>,
 }
 
-/// A fault is reported and then built round, so that one check finds them all.
+/// Compiles one brain. It reports each fault and carries on, so that one check finds them all.
 pub struct Builder<'a> {
     pub cx: &'a Cx<'a>,
     pub content: &'a Content,
@@ -45,7 +45,7 @@ pub struct Builder<'a> {
     /// Where each node was written.
     pub spans: Vec<Span>,
     pub variable_types: Vec<Type>,
-    pub machines: Vec<Clocks>,
+    pub machines: Vec<MachineSlots>,
     /// For each state, whether something in it relies on the target that its transitions promise.
     pub relies: Vec<bool>,
     pub recasts: BTreeMap<(usize, String, String), Slot>,
@@ -173,7 +173,7 @@ impl<'a> Builder<'a> {
         self.labels.push((label.to_owned(), node));
     }
 
-    /// The name may belong to a node that is not yet written.
+    /// Compiles `last-action(NAME)`. The name may belong to a node that is not yet written.
     pub fn last_action(&mut self, name: Value) -> ExprId {
         let id = self.expr(name.span, Expr::LastAction(Vec::new()));
         self.last_actions.push((id, name));

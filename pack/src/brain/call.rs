@@ -7,7 +7,7 @@ use aggro_sim::content::MIN_WIND_UP;
 use aggro_sim::level::Level;
 
 use super::builder::Builder;
-use super::scope::{Scope, Supply};
+use super::scope::{PlayerSource, Scope};
 use super::term::Type;
 use crate::reading::Fields;
 use crate::report::Problem;
@@ -84,12 +84,12 @@ impl Builder<'_> {
             return scope.subject(kind).or(Some(Subject::Target));
         }
         let problem = match (scope.subject(kind), kind, &scope.player) {
-            (subject, ObjectKind::Player, Supply::State(state)) => {
+            (subject, ObjectKind::Player, PlayerSource::State(state)) => {
                 self.relies[*state] = true;
                 return subject;
             }
             (Some(subject), ..) => return Some(subject),
-            (None, ObjectKind::Player, Supply::Unguarded(way_in)) => Problem::new(
+            (None, ObjectKind::Player, PlayerSource::Unguarded(way_in)) => Problem::new(
                 format!(
                     "the state `{}` needs a target for `{}`, and can be reached without one",
                     way_in.0, name.text
@@ -119,7 +119,8 @@ impl Builder<'_> {
         None
     }
 
-    /// `holds` is the type of the variable that an earlier parameter named, if one did.
+    /// Compiles one parameter. `holds` is the type of the variable that an earlier parameter named,
+    /// if one did.
     fn argument(
         &mut self,
         param: &Param,
@@ -210,7 +211,8 @@ impl Builder<'_> {
         })
     }
 
-    /// A brain may fight in any level, so it is enough that one has the name.
+    /// Checks the name of something in a level. A brain may fight in any level, so it is enough
+    /// that one has the name.
     fn in_level(&self, what: &str, word: &Value, names: fn(&Level) -> Vec<&str>) -> Option<Arg> {
         self.one_of(what, word, self.levels.rows().iter().flat_map(names).collect())
     }

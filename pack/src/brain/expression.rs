@@ -11,7 +11,7 @@ use super::term::{Code, Term, Type};
 use crate::report::{Problem, Span};
 use crate::syntax::Value;
 
-/// Brackets, signs, parameters and named conditions within each other.
+/// How deep brackets, signs, parameters and named conditions may nest.
 const MAX_NESTING: usize = 32;
 
 const COMPARISONS: &[(&str, Comparison)] = &[
@@ -23,7 +23,7 @@ const COMPARISONS: &[(&str, Comparison)] = &[
     (">", Comparison::Greater),
 ];
 
-/// Each method reports the first fault that it meets, and gives `None`.
+/// Parses one expression. Each method reports the first fault that it meets, and gives `None`.
 pub struct Parser<'p, 'a> {
     pub builder: &'p mut Builder<'a>,
     pub scope: &'p Scope,

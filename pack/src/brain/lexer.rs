@@ -9,7 +9,7 @@ use crate::schema::unit::decimal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'t> {
-    /// With its unit, if it has one.
+    /// A number's text, with its unit if it has one.
     Number(&'t str),
     Name(&'t str),
     Parameter(&'t str),

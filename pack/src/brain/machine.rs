@@ -5,8 +5,8 @@ use aggro_sim::brain::{
     State, Subject, Transition, Unit,
 };
 
-use super::builder::{Builder, Clocks};
-use super::scope::{Scope, Supply};
+use super::builder::{Builder, MachineSlots};
+use super::scope::{PlayerSource, Scope};
 use super::term::Term;
 use crate::report::{Problem, Span};
 use crate::schema::unit;
@@ -29,7 +29,7 @@ impl Edge {
 
 impl Builder<'_> {
     fn open_machine(&mut self, scope: &Scope) -> Scope {
-        self.machines.push(Clocks::default());
+        self.machines.push(MachineSlots::default());
         Scope { machine: Some(self.machines.len() - 1), ..scope.clone() }
     }
 
@@ -110,18 +110,19 @@ impl Builder<'_> {
                 builder.relies.push(false);
                 inner.player = match (way_in, scope.subject(ObjectKind::Player)) {
                     (_, Some(Subject::Passed(_))) => inner.player,
-                    (Some(at), _) => Supply::Unguarded((state.title().to_owned(), at).into()),
-                    (None, _) => Supply::State(reliance),
+                    (Some(at), _) => PlayerSource::Unguarded((state.title().to_owned(), at).into()),
+                    (None, _) => PlayerSource::State(reliance),
                 };
                 ids.push(builder.next());
                 builder.state(state, &["final"], &inner);
                 if builder.relies[reliance] && from > 0 {
-                    // Its target can still vanish while it runs. Then the machine starts again.
+                    // A state's target can still vanish while the state runs, which restarts the
+                    // machine.
                     let lost = Value { text: "not has-target".into(), span: state.title_span() };
                     let term = builder.condition(&lost, &scope, None);
                     edges.push(Edge { from: Some(from), to: 0, term, at: lost.span, once: false });
                 }
-                if let (true, Supply::State(outer)) =
+                if let (true, PlayerSource::State(outer)) =
                     (builder.relies[reliance] && from == 0, &scope.player)
                 {
                     builder.relies[*outer] = true;
@@ -199,7 +200,7 @@ impl Builder<'_> {
                 _ => {}
             }
         }
-        let Clocks { since, ending } =
+        let MachineSlots { since, ending } =
             scope.machine.map(|at| self.machines[at]).unwrap_or_default();
         for id in states {
             if let NodeKind::State(state) = &mut self.brain.nodes[*id].kind {
@@ -208,7 +209,7 @@ impl Builder<'_> {
         }
     }
 
-    /// A state or a phase. `settings` are those that it may have.
+    /// Compiles a state or a phase, which may have the settings that `settings` names.
     fn state(&mut self, node: &Node, settings: &[&'static str], scope: &Scope) {
         let mut fields = self.cx.fields(node);
         fields.children();

@@ -16,9 +16,9 @@ pub struct BrainMap(Vec<Vec<Vec<Site>>>);
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Site {
-    /// Empty for the brain of an enemy that has none.
+    /// The file's path, which is empty for the brain of an enemy that has none.
     pub file: Arc<str>,
-    /// From 1.
+    /// The line, counted from 1.
     pub line: u32,
     /// Bytes of the file's text, once decoded.
     pub range: Range<u32>,
@@ -42,7 +42,7 @@ impl BrainMap {
         self.nodes(difficulty, brain).get(node.index())
     }
 
-    /// `spans` is by difficulty, then brain, then node.
+    /// Makes the map from `spans`, which is indexed by difficulty, then brain, then node.
     pub(crate) fn new(spans: Vec<Vec<Vec<Span>>>, report: &Reporter) -> BrainMap {
         let mut files = std::collections::BTreeMap::new();
         let mut site = |span: Span| {

@@ -72,7 +72,7 @@ impl Params {
 
 /// Where the player comes from that a node is about.
 #[derive(Clone)]
-pub enum Supply {
+pub enum PlayerSource {
     Nobody,
     From(Subject),
     /// The target, because every way into this state needs one. The number names the state.
@@ -86,7 +86,7 @@ pub struct Scope {
     pub params: Params,
     /// Each variable's name and place in the brain's list, innermost last.
     pub variables: Rc<Vec<(String, u8)>>,
-    pub player: Supply,
+    pub player: PlayerSource,
     pub ally: Option<Subject>,
     pub item: Option<Subject>,
     /// The innermost machine, by its place in the builder's list.
@@ -94,7 +94,7 @@ pub struct Scope {
     pub delegated: bool,
     /// Whether a condition above is about an incoming attack.
     pub attacked: bool,
-    /// Numbers each use of a subtree. Tables share their recasts within one.
+    /// Which use of a subtree this is. Tables share their recasts within one use.
     pub instance: usize,
 }
 
@@ -103,7 +103,7 @@ impl Scope {
         Scope {
             params,
             variables: Rc::default(),
-            player: Supply::Nobody,
+            player: PlayerSource::Nobody,
             ally: None,
             item: None,
             machine: None,
@@ -115,8 +115,8 @@ impl Scope {
 
     pub fn subject(&self, kind: ObjectKind) -> Option<Subject> {
         match (kind, &self.player) {
-            (ObjectKind::Player, Supply::From(subject)) => Some(*subject),
-            (ObjectKind::Player, Supply::State(_)) => Some(Subject::Target),
+            (ObjectKind::Player, PlayerSource::From(subject)) => Some(*subject),
+            (ObjectKind::Player, PlayerSource::State(_)) => Some(Subject::Target),
             (ObjectKind::Player, _) => None,
             (ObjectKind::Ally, _) => self.ally,
             (ObjectKind::Item, _) => self.item,
@@ -125,7 +125,9 @@ impl Scope {
 
     pub fn with(mut self, kind: ObjectKind, subject: Option<Subject>) -> Scope {
         match kind {
-            ObjectKind::Player => self.player = subject.map_or(Supply::Nobody, Supply::From),
+            ObjectKind::Player => {
+                self.player = subject.map_or(PlayerSource::Nobody, PlayerSource::From)
+            }
             ObjectKind::Ally => self.ally = subject,
             ObjectKind::Item => self.item = subject,
         }

@@ -109,7 +109,7 @@ impl Builder<'_> {
         });
     }
 
-    /// Says whether the row can always run.
+    /// Compiles one row, and says whether it can always run.
     fn row(
         &mut self,
         line: &Node,
@@ -168,7 +168,7 @@ impl Builder<'_> {
         always && when.is_none() && until.is_none() && is_drawn
     }
 
-    /// A cell holds one node, written as in a brain.
+    /// Parses a `behavior` cell, which holds one node written as in a brain.
     fn behavior(&self, cell: &Value) -> Option<Node> {
         let nodes = kdl::parse("", cell.text.as_bytes(), &Reporter::default());
         let Some(Ok([mut node])) = nodes.map(<[Node; 1]>::try_from) else {

@@ -4,7 +4,7 @@ use aggro_sim::brain::{Comparison, Expr, ExprId, Number, Operator, Subject, Unit
 
 use super::builder::Builder;
 use super::expression::Parser;
-use super::scope::{Scope, Supply};
+use super::scope::{PlayerSource, Scope};
 use crate::report::{Problem, Span};
 use crate::syntax::Value;
 
@@ -43,7 +43,7 @@ impl Type {
 
 #[derive(Clone, Copy)]
 pub enum Code {
-    /// Not yet written, so that it can be folded.
+    /// A constant is kept out of the compiled brain until it is needed, so that it can be folded.
     Constant(Number),
     Written(ExprId),
 }
@@ -56,10 +56,10 @@ pub struct Term {
     /// A flag's value when there is no player, if that decides it. `Some(false)` for a number
     /// that is then missing.
     pub alone: Option<bool>,
-    /// A flag's value when there is one, if that decides it.
+    /// A flag's value when there is a player, if that decides it.
     pub accompanied: Option<bool>,
     pub random: bool,
-    /// Whether it is about an incoming attack.
+    /// Whether the term is about an incoming attack.
     pub attacked: bool,
 }
 
@@ -76,7 +76,7 @@ impl Term {
         self.alone == Some(false)
     }
 
-    /// Whether losing the player is what makes it hold.
+    /// Whether losing the player is what makes this condition hold.
     pub fn is_about_absence(self) -> bool {
         self.alone == Some(true) || self.accompanied == Some(false)
     }
@@ -84,11 +84,11 @@ impl Term {
     /// What is known beneath a node that this condition guards.
     pub fn narrow(self, scope: &Scope) -> Scope {
         let mut scope = scope.clone();
-        if !matches!(scope.player, Supply::From(Subject::Passed(_))) {
+        if !matches!(scope.player, PlayerSource::From(Subject::Passed(_))) {
             if self.needs_player() {
-                scope.player = Supply::From(Subject::Target);
+                scope.player = PlayerSource::From(Subject::Target);
             } else if self.accompanied == Some(false) {
-                scope.player = Supply::Nobody;
+                scope.player = PlayerSource::Nobody;
             }
         }
         scope.attacked |= self.attacked;
@@ -146,7 +146,8 @@ impl Builder<'_> {
         Term { code, alone, accompanied, attacked: false, ..term }
     }
 
-    /// `or` if `decisive`, the value of either side that settles it, is true; otherwise `and`.
+    /// Joins two flags. `decisive` is the value with which either side settles the result: true for
+    /// `or`, and false for `and`.
     pub fn connect(&mut self, decisive: bool, a: Term, b: Term) -> Term {
         for (known, other) in [(a, b), (b, a)] {
             if let Some(flag) = known.constant() {

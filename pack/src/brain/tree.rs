@@ -20,7 +20,7 @@ const ALWAYS_READY: &[&str] =
     &["add", "aim", "chase", "emit", "face", "go-home", "idle", "set", "strafe", "todo", "wander"];
 
 impl Builder<'_> {
-    /// `parent` is the word that the node stands under.
+    /// Compiles a node and all beneath it. `parent` is the word that the node stands under.
     pub fn tree(&mut self, node: &Node, parent: &str, scope: &Scope) -> bool {
         let (cx, word, first) = (self.cx, node.name.text.as_str(), self.next());
         if self.is_full(node.span()) {
@@ -85,7 +85,7 @@ impl Builder<'_> {
         cx.error(node.span(), problem);
     }
 
-    /// Reports it unless `node` has from `least` to `most` of `children`.
+    /// Reports an error unless `node` has from `least` to `most` children.
     pub fn count(&self, node: &Node, children: usize, least: usize, most: usize) {
         let word = &node.name.text;
         let (wanted, hint) = match (least, most) {

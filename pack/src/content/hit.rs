@@ -22,7 +22,8 @@ pub struct Hits {
 }
 
 impl Hits {
-    /// A full table gives id 0, and the validator reports its size.
+    /// The id of `hit`, which is added if it is new. A full table gives id 0, and the validator
+    /// reports its size.
     pub fn id(&mut self, hit: Hit) -> HitId {
         let entry = self.known.entry(codec::encode(&hit));
         *entry.or_insert_with(|| self.table.push(hit).unwrap_or_default())

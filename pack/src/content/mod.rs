@@ -33,7 +33,8 @@ struct Reader<'a> {
     hits: RefCell<Hits>,
     /// Where each part of each declaration was written, to show the validator's faults there.
     parts: RefCell<BTreeMap<(Span, Part), Span>>,
-    /// Declarations with an error. What the validator says of them would only follow from it.
+    /// The declarations that have an error. The validator's faults in them are not shown, since
+    /// they would only follow from that error.
     broken: RefCell<BTreeSet<Span>>,
 }
 

@@ -13,7 +13,8 @@ pub struct Manifest<'a> {
 }
 
 impl<'a> Manifest<'a> {
-    /// Gives nothing for a format that this build cannot read, where other errors would be noise.
+    /// Reads the `pack` line. A format that this build cannot read gives nothing, since other
+    /// errors would be noise.
     pub fn read(cx: &'a Cx<'a>) -> Option<Manifest<'a>> {
         let Some(node) = cx.declarations.get("pack", "") else {
             let hint = format!(

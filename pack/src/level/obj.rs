@@ -97,7 +97,8 @@ struct File {
     axes: Axes,
     scale: f64,
     vertices: Vec<Vec3>,
-    /// Indices from zero. They are checked last, since a face may come before its vertices.
+    /// Each face's vertex indices, from zero. They are checked last, since a face may come before
+    /// its vertices.
     faces: Vec<(Vec<usize>, Span)>,
     triangles: usize,
 }
@@ -158,13 +159,15 @@ impl File {
                 );
                 return Err(Problem::new(message, "if the file is in centimetres, set scale=0.01"));
             }
-            // To the millimetre first, so that an exporter's last digits do not change the pack.
+            // The value is rounded to the millimetre first, so that an exporter's last digits do
+            // not change the pack.
             Ok(Len::from_raw(((metres * 1000.0 + 0.001).round() * 65.536).round() as i32))
         });
         Ok(Vec3::new(x?, y?, z?))
     }
 
-    /// `v`, `v/vt`, `v//vn` or `v/vt/vn`. A negative one counts back from the last vertex so far.
+    /// Reads a corner written `v`, `v/vt`, `v//vn` or `v/vt/vn`. A negative index counts back from
+    /// the last vertex so far.
     fn index(&self, word: &str) -> Result<usize, Problem> {
         let written = word.split('/').next().and_then(|index| index.parse::<isize>().ok());
         let index = match written.ok_or_else(|| format!("`{word}` is not a vertex number"))? {
@@ -199,7 +202,7 @@ impl Polygon {
         })
     }
 
-    /// Its triangles as seen along `axis`, turning left. Crossing edges are reported.
+    /// The face's triangles as seen along `axis`, turning left. Crossing edges are reported.
     pub fn triangles(&self, cx: &Cx, axis: usize) -> Vec<[Vec3; 3]> {
         let seen: Vec<Vec3> = self.corners.iter().map(|at| viewed(*at, axis)).collect();
         let triangles = match seen[..] {
@@ -216,7 +219,7 @@ impl Polygon {
     }
 }
 
-/// With `axis` and y exchanged, which undoes itself.
+/// `at` with `axis` and y exchanged. Doing so twice gives `at` back.
 fn viewed(at: Vec3, axis: usize) -> Vec3 {
     let mut axes = [at.x, at.y, at.z];
     axes.swap(axis, 1);

@@ -21,9 +21,9 @@ type Stamps = Option<Vec<(String, Option<(u64, SystemTime)>)>>;
 pub struct Watcher {
     dir: PathBuf,
     registry: Registry,
-    /// As at the last look.
+    /// The folder's files as they stood at the last poll.
     seen: Stamps,
-    /// As at the last check.
+    /// The folder's files as they stood when the pack was last checked.
     checked: Stamps,
 }
 

@@ -112,12 +112,13 @@ impl<'a> Fields<'a> {
         self.value(key).and_then(|value| self.cx.read(value, unit))
     }
 
-    /// An optional setting. Its default is read as text, so that writing it out changes nothing.
+    /// Reads an optional setting. Its default is read as text, so that writing it out changes
+    /// nothing.
     pub fn get_or<U: Unit + Copy>(&mut self, key: &'a str, unit: U, default: &str) -> U::Out {
         self.get(key, unit).unwrap_or_else(|| unit.read(default).expect("a default is valid"))
     }
 
-    /// Reports it if `key` is missing.
+    /// Reports an error if the setting `key` is missing.
     pub fn require(&self, key: &str) {
         if !self.settings().any(|setting| setting.is(key)) {
             let message = format!("`{}` needs `{key}`", self.node.name.text);
@@ -144,7 +145,7 @@ impl<'a> Fields<'a> {
         self.finish_among(self.asked.iter().copied());
     }
 
-    /// As [`Fields::finish`], with the words to suggest in place of an unknown one.
+    /// Reports what nothing asked for, and suggests the nearest of `known` for an unknown setting.
     pub(super) fn finish_among<'k>(&self, known: impl Iterator<Item = &'k str> + Clone) {
         let name = &self.node.name.text;
         if let Some(extra) = self.node.args.get(self.args_taken) {

@@ -137,7 +137,7 @@ impl<'a> Settings<'a> {
         self.fields.one(setting.name)
     }
 
-    /// Reports it if a setting is missing that other settings have made necessary.
+    /// Reports an error if a setting is missing that other settings have made necessary.
     pub fn require<T, A>(&self, setting: &Setting<T, A>) {
         self.fields.require(setting.name);
     }
@@ -183,7 +183,8 @@ impl<'a> Settings<'a> {
         Some(self.cx.settings(node, block).read(read))
     }
 
-    /// As [`Settings::one`], but an absent line is read as an empty one, which gives its defaults.
+    /// Reads the line of a sort that may be given once. An absent line is read as an empty one,
+    /// which gives its defaults.
     pub fn one_or_empty<T>(
         &mut self,
         block: &'static Block,

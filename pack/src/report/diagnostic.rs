@@ -26,9 +26,9 @@ pub struct Diagnostic {
     pub severity: Severity,
     /// The path within the pack.
     pub file: String,
-    /// From 1; a sheet's row. Zero when the fault is the whole file's.
+    /// The line, or a sheet's row, counted from 1. It is zero when the fault is the whole file's.
     pub line: u32,
-    /// From 1, in characters.
+    /// The column in characters, counted from 1.
     pub column: u32,
     pub message: String,
     pub hint: Option<String>,
@@ -62,7 +62,7 @@ impl Diagnostic {
         }
     }
 
-    /// Points it at `range` of its file's `text`.
+    /// Points the diagnostic at `range` of its file's `text`.
     pub(crate) fn locate(&mut self, text: &str, range: Range<u32>) {
         let start = text.floor_char_boundary(range.start as usize);
         let line_start = text[..start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
@@ -110,7 +110,7 @@ pub(crate) fn line_of(text: &str, offset: usize) -> u32 {
     (0..offset.min(bytes.len())).filter(ends_line).count() as u32 + 1
 }
 
-/// An author's text must not be able to steer the terminal.
+/// `text` without its control characters, so that an author cannot steer the terminal.
 pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}")
 }
@@ -170,7 +170,7 @@ impl fmt::Display for Diagnostics {
     }
 }
 
-/// The same as `Display`, so that a failed `unwrap` can be read.
+/// Debug output is the displayed text, so that a failed `unwrap` can be read.
 impl fmt::Debug for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "\n{self}")

@@ -81,7 +81,7 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .map(|(_, other)| other)
 }
 
-/// A message quotes the author's text, which may be of any length.
+/// Shortens a long message. Messages quote the author's text, which may be of any length.
 fn clipped(mut text: String) -> String {
     if text.len() > 600 {
         let middle = text.floor_char_boundary(200)..text.floor_char_boundary(text.len() - 200);

@@ -90,9 +90,9 @@ struct Grid {
 #[derive(Clone, Default)]
 struct Cell {
     value: Value,
-    /// A workbook stored it as a number, so its separators are not in doubt.
+    /// Whether a workbook stored the cell as a number, so that its separators are not in doubt.
     exact: bool,
-    /// Why it cannot be used, which matters only if its column is read.
+    /// Why the cell cannot be used, which matters only if its column is read.
     flaw: Option<Problem>,
 }
 
@@ -154,7 +154,7 @@ impl Sheet {
         self.grid.rows[self.header].iter().map(|cell| (&cell.value, header_name(&cell.value.text)))
     }
 
-    /// Its separator, which row is the header, and every cell.
+    /// The sheet's separator, which row is its header, and every cell.
     pub fn as_written(&self) -> (Option<char>, usize, Vec<Vec<&Value>>) {
         let rows = self.grid.rows.iter().map(|row| row.iter().map(|cell| &cell.value).collect());
         (self.grid.separator, self.header, rows.collect())

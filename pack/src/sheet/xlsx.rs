@@ -98,7 +98,7 @@ fn address(text: &str) -> Option<(usize, usize)> {
 struct Workbook<'b> {
     archive: ZipArchive<Cursor<&'b [u8]>>,
     strings: Vec<String>,
-    /// By style.
+    /// The number format of each cell style.
     formats: Vec<Format>,
     /// Bytes of cells still allowed. One shared string can fill any number of cells.
     room: usize,
@@ -280,7 +280,7 @@ impl Workbook<'_> {
     }
 }
 
-/// To the 15 digits that a spreadsheet shows.
+/// `number` rounded to the 15 digits that a spreadsheet shows.
 fn shown(number: f64) -> String {
     format!("{number:.14e}").parse().unwrap_or(number).to_string()
 }
@@ -320,7 +320,8 @@ fn grid(report: &Reporter, path: &str, tab: String, cells: Cells) -> Grid {
         row.push(cell);
     }
     let mut rows: Vec<_> = rows.into_values().collect();
-    // Any of these may be the header, beyond which a workbook's cells are only notes.
+    // Any of the first rows may be the header, so each is made as wide as the tab. A cell beyond
+    // the last heading is then a note, and no error.
     rows.iter_mut().take(super::HEADER_DEPTH).for_each(|row| row.resize(width, Cell::default()));
     Grid { rows, usual: Separators::LikelyPoint, tab, separator: None }
 }

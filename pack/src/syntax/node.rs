@@ -6,7 +6,7 @@ use crate::report::Span;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Value {
     pub text: String,
-    /// Without any quotes.
+    /// Where the text is, not counting its quotes.
     pub span: Span,
 }
 
@@ -36,17 +36,17 @@ impl Node {
         self.name.text == name
     }
 
-    /// Where its name is.
+    /// Where the node's name is.
     pub fn span(&self) -> Span {
         self.name.span
     }
 
-    /// Its first argument, which is the name of a declaration.
+    /// The node's first argument, which is the name of a declaration.
     pub fn title(&self) -> &str {
         self.args.first().map_or("", |first| &first.text)
     }
 
-    /// Where its first argument is, or failing that its name.
+    /// Where the node's first argument is, or failing that its name.
     pub fn title_span(&self) -> Span {
         self.args.first().unwrap_or(&self.name).span
     }
@@ -55,7 +55,7 @@ impl Node {
         self.props.iter().find(|prop| prop.is(key))?.args.first()
     }
 
-    /// Its properties and then its children, which are two ways to write a setting.
+    /// The node's properties and then its children, which are two ways to write a setting.
     pub fn settings(&self) -> impl Iterator<Item = &Node> {
         self.props.iter().chain(&self.children)
     }

@@ -1,6 +1,6 @@
 // A declaration that is not a brain, as a form and its lines; and a motion's windows on a time bar.
 
-/** @import { Bar, LineOffer, Node } from "../types.js" */
+/** @import { Bar, Edit, LineOffer, Node } from "../types.js" */
 /** @import { Pack } from "../pack.js" */
 import { button, clamp, drag, h } from "../dom.js";
 import { family } from "../pack.js";
@@ -15,13 +15,16 @@ function selecting(pack, key) {
 
 /** A button for each line that a node can take. @param {Pack} pack @param {Node} node */
 function lineOffers(pack, node) {
+  const add = async (/** @type {Edit} */ edit) => {
+    if (await pack.edit(edit)) document.querySelector(".line.selected")?.scrollIntoView({ block: "nearest" });
+  };
   const offer = (/** @type {LineOffer} */ { word, doc, edit }) =>
-    button(`+ ${word}`, () => pack.edit(edit), {
+    button(`+ ${word}`, () => add(edit), {
       class: "chip",
       title: doc.replaceAll("`", ""),
       "aria-label": `Add ${word} to ${node.word}`,
     });
-  return node.offers.length > 0 && h("div", "offers", node.offers.map(offer));
+  return node.offers.length > 0 && h("div", "line-offers", node.offers.map(offer));
 }
 
 /** A declaration's own settings, each with its help. @param {Pack} pack @param {Node} root */

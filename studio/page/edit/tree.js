@@ -18,7 +18,10 @@ const PORT = 14;
 function layOut(root, folded) {
   /** @type {Placed[]} */
   const all = [];
-  /** Gives the lowest edge of it all. @type {(node: Node, x: number, y: number, parent: Placed | null, hangs: boolean) => number} */
+  /**
+   * Places a node and all beneath it, and gives their lowest edge.
+   * @type {(node: Node, x: number, y: number, parent: Placed | null, hangs: boolean) => number}
+   */
   const place = (node, x, y, parent, hangs) => {
     const placed = { node, x, y, parent, hangs, ...cardSize(node) };
     all.push(placed);

@@ -15,7 +15,7 @@ export class Viewport {
   #window = svg("rect", { class: "window" });
   #size = { width: 0, height: 0 };
   #camera = { x: MARGIN, y: MARGIN, scale: 1 };
-  /** Until the designer moves it, it keeps the whole in view. */
+  /** Whether the camera keeps the whole graph in view, as it does until the designer moves it. */
   #follows = true;
   #subject = "";
 

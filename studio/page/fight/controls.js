@@ -3,7 +3,10 @@
 /** @import { Point } from "../types.js" */
 import { isTyping } from "../dom.js";
 
-/** By the key's place, so that any layout has them under the left hand. @type {Record<string, number[]>} */
+/**
+ * The movement keys, by their place on the keyboard, so that any layout has them under the left hand.
+ * @type {Record<string, number[]>}
+ */
 const TRAVEL = {
   KeyW: [0, 1],
   KeyA: [-1, 0],

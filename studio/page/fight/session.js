@@ -1,4 +1,4 @@
-// This page's fight. The server lives it; the page sends the controls and is told what to show.
+// This page's fight. The server simulates it; the page sends the controls and is told what to show.
 
 /** @import { BrainNode, FeedEvent, Frame, Plan, Point } from "../types.js" */
 /** @import { Pack } from "../pack.js" */

@@ -10,7 +10,7 @@ export function clock(tick) {
   return `${Math.floor(tick / 3600)}:${(Math.floor((tick % 3600) / 6) / 10).toFixed(1).padStart(4, "0")}`;
 }
 
-/** Nothing, for an event that is too common to tell. @param {FeedEvent} event */
+/** An event in words, or nothing if it is too common to tell. @param {FeedEvent} event */
 function words(event) {
   const { player, enemy, body } = event;
   /** @type {Record<string, () => string>} */

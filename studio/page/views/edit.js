@@ -55,6 +55,8 @@ class Editor {
   #boxes = new Map();
   #drawn = "";
   #revealed = "";
+  /** The document to which the scroller's position belongs. */
+  #scrolled = "";
 
   /** @param {Pack} pack @param {Session} session */
   constructor(pack, session) {
@@ -98,18 +100,18 @@ class Editor {
 
   draw() {
     const [{ pack }, form] = [this, this.#form];
-    const { document, standing } = pack.view;
+    const { document, status } = pack.view;
     const inner = this.#nearest((node) =>
       form === "Diagram" ? node.word === "machine" : form === "Grid" && node.grid,
     );
     const isNewSelection = this.#revealed !== (this.#revealed = `${pack.open} ${pack.selected}`);
-    const state = `${standing.revision} ${pack.open} ${form} ${inner?.key}`;
+    const state = `${status.revision} ${pack.open} ${form} ${inner?.key}`;
     this.side.hidden = !document?.node || form === "Text" || (form === "Grid" && !document.node.children.length);
     keepingFocus(() => {
       if ((isNewSelection && form === "Tree" && this.tree.unfoldSelection()) || state !== this.#drawn)
         this.#drawCanvas(form, inner);
       this.#drawn = state;
-      refill(this.#inspector, [standing.revision, pack.open, pack.lineage.at(-1)?.key], () => inspector(pack));
+      refill(this.#inspector, [status.revision, pack.open, pack.lineage.at(-1)?.key], () => inspector(pack));
     });
     const selected = pack.view.document?.grid ? pack.selected : pack.lineage.at(-1)?.key;
     for (const element of this.#canvas.querySelectorAll("[data-key]"))
@@ -128,6 +130,8 @@ class Editor {
     const isGraph = form === "Tree" || form === "Diagram";
     const holder = isGraph ? this.#viewport.element : form === "Text" ? this.source.element : this.#scroller;
     if (this.#canvas.firstChild !== holder) fill(this.#canvas, holder);
+    if (this.#scrolled !== pack.open) this.#scroller.scrollTop = 0;
+    this.#scrolled = pack.open;
     const table = grid ?? inner?.grid;
     this.#boxes = new Map();
     if (form === "Text") this.source.draw();

@@ -1,6 +1,6 @@
 // The Watch tab: a room of a running server, as its admin API tells of it.
 
-/** @import { FeedEvent, Plan, Sight, Tab } from "../types.js" */
+/** @import { FeedEvent, Plan, RoomSnapshot, Tab } from "../types.js" */
 import { Loop, call, reason } from "../api.js";
 import { button, empty, h, picker, refill } from "../dom.js";
 import { Arena } from "../fight/arena.js";
@@ -59,7 +59,7 @@ export function watchTab() {
     return RETRY_MS;
   };
 
-  const draw = (/** @type {Sight} */ sight, /** @type {Plan} */ plan) => {
+  const draw = (/** @type {RoomSnapshot} */ sight, /** @type {Plan} */ plan) => {
     const [{ colours, events }, { bodies, tick }] = [room, sight.scene];
     [top.hidden, split.hidden, nothing.hidden] = [false, false, true];
     about.textContent = `${sight.title} · ${clock(tick)}`;
@@ -116,7 +116,7 @@ export function watchTab() {
       ]);
     }
     const asked = room;
-    /** @type {Sight} */
+    /** @type {RoomSnapshot} */
     const sight = await call("server/room", { room: asked.name, after: asked.after, has_plan: asked.plan !== null });
     // A tick that has gone back is another room of the same name.
     if (asked === room && sight.scene.tick < room.tick) room = fresh(room.name);

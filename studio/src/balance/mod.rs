@@ -1,6 +1,6 @@
 //! Plays many seeds against bots at every difficulty, on a thread, and sums them up as it goes.
 
-mod bout;
+mod fight;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -9,7 +9,7 @@ use aggro_sim::pack::{Pack, Stage};
 use aggro_sim::tick::TICKS_PER_SECOND;
 use serde::{Deserialize, Serialize};
 
-use self::bout::{Bout, Ending};
+use self::fight::{Ending, FightResult};
 use crate::error::{Answer, because, refuse};
 use crate::lock;
 
@@ -20,7 +20,7 @@ const MAX_SECONDS: u32 = 600;
 const MAX_KILLS: usize = 100_000;
 
 #[derive(Clone, Deserialize, Serialize)]
-pub struct Trial {
+pub struct BalanceRequest {
     encounter: String,
     bots: usize,
     seeds: u64,
@@ -30,7 +30,7 @@ pub struct Trial {
 
 /// A trial that is running or has ended. Its thread stops when it is dropped.
 pub struct Run {
-    trial: Trial,
+    trial: BalanceRequest,
     pack: Arc<Pack>,
     tallies: Arc<Mutex<Tallies>>,
 }
@@ -54,9 +54,9 @@ struct Tally {
 
 #[derive(Serialize)]
 pub struct Results {
-    trial: Trial,
+    trial: BalanceRequest,
     running: bool,
-    /// The pack has been edited since it began.
+    /// Whether the pack has been edited since the run began.
     outdated: bool,
     failure: Option<String>,
     difficulties: Vec<Summary>,
@@ -75,11 +75,11 @@ struct Summary {
     uses: BTreeMap<String, BTreeMap<String, u32>>,
 }
 
-/// In seconds.
+/// How a set of times is spread, in seconds.
 #[derive(Serialize)]
 struct Spread {
     count: usize,
-    /// The quartiles.
+    /// The lower quartile. `high` is the upper.
     low: f64,
     median: f64,
     high: f64,
@@ -106,17 +106,17 @@ fn interval(wins: f64, fights: f64) -> (f64, f64) {
 }
 
 impl Tally {
-    fn add(&mut self, ending: Ending, bout: Bout) {
+    fn add(&mut self, ending: Ending, fight: FightResult) {
         match ending {
-            Ending::Won => self.wins.push(bout.ticks),
+            Ending::Won => self.wins.push(fight.ticks),
             Ending::Lost => self.losses += 1,
             Ending::OutOfTime => self.out_of_time += 1,
         }
-        for (kind, ticks) in bout.kills {
+        for (kind, ticks) in fight.kills {
             let times = self.kills.entry(kind).or_default();
             times.extend((times.len() < MAX_KILLS).then_some(ticks));
         }
-        for ((kind, action), count) in bout.uses {
+        for ((kind, action), count) in fight.uses {
             *self.uses.entry(kind).or_default().entry(action).or_default() += count;
         }
     }
@@ -141,8 +141,8 @@ impl Tally {
 }
 
 impl Run {
-    pub fn start(trial: Trial, pack: Arc<Pack>) -> Answer<Run> {
-        let Trial { bots, seeds, seconds, .. } = trial;
+    pub fn start(trial: BalanceRequest, pack: Arc<Pack>) -> Answer<Run> {
+        let BalanceRequest { bots, seeds, seconds, .. } = trial;
         if !((1..=MAX_BOTS).contains(&bots)
             && (1..=MAX_SEEDS).contains(&seeds)
             && (1..=MAX_SECONDS).contains(&seconds))
@@ -158,14 +158,15 @@ impl Run {
         let tallies = Arc::new(Mutex::new(Tallies { by_difficulty, ..Tallies::default() }));
         let shared = tallies.clone();
         let work = move || {
-            // Seed by seed, so that the difficulties can be compared at any moment.
-            let bouts =
+            // The fights are played seed by seed, so that the difficulties can be compared at any
+            // moment.
+            let fights_to_play =
                 (1..=seeds).flat_map(|seed| stages.iter().enumerate().map(move |it| (seed, it)));
-            for (seed, (index, stage)) in bouts {
+            for (seed, (index, stage)) in fights_to_play {
                 let limits = (bots, seed, seconds * TICKS_PER_SECOND);
-                match Bout::play(stage, limits, || !lock(&shared).is_over) {
-                    Ok(Some((ending, bout))) => {
-                        lock(&shared).by_difficulty[index].add(ending, bout)
+                match FightResult::play(stage, limits, || !lock(&shared).is_over) {
+                    Ok(Some((ending, fight))) => {
+                        lock(&shared).by_difficulty[index].add(ending, fight)
                     }
                     other => {
                         lock(&shared).failure = other.err().map(|error| error.to_string());

@@ -7,7 +7,7 @@ use aggro_pack::schema::{self, Presence};
 
 use super::fields::Field;
 use super::grid::{Grid, Row};
-use super::{Author, children};
+use super::{DocumentBuilder, children};
 use crate::edit::{Edit, Slot};
 use crate::key::{Key, title};
 
@@ -15,7 +15,7 @@ fn plain(value: &str) -> Field {
     Field { value: value.to_owned(), ..Field::default() }
 }
 
-impl Author<'_> {
+impl DocumentBuilder<'_> {
     pub(super) fn difficulties(self) -> Grid {
         let blocks: Vec<_> = self.analysis.all("difficulty").collect();
         let row = |label: String, base: Field, cell: &dyn Fn(&Key, &Line) -> Field| {

@@ -6,8 +6,8 @@ use aggro_pack::schema::Block;
 use aggro_sim::brain::{Param, ParamKind, Role, Unit};
 use serde::Serialize;
 
-use super::Author;
-use super::node::{Above, Meaning, Sort};
+use super::DocumentBuilder;
+use super::node::{Meaning, Parent, Sort};
 use super::settings::blank;
 use crate::analysis::Problem;
 use crate::edit::{Edit, Slot};
@@ -17,21 +17,21 @@ use crate::key::{Key, title};
 pub struct Field {
     pub name: String,
     pub value: String,
-    /// What holds while it is empty.
+    /// What holds while the field is empty.
     pub default: String,
     pub doc: &'static str,
-    /// Its type, unit and range, in words.
+    /// The value's type, unit and range, in words.
     pub kind: String,
     pub required: bool,
-    /// The only values that it takes.
+    /// The only values that the field takes, if it is a list.
     pub choices: Vec<String>,
-    /// The list in the index that it names one of.
+    /// The list of names in the index from which the field's value comes.
     pub names: Option<&'static str>,
     pub expression: bool,
     pub problems: Vec<Problem>,
-    /// `None` if it cannot be changed here.
+    /// The edit that typing makes, or `None` if the value cannot be changed here.
     pub edit: Option<Edit>,
-    /// What emptying it does, if not `edit` with no value.
+    /// The edit that emptying the field makes, if that is not `edit` with no value.
     pub clear: Option<Edit>,
 }
 
@@ -50,7 +50,7 @@ fn unit(unit: Unit) -> &'static str {
 
 /// A line's values, each given to one field.
 struct Form<'a> {
-    author: Author<'a>,
+    author: DocumentBuilder<'a>,
     key: &'a Key,
     line: &'a Line,
     next_arg: usize,
@@ -104,7 +104,7 @@ impl<'a> Form<'a> {
     }
 }
 
-impl Author<'_> {
+impl DocumentBuilder<'_> {
     /// `field`, with the value that `line` has in `slot`.
     pub(super) fn filled(self, field: Field, key: &Key, line: &Line, slot: Slot) -> Field {
         let found: Option<(&Word, &Word)> = match &slot {
@@ -168,20 +168,21 @@ impl Author<'_> {
         key: &Key,
         line: &Line,
         meaning: &Meaning,
-        above: Option<Above>,
+        parent: Option<Parent>,
     ) -> Vec<Field> {
         let (taken, fields) = Default::default();
         let mut form = Form { author: self, key, line, next_arg: 0, taken, fields };
         let word = line.name.text.as_str();
         if let Some(block) = meaning.block {
             form.declared(block, meaning.inherits);
-        } else if above.is_none() {
+        } else if parent.is_none() {
             form.add(Field { name: "name".into(), ..Field::default() }, "", (true, true));
         }
         for (index, param) in meaning.spec.iter().flat_map(|spec| spec.params).enumerate() {
             let mut field = self.typed(param);
             if (word, param.name) == ("to", "state") {
-                let lines = above.and_then(|it| it.machine).into_iter().flat_map(|it| &it.children);
+                let lines =
+                    parent.and_then(|it| it.machine).into_iter().flat_map(|it| &it.children);
                 let states = lines.filter(|line| line.name.text == "state");
                 field.choices = states.map(|state| title(state).to_owned()).collect();
             }
@@ -198,7 +199,7 @@ impl Author<'_> {
             callee.props.iter().for_each(|(key, it)| form.untyped(&key.text, &it.text, false));
         }
         let is_node = matches!(meaning.sort, Sort::Action | Sort::Structure | Sort::Call);
-        let weight = above.filter(|above| above.line.name.text == "random").map(|_| &WEIGHT);
+        let weight = parent.filter(|parent| parent.line.name.text == "random").map(|_| &WEIGHT);
         let shared = brain_syntax().action_params.iter().filter(|param| {
             meaning.sort == Sort::Action || (is_node && param.kind == ParamKind::Text)
         });

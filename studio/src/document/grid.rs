@@ -6,7 +6,7 @@ use aggro_sim::brain::Param;
 use serde::Serialize;
 
 use super::fields::Field;
-use super::{Author, children, is_kdl};
+use super::{DocumentBuilder, children, is_kdl};
 use crate::analysis::{Problem, row_key};
 use crate::edit::{Edit, Slot};
 use crate::key::Key;
@@ -18,7 +18,7 @@ const MAX_ROWS: usize = 2000;
 pub struct Grid {
     pub columns: Vec<String>,
     pub rows: Vec<Row>,
-    /// How it is stored.
+    /// A sentence on how the table is stored.
     pub note: String,
     pub add: Option<Edit>,
 }
@@ -27,7 +27,7 @@ pub struct Grid {
 pub struct Row {
     pub key: String,
     pub cells: Vec<Field>,
-    /// Those that are no one cell's.
+    /// The row's problems that belong to no one cell.
     pub problems: Vec<Problem>,
     pub remove: Option<Edit>,
 }
@@ -36,7 +36,7 @@ fn row_params() -> &'static [Param] {
     brain_syntax().parts.iter().find(|it| it.spec.name == "row").map_or(&[], |it| it.spec.params)
 }
 
-impl Author<'_> {
+impl DocumentBuilder<'_> {
     pub(super) fn sheet(self, file: &str, tab: Option<&str>) -> Option<Grid> {
         let bytes = self.analysis.files.get(file).filter(|_| !is_kdl(file))?;
         let sheet = outline::sheet(file, bytes, tab)?;
@@ -82,12 +82,12 @@ impl Author<'_> {
         }
         let is_used = |name: &String| sheet.rows.iter().flatten().any(|cell| cell.text == *name);
         let name = (1..).map(|number| format!("row-{number}")).find(|name| !is_used(name))?;
-        let above = sheet.rows.last().filter(|_| body.len() > 0).and_then(|row| row.first());
+        let parent = sheet.rows.last().filter(|_| body.len() > 0).and_then(|row| row.first());
         let fresh = |(index, column): (usize, &String)| match column.as_str() {
             "name" if is_table => name.clone(),
             "priority" if is_table => "99".to_owned(),
             "behavior" => "idle".to_owned(),
-            _ if index == 0 && !is_table => above.map_or(&name, |cell| &cell.text).clone(),
+            _ if index == 0 && !is_table => parent.map_or(&name, |cell| &cell.text).clone(),
             _ => String::new(),
         };
         let cells = sheet.columns.iter().enumerate().map(fresh).collect();

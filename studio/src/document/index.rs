@@ -7,7 +7,7 @@ use aggro_pack::outline::{self, Line};
 use aggro_sim::pack::Pack;
 use serde::Serialize;
 
-use super::{Author, DIFFICULTIES, id};
+use super::{DIFFICULTIES, DocumentBuilder, id};
 use crate::analysis::Problem;
 use crate::key::{Key, title};
 
@@ -27,7 +27,7 @@ struct Entry {
     sort: String,
     name: String,
     key: Key,
-    /// The worst that the checker says of it.
+    /// The worst that the checker says of the entry.
     severity: Option<Severity>,
 }
 
@@ -37,13 +37,13 @@ struct Located {
     problem: Problem,
     file: String,
     line: u32,
-    /// The document that shows it, and its node there.
+    /// The document that shows the problem. `key` is its node there.
     document: Option<String>,
     key: Option<Key>,
 }
 
-impl Author<'_> {
-    /// `pack` is the last that compiled.
+impl DocumentBuilder<'_> {
+    /// Lists the pack's documents, faults and names. `pack` is the last version that compiled.
     pub fn index(self, pack: Option<&Pack>) -> Index {
         let problems = self.located();
         let worst = |of: &dyn Fn(&Located) -> bool| {

@@ -58,12 +58,12 @@ struct Excerpt {
 
 /// Makes the parts of documents.
 #[derive(Clone, Copy)]
-pub struct Author<'a> {
+pub struct DocumentBuilder<'a> {
     pub analysis: &'a Analysis,
     pub registry: &'a Registry,
 }
 
-impl Author<'_> {
+impl DocumentBuilder<'_> {
     pub fn document(self, id: &str) -> Option<Document> {
         if id == DIFFICULTIES {
             return Some(Document { grid: Some(self.difficulties()), ..Document::default() });

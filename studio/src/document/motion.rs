@@ -4,7 +4,7 @@ use aggro_pack::outline::Line;
 use aggro_sim::content::{CueKind, Frames, Motion, WindowKind};
 use serde::Serialize;
 
-use super::{Author, children};
+use super::{DocumentBuilder, children};
 use crate::key::{Key, title};
 
 #[derive(Serialize)]
@@ -17,7 +17,7 @@ pub struct TimeBar {
 struct Bar {
     word: String,
     first: u16,
-    /// `None` for what happens once.
+    /// The bar's last frame, or `None` for a cue, which happens once.
     last: Option<u16>,
     /// The line whose first values are these frames. A bar without one cannot be dragged.
     key: Option<Key>,
@@ -51,7 +51,7 @@ fn compiled_bars(motion: &Motion) -> impl Iterator<Item = Bar> {
     windows.chain(motion.hitboxes.iter().map(move |it| run("hitbox", it.frames))).chain(cues)
 }
 
-impl Author<'_> {
+impl DocumentBuilder<'_> {
     pub(super) fn time_bar(self, key: &Key, line: &Line) -> TimeBar {
         let frame = |line: &Line, index: usize| line.args.get(index)?.text.parse::<u16>().ok();
         let written = children(key, line).filter_map(|(key, line)| {

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::fields::Field;
 use super::grid::Grid;
 use super::settings::{LineOffer, line_offers, setting_child};
-use super::{Author, children, id};
+use super::{DocumentBuilder, children, id};
 use crate::analysis::Problem;
 use crate::key::{Key, prop, title};
 
@@ -21,21 +21,21 @@ pub struct Node {
     props: Vec<(String, String)>,
     sort: Sort,
     doc: &'static str,
-    /// The comment on the lines above it.
+    /// The comment on the lines above the node.
     comment: String,
     needs: Option<ObjectKind>,
     supplies: Option<ObjectKind>,
-    /// How many more nodes it can hold, not counting parts. `None` is any number.
+    /// How many more children the node can hold, not counting parts. `None` is any number.
     room: Option<usize>,
-    /// The document that it stands for.
+    /// The document of the subtree, table, enemy or motion that the node names.
     opens: Option<String>,
-    /// Whether its first value is a name that others can refer to.
+    /// Whether the node's first value is a name that others can refer to.
     renames: bool,
     problems: Vec<Problem>,
     fields: Vec<Field>,
-    /// The lines that can be added in its braces.
+    /// The lines that can be added in the node's braces.
     offers: Vec<LineOffer>,
-    /// Whether it gives a setting of its parent, whose form shows it.
+    /// Whether the node gives a setting of its parent, whose form shows it.
     in_parent_form: bool,
     /// An inline table's rows.
     grid: Option<Grid>,
@@ -59,7 +59,7 @@ pub enum Sort {
 
 /// Where a node stands.
 #[derive(Clone, Copy)]
-pub struct Above<'a> {
+pub struct Parent<'a> {
     pub line: &'a Line,
     pub sort: Sort,
     /// The innermost machine.
@@ -74,7 +74,7 @@ pub struct Meaning<'a> {
     pub sort: Sort,
     pub spec: Option<&'a Spec>,
     pub finder: Option<&'a Spec>,
-    /// The subtree or brain whose parameters it gives.
+    /// The subtree or brain whose parameters the line gives.
     pub callee: Option<&'a Line>,
     /// What the pack's schema says of a line that is not part of a brain.
     pub block: Option<&'static Block>,
@@ -88,8 +88,8 @@ fn structure(word: &str) -> Option<&'static Structure> {
     syntax.structures.iter().chain(syntax.parts).find(|it| it.spec.name == word)
 }
 
-impl<'a> Author<'a> {
-    fn meaning(self, line: &Line, above: Option<Above>) -> Meaning<'a> {
+impl<'a> DocumentBuilder<'a> {
+    fn meaning(self, line: &Line, parent: Option<Parent>) -> Meaning<'a> {
         let word = line.name.text.as_str();
         let declared = |keyword, name| self.analysis.declaration(keyword, name).map(|it| it.1);
         let plain = |sort, most| Meaning {
@@ -102,14 +102,15 @@ impl<'a> Author<'a> {
             most,
         };
         let setting = || {
-            let block = above.map_or(schema::declaration(word), |it| it.block?.line(word));
+            let block = parent.map_or(schema::declaration(word), |it| it.block?.line(word));
             let is_extends = |child: &Line| child.name.text == "extends";
-            let inherits = above.is_some_and(|it| it.inherits || it.line.name.text == "difficulty")
+            let inherits = parent
+                .is_some_and(|it| it.inherits || it.line.name.text == "difficulty")
                 || prop(line, "extends").or(prop(line, "hit")).is_some()
                 || line.children.iter().any(is_extends);
             Meaning { block, inherits, ..plain(Sort::Setting, None) }
         };
-        match (above.map(|above| above.sort), word) {
+        match (parent.map(|parent| parent.sort), word) {
             (None, "brain" | "subtree") => return plain(Sort::Root, Some(1)),
             (None, "table") => {
                 return Meaning { block: schema::declaration(word), ..plain(Sort::Root, Some(0)) };
@@ -146,10 +147,10 @@ impl<'a> Author<'a> {
         }
     }
 
-    pub(super) fn node(self, key: Key, line: &Line, above: Option<Above>) -> Node {
-        let (meaning, word) = (self.meaning(line, above), line.name.text.as_str());
-        let machine = (word == "machine").then_some(line).or(above.and_then(|it| it.machine));
-        let here = Above {
+    pub(super) fn node(self, key: Key, line: &Line, parent: Option<Parent>) -> Node {
+        let (meaning, word) = (self.meaning(line, parent), line.name.text.as_str());
+        let machine = (word == "machine").then_some(line).or(parent.and_then(|it| it.machine));
+        let here = Parent {
             line,
             sort: meaning.sort,
             machine,
@@ -168,7 +169,7 @@ impl<'a> Author<'a> {
                 && !line.children.iter().any(|child| child.range.contains(&offset))
         };
         let held = nodes.iter().filter(|node| node.sort != Sort::Part).count();
-        let is_named = above.is_none() || matches!(word, "state" | "phase" | "var" | "row");
+        let is_named = parent.is_none() || matches!(word, "state" | "phase" | "var" | "row");
         Node {
             word: word.to_owned(),
             args: line.args.iter().map(|arg| arg.text.clone()).collect(),
@@ -180,13 +181,13 @@ impl<'a> Author<'a> {
             supplies: (meaning.finder.and_then(|spec| spec.output))
                 .or_else(|| self.guards(&key.file, is_own).then_some(ObjectKind::Player)),
             room: meaning.most.map(|most| most.saturating_sub(held)),
-            opens: self.opens(line, &meaning).filter(|_| above.is_some()),
+            opens: self.opens(line, &meaning).filter(|_| parent.is_some()),
             renames: is_named && !line.args.is_empty() && !matches!(word, "balance" | "test"),
             problems: self.analysis.problems(&key.file, is_own),
-            fields: self.fields(&key, line, &meaning, above),
+            fields: self.fields(&key, line, &meaning, parent),
             offers: meaning.block.map_or_else(Vec::new, |block| line_offers(&key, line, block)),
             in_parent_form: false,
-            grid: above.and_then(|_| self.rows(&key, line)),
+            grid: parent.and_then(|_| self.rows(&key, line)),
             children: nodes,
             key,
         }

@@ -18,9 +18,9 @@ struct Offer {
     doc: &'static str,
     needs: Option<ObjectKind>,
     supplies: Option<ObjectKind>,
-    /// The only nodes that it can stand in, if it cannot stand in just any.
+    /// The only parents that this node can have. If there are none, any will do.
     parents: &'static [&'static str],
-    /// Whether nodes can stand in it.
+    /// Whether this node can have children.
     holds: bool,
 }
 

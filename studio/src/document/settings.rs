@@ -6,7 +6,7 @@ use aggro_pack::schema::{Block, Kind, Position, Presence, Role, Spec};
 use serde::Serialize;
 
 use super::fields::Field;
-use super::{Author, children};
+use super::{DocumentBuilder, children};
 use crate::edit::{Edit, Slot};
 use crate::key::Key;
 
@@ -82,7 +82,7 @@ pub fn blank(spec: &Spec, inherits: bool) -> Field {
     field
 }
 
-impl Author<'_> {
+impl DocumentBuilder<'_> {
     /// A field for each argument of `block`, and how many of `line`'s values they account for.
     pub(super) fn argument_fields(
         self,

@@ -195,7 +195,7 @@ impl Kdl {
     }
 
     /// The whole lines of a node that shares none, with the comments just above and after it.
-    /// Those at the very top of a file are the file's.
+    /// Comments at the very top of a file belong to the file.
     fn own_lines(&self, path: &[usize], line: &Line) -> Option<Range<usize>> {
         let after = self.past_semicolon(line.range.end);
         let rest = &self.text[after..];

@@ -236,7 +236,8 @@ fn declare(files: &mut Sources, file: &str, keyword: &str, name: &str) -> Answer
     in_kdl(files, file, |kdl| Ok(vec![kdl.insert(&[], 0, &line)?]))
 }
 
-/// The parameters of the brain that it had would mean nothing to the new one, so they go too.
+/// Gives an enemy a brain. The old brain's parameters would mean nothing to the new one, so they
+/// are removed.
 fn give_brain(kdl: &mut Kdl, enemy: &[usize], brain: &str) -> Answer<Vec<usize>> {
     kdl.set(enemy, &Slot::Property("brain".to_owned()), "")?;
     let old = find(&kdl.lines, enemy)?.children.iter().position(|line| line.name.text == "brain");
@@ -265,7 +266,8 @@ fn with_old_endings(old: &str, new: &str) -> String {
 }
 
 impl Edit {
-    /// Gives the node that the page should select next. After a refusal, `files` is to be dropped.
+    /// Makes the edit, and gives the node that the page should select next. After a refusal,
+    /// `files` is to be dropped.
     pub fn apply(&self, files: &mut Sources, registry: &Registry) -> Answer<Option<Key>> {
         match self {
             Edit::Insert { parent, index, words, setting, value } => {

@@ -27,7 +27,7 @@ fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '-'
 }
 
-/// Such a name needs no quotes in a line, an expression or a cell.
+/// Refuses a name that would need quotes in a line, an expression or a cell.
 fn check_plain(name: &str) -> Answer<()> {
     let is_plain = name.starts_with(char::is_alphabetic) && name.chars().all(is_letter);
     if is_plain && name.len() <= MAX_NAME_BYTES && spell(name) == name {

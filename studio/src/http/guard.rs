@@ -11,7 +11,8 @@ use axum::response::{IntoResponse, Response};
 const POLICY: &str =
     "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-/// A name that is not loopback's may have been pointed at it by another site.
+/// Whether a request comes from the studio's own page. A host name that is not loopback's may have
+/// been pointed at loopback by another site.
 fn is_own(headers: &HeaderMap) -> Option<bool> {
     let host = headers.get(header::HOST)?.to_str().ok()?;
     let authority: Authority = host.parse().ok()?;

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::analysis::Compiled;
-use crate::balance::{Run, Trial};
+use crate::balance::{BalanceRequest, Run};
 use crate::error::{Answer, StudioError, because};
 use crate::watch::Admin;
 use crate::{Parts, document, lock, play, recording, watch};
@@ -73,7 +73,7 @@ impl Parts {
 pub fn router(parts: Arc<Parts>) -> Router {
     let calls = [
         ("palette", call(|parts, Nothing {}| Ok(document::palette(&parts.registry)))),
-        ("standing", call(|parts, Nothing {}| Ok(lock(&parts.workbench).standing()))),
+        ("status", call(|parts, Nothing {}| Ok(lock(&parts.workbench).status()))),
         ("view", call(|parts, Named { name }| Ok(lock(&parts.workbench).view(&name)))),
         ("order", call(|parts, order| lock(&parts.workbench).obey(order))),
         (
@@ -85,7 +85,7 @@ pub fn router(parts: Arc<Parts>) -> Router {
         ),
         (
             "balance/start",
-            call(|parts, trial: Trial| {
+            call(|parts, trial: BalanceRequest| {
                 let (compiled, false) = parts.playable()? else {
                     return Err(because("the pack has errors; mend them under Edit"));
                 };

@@ -7,7 +7,7 @@ use aggro_sim::pack::Stage;
 use serde::Serialize;
 
 use crate::analysis::Compiled;
-use crate::insight::Beginnings;
+use crate::insight::DecisionCursor;
 
 #[derive(Serialize)]
 pub struct Break {
@@ -18,20 +18,21 @@ pub struct Break {
 pub struct Breakpoints {
     /// Each node's key, which is what a breakpoint names, so that it outlasts a restart.
     keys: Table<BrainId, Vec<String>>,
-    beginnings: Beginnings,
+    beginnings: DecisionCursor,
 }
 
 impl Breakpoints {
     pub fn new(compiled: &Compiled, stage: &Stage) -> Breakpoints {
         let keys = stage.content().brains.brains.iter().map(|(id, _)| compiled.keys(stage, id));
-        Breakpoints { keys: keys.collect::<Vec<_>>().into(), beginnings: Beginnings::default() }
+        Breakpoints { keys: keys.collect::<Vec<_>>().into(), beginnings: DecisionCursor::default() }
     }
 
     pub fn keys(&self, brain: BrainId) -> &[String] {
         &self.keys[brain]
     }
 
-    /// Call it after every tick. With an enemy selected, no other stops the fight.
+    /// Looks for a breakpoint that was hit, and must be called after every tick. With an enemy
+    /// selected, no other stops the fight.
     pub fn check(
         &mut self,
         room: &Room,

@@ -1,6 +1,6 @@
 //! A real room and real sessions on simulated links, one of them steered from the page.
 //!
-//! It has no thread. Each frame that the page asks for first lives the time since the last.
+//! A fight has no thread. Each frame that the page asks for first simulates the time since the last.
 
 mod breakpoints;
 mod pad;
@@ -38,7 +38,7 @@ const DROP_TICKS: u32 = ticks_from_ms(4000);
 /// Pages that can each have a fight. One more ends the fight that was seen least lately.
 const MAX_ARENAS: usize = 4;
 
-/// A change to any of it starts the fight again.
+/// The fight that a page asks for. A change to any field starts the fight again.
 #[derive(Clone, PartialEq, Deserialize)]
 pub struct Setup {
     encounter: Option<String>,
@@ -46,21 +46,21 @@ pub struct Setup {
     bots: usize,
     server_authority: bool,
     seed: u64,
-    /// Raised to start again with nothing changed.
+    /// A number that the page raises to start again with nothing else changed.
     attempt: u32,
 }
 
 #[derive(Deserialize)]
 pub struct Request {
-    /// Tells one page from another.
+    /// An id that tells one page from another.
     page: String,
     setup: Setup,
     round_trip_ms: u64,
-    /// From 0 to 1, each way.
+    /// The share of datagrams that are lost each way, from 0 to 1.
     loss: f64,
-    /// Zero is paused.
+    /// How fast the fight runs. Zero is paused.
     speed: f64,
-    /// Ticks to live now, besides.
+    /// Extra ticks to simulate in this frame, for stepping while paused.
     steps: u32,
     pad: Pad,
     selected: Option<EnemyId>,
@@ -75,9 +75,9 @@ pub struct Request {
 
 #[derive(Serialize)]
 pub struct Frame {
-    /// Changes when the fight starts again.
+    /// A number that changes when the fight starts again.
     run: u64,
-    /// The files have errors, so this is the last pack that had none.
+    /// Whether the files have errors, so that the last pack with none is being played.
     stale: bool,
     plan: Option<Plan>,
     /// What the page's own session displays.
@@ -87,7 +87,7 @@ pub struct Frame {
     /// Each kind of enemy, and its brain.
     kinds: Vec<(String, String)>,
     meters: Vec<(String, i32, i32)>,
-    players: Vec<Seat>,
+    players: Vec<PlayerLink>,
     events: Vec<feed::Event>,
     /// How attacks by and on the page's player ended: the enemy struck, if any, how, and the damage.
     contacts: Vec<(Option<u32>, String, i32)>,
@@ -97,7 +97,7 @@ pub struct Frame {
 }
 
 #[derive(Serialize)]
-struct Seat {
+struct PlayerLink {
     name: String,
     present: bool,
     dropped: bool,
@@ -106,7 +106,7 @@ struct Seat {
 
 #[derive(Default)]
 pub struct Arenas {
-    /// The one seen last is last.
+    /// Each page's fight, with the most recently seen one last.
     open: Vec<(String, Arena)>,
     runs: u64,
 }
@@ -121,7 +121,7 @@ struct Arena {
     /// When each client's link is mended.
     dropped: Vec<Option<Tick>>,
     seen: Instant,
-    /// Time that has passed and is not yet lived.
+    /// Time that has passed and is not yet simulated.
     owed: Duration,
     cursor: u64,
 }
@@ -249,7 +249,7 @@ impl Arena {
         let figures = display.me.iter().map(|me| &me.figure).chain(&display.players);
         let class = &content.classes.rows()[0];
         let meters = display.me.iter().flat_map(|me| me.meters).flatten().zip(&class.build.meters);
-        let seats = status.players.iter().zip(&self.dropped).map(|(player, dropped)| Seat {
+        let seats = status.players.iter().zip(&self.dropped).map(|(player, dropped)| PlayerLink {
             name: player.name.clone(),
             present: player.present,
             dropped: dropped.is_some(),

@@ -13,7 +13,7 @@ const BUFFER_TICKS: u8 = 15;
 
 #[derive(Clone, Default, Deserialize)]
 pub struct Pad {
-    /// A bot plays instead.
+    /// Whether a bot plays in place of the designer.
     autopilot: bool,
     travel: [f32; 2],
     face: Option<f32>,

@@ -6,18 +6,18 @@ use aggro_room::record::{Header, Subject, Track};
 use serde::Serialize;
 
 const MAX_LANES: usize = 4096;
-/// Of masters and of verdicts, in all lanes together.
+/// The most handoffs and verdicts that are kept, in all lanes together.
 const MAX_MARKS: usize = 200_000;
 
 #[derive(Default, Serialize)]
 pub struct Lane {
     enemy: u32,
     kind: String,
-    /// When each master took it; `None` is the server.
+    /// The tick at which each master took the enemy. `None` is the server.
     masters: Vec<(u32, Option<String>)>,
     last_tick: u32,
     died: Option<u32>,
-    /// The tick and outcome of each of its attacks on a player, and whose name that is.
+    /// The tick, the outcome and the victim's name of each of the enemy's attacks on a player.
     verdicts: Vec<(u32, String, String)>,
 }
 

@@ -1,7 +1,7 @@
 //! The recordings that the studio was given, and the one that is open.
 
 mod lanes;
-mod tape;
+mod open;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -9,30 +9,35 @@ use std::path::PathBuf;
 use aggro_room::record::EXTENSION;
 use aggro_sim::brain::Registry;
 
-pub use self::tape::Request;
-use self::tape::Tape;
+use self::open::OpenRecording;
+pub use self::open::Request;
 use crate::error::{Answer, StudioError, refuse};
 
 /// Recordings listed from one folder.
 const MAX_LISTED: usize = 10_000;
 
-pub struct Shelf {
-    /// Files and folders, with every link resolved.
+pub struct Recordings {
+    /// The files and folders that the studio was given, with every link resolved.
     given: Vec<PathBuf>,
     registry: Registry,
-    open: Option<(String, Tape)>,
+    open: Option<(String, OpenRecording)>,
 }
 
-impl Shelf {
-    pub fn new(paths: &[PathBuf], registry: Registry) -> Answer<Shelf> {
+impl Recordings {
+    pub fn new(paths: &[PathBuf], registry: Registry) -> Answer<Recordings> {
         let resolve = |path: &PathBuf| {
             path.canonicalize()
                 .map_err(|why| StudioError(format!("cannot open {}: {why}", path.display())))
         };
-        Ok(Shelf { given: paths.iter().map(resolve).collect::<Answer<_>>()?, registry, open: None })
+        Ok(Recordings {
+            given: paths.iter().map(resolve).collect::<Answer<_>>()?,
+            registry,
+            open: None,
+        })
     }
 
-    /// The page chooses among these by name, and never gives a path. A link in a folder is left out.
+    /// The recordings by name. The page chooses among these, and never gives a path. A link in a
+    /// folder is left out.
     pub fn list(&self) -> BTreeMap<String, PathBuf> {
         let mut all = BTreeMap::new();
         for given in &self.given {
@@ -49,17 +54,17 @@ impl Shelf {
         all
     }
 
-    /// Reads it afresh, since a server may still be adding to it.
-    pub fn open(&mut self, name: &str) -> Answer<&mut Tape> {
+    /// Reads a recording afresh, since a server may still be adding to it.
+    pub fn open(&mut self, name: &str) -> Answer<&mut OpenRecording> {
         let Some(path) = self.list().remove(name) else {
             return refuse(format!("the studio was given no recording called {name}"));
         };
-        let tape = Tape::read(path, self.registry.clone());
+        let tape = OpenRecording::read(path, self.registry.clone());
         let tape = tape.map_err(|why| StudioError(format!("{name}: {why}")))?;
         Ok(&mut self.open.insert((name.to_owned(), tape)).1)
     }
 
-    pub fn tape(&mut self, name: &str) -> Answer<&mut Tape> {
+    pub fn tape(&mut self, name: &str) -> Answer<&mut OpenRecording> {
         if self.open.as_ref().is_none_or(|(open, _)| open != name) {
             return self.open(name);
         }

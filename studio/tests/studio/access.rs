@@ -11,7 +11,7 @@ fn only_the_studios_own_page_is_answered() {
     let rig = Rig::sketch("enemy wolf");
     let url = rig.studio.url();
     let status = |name: &str, value: &str| {
-        let request = rig.agent.post(format!("{url}api/standing")).header(name, value);
+        let request = rig.agent.post(format!("{url}api/status")).header(name, value);
         request.content_type("application/json").send("{}").unwrap().status()
     };
     assert_eq!(status("origin", url.trim_end_matches('/')), 200);
@@ -60,7 +60,7 @@ fn a_link_out_of_the_pack_is_neither_read_nor_written_through() {
     fs::create_dir(&outside).unwrap();
     fs::write(outside.join("secret.kdl"), "enemy secret").unwrap();
     std::os::unix::fs::symlink(&outside, rig.path("link")).unwrap();
-    let notice = until(|| rig.standing()["notices"][0].as_str().map(str::to_owned));
+    let notice = until(|| rig.status()["notices"][0].as_str().map(str::to_owned));
     assert!(notice.starts_with("link/secret.kdl leads outside the pack"));
     let edit =
         json!({ "op": "declare", "file": "link/new/a.kdl", "keyword": "brain", "name": "a" });

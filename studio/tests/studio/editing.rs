@@ -166,7 +166,7 @@ fn an_edit_that_names_nothing_is_refused() {
     let inward =
         json!({ "op": "move", "key": "pack.kdl#0.0", "parent": "pack.kdl#0.0.0", "index": 0 });
     assert!(rig.edit(inward).unwrap_err().contains("into itself"));
-    assert_eq!(rig.standing()["revision"], 1);
+    assert_eq!(rig.status()["revision"], 1);
 }
 
 #[test]

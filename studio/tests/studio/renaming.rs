@@ -57,10 +57,10 @@ fn every_shipped_declaration_can_be_renamed_and_back() {
             rename(&rig, key, "renamed").unwrap();
             assert_eq!(rig.view("")["index"]["problems"], json!([]), "{entry}");
             rename(&rig, key, entry["name"].as_str().unwrap()).unwrap();
-            assert_eq!(rig.standing()["unsaved"], json!([]), "{entry}");
+            assert_eq!(rig.status()["unsaved"], json!([]), "{entry}");
         }
     }
-    assert!(rig.standing()["revision"].as_u64() > Some(30));
+    assert!(rig.status()["revision"].as_u64() > Some(30));
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn a_rename_that_could_go_wrong_changes_nothing() {
     assert!(rename(&rig, "pack.kdl#0", "b").unwrap_err().contains("already"));
     assert!(rename(&rig, "pack.kdl#0", "two words").unwrap_err().contains("will not do"));
     assert!(rename(&rig, "pack.kdl#0", "chase").unwrap_err().contains("already has a meaning"));
-    assert_eq!(rig.standing()["revision"], 1);
+    assert_eq!(rig.status()["revision"], 1);
     let rig = Rig::sketch("subtree a { idle }\nbrain c { oops { a } }\n");
     assert!(rename(&rig, "pack.kdl#0", "b").unwrap_err().contains("first mend pack.kdl:2"));
 }

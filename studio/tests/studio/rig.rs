@@ -76,8 +76,8 @@ impl Rig {
         self.attempt(name, body).unwrap()
     }
 
-    pub fn standing(&self) -> Value {
-        self.call("standing", json!({}))
+    pub fn status(&self) -> Value {
+        self.call("status", json!({}))
     }
 
     pub fn view(&self, id: &str) -> Value {
@@ -89,7 +89,7 @@ impl Rig {
     }
 
     pub fn edit(&self, edit: Value) -> Result<Value, String> {
-        let revision = &self.standing()["revision"];
+        let revision = &self.status()["revision"];
         self.attempt("order", json!({ "do": "edit", "revision": revision, "edit": edit }))
     }
 

@@ -45,7 +45,7 @@ fn opening_and_saving_every_shipped_file_changes_no_byte() {
         }
         rig.order("save").unwrap();
         assert!(typed > 200, "{typed}");
-        assert_eq!(rig.standing()["revision"], 1);
+        assert_eq!(rig.status()["revision"], 1);
         assert!(rig.on_disk() == files);
         assert_eq!(files.iter().map(stamp).collect::<Vec<_>>(), stamps);
     }
@@ -132,7 +132,7 @@ fn a_change_on_disk_is_never_overwritten_and_neither_version_is_lost() {
 
     assert!(rig.order("save").unwrap_err().contains("pack.kdl has changed on disk"));
     assert!(!rig.path("a.kdl").exists());
-    assert_eq!(rig.standing()["conflicts"], json!(["pack.kdl"]));
+    assert_eq!(rig.status()["conflicts"], json!(["pack.kdl"]));
     rig.call("order", json!({ "do": "take-theirs", "file": "pack.kdl", "keep_mine": true }));
     assert_eq!(fs::read_to_string(rig.path("pack.kdl.mine-1")).unwrap(), WOLF.replace("30", "31"));
     assert_eq!(rig.saved("a.kdl"), b"brain a\n");

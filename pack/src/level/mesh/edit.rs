@@ -3,8 +3,8 @@
 use aggro_sim::level::{Bounds, Gate, GateId, Point};
 use aggro_sim::math::{Len, Vec3};
 
-use super::sheet::Plane;
-use super::{Ends, Face, Mesh, area, point_on, sorted};
+use super::carve::Plane;
+use super::{Face, Mesh, VertexPair, area, point_on, sorted};
 
 /// A vertex this near to a line is on it.
 const ON_LINE: i64 = Len::mm(2).wide();
@@ -15,14 +15,14 @@ const GATE_STOREY: Len = Len::metres(1);
 
 impl Mesh {
     /// Puts a vertex on an edge, unless that would turn a face over.
-    pub(super) fn split(&mut self, [a, b]: Ends, near: Point) -> Option<usize> {
+    pub(super) fn split(&mut self, [a, b]: VertexPair, near: Point) -> Option<usize> {
         let (at, vertex) =
             (point_on(self.vertices[a], self.vertices[b], near), self.vertices.len());
         let sides =
             [[a, b], [b, a]].into_iter().filter_map(|side| Some((side, *self.owners.get(&side)?)));
         let sides: Vec<_> =
             sides.map(|(side, face)| (side, face, self.faces[face].apex(side))).collect();
-        let is_sound = |&([from, to], _, apex): &(Ends, usize, usize)| {
+        let is_sound = |&([from, to], _, apex): &(VertexPair, usize, usize)| {
             let [from, to, apex] = self.positions([from, to, apex]);
             area([from, at, apex]) > 0 && area([at, to, apex]) > 0
         };
@@ -42,11 +42,11 @@ impl Mesh {
     }
 
     /// Makes edges run along a line, wherever it passes over floor joined to `seeds`, and gives them.
-    pub(super) fn cut(&mut self, seeds: &[usize], from: Point, to: Point) -> Vec<Ends> {
+    pub(super) fn cut(&mut self, seeds: &[usize], from: Point, to: Point) -> Vec<VertexPair> {
         let (line, length) = (to - from, (to - from).length().max(1));
         let aside = |at: Point| line.cross(at - from) / length;
         let is_on = |at: Point| (at.nearest_on(from, to) - at).length() <= ON_LINE;
-        let crossing = |mesh: &Mesh, side: Ends| {
+        let crossing = |mesh: &Mesh, side: VertexPair| {
             let [a, b] = side.map(|end| mesh.at(end));
             let at = a + (b - a).scaled(aside(a), aside(a) - aside(b));
             let is_across = aside(a).min(aside(b)) < -ON_LINE && aside(a).max(aside(b)) > ON_LINE;
@@ -103,7 +103,7 @@ impl Mesh {
 
     /// Flips the edges within flat floor until it is Delaunay, which leaves the fewest slivers.
     pub(super) fn relax(&mut self) {
-        let mut pending: Vec<Ends> = self.faces.iter().flat_map(Face::sides).collect();
+        let mut pending: Vec<VertexPair> = self.faces.iter().flat_map(Face::sides).collect();
         while let Some([a, b]) = pending.pop() {
             let (Some(left), Some(right)) = (self.beyond([b, a]), self.beyond([a, b])) else {
                 continue;

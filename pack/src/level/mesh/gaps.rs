@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use aggro_sim::level::Point;
 use aggro_sim::math::Len;
 
-use super::{Ends, Mesh};
+use super::{Mesh, VertexPair};
 
 /// Wider gaps are not looked for, so paths are exact for bodies up to half of this in radius.
 const WIDEST: i64 = Len::metres(8).wide();
@@ -19,7 +19,8 @@ const SNAP: i64 = Len::mm(20).wide();
 /// How far a third wall may reach into a gap's circle.
 const GRAZE: i64 = Len::mm(3).wide();
 
-/// From a corner to the nearest point of a wall, with nothing else in the circle between them.
+/// The line from a corner to the nearest point of a wall, with nothing else in the circle between
+/// them.
 struct Gap {
     corner: usize,
     to: Point,
@@ -68,12 +69,12 @@ impl Mesh {
     }
 
     /// Each gap, under the wall that it ends on.
-    fn gaps(&self) -> BTreeMap<Ends, Vec<Gap>> {
+    fn gaps(&self) -> BTreeMap<VertexPair, Vec<Gap>> {
         let (fans, walled) = (self.fans(), self.walled());
         let mut gaps = BTreeMap::<_, Vec<_>>::new();
         for corner in (0..walled.len()).filter(|corner| walled[*corner]) {
             let at = self.at(corner);
-            let own: Vec<Ends> =
+            let own: Vec<VertexPair> =
                 self.walls_of(&fans[corner]).filter(|wall| wall.contains(&corner)).collect();
             // A gap leaves its corner away from both of the corner's own walls.
             let is_away = |to: Point| {
@@ -104,9 +105,9 @@ impl Mesh {
     }
 
     /// Whether the circle from `at` to `to` is all floor, joined to `face` and bounded by `wall`.
-    fn is_gap(&self, face: usize, at: Point, to: Point, wall: Ends) -> bool {
-        let leaves = |side: &Ends| self.at(side[0]) == at || self.at(side[1]) == at;
-        let holds = |[a, b]: Ends| (self.at(b) - self.at(a)).cross(to - at) >= 0;
+    fn is_gap(&self, face: usize, at: Point, to: Point, wall: VertexPair) -> bool {
+        let leaves = |side: &VertexPair| self.at(side[0]) == at || self.at(side[1]) == at;
+        let holds = |[a, b]: VertexPair| (self.at(b) - self.at(a)).cross(to - at) >= 0;
         if !self.faces[face].sides().into_iter().filter(leaves).all(holds) {
             return false;
         }
@@ -123,12 +124,12 @@ impl Mesh {
         is_clear && self.walls_of(&faces).any(|other| other == wall)
     }
 
-    fn walls_of(&self, faces: &[usize]) -> impl Iterator<Item = Ends> {
+    fn walls_of(&self, faces: &[usize]) -> impl Iterator<Item = VertexPair> {
         let sides = faces.iter().flat_map(|face| self.faces[*face].sides());
         sides.filter(|side| self.beyond(*side).is_none())
     }
 
-    fn is_within(&self, [a, b]: Ends, of: Point, range: i64) -> bool {
+    fn is_within(&self, [a, b]: VertexPair, of: Point, range: i64) -> bool {
         range > 0 && (of.nearest_on(self.at(a), self.at(b)) - of).squared() < range * range
     }
 }

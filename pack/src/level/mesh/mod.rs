@@ -1,11 +1,11 @@
 //! Turns authored faces into one navigation mesh.
 //!
-//! Faces are welded, merged into flat sheets, cut by whatever stands on them, triangulated and
+//! Faces are welded, merged into flat regions, cut by whatever stands on them, triangulated and
 //! welded again. So the mesh depends on the shape of the floor, and not on how it was divided.
 
+mod carve;
 mod edit;
 mod gaps;
-mod sheet;
 mod triangulate;
 mod weld;
 
@@ -13,26 +13,26 @@ use std::collections::{BTreeMap, HashMap};
 
 use aggro_sim::level::{GateId, LevelData, Point};
 use aggro_sim::math::{Len, Vec3};
-pub use sheet::{Cutter, Floor, carve};
+pub use carve::{Cutter, Floor, carve};
 pub use triangulate::{Crossing, triangulate};
 pub use weld::{Tolerance, point_on, weld};
 
 use crate::report::Span;
 
 /// Two vertices, by index.
-type Ends = [usize; 2];
+type VertexPair = [usize; 2];
 
 /// Where a piece of floor was written.
 #[derive(Clone, Copy, Debug)]
 pub struct Origin {
-    /// Which of the level's floors it is part of.
+    /// Which of the level's floors the piece is part of.
     pub floor: usize,
     pub span: Span,
 }
 
 #[derive(Clone, Copy)]
 pub struct Face {
-    /// They turn left, so the face is on the left of each side.
+    /// The corners turn left, so the face is on the left of each side.
     pub corners: [usize; 3],
     pub origin: Origin,
 }
@@ -49,9 +49,9 @@ pub struct Mesh {
     pub vertices: Vec<Vec3>,
     pub faces: Vec<Face>,
     /// The face on the left of each edge. It is only looked up, so its order does not matter.
-    owners: HashMap<Ends, usize>,
+    owners: HashMap<VertexPair, usize>,
     /// Edges that must be kept, lower index first.
-    marks: BTreeMap<Ends, Mark>,
+    marks: BTreeMap<VertexPair, Mark>,
 }
 
 /// Twice the area of a triangle as seen from above; positive if it turns left.
@@ -59,18 +59,18 @@ pub fn area([a, b, c]: [Vec3; 3]) -> i64 {
     (Point::from(b) - a.into()).cross(Point::from(c) - a.into())
 }
 
-fn sorted([a, b]: Ends) -> Ends {
+fn sorted([a, b]: VertexPair) -> VertexPair {
     [a.min(b), a.max(b)]
 }
 
 impl Face {
-    pub fn sides(&self) -> [Ends; 3] {
+    pub fn sides(&self) -> [VertexPair; 3] {
         let [a, b, c] = self.corners;
         [[a, b], [b, c], [c, a]]
     }
 
     /// The corner that is not on `side`.
-    fn apex(&self, side: Ends) -> usize {
+    fn apex(&self, side: VertexPair) -> usize {
         self.corners.into_iter().find(|corner| !side.contains(corner)).unwrap_or(side[0])
     }
 }
@@ -85,12 +85,12 @@ impl Mesh {
     }
 
     /// The face across a side, unless that side is a wall.
-    pub fn beyond(&self, [a, b]: Ends) -> Option<usize> {
+    pub fn beyond(&self, [a, b]: VertexPair) -> Option<usize> {
         self.owners.get(&[b, a]).copied()
     }
 
     /// Each side at which the floor ends, with its face.
-    pub fn walls(&self) -> impl Iterator<Item = (Ends, &Face)> {
+    pub fn walls(&self) -> impl Iterator<Item = (VertexPair, &Face)> {
         let sides = self.faces.iter().flat_map(|face| face.sides().map(|side| (side, face)));
         sides.filter(|(side, _)| self.beyond(*side).is_none())
     }
@@ -106,7 +106,7 @@ impl Mesh {
     pub fn spread(
         &self,
         seeds: &[usize],
-        mut crosses: impl FnMut(Ends, usize) -> bool,
+        mut crosses: impl FnMut(VertexPair, usize) -> bool,
     ) -> Vec<usize> {
         let mut found = seeds.to_vec();
         let mut known: std::collections::HashSet<usize> = seeds.iter().copied().collect();

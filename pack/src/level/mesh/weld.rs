@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use aggro_sim::level::{Bounds, Point, Tree};
 use aggro_sim::math::{Len, Vec3};
 
-use super::{Ends, Face, Mesh, Origin, area};
+use super::{Face, Mesh, Origin, VertexPair, area};
 
 /// Rounds of joining corners to the middles of edges. Each splits a face at most once.
 const MAX_ROUNDS: usize = 64;
@@ -93,7 +93,7 @@ impl Mesh {
         let walled = self.walled();
         let corners: Vec<usize> = (0..walled.len()).filter(|vertex| walled[*vertex]).collect();
         let tree = Tree::new(&corners.iter().map(|at| [self.vertices[*at]; 3]).collect::<Vec<_>>());
-        let touching = |side: Ends| {
+        let touching = |side: VertexPair| {
             let [a, b] = self.positions(side);
             let reach = Bounds::around([a, b]).grown(tolerance.aside.max(tolerance.up).wide());
             let mut found = Vec::new();

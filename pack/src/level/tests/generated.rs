@@ -17,7 +17,7 @@ fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("AGGRO_LEVEL_SEEDS").map_or(120, |count| count.parse().unwrap())
 }
 
-/// In whole centimetres, so that the text says exactly this.
+/// Lengths are rounded to whole centimetres, so that the level's text gives exactly the same value.
 fn between(dice: &mut Dice, least: f64, most: f64) -> f64 {
     ((least * 100.0).round() + f64::from(dice.below(((most - least) * 100.0) as u32))) / 100.0
 }

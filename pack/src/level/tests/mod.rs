@@ -98,7 +98,7 @@ impl<'a> Traveller<'a> {
         way
     }
 
-    /// How it ends, and each position on the way.
+    /// How a walk ends, and each position on the way.
     fn go(&mut self, goal: Vec3) -> (Way, Vec<Vec3>) {
         let mut track = Vec::new();
         while track.len() < 6000 {

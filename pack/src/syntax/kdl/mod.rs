@@ -29,7 +29,7 @@ pub fn parse(path: &str, bytes: &[u8], report: &Reporter) -> Option<Vec<Node>> {
 #[derive(Default)]
 pub struct Layout {
     pub words: BTreeMap<u32, Range<usize>>,
-    /// With its block, if it has one.
+    /// Each node's bytes, and those of its block if it has one.
     pub nodes: BTreeMap<u32, (Range<usize>, Option<Range<usize>>)>,
 }
 

@@ -28,9 +28,9 @@ pub enum Sort {
 pub struct Token {
     pub sort: Sort,
     pub value: Value,
-    /// Its bytes, quotes included.
+    /// The token's bytes, quotes included.
     pub written: Range<usize>,
-    /// Space or a comment comes before it.
+    /// Whether space or a comment comes before the token.
     pub spaced: bool,
 }
 

@@ -29,16 +29,16 @@ const SLICE: Duration = Duration::from_millis(60);
 
 type Input = BufReader<File>;
 
-pub struct Tape {
+pub struct OpenRecording {
     path: PathBuf,
     registry: Registry,
     header: Header,
-    /// In order of tick.
+    /// The recorded snapshots, in order of tick.
     samples: Vec<Sample>,
     events: Vec<Value>,
     lanes: Lanes,
     notes: Vec<String>,
-    /// `None` if this build cannot play it.
+    /// The re-simulation, or `None` if this build cannot run it.
     replay: Option<Replay<Input>>,
 }
 
@@ -77,8 +77,8 @@ fn point(centimetres: [i32; 3]) -> Point {
     centimetres.map(|axis| axis as f32 / 100.0)
 }
 
-impl Tape {
-    pub fn read(path: PathBuf, registry: Registry) -> Answer<Tape> {
+impl OpenRecording {
+    pub fn read(path: PathBuf, registry: Registry) -> Answer<OpenRecording> {
         let mut recording = open(&path)?;
         let header = recording.header().clone();
         let (mut samples, mut events, mut lanes) =
@@ -113,7 +113,7 @@ impl Tape {
             lanes.is_full().then(|| "It is long, so the lanes stop before it does.".to_owned()),
         ];
         let (notes, replay) = (notes.into_iter().flatten().collect(), replay.ok());
-        Ok(Tape { path, registry, header, samples, events, lanes, notes, replay })
+        Ok(OpenRecording { path, registry, header, samples, events, lanes, notes, replay })
     }
 
     fn stage(&self) -> Option<&Stage> {

@@ -1,4 +1,4 @@
-//! Flat sheets of floor, and what obstacles and low ceilings take out of them.
+//! Flat regions of floor, and what obstacles and low ceilings take out of them.
 
 use std::collections::HashMap;
 
@@ -12,9 +12,9 @@ use i_overlay::i_float::int::point::IntPoint;
 use super::{Mesh, Origin, area, triangulate};
 use crate::report::Span;
 
-/// How far a corner may be from a sheet's plane, in raw units.
+/// How far a corner may be from a region's plane, in raw units.
 const FLAT: f64 = 256.0;
-/// Corners of outlines that are compared with sheets, in one level.
+/// Corners of outlines that are compared with regions, in one level.
 const MAX_WORK: usize = 20_000_000;
 
 type Contour = Vec<IntPoint<i32>>;
@@ -22,7 +22,7 @@ type Contour = Vec<IntPoint<i32>>;
 /// One `floor`, `ramp` or `mesh`, welded by itself.
 pub struct Floor {
     pub mesh: Mesh,
-    /// Nothing can walk beneath it, however high it is.
+    /// Whether nothing can walk beneath this floor, however high it is.
     pub is_solid: bool,
 }
 
@@ -48,12 +48,12 @@ pub(super) struct Plane {
     slope: [f64; 2],
 }
 
-struct Sheet {
+struct Region {
     plane: Plane,
     contours: Vec<Contour>,
     /// The heights of authored corners, which are kept exactly.
     heights: HashMap<[i32; 2], Len>,
-    /// The least and the greatest corner of its box.
+    /// The least and the greatest corner of the region's bounding box.
     extent: [Vec3; 2],
     origin: Origin,
 }
@@ -88,7 +88,7 @@ impl Plane {
 }
 
 /// Merges each floor's joined faces that lie in one plane.
-fn sheets_of(mesh: &Mesh, sheets: &mut Vec<Sheet>) {
+fn regions_of(mesh: &Mesh, regions: &mut Vec<Region>) {
     let mut is_taken = vec![false; mesh.faces.len()];
     // The largest faces come first, and give the truest planes.
     for (seed, face) in mesh.faces.iter().enumerate() {
@@ -105,7 +105,7 @@ fn sheets_of(mesh: &Mesh, sheets: &mut Vec<Sheet>) {
         let points = || own.iter().flat_map(|face| corners(*face));
         let faces: Vec<Contour> =
             own.iter().map(|face| corners(*face).iter().map(flat).collect()).collect();
-        sheets.push(Sheet {
+        regions.push(Region {
             plane,
             contours: subtract(&faces, &[]),
             heights: points().map(|at| ([at.x.raw(), at.z.raw()], at.y)).collect(),
@@ -148,9 +148,9 @@ fn clip(contour: &Contour, measure: impl Fn(IntPoint<i32>) -> f64) -> Contour {
     kept
 }
 
-impl Sheet {
-    /// The parts of `other` that lie above this sheet by less than `headroom`.
-    fn shadow(&self, other: &Sheet, headroom: f64, wins_ties: bool) -> Vec<Contour> {
+impl Region {
+    /// The parts of `other` that lie above this region by less than `headroom`.
+    fn shadow(&self, other: &Region, headroom: f64, wins_ties: bool) -> Vec<Contour> {
         let gap = |at| other.plane.height(at) - self.plane.height(at);
         let ([a, b], [c, d]) = (self.extent, other.extent);
         let (xs, zs) = ([a.x.max(c.x), b.x.min(d.x)], [a.z.max(c.z), b.z.min(d.z)]);
@@ -174,43 +174,43 @@ impl Sheet {
 
 /// Cuts the floors and fills what is left with triangles. An error is a floor that is too tangled.
 pub fn carve(floors: &[Floor], cutters: &[Cutter], headroom: Len) -> Result<Carved, Span> {
-    let mut sheets = Vec::new();
-    floors.iter().for_each(|floor| sheets_of(&floor.mesh, &mut sheets));
-    let extents = (sheets.iter().map(|sheet| sheet.extent))
+    let mut regions = Vec::new();
+    floors.iter().for_each(|floor| regions_of(&floor.mesh, &mut regions));
+    let extents = (regions.iter().map(|region| region.extent))
         .chain(cutters.iter().map(|cutter| extent(cutter.outline.iter().copied())));
     let boxes: Vec<_> = extents.map(|[low, high]| [low, high, low].map(Vec3::flat)).collect();
     let (tree, mut work) = (Tree::new(&boxes), 0);
     let mut carved = Carved { met: vec![false; cutters.len()], ..Carved::default() };
 
-    for (index, sheet) in sheets.iter().enumerate() {
+    for (index, region) in regions.iter().enumerate() {
         let (reach, mut near, mut cuts) = (Bounds::around(boxes[index]), Vec::new(), Vec::new());
         tree.visit(|bounds| bounds.overlaps(&reach), |other| near.push(other));
         near.retain(|other| *other != index && Bounds::around(boxes[*other]).overlaps(&reach));
         for other in near {
-            if let Some(above) = sheets.get(other) {
+            if let Some(above) = regions.get(other) {
                 let room = if floors[above.origin.floor].is_solid { Len::MAX } else { headroom };
-                cuts.extend(sheet.shadow(above, room.raw().into(), other < index));
+                cuts.extend(region.shadow(above, room.raw().into(), other < index));
                 work += above.contours.iter().map(Vec::len).sum::<usize>();
             } else {
                 let (cutter, height) =
-                    (&cutters[other - sheets.len()], |at| sheet.plane.height(at));
+                    (&cutters[other - regions.len()], |at| region.plane.height(at));
                 let cut = cutter.outline.iter().map(flat).collect();
                 let cut = clip(&cut, |at| height(at) - f64::from(cutter.bottom.raw()));
                 let cut = clip(&cut, |at| f64::from(cutter.top.raw()) - height(at));
-                carved.met[other - sheets.len()] |= !cut.is_empty();
+                carved.met[other - regions.len()] |= !cut.is_empty();
                 cuts.push(cut);
                 work += cutter.outline.len();
             }
             if work > MAX_WORK {
-                return Err(sheet.origin.span);
+                return Err(region.origin.span);
             }
         }
         cuts.retain(|cut| cut.len() > 2);
-        let outlines: Vec<Vec<Vec3>> = (subtract(&sheet.contours, &cuts).iter())
-            .map(|contour| contour.iter().map(|at| sheet.lift(at)).collect())
+        let outlines: Vec<Vec<Vec3>> = (subtract(&region.contours, &cuts).iter())
+            .map(|contour| contour.iter().map(|at| region.lift(at)).collect())
             .collect();
-        let triangles = triangulate(&outlines).map_err(|_| sheet.origin.span)?;
-        carved.triangles.extend(triangles.into_iter().map(|corners| (corners, sheet.origin)));
+        let triangles = triangulate(&outlines).map_err(|_| region.origin.span)?;
+        carved.triangles.extend(triangles.into_iter().map(|corners| (corners, region.origin)));
     }
     Ok(carved)
 }
