@@ -91,7 +91,8 @@ struct Outcome {
 
 /// Words of the rules that tie a value to others, such as a frame to its motion's length or a point
 /// to the floor. Only these may refuse what the schema allows.
-const RULES_BETWEEN_VALUES: [&str; 13] = [
+const RULES_BETWEEN_VALUES: [&str; 14] = [
+    "the level has no floor",
     "needs a wind-up",
     "must last at least 2 frames",
     "runs past the end of a motion",

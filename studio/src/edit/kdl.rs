@@ -75,6 +75,9 @@ impl Kdl {
         let Some(replaced) = line.args.get(old.clone()) else {
             return refuse("give the values before this one first");
         };
+        if replaced.iter().map(|word| word.text.as_str()).eq(values.iter().copied()) {
+            return Ok(());
+        }
         let at = line.args[..old.start].last().unwrap_or(&line.name).range.end;
         // A setting may stand between two values, so each is taken out alone.
         let mut text = self.text.clone();

@@ -16,7 +16,11 @@ fn set_health(rig: &Rig, value: &str) {
 /// Each field anywhere in a document that can be edited and has a value.
 fn filled_fields(part: &Value) -> Vec<&Value> {
     match part {
-        Value::Object(_) if part["edit"].is_object() && part["value"] != "" => vec![part],
+        Value::Object(_)
+            if part["edit"].is_object() && part["value"].is_string() && part["value"] != "" =>
+        {
+            vec![part]
+        }
         Value::Object(map) => map.values().flat_map(filled_fields).collect(),
         Value::Array(list) => list.iter().flat_map(filled_fields).collect(),
         _ => Vec::new(),
