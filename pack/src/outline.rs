@@ -105,19 +105,25 @@ pub fn sheet(path: &str, bytes: &[u8], tab: Option<&str>) -> Option<Sheet> {
     let value = |text: &str| Value { text: text.to_owned(), ..Value::default() };
     let frame = ["name", "priority", "behavior", "number", "difficulty", "setting", "value"];
     let known = [&frame, &schema::LAYERED[..]].concat();
-    let found = sheet::Sheet::open(&cx, &value(path), tab.map(value).as_ref(), &known)?;
+    let found = sheet::Sheet::open(
+        &cx,
+        &value(path),
+        tab.map(value).as_ref(),
+        &known,
+        sheet::Blanks::Kept,
+    )?;
     let (separator, header, rows) = found.as_written();
     let text = separator.and_then(|_| Text::decode(path, bytes)).map(|it| it.text);
-    let word = |value: &Value| {
+    let word = |value: Value| {
         let (start, end) = (value.span.start as usize, value.span.end as usize);
         let quote = usize::from(text.as_ref().is_some_and(|text| text[..start].ends_with('"')));
-        Word { text: value.text.clone(), range: start - quote..end + quote }
+        Word { text: value.text, range: start - quote..end + quote }
     };
     Some(Sheet {
         separator,
         header,
         columns: found.headers().map(|(_, name)| name).collect(),
-        rows: rows.into_iter().map(|row| row.into_iter().map(word).collect()).collect(),
+        rows: rows.map(|row| row.into_iter().map(word).collect()).collect(),
     })
 }
 

@@ -90,8 +90,11 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Whether the brain has passed a limit, after which nothing more is written.
+    /// Whether the brain has passed a limit or the check a flood of errors, after which nothing more is written.
     pub fn is_full(&mut self, at: Span) -> bool {
+        if self.cx.is_flooded() {
+            return true;
+        }
         self.overflowed = self.overflowed || self.cx.spend(at, 1).is_none();
         self.overflowed
     }
@@ -216,8 +219,7 @@ impl<'a> Builder<'a> {
                 called.map(|(_, node)| (*node, self.brain.nodes[*node].end)).collect();
             if runs.is_empty() {
                 let known = self.labels.iter().map(|(label, _)| label.as_str());
-                self.cx
-                    .error(name.span, Problem::unknown("action of this brain:", &name.text, known));
+                self.cx.unknown(name.span, "action of this brain:", &name.text, known);
             } else if runs.len() > MAX_ROWS {
                 self.cx.error(name.span, format!("more than {MAX_ROWS} nodes have this name"));
             }

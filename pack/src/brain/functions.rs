@@ -128,7 +128,7 @@ impl Parser<'_, '_> {
                             .chain([own, cx.default_difficulty()])
                     };
                     if known().all(|known| known != word.text) {
-                        cx.error(word.span, Problem::unknown("difficulty", &word.text, known()));
+                        cx.unknown(word.span, "difficulty", &word.text, known());
                     }
                     Code::Written(self.builder.literal(word.span, (word.text == own).into()))
                 } else {

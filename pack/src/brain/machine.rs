@@ -41,9 +41,11 @@ impl Builder<'_> {
         {
             if !child.is(word) {
                 let what = format!("part of a `{}`:", node.name.text);
-                self.cx.error(
+                self.cx.unknown(
                     child.span(),
-                    Problem::unknown(&what, &child.name.text, others.iter().copied().chain([word])),
+                    &what,
+                    &child.name.text,
+                    others.iter().copied().chain([word]),
                 );
             } else if let Some(first) = parts.iter().find(|part| part.title() == child.title()) {
                 let hint = format!("it is also at {}", self.cx.place(first.span()));

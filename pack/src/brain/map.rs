@@ -44,20 +44,15 @@ impl BrainMap {
 
     /// Makes the map from `spans`, which is indexed by difficulty, then brain, then node.
     pub(crate) fn new(spans: Vec<Vec<Vec<Span>>>, report: &Reporter) -> BrainMap {
-        let mut files = std::collections::BTreeMap::new();
-        let mut site = |span: Span| {
-            let (file, ends): &(Arc<str>, Vec<u32>) =
-                files.entry(span.file()).or_insert_with(|| {
-                    let (path, text) = report.text(span).unwrap_or_default();
-                    let ends = text
-                        .match_indices(['\n', '\r'])
-                        .filter(|(at, _)| !text[*at..].starts_with("\r\n"));
-                    (path.into(), ends.map(|(at, _)| at as u32).collect())
-                });
-            let line = 1 + ends.partition_point(|end| *end < span.start) as u32;
-            Site { file: file.clone(), line, range: span.start..span.end }
+        let site = |span: Span| {
+            let source = report.source(span);
+            Site {
+                file: source.path.clone(),
+                line: source.line_of(span.start),
+                range: span.start..span.end,
+            }
         };
-        let mut brain = |nodes: Vec<Span>| nodes.into_iter().map(&mut site).collect();
-        BrainMap(spans.into_iter().map(|all| all.into_iter().map(&mut brain).collect()).collect())
+        let brain = |nodes: Vec<Span>| nodes.into_iter().map(site).collect();
+        BrainMap(spans.into_iter().map(|all| all.into_iter().map(brain).collect()).collect())
     }
 }

@@ -15,7 +15,7 @@ mod term;
 mod tree;
 mod variables;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use aggro_sim::brain::{Brain, BrainId, NodeKind, Role};
 use aggro_sim::content::Content;
@@ -86,7 +86,7 @@ fn build(mut builder: Builder, setting: Option<&Node>) -> (Brain, Vec<Span>) {
     let declaration = setting.and_then(|setting| {
         let mut fields = cx.fields(setting);
         let name = fields.next_arg();
-        setting.settings().for_each(|given| fields.allow(&given.name.text));
+        fields.allow(|_| true);
         if name.is_none() {
             fields.arg("the name of a brain", unit::text);
         }
@@ -156,17 +156,20 @@ fn check_declarations(cx: &Cx) {
 /// Warns of parts that no brain uses, since nothing has checked them. A difficulty that changes
 /// brains may leave some out, and what a difficulty names is used there.
 fn find_unused(cx: &Cx, difficulty: &str, shared: &Shared) {
-    fn mentions(node: &Node, name: &str) -> bool {
-        node.args.iter().chain([&node.name]).any(|word| word.text.contains(name))
-            || node.settings().any(|inner| mentions(inner, name))
+    fn collect_words<'n>(node: &'n Node, words: &mut BTreeSet<&'n str>) {
+        words.extend(node.args.iter().chain([&node.name]).map(|word| word.text.as_str()));
+        node.settings().for_each(|inner| collect_words(inner, words));
     }
     if difficulty != cx.default_difficulty() || cx.errors() > 0 {
         return;
     }
+    let mut words = BTreeSet::new();
+    cx.declarations.all("difficulty").for_each(|block| collect_words(block, &mut words));
+    let mentioned = Vec::from_iter(words).join("\n");
     for keyword in ["subtree", "condition", "table"] {
         for node in cx.declarations.all(keyword) {
             let is_used = shared.used.contains(&(keyword, node.title().to_owned()))
-                || cx.declarations.all("difficulty").any(|block| mentions(block, node.title()));
+                || mentioned.contains(node.title());
             if !is_used {
                 let message = format!("the {keyword} `{}` is never used", node.title());
                 cx.warning(

@@ -1,5 +1,6 @@
 //! What a node inherits from its ancestors: parameters, variables and passed objects.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use aggro_sim::brain::{ObjectKind, Subject};
@@ -11,7 +12,7 @@ use crate::syntax::{Node, Value};
 /// The parameters of one use of a brain or a subtree. Each value keeps the parameters of the place
 /// where it was written, since it may refer to them.
 #[derive(Clone, Default)]
-pub struct Params(Rc<Vec<(String, Value, Params)>>);
+pub struct Params(Rc<BTreeMap<String, (Value, Params)>>);
 
 impl Params {
     /// Binds what `given` sets to what `declaration` takes: its properties, which have defaults,
@@ -25,37 +26,38 @@ impl Params {
         let (title, required) =
             (declaration.title(), declaration.args.get(1..).unwrap_or_default());
         let optional = declaration.props.iter().map(|prop| &prop.name);
-        let names = || required.iter().chain(optional.clone()).map(|name| name.text.as_str());
-        let (before, mut all) = (cx.errors(), Vec::new());
+        let names: BTreeSet<_> =
+            required.iter().chain(optional).map(|it| it.text.as_str()).collect();
+        let (before, mut all) = (cx.errors(), BTreeMap::new());
         for setting in given {
             let key = &setting.name.text;
             match &setting.args[..] {
-                _ if !names().any(|name| name == key) => {
+                _ if !names.contains(key.as_str()) => {
                     let what = format!("parameter of `{title}`:");
-                    cx.error(setting.span(), Problem::unknown(&what, key, names()));
+                    cx.unknown(setting.span(), &what, key, names.iter().copied());
                 }
-                [value] => all.push((key.clone(), value.clone(), outer.clone())),
+                [value] => _ = all.entry(key.clone()).or_insert((value.clone(), outer.clone())),
                 _ => cx.error(setting.span(), format!("`{key}` takes one value")),
             }
         }
-        for name in required.iter().filter(|name| all.iter().all(|(key, ..)| *key != name.text)) {
+        for name in required.iter().filter(|name| !all.contains_key(&name.text)) {
             let message = format!("`{title}` needs the parameter `{}`", name.text);
             cx.error(at, Problem::new(message, format!("add {}=…", name.text)));
         }
-        // The first of a name wins, so the defaults go last.
-        let default =
-            |prop: &Node| (prop.name.text.clone(), prop.args[0].clone(), Params::default());
-        all.extend(declaration.props.iter().map(default));
+        for default in &declaration.props {
+            let value = (default.args[0].clone(), Params::default());
+            all.entry(default.name.text.clone()).or_insert(value);
+        }
         (cx.errors() == before).then(|| Params(all.into()))
     }
 
     /// What `$name` stands for: a parameter, or else one of the pack's numbers.
     pub fn get<'a>(&'a self, cx: &Cx<'a>, name: &str) -> Result<(&'a Value, Params), Problem> {
-        if let Some((_, value, params)) = self.0.iter().find(|(key, ..)| key == name) {
+        if let Some((value, params)) = self.0.get(name) {
             return Ok((value, params.clone()));
         }
         cx.number(name).map(|value| (value, Params::default())).map_err(|_| {
-            let own = self.0.iter().map(|(key, ..)| key.as_str());
+            let own = self.0.keys().map(String::as_str);
             let known = own.chain(cx.declarations.all("number").map(Node::title));
             Problem::unknown("parameter or number", name, known)
         })
@@ -64,9 +66,8 @@ impl Params {
     /// Follows a value that is just `$name` to what was written for it. A number is left for
     /// [`Cx::read`].
     pub fn follow<'a>(&'a self, value: &'a Value) -> &'a Value {
-        let name = value.text.strip_prefix('$');
-        let bound = self.0.iter().find(|(key, ..)| Some(key.as_str()) == name);
-        bound.map_or(value, |(_, value, params)| params.follow(value))
+        let bound = value.text.strip_prefix('$').and_then(|name| self.0.get(name));
+        bound.map_or(value, |(value, params)| params.follow(value))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Subtrees, which are copied in wherever they are used or delegated to.
 
+use std::collections::BTreeSet;
+
 use aggro_sim::brain::{NodeKind, ObjectKind, Role, Subject, Takeover};
 
 use super::builder::Builder;
@@ -71,7 +73,8 @@ impl Builder<'_> {
     ) -> bool {
         self.count(node, node.children.len(), 0, 0);
         let given = node.props.iter().filter(|prop| !RESERVED.contains(&prop.name.text.as_str()));
-        given.clone().for_each(|prop| fields.allow(&prop.name.text));
+        let keys: BTreeSet<_> = given.clone().map(|prop| prop.name.text.as_str()).collect();
+        fields.allow(|key| keys.contains(key));
         let Some(declaration) = self.cx.declaration("subtree", name) else { return false };
         let always =
             self.within("subtree", name, |builder| {

@@ -44,7 +44,10 @@ impl Builder<'_> {
                 Some(file) => {
                     builder.count(declaration, lines.len(), 0, 0);
                     let key = declaration.title().to_owned();
-                    let read = || sheet::read(cx, file, sheet, &COLUMNS).map(Into::into);
+                    let read = || {
+                        let (rows, count) = sheet::read(cx, file, sheet, &COLUMNS, MAX_ROWS)?;
+                        is_right_size(cx, declaration, count).then(|| rows.into())
+                    };
                     let rows = builder.shared.sheets.entry(key).or_insert_with(read).clone()?;
                     builder.rows(declaration, declaration.title(), &rows, scope);
                 }
@@ -55,20 +58,14 @@ impl Builder<'_> {
 
     fn rows(&mut self, table: &Node, title: &str, lines: &[Node], scope: &Scope) {
         let cx = self.cx;
-        if !(1..=MAX_ROWS).contains(&lines.len()) {
-            let message = format!("a table has 1 to {MAX_ROWS} rows, and this has {}", lines.len());
-            let hint =
-                "name a sheet with file=\"rows.csv\", or write `row NAME priority=1 { … }` lines";
-            return cx.error(table.title_span(), Problem::new(message, hint));
+        if !is_right_size(cx, table, lines.len()) {
+            return;
         }
         let mut rows: Vec<(u16, String, &Node)> = Vec::new();
         for line in lines {
             let name = line.prop("name").or(line.args.first());
             if !line.is("row") {
-                cx.error(
-                    line.span(),
-                    Problem::unknown("part of a `table`:", &line.name.text, ["row"]),
-                );
+                cx.unknown(line.span(), "part of a `table`:", &line.name.text, ["row"]);
             } else if let Some((name, priority)) = name.zip(line.prop("priority")) {
                 let number = self.fixed(priority, scope, Unit::Plain, (1, 9999));
                 if number.is_some_and(|number| number.0 % 1000 != 0) {
@@ -180,6 +177,18 @@ impl Builder<'_> {
         relocate(&mut node, cell.span);
         Some(node)
     }
+}
+
+/// Whether a table may have `count` rows. If not, that is reported.
+fn is_right_size(report: &Reporter, table: &Node, count: usize) -> bool {
+    let is_right = (1..=MAX_ROWS).contains(&count);
+    if !is_right {
+        let message = format!("a table has 1 to {MAX_ROWS} rows, and this has {count}");
+        let hint =
+            "name a sheet with file=\"rows.csv\", or write `row NAME priority=1 { … }` lines";
+        report.error(table.title_span(), Problem::new(message, hint));
+    }
+    is_right
 }
 
 /// Moves what was parsed from a cell's text to where the cell is.

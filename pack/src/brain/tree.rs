@@ -286,7 +286,7 @@ impl Builder<'_> {
                 .specs()
                 .filter(|(role, _)| *role == Role::Finder)
                 .map(|(_, spec)| spec.name);
-            self.cx.error(name.span, Problem::unknown("thing to pick:", &name.text, known));
+            self.cx.unknown(name.span, "thing to pick:", &name.text, known);
             return None;
         };
         let finder = self.call(Role::Finder, spec, name, fields, scope).unwrap_or_default();
@@ -356,9 +356,11 @@ impl Builder<'_> {
                         None,
                     ),
                     word => {
-                        return cx.error(
+                        return cx.unknown(
                             case.span(),
-                            Problem::unknown("part of a `switch`:", word, ["case", "otherwise"]),
+                            "part of a `switch`:",
+                            word,
+                            ["case", "otherwise"],
                         );
                     }
                 };

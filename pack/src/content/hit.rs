@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use aggro_sim::codec;
 use aggro_sim::content::{Grab, Hit, Modifier, Projectile};
 use aggro_sim::id::{HitId, MeterId, Table};
+use aggro_sim::validate::limits::MAX_LIST;
 
 use super::Reader;
 use super::names::POISE;
@@ -13,6 +14,7 @@ use crate::report::{Problem, Span};
 use crate::schema::blocks::hits::{
     attack, damage, drain, effects, grab, hit, meter_points, modifier, projectile, tags,
 };
+use crate::syntax::Node;
 
 /// Each distinct hit, once.
 #[derive(Default)]
@@ -32,7 +34,10 @@ impl Hits {
 
 /// What a hitbox or a projectile deals: the `hit` that it names, changed by its own settings.
 pub fn read<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Hit {
-    let shared = settings.declaration(attack::HIT);
+    // Each user reads the shared hit again, so a very large one counts toward the pack's size.
+    let is_affordable =
+        |node: &&Node| reader.cx.spend(node.span(), node.weight() / MAX_LIST).is_some();
+    let shared = settings.declaration(attack::HIT).filter(is_affordable);
     let base = shared.map(|node| declared(reader, &mut reader.cx.settings(node, &hit::BLOCK)));
     changed(reader, settings, base.unwrap_or_else(|| defaults(reader)))
 }

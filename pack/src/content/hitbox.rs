@@ -1,5 +1,7 @@
 //! Hitboxes: their shapes from frame to frame, and the groups in which they hit.
 
+use std::collections::BTreeMap;
+
 use aggro_sim::content::{Frames, Hit, Hitbox};
 use aggro_sim::id::HitId;
 use aggro_sim::math::{Angle, Len, Ratio};
@@ -32,16 +34,15 @@ pub fn read<'a>(
     });
     lines.sort_by_key(|(_, (frames, ..))| (frames.first, frames.last));
 
-    let mut groups: Vec<(Span, Option<String>, Hit)> = Vec::new();
-    let mut hitboxes = Vec::new();
+    let mut groups: Vec<(Span, Hit)> = Vec::new();
+    let (mut hitboxes, mut named) = (Vec::new(), BTreeMap::new());
     for (span, (frames, name, hit, shapes)) in lines {
-        let shared = groups.iter().position(|(_, known, _)| name.is_some() && *known == name);
-        let group = shared.unwrap_or(groups.len());
+        let group = name.map_or(groups.len(), |name| *named.entry(name).or_insert(groups.len()));
         match groups.get_mut(group) {
-            None => groups.push((span, name, hit)),
-            Some((.., dealt)) if *dealt == Hit::default() => *dealt = hit,
-            Some((.., dealt)) if hit == Hit::default() || hit == *dealt => {}
-            Some((first, ..)) => {
+            None => groups.push((span, hit)),
+            Some((_, dealt)) if *dealt == Hit::default() => *dealt = hit,
+            Some((_, dealt)) if hit == Hit::default() || hit == *dealt => {}
+            Some((first, _)) => {
                 let hint =
                     format!("give the damage once; it is also at {}", reader.cx.place(*first));
                 reader.cx.error(span, Problem::new("the hitboxes of a group deal one hit", hint));
@@ -49,7 +50,7 @@ pub fn read<'a>(
         }
         hitboxes.push((span, Hitbox { group: group.min(255) as u8, frames, shapes }));
     }
-    let intern = |(span, _, hit)| {
+    let intern = |(span, hit)| {
         hit::warn_if_harmless(reader, span, &hit);
         reader.hits.borrow_mut().id(hit)
     };

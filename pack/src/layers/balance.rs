@@ -1,39 +1,90 @@
 //! Balance sheets: rows of numbers that override declarations, at one difficulty or at all.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
-use crate::layers::difficulty::Override;
 use crate::reading::Cx;
 use crate::report::{Problem, Span};
 use crate::schema::blocks::extending::EXTENDS;
 use crate::schema::blocks::pack::{balance, workbook};
 use crate::schema::unit::choice;
 use crate::schema::{self, Block, Kind, LAYERED};
-use crate::sheet::{Sheet, header_name, misspelt};
+use crate::sheet::{Blanks, Sheet, header_name, misspelt};
 use crate::syntax::{Node, Value};
 
-/// What one cell sets: the keyword and name of a declaration, the setting, and the difficulty.
-type Target = (String, String, String, Option<String>);
+/// Every cell of every balance sheet of a pack.
+pub struct Balance {
+    cells: BTreeSet<Override>,
+    /// The pack's own spelling of each name that a header can hold.
+    spellings: BTreeMap<String, String>,
+}
 
-/// Every cell of every `balance "FILE"`, as an override.
-pub fn read(cx: &Cx, difficulties: &[String]) -> Vec<Override> {
-    let mut cells: BTreeMap<Target, (Span, Node)> = BTreeMap::new();
+/// One cell of a sheet. Two are equal if they set the same thing.
+pub struct Override {
+    /// The row's keyword, and the cell that names its declaration.
+    row: Rc<(&'static str, Value)>,
+    /// A path such as `meter.poise.regen`.
+    setting: Rc<str>,
+    /// Where the path is written.
+    setting_span: Span,
+    /// `None` is every difficulty.
+    difficulty: Option<Rc<str>>,
+    value: Value,
+}
+
+impl Override {
+    /// The keyword and name of the declaration that the cell changes.
+    pub fn declaration(&self) -> (&str, &str) {
+        (self.row.0, &self.row.1.text)
+    }
+
+    fn target(&self) -> impl Ord {
+        (self.declaration(), &self.setting, &self.difficulty)
+    }
+}
+
+impl Ord for Override {
+    fn cmp(&self, other: &Override) -> std::cmp::Ordering {
+        self.target().cmp(&other.target())
+    }
+}
+
+impl PartialOrd for Override {
+    fn partial_cmp(&self, other: &Override) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Override {
+    fn eq(&self, other: &Override) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Override {}
+
+/// Reads the sheet of every `balance "FILE"`.
+pub fn read(cx: &Cx, difficulties: &[String]) -> Balance {
+    let mut cells: BTreeSet<Override> = BTreeSet::new();
+    let mut add = |cell: Override| {
+        let span = cell.value.span;
+        if let Some(first) = cells.replace(cell) {
+            let hint = format!("keep one; the other is at {}", cx.place(first.value.span));
+            cx.error(span, Problem::new("two cells set the same thing", hint));
+        }
+    };
     for declaration in cx.declarations.all("balance") {
         let (file, tab) = (cx.settings(declaration, &balance::BLOCK))
             .read(|it| (it.value(&balance::FILE), it.value(&workbook::SHEET)));
-        let table = file.and_then(|file| Table::open(cx, file, tab, difficulties));
-        for (target, value, patch) in table.iter().flat_map(|table| table.cells(cx, difficulties)) {
-            if let Some((first, _)) = cells.insert(target, (value, patch)) {
-                let hint = format!("keep one; the other is at {}", cx.place(first));
-                cx.error(value, Problem::new("two cells set the same thing", hint));
-            }
+        if let Some(table) = file.and_then(|file| Table::open(cx, file, tab, difficulties)) {
+            table.cells(cx, difficulties, &mut add);
         }
     }
-    cells.into_iter().map(|((.., difficulty), (_, patch))| Override { difficulty, patch }).collect()
+    Balance { cells, spellings: spellings(cx) }
 }
 
 /// The names that a header can hold, by what [`header_name`] makes of them.
-fn spellings<'a>(cx: &Cx<'a>) -> BTreeMap<String, &'a str> {
+fn spellings(cx: &Cx) -> BTreeMap<String, String> {
     let bodies = || cx.declarations.all("enemy").chain(cx.declarations.all("class"));
     let lines =
         bodies().flat_map(Node::settings).filter(|line| line.is("meter") || line.is("move"));
@@ -44,10 +95,8 @@ fn spellings<'a>(cx: &Cx<'a>) -> BTreeMap<String, &'a str> {
     let parameters = cx.declarations.all("brain").flat_map(|brain| {
         brain.args.iter().skip(1).chain(brain.props.iter().map(|prop| &prop.name))
     });
-    let mut names: Vec<_> = titles
-        .chain(parameters)
-        .map(|name| (header_name(&name.text), name.text.as_str()))
-        .collect();
+    let mut names: Vec<_> =
+        titles.chain(parameters).map(|name| (header_name(&name.text), name.text.clone())).collect();
     // Of two that differ only in case, the one that the header spells exactly comes last, and wins.
     names.sort_by_key(|(plain, name)| plain == name);
     names.into_iter().collect()
@@ -56,7 +105,9 @@ fn spellings<'a>(cx: &Cx<'a>) -> BTreeMap<String, &'a str> {
 struct Table {
     /// The sort of declaration that each row names.
     keyword: &'static str,
-    rows: Vec<Node>,
+    sheet: Sheet,
+    /// What each column sets, or `None` for a note.
+    columns: Vec<Option<String>>,
 }
 
 impl Table {
@@ -67,7 +118,13 @@ impl Table {
                 .chain(LAYERED.iter().copied().filter(|word| *word != "enemy"))
         };
         let frame = ["difficulty", "setting", "value"];
-        let sheet = Sheet::open(cx, file, tab, &keywords().chain(frame).collect::<Vec<_>>())?;
+        let sheet = Sheet::open(
+            cx,
+            file,
+            tab,
+            &keywords().chain(frame).collect::<Vec<_>>(),
+            Blanks::Skipped,
+        )?;
         // `hit` and `modifier` are settings as well, so they name the rows only if nothing else does.
         let has = |word: &&str| sheet.headers().any(|(_, name)| name == *word);
         let Some(keyword) =
@@ -76,7 +133,7 @@ impl Table {
             let hint =
                 format!("head it with one of: {}", keywords().collect::<Vec<_>>().join(", "));
             cx.error(
-                sheet.header().span,
+                sheet.header_span(),
                 Problem::new("no column says what each row is for", hint),
             );
             return None;
@@ -109,15 +166,22 @@ impl Table {
             }
             None
         };
-        let chosen: Vec<_> = sheet.headers().enumerate().map(choose).collect();
-        let rows = sheet.rows(cx, &chosen).filter(|_| cx.errors() == before)?;
-        Some(Table { keyword, rows })
+        let columns = sheet.headers().enumerate().map(choose).collect();
+        (cx.errors() == before).then_some(Table { keyword, sheet, columns })
     }
 
-    fn cells(&self, cx: &Cx, difficulties: &[String]) -> Vec<(Target, Span, Node)> {
+    fn cells(&self, cx: &Cx, difficulties: &[String], add: &mut impl FnMut(Override)) {
         let levels: Vec<_> = difficulties.iter().map(|name| (name.as_str(), name)).collect();
-        let (mut cells, spellings) = (Vec::new(), spellings(cx));
-        for row in &self.rows {
+        // Thousands of cells share each path and each difficulty's name.
+        let mut words = BTreeSet::<Rc<str>>::new();
+        let mut shared = |word: &str| {
+            words.get(word).cloned().unwrap_or_else(|| {
+                let word = Rc::<str>::from(word);
+                words.insert(word.clone());
+                word
+            })
+        };
+        for row in self.sheet.rows(cx, &self.columns) {
             let missing = |column: &str| {
                 cx.error(
                     row.span(),
@@ -140,6 +204,7 @@ impl Table {
             if cx.declaration(self.keyword, name).is_none() || of_row == Some(None) {
                 continue;
             }
+            let of_cells = Rc::new((self.keyword, name.clone()));
             let is_frame = |cell: &&Node| {
                 [self.keyword, "difficulty", "setting"].iter().any(|word| cell.is(word))
             };
@@ -154,32 +219,36 @@ impl Table {
                         break;
                     }
                 };
-                let difficulty = of_column.or(of_row.flatten()).cloned();
-                let patch = self.patch(&spellings, name, &setting, &cell.args[0]);
-                let target = (self.keyword.to_owned(), name.text.clone(), setting.text, difficulty);
-                cells.push((target, cell.span(), patch));
+                add(Override {
+                    row: of_cells.clone(),
+                    setting: shared(&setting.text),
+                    setting_span: setting.span,
+                    difficulty: of_column.or(of_row.flatten()).map(|name| shared(name)),
+                    value: cell.args[0].clone(),
+                });
             }
         }
-        cells
+    }
+}
+
+impl Balance {
+    /// The cells for one difficulty alone, or with `None` those for all of them.
+    pub fn cells(&self, difficulty: Option<&str>) -> impl Iterator<Item = &Override> {
+        self.cells.iter().filter(move |cell| cell.difficulty.as_deref() == difficulty)
     }
 
     /// `KEYWORD NAME { … }`, with the lines that a path such as `meter.poise.regen` stands for.
-    fn patch(
-        &self,
-        spellings: &BTreeMap<String, &str>,
-        name: &Value,
-        path: &Value,
-        value: &Value,
-    ) -> Node {
-        let word = |text: &str| Value { text: text.to_owned(), span: path.span };
-        let mut patch = Node::pair(Value { text: self.keyword.to_owned(), ..*name }, name.clone());
-        if self.keyword == "number" {
+    pub fn patch(&self, cell: &Override) -> Node {
+        let ((keyword, name), value) = (&*cell.row, &cell.value);
+        let word = |text: &str| Value { text: text.to_owned(), span: cell.setting_span };
+        let mut patch = Node::pair(Value { text: (*keyword).to_owned(), ..*name }, name.clone());
+        if *keyword == "number" {
             patch.args.push(value.clone());
             return patch;
         }
         let (mut line, mut steps) =
-            (&mut patch, path.text.splitn(8, '.').map(|step| step.trim_matches('-')).peekable());
-        let spelled = |step: &str| word(spellings.get(step).copied().unwrap_or(step));
+            (&mut patch, cell.setting.splitn(8, '.').map(|step| step.trim_matches('-')).peekable());
+        let spelled = |step: &str| word(self.spellings.get(step).map_or(step, String::as_str));
         while let Some(step) = steps.next() {
             let name = if line.is("brain") { spelled(step) } else { word(step) };
             let mut inner = Node { name, ..Node::default() };

@@ -1,11 +1,13 @@
 //! Difficulties, and the declarations as they stand at each.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use aggro_sim::content::Content;
 use aggro_sim::math::percent_of;
 use aggro_sim::validate::limits::{MAX_DIFFICULTIES, MAX_FACTOR, MAX_POINTS};
 
+use crate::layers::balance::{Balance, Override};
 use crate::layers::{Manifest, overlay};
 use crate::limits::MAX_ANCESTORS;
 use crate::reading::{Cx, Declarations};
@@ -25,10 +27,33 @@ pub struct Difficulty {
     enemy_damage: i32,
 }
 
-/// A change to one declaration, at one difficulty or at all.
-pub struct Override {
-    pub difficulty: Option<String>,
-    pub patch: Node,
+/// A change to one declaration: a line of a `difficulty` block, or a cell of a balance sheet.
+#[derive(Clone, Copy)]
+enum Change<'a> {
+    Line(&'a Node),
+    Cell(&'a Balance, &'a Override),
+}
+
+/// Each declaration's changes in order, by its keyword and name.
+type Changes<'a> = BTreeMap<(&'a str, &'a str), Vec<Change<'a>>>;
+
+impl<'a> Change<'a> {
+    /// The change as a declaration to lay over another. A cell's is made only when it is needed,
+    /// since it takes many times the cell's own memory.
+    fn patch(self) -> Cow<'a, Node> {
+        match self {
+            Change::Line(line) => Cow::Borrowed(line),
+            Change::Cell(balance, cell) => Cow::Owned(balance.patch(cell)),
+        }
+    }
+
+    /// The keyword and name of the declaration that it changes.
+    fn target(self) -> (&'a str, &'a str) {
+        match self {
+            Change::Line(line) => (&line.name.text, line.title()),
+            Change::Cell(_, cell) => cell.declaration(),
+        }
+    }
 }
 
 /// The name of each difficulty, the default first.
@@ -52,7 +77,7 @@ pub fn names(cx: &Cx, manifest: &Manifest) -> Vec<String> {
 impl Difficulty {
     /// Later layers win: what a declaration extends, the declaration, the balance sheets' rows for
     /// every difficulty, the `difficulty` block, and then the sheets' rows for this one.
-    pub fn read(cx: &Cx, name: &str, balance: &[Override]) -> Difficulty {
+    pub fn read(cx: &Cx, name: &str, balance: &Balance) -> Difficulty {
         let (name, declarations) = (name.to_owned(), cx.declarations.clone());
         let mut difficulty = Difficulty {
             name,
@@ -61,8 +86,7 @@ impl Difficulty {
             enemy_damage: difficulty::ENEMY_DAMAGE.default(),
         };
         let rows = |of: Option<&str>| {
-            let chosen = balance.iter().filter(|row| row.difficulty.as_deref() == of);
-            chosen.map(|row| &row.patch).collect::<Vec<_>>()
+            balance.cells(of).map(|cell| Change::Cell(balance, cell)).collect::<Vec<_>>()
         };
         let (mut changes, mut swaps) = (rows(None), Vec::new());
         match cx.declarations.get("difficulty", &difficulty.name) {
@@ -71,18 +95,20 @@ impl Difficulty {
                 for block in lineage(cx, own).into_iter().rev() {
                     let lines = difficulty.block(cx, block);
                     swaps.extend(lines.iter().filter(|line| line.is(swap::BLOCK.word)));
-                    changes.extend(lines.iter().filter(|line| !line.is(swap::BLOCK.word)));
+                    changes.extend(
+                        lines.iter().filter(|line| !line.is(swap::BLOCK.word)).map(Change::Line),
+                    );
                     changes.extend(rows(Some(block.title())));
                 }
             }
         }
 
-        let mut patches: BTreeMap<(&str, &str), Vec<&Node>> = BTreeMap::new();
-        for change in changes.into_iter().filter(|change| is_known(cx, change)) {
-            if LAYERED.contains(&change.name.text.as_str()) {
-                patches.entry((&change.name.text, change.title())).or_default().push(change);
+        let mut patches = Changes::new();
+        for change in changes.into_iter().filter(|change| is_known(cx, &change.patch())) {
+            if LAYERED.contains(&change.target().0) {
+                patches.entry(change.target()).or_default().push(change);
             } else {
-                difficulty.declarations.put(change.clone());
+                difficulty.declarations.put(change.patch().into_owned());
             }
         }
         for node in LAYERED.iter().flat_map(|keyword| cx.declarations.all(keyword)) {
@@ -129,7 +155,7 @@ impl Difficulty {
                 let (old, new) = cx.declaration(keyword, old).zip(cx.declaration(keyword, new))?;
                 let mut stand_in = new.clone();
                 stand_in.args[0] = old.args[0].clone();
-                cx.spend(line.span(), stand_in.size())?;
+                cx.spend(line.span(), stand_in.weight())?;
                 self.declarations.put(stand_in);
             }
         }
@@ -173,7 +199,7 @@ fn is_known(cx: &Cx, change: &Node) -> bool {
     let keyword = change.name.text.as_str();
     if !changeable().any(|known| known == keyword) {
         let known = difficulty::BLOCK.lines.iter().map(|line| line.word);
-        cx.error(change.span(), Problem::unknown("thing to override", keyword, known));
+        cx.unknown(change.span(), "thing to override", keyword, known);
         return false;
     }
     let unnamed = Value { text: String::new(), span: change.span() };
@@ -181,7 +207,7 @@ fn is_known(cx: &Cx, change: &Node) -> bool {
     let name = change.args.first().unwrap_or(&unnamed);
     let found = cx.declarations.get(keyword, &name.text).is_some();
     if !found {
-        cx.error(name.span, Problem::unknown(keyword, &name.text, known()));
+        cx.unknown(name.span, keyword, &name.text, known());
     }
     found
 }
@@ -207,10 +233,10 @@ fn lineage<'a>(cx: &Cx<'a>, node: &'a Node) -> Vec<&'a Node> {
 }
 
 /// `node` with all its layers laid together, unless it has only the one.
-fn layered(cx: &Cx, node: &Node, patches: &BTreeMap<(&str, &str), Vec<&Node>>) -> Option<Node> {
+fn layered(cx: &Cx, node: &Node, patches: &Changes) -> Option<Node> {
     let mut layers = Vec::new();
     for ancestor in lineage(cx, node).into_iter().rev() {
-        layers.push(ancestor);
+        layers.push(Change::Line(ancestor));
         layers.extend(patches.get(&(&node.name.text, ancestor.title())).into_iter().flatten());
     }
     let is_extends = |line: &Node| line.is(EXTENDS.name) && line.args.len() == 1;
@@ -218,13 +244,15 @@ fn layered(cx: &Cx, node: &Node, patches: &BTreeMap<(&str, &str), Vec<&Node>>) -
     if rest.is_empty() && !node.settings().any(is_extends) {
         return None;
     }
-    let mut whole = Node::clone(first);
+    // The copy is paid for below, but is not made at all once the pack is too large.
+    cx.spend(node.title_span(), 0)?;
+    let mut whole = first.patch().into_owned();
     for layer in rest {
-        cx.spend(node.title_span(), whole.size())?;
-        overlay::apply(&mut whole, layer, cx);
+        cx.spend(node.title_span(), whole.weight())?;
+        overlay::apply(&mut whole, &layer.patch(), cx);
     }
-    for patch in patches.get(&(&node.name.text, node.title())).into_iter().flatten() {
-        if let Some(line) = patch.settings().find(|line| line.is(EXTENDS.name)) {
+    for change in patches.get(&(&node.name.text, node.title())).into_iter().flatten() {
+        if let Some(line) = change.patch().settings().find(|line| line.is(EXTENDS.name)) {
             let hint = "use `swap` to put another declaration in its place";
             cx.error(line.span(), Problem::new("an override cannot change `extends`", hint));
         }

@@ -1,6 +1,8 @@
 //! Lays one declaration's settings over another's. `extends`, difficulties and balance sheets all
 //! change things this way.
 
+use std::collections::BTreeSet;
+
 use crate::report::{Problem, Reporter};
 use crate::schema::blocks::hits::PHYSICAL;
 use crate::syntax::Node;
@@ -30,9 +32,8 @@ pub fn apply(base: &mut Node, patch: &Node, report: &Reporter) {
 
 fn settings(base: &mut Node, patch: &Node, report: &Reporter) {
     let parent = base.name.text.clone();
-    let written_as_prop = |line: &Node| {
-        base.props.iter().chain(&patch.props).any(|prop| prop.name.text == line.name.text)
-    };
+    let props = base.props.iter().chain(&patch.props);
+    let written_as_props: BTreeSet<_> = props.map(|prop| prop.name.text.clone()).collect();
     let mut lines: Vec<Node> = base.settings().cloned().collect();
     let mut added = Vec::new();
     for change in patch.settings() {
@@ -58,12 +59,14 @@ fn settings(base: &mut Node, patch: &Node, report: &Reporter) {
             continue;
         }
         for line in lines.iter_mut().filter(|line| matches(line)) {
-            if report.spend(change.span(), change.size()).is_some() {
+            if report.spend(change.span(), change.weight()).is_some() {
                 merge(line, change, wanted.is_some(), report);
             }
         }
     }
-    let is_prop = |line: &Node| line.args.len() == 1 && line.size() == 1 && written_as_prop(line);
+    let is_prop = |line: &Node| {
+        line.args.len() == 1 && line.size() == 1 && written_as_props.contains(&line.name.text)
+    };
     let (props, children) = lines.into_iter().chain(added).partition(is_prop);
     (base.props, base.children) = (props, children);
 }

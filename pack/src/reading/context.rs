@@ -4,11 +4,10 @@ use aggro_sim::brain::Registry;
 use aggro_sim::math::{Len, Vec3};
 
 use crate::files::Sources;
-use crate::limits::MAX_DIAGNOSTICS;
 use crate::reading::{Declarations, Fields};
 use crate::report::{Problem, Reporter, Span};
 use crate::schema::unit::{Quantity, Unit};
-use crate::syntax::{Node, Value};
+use crate::syntax::{NODE_BYTES, Node, Value};
 
 /// The pack as it stands at one difficulty. It derefs to the [`Reporter`] that takes its faults.
 #[derive(Clone, Copy)]
@@ -52,17 +51,23 @@ impl<'a> Cx<'a> {
     /// Reads a value, following `$name`, and reports a fault at its place.
     pub fn read<U: Unit>(&self, value: &Value, unit: U) -> Option<U::Out> {
         // Finding the nearest name is slow, and by now no more will be shown.
-        if self.errors() > 10 * MAX_DIAGNOSTICS {
+        if self.is_flooded() {
             return None;
         }
         let read = match value.text.strip_prefix('$') {
             None => unit.read(&value.text),
-            Some(name) => self.number(name).and_then(|given| {
-                unit.read(&given.text).map_err(|Problem { message, hint }| {
-                    let place = self.place(given.span);
-                    Problem { message: format!("{message} (`${name}`, from {place})"), hint }
-                })
-            }),
+            Some(name) => match self.number(name) {
+                Ok(given) => {
+                    if given.text.len() > NODE_BYTES {
+                        self.spend(value.span, given.text.len() / NODE_BYTES)?;
+                    }
+                    unit.read(&given.text).map_err(|Problem { message, hint }| {
+                        let place = self.place(given.span);
+                        Problem { message: format!("{message} (`${name}`, from {place})"), hint }
+                    })
+                }
+                Err(problem) => Err(problem),
+            },
         };
         read.map_err(|problem| self.error(value.span, problem)).ok()
     }

@@ -24,9 +24,12 @@ impl Declarations {
             let nodes = kdl::parse(path, bytes, report);
             whole &= nodes.is_some();
             for node in nodes.into_iter().flatten() {
+                if report.is_flooded() {
+                    return None;
+                }
                 size += node.size();
                 if size > MAX_NODES {
-                    report.error(node.span(), format!("a pack may hold at most {MAX_NODES} nodes"));
+                    report.error(node.span(), kdl::too_many_nodes());
                     return None;
                 }
                 if let Err((at, problem)) = declarations.declare(node, report) {

@@ -1,6 +1,8 @@
 //! Reads one node's arguments and settings by name, and reports whatever is left over. Brains use
 //! it directly, since their nodes have a `Spec`. A block of the schema is read through `Settings`.
 
+use std::collections::BTreeSet;
+
 use crate::files::extension;
 use crate::reading::Cx;
 use crate::report::{Problem, Span};
@@ -14,13 +16,13 @@ pub struct Fields<'a> {
     cx: &'a Cx<'a>,
     node: &'a Node,
     args_taken: usize,
-    asked: Vec<&'a str>,
+    asked: BTreeSet<&'a str>,
     children_taken: bool,
 }
 
 impl<'a> Fields<'a> {
     pub fn new(cx: &'a Cx<'a>, node: &'a Node) -> Fields<'a> {
-        Fields { cx, node, args_taken: 0, asked: Vec::new(), children_taken: false }
+        Fields { cx, node, args_taken: 0, asked: BTreeSet::new(), children_taken: false }
     }
 
     /// Where the node's name is.
@@ -68,7 +70,7 @@ impl<'a> Fields<'a> {
 
     /// Every setting called `key`.
     pub fn all(&mut self, key: &'a str) -> Vec<&'a Node> {
-        self.asked.push(key);
+        self.asked.insert(key);
         self.settings().filter(|setting| setting.is(key)).collect()
     }
 
@@ -91,7 +93,7 @@ impl<'a> Fields<'a> {
     /// The setting called `key`, which may be given once.
     pub fn one(&mut self, key: &'a str) -> Option<&'a Node> {
         let all = self.all(key);
-        for again in all.iter().skip(1) {
+        for again in all.iter().skip(1).take_while(|_| !self.cx.is_flooded()) {
             let hint = format!("it is also at {}", self.cx.place(all[0].span()));
             self.cx.error(again.span(), Problem::new(format!("`{key}` is given twice"), hint));
         }
@@ -122,22 +124,23 @@ impl<'a> Fields<'a> {
     pub fn require(&self, key: &str) {
         if !self.settings().any(|setting| setting.is(key)) {
             let message = format!("`{}` needs `{key}`", self.node.name.text);
-            let in_kdl = extension(&self.cx.path(self.span())) == "kdl";
+            let in_kdl = extension(&self.cx.source(self.span()).path) == "kdl";
             let hint =
                 if in_kdl { format!("add {key}=…") } else { "fill in that cell".to_owned() };
             self.cx.error(self.span(), Problem::new(message, hint));
         }
     }
 
-    /// Takes the setting `key`, if there is one, for the caller to judge.
-    pub fn allow(&mut self, key: &str) {
-        self.asked.extend(self.settings().find(|line| line.is(key)).map(|line| &*line.name.text));
+    /// Takes each setting whose key `is_allowed`, for the caller to judge.
+    pub fn allow(&mut self, mut is_allowed: impl FnMut(&str) -> bool) {
+        self.asked
+            .extend(self.settings().map(|line| &*line.name.text).filter(|key| is_allowed(key)));
     }
 
     /// Takes whatever is left, when an earlier fault leaves no way to judge it.
     pub fn forgive(&mut self) {
         self.rest();
-        self.asked.extend(self.settings().map(|line| &*line.name.text));
+        self.allow(|_| true);
     }
 
     /// Reports each argument and setting that nothing asked for.
@@ -160,11 +163,11 @@ impl<'a> Fields<'a> {
             };
             self.cx.error(extra.span, Problem::new(message, hint));
         }
-        for unknown in self.settings().filter(|setting| !self.asked.contains(&&*setting.name.text))
-        {
+        let mut unknown =
+            self.settings().filter(|it| !self.asked.contains(&*it.name.text)).peekable();
+        if unknown.peek().is_some() {
             let what = format!("`{name}` setting");
-            let problem = Problem::unknown(&what, &unknown.name.text, known.clone());
-            self.cx.error(unknown.span(), problem);
+            unknown.for_each(|it| self.cx.unknown(it.span(), &what, &it.name.text, known.clone()));
         }
     }
 

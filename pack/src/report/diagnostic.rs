@@ -9,6 +9,8 @@ use miette::{
 };
 use serde::Serialize;
 
+use super::source_text::SourceText;
+
 /// How much of a long line is shown on either side of a fault, and of the fault itself, in bytes.
 const EXCERPT_REACH: usize = 100;
 
@@ -62,17 +64,19 @@ impl Diagnostic {
         }
     }
 
-    /// Points the diagnostic at `range` of its file's `text`.
-    pub(crate) fn locate(&mut self, text: &str, range: Range<u32>) {
+    /// Points the diagnostic at `range` of its file's text.
+    pub(super) fn locate(&mut self, source: &SourceText, range: Range<u32>) {
+        let text = &*source.text;
         let start = text.floor_char_boundary(range.start as usize);
-        let line_start = text[..start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
-        let line_end = text[start..].find(['\n', '\r']).map_or(text.len(), |at| start + at);
+        let line = source.line_of(start as u32);
+        let Range { start: line_start, end: line_end } = source.line(line);
+        let line_end = line_end.max(start);
         let end = (range.end as usize).clamp(start, line_end).min(start + EXCERPT_REACH);
         let end = text.floor_char_boundary(end);
         let from = text.floor_char_boundary(start.saturating_sub(EXCERPT_REACH)).max(line_start);
         let to = text.floor_char_boundary(end + EXCERPT_REACH).min(line_end);
         let (before, marked) = (printable(&text[from..start]), printable(&text[start..end]));
-        let (line, column) = (line_of(text, start), text[line_start..start].chars().count());
+        let column = text[line_start..start].chars().count();
         (self.line, self.column, self.range) = (line, column as u32 + 1, range);
         self.excerpt = Some(Box::new(Excerpt {
             file: printable(&self.file),
@@ -99,15 +103,6 @@ impl Diagnostic {
         let report = miette::Report::new(shown).with_source_code(Excerpt::clone(excerpt));
         handler.render_report(out, report.as_ref())
     }
-}
-
-/// The line, from 1, that holds the byte at `offset`. LF, CRLF and CR each end a line.
-pub(crate) fn line_of(text: &str, offset: usize) -> u32 {
-    let bytes = text.as_bytes();
-    let ends_line = |&at: &usize| {
-        bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'))
-    };
-    (0..offset.min(bytes.len())).filter(ends_line).count() as u32 + 1
 }
 
 /// `text` without its control characters, so that an author cannot steer the terminal.

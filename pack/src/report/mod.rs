@@ -2,7 +2,10 @@
 
 mod diagnostic;
 mod reporter;
+mod source_text;
+mod suggest;
 
 pub use self::diagnostic::printable;
 pub use self::diagnostic::{Diagnostic, Diagnostics, Severity};
-pub use self::reporter::{Problem, Reporter, Span, nearest};
+pub use self::reporter::{Problem, Reporter, Span};
+pub use self::suggest::nearest;

@@ -1,13 +1,18 @@
 //! Collects faults while a pack is compiled, so that all of them are told at once.
 
 use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::diagnostic::{Diagnostic, Diagnostics, Severity, line_of};
+use super::diagnostic::{Diagnostic, Diagnostics, Severity};
+use super::nearest;
+use super::source_text::SourceText;
 use crate::limits::{MAX_DIAGNOSTICS, MAX_EXPANDED};
 
 /// Names that a hint lists in full.
 const LISTED: usize = 24;
+/// Errors, repeats included, after which a check stops looking for more.
+const MAX_RAISED: usize = 10 * MAX_DIAGNOSTICS;
 
 /// A run of bytes in a text that the report knows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,11 +23,6 @@ pub struct Span {
 }
 
 impl Span {
-    /// A number that is the same for every span of one text.
-    pub fn file(self) -> u32 {
-        self.file
-    }
-
     /// The part of this span that `range` picks out, counted from its start.
     pub fn slice(self, range: std::ops::Range<usize>) -> Span {
         let at = |offset: usize| (self.start as usize + offset).min(self.end as usize) as u32;
@@ -69,18 +69,6 @@ impl<T: Into<String>> From<T> for Problem {
     }
 }
 
-/// The known name that `name` is most likely a slip for.
-pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let (name, length) = (name.to_lowercase(), name.chars().count());
-    let allowed = length.div_ceil(3).min(4);
-    (known.into_iter())
-        .filter(|other| length <= 256 && other.chars().count().abs_diff(length) <= allowed)
-        .map(|other| (strsim::osa_distance(&name, &other.to_lowercase()), other))
-        .filter(|(distance, _)| *distance <= allowed && *distance < length)
-        .min()
-        .map(|(_, other)| other)
-}
-
 /// Shortens a long message. Messages quote the author's text, which may be of any length.
 fn clipped(mut text: String) -> String {
     if text.len() > 600 {
@@ -92,23 +80,30 @@ fn clipped(mut text: String) -> String {
 
 #[derive(Default)]
 pub struct Reporter {
-    texts: RefCell<Vec<(String, Rc<str>)>>,
+    texts: RefCell<Vec<Rc<SourceText>>>,
+    /// The indices in `texts` of each path's texts. A workbook has one for each tab.
+    texts_by_path: RefCell<BTreeMap<String, Vec<usize>>>,
     found: RefCell<Vec<Diagnostic>>,
+    /// How many of `found` are errors, and how many are warnings.
+    kept: [Cell<usize>; 2],
     errors: Cell<usize>,
     spent: Cell<usize>,
     /// Where each compiled node was written, by difficulty and brain.
     pub brain_spans: RefCell<Vec<Vec<Vec<Span>>>>,
     /// The conditions that hold only when there is a target.
-    pub target_guards: RefCell<std::collections::BTreeSet<Span>>,
+    pub target_guards: RefCell<BTreeSet<Span>>,
 }
 
 impl Reporter {
     /// Makes a file's decoded text known, and gives the span of all of it.
     pub fn add_text(&self, path: &str, text: &str) -> Span {
         let mut texts = self.texts.borrow_mut();
-        let known = texts.iter().position(|(name, held)| name == path && **held == *text);
+        let mut by_path = self.texts_by_path.borrow_mut();
+        let alike = by_path.entry(path.to_owned()).or_default();
+        let known = alike.iter().copied().find(|index| *texts[*index].text == *text);
         let index = known.unwrap_or_else(|| {
-            texts.push((path.to_owned(), text.into()));
+            alike.push(texts.len());
+            texts.push(Rc::new(SourceText::new(path, text)));
             texts.len() - 1
         });
         // File 0 is nowhere, so that the default span points at nothing.
@@ -116,11 +111,31 @@ impl Reporter {
     }
 
     pub fn error(&self, span: Span, problem: impl Into<Problem>) {
-        self.add(Severity::Error, &self.path(span), Some(span), problem.into());
+        self.add(Severity::Error, &self.source(span).path, Some(span), problem.into());
     }
 
     pub fn warning(&self, span: Span, problem: impl Into<Problem>) {
-        self.add(Severity::Warning, &self.path(span), Some(span), problem.into());
+        self.add(Severity::Warning, &self.source(span).path, Some(span), problem.into());
+    }
+
+    /// Reports that `name` is no known `what`. The search for the nearest that is known is skipped
+    /// once the error would not be shown.
+    pub fn unknown<'a>(
+        &self,
+        span: Span,
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) {
+        match self.is_flooded() {
+            true => self.errors.set(self.errors.get() + 1),
+            false => self.error(span, Problem::unknown(what, name, known)),
+        }
+    }
+
+    /// Whether there are so many errors that no more will be shown. Any long loop may stop then.
+    pub fn is_flooded(&self) -> bool {
+        self.kept[Severity::Error as usize].get() == MAX_DIAGNOSTICS || self.errors() > MAX_RAISED
     }
 
     /// An error that belongs to no one line.
@@ -147,33 +162,35 @@ impl Reporter {
         (self.spent.get() <= MAX_EXPANDED).then_some(())
     }
 
-    pub fn path(&self, span: Span) -> String {
-        self.text(span).map(|(path, _)| path).unwrap_or_default()
-    }
-
     /// `file:line`, for a message that mentions a second place.
     pub fn place(&self, span: Span) -> String {
-        let (path, text) = self.text(span).unwrap_or_default();
-        format!("{path}:{}", line_of(&text, span.start as usize))
+        let source = self.source(span);
+        format!("{}:{}", source.path, source.line_of(span.start))
     }
 
     pub fn finish(self) -> Diagnostics {
+        let (is_cut_short, errors) = (self.is_flooded(), self.kept[Severity::Error as usize].get());
         let mut found = self.found.into_inner();
         found.sort_by(|a, b| (&a.file, a.range.start).cmp(&(&b.file, b.range.start)));
-        let errors = found.iter().filter(|found| found.severity == Severity::Error).count();
-        if errors == MAX_DIAGNOSTICS {
-            let message = format!("only the first {MAX_DIAGNOSTICS} errors are shown");
+        if is_cut_short {
+            let message = format!("only the first {errors} errors are shown");
             found.push(Diagnostic::about_file("", message));
         }
         Diagnostics(found)
     }
 
-    pub fn text(&self, span: Span) -> Option<(String, Rc<str>)> {
-        self.texts.borrow().get((span.file as usize).checked_sub(1)?).cloned()
+    /// The text that `span` is in, which is empty for the default span.
+    pub fn source(&self, span: Span) -> Rc<SourceText> {
+        let index = (span.file as usize).checked_sub(1);
+        index.and_then(|index| self.texts.borrow().get(index).cloned()).unwrap_or_default()
     }
 
     fn add(&self, severity: Severity, path: &str, span: Option<Span>, problem: Problem) {
+        let (kept, is_flooded) = (&self.kept[severity as usize], self.is_flooded());
         self.errors.set(self.errors.get() + usize::from(severity == Severity::Error));
+        if is_flooded || kept.get() == MAX_DIAGNOSTICS {
+            return;
+        }
         let range = span.map_or(0..0, |span| span.start..span.end);
         let problem =
             Problem { message: clipped(problem.message), hint: problem.hint.map(clipped) };
@@ -182,15 +199,15 @@ impl Reporter {
         let repeats = |old: &Diagnostic| {
             old.range == range && old.file == path && old.message == problem.message
         };
-        let alike = found.iter().filter(|old| old.severity == severity).count();
-        if alike >= MAX_DIAGNOSTICS || found.iter().any(repeats) {
+        if found.iter().any(repeats) {
             return;
         }
         let mut diagnostic = Diagnostic::about_file(path, problem.message);
         (diagnostic.severity, diagnostic.hint) = (severity, problem.hint);
-        if let Some((_, text)) = span.and_then(|span| self.text(span)) {
-            diagnostic.locate(&text, range);
+        if let Some(span) = span.filter(|span| span.file > 0) {
+            diagnostic.locate(&self.source(span), range);
         }
+        kept.set(kept.get() + 1);
         found.push(diagnostic);
     }
 }

@@ -281,7 +281,12 @@ pub fn choice<T: Copy>(what: &str, options: &[(&str, T)]) -> impl Unit<Out = T> 
 
 /// The name of a row of `table`.
 pub fn named<I: Id, T: Named>(what: &str, table: &Table<I, T>) -> impl Unit<Out = I> + Copy {
-    move |text: &str| table.find(text).ok_or_else(|| Problem::unknown(what, text, table.names()))
+    move |text: &str| {
+        // Most tables are in order of name. The slow search is for the others, and for mistakes.
+        let sorted = table.rows().binary_search_by(|row| row.name().cmp(text)).ok();
+        let found = sorted.and_then(I::from_index).or_else(|| table.find(text));
+        found.ok_or_else(|| Problem::unknown(what, text, table.names()))
+    }
 }
 
 #[cfg(test)]

@@ -1,14 +1,18 @@
 //! Tables from CSV, TSV and xlsx files, as spreadsheets really save them.
 
 mod delimited;
+mod grid;
 mod numbers;
 mod xlsx;
 
+use std::cell::OnceCell;
+
+use self::grid::{Content, Grid, Row};
 use self::numbers::Separators;
 use crate::files::text;
 use crate::limits::MAX_SHEET_BYTES;
 use crate::reading::Cx;
-use crate::report::{Problem, Reporter, nearest};
+use crate::report::{Problem, Reporter, Span, nearest};
 use crate::syntax::{Node, Value};
 
 /// Rows, not counting empty ones, within which the header must come.
@@ -36,11 +40,25 @@ pub struct Columns<'a> {
     pub optional: &'a [&'a str],
 }
 
-/// The rows below the header of the file that `file` names, on its tab `tab` if it is a workbook.
-/// Each row is a node, whose properties are its cells that are not empty.
-pub fn read(cx: &Cx, file: &Value, tab: Option<&Value>, columns: &Columns) -> Option<Vec<Node>> {
+/// Whether empty cells keep their places in the file, which only an editor needs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Blanks {
+    Kept,
+    Skipped,
+}
+
+/// The first `most` rows below the header of the file that `file` names, on its tab `tab` if it is
+/// a workbook, and how many rows there are in all. Each row is a node, whose properties are its
+/// cells that are not empty.
+pub fn read(
+    cx: &Cx,
+    file: &Value,
+    tab: Option<&Value>,
+    columns: &Columns,
+    most: usize,
+) -> Option<(Vec<Node>, usize)> {
     let known = [columns.required, columns.optional].concat();
-    let sheet = Sheet::open(cx, file, tab, &known)?;
+    let sheet = Sheet::open(cx, file, tab, &known, Blanks::Skipped)?;
     let headers: Vec<_> = sheet.headers().map(|(_, name)| name).collect();
     let absent: Vec<_> =
         known.iter().copied().filter(|name| !headers.iter().any(|has| has == name)).collect();
@@ -56,9 +74,12 @@ pub fn read(cx: &Cx, file: &Value, tab: Option<&Value>, columns: &Columns) -> Op
         columns.required.iter().filter(|name| absent.contains(name) && !meant.contains(name))
     {
         let hint = format!("the table needs the columns {}", columns.required.join(", "));
-        cx.error(sheet.header().span, Problem::new(format!("there is no `{name}` column"), hint));
+        cx.error(sheet.header_span(), Problem::new(format!("there is no `{name}` column"), hint));
     }
-    (cx.errors() == before).then(|| sheet.rows(cx, &chosen))?
+    let mut rows = (cx.errors() == before).then(|| sheet.rows(cx, &chosen))?;
+    let kept: Vec<_> = rows.by_ref().take(most).collect();
+    let count = kept.len() + rows.count();
+    (cx.errors() == before).then_some((kept, count))
 }
 
 /// Reports a header that is nearly one of `known`, and gives that one. Passing it over as a note
@@ -76,35 +97,25 @@ pub fn misspelt<'k>(
     Some(near)
 }
 
-/// Cells by row and column, tidied, with no empty row.
-struct Grid {
-    rows: Vec<Vec<Cell>>,
-    /// The separators that a number with no other clue is taken to use.
-    usual: Separators,
-    /// The tab's name, in a workbook.
-    tab: String,
-    /// What parts the cells, in a text file.
-    separator: Option<char>,
-}
-
-#[derive(Clone, Default)]
-struct Cell {
-    value: Value,
-    /// Whether a workbook stored the cell as a number, so that its separators are not in doubt.
-    exact: bool,
-    /// Why the cell cannot be used, which matters only if its column is read.
-    flaw: Option<Problem>,
-}
-
 /// A grid, and which of its rows is the header.
 pub struct Sheet {
     grid: Grid,
     header: usize,
+    /// The header's cell in each column.
+    headings: Vec<Value>,
+    /// For each column, whether it has cells below the header, and if so whether all are numbers.
+    numeric: OnceCell<Vec<Option<bool>>>,
 }
 
 impl Sheet {
     /// Finds the table whose header has the most of `known` in it.
-    pub fn open(cx: &Cx, file: &Value, tab: Option<&Value>, known: &[&str]) -> Option<Sheet> {
+    pub fn open(
+        cx: &Cx,
+        file: &Value,
+        tab: Option<&Value>,
+        known: &[&str],
+        blanks: Blanks,
+    ) -> Option<Sheet> {
         let (path, bytes) = cx.file(file)?;
         let refuse = |message: &str, hint: &str| {
             cx.error(file.span, Problem::new(format!("{path} {message}"), hint));
@@ -131,7 +142,7 @@ impl Sheet {
             return refuse(&format!("is larger than {} MiB", MAX_SHEET_BYTES >> 20), "split it");
         } else {
             let text = text::legacy(&path, bytes, cx)?;
-            delimited::read(cx, &path, &text, score)?
+            delimited::read(cx, &path, &text, blanks, score)?
         };
         let (header, (found, _)) = header_of(&grid, known);
         if found == 0 {
@@ -141,124 +152,111 @@ impl Sheet {
             );
             return refuse("has no header row", &hint);
         }
-        Some(Sheet { grid, header })
+        let headings = grid.row(header).values();
+        Some(Sheet { grid, header, headings, numeric: OnceCell::new() })
     }
 
-    /// The header's first cell that is not empty.
-    pub fn header(&self) -> &Value {
-        first_filled(&self.grid.rows[self.header])
+    /// Where the header's first cell that is not empty is.
+    pub fn header_span(&self) -> Span {
+        self.grid.row(self.header).first_filled().span
     }
 
     /// Each column's header, as written and in its one spelling.
     pub fn headers(&self) -> impl Iterator<Item = (&Value, String)> {
-        self.grid.rows[self.header].iter().map(|cell| (&cell.value, header_name(&cell.value.text)))
+        self.headings.iter().map(|cell| (cell, header_name(&cell.text)))
     }
 
-    /// The sheet's separator, which row is its header, and every cell.
-    pub fn as_written(&self) -> (Option<char>, usize, Vec<Vec<&Value>>) {
-        let rows = self.grid.rows.iter().map(|row| row.iter().map(|cell| &cell.value).collect());
-        (self.grid.separator, self.header, rows.collect())
+    /// The sheet's separator, which row is its header, and every row's cells.
+    pub fn as_written(&self) -> (Option<char>, usize, impl Iterator<Item = Vec<Value>>) {
+        (self.grid.separator, self.header, self.grid.rows().map(Row::values))
     }
 
     /// Whether a column has numbers in it and nothing else.
     pub fn is_numeric(&self, column: usize) -> bool {
-        let cells = self.body().filter_map(|row| row.get(column)).map(|cell| &cell.value.text);
-        let mut filled = cells.filter(|text| !text.is_empty()).peekable();
-        filled.peek().is_some() && filled.all(|text| text.replace(',', ".").parse::<f64>().is_ok())
+        let numeric = self.numeric.get_or_init(|| {
+            let mut numeric = vec![None; self.headings.len()];
+            for cell in self.body().flat_map(Row::filled) {
+                if let Some(so_far @ (None | Some(true))) = numeric.get_mut(cell.column) {
+                    *so_far = Some(cell.text.replace(',', ".").parse::<f64>().is_ok());
+                }
+            }
+            numeric
+        });
+        numeric[column] == Some(true)
     }
 
     /// The rows, with a property for each filled cell of each column that `chosen` gives a name.
-    pub fn rows(&self, cx: &Cx, chosen: &[Option<String>]) -> Option<Vec<Node>> {
-        let before = cx.errors();
-        for (index, (cell, _)) in self.headers().enumerate() {
+    /// They are made one at a time, and one with a fault is reported and left out.
+    pub fn rows(&self, report: &Reporter, chosen: &[Option<String>]) -> impl Iterator<Item = Node> {
+        let before = report.errors();
+        for (index, cell) in self.headings.iter().enumerate() {
             if chosen[index].is_some() && chosen[..index].contains(&chosen[index]) {
                 let message = format!("there are two `{}` columns", cell.text);
-                cx.error(cell.span, Problem::new(message, "remove or rename one"));
+                report.error(cell.span, Problem::new(message, "remove or rename one"));
             }
         }
-        let cells = |row| filled(row, chosen);
-        let typed = self.body().flat_map(cells).filter(|(_, cell)| !cell.exact);
-        let separators =
-            Separators::shown_by(typed.map(|(_, cell)| cell.value.text.as_str()), self.grid.usual);
-
-        let mut nodes = Vec::new();
-        for row in self.body() {
-            if let Some(stray) =
-                row.iter().skip(chosen.len()).find(|cell| !cell.value.text.is_empty())
-            {
-                let hint =
-                    "put quotes round a cell that holds the separator, or give the column a header";
-                cx.error(
-                    stray.value.span,
-                    Problem::new("this row has more cells than the header", hint),
-                );
-                continue;
-            }
-            let name = Value { text: "row".to_owned(), span: first_filled(row).span };
-            let mut node = Node { name, ..Node::default() };
-            for (column, Cell { value, exact, flaw }) in cells(row) {
-                let plain = match flaw {
-                    Some(flaw) => Err(flaw.clone()),
-                    None if is_formula_error(&value.text) => Err(formula_error()),
-                    None if *exact => Ok(value.text.clone()),
-                    None => separators.plain(&value.text),
-                };
-                let at = |text| Value { text, span: value.span };
-                match plain {
-                    Ok(text) => node.props.push(Node::pair(at(column.clone()), at(text))),
-                    Err(problem) => cx.error(value.span, problem),
-                }
-            }
-            cx.spend(node.span(), node.size())?;
-            nodes.extend((!node.props.is_empty()).then_some(node));
-        }
-        (cx.errors() == before).then_some(nodes)
+        let is_sound = report.errors() == before;
+        let typed = self.body().flat_map(Row::filled).filter(|cell| {
+            cell.content != Content::Number && chosen.get(cell.column).is_some_and(Option::is_some)
+        });
+        let separators = Separators::shown_by(typed.map(|cell| cell.text), self.grid.usual);
+        (self.body().take_while(move |_| is_sound && !report.is_flooded()))
+            .filter_map(move |row| row_node(report, row, chosen, separators))
+            .take_while(|node| report.spend(node.span(), node.size()).is_some())
+            .filter(|node| !node.props.is_empty())
     }
 
     /// The rows below the header, less comments and repeats of the header.
-    fn body(&self) -> impl Iterator<Item = &[Cell]> {
-        let header = &self.grid.rows[self.header];
-        let repeats = move |row: &[Cell]| {
-            row.len() == header.len()
-                && row.iter().zip(header).all(|(a, b)| a.value.text == b.value.text)
-        };
+    fn body(&self) -> impl Iterator<Item = Row<'_>> {
+        fn words<'g>(row: Row<'g>) -> impl Iterator<Item = (usize, &'g str)> {
+            row.filled().map(|cell| (cell.column, cell.text))
+        }
+        let header = self.grid.row(self.header);
+        let repeats = move |row: Row| row.width() == header.width() && words(row).eq(words(header));
         let is_comment =
-            |row| ["# ", "//"].iter().any(|mark| first_filled(row).text.starts_with(mark));
-        let below = self.grid.rows[self.header + 1..].iter().map(Vec::as_slice);
-        below.filter(move |row| !is_comment(row) && !repeats(row))
+            |row: Row| ["# ", "//"].iter().any(|mark| row.first_filled().text.starts_with(mark));
+        self.grid
+            .rows()
+            .skip(self.header + 1)
+            .filter(move |row| !is_comment(*row) && !repeats(*row))
     }
 }
 
-fn filled<'r>(
-    row: &'r [Cell],
-    chosen: &'r [Option<String>],
-) -> impl Iterator<Item = (&'r String, &'r Cell)> {
-    let named = chosen.iter().zip(row).filter_map(|(name, cell)| Some((name.as_ref()?, cell)));
-    named.filter(|(_, cell)| !cell.value.text.is_empty())
-}
-
-/// `#DIV/0!`, `#NAME?` and the like, which a CSV file holds as text.
-fn is_formula_error(text: &str) -> bool {
-    text.starts_with('#') && (text.ends_with(['!', '?']) || text == "#N/A")
-}
-
-fn formula_error() -> Problem {
-    Problem::new("this cell's formula has an error", "mend it in the spreadsheet")
-}
-
-fn first_filled(row: &[Cell]) -> &Value {
-    &row.iter().find(|cell| !cell.value.text.is_empty()).unwrap_or(&row[0]).value
+/// A row as a node with a property for each filled cell that is `chosen`, unless it has a fault.
+fn row_node(
+    report: &Reporter,
+    row: Row,
+    chosen: &[Option<String>],
+    separators: Separators,
+) -> Option<Node> {
+    if let Some(stray) = row.filled().find(|cell| cell.column >= chosen.len()) {
+        let hint = "put quotes round a cell that holds the separator, or give the column a header";
+        report.error(stray.span, Problem::new("this row has more cells than the header", hint));
+        return None;
+    }
+    let name = Value { text: "row".to_owned(), span: row.first_filled().span };
+    let (mut node, before) = (Node { name, ..Node::default() }, report.errors());
+    for cell in row.filled() {
+        let Some(column) = &chosen[cell.column] else { continue };
+        let at = |text| Value { text, span: cell.span };
+        match cell.plain(separators) {
+            Ok(text) => node.props.push(Node::pair(at(column.clone()), at(text))),
+            Err(problem) => report.error(cell.span, problem),
+        }
+    }
+    (report.errors() == before).then_some(node)
 }
 
 /// The likeliest header row, with how many of `known` it names and whether it has other cells.
 fn header_of(grid: &Grid, known: &[&str]) -> (usize, (usize, bool)) {
-    let score = |row: &Vec<Cell>| {
-        let names: Vec<_> = row.iter().map(|cell| header_name(&cell.value.text)).collect();
+    let score = |row: Row| {
+        let names: Vec<_> = row.filled().map(|cell| header_name(cell.text)).collect();
         let found = known.iter().filter(|name| names.iter().any(|has| has == *name)).count();
         (found, names.iter().filter(|name| !name.is_empty()).count() > 1)
     };
-    let scored = grid.rows.iter().take(HEADER_DEPTH).map(score).enumerate();
-    scored.rev().max_by_key(|(_, score)| *score).unwrap_or_default()
+    let candidates = (0..grid.row_count().min(HEADER_DEPTH)).rev();
+    let scored = candidates.map(|index| (index, score(grid.row(index))));
+    scored.max_by_key(|(_, score)| *score).unwrap_or_default()
 }
 
 /// A header in lower case, with `-` between its words.

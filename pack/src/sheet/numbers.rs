@@ -16,6 +16,7 @@ impl Separators {
     /// What the numbers that can be read only one way say of the rest.
     pub fn shown_by<'t>(cells: impl Iterator<Item = &'t str>, usual: Separators) -> Separators {
         let (mut point, mut comma) = (false, false);
+        let cells = cells.filter(|text| text.contains(['.', ',']));
         for number in
             cells.flat_map(|text| pieces(text).filter_map(|(piece, is)| is.then_some(piece)))
         {
@@ -35,6 +36,9 @@ impl Separators {
 
     /// `text`, with each number in it written with a decimal point and no grouping.
     pub fn plain(self, text: &str) -> Result<String, Problem> {
+        if text.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Ok(text.to_owned());
+        }
         if let Some(number) = whole_cell(text) {
             return Ok(number);
         }
@@ -67,10 +71,12 @@ fn pieces(text: &str) -> impl Iterator<Item = (&str, bool)> {
     std::iter::from_fn(move || {
         let first = rest.chars().next()?;
         let length = if first.is_ascii_digit() {
-            let end = rest.find(|c: char| !c.is_ascii_digit() && !".,".contains(c));
-            let run = &rest[..end.unwrap_or(rest.len())];
             // Two points make a range, as in `1,5..2,5`.
-            run.split("..").next()?.trim_end_matches(['.', ',']).len()
+            let ends = |(at, c): &(usize, char)| {
+                !(c.is_ascii_digit() || ".,".contains(*c)) || rest[*at..].starts_with("..")
+            };
+            let end = rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at);
+            rest[..end].trim_end_matches(['.', ',']).len()
         } else if first.is_alphabetic() {
             rest.find(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).unwrap_or(rest.len())
         } else {

@@ -3,22 +3,37 @@
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
+use std::ops::Range;
 
 use roxmltree::{Document, Node as Xml};
 use xmlparser::{ElementEnd, Token, Tokenizer};
 use zip::ZipArchive;
 
+use super::grid::{Content, Grid};
 use super::numbers::Separators;
-use super::{Cell, Grid, tidy};
+use super::{HEADER_DEPTH, tidy};
 use crate::limits::{MAX_COLUMNS, MAX_ROWS, MAX_SHEET_BYTES, MAX_TABS};
 use crate::report::{Problem, Reporter};
 use crate::syntax::Value;
 
 /// Elements within elements. A workbook needs about ten.
 const MAX_XML_DEPTH: usize = 64;
+/// Attributes of one element, and namespaces in force at one. The tree builder compares each with
+/// all the others, and a workbook needs about twenty.
+const MAX_ATTRIBUTES: usize = 128;
+const MAX_NAMESPACES: usize = 64;
 
-/// Filled cells by row and column, from 0.
-type Cells = BTreeMap<(usize, usize), Cell>;
+/// A tab's filled cells.
+#[derive(Default)]
+struct Cells {
+    /// The text of every cell. Those that are merged share theirs.
+    text: String,
+    /// Each cell by its row and column, from 0.
+    placed: BTreeMap<(u32, u32), Cell>,
+}
+
+/// Where a cell's text is among its tab's, and how that text came to be.
+type Cell = (Range<u32>, Content);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
@@ -31,17 +46,16 @@ enum Format {
 pub fn read(report: &Reporter, path: &str, bytes: &[u8], tab: Option<&Value>) -> Option<Vec<Grid>> {
     let read = || {
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-        let mut declarations = Workbook {
+        let mut workbook = Workbook {
             archive,
             strings: Vec::new(),
             formats: Vec::new(),
             room: 2 * MAX_SHEET_BYTES,
         };
-        let parts = declarations.tabs(tab.map(|name| name.text.as_str()))?;
-        declarations.load_strings_and_formats()?;
-        let one = |(name, part): (String, String)| {
-            Ok(grid(report, path, name, declarations.cells(&part)?))
-        };
+        let parts = workbook.tabs(tab.map(|name| name.text.as_str()))?;
+        workbook.load_strings_and_formats()?;
+        let one =
+            |(name, part): (String, String)| Ok(grid(report, path, name, workbook.cells(&part)?));
         parts.into_iter().map(one).collect::<Result<Vec<_>, Problem>>()
     };
     read().map_err(|problem| report.file_error(path, problem)).ok()
@@ -60,16 +74,29 @@ fn too_large() -> Problem {
 }
 
 fn parse(xml: &str) -> Result<Document<'_>, Problem> {
-    // The tree builder recurses, so the depth is bounded first.
-    let mut depth = 0_usize;
+    // The tree builder recurses, so the depth is bounded first. Each open element is remembered by
+    // the number of namespaces that were in force outside it.
+    let (mut open, mut attributes, mut namespaces) = (Vec::new(), 0, 0);
     for token in Tokenizer::from(xml) {
         match token.map_err(damaged)? {
-            Token::ElementEnd { end: ElementEnd::Open, .. } => depth += 1,
-            Token::ElementEnd { end: ElementEnd::Close(..), .. } => depth = depth.saturating_sub(1),
+            Token::ElementStart { .. } => {
+                open.push(namespaces);
+                attributes = 0;
+            }
+            Token::Attribute { prefix, .. } => {
+                attributes += 1;
+                namespaces += usize::from(prefix == "xmlns");
+            }
+            Token::ElementEnd { end: ElementEnd::Open, .. } if open.len() > MAX_XML_DEPTH => {
+                return Err(damaged("it nests too deeply"));
+            }
+            Token::ElementEnd { end: ElementEnd::Close(..) | ElementEnd::Empty, .. } => {
+                namespaces = open.pop().unwrap_or(0);
+            }
             _ => {}
         }
-        if depth > MAX_XML_DEPTH {
-            return Err(damaged("it nests too deeply"));
+        if attributes > MAX_ATTRIBUTES || namespaces > MAX_NAMESPACES {
+            return Err(damaged("an element has too many attributes"));
         }
     }
     Document::parse(xml).map_err(damaged)
@@ -93,6 +120,12 @@ fn address(text: &str) -> Option<(usize, usize)> {
         text.split_at(text.find(|c: char| !c.is_ascii_uppercase()).filter(|at| *at <= 3)?);
     let column = letters.bytes().fold(0, |sum, letter| sum * 26 + usize::from(letter - b'A') + 1);
     Some((row.parse::<usize>().ok()?.checked_sub(1)?, column.checked_sub(1)?))
+}
+
+impl Cells {
+    fn get(&self, (row, column): (usize, usize)) -> Option<Cell> {
+        self.placed.get(&(row.try_into().ok()?, column.try_into().ok()?)).cloned()
+    }
 }
 
 struct Workbook<'b> {
@@ -121,17 +154,18 @@ impl Workbook<'_> {
 
     /// The name and part of each tab to be read.
     fn tabs(&mut self, wanted: Option<&str>) -> Result<Vec<(String, String)>, Problem> {
-        let (declarations, links) =
+        let (index, links) =
             (self.needed_part("xl/workbook.xml")?, self.needed_part("xl/_rels/workbook.xml.rels")?);
-        let (declarations, links) = (parse(&declarations)?, parse(&links)?);
+        let (index, links) = (parse(&index)?, parse(&links)?);
         let name = |tab: Xml| tidy(tab.attribute("name").unwrap_or(""));
-        let is_chosen = |tab: &Xml| match wanted {
-            Some(wanted) => name(*tab).to_lowercase() == tidy(wanted).to_lowercase(),
+        let folded = wanted.map(|wanted| tidy(wanted).to_lowercase());
+        let is_chosen = |tab: &Xml| match &folded {
+            Some(wanted) => name(*tab).to_lowercase() == *wanted,
             None => tab.attribute("state").is_none_or(|state| state == "visible"),
         };
-        let chosen: Vec<_> = all(declarations.root(), "sheet").filter(is_chosen).collect();
+        let chosen: Vec<_> = all(index.root(), "sheet").filter(is_chosen).collect();
         if chosen.is_empty() {
-            let names: Vec<_> = all(declarations.root(), "sheet").map(name).collect();
+            let names: Vec<_> = all(index.root(), "sheet").map(name).collect();
             return Err(Problem::unknown(
                 "tab",
                 wanted.unwrap_or(""),
@@ -190,7 +224,7 @@ impl Workbook<'_> {
     fn cells(&mut self, part: &str) -> Result<Cells, Problem> {
         let xml = self.needed_part(part)?;
         let sheet = parse(&xml)?;
-        let (mut cells, mut next_row) = (Cells::new(), 0_usize);
+        let (mut cells, mut next_row) = (Cells::default(), 0_usize);
         for row in all(sheet.root(), "row") {
             let number =
                 row.attribute("r").and_then(|text| text.parse::<usize>().ok()?.checked_sub(1));
@@ -198,7 +232,11 @@ impl Workbook<'_> {
             next_row = at.0.saturating_add(1);
             for cell in row.children().filter(|cell| cell.has_tag_name("c")) {
                 at = cell.attribute("r").and_then(address).unwrap_or(at);
-                self.put(&mut cells, at, self.cell(cell))?;
+                let (text, content) = self.cell(cell);
+                let start = cells.text.len() as u32;
+                cells.text += &text;
+                let cell = (start..cells.text.len() as u32, content);
+                self.put(&mut cells, at, cell)?;
                 at.1 += 1;
             }
         }
@@ -207,7 +245,7 @@ impl Workbook<'_> {
             .filter_map(|merge| merge.attribute("ref")?.split_once(':'))
         {
             let Some((top, bottom)) = address(range.0).zip(address(range.1)) else { continue };
-            let Some(cell) = cells.get(&top).filter(|_| top.1 == bottom.1).cloned() else {
+            let Some(cell) = cells.get(top).filter(|_| top.1 == bottom.1) else {
                 continue;
             };
             (top.0 + 1..=bottom.0)
@@ -217,7 +255,7 @@ impl Workbook<'_> {
     }
 
     fn put(&mut self, cells: &mut Cells, at: (usize, usize), cell: Cell) -> Result<(), Problem> {
-        if cell.value.text.is_empty() {
+        if cell.0.is_empty() {
             return Ok(());
         }
         if at.0 >= MAX_ROWS || at.1 >= MAX_COLUMNS {
@@ -226,55 +264,37 @@ impl Workbook<'_> {
             )
             .into());
         }
-        // The cells to its left are charged too, since a row is stored in full.
-        self.room =
-            self.room.checked_sub(cell.value.text.len() + 8 + at.1).ok_or_else(too_large)?;
-        cells.insert(at, cell);
+        // The cells to its left are charged too, since a row is laid out in full for diagnostics.
+        self.room = self.room.checked_sub(cell.0.len() + 8 + at.1).ok_or_else(too_large)?;
+        cells.placed.insert((at.0 as u32, at.1 as u32), cell);
         Ok(())
     }
 
-    fn cell(&self, cell: Xml) -> Cell {
+    fn cell(&self, cell: Xml) -> (String, Content) {
         let child = |name| cell.children().find(|child| child.has_tag_name(name));
         let stored = child("v").and_then(|value| value.text()).unwrap_or("");
         let style =
             cell.attribute("s").and_then(|index| self.formats.get(index.parse::<usize>().ok()?));
-        let text =
-            |text: String| Cell { value: Value { text, ..Value::default() }, ..Cell::default() };
-        let flawed = |shown: &str, message, hint| Cell {
-            flaw: Some(Problem::new(message, hint)),
-            ..text(tidy(shown))
-        };
-        let date = || {
-            flawed(
-                "(date)",
-                "the spreadsheet turned this cell into a date",
-                "format it as text, and type it again",
-            )
-        };
+        let date = || ("(date)".to_owned(), Content::Date);
+        let typed = |text: String| (text, Content::Typed);
         match (cell.attribute("t"), stored.parse::<f64>()) {
-            (Some("s"), _) => text(
-                stored
-                    .parse()
-                    .ok()
-                    .and_then(|at: usize| self.strings.get(at))
-                    .cloned()
-                    .unwrap_or_default(),
-            ),
-            (Some("inlineStr"), _) => text(child("is").map(string).unwrap_or_default()),
-            (Some("str"), _) => text(tidy(stored)),
-            (Some("e"), _) => Cell { flaw: Some(super::formula_error()), ..text(tidy(stored)) },
+            (Some("s"), _) => {
+                let shared = stored.parse().ok().and_then(|at: usize| self.strings.get(at));
+                typed(shared.cloned().unwrap_or_default())
+            }
+            (Some("inlineStr"), _) => typed(child("is").map(string).unwrap_or_default()),
+            (Some("str"), _) => typed(tidy(stored)),
+            (Some("e"), _) => (tidy(stored), Content::FormulaError),
             (Some("d"), _) => date(),
-            _ if stored.is_empty() && child("f").is_some() => flawed(
-                "(formula)",
-                "this formula was saved without its result",
-                "open the workbook in a spreadsheet, and save it",
-            ),
-            (Some("b"), _) => text((stored == "1").to_string()),
-            (_, Err(_)) => text(tidy(stored)),
+            _ if stored.is_empty() && child("f").is_some() => {
+                ("(formula)".to_owned(), Content::FormulaWithoutResult)
+            }
+            (Some("b"), _) => typed((stored == "1").to_string()),
+            (_, Err(_)) => typed(tidy(stored)),
             (_, Ok(number)) => match style.unwrap_or(&Format::Plain) {
                 Format::Date => date(),
-                Format::Percent => Cell { exact: true, ..text(shown(number * 100.0) + "%") },
-                Format::Plain => Cell { exact: true, ..text(shown(number)) },
+                Format::Percent => (shown(number * 100.0) + "%", Content::Number),
+                Format::Plain => (shown(number), Content::Number),
             },
         }
     }
@@ -302,26 +322,25 @@ fn format_of(code: &str) -> Format {
 
 /// Lays the cells out as text, a row to a line, so that a diagnostic can show its row.
 fn grid(report: &Reporter, path: &str, tab: String, cells: Cells) -> Grid {
-    let width = cells.keys().map(|(_, column)| column + 1).max().unwrap_or(0);
-    let (mut text, mut pen, mut ranges) = (String::new(), (0, 0), Vec::new());
-    for (&(row, column), cell) in &cells {
-        text += &"\n".repeat(row - pen.0);
-        text += &" | ".repeat(column - if row == pen.0 { pen.1 } else { 0 });
-        ranges.push(text.len()..text.len() + cell.value.text.len());
-        text += &cell.value.text;
+    let text_of = |range: &Range<u32>| &cells.text[range.start as usize..range.end as usize];
+    let (mut text, mut pen, mut starts) = (String::new(), (0, 0), Vec::new());
+    for (&(row, column), (range, _)) in &cells.placed {
+        text += &"\n".repeat((row - pen.0) as usize);
+        text += &" | ".repeat((column - if row == pen.0 { pen.1 } else { 0 }) as usize);
+        starts.push(text.len());
+        text += text_of(range);
         pen = (row, column);
     }
-    let whole = report.add_text(path, &text);
-    let mut rows: BTreeMap<usize, Vec<Cell>> = BTreeMap::new();
-    for (((row, column), mut cell), range) in cells.into_iter().zip(ranges) {
-        cell.value.span = whole.slice(range);
-        let row = rows.entry(row).or_default();
-        row.resize(column, Cell::default());
-        row.push(cell);
+    let mut grid = Grid::new(report.add_text(path, &text), Separators::LikelyPoint, tab, None);
+    let width = cells.placed.keys().map(|(_, column)| *column as usize + 1).max().unwrap_or(0);
+    let mut placed = cells.placed.iter().zip(starts).peekable();
+    while let Some(((&(row, column), (range, content)), start)) = placed.next() {
+        grid.push(column as usize, text_of(range), start..start + range.len(), *content);
+        if placed.peek().is_none_or(|(((next, _), _), _)| *next != row) {
+            // Any of the first rows may be the header, so each is made as wide as the tab. A cell
+            // beyond the last heading is then a note, and no error.
+            grid.end_row(if grid.row_count() < HEADER_DEPTH { width } else { column as usize + 1 });
+        }
     }
-    let mut rows: Vec<_> = rows.into_values().collect();
-    // Any of the first rows may be the header, so each is made as wide as the tab. A cell beyond
-    // the last heading is then a note, and no error.
-    rows.iter_mut().take(super::HEADER_DEPTH).for_each(|row| row.resize(width, Cell::default()));
-    Grid { rows, usual: Separators::LikelyPoint, tab, separator: None }
+    grid
 }

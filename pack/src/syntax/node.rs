@@ -2,6 +2,11 @@
 
 use crate::report::Span;
 
+/// The bytes of values that count as one more node toward the limit on expansion.
+pub const NODE_BYTES: usize = 64;
+/// The bytes of values that any node may have for nothing, which is more than a usual one has.
+const FREE_BYTES: usize = 512;
+
 /// A name, a number or a string, or a sheet's cell. What it means is up to the unit that reads it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Value {
@@ -58,6 +63,14 @@ impl Node {
     /// The node's properties and then its children, which are two ways to write a setting.
     pub fn settings(&self) -> impl Iterator<Item = &Node> {
         self.props.iter().chain(&self.children)
+    }
+
+    /// What a copy of this tree costs, in nodes. One with many or long values counts as several.
+    pub fn weight(&self) -> usize {
+        let values = self.args.iter().chain([&self.name]);
+        let bytes: usize = values.map(|value| size_of::<Value>() + value.text.len()).sum();
+        let own = 1 + bytes.saturating_sub(FREE_BYTES) / NODE_BYTES;
+        own + self.settings().map(Node::weight).sum::<usize>()
     }
 
     /// The nodes in this tree.

@@ -6,6 +6,7 @@ mod formats;
 mod layers;
 mod manual;
 mod messages;
+mod proportion;
 mod schema;
 mod scripts;
 mod sheets;

@@ -177,7 +177,7 @@ fn what_is_ambiguous_or_wrong_names_its_cause_and_its_cell() {
     insta::assert_snapshot!(shown.join("\n\n"));
 }
 
-fn workbook(tab: &str) -> Vec<u8> {
+pub fn workbook(tab: &str) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, xml) in [
         ("xl/workbook.xml", "<w><sheet name='a' id='1'/></w>"),

@@ -11,7 +11,7 @@ use std::ops::Range;
 pub use self::token::needs_escape;
 use self::token::{Lexer, Sort, Token};
 use crate::files::text;
-use crate::limits::{MAX_KDL_BYTES, MAX_NESTING};
+use crate::limits::{MAX_KDL_BYTES, MAX_NESTING, MAX_NODES};
 use crate::report::{Problem, Reporter};
 use crate::syntax::{Node, Value};
 
@@ -23,6 +23,10 @@ pub fn parse(path: &str, bytes: &[u8], report: &Reporter) -> Option<Vec<Node>> {
         return None;
     }
     parse_text(path, &text::unicode(path, bytes, report)?, report, None)
+}
+
+pub fn too_many_nodes() -> Problem {
+    format!("a pack may hold at most {MAX_NODES} nodes").into()
 }
 
 /// The bytes that each value and node takes up, by where its span starts.
@@ -40,7 +44,8 @@ pub fn parse_text(
     layout: Option<&mut Layout>,
 ) -> Option<Vec<Node>> {
     let mut lexer = Lexer::new(text, report.add_text(path, text), report);
-    let mut parser = Parser { next: lexer.token()?, lexer, report, end: 0, layout };
+    let mut parser =
+        Parser { next: lexer.token()?, lexer, report, end: 0, layout, room: Some(MAX_NODES) };
     let nodes = parser.nodes(0)?;
     if parser.next.sort == Sort::Close {
         return parser.fault("this `}` closes nothing", "remove it, or add its `{`");
@@ -55,6 +60,8 @@ struct Parser<'a> {
     /// Where the last token taken ended.
     end: usize,
     layout: Option<&'a mut Layout>,
+    /// How many more nodes may be kept, or `None` within what a `/-` has commented out.
+    room: Option<usize>,
 }
 
 impl Parser<'_> {
@@ -89,14 +96,35 @@ impl Parser<'_> {
         let mut nodes = Vec::new();
         loop {
             match self.next.sort {
-                Sort::End | Sort::Close => return Some(nodes),
+                Sort::End | Sort::Close => {
+                    nodes.shrink_to_fit();
+                    return Some(nodes);
+                }
                 Sort::Newline | Sort::Semicolon => _ = self.take()?,
+                Sort::Slashdash => {
+                    self.slashdash()?;
+                    self.skip(|parser| parser.node(depth))?;
+                }
                 _ => {
-                    let (dropped, node) = (self.slashdash()?, self.node(depth)?);
-                    nodes.extend((!dropped).then_some(node));
+                    let node = self.node(depth)?;
+                    let Some(room) = &mut self.room else { continue };
+                    let Some(left) = room.checked_sub(1 + node.props.len()) else {
+                        self.report.error(node.span(), too_many_nodes());
+                        return None;
+                    };
+                    *room = left;
+                    nodes.push(node);
                 }
             }
         }
+    }
+
+    /// Parses what a `/-` has commented out, and keeps none of it.
+    fn skip<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<()> {
+        let room = self.room.take();
+        parse(self)?;
+        self.room = room;
+        Some(())
     }
 
     /// Takes a name or a value whose first token began at `start`.
@@ -131,9 +159,11 @@ impl Parser<'_> {
                     if let Some(layout) = &mut self.layout {
                         layout.nodes.insert(node.span().start, (start..self.end, block));
                     }
+                    node.args.shrink_to_fit();
+                    node.props.shrink_to_fit();
                     return Some(node);
                 }
-                Sort::Open if dropped => (_, any_block) = (self.block(depth)?, true),
+                Sort::Open if dropped => ((), any_block) = (self.skip(|it| it.block(depth))?, true),
                 Sort::Open if block.is_none() => {
                     let open = self.next.written.start;
                     node.children = self.block(depth)?;
