@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use aggro_sdk::command::{Command, Refusal};
 
 /// Packages that a game builds for the client on Linux, Aggro's own and build scripts' included.
-const MAX_PACKAGES: usize = 72;
+const MAX_PACKAGES: usize = 66;
 
 #[test]
 fn the_client_needs_few_packages_and_no_server_studio_or_compiler() {

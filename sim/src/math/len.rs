@@ -1,6 +1,5 @@
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
-use fixed::types::I16F16;
 use serde::{Deserialize, Serialize};
 
 use super::narrow;
@@ -8,7 +7,7 @@ use super::narrow;
 /// A length in metres, in steps of 1/65,536. A speed is a length per tick.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "i32", into = "i32")]
-pub struct Len(I16F16);
+pub struct Len(i32);
 
 impl Len {
     pub const ZERO: Len = Len::from_raw(0);
@@ -19,11 +18,11 @@ impl Len {
     pub const PER_METRE: i32 = 1 << 16;
 
     pub const fn from_raw(raw: i32) -> Len {
-        Len(I16F16::from_bits(raw))
+        Len(raw)
     }
 
     pub const fn raw(self) -> i32 {
-        self.0.to_bits()
+        self.0
     }
 
     /// The raw value, widened for products.
@@ -73,8 +72,23 @@ impl From<Len> for i32 {
 }
 
 impl std::fmt::Debug for Len {
+    /// Writes the shortest decimal within half a step of the length. A tenth may be a whole step
+    /// away, so that a truncated 0.1 m does not print as 0.09999.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}m", self.0)
+        let (sign, size) = (if self.0 < 0 { "-" } else { "" }, u64::from(self.0.unsigned_abs()));
+        let (whole, fraction) = (size >> 16, size & 0xffff);
+        let decimals = (1..=5).filter(|_| fraction != 0).find_map(|places| {
+            let scale = 10u64.pow(places);
+            let exact = fraction * scale;
+            // A tie rounds to the even digit.
+            let digits = (exact + 0x7fff + ((exact >> 16) & 1)) >> 16;
+            let error = (digits << 16).abs_diff(exact);
+            (error < (scale / 2).max(10)).then_some((digits, places as usize))
+        });
+        match decimals {
+            Some((digits, places)) => write!(f, "{sign}{whole}.{digits:0places$}m"),
+            None => write!(f, "{sign}{whole}m"),
+        }
     }
 }
 
@@ -108,7 +122,7 @@ impl Neg for Len {
 impl Mul<i32> for Len {
     type Output = Len;
     fn mul(self, times: i32) -> Len {
-        Len(self.0.saturating_mul_int(times))
+        Len(self.0.saturating_mul(times))
     }
 }
 
@@ -152,6 +166,12 @@ mod tests {
         assert_eq!(-Len::from_raw(i32::MIN), Len::MAX);
         assert_eq!(Len::metres(1).scaled(1, 0), Len::ZERO);
         assert_eq!(Ratio::of(1, 0), Ratio::ZERO);
+    }
+
+    #[test]
+    fn a_length_prints_as_its_shortest_decimal() {
+        let lengths = [Len::ZERO, Len::metres(-3), Len::mm(-250), Len::from_raw(6554), Len::MAX];
+        assert_eq!(format!("{lengths:?}"), "[0m, -3m, -0.25m, 0.1m, 32767.99998m]");
     }
 
     #[test]
