@@ -19,7 +19,7 @@ use crate::threat::{Threat, threats};
 
 /// Ticks from first seeing an attack until it can be answered: 200 to 330 ms.
 const REACTION: (u32, u32) = (12, 20);
-/// It begins no strike when an attack that it has noticed lands within this many ticks.
+/// A bot begins no strike when an attack that it has noticed lands within this many ticks.
 const CAUTION: f32 = 28.0;
 
 /// How one attack will be met.
@@ -38,11 +38,11 @@ struct Answer {
 pub struct Bot {
     dice: Dice,
     answers: Vec<Answer>,
-    /// Whom it is after, and when it will think again.
+    /// The enemy that the bot is after, and when it will choose again.
     quarry: Option<BodyId>,
     rethink: Tick,
     next_strike: Tick,
-    /// Where it aims the move that it has just begun.
+    /// Where the bot aims the move that it has just begun, and until when.
     aim: Option<(f32, Tick)>,
     route: Route,
 }
@@ -127,7 +127,7 @@ impl Bot {
         Answer { attack: threat.attack, action, lead: lead + wind_up, ready, bearing, given: false }
     }
 
-    /// Half the time it goes for an enemy that is after someone else.
+    /// The enemy to go after. Half the time, the bot prefers one that targets another player.
     fn choose<'d>(&mut self, me: &Figure, display: &'d Display) -> Option<&'d Figure> {
         let living = || display.enemies.iter().filter(|enemy| enemy.health > 0);
         let kept =

@@ -1,12 +1,13 @@
-//! The observer's own geometry. It is in floats, and shares no code with what gives verdicts.
+//! The observer's own geometry. It uses floats, and shares no code with what gives verdicts.
 
 use aggro_client::units::{Point, metres, point, radians, turn};
+use aggro_sim::content::Build;
 use aggro_sim::shape::Shape;
 
-/// Points tested along a capsule, at most this far apart.
+/// The greatest distance between the points that are tested along a capsule.
 const SAMPLE_METRES: f32 = 0.004;
 
-/// An upright cylinder.
+/// A body's hurtbox: an upright cylinder.
 #[derive(Clone, Copy)]
 pub(crate) struct Target {
     pub feet: Point,
@@ -24,6 +25,21 @@ pub(crate) fn heading(from: Point, to: Point) -> f32 {
 }
 
 impl Target {
+    pub fn of(feet: Point, build: &Build) -> Target {
+        Target { feet, radius: metres(build.radius), height: metres(build.height) }
+    }
+
+    /// The part of the body that lies at least `depth` inside it, if any does.
+    pub fn shrunk(self, depth: f32) -> Option<Target> {
+        let ([x, y, z], radius, height) =
+            (self.feet, self.radius - depth, self.height - 2.0 * depth);
+        (radius >= 0.0 && height >= 0.0).then_some(Target {
+            feet: [x, y + depth, z],
+            radius,
+            height,
+        })
+    }
+
     fn gap(self, at: Point) -> f32 {
         let out = (ground_distance(at, self.feet) - self.radius).max(0.0);
         let off = (at[1] - self.feet[1] - self.height).max(self.feet[1] - at[1]).max(0.0);
@@ -42,7 +58,7 @@ impl Target {
         })
     }
 
-    /// Whether `shape` touches it, when held by a body at `origin` with this `facing`.
+    /// Whether `shape` touches the body, when held by a wielder at `origin` with this `facing`.
     pub fn meets(self, shape: Shape, origin: Point, facing: f32) -> bool {
         let (sin, cos) = facing.sin_cos();
         let place = |local| {
@@ -58,7 +74,7 @@ impl Target {
                 let (base, radius) = (place(base), metres(radius));
                 let distance = ground_distance(base, self.feet);
                 let off = turn(facing + radians(middle), heading(base, self.feet)).abs();
-                // In axes along the nearest direction that the slice covers.
+                // The body's offset is measured along and across the slice's nearest direction.
                 let (across, along) = (off - radians(half_width)).max(0.0).sin_cos();
                 let (across, along) = (across * distance, along * distance);
                 across.hypot(along - along.clamp(0.0, radius)) <= self.radius

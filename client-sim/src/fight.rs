@@ -76,9 +76,15 @@ impl Client {
         match self.tamper {
             None => report,
             // What a modified client computes and displays says nothing of ours.
-            Some(_) => {
-                Report { desyncs: 0, unfair_hits: 0, forgiven_hits: 0, max_freeze_ms: 0, ..report }
-            }
+            Some(_) => Report {
+                desyncs: 0,
+                unfair_hits: 0,
+                forgiven_hits: 0,
+                retracted_strikes: 0,
+                lost_strikes: 0,
+                max_freeze_ms: 0,
+                ..report
+            },
         }
     }
 

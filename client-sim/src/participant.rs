@@ -14,12 +14,12 @@ use crate::report::Report;
 pub struct Pilot(Box<dyn FnMut(&Session) -> Input + Send>);
 
 impl Pilot {
-    /// A game with its own character controller.
+    /// A pilot that stands for a game with its own character controller.
     pub fn new(input: impl FnMut(&Session) -> Input + Send + 'static) -> Pilot {
         Pilot(Box::new(input))
     }
 
-    /// A gamepad on the reference controller.
+    /// A pilot that works a gamepad on the reference controller.
     pub fn script(mut controls: impl FnMut(&Session) -> Controls + Send + 'static) -> Pilot {
         Pilot::new(move |session| session.steer(controls(session)))
     }
@@ -29,7 +29,7 @@ impl Pilot {
         Pilot::script(move |session| bot.decide(session))
     }
 
-    /// Stands still.
+    /// A pilot that stands still.
     pub fn idle() -> Pilot {
         Pilot::script(|_| Controls::default())
     }
@@ -49,8 +49,8 @@ impl Participant {
         Participant { pilot, observer: Observer::default() }
     }
 
-    /// One rendered frame: lives the ticks that are due, and passes on each event. Hand the session
-    /// its datagrams before, and send what it has to transmit after.
+    /// Plays one rendered frame: lives the ticks that are due, passes on each event, and draws. Hand
+    /// the session its datagrams before, and send what it has to transmit after.
     pub fn play(&mut self, session: &mut Session, now: Duration, heard: impl FnMut(Event)) {
         self.play_with(session, now, |session, input| _ = session.submit(input), heard);
     }
@@ -62,11 +62,18 @@ impl Participant {
         mut submit: impl FnMut(&mut Session, Input),
         mut heard: impl FnMut(Event),
     ) {
+        self.pass_on_events(session, &mut heard);
         for _ in 0..session.due(now) {
             let input = self.pilot.input(session);
             submit(session, input);
             self.observer.watch(session.latest(), session.stage().content(), now);
+            self.pass_on_events(session, &mut heard);
         }
+        let stage = session.stage().clone();
+        self.observer.watch_frame(session.display(now), stage.content());
+    }
+
+    fn pass_on_events(&mut self, session: &mut Session, heard: &mut impl FnMut(Event)) {
         while let Some(event) = session.poll_event() {
             self.observer.hear(&event);
             heard(event);

@@ -1,9 +1,44 @@
 //! What a run measured.
 
+use std::collections::BTreeMap;
+use std::time::Duration;
+
 use aggro_client::Stats;
 use serde::Serialize;
 
-/// Counted from what clients saw, except where a field says otherwise.
+/// How many times each delay was measured, by whole milliseconds.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Delays(BTreeMap<u64, u64>);
+
+impl Delays {
+    pub(crate) fn add(&mut self, delay: Duration) {
+        *self.0.entry(delay.as_millis() as u64).or_default() += 1;
+    }
+
+    pub fn count(&self) -> u64 {
+        self.0.values().sum()
+    }
+
+    /// The least delay that `percent` of those measured do not exceed, if any was measured.
+    pub fn percentile(&self, percent: u64) -> Option<u64> {
+        let (rank, mut seen) = ((self.count() * percent).div_ceil(100), 0);
+        self.0.iter().find_map(|(delay, times)| {
+            seen += times;
+            (seen >= rank).then_some(*delay)
+        })
+    }
+}
+
+/// Writes the delays as the report's three fields about staggers.
+fn reaction_fields<S: serde::Serializer>(delays: &Delays, out: S) -> Result<S::Ok, S::Error> {
+    out.collect_map([
+        ("staggers", Some(delays.count())),
+        ("reaction_ms", delays.percentile(50)),
+        ("reaction_p90_ms", delays.percentile(90)),
+    ])
+}
+
+/// The figures of a run, counted from what clients saw except where a field says otherwise.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Report {
     pub players_joined: u64,
@@ -17,14 +52,23 @@ pub struct Report {
     pub evades: u64,
     pub guards: u64,
     pub parries: u64,
-    /// Confirmed, although the display showed the player invulnerable or outside the shape.
+    /// Hits, guarded or not, that the screen showed the player avoiding or stopping.
     pub unfair_hits: u64,
-    /// Displayed, and never confirmed.
+    /// Hits that were displayed and never confirmed.
     pub forgiven_hits: u64,
-    /// Judged by the server past the stall budget.
+    /// Hits that the server judged past the stall budget.
     pub absent_hits: u64,
+    /// Hits whose rendered frame showed a later hit, and which were checked at their own tick only.
+    pub undrawn_hits: u64,
     /// Players' confirmed hits on enemies.
     pub strikes: u64,
+    /// Strikes that a client showed as landing and the server did not confirm.
+    pub retracted_strikes: u64,
+    /// The retracted strikes that no dodge, death or reset explains.
+    pub lost_strikes: u64,
+    /// The times from a player's staggering strike or parry to that stagger on their own screen.
+    #[serde(flatten, serialize_with = "reaction_fields")]
+    pub reactions: Delays,
     /// Checksum mismatches of honest clients.
     pub desyncs: u64,
     /// Timelines closed for any reason.
@@ -36,12 +80,12 @@ pub struct Report {
     pub enemy_updates: u64,
     /// Bytes of poses, other players' included.
     pub snapshot_bytes: u64,
-    /// Datagram payload.
+    /// Bytes of datagram payload, in each direction.
     pub bytes_down: u64,
     pub bytes_up: u64,
     /// The longest that a connected client had no new tick for an enemy that it had not released.
     pub max_freeze_ms: u64,
-    /// The most that any one client saw.
+    /// The most wins, and the most wipes, that any one client saw.
     pub wins: u64,
     pub wipes: u64,
     /// The room's final state, in a simulation.
@@ -70,13 +114,16 @@ impl Report {
         }
         sum!(players_joined disconnects handoffs attacks hits evades guards parries unfair_hits);
         sum!(forgiven_hits absent_hits strikes desyncs resets enemy_updates snapshot_bytes);
-        sum!(bytes_down bytes_up);
+        sum!(bytes_down bytes_up undrawn_hits retracted_strikes lost_strikes);
+        for (delay, times) in &other.reactions.0 {
+            *self.reactions.0.entry(*delay).or_default() += times;
+        }
         self.max_freeze_ms = self.max_freeze_ms.max(other.max_freeze_ms);
         self.wins = self.wins.max(other.wins);
         self.wipes = self.wipes.max(other.wipes);
     }
 
-    /// Of the hits that were displayed or confirmed.
+    /// The forgiven hits, as a share of those that were displayed or confirmed.
     pub fn forgiven_percent(&self) -> f64 {
         100.0 * self.forgiven_hits as f64 / (self.hits + self.forgiven_hits).max(1) as f64
     }
@@ -105,7 +152,15 @@ impl std::fmt::Display for Report {
             f,
             "fairness   {unfair_hits} unfair, {forgiven_hits} forgiven ({forgiven:.1}%), {absent_hits} judged absent"
         )?;
-        write!(f, "poses      {enemy_updates} enemy updates, {each:.2} B each")?;
+        write!(
+            f,
+            "strikes    {} retracted, {} of them lost",
+            self.retracted_strikes, self.lost_strikes
+        )?;
+        if let [Some(median), Some(slow)] = [50, 90].map(|it| self.reactions.percentile(it)) {
+            write!(f, "; reaction {median} ms, and {slow} ms at the 90th percentile")?;
+        }
+        write!(f, "\nposes      {enemy_updates} enemy updates, {each:.2} B each")?;
         if self.wins + self.wipes > 0 {
             write!(f, "\nresults    {} won, {} wiped", self.wins, self.wipes)?;
         }

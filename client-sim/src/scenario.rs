@@ -1,5 +1,7 @@
 //! A whole simulated run of bots, with planned dropouts.
 
+use std::time::Duration;
+
 use aggro_room::{Breach, JoinError, Settings};
 use aggro_sim::dice::Dice;
 use aggro_sim::pack::Stage;
@@ -17,19 +19,21 @@ const DROPOUT_TICKS: (u32, u32) = (60, 240);
 const RECOVERY_TICKS: u32 = 90;
 /// The most that a player's clock runs fast or slow.
 const DRIFT: f64 = 0.02;
+/// The frame rates that the players draw at, in turn.
+const FRAME_RATES: [u32; 4] = [144, 30, 60, 45];
 
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub players: usize,
     pub seconds: u32,
-    /// Its seed decides the whole run.
+    /// The room's settings, whose seed decides the whole run.
     pub settings: Settings,
-    /// Of each direction of each link.
+    /// The conditions on each direction of each link.
     pub conditions: Conditions,
     /// Times that a master vanishes for one to four seconds. Every other one comes back on a new
     /// connection.
     pub dropouts: u32,
-    /// What the first player does.
+    /// How the first player cheats, if they do.
     pub cheat: Option<Cheat>,
 }
 
@@ -59,6 +63,8 @@ pub fn simulate(
         let client =
             fight.join(&format!("bot-{index}"), scenario.conditions, Pilot::bot(dice.key()))?;
         fight.clients[client].clock_rate += DRIFT * (f64::from(dice.below(201)) / 100.0 - 1.0);
+        fight.clients[client].frame_time =
+            Duration::from_secs(1) / FRAME_RATES[index % FRAME_RATES.len()];
     }
 
     if let Some((cheat, client)) = scenario.cheat.zip(fight.clients.first_mut()) {

@@ -9,13 +9,13 @@ use crate::contact::{ground_distance, heading};
 
 /// How much further than an attack reaches a wary player still reacts to it.
 const WARINESS: f32 = 0.9;
-/// Further away than this, nobody is watching for a swing.
+/// The distance in metres beyond which a player does not watch for a swing.
 const ATTENTION: f32 = 14.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Threat {
     pub attack: Attack,
-    /// Until it lands.
+    /// Ticks until the attack lands.
     pub ticks: f32,
     pub from: Point,
     pub parryable: bool,

@@ -108,6 +108,8 @@ pub struct Missile {
     pub from: Point,
     /// Whether the projectile can hurt this player.
     pub hostile: bool,
+    /// The direction in which the shot flies. A guard must face the opposite way.
+    pub heading: f32,
 }
 
 /// A live hitbox, placed in the level.

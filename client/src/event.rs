@@ -52,6 +52,8 @@ pub struct Contact {
     pub outcome: Outcome,
     /// The health lost. It is zero in a prediction against an enemy that someone else runs.
     pub damage: i32,
+    /// Whether the blow broke its victim's poise or guard. It is known when `damage` is.
+    pub staggers: bool,
     /// Whether the server judged the attack against the player's last body, after too many stalls.
     pub absent: bool,
 }

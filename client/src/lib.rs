@@ -6,6 +6,7 @@
 //! Games use `aggro-sdk`, which puts the stable API over this crate.
 
 mod clock;
+mod contact_frame;
 pub mod display;
 mod error;
 pub mod event;

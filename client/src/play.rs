@@ -8,7 +8,7 @@ use aggro_sim::hazard::Hazard;
 use aggro_sim::pack::Stage;
 use aggro_sim::player::PlayerInput;
 use aggro_sim::tick::Tick;
-use aggro_sim::timeline::{Event, Frame, Stimulus, Timeline};
+use aggro_sim::timeline::{Event, Frame, Stimulus, Timeline, Touch};
 
 /// The most stimuli that may wait for a frame. An honest server closes the timeline long before.
 const MAX_WAITING: usize = 16_384;
@@ -21,11 +21,18 @@ pub(crate) struct Play {
     /// The frames that the server has yet to acknowledge, each with its claim and the tick of the
     /// newest snapshot when it was made.
     unacknowledged: VecDeque<(Frame, Claim, Tick)>,
+    /// The touches of those frames, each with its frame's tick.
+    touches: VecDeque<(Tick, Touch)>,
 }
 
 impl Play {
     pub fn new(timeline: Timeline) -> Play {
-        Play { timeline, waiting: Vec::new(), unacknowledged: VecDeque::new() }
+        Play {
+            timeline,
+            waiting: Vec::new(),
+            unacknowledged: VecDeque::new(),
+            touches: VecDeque::new(),
+        }
     }
 
     pub fn receive(&mut self, stimulus: Stimulus) -> Result<(), Malformed> {
@@ -41,6 +48,7 @@ impl Play {
 
     pub fn acknowledge(&mut self, last: Tick) {
         while self.unacknowledged.pop_front_if(|(frame, ..)| frame.tick <= last).is_some() {}
+        while self.touches.pop_front_if(|(tick, _)| *tick <= last).is_some() {}
     }
 
     /// How many more frames can be made before the server acknowledges any.
@@ -68,9 +76,16 @@ impl Play {
         self.unacknowledged.push_back((frame, Claim::of(&self.timeline, events), snapshot));
     }
 
+    /// Adds a touch to the frame that has just been lived, whose events are `events`.
+    pub fn touch(&mut self, touch: Touch, events: &mut Vec<Event>) {
+        self.timeline.touch(touch, events);
+        self.touches.push_back((self.timeline.tick(), touch));
+    }
+
     /// Encodes `packet` with as many of the unacknowledged frames as fit, oldest first.
     pub fn encode(&self, mut packet: Uplink) -> Vec<u8> {
         packet.frames.extend(self.unacknowledged.iter().map(|(frame, claim, _)| (*frame, *claim)));
+        packet.touches.extend(&self.touches);
         loop {
             if let Some(last) = packet.frames.len().checked_sub(1) {
                 packet.snapshot = Some(self.unacknowledged[last].2);

@@ -2,14 +2,16 @@
 
 use std::collections::VecDeque;
 
-use aggro_sim::content::Content;
+use aggro_protocol::uplink::MAX_TOUCHES;
+use aggro_sim::content::{Content, WindowKind};
 use aggro_sim::hazard::Strike;
-use aggro_sim::hit::{Outcome, Part, Verdict};
+use aggro_sim::hit::{Attack, Blow, Outcome, Part, Verdict};
 use aggro_sim::id::{BodyId, FactionId, KindId};
 use aggro_sim::shape::Cylinder;
 use aggro_sim::tick::Tick;
+use aggro_sim::timeline::{self, Touch};
 
-use crate::display::{Display, Source};
+use crate::display::Display;
 use crate::event::{Contact, Event};
 use crate::units;
 
@@ -44,9 +46,9 @@ impl Predictions {
     }
 
     fn contact(&mut self, victim: BodyId, verdict: Verdict) -> Contact {
-        let Verdict { attack, hit, outcome, damage } = verdict;
+        let Verdict { attack, hit, outcome, damage, staggers } = verdict;
         self.next_id += 1;
-        Contact { id: self.next_id, attack, victim, hit, outcome, damage, absent: false }
+        Contact { id: self.next_id, attack, victim, hit, outcome, damage, staggers, absent: false }
     }
 
     fn find(&self, victim: BodyId, verdict: Verdict) -> Option<usize> {
@@ -67,45 +69,70 @@ impl Predictions {
         let contact = self.contact(victim, verdict);
         self.open.push_back((contact, until));
         self.push(Event::Predicted(contact));
-        if victim.enemy().is_some() {
-            self.struck.truncate(63);
+        self.spend(contact);
+    }
+
+    /// Remembers that a strike has reached an enemy, so that it is not predicted again.
+    fn spend(&mut self, contact: Contact) {
+        if contact.victim.enemy().is_some() && !self.is_spent(contact.attack, contact.victim) {
+            self.struck.truncate(MAX_OPEN - 1);
             self.struck.push_front(contact);
         }
     }
 
-    /// Tests a live strike of the player's against the enemies that others run, as displayed.
-    pub fn predict_strike(
+    /// A swing reaches each enemy once, and a shot reaches one enemy.
+    fn is_spent(&self, attack: Attack, enemy: BodyId) -> bool {
+        let is_shot = matches!(attack.part, Part::Shot(_));
+        self.struck.iter().any(|known| known.attack == attack && (is_shot || known.victim == enemy))
+    }
+
+    /// Tests the player's live strikes among a tick's `events` against every enemy as it is displayed,
+    /// and gives the touches that the timeline has not judged, for the server to check. Besides others'
+    /// enemies, those are on ghosts, and on the player's own while a handoff is blended away.
+    pub fn predict_strikes(
         &mut self,
-        strike: &Strike,
+        events: &[timeline::Event],
         side: FactionId,
         display: &Display,
         content: &Content,
-    ) {
-        let attack = strike.blow.attack;
-        for enemy in
-            display.enemies.iter().filter(|it| it.source == Source::Remote && it.health > 0)
-        {
-            let build = &content.kinds[KindId(enemy.kind)].build;
-            let (feet, radius, height) =
-                (units::vector(enemy.position), build.radius, build.height);
-            let spent = |known: &Contact| {
-                known.attack == attack
-                    && (known.victim == enemy.id || matches!(attack.part, Part::Shot(_)))
-            };
-            if build.faction != side
-                && strike.shape.touches(Cylinder { feet, radius, height })
-                && !self.struck.iter().any(spent)
-            {
-                let verdict =
-                    Verdict { attack, hit: strike.blow.hit, outcome: Outcome::Hit, damage: 0 };
-                self.predict(enemy.id, verdict, display.tick + PATIENCE);
+    ) -> Vec<Touch> {
+        let mut touches = Vec::new();
+        for event in events {
+            let timeline::Event::Strike(Strike { shape, blow, .. }) = event else { continue };
+            let Blow { attack, hit, .. } = *blow;
+            for figure in display.enemies.iter().filter(|it| it.health > 0) {
+                let build = &content.kinds[KindId(figure.kind)].build;
+                let (feet, radius, height) =
+                    (units::vector(figure.position), build.radius, build.height);
+                let body = Cylinder { feet, radius, height };
+                if let Some(enemy) = figure.id.enemy()
+                    && build.faction != side
+                    && touches.len() < MAX_TOUCHES
+                    && shape.touches(body)
+                    && !self.is_spent(attack, figure.id)
+                {
+                    let evades = figure.animation.is_some_and(|now| {
+                        content.motions[now.motion]
+                            .is_open(WindowKind::Invulnerable, now.frame as u16)
+                    });
+                    #[cfg(aggro_faults)]
+                    if aggro_sim::faults::hushes((attack, figure.id), *shape, body, evades) {
+                        continue;
+                    }
+                    let outcome = if evades { Outcome::Evaded } else { Outcome::Hit };
+                    let verdict = Verdict { attack, hit, outcome, damage: 0, staggers: false };
+                    self.predict(figure.id, verdict, display.tick + PATIENCE);
+                    touches.push(Touch { start: attack.start, part: attack.part, enemy });
+                }
             }
         }
+        touches
     }
 
     pub fn confirm(&mut self, victim: BodyId, verdict: Verdict, absent: bool) {
         let predicted = self.find(victim, verdict).and_then(|at| self.open.remove(at));
         let contact = self.contact(victim, verdict);
+        self.spend(contact);
         let id = predicted.map_or(contact.id, |(predicted, _)| predicted.id);
         self.push(Event::Confirmed(Contact { id, absent, ..contact }));
     }

@@ -87,6 +87,17 @@ impl Replicas {
         self.actor(BodyId::Enemy(enemy)).released = Some(from);
     }
 
+    /// Moves everyone to their newest pose, after a reset. A blend or a ghost that set out from the
+    /// closed timeline's picture would show an enemy where a strike cannot find it.
+    pub fn jump_to_newest(&mut self) {
+        for actor in &mut self.actors {
+            if let Some((last, position)) = actor.last.as_mut().zip(actor.track.newest()) {
+                last.position = position;
+                (actor.moved, actor.blend) = Default::default();
+            }
+        }
+    }
+
     /// Fills `display` with the tick that `timeline` has just lived. The game put its player at
     /// `reported`.
     pub fn show(
@@ -131,7 +142,15 @@ impl Replicas {
             let (from, to) = held.flight(content)?;
             let (attack, projectile) = (held.shot.attack, held.shot.projectile);
             let hostile = !held.harmless;
-            Some(Missile { attack, projectile, position: point(to), from: point(from), hostile })
+            let heading = radians(held.shot.velocity.heading());
+            Some(Missile {
+                attack,
+                projectile,
+                position: point(to),
+                from: point(from),
+                hostile,
+                heading,
+            })
         }));
         (display.tick, display.view, display.live) = (timeline.tick(), view, true);
         display.gates = timeline.agents().world.gates.0;
@@ -157,7 +176,9 @@ fn avatar(timeline: &Timeline, reported: Vec3, content: &Content) -> Avatar {
     let (player, tick) = (timeline.player(), timeline.tick());
     let (id, body, build) = (BodyId::Player(player.id), &player.body, player.build(content));
     let state = Pose::of(id, player.class.0.into(), body, player.position(), tick).state;
-    let figure = exact(id, &State { master: Some(player.id), ..state }, body, tick, content);
+    // A blow's stagger or death shows from the next tick, so that this one shows what was judged.
+    let (master, playing) = (Some(player.id), timeline.judged_motion());
+    let figure = exact(id, &State { master, playing, ..state }, body, tick, content);
     let meter = |index: usize| {
         let id = build.meters.get(index)?.id;
         Some((id, body.meter(id, build)?))

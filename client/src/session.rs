@@ -14,6 +14,7 @@ use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{self, Frame, Rules, Timeline};
 
 use crate::clock::Clock;
+use crate::contact_frame::{ContactFrame, hurts};
 use crate::display::{Display, Figure, Volume};
 use crate::event::Event;
 use crate::inbox::{Delivery, Inbox};
@@ -79,6 +80,7 @@ pub struct Session {
     before: Display,
     latest: Display,
     mixed: Display,
+    contact: ContactFrame,
     /// When a snapshot last came, and when a packet last went, with the frames made since.
     heard: Duration,
     sent: Option<Duration>,
@@ -107,6 +109,7 @@ impl Session {
             before: Display::default(),
             latest: Display::default(),
             mixed: Display::default(),
+            contact: ContactFrame::default(),
             heard: Duration::ZERO,
             sent: None,
             unsent: 0,
@@ -193,6 +196,7 @@ impl Session {
                 {
                     self.replicas.release(agent.id, snapshot - 30);
                 }
+                self.replicas.jump_to_newest();
                 self.predictions.retract(|until| until == Tick::NEVER);
                 if let Some(cause) = cause {
                     self.stats.resets += 1;
@@ -300,13 +304,14 @@ impl Session {
         }
         std::mem::swap(&mut self.before, &mut self.latest);
         self.replicas.show(&self.stage, timeline, input.position, &mut self.latest);
-        for event in &self.events {
-            if let timeline::Event::Strike(strike) = event {
-                let side = timeline.player().build(content).faction;
-                self.predictions.predict_strike(strike, side, &self.latest, content);
-            }
+        if self.events.iter().any(|event| hurts(event, me)) {
+            self.contact.keep(&self.latest);
         }
-        self.predictions.retract(|until| until <= timeline.tick());
+        let side = timeline.player().build(content).faction;
+        for touch in self.predictions.predict_strikes(&self.events, side, &self.latest, content) {
+            play.touch(touch, &mut self.events);
+        }
+        self.predictions.retract(|until| until <= play.timeline.tick());
         true
     }
 
@@ -333,7 +338,7 @@ impl Session {
             snapshot: self.inbox.newest,
             received: self.inbox.received,
             epoch: self.epoch,
-            frames: Vec::new(),
+            ..Uplink::default()
         };
         let bytes = match &self.play {
             Some(play) => play.encode(packet),
@@ -352,10 +357,19 @@ impl Session {
         &self.latest
     }
 
-    /// The fight at `now`, between the last two ticks, for smooth drawing at any frame rate.
+    /// The fight at `now`, between the last two ticks, for smooth drawing at any frame rate. After a
+    /// blow has hurt the player, the next frame is instead the very tick of that blow.
     pub fn display(&mut self, now: Duration) -> &Display {
         let at = self.clock.advance(now).filter(|(tick, _)| *tick == self.latest.tick);
-        self.mixed.mix(&self.before, &self.latest, at.map_or(1.0, |(_, share)| share));
+        match self.contact.take(now, self.latest.tick) {
+            Some(blow) => self.mixed.mix(blow, blow, 1.0),
+            None => self.mixed.mix(&self.before, &self.latest, at.map_or(1.0, |(_, share)| share)),
+        }
+        #[cfg(aggro_faults)]
+        if aggro_sim::faults::is(aggro_sim::faults::Fault::EnemiesDrawnAside) {
+            self.mixed.enemies.iter_mut().for_each(|enemy| enemy.position[0] += 100.0);
+        }
+        self.mixed.live = self.latest.live;
         &self.mixed
     }
 

@@ -8,7 +8,7 @@ use aggro_sim::tick::Tick;
 use smallvec::SmallVec;
 
 use crate::display::{Figure, Source};
-use crate::units;
+use crate::units::{self, Point};
 
 /// The most poses kept, which is more than a view that has not stalled can trail by.
 const MAX_POSES: usize = 24;
@@ -27,6 +27,10 @@ fn ease(from: u8, to: u8, share: f32) -> f32 {
     (f32::from(from) + f32::from(to.wrapping_sub(from) as i8) * share) * (TAU / 256.0)
 }
 
+fn point(pose: &Pose) -> Point {
+    pose.at.map(|centimetres| centimetres as f32 / 100.0)
+}
+
 impl Track {
     pub fn push(&mut self, pose: &Pose) {
         self.gone = None;
@@ -40,6 +44,11 @@ impl Track {
 
     pub fn miss(&mut self, snapshot: Tick) {
         self.gone.get_or_insert(snapshot);
+    }
+
+    /// Where the newest pose has the body.
+    pub fn newest(&self) -> Option<Point> {
+        self.poses.last().map(point)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -67,7 +76,6 @@ impl Track {
         let from = self.poses.first().filter(|from| (since..=view).contains(&from.tick))?;
         let (to, tick) = self.poses.get(1).map_or((from, from.tick), |to| (to, view));
         let share = tick.since(from.tick) as f32 / to.tick.since(from.tick).max(1) as f32;
-        let point = |pose: &Pose| pose.at.map(|centimetres| centimetres as f32 / 100.0);
         let place =
             (units::lerp(point(from), point(to), share), ease(from.facing, to.facing, share));
         // A motion's start is exact, so what came with it shows from that tick.

@@ -13,8 +13,11 @@ pub enum Authority {
     /// The player whom the enemy targets.
     #[default]
     Target,
-    /// The server, as in a conventional game. Fairness is measured against this.
+    /// The server, which judges every hit in its own present, uncompensated for lag.
     Server,
+    /// The server, while each player judges its attacks as hazards. This is a good conventional
+    /// server, and the baseline that mastership is measured against.
+    Compensated,
 }
 
 /// With the pack, all that a client needs in order to play.
@@ -34,7 +37,7 @@ pub struct Welcome {
 impl Welcome {
     /// The rules of the client's timeline.
     pub fn rules(&self) -> Rules {
-        Rules { corrects: self.corrects, judges: self.authority == Authority::Target }
+        Rules { corrects: self.corrects, judges: self.authority != Authority::Server }
     }
 }
 

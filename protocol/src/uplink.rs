@@ -1,19 +1,22 @@
 //! A client's datagram: what it has received, and every frame that the server has not.
 
-use aggro_sim::hit::Outcome;
-use aggro_sim::id::{BodyId, MotionId};
+use aggro_sim::hit::{Outcome, Part};
+use aggro_sim::id::{BodyId, EnemyId, MotionId};
 use aggro_sim::math::{Angle, Len, Vec3};
 use aggro_sim::player::PlayerInput;
 use aggro_sim::tick::Tick;
-use aggro_sim::timeline::{Event, Frame, Timeline};
+use aggro_sim::timeline::{Event, Frame, Timeline, Touch};
 
 use crate::Malformed;
 use crate::bits::{Reader, Writer, read_tick, unwrap};
 use crate::downlink::OFFSET_BITS;
 use crate::item::Epoch;
 
-/// The most frames in one packet. Even at their largest, the first 24 fit.
+/// The most frames in one packet. Even at their largest, the first 24 fit, but for their touches.
 pub const MAX_FRAMES: usize = 96;
+/// The most touches in one frame. A swing that meets more enemies at once claims the rest in its next
+/// frames, and the server's rewinding finds them meanwhile.
+pub const MAX_TOUCHES: usize = 32;
 /// Every frame whose tick is a multiple of this carries a checksum.
 pub const CHECKSUM_TICKS: u32 = 16;
 /// Positions are sent in 1/256 m, and facings in 1/1,024 of a turn.
@@ -63,6 +66,8 @@ pub struct Uplink {
     pub epoch: Epoch,
     /// Consecutive frames, from the first that the server has not acknowledged.
     pub frames: Vec<(Frame, Claim)>,
+    /// What the player's strikes touched on their screen, each with the tick of its frame.
+    pub touches: Vec<(Tick, Touch)>,
 }
 
 /// A frame in the units of the wire, with the movement that led to it.
@@ -116,7 +121,26 @@ const fn order(is_first: bool) -> u32 {
     if is_first { 12 } else { 0 }
 }
 
+fn write_touch(out: &mut Writer, touch: Touch, tick: Tick) {
+    let (Part::Group(index) | Part::Shot(index)) = touch.part;
+    out.number(tick.since(touch.start), 4);
+    out.flag(matches!(touch.part, Part::Shot(_)));
+    out.number(index.into(), 0);
+    out.number(touch.enemy.0, 7);
+}
+
+fn read_touch(input: &mut Reader, tick: Tick) -> Result<Touch, Malformed> {
+    let start = tick - input.number(4)?;
+    let part = if input.flag()? { Part::Shot } else { Part::Group };
+    Ok(Touch { start, part: part(input.narrow(0)?), enemy: EnemyId(input.number(7)?) })
+}
+
 impl Uplink {
+    /// The touches of the frame for `tick`.
+    pub fn touches_at(&self, tick: Tick) -> impl Iterator<Item = Touch> + Clone {
+        self.touches.iter().filter(move |(at, _)| *at == tick).map(|(_, touch)| *touch)
+    }
+
     /// Encodes the packet. The caller checks its size against
     /// [`MAX_DATAGRAM`](crate::MAX_DATAGRAM).
     pub fn encode(&self) -> Vec<u8> {
@@ -145,7 +169,10 @@ impl Uplink {
                     3,
                 );
             }
-            let rare = frame.input.action.is_some() || *claim != Claim::default();
+            let touches = self.touches_at(frame.tick);
+            let rare = frame.input.action.is_some()
+                || *claim != Claim::default()
+                || touches.clone().next().is_some();
             if out.flag(rare || residue[1] != 0 || skipped != 0 || applied != 0) {
                 out.signed(residue[1], 0);
                 out.signed(skipped, 0);
@@ -156,6 +183,8 @@ impl Uplink {
                     if out.flag(claim.checksum.is_some()) {
                         out.bits(claim.checksum.unwrap_or_default(), 32);
                     }
+                    out.number(touches.clone().count() as u32, 0);
+                    touches.for_each(|touch| write_touch(&mut out, touch, frame.tick));
                 }
             }
             before = now.following(&before, is_first);
@@ -180,6 +209,7 @@ impl Uplink {
         let first = if count > 0 { read_tick(&mut input, tick)? } else { tick };
 
         let mut frames = Vec::with_capacity(count as usize);
+        let mut touches = Vec::new();
         let mut before = Coded::origin(first);
         for index in 0..count {
             let is_first = index == 0;
@@ -197,6 +227,13 @@ impl Uplink {
                     action = if input.flag()? { Some(MotionId(input.narrow(3)?)) } else { None };
                     claim.verdicts = input.number(0)?;
                     claim.checksum = if input.flag()? { Some(input.bits(32)?) } else { None };
+                    let touched = input.number(0)?;
+                    if touched as usize > MAX_TOUCHES {
+                        return Err("a frame has too many touches".into());
+                    }
+                    for _ in 0..touched {
+                        touches.push((first + index, read_touch(&mut input, first + index)?));
+                    }
                 }
             }
             now.position = [0, 1, 2].map(|at| before.expected(at).wrapping_add(residue[at]));
@@ -209,6 +246,6 @@ impl Uplink {
             before = now.following(&before, is_first);
         }
         input.finish()?;
-        Ok(Uplink { stamp, snapshot, received, epoch, frames })
+        Ok(Uplink { stamp, snapshot, received, epoch, frames, touches })
     }
 }

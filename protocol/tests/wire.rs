@@ -9,11 +9,12 @@ use aggro_protocol::table::{Decoder, Encoder, URGENT};
 use aggro_protocol::uplink::{Claim, Uplink, rounded};
 use aggro_sim::body::Playing;
 use aggro_sim::dice::Dice;
+use aggro_sim::hit::Part;
 use aggro_sim::id::{BodyId, EnemyId, MotionId, PlayerId};
 use aggro_sim::math::Len;
 use aggro_sim::player::PlayerInput;
 use aggro_sim::tick::Tick;
-use aggro_sim::timeline::{Frame, Stimulus};
+use aggro_sim::timeline::{Frame, Stimulus, Touch};
 
 fn uplink(dice: &mut Dice, first: Tick, count: u32) -> Uplink {
     let mut frame = Frame { view: first - 20, applied: dice.below(5000), ..Frame::default() };
@@ -28,7 +29,21 @@ fn uplink(dice: &mut Dice, first: Tick, count: u32) -> Uplink {
         (frame, Claim { verdicts: dice.below(2) * dice.below(64), checksum })
     });
     let (frames, snapshot) = (frames.collect(), Some(first - 9));
-    Uplink { stamp: 0xbeef, snapshot, received: u64::from(first.0) * 17, epoch: Epoch(255), frames }
+    let touches = (0..count * 2).filter_map(|half| {
+        let (tick, index) = (first + half / 2, dice.roll() as u8);
+        let part = if half % 2 == 0 { Part::Group(index) } else { Part::Shot(index) };
+        let touch = Touch { start: tick - dice.below(600), part, enemy: EnemyId(dice.roll()) };
+        (dice.below(8) == 0).then_some((tick, touch))
+    });
+    let touches = touches.collect();
+    Uplink {
+        stamp: 0xbeef,
+        snapshot,
+        received: u64::from(first.0) * 17,
+        epoch: Epoch(255),
+        frames,
+        touches,
+    }
 }
 
 fn pose(id: u32, tick: Tick, dice: &mut Dice) -> Pose {
@@ -133,9 +148,9 @@ fn the_bytes_of_this_version_are_fixed() {
     assert_eq!(
         [aggro_protocol::PROTOCOL_VERSION.to_string(), hex(&bytes), hex(&up)],
         [
-            "1",
+            "2",
             "7011d1130e9c6f0238200097fc7e5509051123642198c353012f04d84221f6872121cc0703",
-            "efbef7068877e0ff08073e4015085383a80d366b2c8e0900c88001a866e0a51d00f882011865e0b9ad4003"
+            "efbef7068877e0ff08073e4015085383a80d366b2c8e490090010350cdc04b3b00f0050330cac0735b8186100c50040000103d711302"
         ]
     );
 }

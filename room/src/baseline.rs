@@ -1,5 +1,5 @@
-//! All that differs when a room plays a conventional server, which Aggro is measured against. No
-//! other file of the room reads [`Settings::authority`].
+//! All that differs when a room plays one of the conventional servers that Aggro is measured against,
+//! the compensated or the uncompensated. No other file of the room reads [`Settings::authority`].
 
 use aggro_protocol::control::Authority;
 use aggro_protocol::item::Item;
@@ -16,9 +16,9 @@ pub(crate) const SIGHTING_TICKS: u32 = 15;
 /// Whose picture of the fight decides whether a player is hit.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Judge {
-    /// The player's own, which the mirror repeats exactly.
+    /// The player's own picture, which the mirror repeats exactly.
     PlayerScreen,
-    /// The server's, whatever the client has heard of.
+    /// The server's picture, whatever the client has heard of.
     ServerPresent,
 }
 
@@ -29,6 +29,9 @@ pub(crate) struct Mode {
     /// Ticks between refreshes of what the server's own enemies know of the players.
     pub server_sighting_ticks: u32,
     pub judge: Judge,
+    /// Whether a strike meets an enemy's i-frames as the player viewed them. Otherwise it meets them
+    /// as they are when it arrives, which lets an enemy dodge a player who is not its master.
+    pub rewinds_iframes: bool,
     /// The rules of each mirror.
     pub rules: Rules,
 }
@@ -40,14 +43,23 @@ pub(crate) fn mode(settings: &Settings) -> Mode {
             hands_off: true,
             server_sighting_ticks: SIGHTING_TICKS,
             judge: Judge::PlayerScreen,
+            rewinds_iframes: false,
             rules,
         },
-        // This server's picture of a player differs from the client's by design, so there is nothing
-        // exact to correct a move against.
+        Authority::Compensated => Mode {
+            hands_off: false,
+            server_sighting_ticks: 1,
+            judge: Judge::PlayerScreen,
+            rewinds_iframes: true,
+            rules,
+        },
+        // An uncompensated server's picture of a player differs from the client's by design, so
+        // there is nothing exact to correct a move against.
         Authority::Server => Mode {
             hands_off: false,
             server_sighting_ticks: 1,
             judge: Judge::ServerPresent,
+            rewinds_iframes: false,
             rules: Rules { corrects: false, ..rules },
         },
     }

@@ -28,6 +28,11 @@
 //! Ids, ticks, [`pack`] and [`node`] are deliberately the engine's own types, and so are the
 //! `#[non_exhaustive]` types that hold nothing else. The rest are converted from the engine's.
 
+#[cfg(aggro_faults)]
+compile_error!(
+    "planted faults are for the observer's tests, and must not be in a game or a server"
+);
+
 mod client;
 pub mod command;
 pub mod display;

@@ -21,7 +21,7 @@ pub enum Authority {
     /// The player that the enemy targets.
     #[default]
     Target,
-    /// The server, as in a conventional game. Fairness is measured against this.
+    /// The server, which judges every hit in its own present, uncompensated for lag.
     Server,
 }
 

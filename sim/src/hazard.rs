@@ -131,6 +131,27 @@ impl Swing {
 pub struct Strike {
     pub shape: Shape,
     pub blow: Blow,
+    pub approach: Approach,
+}
+
+/// Where a strike comes from. A player's guard is tested against this and not the blow's rounded
+/// position, so that the edge of the guard is where the screen shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Approach {
+    /// A swing comes from its wielder's feet.
+    From(Vec3),
+    /// A shot comes along its velocity.
+    Along(Vec3),
+}
+
+impl Approach {
+    /// The direction in which a body at `position` must look to face the strike.
+    pub fn bearing(self, position: Vec3) -> Angle {
+        match self {
+            Approach::From(wielder) => (wielder - position).heading(),
+            Approach::Along(velocity) => velocity.heading() + Angle::HALF,
+        }
+    }
 }
 
 /// Whoever is attacking, at one tick.
@@ -151,7 +172,13 @@ impl Wielder {
         now: Tick,
     ) -> impl Iterator<Item = Strike> {
         let (motion, frame) = (&content.motions[playing.motion], playing.frame(now));
-        motion.shapes_at(frame).map(move |(group, shape)| Strike {
+        #[cfg(aggro_faults)]
+        let frame = crate::faults::frame(self.by, motion, playing.start, frame, now);
+        let shapes = motion.shapes_at(frame);
+        #[cfg(aggro_faults)]
+        let shapes =
+            shapes.map(move |(group, shape)| (group, crate::faults::shape(self.by, shape)));
+        shapes.map(move |(group, shape)| Strike {
             shape: shape.placed(self.position, self.facing),
             blow: Blow {
                 attack: Attack { by: self.by, start: playing.start, part: Part::Group(group) },
@@ -159,7 +186,9 @@ impl Wielder {
                 power: self.power,
                 from: self.position.into(),
                 parryable: motion.is_open(crate::content::WindowKind::Parryable, frame),
+                ignores_iframes: false,
             },
+            approach: Approach::From(self.position),
         })
     }
 }
@@ -244,6 +273,12 @@ impl Shot {
         Shape::Capsule { from, to, radius: content.projectiles[self.projectile].radius }
     }
 
+    /// The volume of a shot that is displayed standing still at the tick `at`.
+    pub fn at_rest(&self, at: Tick, content: &Content) -> Shape {
+        let radius = content.projectiles[self.projectile].radius;
+        Shape::Sphere { centre: self.position(at, content), radius }
+    }
+
     pub fn strike(&self, at: Tick, content: &Content) -> Strike {
         let data = &content.projectiles[self.projectile];
         let behind = self.position(at - 1, content) - self.velocity.with_length(Len::metres(2));
@@ -255,7 +290,9 @@ impl Shot {
                 power: self.power,
                 from: behind.into(),
                 parryable: false,
+                ignores_iframes: false,
             },
+            approach: Approach::Along(self.velocity),
         }
     }
 }

@@ -37,9 +37,12 @@ pub struct Blow {
     pub hit: HitId,
     /// The attacker's damage factor, in percent.
     pub power: u16,
-    /// Where the blow comes from, for guarding and knockback.
+    /// Where the blow comes from, for knockback and for an enemy's guard.
     pub from: Rough,
     pub parryable: bool,
+    /// Whether lag compensation has found the victim open already, so that i-frames begun since do
+    /// not save it.
+    pub ignores_iframes: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,16 +62,18 @@ pub struct Verdict {
     pub outcome: Outcome,
     /// Health actually lost.
     pub damage: i32,
+    /// Whether the blow broke the body's poise or its guard.
+    pub staggers: bool,
 }
 
 /// How a body stood as a tick's blows arrived. All of them meet the same stance, so their order
 /// cannot change a verdict.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stance {
-    invulnerable: bool,
-    armoured: bool,
-    parrying: bool,
-    guard: Option<(u8, Option<MeterId>)>,
+    pub invulnerable: bool,
+    pub armoured: bool,
+    pub parrying: bool,
+    pub guard: Option<(u8, Option<MeterId>)>,
 }
 
 impl Stance {
@@ -101,18 +106,24 @@ pub(crate) struct Victim<'a> {
 }
 
 impl Victim<'_> {
-    /// Takes a blow, and says whether it staggers. The caller starts the stagger or death motion.
-    pub fn suffer(&mut self, blow: &Blow) -> (Verdict, bool) {
+    /// Takes a blow that comes from the direction `bearing`. The caller starts the stagger or death
+    /// motion.
+    pub fn suffer(&mut self, blow: &Blow, bearing: Angle) -> Verdict {
         let hit = &self.content.hits[blow.hit];
-        let verdict =
-            |outcome, damage| Verdict { attack: blow.attack, hit: blow.hit, outcome, damage };
+        let verdict = |outcome, damage, staggers| Verdict {
+            attack: blow.attack,
+            hit: blow.hit,
+            outcome,
+            damage,
+            staggers,
+        };
         let away = (self.body.position() - blow.from.get()).flat();
-        let faced = self.body.facing.apart(away.heading() + Angle::HALF) <= FRONT;
-        if self.stance.invulnerable {
-            return (verdict(Outcome::Evaded, 0), false);
+        let faced = self.body.facing.apart(bearing) <= FRONT;
+        if self.stance.invulnerable && !blow.ignores_iframes {
+            return verdict(Outcome::Evaded, 0, false);
         }
         if self.stance.parrying && blow.parryable && faced {
-            return (verdict(Outcome::Parried, 0), false);
+            return verdict(Outcome::Parried, 0, false);
         }
 
         let resisted = hit.damage.iter().map(|&(kind, points)| {
@@ -127,7 +138,7 @@ impl Victim<'_> {
         if let Some((absorb, meter)) = guard {
             let absorbed = percent_of(damage, absorb.into()).min(damage);
             let broken = meter.is_some_and(|meter| self.body.drain(meter, absorbed, self.build));
-            return (verdict(Outcome::Guarded, self.lose(damage - absorbed)), broken);
+            return verdict(Outcome::Guarded, self.lose(damage - absorbed), broken);
         }
 
         let mut staggered = false;
@@ -156,7 +167,7 @@ impl Victim<'_> {
             let step = Vec3::along(away.heading(), hit.knockback / KNOCKBACK_TICKS as i32);
             self.body.push = Some(Push { step, last: self.now + KNOCKBACK_TICKS });
         }
-        (verdict(Outcome::Hit, self.lose(damage)), staggered)
+        verdict(Outcome::Hit, self.lose(damage), staggered)
     }
 
     /// Takes up to `points` of health, and returns how many were taken.

@@ -13,6 +13,8 @@ pub mod codec;
 pub mod content;
 pub mod controller;
 pub mod dice;
+#[cfg(aggro_faults)]
+pub mod faults;
 pub mod hazard;
 pub mod hit;
 pub mod id;
@@ -32,4 +34,4 @@ pub mod validate;
 pub mod world;
 
 /// Rises whenever the same inputs give different state. Client and server must agree on it.
-pub const SIM_REVISION: u32 = 2;
+pub const SIM_REVISION: u32 = 3;

@@ -20,7 +20,7 @@ use super::{Failure, Outcome, check, logging, say};
 /// Play the real room and client code on a simulated network, in virtual time
 ///
 /// The same arguments give the same result. It exits with 1 if an honest timeline differed from its
-/// mirror, or if a hit was unfair although its target had authority.
+/// mirror, or if a hit was unfair in any room but an uncompensated one.
 #[derive(clap::Args)]
 pub(super) struct Simulate {
     /// How many bots play, all in one room
@@ -44,9 +44,12 @@ pub(super) struct Simulate {
     /// Write the figures here as JSON
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Who runs an enemy that has a target
+    /// Who runs an enemy that has a target; `server` is the uncompensated baseline
     #[arg(long, value_name = "target|server", default_value = "target", value_parser = authority)]
     authority: Authority,
+    /// Play a conventional server instead, to compare with
+    #[arg(long, value_name = "KIND", conflicts_with = "authority")]
+    baseline: Option<Baseline>,
     /// Each player's round trip
     #[arg(long, value_name = "MS", default_value_t = 100, value_parser = value_parser!(u64).range(..=2000))]
     rtt_ms: u64,
@@ -64,6 +67,14 @@ pub(super) struct Simulate {
     cheat: Option<Cheat>,
     #[command(flatten)]
     record: Record,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Baseline {
+    /// The server masters every enemy, and each player judges its attacks as hazards
+    Compensated,
+    /// The server also judges every hit, in its own present, as with `--authority server`
+    Uncompensated,
 }
 
 fn authority(text: &str) -> Result<Authority, &'static str> {
@@ -105,14 +116,22 @@ impl Simulate {
             std::fs::write(path, json).map_err(|error| Failure::file(path, error))?;
         }
         say(&report);
-        match (report.desyncs, report.unfair_hits, self.authority) {
+        match (report.desyncs, report.unfair_hits, self.authority()) {
             (count @ 1.., ..) => {
                 Err(Failure::Run(format!("{count} timelines differed from their mirror")))
             }
-            (_, count @ 1.., Authority::Target) => {
+            (_, count @ 1.., Authority::Target | Authority::Compensated) => {
                 Err(Failure::Run(format!("{count} hits were unfair")))
             }
             _ => Ok(()),
+        }
+    }
+
+    fn authority(&self) -> Authority {
+        match self.baseline {
+            Some(Baseline::Compensated) => Authority::Compensated,
+            Some(Baseline::Uncompensated) => Authority::Server,
+            None => self.authority,
         }
     }
 
@@ -123,7 +142,7 @@ impl Simulate {
             seconds: self.seconds,
             settings: Settings {
                 seed: self.seed,
-                authority: self.authority,
+                authority: self.authority(),
                 record: self.record.is_asked(),
                 ..Settings::default()
             },

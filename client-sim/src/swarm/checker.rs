@@ -61,7 +61,7 @@ pub struct Checker {
     pub(super) lives: Lives,
     ledger: Ledger,
     mirrors: Mirrors,
-    /// A room with server authority promises neither fair hits nor equal timelines.
+    /// An uncompensated room promises neither fair hits nor equal timelines.
     pub(super) is_fair: bool,
 }
 

@@ -156,7 +156,7 @@ fn is_with_its_target(fight: &Fight, enemy: EnemyId) -> bool {
     let found =
         fight.room.agent_sets().find_map(|(master, agents)| Some((master, agents.get(enemy)?)));
     found.is_none_or(|(master, agent)| match fight.room.settings().authority {
-        Authority::Server => master.is_none(),
+        Authority::Server | Authority::Compensated => master.is_none(),
         Authority::Target => !agent.body.is_alive() || agent.rightful_master(master) == master,
     })
 }

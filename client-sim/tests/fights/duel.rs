@@ -55,10 +55,14 @@ pub struct Duel {
 }
 
 impl Duel {
+    /// A fight that no one has joined.
+    pub fn empty(kdl: &str, settings: Settings) -> Duel {
+        Duel { fight: Fight::new(stage(kdl), settings), pads: Vec::new() }
+    }
+
     /// `a` and then `b` have joined, with these round trips, and the ogre is `a`'s.
     pub fn new(kdl: &str, round_trips: [u64; 2]) -> Duel {
-        let mut duel =
-            Duel { fight: Fight::new(stage(kdl), Settings::default()), pads: Vec::new() };
+        let mut duel = Duel::empty(kdl, Settings::default());
         duel.join("a", round_trips[A]);
         duel.until(|fight| is_granted(fight, A));
         duel.join("b", round_trips[B]);

@@ -6,17 +6,22 @@ use aggro_client::event::{Event, Outcome};
 use aggro_client_sim::{Conditions, Observer, Report, Scenario, simulate};
 use aggro_protocol::control::Authority;
 use aggro_room::Settings;
+use aggro_sim::pack::Stage;
 
 use crate::duel::*;
 
 fn run(round_trip: u64, loss: f64, seconds: u32, settings: Settings) -> Report {
+    run_on(shipped("skirmish"), round_trip, loss, seconds, settings)
+}
+
+fn run_on(stage: Stage, round_trip: u64, loss: f64, seconds: u32, settings: Settings) -> Report {
     let conditions = Conditions {
         loss,
         jitter: Duration::from_millis(round_trip / 10),
         ..Conditions::rtt(round_trip)
     };
     let scenario = Scenario { players: 4, seconds, settings, conditions, dropouts: 0, cheat: None };
-    simulate(shipped("skirmish"), &scenario, |_| {}).unwrap()
+    simulate(stage, &scenario, |_| {}).unwrap()
 }
 
 #[test]
@@ -35,7 +40,85 @@ fn no_hit_is_unfair_on_any_link() {
 }
 
 #[test]
-fn a_conventional_server_gives_unfair_hits() {
+fn in_the_gauntlet_no_hit_is_unfair_and_no_strike_is_lost() {
+    let gauntlet = stage(include_str!("../../../packs/gauntlet/pack.kdl"));
+    for authority in [Authority::Target, Authority::Compensated] {
+        let settings = Settings { authority, ..Settings::default() };
+        let report = run_on(gauntlet.clone(), 300, 0.1, 240, settings);
+        assert_eq!(
+            (report.unfair_hits, report.lost_strikes, report.desyncs),
+            (0, 0, 0),
+            "{report}"
+        );
+        let counts = [report.hits, report.evades, report.guards, report.parries, report.strikes];
+        assert!(counts.iter().all(|count| *count >= 40), "{report}");
+    }
+}
+
+#[test]
+fn a_stagger_shows_at_once_to_its_master_and_a_round_trip_later_on_a_compensated_server() {
+    let json = |authority| {
+        let report = run(150, 0.0, 120, Settings { authority, ..Settings::default() });
+        serde_json::to_value(report).unwrap()
+    };
+    let (mastered, compensated) = (json(Authority::Target), json(Authority::Compensated));
+    assert_eq!([&mastered["reaction_ms"], &compensated["handoffs"]], [0, 0]);
+    // The view trails by 100 ms, and a frame waits for its tick and a verdict for its snapshot.
+    assert!((250..400).contains(&compensated["reaction_ms"].as_u64().unwrap()), "{compensated}");
+    assert!(compensated["retracted_strikes"].as_u64() > Some(0), "{compensated}");
+}
+
+#[test]
+fn a_compensated_server_rewinds_an_enemys_i_frames() {
+    let dodger = "
+        motion hop 60 { invulnerable 0 59 }
+        brain wary { reactive { if attacked { dodge hop }; idle } }
+        enemy ogre health=1000 speed=0.01 { sensors hearing=50; brain wary }
+        encounter duel { entrance 0 0; entrance 0 3.2; spawn ogre { at 0 1.5 } }";
+    for (authority, expected) in
+        [(Authority::Target, (1000, 1)), (Authority::Compensated, (988, 0))]
+    {
+        let mut duel = Duel::empty(dodger, Settings { authority, ..Settings::default() });
+        for name in ["a", "b"] {
+            duel.join(name, 200);
+            duel.fight.run(90);
+        }
+        duel.press(B, "strike");
+        duel.fight.run(300);
+        let retracted = duel.fight.report().retracted_strikes;
+        assert_eq!((ogre(&duel.fight).body.health, retracted), expected, "{authority:?}");
+    }
+}
+
+#[test]
+fn the_frame_that_first_shows_a_wound_shows_its_hitbox_at_any_frame_rate() {
+    for (player, rate) in [A, B].into_iter().flat_map(|it| [20, 30, 59, 144].map(|rate| (it, rate)))
+    {
+        let mut duel = Duel::new(OGRE_PACK, [100, 100]);
+        duel.fight.clients[player].frame_time = Duration::from_secs(1) / rate;
+        let (mut health, mut wounds) = (None, 0);
+        for _ in 0..600 {
+            duel.fight.step();
+            let client = &mut duel.fight.clients[player];
+            let now = client.now();
+            let frame = client.session.display(now);
+            let shown = frame.me.as_ref().unwrap().figure.health;
+            if health.replace(shown).is_some_and(|before| shown < before) {
+                // A step of the fight can hold three of the fastest game's frames.
+                let swing = frame.enemies[0].animation.unwrap().frame;
+                assert!(
+                    swing == 40.0 || rate > 60 && (40.0..41.0).contains(&swing),
+                    "{swing} at {rate}"
+                );
+                wounds += 1;
+            }
+        }
+        assert!(wounds >= 4);
+    }
+}
+
+#[test]
+fn an_uncompensated_server_gives_unfair_hits() {
     let report =
         run(150, 0.0, 120, Settings { authority: Authority::Server, ..Settings::default() });
     assert!(report.unfair_hits > 10 && report.handoffs == 0, "{report}");

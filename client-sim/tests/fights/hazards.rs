@@ -91,3 +91,29 @@ fn one_players_lag_freezes_only_their_own_enemies() {
     }
     assert!(fight.room.mirror(id(B)).is_some_and(|mirror| !mirror.agents().is_empty()));
 }
+
+#[test]
+fn a_hitbox_that_stands_frozen_on_screen_is_judged_there() {
+    let kdl = OGRE_PACK.replace("40 44", "40 70").replace("radius=2.5", "radius=1");
+    let mut duel = Duel::new(&kdl, [20, 20]);
+    duel.until_shown(B, 40.0);
+    duel.fight.clients[B].down.conditions.cut = true;
+    duel.fight.run(10);
+    let view = duel.fight.clients[B].session.latest().view;
+    duel.walk(B, [0.0, -1.0]);
+    duel.fight.run(8);
+    let display = duel.fight.clients[B].session.latest();
+    assert_eq!((display.view, display.me.as_ref().unwrap().figure.health), (view, 99));
+}
+
+#[test]
+fn a_swing_whose_first_touch_could_not_be_judged_does_not_hit_later() {
+    let mut duel = Duel::new(&OGRE_PACK.replace("40 44", "40 70"), [20, 20]);
+    duel.until_frame(35);
+    let hits = duel.count(B, Outcome::Hit);
+    duel.fight.clients[A].up.conditions.cut = true;
+    duel.until(|fight| fight.room.now().since(ogre(fight).tick) == 9);
+    duel.fight.clients[A].cut(false);
+    duel.until_frame(95);
+    assert_eq!((duel.count(B, Outcome::Hit), duel.fight.report().resets), (hits, 0));
+}

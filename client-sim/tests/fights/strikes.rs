@@ -1,6 +1,9 @@
 //! A player's strikes on enemies that others run.
 
-use aggro_client::event::Event;
+use aggro_client::event::{Event, Part};
+use aggro_client_sim::{Fight, Tamper};
+use aggro_protocol::uplink::Uplink;
+use aggro_sim::timeline::Touch;
 
 use crate::duel::*;
 
@@ -49,4 +52,65 @@ fn a_hit_that_a_vanished_master_never_applied_is_applied_once() {
         (ogre(&duel.fight).body.health, duel.fight.room.counters().reissued_orders),
         (988, 1)
     );
+}
+
+/// `a` has a bow, and masters a far post. A near post, in the line of fire, hears only `b`.
+const POSTS_PACK: &str = r#"
+    projectile arrow speed=20 damage=10
+    motion loose 30 { tracking 0 1 rate=10800; shoot 10 arrow muzzle="0 1 0.5" }
+    class archer { move strike loose }
+    enemy far { sensors hearing=50; targeting threat margin=1000 }
+    enemy near { sensors hearing=2 sight=0 }
+    encounter posts { entrance 0 0; entrance 1.5 4; spawn far { at 0 6 }; spawn near { at 0 4 } }"#;
+
+#[test]
+fn an_arrow_stops_in_the_first_enemy_whoever_masters_it() {
+    for round_trip in [0, 100, 300] {
+        let mut duel = Duel::new(POSTS_PACK, [round_trip, round_trip]);
+        duel.fight.run(90);
+        let post = |fight: &Fight, post: usize| fight.clients[A].session.latest().enemies[post];
+        assert_eq!([0, 1].map(|at| post(&duel.fight, at).master), [Some(id(A)), Some(id(B))]);
+        duel.press(A, "strike");
+        duel.fight.run(150);
+        assert_eq!([0, 1].map(|at| post(&duel.fight, at).health), [100, 90], "at {round_trip} ms");
+        assert_eq!(confirmed(&duel.fight, A).count(), 1);
+    }
+}
+
+#[test]
+fn after_a_dropout_an_enemy_is_not_shown_where_it_was_seconds_ago() {
+    let mut duel = Duel::new(&OGRE_PACK.replace("range=2.2", "range=0.1"), [100, 20]);
+    duel.fight.clients[A].cut(true);
+    duel.walk(B, [0.0, 1.0]);
+    duel.fight.run(150);
+    duel.fight.clients[A].cut(false);
+    duel.until(|fight| fight.clients[A].session.latest().live);
+    let truth = aggro_client::units::metres(ogre(&duel.fight).body.position().z);
+    let shown = shown(&duel.fight, A).unwrap().position[2];
+    assert!(truth > 5.0 && (truth - shown).abs() < 1.0, "{shown} for {truth}");
+}
+
+/// Says of every frame of a swing that it touched the ogre.
+struct Boaster;
+
+impl Tamper for Boaster {
+    fn transmit(&mut self, mut packet: Uplink) -> Option<Uplink> {
+        for (frame, _) in &packet.frames {
+            let start = frame.tick - 10;
+            packet.touches.push((frame.tick, Touch { start, part: Part::Group(0), enemy: OGRE }));
+        }
+        Some(packet)
+    }
+}
+
+#[test]
+fn a_touch_that_no_screen_could_have_shown_does_nothing() {
+    // The strike reaches 2.7 m with its step, and the ogre's radius is 0.4 m.
+    for (entrance, health) in [("0 4.4", 988), ("0 4.7", 1000)] {
+        let mut duel = Duel::new(&OGRE_PACK.replace("0 3.2", entrance), [60, 60]);
+        duel.fight.clients[B].tamper = Some(Box::new(Boaster));
+        duel.press(B, "strike");
+        duel.fight.run(90);
+        assert_eq!(ogre(&duel.fight).body.health, health, "from {entrance}");
+    }
 }

@@ -145,6 +145,7 @@ impl Rig {
                 power: 100,
                 from: Vec3::ZERO.into(),
                 parryable: false,
+                ignores_iframes: false,
             }),
         );
     }

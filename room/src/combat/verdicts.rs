@@ -28,6 +28,19 @@ impl Combat {
         self.rewind.judge(player, view, strike, timelines, cx);
     }
 
+    /// Lands a strike that a player says touched `enemy`, if their screen could have shown that.
+    pub fn check_touch(
+        &mut self,
+        player: PlayerId,
+        view: Tick,
+        strike: &Strike,
+        enemy: EnemyId,
+        timelines: &Timelines,
+        cx: &mut Context,
+    ) {
+        self.rewind.check_touch(player, view, strike, enemy, timelines, cx);
+    }
+
     pub fn confirm(
         &mut self,
         emitter: Emitter,

@@ -9,7 +9,7 @@ use aggro_sim::id::EnemyId;
 use aggro_sim::pack::Stage;
 use aggro_sim::player::PlayerInput;
 use aggro_sim::tick::Tick;
-use aggro_sim::timeline::{EnemyOrder, Event, Frame, Stimulus, Timeline};
+use aggro_sim::timeline::{EnemyOrder, Event, Frame, Stimulus, Timeline, Touch};
 
 use crate::baseline::{self, Judge};
 use crate::feed::Offence;
@@ -45,6 +45,8 @@ pub(super) struct Mirror {
     may_stall: bool,
     /// The frames that are accepted and not yet executed. A scripted player's make no claim.
     frames: VecDeque<(Frame, Option<Claim>)>,
+    /// The touches of those frames, in order.
+    touches: VecDeque<(Tick, Touch)>,
     /// The newest frame accepted.
     newest: Frame,
     unapplied: VecDeque<Issued>,
@@ -68,6 +70,7 @@ impl Mirror {
             judge: baseline::mode(settings).judge,
             may_stall: settings.stall_ticks.is_some(),
             frames: VecDeque::new(),
+            touches: VecDeque::new(),
             unapplied: VecDeque::new(),
             issued: 0,
             // No earlier snapshot carried a stimulus for this timeline.
@@ -127,6 +130,7 @@ impl Mirror {
                 break;
             }
             self.frames.push_back((frame, Some(claim)));
+            self.touches.extend(packet.touches_at(frame.tick).map(|touch| (frame.tick, touch)));
             self.newest = frame;
         }
         self.newest.tick > before
@@ -172,6 +176,20 @@ impl Mirror {
     /// Executes the next frame, and compares the result with what the client claimed of it.
     pub fn step(&mut self, stage: &Stage, events: &mut Vec<Event>) -> Option<Desync> {
         let (frame, claimed) = self.frames.pop_front()?;
+        let desync = self.live(stage, frame, claimed, events);
+        while let Some((_, touch)) = self.touches.pop_front_if(|(tick, _)| *tick <= frame.tick) {
+            self.timeline.touch(touch, events);
+        }
+        desync
+    }
+
+    fn live(
+        &mut self,
+        stage: &Stage,
+        frame: Frame,
+        claimed: Option<Claim>,
+        events: &mut Vec<Event>,
+    ) -> Option<Desync> {
         if self.judge == Judge::ServerPresent {
             let stimuli = self.unapplied.iter().map(|issued| &issued.stimulus);
             baseline::step_uncompensated(&mut self.timeline, stage, frame, stimuli, events);

@@ -108,6 +108,11 @@ impl Seat {
         !self.is_scripted
     }
 
+    /// Whether the player has a client, which displays the fight and says what their strikes touch.
+    pub fn has_screen(&self) -> bool {
+        !self.is_scripted
+    }
+
     pub fn is_present(&self) -> bool {
         self.mirror().is_some()
     }

@@ -87,6 +87,11 @@ impl Room {
                     combat.rewind_strike(player, view, &strike, timelines, cx);
                 }
             }
+            Event::Touched(strike, enemy) => {
+                if let Emitter::Mirror { player, view } = emitter {
+                    combat.check_touch(player, view, &strike, enemy, timelines, cx);
+                }
+            }
             Event::Verdict(victim, verdict) => {
                 recorder.add_verdict(cx.now, victim, verdict);
                 combat.confirm(emitter, victim, verdict, timelines, cx);

@@ -194,18 +194,23 @@ impl Dangers {
         let content = stage.content();
         let touching = |shape: Shape| body.is_some_and(|body| shape.touches(body));
         for held in &mut self.swings {
-            for tick in (held.next - 1).until(view.min(held.last)) {
+            // A view that stands still goes on showing its tick, so that tick is judged again.
+            let from = if held.swing.tick == view { held.next.min(view) } else { held.next };
+            for tick in (from - 1).until(view.min(held.last)) {
                 while held.swing.tick < tick {
                     held.swing.advance(stage);
                 }
                 held.next = tick + 1;
-                if tick < held.first || tick > held.shown {
+                if tick < held.first {
                     continue;
                 }
                 for strike in held.swing.strikes(content) {
                     let bit = group_bit(strike.blow.attack);
                     let is_grab = content.hits[strike.blow.hit].grab.is_some();
-                    if held.touched & bit == 0 && !is_grab && touching(strike.shape) {
+                    if tick > held.shown {
+                        // The first touch decides, and this one cannot be judged, so no later may.
+                        held.touched |= bit;
+                    } else if held.touched & bit == 0 && !is_grab && touching(strike.shape) {
                         held.touched |= bit;
                         touches.push(strike);
                     }
@@ -215,6 +220,15 @@ impl Dangers {
         for held in self.shots.iter_mut().filter(|held| !held.is_the_players()) {
             let clock = if held.own { now } else { view };
             held.swept_from = held.next;
+            let rests = clock < held.next && (held.shot.attack.start..=held.last).contains(&clock);
+            if rests
+                && !held.touched
+                && !held.harmless
+                && touching(held.shot.at_rest(clock, content))
+            {
+                held.touched = true;
+                touches.push(held.shot.strike(clock, content));
+            }
             for tick in (held.next - 1).until(clock.min(held.last)) {
                 held.next = tick + 1;
                 if !held.touched && !held.harmless && touching(held.shot.shape(tick, content)) {

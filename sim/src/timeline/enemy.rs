@@ -6,7 +6,7 @@ use crate::body::Push;
 use crate::brain::{self, Effect, Shock};
 use crate::content::{Content, CueKind, MIN_WIND_UP};
 use crate::controller::{Ground, Intent};
-use crate::hazard::{Hazard, HazardId, Launch, Shot, Swing, Wielder};
+use crate::hazard::{Approach, Hazard, HazardId, Launch, Shot, Swing, Wielder};
 use crate::hit::{Blow, Stance, Victim};
 use crate::id::{BodyId, MotionId};
 use crate::math::{Len, Vec3};
@@ -195,6 +195,10 @@ impl<'a> Enemy<'a> {
     }
 
     fn suffer(&mut self, blow: &Blow) {
+        #[cfg(aggro_faults)]
+        if crate::faults::swallows(blow.attack) {
+            return;
+        }
         let (content, now) = (self.content(), self.scene.now);
         let struck = &mut self.agent.struck;
         if struck.contains(&blow.attack) {
@@ -211,12 +215,13 @@ impl<'a> Enemy<'a> {
         let (build, floor) = (&self.agent.data(content).build, self.health_floor());
         let body = &mut self.agent.body;
         let stance = Stance::of(body, content, now);
-        let (verdict, staggered) = Victim { body, build, content, stance, floor, now }.suffer(blow);
+        let bearing = Approach::From(blow.from.get()).bearing(body.position());
+        let verdict = Victim { body, build, content, stance, floor, now }.suffer(blow, bearing);
         self.events.push(Event::Verdict(BodyId::Enemy(self.agent.id), verdict));
         senses::provoke(self.agent, blow.attack.by, verdict.damage, now);
         if !self.agent.body.is_alive() {
             self.die();
-        } else if staggered {
+        } else if verdict.staggers {
             self.stagger();
         }
     }

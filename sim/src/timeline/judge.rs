@@ -2,7 +2,7 @@
 
 use super::dangers::group_bit;
 use super::enemy::swing_of;
-use super::{EnemyOrder, Event, Timeline};
+use super::{EnemyOrder, Event, Timeline, Touch};
 use crate::content::CueKind;
 use crate::hazard::{Hazard, HazardId, Launch, Shot, Strike};
 use crate::hit::{Attack, Outcome, Part, Stance, Verdict, Victim};
@@ -14,7 +14,8 @@ use crate::senses::SwingBegun;
 use crate::tick::Tick;
 
 impl Timeline {
-    /// Tests the player's attack against the enemies whose grant is applied.
+    /// Works out the player's live strikes, and lands them before the enemies act, so that a stagger
+    /// comes in time to stop an attack.
     pub(super) fn strike(&mut self, stage: &Stage, events: &mut Vec<Event>) {
         let (content, now) = (stage.content(), self.tick);
         let mut strikes = std::mem::take(&mut self.strikes);
@@ -45,9 +46,45 @@ impl Timeline {
             strikes.extend(wielder.strikes(playing, content, now));
         }
         self.dangers.fly_missiles(now, content, &mut strikes);
+        self.strikes = strikes;
+        self.land_strikes(stage, events);
+    }
 
+    /// Lands the player's strikes again where the enemies have moved to, which is where the tick is
+    /// displayed, and passes them on for the enemies that are not here.
+    pub(super) fn follow_through(&mut self, stage: &Stage, events: &mut Vec<Event>) {
+        self.land_strikes(stage, events);
+        events.extend(self.strikes.drain(..).map(Event::Strike));
+    }
+
+    /// Takes the player's word that a strike of the tick just lived touched an enemy on their screen.
+    /// `events` are that tick's. A shot ends there, so it can hit nothing else.
+    pub fn touch(&mut self, touch: Touch, events: &mut Vec<Event>) {
+        let attack =
+            Attack { by: BodyId::Player(self.player.id), start: touch.start, part: touch.part };
+        if !events.iter().any(|it| matches!(it, Event::Strike(live) if live.blow.attack == attack))
+        {
+            return;
+        }
+        // A hit group can have several hitboxes live at once, and any of them may be the one.
+        for index in 0..events.len() {
+            if let Event::Strike(strike) = events[index]
+                && strike.blow.attack == attack
+            {
+                events.push(Event::Touched(strike, touch.enemy));
+            }
+        }
+        if let Some(at) = self.dangers.stop_shot(attack) {
+            events.push(Event::HazardEnded(HazardId::Shot(attack), at));
+        }
+    }
+
+    /// Tests the player's strikes against the enemies whose grant is applied, and drops each shot
+    /// that hits.
+    fn land_strikes(&mut self, stage: &Stage, events: &mut Vec<Event>) {
+        let (content, mut strikes) = (stage.content(), std::mem::take(&mut self.strikes));
         let faction = self.player.build(content).faction;
-        'strikes: for strike in strikes.drain(..) {
+        strikes.retain(|strike| {
             for index in 0..self.agents.members.len() {
                 let member = &self.agents.members[index];
                 let (body, build) = (&member.agent.body, &member.agent.data(content).build);
@@ -61,12 +98,12 @@ impl Timeline {
                         .obey(&EnemyOrder::Blow(strike.blow));
                     if let Some(at) = self.dangers.stop_shot(strike.blow.attack) {
                         events.push(Event::HazardEnded(HazardId::Shot(strike.blow.attack), at));
-                        continue 'strikes;
+                        return false;
                     }
                 }
             }
-            events.push(Event::Strike(strike));
-        }
+            true
+        });
         self.strikes = strikes;
     }
 
@@ -74,6 +111,7 @@ impl Timeline {
     /// not judged in the tick of their revival, so that they are shown alive before any blow.
     pub(super) fn judge(&mut self, stage: &Stage, was_alive: bool, events: &mut Vec<Event>) {
         let (content, now) = (stage.content(), self.tick);
+        self.judged_motion = self.player.body.playing;
         let exposed = self.rules.judges && was_alive && self.player.body.is_alive();
         let body = exposed.then(|| self.player.cylinder(content));
         let (me, faction) = (BodyId::Player(self.player.id), self.player.build(content).faction);
@@ -88,6 +126,10 @@ impl Timeline {
                 continue;
             }
             for strike in swing.strikes(content) {
+                #[cfg(aggro_faults)]
+                if crate::faults::passes_over(&strike, &self.player, content, now) {
+                    continue;
+                }
                 let bit = group_bit(strike.blow.attack);
                 if agent.swing.judged & bit == 0 && strike.shape.touches(body) {
                     agent.swing.judged |= bit;
@@ -110,7 +152,13 @@ impl Timeline {
                     let hit = motion.groups[usize::from(hitbox.group)];
                     events.push(Event::Verdict(
                         me,
-                        Verdict { attack, hit, outcome: Outcome::Missed, damage: 0 },
+                        Verdict {
+                            attack,
+                            hit,
+                            outcome: Outcome::Missed,
+                            damage: 0,
+                            staggers: false,
+                        },
                     ));
                 }
             }
@@ -129,11 +177,15 @@ impl Timeline {
         let (me, build) = (BodyId::Player(self.player.id), self.player.build(content));
         let stance = Stance::of(&self.player.body, content, now);
         let mut staggered = false;
-        for Strike { blow, .. } in touches {
+        for strike in touches {
+            #[cfg(aggro_faults)]
+            let stance = crate::faults::stance(stance, strike, &self.player, content, now);
+            let Strike { blow, approach, .. } = strike;
             let body = &mut self.player.body;
-            let (verdict, staggers) =
-                Victim { body, build, content, stance, floor: 0, now }.suffer(blow);
-            staggered |= staggers;
+            let bearing = approach.bearing(body.position());
+            let verdict =
+                Victim { body, build, content, stance, floor: 0, now }.suffer(blow, bearing);
+            staggered |= verdict.staggers;
             events.push(Event::Verdict(me, verdict));
             let Some(enemy) = blow.attack.by.enemy() else { continue };
             match verdict.outcome {

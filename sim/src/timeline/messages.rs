@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::agent::Agent;
 use crate::brain::Effect;
 use crate::hazard::{Hazard, HazardId, Strike};
-use crate::hit::{Blow, Verdict};
+use crate::hit::{Blow, Part, Verdict};
 use crate::id::{BodyId, EnemyId, PlayerId};
 use crate::level::Spot;
 use crate::math::{Len, Vec3};
@@ -24,6 +24,15 @@ pub struct Frame {
     pub view: Tick,
     /// How many stimuli the timeline has applied, this frame's included.
     pub applied: u32,
+}
+
+/// A client's word that one of its player's strikes touched an enemy where the screen showed it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Touch {
+    /// The start and the part of the player's attack.
+    pub start: Tick,
+    pub part: Part,
+    pub enemy: EnemyId,
 }
 
 /// A fact from the server. Its number is its place in the order in which it was sent.
@@ -125,6 +134,8 @@ pub enum Event {
     SwingBegun(SwingBegun),
     /// The player's attack is live. The server tests it against the enemies that are not here.
     Strike(Strike),
+    /// The player says that this strike touched this enemy. The server checks that it could have.
+    Touched(Strike, EnemyId),
     /// An order took this much health.
     Harmed(BodyId, i32),
     Died(BodyId),

@@ -2,7 +2,8 @@
 //!
 //! The client steps its timeline as the player plays, and the server steps a mirror of it with the
 //! same frames and stimuli. Neither is ever rolled back. A step runs in this order: stimuli, the
-//! player's body, the player's strikes, the enemies, verdicts on the player, releases.
+//! player's body, the player's strikes, the enemies, those strikes again, verdicts on the player,
+//! releases.
 
 mod agents;
 mod dangers;
@@ -16,10 +17,11 @@ use std::collections::VecDeque;
 
 pub use agents::{AgentSet, MIN_HOLD};
 pub use dangers::{Dangers, HeldShot, MAX_HAZARDS};
-pub use messages::{EnemyOrder, Event, Frame, PlayerOrder, Stimulus};
+pub use messages::{EnemyOrder, Event, Frame, PlayerOrder, Stimulus, Touch};
 use serde::{Deserialize, Serialize};
 
 use crate::agent::Agent;
+use crate::body::Playing;
 use crate::codec;
 use crate::controller::Ground;
 use crate::hazard::{Hazard, Strike};
@@ -38,7 +40,7 @@ pub const CATCH_UP_TICKS: u32 = 128;
 pub struct Rules {
     /// Cut an impossible move short, rather than only report it.
     pub corrects: bool,
-    /// Give verdicts on the player. A client of a server-authority room is told them instead.
+    /// Give verdicts on the player. A client of an uncompensated room is told them instead.
     pub judges: bool,
 }
 
@@ -53,6 +55,7 @@ pub struct Timeline {
     dangers: Dangers,
     /// The player's body at each recent tick, newest last.
     past: VecDeque<MasterBody>,
+    judged_motion: Option<Playing>,
     /// Scratch space, reused within a step.
     strikes: Vec<Strike>,
 }
@@ -77,6 +80,7 @@ impl Timeline {
             agents,
             dangers,
             past,
+            judged_motion: None,
             strikes,
         }
     }
@@ -99,7 +103,13 @@ impl Timeline {
         &self.player
     }
 
-    /// Lets the client of a server-authority room overwrite its player's state with the server's.
+    /// The motion in which the latest tick's blows met the player, before any replaced it with a
+    /// stagger or a death.
+    pub fn judged_motion(&self) -> Option<Playing> {
+        self.judged_motion
+    }
+
+    /// Lets the client of an uncompensated room overwrite its player's state with the server's.
     pub fn player_mut(&mut self) -> &mut Player {
         &mut self.player
     }
@@ -183,6 +193,7 @@ impl Timeline {
                 self.dangers.hold_shot(*shot, true, now);
             }
         }
+        self.follow_through(stage, events);
         self.carry(stage);
         self.judge(stage, was_alive, events);
         self.agents.release(stage, |_| true, events);

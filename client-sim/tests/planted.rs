@@ -1,0 +1,151 @@
+//! Faults planted in the simulation itself, of which the observer must count every hit. The faults
+//! exist only in the build that `.ci/faults` makes.
+
+#[cfg(not(aggro_faults))]
+#[test]
+#[ignore = "it needs a build with planted faults: run .ci/faults"]
+fn the_observer_counts_every_hit_of_each_planted_fault() {
+    panic!("this build has no faults to plant; run .ci/faults");
+}
+
+#[cfg(aggro_faults)]
+mod planted {
+    use std::collections::{BTreeMap, BTreeSet};
+    use std::sync::Arc;
+    use std::time::Duration;
+
+    use aggro_client::event::Part;
+    use aggro_client_sim::{Conditions, Mismatch, Scenario, simulate};
+    use aggro_room::Settings;
+    use aggro_sim::faults::{self, Case, Fault};
+    use aggro_sim::id::BodyId;
+    use aggro_sim::pack::Stage;
+    use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
+
+    const SECONDS: u32 = 240;
+    /// The attacks that begin later than this may not have their verdict by the end.
+    const LAST: Tick = Tick((SECONDS - 10) * TICKS_PER_SECOND);
+    /// The fewest hits of a fault that make its test worth passing.
+    const ENOUGH: usize = 10;
+
+    /// Plays the gauntlet with `fault`. Gives what the fault says it did, and what the observer found.
+    fn play(fault: Fault) -> (BTreeSet<Case>, BTreeMap<Case, Mismatch>) {
+        let text = include_str!("../../packs/gauntlet/pack.kdl");
+        let pack = aggro_pack::from_kdl(text, &Default::default()).unwrap();
+        let stage = Stage::new(Arc::new(pack), None, None).unwrap();
+        let jitter = Duration::from_millis(10);
+        let conditions = Conditions { loss: 0.02, jitter, ..Conditions::rtt(150) };
+        let settings = Settings::default();
+        let scenario = Scenario {
+            players: 4,
+            seconds: SECONDS,
+            settings,
+            conditions,
+            dropouts: 0,
+            cheat: None,
+        };
+        let mut found = BTreeMap::new();
+        let (report, mut changed) = faults::with(fault, || {
+            simulate(stage, &scenario, |fight| {
+                for client in &mut fight.clients {
+                    // A slower game cannot draw every blow, whatever its frames show.
+                    if fault == Fault::EnemiesDrawnAside {
+                        client.frame_time = Duration::from_secs(1) / 144;
+                    }
+                    if fight.room.now() == Tick(SECONDS * TICKS_PER_SECOND) {
+                        let me = BodyId::Player(client.session.player());
+                        let findings = client.participant.observer.findings();
+                        found.extend(
+                            findings.map(|it| ((it.attack, it.enemy.unwrap_or(me)), it.flaw)),
+                        );
+                    }
+                }
+            })
+        });
+        // A closed timeline would leave hits that the fault dealt and the server never confirmed.
+        assert_eq!(report.unwrap().resets, 0);
+        changed.retain(|(attack, _)| attack.start < LAST);
+        found.retain(|(attack, _), _| attack.start < LAST);
+        assert!(changed.len() >= ENOUGH, "{fault:?} changed only {} attacks", changed.len());
+        let counted = changed.iter().filter(|case| found.contains_key(case)).count();
+        println!("{fault:?}: planted {}, counted {counted}", changed.len());
+        (changed, found)
+    }
+
+    /// The unfair hits must be exactly those of the fault, and each for one of these `reasons`.
+    fn counts_as_unfair(fault: Fault, reasons: &[Mismatch]) {
+        let (changed, mut found) = play(fault);
+        found.retain(|_, flaw| flaw.is_unfair());
+        let missed: Vec<_> = changed.iter().filter(|case| !found.contains_key(case)).collect();
+        assert!(missed.is_empty(), "the observer missed {missed:?}");
+        found.retain(|case, flaw| !changed.contains(case) || !reasons.contains(flaw));
+        assert!(found.is_empty(), "the observer also found {found:?}");
+    }
+
+    /// Every strike of the fault must be retracted, and no other may be lost.
+    fn counts_as_retracted(fault: Fault) {
+        let (changed, found) = play(fault);
+        let missed: Vec<_> = changed.iter().filter(|case| !found.contains_key(case)).collect();
+        assert!(missed.is_empty(), "the observer missed {missed:?}");
+        let lost: Vec<_> = found.iter().filter(|(_, flaw)| **flaw == Mismatch::Lost).collect();
+        assert!(lost.len() * 2 > changed.len(), "only {} were called lost", lost.len());
+        for ((attack, _), _) in lost {
+            assert!(matches!(attack.part, Part::Group(_)) && attack.start.0 % 3 == 0, "{attack:?}");
+        }
+    }
+
+    #[test]
+    fn every_killing_blow_through_i_frames_is_counted() {
+        counts_as_unfair(Fault::KillingBlowThroughIFrames, &[Mismatch::ThroughIFrames]);
+    }
+
+    #[test]
+    fn every_blow_through_i_frames_is_counted() {
+        counts_as_unfair(Fault::AnyBlowThroughIFrames, &[Mismatch::ThroughIFrames]);
+    }
+
+    #[test]
+    fn every_hit_on_the_first_or_last_i_frame_is_counted() {
+        counts_as_unfair(Fault::ShortIFrames, &[Mismatch::ThroughIFrames]);
+    }
+
+    #[test]
+    fn every_hit_whose_first_touch_was_dodged_is_counted() {
+        counts_as_unfair(Fault::SwingOutlastsIFrames, &[Mismatch::ThroughIFrames]);
+    }
+
+    #[test]
+    fn every_hit_through_a_guard_is_counted() {
+        counts_as_unfair(Fault::GuardIgnored, &[Mismatch::ThroughGuard]);
+    }
+
+    #[test]
+    fn every_hit_through_a_parry_is_counted() {
+        counts_as_unfair(Fault::ParryIgnored, &[Mismatch::ThroughParry]);
+    }
+
+    #[test]
+    fn every_hit_of_a_hitbox_larger_than_shown_is_counted() {
+        counts_as_unfair(Fault::LargerHitbox, &[Mismatch::Untouched]);
+    }
+
+    #[test]
+    fn every_hit_of_a_hitbox_earlier_than_shown_is_counted() {
+        counts_as_unfair(Fault::EarlierHitbox, &[Mismatch::Untouched]);
+    }
+
+    #[test]
+    fn every_hit_that_the_rendered_frames_do_not_show_is_counted() {
+        counts_as_unfair(Fault::EnemiesDrawnAside, &[Mismatch::NotDrawn]);
+    }
+
+    #[test]
+    fn every_strike_that_touches_on_screen_and_does_nothing_is_counted() {
+        counts_as_retracted(Fault::StrikeDoesNothing);
+    }
+
+    #[test]
+    fn every_announced_strike_that_the_server_drops_is_counted() {
+        counts_as_retracted(Fault::StrikeDropped);
+    }
+}
