@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use aggro_protocol::VIEW_DELAY;
 use aggro_protocol::downlink::Downlink;
 use aggro_protocol::item::{Epoch, Item, stream_start};
+use aggro_protocol::repeats::Repeats;
 use aggro_protocol::uplink::{self, Claim, Uplink};
 use aggro_room::{Entry, LinkId, Room};
 use aggro_sim::controller::Intent;
@@ -31,6 +32,7 @@ pub struct Client {
     route: Route,
     rules: Rules,
     stream: Vec<u8>,
+    repeats: Repeats,
     received: u64,
     snapshot: Option<Tick>,
     epoch: Epoch,
@@ -54,6 +56,7 @@ impl Client {
             route: Route::default(),
             rules: welcome.rules(),
             stream: Vec::new(),
+            repeats: Repeats::default(),
             received: stream_start(welcome.tick),
             snapshot: None,
             epoch: Epoch::default(),
@@ -110,7 +113,7 @@ impl Client {
         let stream = std::mem::take(&mut self.stream);
         let mut rest = stream.as_slice();
         while !rest.is_empty() {
-            match Item::decode(&mut rest, stage).unwrap() {
+            match self.repeats.expand(Item::decode(&mut rest, stage).unwrap()).unwrap() {
                 Item::Stimulus(stimulus) => self.stimuli.push(stimulus),
                 Item::Reset { epoch, player, .. } => {
                     (self.epoch, self.offered) = (epoch, Some(player));

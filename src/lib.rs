@@ -31,8 +31,8 @@ pub mod server;
 
 pub use aggro_sdk::{
     BodyId, Client, EnemyId, Error, ErrorKind, HitId, Join, MeterId, MotionId, PlayerId,
-    ProjectileId, Registry, SoloPlay, State, Stats, TICKS_PER_SECOND, Tick, command, display,
-    event, input, node,
+    ProjectileId, Registry, SoloPlay, State, Stats, TICKS_PER_SECOND, Tick, Waiting, command,
+    display, event, input, node,
 };
 
 /// Compiled content, and the compiler that makes it from a pack's folder.

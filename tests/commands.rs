@@ -177,9 +177,9 @@ fn a_server_that_was_held_up_does_not_blame_its_players() {
     let tick = |ann: &Player| ann.client.latest().tick;
     // A busy machine can hold the client up too, so one clean round is what shows it.
     let is_clean = (0..8).any(|_| {
-        let (resets, resumed) = (ann.client.stats().resets, tick(&ann) + 20);
+        let (resets, resumed) = (ann.client.stats().resets, tick(&ann) + 30);
         served.process.signal("STOP");
-        until("a third of a second", [&mut ann], |[ann]| tick(ann) > resumed || !ann.is_live());
+        until("half a second", [&mut ann], |[ann]| tick(ann) > resumed || !ann.is_live());
         served.process.signal("CONT");
         until("a second more", [&mut ann], |[ann]| ann.is_live() && tick(ann) > resumed + 60);
         ann.client.stats().resets == resets

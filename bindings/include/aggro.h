@@ -198,6 +198,31 @@ typedef uint32_t AggroState;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What play is waiting for, while the frame is not live.
+enum AggroWaiting
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The frame is live, or play has ended.
+    AGGRO_WAITING_NOTHING = 0,
+    // Play is about to start, or to start again after a reset.
+    AGGRO_WAITING_START = 1,
+    // Nothing is getting through to the server or back, or the server has paused.
+    AGGRO_WAITING_SERVER = 2,
+    // The round trip is over 1.2 s. Play starts by itself if it shortens.
+    AGGRO_WAITING_ROUND_TRIP = 3,
+    // The game fell too far behind the room's clock, and is about to be reset.
+    AGGRO_WAITING_GAME = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AggroWaiting AggroWaiting;
+#else
+typedef uint32_t AggroWaiting;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 enum AggroShape
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -361,6 +386,7 @@ typedef struct AggroFrame {
     float round_trip;
     // Each meter of the player's class, then zeros.
     struct AggroMeter meters[6];
+    AggroWaiting waiting;
 } AggroFrame;
 
 // A projectile.

@@ -2,7 +2,7 @@
 
 use aggro_sdk::display::{Avatar, Figure, Missile, Source, Volume};
 use aggro_sdk::event::{Attack, Part};
-use aggro_sdk::{BodyId, Client, State};
+use aggro_sdk::{BodyId, Client, State, Waiting};
 
 use crate::AggroBool;
 use crate::memory::Versioned;
@@ -58,6 +58,23 @@ pub enum AggroState {
     Ended = 3,
 }
 
+/// What play is waiting for, while the frame is not live.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum AggroWaiting {
+    /// The frame is live, or play has ended.
+    #[default]
+    Nothing = 0,
+    /// Play is about to start, or to start again after a reset.
+    Start = 1,
+    /// Nothing is getting through to the server or back, or the server has paused.
+    Server = 2,
+    /// The round trip is over 1.2 s. Play starts by itself if it shortens.
+    RoundTrip = 3,
+    /// The game fell too far behind the room's clock, and is about to be reset.
+    Game = 4,
+}
+
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct AggroMeter {
@@ -86,6 +103,7 @@ pub struct AggroFrame {
     pub round_trip: f32,
     /// Each meter of the player's class, then zeros.
     pub meters: [AggroMeter; 6],
+    pub waiting: AggroWaiting,
 }
 
 /// Where a figure's pose comes from.
@@ -231,6 +249,13 @@ impl AggroFrame {
             download: client.download().unwrap_or(-1.0),
             round_trip: client.stats().round_trip.as_secs_f32(),
             meters: meters.map(|held| held.map(meter).unwrap_or_default()),
+            waiting: match client.waiting() {
+                None => AggroWaiting::Nothing,
+                Some(Waiting::Server) => AggroWaiting::Server,
+                Some(Waiting::RoundTrip) => AggroWaiting::RoundTrip,
+                Some(Waiting::Game) => AggroWaiting::Game,
+                Some(_) => AggroWaiting::Start,
+            },
         }
     }
 }

@@ -9,7 +9,9 @@ use aggro_protocol::item::Epoch;
 use aggro_protocol::uplink::Uplink;
 use aggro_room::command::{Command, CommandError, Receipt};
 use aggro_room::feed::Happening;
-use aggro_room::{Entry, JoinError, LinkId, Output, Room, Settings};
+use aggro_room::{
+    Entry, JoinError, LinkId, MAX_CATCH_UP, NOTABLE_LATENESS, Output, Room, Settings,
+};
 use aggro_sim::dice::Dice;
 use aggro_sim::pack::Stage;
 use aggro_sim::tick::Tick;
@@ -143,7 +145,7 @@ impl Client {
 pub struct Fight {
     pub room: Room,
     pub clients: Vec<Client>,
-    /// The server does nothing, and makes up its ticks afterwards.
+    /// The server does nothing. Afterwards it makes up its ticks or skips them, as a real one does.
     pub frozen: bool,
     owed: u32,
     /// A second room that is given the same calls, and whether it has ever answered otherwise.
@@ -267,7 +269,11 @@ impl Fight {
             }
         }
         while !self.frozen && self.owed > 0 {
-            self.owed -= 1;
+            let late = self.owed - 1;
+            self.owed = if late > MAX_CATCH_UP { 0 } else { late };
+            if late >= NOTABLE_LATENESS {
+                self.call(|room| room.handle_lateness(late));
+            }
             self.call(Room::tick);
             self.deliver();
         }

@@ -16,6 +16,8 @@ const SLEW: f64 = 0.06;
 const FAR: f64 = 8.0;
 /// A sample this many ticks from the estimate is set aside, unless the next ones agree.
 const OUTLIER: f64 = 30.0;
+/// Samples after a long silence before play goes on.
+const RESYNC_SAMPLES: u8 = 2;
 
 #[derive(Default)]
 pub(crate) struct Clock {
@@ -23,6 +25,8 @@ pub(crate) struct Clock {
     mean: Option<f64>,
     deviation: f64,
     outliers: u8,
+    /// Samples to go before the room's clock is known again.
+    doubts: u8,
     /// What is added to local ticks to give the frame that is due.
     offset: f64,
     advanced: Duration,
@@ -32,6 +36,10 @@ impl Clock {
     /// Notes that a packet which left at `sent` reached the room during `arrival`.
     pub fn sample(&mut self, sent: Duration, arrival: Tick) {
         let sample = f64::from(arrival.0) + 0.5 - ticks(sent);
+        if self.doubts > 0 {
+            (self.mean, self.outliers, self.doubts) = (Some(sample), 0, self.doubts - 1);
+            return self.settle();
+        }
         let error = self.mean.map_or(0.0, |mean| sample - mean);
         self.outliers = if error.abs() > OUTLIER { self.outliers + 1 } else { 0 };
         match &mut self.mean {
@@ -44,11 +52,17 @@ impl Clock {
         }
     }
 
+    /// After a long silence the room's clock may have stopped too, so it is measured afresh. The first
+    /// samples may be of packets that waited out the silence, and only the last counts.
+    pub fn doubt(&mut self) {
+        self.doubts = RESYNC_SAMPLES;
+    }
+
     fn goal(&self) -> Option<f64> {
         Some(self.mean? + 2.0 * self.deviation + MARGIN)
     }
 
-    /// Drops any error at once, which is safe only between timelines.
+    /// Drops any error at once. A timeline that is then ahead of the clock waits for it.
     pub fn settle(&mut self) {
         self.offset = self.goal().unwrap_or(self.offset);
     }
@@ -57,7 +71,7 @@ impl Clock {
     pub fn advance(&mut self, now: Duration) -> Option<(Tick, f32)> {
         let elapsed = ticks(now.saturating_sub(self.advanced));
         self.advanced = self.advanced.max(now);
-        let error = self.goal()? - self.offset;
+        let error = self.goal().filter(|_| self.doubts == 0)? - self.offset;
         self.offset += match error {
             FAR.. => error,
             _ if error < -FAR => (-0.5 * elapsed).max(error),

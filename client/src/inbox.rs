@@ -1,16 +1,23 @@
 //! Turns the server's datagrams, in whatever order they come, into items and snapshots in order.
 
+use std::collections::VecDeque;
+
 use aggro_protocol::Malformed;
 use aggro_protocol::downlink::{Downlink, Snapshot};
 use aggro_protocol::item::{Item, MAX_BACKLOG, stream_start};
+use aggro_protocol::repeats::Repeats;
 use aggro_protocol::table::{Decoder, Table};
 use aggro_sim::pack::Stage;
 use aggro_sim::tick::Tick;
 
 /// Bytes of items held while they wait for a snapshot to complete them.
 const MAX_HELD: usize = 4 * MAX_BACKLOG;
+/// Early datagrams kept. Beyond this the furthest is dropped, and the server sends its items again.
+const MAX_EARLY: usize = 96;
 
 pub(crate) struct Inbox {
+    /// Datagrams that came before some bytes that precede theirs, in order of their offset.
+    early: VecDeque<(u64, Vec<u8>)>,
     /// The stream of items from the end of the newest snapshot's items on.
     held: Vec<u8>,
     /// The offset up to which the stream has been received, with none missing.
@@ -19,6 +26,7 @@ pub(crate) struct Inbox {
     /// A tick near the room's, from which a datagram's short tick is widened.
     near: Tick,
     poses: Decoder,
+    repeats: Repeats,
 }
 
 /// A snapshot, and every item between the last one and it.
@@ -31,7 +39,20 @@ pub(crate) struct Delivery<'a> {
 impl Inbox {
     pub fn new(near: Tick) -> Inbox {
         let received = stream_start(near);
-        Inbox { held: Vec::new(), received, newest: None, near, poses: Decoder::default() }
+        Inbox {
+            early: VecDeque::new(),
+            held: Vec::new(),
+            received,
+            newest: None,
+            near,
+            poses: Decoder::default(),
+            repeats: Repeats::default(),
+        }
+    }
+
+    /// A datagram that came early, and can now be given to [`Inbox::receive`].
+    pub fn pop_early(&mut self) -> Option<Vec<u8>> {
+        self.early.pop_front_if(|(offset, _)| *offset <= self.received).map(|(_, bytes)| bytes)
     }
 
     pub fn receive<'a>(
@@ -40,7 +61,12 @@ impl Inbox {
         stage: &Stage,
     ) -> Result<Option<Delivery<'a>>, Malformed> {
         let packet = Downlink::decode(bytes, self.near, self.received)?;
-        let Some(known) = self.received.checked_sub(packet.offset) else { return Ok(None) };
+        let Some(known) = self.received.checked_sub(packet.offset) else {
+            let at = self.early.partition_point(|(offset, _)| *offset <= packet.offset);
+            self.early.insert(at, (packet.offset, bytes.to_vec()));
+            self.early.truncate(MAX_EARLY);
+            return Ok(None);
+        };
         let fresh = packet.items.get(known as usize..).unwrap_or_default();
         if self.held.len() + fresh.len() > MAX_HELD {
             return Err("items keep coming with no snapshot".into());
@@ -65,7 +91,7 @@ impl Inbox {
         let complete = self.held.len().saturating_sub(later as usize);
         let (mut stream, mut items) = (&self.held[..complete], Vec::new());
         while !stream.is_empty() {
-            items.push(Item::decode(&mut stream, stage)?);
+            items.push(self.repeats.expand(Item::decode(&mut stream, stage)?)?);
         }
         self.held.drain(..complete);
         Ok(Some(Delivery { snapshot, table, items }))

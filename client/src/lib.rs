@@ -23,8 +23,10 @@ mod state;
 mod track;
 pub mod units;
 mod view;
+mod waiting;
 
 pub use error::{Error, ErrorKind};
 pub use session::{Session, Stats};
 pub use solo::{Solo, SoloError};
 pub use state::State;
+pub use waiting::Waiting;

@@ -20,7 +20,7 @@ const MAX_EVENTS: usize = 4096;
 /// The most predictions that wait for the server. Beyond this the oldest are retracted.
 const MAX_OPEN: usize = 256;
 /// Ticks until a strike on another's enemy counts as missed. Its verdict crosses two players' links.
-const PATIENCE: u32 = 180;
+const PATIENCE: u32 = 240;
 
 #[derive(Default)]
 pub(crate) struct Predictions {

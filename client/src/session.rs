@@ -23,11 +23,14 @@ use crate::play::Play;
 use crate::predictions::Predictions;
 use crate::replicas::Replicas;
 use crate::view::ViewClock;
+use crate::waiting::{RoundTrip, Waiting};
 
-/// After this long with no snapshot the server has closed the timeline, so play waits for a reset.
+/// After this long with no snapshot, the server has either paused or closed the timeline.
 const SILENCE: Duration = Duration::from_millis(750);
 /// A game that has fallen this many ticks behind has had its timeline closed, and waits for a reset.
 const MAX_DUE: u32 = 45;
+/// A timeline that is this many ticks ahead of the clock has played on through a pause of the server.
+const MAX_AHEAD: u32 = 6;
 /// The longest time between packets when no frames are being made.
 const IDLE: Duration = Duration::from_millis(45);
 
@@ -67,6 +70,8 @@ pub struct Session {
     rules: Rules,
     inbox: Inbox,
     clock: Clock,
+    round_trip: RoundTrip,
+    waiting: Waiting,
     epoch: Epoch,
     /// The player as the server last reset them, from which the next timeline starts.
     offered: Option<Box<Player>>,
@@ -99,6 +104,8 @@ impl Session {
             rules: welcome.rules(),
             inbox: Inbox::new(welcome.tick),
             clock: Clock::default(),
+            round_trip: RoundTrip::default(),
+            waiting: Waiting::Start,
             epoch: Epoch::default(),
             offered: None,
             play: None,
@@ -150,10 +157,22 @@ impl Session {
     /// Takes in one datagram from the room. After an error the connection should be closed.
     pub fn handle_datagram(&mut self, now: Duration, bytes: &[u8]) -> Result<(), Malformed> {
         self.stats.bytes_in += bytes.len() as u64;
+        self.take_datagram(now, bytes)?;
+        while let Some(bytes) = self.inbox.pop_early() {
+            self.take_datagram(now, &bytes)?;
+        }
+        Ok(())
+    }
+
+    fn take_datagram(&mut self, now: Duration, bytes: &[u8]) -> Result<(), Malformed> {
+        let was_silent = self.inbox.newest.is_some() && now.saturating_sub(self.heard) >= SILENCE;
         let Some(Delivery { snapshot, table, items }) = self.inbox.receive(bytes, &self.stage)?
         else {
             return Ok(());
         };
+        if was_silent {
+            self.clock.doubt();
+        }
         self.heard = now;
         self.stats.enemy_updates += u64::from(table.enemy_updates);
         self.stats.snapshot_bytes += snapshot.poses.len() as u64;
@@ -164,6 +183,7 @@ impl Session {
             let waited = Duration::from_micros(16_667) * snapshot.tick.since(arrival);
             self.stats.round_trip =
                 age.saturating_sub(waited.saturating_sub(Duration::from_millis(8)));
+            self.round_trip.sample(self.stats.round_trip);
         }
         let (tick, frames) = (snapshot.tick, snapshot.frames);
         for item in items {
@@ -190,7 +210,7 @@ impl Session {
             Item::News(news) => self.predictions.push(news.into()),
             Item::Reset { epoch, player, cause } => {
                 (self.epoch, self.offered, self.due) = (epoch, Some(player), 0);
-                self.latest.live = false;
+                (self.latest.live, self.waiting) = (false, Waiting::Start);
                 for agent in
                     self.play.take().iter().flat_map(|play| play.timeline.agents().granted())
                 {
@@ -204,6 +224,7 @@ impl Session {
                     self.predictions.push(Event::Reset(cause));
                 }
             }
+            Item::Repeat(_) => return Err("an item repeats a repeat".into()),
             Item::Hurt { health, forced } => {
                 if let Some(play) = &mut self.play {
                     let now = play.timeline.tick();
@@ -226,18 +247,39 @@ impl Session {
         }
         let goal = self.clock.advance(now).filter(|_| is_heard).map(|(tick, _)| tick);
         if let Some((first, newest)) = goal.zip(self.inbox.newest)
+            && !self.round_trip.is_too_long()
             && let Some(player) = self.offered.take()
         {
             self.view.restart(newest);
             self.play = Some(Play::new(Timeline::new(&self.stage, self.rules, *player, first)));
         }
-        let behind = goal
-            .zip(self.play.as_ref())
-            .map(|(goal, play)| (goal.since(play.timeline.tick()), play.room()));
-        let due = behind.filter(|(behind, room)| *behind <= MAX_DUE && *room > 0);
-        self.latest.live &= due.is_some();
-        self.due = due.map_or(0, |(behind, room)| behind.min(room));
+        self.due = self.count_due(goal, is_heard).unwrap_or_else(|waiting| {
+            (self.latest.live, self.waiting) = (false, waiting);
+            0
+        });
         self.due
+    }
+
+    /// The ticks from the timeline's to `goal`, or why none can be lived.
+    fn count_due(&self, goal: Option<Tick>, is_heard: bool) -> Result<u32, Waiting> {
+        let Some(play) = &self.play else {
+            return Err(match self.inbox.newest {
+                Some(_) if !is_heard => Waiting::Server,
+                _ if self.round_trip.is_too_long() => Waiting::RoundTrip,
+                _ => Waiting::Start,
+            });
+        };
+        let (goal, lived) = (goal.ok_or(Waiting::Server)?, play.timeline.tick());
+        if play.room() == 0 || lived.since(goal) > MAX_AHEAD {
+            return Err(Waiting::Server);
+        }
+        let behind = goal.since(lived);
+        if behind > MAX_DUE { Err(Waiting::Game) } else { Ok(behind.min(play.room())) }
+    }
+
+    /// Why the display is not live, if it is not.
+    pub fn waiting(&self) -> Option<Waiting> {
+        (!self.latest.live).then_some(self.waiting)
     }
 
     /// Whether the next tick may begin `motion`. Submitting one that may not is an offence.

@@ -1,5 +1,5 @@
 //! What a client must get, once and in order. Items form one byte stream for each connection, and
-//! every snapshot repeats the part of it that has not been acknowledged.
+//! every snapshot repeats the latest part of it that has not been acknowledged.
 
 use aggro_sim::body::Playing;
 use aggro_sim::brain::Number;
@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::Malformed;
 use crate::downlink::OFFSET_BITS;
 use crate::prefix_code::{expand, prefix_code};
+use crate::repeats::Repeat;
 
 /// The most unacknowledged bytes of items. A connection that falls further behind is closed.
 pub const MAX_BACKLOG: usize = 64 << 10;
@@ -57,6 +58,8 @@ pub enum Item {
         health: i32,
         forced: Option<Playing>,
     },
+    /// Stands for another item on the wire. [`Repeats`](crate::repeats::Repeats) makes and expands it.
+    Repeat(Repeat),
 }
 
 /// Why a timeline was closed.
@@ -108,7 +111,7 @@ impl Item {
             }
             Item::Reset { player, .. } => player.fits(stage),
             Item::Hurt { forced, .. } => forced.is_none_or(|forced| forced.fits(stage.content())),
-            Item::News(_) => true,
+            Item::News(_) | Item::Repeat(_) => true,
         };
         if fits { Ok(item) } else { Err("an item refers to what the pack lacks".into()) }
     }

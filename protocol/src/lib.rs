@@ -10,6 +10,7 @@ pub mod handshake;
 pub mod item;
 pub mod pose;
 mod prefix_code;
+pub mod repeats;
 pub mod table;
 pub mod uplink;
 
@@ -21,6 +22,8 @@ pub const MAX_DATAGRAM: usize = 1100;
 pub const SNAPSHOT_TICKS: u32 = 3;
 /// Ticks between a client's packets.
 pub const PACKET_TICKS: u32 = 2;
+/// The longest round trip at which a client plays, in ticks: one second, and a fifth for jitter.
+pub const MAX_ROUND_TRIP: u32 = 72;
 /// Ticks by which a client's view trails its newest snapshot.
 pub const VIEW_DELAY: u32 = 6;
 /// Ticks by which the view may stray from [`VIEW_DELAY`], either way.

@@ -1,16 +1,16 @@
 //! A snapshot's poses, as a delta against the newest table that the client has acknowledged.
 //!
 //! Each row of the baseline is updated, kept as it was or removed, and new rows follow. When not
-//! all fit the budget, those that matter most and have waited longest go first.
+//! all fit the budget, the urgent go first, then the overdue, and then those that matter most.
 
 use std::collections::VecDeque;
 
 use aggro_sim::id::BodyId;
 use aggro_sim::tick::Tick;
 
-use crate::Malformed;
 use crate::bits::{Reader, Writer};
 use crate::pose::{Pose, Row, read_id, write_id};
+use crate::{Malformed, VIEW_DELAY};
 
 /// The most bodies that one client is shown at a time.
 pub const MAX_ROWS: usize = 256;
@@ -19,6 +19,10 @@ pub const MAX_ROWS: usize = 256;
 pub const MAX_TABLES: usize = 32;
 /// The weight of a pose that is sent ahead of every other.
 pub const URGENT: u32 = u32::MAX;
+
+/// A body that has lived this many ticks since its last pose was sent goes ahead of all but
+/// the urgent. A view trails by about as much, so the body is about to stand still on the screen.
+const OVERDUE_TICKS: u32 = VIEW_DELAY;
 
 /// What happens to a row of the baseline. Its number is sent in unary.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,6 +99,11 @@ impl Encoder {
         }
     }
 
+    /// Whether the latest table holds this body.
+    pub fn shows(&self, body: BodyId) -> bool {
+        self.history.tables.back().is_some_and(|(_, rows)| find(rows, body).is_some())
+    }
+
     /// Codes `poses`, which are in order of id and each have a weight, in at most `budget` bytes.
     /// Gives the baseline that it used.
     pub fn encode(
@@ -136,10 +145,12 @@ impl Encoder {
                 None => write_new(&mut scratch, pose, now),
             };
             let sent = self.history.tables.iter().filter_map(|(_, rows)| find(rows, pose.id));
-            let waited = sent.map(|row| now.since(row.pose.tick)).min().unwrap_or(60).min(60);
+            // A body whose master lags has nothing new to show, however long ago it was sent.
+            let waited = sent.map(|row| pose.tick.since(row.pose.tick)).min().unwrap_or(60).min(60);
+            let overdue = if waited >= OVERDUE_TICKS { waited } else { 0 };
             // A row that is not yet in the baseline would vanish again if it were left out.
             let pinned = known.is_none() && find(latest, pose.id).is_some();
-            let rank = (pinned, u64::from(weight) * u64::from(waited + 1));
+            let rank = (pinned, weight == URGENT, overdue, u64::from(weight) * u64::from(waited));
             let optional_new = known.is_none() && !pinned && weight != URGENT;
             ranked.push((rank, index, scratch.bit_len(), known.is_none(), optional_new));
         }

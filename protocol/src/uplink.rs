@@ -13,7 +13,7 @@ use crate::downlink::OFFSET_BITS;
 use crate::item::Epoch;
 
 /// The most frames in one packet. Even at their largest, the first 24 fit, but for their touches.
-pub const MAX_FRAMES: usize = 96;
+pub const MAX_FRAMES: usize = 160;
 /// The most touches in one frame. A swing that meets more enemies at once claims the rest in its next
 /// frames, and the server's rewinding finds them meanwhile.
 pub const MAX_TOUCHES: usize = 32;

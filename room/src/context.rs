@@ -6,6 +6,7 @@ use aggro_sim::tick::Tick;
 
 use crate::counters::Counters;
 use crate::feed::{Feed, Happening};
+use crate::lateness::Lateness;
 use crate::notes::Notes;
 use crate::settings::Settings;
 use crate::work::Work;
@@ -16,6 +17,7 @@ pub(crate) struct Context {
     pub settings: Settings,
     /// The tick being lived, or between ticks the last one lived.
     pub now: Tick,
+    pub lateness: Lateness,
     pub dice: Dice,
     pub work: Work,
     pub feed: Feed,
@@ -27,6 +29,7 @@ impl Context {
     pub fn new(stage: Stage, settings: Settings) -> Context {
         Context {
             now: settings.first_tick,
+            lateness: Lateness::default(),
             dice: Dice::new(settings.seed),
             work: Work::default(),
             feed: Feed::new(settings.kept_events),

@@ -36,6 +36,8 @@ pub struct Counters {
     pub offences: u64,
     /// Times that a player was reported for stalling more than three times in a minute.
     pub unstable: u64,
+    /// Ticks that the server ran 50 ms late or more.
+    pub late_ticks: u64,
     /// Times that an enemy found no path, or made no progress along one.
     pub routes_given_up: u64,
     /// Packets with frames of a closed timeline.

@@ -17,6 +17,7 @@ mod context;
 mod counters;
 mod encounter;
 pub mod feed;
+mod lateness;
 mod leases;
 mod nearest;
 mod notes;
@@ -30,6 +31,7 @@ mod work;
 
 pub use connections::{Entry, JoinError, LinkId, MAX_NAME_BYTES, Output};
 pub use encounter::Progress;
+pub use lateness::{MAX_CATCH_UP, NOTABLE_LATENESS};
 pub use notes::Note;
 pub use room::{Breach, Placement, Room, ScriptedRoom};
 pub use settings::{MAX_STALL_TICKS, Settings};

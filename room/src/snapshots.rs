@@ -1,5 +1,7 @@
 //! Every body's pose, and which of them each player is shown.
 
+use std::cmp::Reverse;
+
 use aggro_protocol::pose::Pose;
 use aggro_protocol::table::{MAX_ROWS, URGENT};
 use aggro_sim::id::BodyId;
@@ -8,15 +10,21 @@ use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
 use crate::combat::Combat;
 use crate::connections::{Connections, Seat};
 use crate::context::Context;
-use crate::nearest::{Viewpoint, keep_least, squared_centimetres};
+use crate::nearest::{Viewpoint, squared_centimetres};
 use crate::timelines::Timelines;
 
 /// A client that has gone quiet gets one snapshot in this many ticks.
 const QUIET_TICKS: u32 = 15;
+/// The weight of a body at the player's feet. One that is after the player has as much again.
+const NEAREST: u32 = 4096;
+/// No crowd hides the enemies of a kind that has at most this many in the room.
+const FEW: u32 = 8;
 
 #[derive(Default)]
 pub(crate) struct Snapshots {
     poses: Vec<Pose>,
+    /// How many enemies there are of each kind, when there are more bodies than a player is shown.
+    census: Vec<u32>,
 }
 
 impl Snapshots {
@@ -40,6 +48,18 @@ impl Snapshots {
             self.poses.extend(agents.iter().map(pose));
         }
         self.poses.sort_by_cached_key(|pose| pose.id);
+        if self.poses.len() > MAX_ROWS {
+            self.census.clear();
+            self.census.resize(cx.stage.content().kinds.rows().len(), 0);
+            for pose in self.poses.iter().filter(|pose| pose.id.enemy().is_some()) {
+                self.census[usize::from(pose.state.kind)] += 1;
+            }
+        }
+    }
+
+    /// Whether a body is a player, or one of a few of its kind, such as a boss among its adds.
+    fn stands_out(&self, pose: &Pose) -> bool {
+        pose.id.player().is_some() || self.census[usize::from(pose.state.kind)] <= FEW
     }
 
     pub fn send(&self, combat: &Combat, connections: &mut Connections, cx: &mut Context) {
@@ -71,13 +91,14 @@ impl Snapshots {
         for pose in &self.poses {
             let apart = eye.apart(pose);
             let is_mine = pose.state.master == Some(seat.id());
+            // This halves at 8 m, and falls with the square of the distance beyond.
+            let near = 1 + NEAREST * 640_000 / u32::try_from(640_000 + apart).unwrap_or(u32::MAX);
             let weight = match pose.id {
                 id if id == me => continue,
                 BodyId::Enemy(enemy) if is_mine && runs(enemy) => continue,
-                _ if is_mine || pose.state.target == Some(me) => URGENT,
+                _ if is_mine || pose.state.target == Some(me) => near + NEAREST,
                 _ if apart > range => continue,
-                // The weight halves at 8 m, and falls with the square of the distance beyond.
-                _ => 1 + 4096 * 640_000 / u32::try_from(640_000 + apart).unwrap_or(u32::MAX),
+                _ => near,
             };
             shown.push((pose, weight));
         }
@@ -86,7 +107,14 @@ impl Snapshots {
                 shown[at].1 = URGENT;
             }
         }
-        if keep_least(shown, MAX_ROWS, |(pose, weight)| (URGENT - weight, pose.id)) {
+        if shown.len() > MAX_ROWS {
+            // A body costs several updates' worth of bytes to introduce, so one that is shown stays
+            // until another matters half as much again.
+            shown.sort_by_cached_key(|(pose, weight)| {
+                let bonus = if seat.is_shown(pose.id) { weight / 2 } else { 0 };
+                Reverse((*weight == URGENT || self.stands_out(pose), weight.saturating_add(bonus)))
+            });
+            shown.truncate(MAX_ROWS);
             shown.sort_unstable_by_key(|(pose, _)| pose.id);
         }
     }

@@ -49,6 +49,8 @@ pub(crate) enum Job {
     GreetTimeline(PlayerId),
     /// Make a player absent, and give their enemies to the server.
     EndTimeline(PlayerId, Closure),
+    /// Apply the orders that wait for a player who no longer has a connection.
+    PassOnOrders(PlayerId),
     /// Give up an absent player's seat.
     Unseat(PlayerId, Departure),
 

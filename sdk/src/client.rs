@@ -33,6 +33,22 @@ stable_enum! {
     }
 }
 
+stable_enum! {
+    /// What play is waiting for, while [`Display::live`] is false.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub enum Waiting from aggro_client::Waiting {
+        /// Play is about to start, or to start again after a reset.
+        Start,
+        /// Nothing is getting through to the server or back, or the server has paused.
+        Server,
+        /// The round trip is over 1.2 s. Play starts by itself if it shortens.
+        RoundTrip,
+        /// The game fell too far behind the room's clock, and is about to be reset.
+        Game,
+    }
+}
+
 /// A fight for one, with no server.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -154,6 +170,16 @@ impl Client {
         match &self.mode {
             Mode::Online(connection) => connection.state().into(),
             Mode::Solo { .. } => State::Playing,
+        }
+    }
+
+    /// Why the display is not live. It is `None` while it is, and once play has ended.
+    pub fn waiting(&self) -> Option<Waiting> {
+        match self.state() {
+            State::Playing => self.session()?.waiting().map(Waiting::from),
+            State::Connecting => Some(Waiting::Start),
+            State::Reconnecting => Some(Waiting::Server),
+            State::Ended => None,
         }
     }
 

@@ -45,7 +45,7 @@ pub use aggro_sim::brain::Registry;
 pub use aggro_sim::id::{EnemyId, HitId, MeterId, MotionId, PlayerId, ProjectileId};
 pub use aggro_sim::stable::BodyId;
 pub use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
-pub use client::{Client, SoloPlay, State};
+pub use client::{Client, SoloPlay, State, Waiting};
 
 /// Compiled content, as `aggro build` writes it.
 ///

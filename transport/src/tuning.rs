@@ -13,7 +13,7 @@ use quinn_proto::{RttEstimator, ServerConfig, TransportConfig, VarInt};
 pub const IDLE_TIMEOUT: Duration = Duration::from_secs(8);
 /// Bytes of datagrams that may wait to be sent: the largest burst of one snapshot. A newer
 /// datagram pushes out the oldest.
-const SEND_QUEUE: usize = 5 << 10;
+const SEND_QUEUE: usize = 11 << 10;
 /// Bytes of a pack that may be in flight.
 const DOWNLOAD_WINDOW: u32 = 1 << 20;
 /// The least congestion window: a second of full snapshots.

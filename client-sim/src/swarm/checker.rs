@@ -124,6 +124,15 @@ impl Checker {
     }
 }
 
+/// For a fight in which only the server falters.
+pub(super) fn review_pauses(fight: &Fight) -> Result<(), Flaw> {
+    let it = fight.room.counters();
+    let closed = it.closed_behind + it.closed_unapplied + it.closed_view;
+    Rule::Innocence.require(closed + it.unstable + it.absent_verdicts == 0, || {
+        format!("a player was blamed for a pause of the server's: {it:?}")
+    })
+}
+
 fn review_twin(fight: &Fight) -> Result<(), Flaw> {
     let Some(twin) = &fight.twin else { return Ok(()) };
     let room = &fight.room;

@@ -3,6 +3,7 @@
 use aggro_room::Room;
 use aggro_room::command::{Command, Place, Target};
 use aggro_sim::brain::Number;
+use aggro_sim::math::Vec3;
 
 use super::rng::Rng;
 
@@ -45,4 +46,36 @@ pub(super) fn draw(room: &Room, rng: &mut Rng) -> Option<Command> {
             _ => Command::Reset,
         },
     })
+}
+
+/// Spawns `count` enemies, in packs round the encounter's first entrance.
+pub(super) fn crowd(room: &Room, count: u32, rng: &mut Rng) -> Vec<Command> {
+    const PACK: u32 = 25;
+    let (stage, kind) = (room.stage(), rng.any(room.status().enemies).map(|enemy| enemy.kind));
+    let kind = kind.or_else(|| rng.any(stage.content().kinds.names()).map(str::to_owned));
+    let entrance = stage.encounter().entrances.first().copied().unwrap_or_default();
+    let pack = |_| {
+        let at = somewhere(room, entrance, 12, rng);
+        Some(Command::Spawn { kind: kind.clone()?, at, count: PACK })
+    };
+    (0..count / PACK).filter_map(pack).collect()
+}
+
+/// Closes every gate, and moves a player to an entrance or to any part of the level near them.
+pub(super) fn hide(room: &Room, rng: &mut Rng) -> Option<Vec<Command>> {
+    let (stage, player) = (room.stage(), rng.any(room.status().players)?);
+    let to = match rng.any(&stage.encounter().entrances).filter(|_| rng.one_in(2)) {
+        Some(entrance) => somewhere(room, *entrance, 0, rng),
+        None => somewhere(room, player.position, 30, rng),
+    };
+    let gates = stage.level().gates().names();
+    let closings = gates.map(|gate| Command::CloseGate { gate: gate.to_owned() });
+    Some(closings.chain([Command::Teleport { target: Target::Player(player.name), to }]).collect())
+}
+
+/// The floor that is nearest to a point up to `metres` from `centre` along each axis.
+fn somewhere(room: &Room, centre: Vec3, metres: u32, rng: &mut Rng) -> Place {
+    let mut offset = || (rng.between(0..=2 * metres) as i32 - metres as i32) as i16;
+    let point = centre + Vec3::ground(offset().into(), offset().into());
+    Place::Point(room.stage().level().nearest(point).position)
 }

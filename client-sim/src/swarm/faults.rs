@@ -9,11 +9,10 @@ use aggro_sim::tick::TICKS_PER_SECOND;
 
 use super::commands;
 use super::coverage::Coverage;
-use super::plan::Plan;
+use super::plan::{Plan, Trial};
 use super::rng::Rng;
 use crate::fight::{Client, Fight};
 use crate::network::Conditions;
-use crate::observer::Observer;
 use crate::participant::Pilot;
 
 const MAX_PARTY: usize = 10;
@@ -36,12 +35,15 @@ enum Fault {
     /// The connection ends, with the room's knowledge or without, and the session goes on.
     Disconnect,
     SilentDisconnect,
+    /// The player quits, and joins again later.
     Leave,
     Join,
+    /// Every gate closes, and a player is put where the enemies may have no way to them.
+    Hide,
     Command,
 }
 
-const FAULTS: [(Fault, &str); 14] = [
+const FAULTS: [(Fault, &str); 15] = [
     (Fault::UplinkCut, "fault_uplink_cut"),
     (Fault::DownlinkCut, "fault_downlink_cut"),
     (Fault::Partition, "fault_partition"),
@@ -55,6 +57,7 @@ const FAULTS: [(Fault, &str); 14] = [
     (Fault::SilentDisconnect, "fault_silent_disconnect"),
     (Fault::Leave, "fault_leave"),
     (Fault::Join, "fault_join"),
+    (Fault::Hide, "fault_hide"),
     (Fault::Command, "fault_command"),
 ];
 
@@ -77,18 +80,31 @@ pub(super) struct Faults {
     period: u32,
     party: Vec<Member>,
     server_hitch: u32,
+    /// Whether every link is sound.
+    is_sound: bool,
     pub reached: Coverage,
 }
 
 impl Faults {
     pub fn begin(plan: &Plan, mut rng: Rng, fight: &mut Fight) -> Faults {
-        let mut kinds: Vec<_> = FAULTS.into_iter().filter(|_| rng.one_in(2)).collect();
+        let is_sound = plan.trial == Trial::Pauses;
+        let is_drawn = |(kind, _): &(Fault, _)| {
+            if is_sound { *kind == Fault::ServerHitch } else { rng.one_in(2) }
+        };
+        let mut kinds: Vec<_> = FAULTS.into_iter().filter(is_drawn).collect();
         let commands = kinds.last().copied().filter(|(kind, _)| *kind == Fault::Command);
         kinds.extend(std::iter::repeat_n(commands, 5).flatten());
         let (period, party, reached) =
             (rng.pick([12, 40, 80, 160]), Vec::new(), Coverage::default());
-        let mut faults = Faults { rng, kinds, period, party, server_hitch: 0, reached };
+        let mut faults = Faults { rng, kinds, period, party, server_hitch: 0, is_sound, reached };
         (0..plan.players).for_each(|_| faults.recruit(fight));
+        if let Trial::Crowd(count) = plan.trial {
+            let crowd = commands::crowd(&fight.room, count, &mut faults.rng);
+            let spawned = crowd.iter().filter(|command| fight.command(command).is_ok()).count();
+            faults.reached.add("trial_crowd", spawned.min(1) as u64);
+        }
+        faults.reached.add("trial_long", (plan.trial == Trial::Long).into());
+        faults.reached.add("trial_pauses", is_sound.into());
         faults
     }
 
@@ -156,8 +172,13 @@ impl Faults {
             }
             Fault::Join => return (self.party.len() < MAX_PARTY).then(|| self.recruit(fight)),
             Fault::ServerHitch => {
-                self.server_hitch = self.rng.pick([3, 8, 20, 60]);
-                return Some(());
+                // The next pause waits for this one's end, so that the room runs between them.
+                let ticks = self.rng.pick([3, 8, 20, 30, 45, 60, 150]);
+                return (!fight.frozen).then(|| self.server_hitch = ticks);
+            }
+            Fault::Hide => {
+                let commands = commands::hide(&fight.room, &mut self.rng)?;
+                return commands.iter().try_for_each(|it| fight.command(it).ok().map(drop));
             }
             _ => {}
         }
@@ -184,7 +205,7 @@ impl Faults {
             Fault::Crash | Fault::SilentDisconnect => client.link = None,
             Fault::Disconnect => fight.disconnect(index),
             Fault::Leave => fight.leave(index),
-            Fault::Command | Fault::Join | Fault::ServerHitch => {}
+            Fault::Command | Fault::Join | Fault::Hide | Fault::ServerHitch => {}
         }
         Some(())
     }
@@ -196,12 +217,10 @@ impl Faults {
             index = self.launch(fight.clients[index].entry.clone(), fight);
             self.party[at].client = index;
         } else if fight.clients[index].link.is_none() {
-            let before = fight.clients[index].session.player();
+            let name = &fight.clients[index].entry.name;
+            let has_left = fight.room.player_names().all(|seated| seated != name);
+            self.reached.add("rejoined", has_left.into());
             fight.reconnect(index).expect("the room has space for the party");
-            // An attack may hit them again if they have come back as someone new.
-            if fight.clients[index].session.player() != before {
-                fight.clients[index].participant.observer = Observer::default();
-            }
         }
         fight.clients[index].frozen = false;
         set_link(&mut fight.clients[index], self.party[at].usual);
@@ -226,7 +245,10 @@ impl Faults {
             let target = Target::Player(fight.clients[client].entry.name.clone());
             _ = fight.command(&Command::Teleport { target, to: Place::Point(enemy.position) });
         }
-        let usual = link(&mut self.rng);
+        let usual = match self.is_sound {
+            true => [Conditions::rtt(self.rng.pick([0, 40, 150, 300, 1000])); 2],
+            false => link(&mut self.rng),
+        };
         set_link(&mut fight.clients[client], usual);
         self.party.push(Member { client, usual, trouble: None, counters: Default::default() });
     }
@@ -252,7 +274,7 @@ fn set_link(client: &mut Client, [up, down]: [Conditions; 2]) {
 
 /// A link that someone might play on.
 fn link(rng: &mut Rng) -> [Conditions; 2] {
-    let clean = Conditions::rtt(rng.pick([0, 20, 40, 80, 80, 150, 150, 220, 300, 500]));
+    let clean = Conditions::rtt(rng.pick([0, 20, 40, 80, 80, 150, 150, 220, 300, 500, 1000]));
     let way = |rng: &mut Rng| Conditions {
         delay: clean.delay * rng.pick([1, 2, 2, 3]) / 2,
         jitter: Duration::from_millis(rng.pick([0, 0, 5, 15, 40])),

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use aggro_room::feed::Happening;
 use aggro_room::{Note, Room};
 use aggro_sim::body::Body;
 use aggro_sim::brain::Trace;
@@ -21,6 +22,7 @@ struct Account {
     /// As last seen, and the confirmed damage since.
     health: Option<i32>,
     lost: i32,
+    max_health: i32,
     is_dead: bool,
     /// How often its brain had healed it, as last seen.
     heals: u32,
@@ -35,12 +37,17 @@ struct Account {
 }
 
 #[derive(Default)]
-pub(super) struct Ledger(BTreeMap<BodyId, Account>);
+pub(super) struct Ledger {
+    accounts: BTreeMap<BodyId, Account>,
+    /// The last event of the feed that has been read.
+    cursor: u64,
+}
 
 impl Ledger {
     pub fn review(&mut self, room: &Room, notes: &[Note]) -> Result<(), Flaw> {
         let (now, content) = (room.now(), room.stage().content());
         notes.iter().try_for_each(|note| self.enter(note, now))?;
+        self.follow_resets(room);
         for (master, agents) in room.agent_sets() {
             let player = master.and_then(|player| room.mirror(player)).map(|it| it.player());
             let player = player.map(|player| (BodyId::Player(player.id), &player.body, 0));
@@ -48,16 +55,29 @@ impl Ledger {
                 (BodyId::Enemy(it.id), &it.body, it.tracer.get().map_or(0, Trace::heals))
             });
             for (id, body, heals) in enemies.chain(player) {
-                let account = self.0.entry(id).or_default();
+                let account = self.accounts.entry(id).or_default();
                 if std::mem::replace(&mut account.heals, heals) != heals {
                     account.health = None;
                 }
                 account.balance(id, body, content, now)?;
             }
         }
-        // An absent player's account is kept, since their health must be the same on their return.
-        self.0.retain(|id, account| account.seen == now || id.player().is_some());
+        // An absent player's account is kept, since their health must be the same on their return,
+        // even if they quit meanwhile.
+        self.accounts.retain(|id, account| account.seen == now || id.player().is_some());
         Ok(())
+    }
+
+    /// A reset makes whole the players who have left, with no order to show it.
+    fn follow_resets(&mut self, room: &Room) {
+        let cursor = std::mem::replace(&mut self.cursor, room.feed().last());
+        let mut events = room.feed().after(cursor).into_iter().flatten();
+        if events.any(|event| event.what == Happening::Reset) {
+            let seated = room.status().players;
+            let stays =
+                |id: BodyId| id.player().is_none_or(|id| seated.iter().any(|it| it.id == id));
+            self.accounts.retain(|id, _| stays(*id));
+        }
     }
 
     fn enter(&mut self, note: &Note, now: Tick) -> Result<(), Flaw> {
@@ -67,7 +87,7 @@ impl Ledger {
             Note::Enemy(enemy, _) => BodyId::Enemy(enemy),
             _ => return Ok(()),
         };
-        let account = self.0.entry(id).or_default();
+        let account = self.accounts.entry(id).or_default();
         match *note {
             Note::Event(Event::Verdict(_, verdict)) if verdict.outcome != Outcome::Missed => {
                 let rule = if id.player().is_some() { Rule::Fairness } else { Rule::Damage };
@@ -123,6 +143,10 @@ impl Account {
         let heals = cues.into_iter().any(|cue| matches!(cue.kind, CueKind::Heal(_)));
         let drifts = body.modifiers().any(|it| content.modifiers[it].health_per_second != 0);
         let is_settled = !heals && !drifts && self.unsettled < now;
+        // A player who joins again has their first stats, and the same share of their health.
+        if std::mem::replace(&mut self.max_health, body.max_health) != body.max_health {
+            self.health = self.health.filter(|health| *health == 0);
+        }
         let expected = self.health.map(|health| health - std::mem::take(&mut self.lost));
         Rule::Damage.require(!is_settled || expected.is_none_or(|it| it == body.health), || {
             format!("{id:?} has {} health, and its hits leave {expected:?}", body.health)

@@ -11,7 +11,7 @@ use super::{Flaw, Rule};
 use crate::fight::Client;
 
 /// No mirror executes a frame as old as this.
-const KEPT_TICKS: u32 = 120;
+const KEPT_TICKS: u32 = 180;
 
 /// The checksums of the frames that each player has made and no mirror has executed.
 #[derive(Default)]

@@ -24,7 +24,7 @@ pub use coverage::{Coverage, Reach};
 use serde::Serialize;
 
 use self::faults::Faults;
-use self::plan::Plan;
+use self::plan::{Plan, Trial};
 use self::rng::Rng;
 use self::views::Convergence;
 use crate::fight::Fight;
@@ -110,6 +110,9 @@ fn play(plan: &Plan, rng: Rng, tick: &mut Tick) -> Result<Coverage, Flaw> {
     for _ in 0..plan.ticks {
         faults.strike(&mut fight);
         step(&mut fight)?;
+        if plan.trial == Trial::Pauses {
+            checker::review_pauses(&fight)?;
+        }
     }
     faults.heal(&mut fight);
     converge(&mut fight, |fight| {

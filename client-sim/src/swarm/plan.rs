@@ -14,7 +14,20 @@ use super::rng::Rng;
 /// An encounter with more enemies than this is drawn less often, in proportion to what it costs.
 const CROWD: u32 = 16;
 
+/// What a seed is about, beyond its faults.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Trial {
+    Usual,
+    /// This many more enemies gather round the party.
+    Crowd(u32),
+    /// The fight outlasts the stall budget's minute, and the two that a burst of loss is remembered.
+    Long,
+    /// Every link is sound and only the server falters, so no timeline may be closed.
+    Pauses,
+}
+
 pub(super) struct Plan {
+    pub trial: Trial,
     pub stage: Stage,
     pub settings: Settings,
     pub players: u32,
@@ -34,12 +47,23 @@ impl Plan {
         let stage = Stage::new(pack.clone(), Some(&encounter.name), Some(&content.name))
             .expect("the names are the pack's own");
 
-        let ticks = rng.pick([6, 8, 10, 12, 14, 25]) * TICKS_PER_SECOND;
+        let trial = match rng.between(0..=99) {
+            0 | 1 => Trial::Crowd(rng.pick([150, 150, 300, 600])),
+            2 | 3 if size(encounter) <= CROWD => Trial::Long,
+            4..=9 => Trial::Pauses,
+            _ => Trial::Usual,
+        };
+        let seconds = match trial {
+            Trial::Crowd(_) => 6,
+            Trial::Long => 135,
+            Trial::Usual | Trial::Pauses => rng.pick([6, 8, 10, 12, 14, 25]),
+        };
+        let ticks = seconds * TICKS_PER_SECOND;
         // The tick's wire form has 16 bits, and the stream's offset wraps along with it.
         let wrap = rng.pick([1, 1, 2, 0x8000, 0xfff0]) << 16;
         let first_tick = if rng.one_in(4) { 0 } else { wrap - rng.between(1..=ticks) };
         let usual = Settings::default();
-        let settings = Settings {
+        let mut settings = Settings {
             seed: rng.0.key(),
             authority: if rng.one_in(12) { Authority::Server } else { Authority::Target },
             corrects: !rng.one_in(8),
@@ -52,7 +76,13 @@ impl Plan {
             first_tick: Tick(first_tick),
             ..usual
         };
-        Plan { stage, settings, players: rng.pick([1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 8]), ticks }
+        match trial {
+            Trial::Crowd(_) => settings.max_enemies = usual.max_enemies,
+            // The shortest limit closes a sound link whose game runs at 20 frames a second.
+            Trial::Pauses => settings.stall_ticks = settings.stall_ticks.max(usual.stall_ticks),
+            Trial::Usual | Trial::Long => {}
+        }
+        Plan { trial, stage, settings, players: rng.pick([1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 8]), ticks }
     }
 }
 
@@ -65,6 +95,7 @@ impl std::fmt::Display for Plan {
         let (encounter, difficulty) = (&self.stage.encounter().name, &self.stage.content().name);
         let Settings { authority, first_tick, .. } = self.settings;
         write!(f, "{encounter}, {difficulty}, {} players, {authority:?} authority", self.players)?;
+        write!(f, ", {:?} trial", self.trial)?;
         write!(f, ", faults from tick {first_tick} to {}", first_tick + self.ticks)
     }
 }

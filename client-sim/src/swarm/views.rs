@@ -8,6 +8,7 @@ use std::collections::{BTreeSet, VecDeque};
 use aggro_client::display::{Figure, Source};
 use aggro_client::units::{self, Point};
 use aggro_protocol::control::Authority;
+use aggro_protocol::table::MAX_ROWS;
 use aggro_sim::id::{BodyId, EnemyId, PlayerId};
 use aggro_sim::tick::Tick;
 
@@ -118,8 +119,10 @@ impl Convergence {
             None => self.truth(body, now).is_none_or(|truth| {
                 let eye = self.truth(BodyId::Player(me), now).map(|me| me.position);
                 let range = units::metres(fight.room.settings().interest);
-                truth.master != Some(me)
-                    && eye.is_some_and(|eye| ground_distance(eye, truth.position) > range)
+                let is_far = eye.is_some_and(|eye| ground_distance(eye, truth.position) > range);
+                let others = figures(client).filter(|it| it.source != Source::Own).count();
+                let is_crowded_out = body.enemy().is_some() && others >= MAX_ROWS;
+                truth.master != Some(me) && (is_far || is_crowded_out)
             }),
             // The comparison with the mirror vouches for the rest of it.
             Some(figure) if figure.source == Source::Own => {

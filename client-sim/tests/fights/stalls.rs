@@ -135,3 +135,26 @@ fn past_three_stalls_under_attack_the_server_judges_the_last_body() {
     }
     assert_eq!(duel.fight.report().unfair_hits, 0);
 }
+
+#[test]
+fn a_swing_that_was_cancelled_cannot_hit_a_player_past_their_budget() {
+    for is_cancelled in [false, true] {
+        let kdl = OGRE_PACK.replace("poise 1000", "poise 5").replace("cooldown 20", "cooldown 90");
+        let mut duel = Duel::new(&kdl, [20, 20]);
+        duel.until_frame(99);
+        for _ in 0..3 {
+            duel.until_frame(25);
+            duel.fight.reconnect(B).unwrap();
+            duel.until_frame(99);
+        }
+        // B holds the swing, and stalls before it hears how the swing ends.
+        duel.until_frame(15);
+        duel.fight.clients[B].down.conditions.cut = true;
+        if is_cancelled {
+            duel.press(A, "strike");
+        }
+        duel.fight.run(20);
+        duel.fight.disconnect(B);
+        assert_eq!(duel.fight.room.counters().absent_verdicts, u64::from(!is_cancelled));
+    }
+}

@@ -78,10 +78,11 @@ impl Watchlists {
                 continue;
             }
             // The player's present runs ahead of the mirror, and their view behind it.
-            let ticks = (last.since(now) + TICKS_PER_SECOND / 2).min(600) as i32;
+            let ticks =
+                (last.since(now) + seat.round_trip() + TICKS_PER_SECOND / 2).min(600) as i32;
             let margin = (player.speed(content) * ticks + STRAY).max(sight);
             if hazard.passes_near(player.position(), margin, content) {
-                seat.issue_shared(Stimulus::Hazard(hazard), &mut encoded, now);
+                seat.issue_hazard(hazard, &mut encoded, now);
                 let watched = Watched { id: hazard.id(), first, last, shown: Tick::NEVER };
                 self.0.entry(seat.id()).or_default().push(watched);
                 cx.counters.hazards += 1;

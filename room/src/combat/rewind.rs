@@ -4,7 +4,7 @@
 //! away. So a client says what its strikes touched, and the server checks that against where the enemy
 //! has been. A swing also lands on whatever it meets at the player's view.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use aggro_protocol::SNAPSHOT_TICKS;
 use aggro_protocol::pose::Pose;
@@ -23,9 +23,9 @@ use crate::context::Context;
 use crate::timelines::Timelines;
 use crate::work::Job;
 
-/// The snapshots that are kept: 2.5 s of them, further back than any view that has not stalled.
-const KEPT: usize = (ticks_from_ms(2500) / SNAPSHOT_TICKS) as usize;
-/// The most hits by one player that are remembered. An enemy also remembers those that it took.
+/// The snapshots that are kept: 3 s of them, further back than any view that has not stalled.
+const KEPT: usize = (ticks_from_ms(3000) / SNAPSHOT_TICKS) as usize;
+/// The most attacks by one player whose hits are remembered. An enemy also remembers those that it took.
 const MAX_LANDED: usize = 64;
 /// A distance greater than an enemy moves between a snapshot and the tick that is viewed.
 const DRIFT: Len = Len::metres(3);
@@ -138,19 +138,19 @@ fn slack(trail: impl Iterator<Item = Stand> + Clone) -> Len {
 
 /// The latest hits that rewinding has given one player, so that each is sent once.
 #[derive(Default)]
-struct Landed(VecDeque<(Attack, EnemyId)>);
+struct Landed(VecDeque<(Attack, BTreeSet<EnemyId>)>);
 
 impl Landed {
     /// Notes a hit, and says whether it is new. A swing hits each enemy once, and a shot hits one enemy.
     fn add(&mut self, attack: Attack, enemy: EnemyId) -> bool {
         let is_shot = matches!(attack.part, Part::Shot(_));
-        if self.0.iter().any(|(known, victim)| *known == attack && (is_shot || *victim == enemy)) {
-            return false;
+        if let Some((_, victims)) = self.0.iter_mut().rfind(|(known, _)| *known == attack) {
+            return !is_shot && victims.insert(enemy);
         }
         if self.0.len() == MAX_LANDED {
             self.0.pop_front();
         }
-        self.0.push_back((attack, enemy));
+        self.0.push_back((attack, BTreeSet::from([enemy])));
         true
     }
 }

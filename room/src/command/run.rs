@@ -24,9 +24,9 @@ const OFF_FLOOR: (Len, Len) = (Len::mm(500), Len::metres(2));
 /// How widely several enemies of one command are scattered.
 const SCATTER: Len = Len::metres(3);
 const MAX_REASON_BYTES: usize = 200;
-/// Bytes that a player may have unacknowledged when a command adds to them. A flood of commands is
+/// Bytes of load that a player may have when a command adds to them. A flood of commands is
 /// refused before it can stall a timeline.
-const COMMAND_BACKLOG: usize = 3000;
+const COMMAND_LOAD: usize = 3000;
 /// Orders to one player that may be waiting to take effect when a command adds to them.
 const MAX_ORDERS: usize = 256;
 
@@ -56,8 +56,8 @@ fn find<I: Id, T: Named>(field: &str, what: &str, table: &Table<I, T>, name: &st
 }
 
 fn keeps_up(field: &str, seat: &Seat) -> Checked<()> {
-    let backlog = seat.backlog().filter(|_| seat.is_present());
-    if backlog > Some(COMMAND_BACKLOG) || seat.coming_orders().nth(MAX_ORDERS).is_some() {
+    let load = seat.load().filter(|_| seat.is_present());
+    if load > Some(COMMAND_LOAD) || seat.coming_orders().nth(MAX_ORDERS).is_some() {
         return Err(Busy.of(field, format!("{:?} has yet to take in what was sent", seat.name())));
     }
     Ok(())

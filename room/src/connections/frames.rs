@@ -44,8 +44,9 @@ impl Seat {
         if let Some(((first, _), (last, _))) = packet.frames.first().zip(packet.frames.last()) {
             self.open_if_timely(first.tick, last.tick, gates, cx);
         }
-        if self.mirror_mut().is_some_and(|mirror| mirror.accept(packet, cx.now)) {
-            self.stalls.note_progress(cx.now);
+        let lateness = cx.lateness.allowance(cx.now);
+        if self.mirror_mut().is_some_and(|mirror| mirror.accept(packet, cx.now, lateness)) {
+            self.stalls.note_progress(cx.now, cx.lateness.excuses(cx.now));
         }
         if let Some(offence) = self.mirror_mut().and_then(|mirror| mirror.offence.take()) {
             self.flag(offence, cx);

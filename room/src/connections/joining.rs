@@ -42,12 +42,12 @@ pub enum JoinError {
 }
 
 impl Connections {
-    /// Seats a new player at `entrance`, or ends the old connection of one who returns. A refusal
-    /// changes nothing.
+    /// Seats a player at `entrance`, or ends the old connection of one who still has a seat. A
+    /// refusal changes nothing.
     pub fn admit(
         &mut self,
         entry: &Entry,
-        entrance: impl FnOnce(PlayerId, &Context) -> Spot,
+        entrance: impl Fn(PlayerId, &Context) -> Spot,
         cx: &mut Context,
     ) -> Result<PlayerId, JoinError> {
         let name = &entry.name;
@@ -67,10 +67,15 @@ impl Connections {
         }
         let content = cx.stage.content();
         let class = UnknownName::look_up(&content.classes, "class", entry.class.as_deref())?;
-        let id = PlayerId(self.next_player);
-        self.next_player += 1;
-        let player = Player::new(content, id, class, entry.stats, entrance(id, cx));
-        self.seats.push(Seat::new(player, name.clone(), entry.identity, cx.now));
+        let newcomer = |id| Player::new(content, id, class, entry.stats, entrance(id, cx));
+        let returning = self.departed.reseat(entry, |seat| newcomer(seat.id), content, cx.now);
+        let seat = returning.unwrap_or_else(|| {
+            self.next_player += 1;
+            let player = newcomer(PlayerId(self.next_player - 1));
+            Seat::new(player, name.clone(), entry.identity, cx.now)
+        });
+        let id = seat.id;
+        self.seats.insert(self.seats.partition_point(|other| other.id < id), seat);
         self.announce(News::Joined(id, name.clone()));
         cx.publish(Happening::Joined { player: name.clone() });
         Ok(id)
@@ -99,7 +104,8 @@ impl Connections {
         self.outputs.extend(link.zip(reason).map(|(link, reason)| Output::Close(link.id, reason)));
     }
 
-    /// Hangs up on a player, and gives up their seat once their enemies are safe.
+    /// Hangs up on a player, and gives up their seat once their enemies are safe and their orders
+    /// applied.
     pub fn remove(
         &mut self,
         player: PlayerId,
@@ -108,12 +114,18 @@ impl Connections {
         cx: &mut Context,
     ) {
         self.hang_up(player, reason, cx);
-        cx.work.push(Job::Unseat(player, departure));
+        cx.work.extend([Job::PassOnOrders(player), Job::Unseat(player, departure)]);
     }
 
     pub fn unseat(&mut self, player: PlayerId, reason: Departure, cx: &mut Context) {
         let Some(seat) = self.index(player).map(|index| self.seats.remove(index)) else { return };
         self.announce(News::Left(player));
-        cx.publish(Happening::Left { player: seat.name, reason });
+        cx.publish(Happening::Left { player: seat.name.clone(), reason });
+        self.departed.add(seat);
+    }
+
+    /// Whoever has left will be whole if they come back.
+    pub fn forget_departed_bodies(&mut self) {
+        self.departed.forget_bodies();
     }
 }

@@ -1,18 +1,27 @@
-//! One connection: its item stream, its snapshots, and what it has acknowledged.
+//! One connection: its item stream, its snapshots, and its round trip.
+
+use std::ops::Range;
 
 use aggro_protocol::downlink::{Downlink, MAX_HEADER, Snapshot};
-use aggro_protocol::item::{Epoch, Item, MAX_BACKLOG, stream_start};
+use aggro_protocol::item::{Epoch, Item};
 use aggro_protocol::pose::Pose;
+use aggro_protocol::repeats::Repeats;
 use aggro_protocol::table::Encoder;
 use aggro_protocol::uplink::Uplink;
-use aggro_protocol::{MAX_DATAGRAM, Malformed};
+use aggro_protocol::{MAX_DATAGRAM, MAX_ROUND_TRIP, Malformed};
+use aggro_sim::id::BodyId;
 use aggro_sim::tick::{Tick, ticks_from_ms};
 use serde::{Deserialize, Serialize};
 
-/// Datagrams that one client is sent for one snapshot.
-const MAX_BURST: usize = 4;
-/// The longest round trip that earns a client more time to apply a stimulus.
-const MAX_ROUND_TRIP: u32 = ticks_from_ms(400);
+use super::stream::{Allowance, ItemStream};
+use crate::context::Context;
+
+/// Bytes of items and poses in one datagram.
+const PAYLOAD: usize = MAX_DATAGRAM - MAX_HEADER;
+/// Datagrams that a snapshot fills with its poses and with repeated items.
+const REPEAT_DATAGRAMS: usize = 3;
+/// Datagrams of new items that go with one snapshot.
+const NEW_DATAGRAMS: usize = 6;
 /// The time that a client has to apply a stimulus, beyond the round trip.
 const APPLY_TICKS: u32 = ticks_from_ms(400);
 
@@ -22,11 +31,8 @@ pub struct LinkId(pub u32);
 
 pub(super) struct Link {
     pub id: LinkId,
-    /// Items that have not been acknowledged, from the stream's byte `offset` on.
-    backlog: Vec<u8>,
-    offset: u64,
-    /// The end of what has been sent at least once.
-    sent: u64,
+    pub items: ItemStream,
+    repeats: Repeats,
     poses: Encoder,
     /// The newest snapshot sent, and the newest acknowledged.
     newest: Option<Tick>,
@@ -34,47 +40,40 @@ pub(super) struct Link {
     echo: Option<(u16, Tick)>,
     /// When a packet last arrived.
     pub heard: Tick,
-    /// Smoothed, in 1/16 of a tick.
+    /// The smoothed round trip, in 1/16 of a tick.
     round_trip: u32,
+    /// The latest measurement of the round trip, which is taken in with the next snapshot. By then
+    /// the room knows whether it was itself held up.
+    sample: Option<u32>,
 }
 
 impl Link {
     pub fn new(id: LinkId, now: Tick) -> Link {
         Link {
             id,
-            backlog: Vec::new(),
-            offset: stream_start(now),
-            sent: stream_start(now),
+            items: ItemStream::new(now),
+            repeats: Repeats::default(),
             poses: Encoder::default(),
             newest: None,
             acknowledged: None,
             echo: None,
             heard: now,
             round_trip: 0,
+            sample: None,
         }
     }
 
-    /// An item past the backlog's limit is dropped, and the room then ends the connection.
     pub fn push(&mut self, item: &Item) {
-        if !self.is_overrun() {
-            item.encode(&mut self.backlog);
+        if let Some(tail) = self.items.tail() {
+            self.repeats.encode(item, tail);
         }
     }
 
-    /// Queues an item that is already encoded, under the limit of [`Link::push`].
+    /// Queues an item that is already encoded, and that is no order to an enemy or verdict on one.
     pub fn push_encoded(&mut self, item: &[u8]) {
-        if !self.is_overrun() {
-            self.backlog.extend_from_slice(item);
+        if let Some(tail) = self.items.tail() {
+            tail.extend_from_slice(item);
         }
-    }
-
-    pub fn backlog(&self) -> usize {
-        self.backlog.len()
-    }
-
-    /// The end of the stream so far.
-    pub fn sent(&self) -> u64 {
-        self.sent
     }
 
     /// The newest snapshot sent.
@@ -82,35 +81,38 @@ impl Link {
         self.newest
     }
 
-    pub fn is_overrun(&self) -> bool {
-        self.backlog.len() > MAX_BACKLOG
-    }
-
     pub fn round_trip_ms(&self) -> u32 {
         self.round_trip * 25 / 24
     }
 
+    /// The round trip in ticks, up to the longest that a client plays at.
+    pub fn round_trip(&self) -> u32 {
+        (self.round_trip / 16).min(MAX_ROUND_TRIP)
+    }
+
     /// How long a stimulus may go unapplied.
     pub fn patience(&self) -> u32 {
-        (self.round_trip / 16).min(MAX_ROUND_TRIP) + APPLY_TICKS
+        self.round_trip() + APPLY_TICKS
+    }
+
+    /// Whether the latest snapshot showed this body.
+    pub fn shows(&self, body: BodyId) -> bool {
+        self.poses.shows(body)
     }
 
     /// Reads a packet, and takes its acknowledgements.
     pub fn receive(&mut self, bytes: &[u8], now: Tick) -> Result<Uplink, Malformed> {
-        let packet = Uplink::decode(bytes, now, self.sent)?;
-        if packet.received > self.sent || packet.snapshot > self.newest {
+        let packet = Uplink::decode(bytes, now, self.items.sent())?;
+        if packet.received > self.items.sent() || packet.snapshot > self.newest {
             return Err("it acknowledges what was never sent".into());
         }
-        if let Some(bytes) = packet.received.checked_sub(self.offset) {
-            self.backlog.drain(..bytes as usize);
-            self.offset = packet.received;
-        }
+        self.items.acknowledge(packet.received);
         if let Some(tick) = packet.snapshot.filter(|_| packet.snapshot > self.acknowledged) {
             let sample = now.since(tick).min(600) * 16;
-            self.round_trip = match self.acknowledged.replace(tick) {
-                None => sample,
-                Some(_) => (self.round_trip * 7 + sample) / 8,
-            };
+            if self.acknowledged.replace(tick).is_none() {
+                self.round_trip = sample;
+            }
+            self.sample = Some(sample);
             self.poses.acknowledge(tick);
         }
         self.echo = Some((packet.stamp, now));
@@ -118,43 +120,57 @@ impl Link {
         Ok(packet)
     }
 
-    /// Sends the backlog and then a snapshot. A backlog too long for one burst goes alone, because
-    /// a client may not use a snapshot without every item that came before it.
+    /// Sends items and then a snapshot, and says whether the snapshot went. It waits while any item
+    /// is unsent, because a client may not use a snapshot without every item that came before it.
     pub fn transmit(
         &mut self,
-        now: Tick,
         frames: Option<(Epoch, Tick)>,
         poses: &[(&Pose, u32)],
-        pose_bytes: usize,
+        cx: &Context,
         mut send: impl FnMut(Vec<u8>),
     ) -> bool {
-        const ROOM: usize = MAX_DATAGRAM - MAX_HEADER;
-        let pose_bytes = pose_bytes.clamp(200, 1000);
-        let complete = self.backlog.len() + pose_bytes <= MAX_BURST * ROOM;
-        let coded = complete.then(|| self.poses.encode(now, poses, pose_bytes));
-        let mut snapshot = coded.as_ref().map(|(baseline, poses)| Snapshot {
+        let (now, pose_bytes) = (cx.now, cx.settings.pose_bytes.clamp(200, 1000));
+        // A pause that the server did not make up is missing from a sample, which is then too short.
+        let least = if cx.lateness.excuses(now) { self.round_trip } else { 0 };
+        if let Some(sample) = self.sample.take() {
+            self.round_trip = (self.round_trip * 7 + sample.max(least)) / 8;
+        }
+        let repeated = (REPEAT_DATAGRAMS * PAYLOAD - pose_bytes) as u64;
+        let allowance = Allowance { repeated, new: (NEW_DATAGRAMS * PAYLOAD) as u64 };
+        let plan = self.items.transmit(allowance, self.round_trip(), now);
+        let coded = plan.is_complete.then(|| self.poses.encode(now, poses, pose_bytes));
+        let snapshot = coded.as_ref().map(|(baseline, poses)| Snapshot {
             tick: now,
             echo: self.echo.take(),
             frames,
             baseline: *baseline,
             poses,
         });
-
-        let (mut offset, mut rest) = (self.offset, self.backlog.as_slice());
-        for _ in 0..MAX_BURST {
-            let last = snapshot.take_if(|snapshot| rest.len() + snapshot.poses.len() <= ROOM);
-            let items;
-            (items, rest) = rest.split_at(rest.len().min(ROOM));
-            send(Downlink { offset, items, snapshot: last }.encode());
-            offset += items.len() as u64;
-            if rest.is_empty() && snapshot.is_none() {
-                break;
-            }
-        }
-        self.sent = self.sent.max(offset);
-        if complete {
+        self.send_range(plan.repair, None, &mut send);
+        self.send_range(plan.edge, snapshot, &mut send);
+        if plan.is_complete {
             self.newest = Some(now);
         }
-        complete
+        plan.is_complete
+    }
+
+    /// Cuts a range of the stream into datagrams. The last holds the snapshot and the newest bytes,
+    /// so a client that has the older bytes already needs no other.
+    fn send_range(
+        &self,
+        range: Range<u64>,
+        snapshot: Option<Snapshot>,
+        send: &mut impl FnMut(Vec<u8>),
+    ) {
+        let (mut offset, bytes) = (range.start, self.items.bytes(range));
+        let beside_poses = snapshot.map_or(0, |snapshot| PAYLOAD - snapshot.poses.len());
+        let (older, newest) = bytes.split_at(bytes.len().saturating_sub(beside_poses));
+        for items in older.chunks(PAYLOAD) {
+            send(Downlink { offset, items, snapshot: None }.encode());
+            offset += items.len() as u64;
+        }
+        if snapshot.is_some() {
+            send(Downlink { offset, items: newest, snapshot }.encode());
+        }
     }
 }

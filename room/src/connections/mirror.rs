@@ -21,7 +21,7 @@ pub(super) const MAX_LEAD: u32 = 120;
 /// a live hazard one tick a frame, because the player must see whatever is judged.
 const VIEW_RECOVERY: u32 = 45;
 /// Snapshots remembered. A timeline is closed long before it could refer to an older one.
-const SNAPSHOT_LOG: usize = 64;
+const SNAPSHOT_LOG: usize = 96;
 
 /// A stimulus that the mirror has not applied.
 struct Issued {
@@ -115,8 +115,9 @@ impl Mirror {
         self.snapshots.push_back((tick, self.issued));
     }
 
-    /// Queues the frames of `packet` that are new, and says whether there were any.
-    pub fn accept(&mut self, packet: &Uplink, now: Tick) -> bool {
+    /// Queues the frames of `packet` that are new, and says whether there were any. The server has
+    /// lately been `lateness` ticks late, which sets a view back as far.
+    pub fn accept(&mut self, packet: &Uplink, now: Tick, lateness: u32) -> bool {
         let snapshot = packet.snapshot.unwrap_or_default();
         self.acknowledged = self.acknowledged.max(snapshot);
         let before = self.newest.tick;
@@ -125,7 +126,8 @@ impl Mirror {
                 continue;
             }
             let is_last = index + 1 == packet.frames.len();
-            self.breach = self.breach.or_else(|| self.check(&frame, snapshot, is_last).err());
+            self.breach =
+                self.breach.or_else(|| self.check(&frame, snapshot, is_last, lateness).err());
             if self.breach.is_some() {
                 break;
             }
@@ -143,7 +145,13 @@ impl Mirror {
     }
 
     /// `snapshot` is the newest that the client had as it made the packet's last frame.
-    fn check(&mut self, frame: &Frame, snapshot: Tick, is_last: bool) -> Result<(), Closure> {
+    fn check(
+        &mut self,
+        frame: &Frame,
+        snapshot: Tick,
+        is_last: bool,
+        lateness: u32,
+    ) -> Result<(), Closure> {
         if frame.view < self.newest.view || frame.view > snapshot {
             self.offence = Some(Offence::View);
             return Err(Closure::View);
@@ -159,7 +167,7 @@ impl Mirror {
         if !is_last || !self.may_stall {
             return Ok(());
         }
-        if frame.view + (VIEW_DELAY + VIEW_SLACK) >= snapshot {
+        if frame.view + (VIEW_DELAY + VIEW_SLACK + lateness) >= snapshot {
             self.trailing_since = None;
             return Ok(());
         }

@@ -1,6 +1,7 @@
 //! The players: their seats, their connections, and the mirror of each one's timeline.
 
 mod conduct;
+mod departed;
 mod frames;
 mod joining;
 mod link;
@@ -9,6 +10,7 @@ mod orders;
 mod presence;
 mod seat;
 mod stalls;
+mod stream;
 
 use std::collections::VecDeque;
 
@@ -16,6 +18,7 @@ use aggro_protocol::control::CloseReason;
 use aggro_protocol::item::{Item, News};
 use aggro_protocol::pose::Pose;
 use aggro_sim::id::PlayerId;
+use departed::Departed;
 pub use joining::{Entry, JoinError, MAX_NAME_BYTES};
 pub use link::LinkId;
 pub(crate) use seat::Seat;
@@ -33,6 +36,7 @@ pub enum Output {
 pub(crate) struct Connections {
     /// In order of id.
     seats: Vec<Seat>,
+    departed: Departed,
     next_player: u32,
     next_link: u32,
     outputs: VecDeque<Output>,
@@ -84,12 +88,12 @@ impl Connections {
         let Some(seat) = self.index(player).map(|index| &mut self.seats[index]) else { return };
         let frames = seat.mirror().map(|mirror| (seat.epoch, mirror.newest_frame()));
         let Some(link) = &mut seat.link else { return };
-        let id = link.id;
-        let send = |bytes: Vec<u8>| {
-            cx.counters.bytes_out += bytes.len() as u64;
+        let (id, mut bytes_out) = (link.id, 0);
+        let is_sent = link.transmit(frames, poses, cx, |bytes| {
+            bytes_out += bytes.len() as u64;
             self.outputs.push_back(Output::Datagram(id, bytes));
-        };
-        let is_sent = link.transmit(cx.now, frames, poses, cx.settings.pose_bytes, send);
+        });
+        cx.counters.bytes_out += bytes_out;
         if let Some(mirror) = seat.mirror_mut().filter(|_| is_sent) {
             mirror.note_snapshot(cx.now);
         }

@@ -2,7 +2,8 @@
 //!
 //! Changing an absent player means offering them a new reset, and a player whose offer changed more
 //! often than once a round trip could never return. So while they have a connection, orders wait
-//! for their next timeline, and are applied without it only in a batch each second.
+//! for their next timeline, and are applied without it only in a batch each second, or less often
+//! on a long link.
 
 use aggro_sim::level::Gates;
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
@@ -42,10 +43,9 @@ impl Seat {
 
     /// Issues or applies the player's withheld orders, if their time has come.
     pub fn pass_on_orders(&mut self, gates: Gates, cx: &mut Context) {
-        let (now, may_return) = (cx.now, !self.is_present() && self.link.is_some());
-        if self.withheld.orders.is_empty()
-            || may_return && now.since(self.withheld.since) < TICKS_PER_SECOND
-        {
+        let (now, link) = (cx.now, self.link.as_ref().filter(|_| !self.is_present()));
+        let wait = link.map_or(0, |link| link.patience().max(TICKS_PER_SECOND));
+        if self.withheld.orders.is_empty() || now.since(self.withheld.since) < wait {
             return;
         }
         let orders = std::mem::take(&mut self.withheld.orders);

@@ -2,7 +2,6 @@
 
 use aggro_protocol::control::CloseReason;
 use aggro_protocol::item::Closure;
-use aggro_sim::hazard::Hazard;
 use aggro_sim::id::{BodyId, PlayerId};
 use aggro_sim::level::Gates;
 use aggro_sim::tick::Tick;
@@ -26,14 +25,15 @@ impl Connections {
             let reason = CloseReason::Kicked("it broke the rules of the game".to_owned());
             return self.remove(player, Departure::Kicked, Some(reason), cx);
         }
-        if seat.link.as_ref().is_some_and(Link::is_overrun) {
+        if seat.link.as_ref().is_some_and(|link| link.items.is_overrun()) {
             return self.hang_up(player, Some(CloseReason::Backlog), cx);
         }
         let (Some(limit), now) = (cx.settings.stall_ticks, cx.now) else { return };
         match &seat.presence {
             Presence::Present(mirror) => {
                 let patience = seat.link.as_ref().map_or(MAX_STALL_TICKS, Link::patience);
-                if let Some(cause) = mirror.stall(now, seat.stalls.limit(limit, now), patience) {
+                let (limit, more) = (seat.stalls.limit(limit, now), cx.lateness.allowance(now));
+                if let Some(cause) = mirror.stall(now, limit + more, patience + more) {
                     seat.close(cause, cx);
                 }
             }
@@ -96,20 +96,18 @@ impl Seat {
     /// of stalls the attacks under way are judged against their last body.
     fn judge_withheld(&mut self, cx: &mut Context) {
         let (Presence::Present(mirror), stage) = (&mut self.presence, &cx.stage) else { return };
-        let sent = mirror.unapplied().filter_map(|stimulus| match stimulus {
-            Stimulus::Hazard(hazard) => Some(*hazard),
-            _ => None,
-        });
-        let own = mirror.timeline.agents().committed_swings(stage).map(Hazard::Swing);
-        let hazards: Vec<_> = sent.chain(own).collect();
-        let under_attack = !hazards.is_empty() || mirror.timeline.is_under_attack(stage);
-        if !under_attack || !self.stalls.spend(cx.now) {
+        if cx.lateness.excuses(cx.now) {
+            return;
+        }
+        let unapplied: Vec<_> = mirror.unapplied().cloned().collect();
+        mirror.timeline.hold_every_hazard(stage, &unapplied);
+        if !mirror.timeline.is_under_attack(stage) || !self.stalls.spend(cx.now) {
             return;
         }
         cx.counters.stalls_past_budget += 1;
         cx.counters.absent_verdicts +=
             cx.work.gather(Emitter::Absent { player: self.id }, |events| {
-                mirror.timeline.judge_absent(stage, &hazards, events);
+                mirror.timeline.judge_absent(stage, events);
                 let is_verdict = |it: &&Event| matches!(it, Event::Verdict(BodyId::Player(_), _));
                 events.iter().filter(is_verdict).count() as u64
             });
@@ -158,7 +156,7 @@ impl Seat {
 
     /// Reports a player who keeps stalling, which a bad link does as well as a cheat.
     fn count_stall(&mut self, cause: Closure, cx: &mut Context) {
-        if self.stalls.is_worth_reporting(cx.now) {
+        if !cx.lateness.excuses(cx.now) && self.stalls.is_worth_reporting(cx.now) {
             cx.counters.unstable += 1;
             cx.publish(Happening::Unstable { player: self.name.clone(), cause });
         }

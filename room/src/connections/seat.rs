@@ -2,7 +2,8 @@
 
 use aggro_protocol::item::{Closure, Epoch, Item, MAX_BACKLOG};
 use aggro_sim::agent::Agent;
-use aggro_sim::id::{EnemyId, PlayerId};
+use aggro_sim::hazard::Hazard;
+use aggro_sim::id::{BodyId, EnemyId, PlayerId};
 use aggro_sim::level::Gates;
 use aggro_sim::player::Player;
 use aggro_sim::tick::Tick;
@@ -122,14 +123,25 @@ impl Seat {
         self.is_present() && self.player().body.is_alive()
     }
 
-    /// The bytes that the player has not acknowledged, if anything can reach them.
-    pub fn backlog(&self) -> Option<usize> {
-        self.link.as_ref().map(Link::backlog).or(self.is_scripted.then_some(0))
+    /// The bytes of items that are unsent, newly sent or overdue, if anything can reach the player.
+    /// Whatever can wait does so while this is high.
+    pub fn load(&self) -> Option<usize> {
+        self.link.as_ref().map(|link| link.items.load()).or(self.is_scripted.then_some(0))
+    }
+
+    /// Whether the player's latest snapshot showed this body.
+    pub fn is_shown(&self, body: BodyId) -> bool {
+        self.link.as_ref().is_some_and(|link| link.shows(body))
     }
 
     /// When a packet last arrived on the player's connection.
     pub fn last_heard(&self) -> Option<Tick> {
         self.link.as_ref().map(|link| link.heard)
+    }
+
+    /// In ticks, up to the longest that a client plays at.
+    pub fn round_trip(&self) -> u32 {
+        self.link.as_ref().map_or(0, Link::round_trip)
     }
 
     pub fn round_trip_ms(&self) -> Option<u32> {
@@ -138,7 +150,7 @@ impl Seat {
 
     /// The offset that the connection's item stream has reached.
     pub fn stream_offset(&self) -> Option<u64> {
-        self.link.as_ref().map(Link::sent)
+        self.link.as_ref().map(|link| link.items.sent())
     }
 
     pub fn tell(&mut self, item: &Item) {
@@ -149,19 +161,25 @@ impl Seat {
 
     /// Gives a stimulus to the client and its mirror. An absent player has no timeline to take it.
     pub fn issue(&mut self, stimulus: Stimulus, now: Tick) {
-        self.issue_shared(stimulus, &mut Vec::new(), now);
+        self.issue_with(stimulus, now, Link::push);
     }
 
-    /// Issues a stimulus that many players get. `encoded` starts empty, and keeps the stimulus's
-    /// bytes for the next seat.
-    pub fn issue_shared(&mut self, stimulus: Stimulus, encoded: &mut Vec<u8>, now: Tick) {
-        let Presence::Present(mirror) = &mut self.presence else { return };
-        let item = Item::Stimulus(stimulus);
-        if let Some(link) = &mut self.link {
+    /// Issues a hazard that many players get. `encoded` starts empty, and keeps the item's bytes for
+    /// the next seat.
+    pub fn issue_hazard(&mut self, hazard: Hazard, encoded: &mut Vec<u8>, now: Tick) {
+        self.issue_with(Stimulus::Hazard(hazard), now, |link, item| {
             if encoded.is_empty() {
                 item.encode(encoded);
             }
             link.push_encoded(encoded);
+        });
+    }
+
+    fn issue_with(&mut self, stimulus: Stimulus, now: Tick, send: impl FnOnce(&mut Link, &Item)) {
+        let Presence::Present(mirror) = &mut self.presence else { return };
+        let item = Item::Stimulus(stimulus);
+        if let Some(link) = &mut self.link {
+            send(link, &item);
         }
         if let Item::Stimulus(stimulus) = item {
             mirror.issue(stimulus, now);
@@ -204,8 +222,12 @@ impl Seat {
         let frames = of(|mirror| mirror.newest_frame().since(mirror.timeline.tick()) as usize);
         [
             // The item that overruns a backlog is kept whole.
-            ("bytes in a backlog", self.backlog().unwrap_or(0), 2 * MAX_BACKLOG),
-            ("frames waiting", frames, (MAX_LEAD + MAX_STALL_TICKS) as usize),
+            (
+                "bytes in a backlog",
+                self.link.as_ref().map_or(0, |it| it.items.backlog()),
+                2 * MAX_BACKLOG,
+            ),
+            ("frames waiting", frames, (MAX_LEAD + 3 * MAX_STALL_TICKS) as usize),
             ("stimuli unapplied", of(|mirror| mirror.unapplied().count()), MAX_BACKLOG),
             ("shots on a timeline", of(|it| it.timeline.dangers().shots().len()), MAX_HAZARDS),
         ]

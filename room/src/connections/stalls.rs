@@ -25,10 +25,11 @@ pub(super) struct Stalls {
 }
 
 impl Stalls {
-    pub fn note_progress(&mut self, now: Tick) {
+    /// A packet has brought new frames. A gap that `is_excused` may be the server's own.
+    pub fn note_progress(&mut self, now: Tick, is_excused: bool) {
         let gap = self.progress.replace(now).map_or(0, |before| now.since(before));
         // A longer gap is an outage, which no limit would have ridden out.
-        if gap <= MAX_STALL_TICKS && gap >= self.recent_gap(now) {
+        if !is_excused && gap <= MAX_STALL_TICKS && gap >= self.recent_gap(now) {
             self.burst = (gap, now);
         }
     }
@@ -61,4 +62,24 @@ fn exceeds_budget(stalls: &mut VecDeque<Tick>, now: Tick) -> bool {
     stalls.retain(|then| now.since(*then) < BUDGET_TICKS);
     stalls.push_back(now);
     stalls.len() > STALL_BUDGET && stalls.pop_front().is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_budget_of_stalls_comes_back_after_a_minute() {
+        let mut stalls = Stalls::default();
+        let is_past = [0, 1, 2, 3, 4 + BUDGET_TICKS].map(|tick| stalls.spend(Tick(tick)));
+        assert_eq!(is_past, [false, false, false, true, false]);
+    }
+
+    #[test]
+    fn a_burst_widens_the_limit_for_two_minutes() {
+        let mut stalls = Stalls::default();
+        [10, 26].into_iter().for_each(|tick| stalls.note_progress(Tick(tick), false));
+        let limits = [25, 26].map(|tick| stalls.limit(12, Tick(tick + BURST_MEMORY)));
+        assert_eq!(limits, [24, 12]);
+    }
 }

@@ -12,9 +12,9 @@ use crate::feed::Happening;
 use crate::leases::Leases;
 use crate::timelines::Timelines;
 
-/// A game event is not sent to a player who has this many bytes unacknowledged, so that a brain
+/// A game event is not sent to a player who has this many bytes of load, so that a brain
 /// that emits one on every tick cannot cost them their connection. The feed has them all.
-const NEWS_BACKLOG: usize = 4096;
+const NEWS_LOAD: usize = 4096;
 
 impl Director {
     pub fn serve_effect(
@@ -92,7 +92,7 @@ fn emit(enemy: EnemyId, name: &str, value: Number, players: &mut Connections, cx
     cx.publish(Happening::Custom { enemy, name: name.to_owned(), value });
     let item = Item::News(News::Custom(enemy, name.to_owned(), value));
     for seat in players.seats_mut() {
-        if seat.backlog().is_some_and(|backlog| backlog < NEWS_BACKLOG) {
+        if seat.load().is_some_and(|load| load < NEWS_LOAD) {
             seat.tell(&item);
         }
     }

@@ -99,6 +99,7 @@ impl Director {
         self.attempt.roster.add_groups(&stage.encounter().spawns, stage.content());
         self.scale_to_party(timelines, cx);
         self.spawn_due(timelines, cx);
+        timelines.connections.forget_departed_bodies();
         for seat in timelines.connections.seats() {
             let respawn = PlayerOrder::Respawn(self.entrance(seat.id(), cx));
             cx.work.push(Job::OrderPlayer(seat.id(), respawn));

@@ -65,6 +65,14 @@ impl Director {
         }
     }
 
+    /// A player who comes back dead respawns at once if their time came while they were away.
+    pub fn readmit(&mut self, player: PlayerId, timelines: &Timelines, cx: &Context) {
+        let is_dead = timelines.connections.seat(player).is_some_and(is_down);
+        if is_dead && cx.stage.encounter().player_respawn.is_some() {
+            self.attempt.respawns.entry(player).or_insert(cx.now);
+        }
+    }
+
     /// Calls a wipe, or takes one back, and respawns the players who are due.
     pub fn watch_party(&mut self, timelines: &mut Timelines, cx: &mut Context) {
         let is_open = self.attempt.ending.is_none() && self.attempt.win.due.is_none();

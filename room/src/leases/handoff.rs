@@ -14,8 +14,8 @@ use crate::context::Context;
 use crate::feed::Happening;
 use crate::work::{Emitter, Job};
 
-/// A grant waits while its receiver has this many bytes of items unacknowledged.
-const GRANT_BACKLOG: usize = 2048;
+/// A grant waits while its receiver has this many bytes of load.
+const GRANT_LOAD: usize = 2048;
 /// Enemies that leave the server's timeline in one tick.
 const RELEASES_PER_TICK: usize = 4;
 /// Ticks between new dice for a master's enemies.
@@ -24,7 +24,7 @@ const REKEY_TICKS: u32 = ticks_from_ms(10_000);
 /// A mirror whose first frame is still ahead of the room would run an enemy into the future.
 fn takes_grants(seat: &Seat, now: Tick) -> bool {
     seat.timeline().is_some_and(|timeline| timeline.tick() <= now)
-        && seat.backlog().is_some_and(|backlog| backlog < GRANT_BACKLOG)
+        && seat.load().is_some_and(|load| load < GRANT_LOAD)
 }
 
 fn rightful_seat<'c>(agent: &Agent, connections: &'c Connections) -> Option<&'c Seat> {

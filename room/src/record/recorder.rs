@@ -36,6 +36,7 @@ pub(crate) enum Call {
     Disconnect(LinkId),
     Leave(LinkId),
     Command(Box<Command>),
+    Late(u32),
 }
 
 impl Call {

@@ -96,6 +96,7 @@ impl<R: Read> Replay<R> {
                 }
                 Some(Call::Datagram(link, bytes)) => room.handle_datagram(link, &bytes),
                 Some(Call::Disconnect(link)) => room.handle_disconnect(link),
+                Some(Call::Late(ticks)) => room.handle_lateness(ticks),
                 Some(Call::Leave(link)) => room.handle_leave(link),
                 // A call that is refused now shows in the next checksum.
                 Some(Call::Join(entry)) => _ = room.join(&entry),

@@ -43,6 +43,11 @@ impl Room {
                 leases.outdate_worlds();
                 leases.refresh_server_world(connections, snapshots.poses(), cx);
             }
+            Job::PassOnOrders(player) => {
+                if let Some(seat) = connections.seat_mut(player) {
+                    seat.pass_on_orders(gates, cx);
+                }
+            }
             Job::Unseat(player, departure) => {
                 connections.unseat(player, departure, cx);
                 combat.forget_player(player);

@@ -29,7 +29,8 @@ use crate::timelines::Timelines;
 ///
 /// Sixty times a second, hand it every datagram that has arrived, call [`tick`](Room::tick), and
 /// take all that [`poll_output`](Room::poll_output) gives. A driver that has fallen behind must
-/// still hand over datagrams between ticks, or the room takes its own delay for its players'.
+/// still hand over datagrams between ticks, and must [say so](Room::handle_lateness), or the room
+/// takes its own delay for its players'.
 pub struct Room {
     cx: Context,
     timelines: Timelines,
@@ -142,6 +143,7 @@ impl Room {
         self.record(|| Call::Join(Box::new(entry.clone())));
         let gates = self.timelines.leases.world().gates;
         let link = self.timelines.connections.connect(player, gates, &self.cx);
+        self.director.readmit(player, &self.timelines, &self.cx);
         self.director.brief(player, &mut self.timelines, &self.cx);
         Ok((link, self.welcome(player)))
     }
@@ -157,6 +159,14 @@ impl Room {
             authority: settings.authority,
             corrects: baseline::mode(settings).rules.corrects,
         }
+    }
+
+    /// The driver is about to run a tick `ticks` late, whether or not it will make the time up. For
+    /// a few seconds players get that much longer for everything, and no stall counts against them.
+    pub fn handle_lateness(&mut self, ticks: u32) {
+        self.record(|| Call::Late(ticks));
+        self.cx.lateness.note(ticks, self.cx.now);
+        self.cx.counters.late_ticks += 1;
     }
 
     /// A malformed datagram ends its sender's connection, and nothing else.

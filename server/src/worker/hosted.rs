@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use aggro_protocol::control::Welcome;
 use aggro_protocol::handshake::{CloseCode, Reply};
 use aggro_room::feed::Event;
-use aggro_room::{JoinError, LinkId, Output, Room};
+use aggro_room::{JoinError, LinkId, NOTABLE_LATENESS, Output, Room};
 use aggro_sim::codec;
 use aggro_sim::tick::TICKS_PER_SECOND;
 use aggro_transport::{Ending, Packet, Peer, PeerId};
@@ -40,6 +40,8 @@ pub(super) struct HostedRoom {
     /// By player's name, the one device that may resume that player.
     devices: HashMap<String, blake3::Hash>,
     has_had_players: bool,
+    /// When the room last ticked.
+    ticked: Option<Instant>,
     counted: Counted,
     span: tracing::Span,
 }
@@ -61,6 +63,7 @@ impl HostedRoom {
             clients,
             devices,
             has_had_players: false,
+            ticked: None,
             counted,
             span,
         }
@@ -132,8 +135,15 @@ impl HostedRoom {
         }
     }
 
-    pub fn tick(&mut self, now: Instant) {
+    /// Runs the tick that was due at `planned`.
+    pub fn tick(&mut self, planned: Instant, now: Instant) {
         let _span = self.span.clone().entered();
+        // After the schedule skips ahead, only the time since the last tick shows the pause.
+        let since_last = self.ticked.replace(now).map_or(0, |last| ticks_in(now - last));
+        let late = ticks_in(now - planned).max(since_last.saturating_sub(1));
+        if late >= NOTABLE_LATENESS {
+            self.room.handle_lateness(late);
+        }
         self.room.tick();
         self.deliver(now);
         self.publish();
@@ -209,4 +219,8 @@ impl HostedRoom {
         tracing::info!(parent: &self.span, ticks = self.room.now().0, "room ended");
         self.clients.into_iter().map(|client| client.peer)
     }
+}
+
+fn ticks_in(time: Duration) -> u32 {
+    (time.as_millis() * u128::from(TICKS_PER_SECOND) / 1000).try_into().unwrap_or(u32::MAX)
 }

@@ -70,7 +70,7 @@ impl Worker {
         }
         let mut began = Instant::now();
         for id in due.drain(..) {
-            self.with_room(id, |room| room.tick(began));
+            self.with_room(id, |room| room.tick(slot.planned, began));
             self.end_if_unused(id);
             let ended = Instant::now();
             self.shared.metrics.ticked(began - slot.planned, ended - began);

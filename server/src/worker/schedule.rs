@@ -15,7 +15,8 @@ const SLOTS: u64 = 4;
 const PHASES: u64 = SLOTS * SNAPSHOT_TICKS as u64;
 const SLOTS_PER_SECOND: u64 = SLOTS * TICKS_PER_SECOND as u64;
 /// Time lost beyond this is not made up: the rooms' clocks slip, and clients follow them.
-const MAX_CATCH_UP: Duration = Duration::from_millis(700);
+const MAX_CATCH_UP: Duration =
+    Duration::from_millis((aggro_room::MAX_CATCH_UP * 1000 / TICKS_PER_SECOND) as u64);
 
 pub(super) struct Schedule {
     /// By room id, the slot of the room's first tick.

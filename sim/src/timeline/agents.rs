@@ -19,7 +19,7 @@ use crate::world::{Sighting, World};
 /// Ticks that a new master keeps an enemy, so that two players cannot bounce it between them.
 pub const MIN_HOLD: u32 = 45;
 /// Ticks for which an enemy remembers a swing that hit it: longer than any stimulus can be late.
-const STRUCK_MEMORY: u32 = 180;
+const STRUCK_MEMORY: u32 = 360;
 
 #[derive(Clone, Debug)]
 pub(super) struct Member {

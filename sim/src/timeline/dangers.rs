@@ -87,7 +87,8 @@ impl Dangers {
 
     /// Whether anything that could still hit the player is held.
     pub fn is_threatening(&self) -> bool {
-        !self.swings.is_empty() || self.shots.iter().any(|held| !held.harmless)
+        self.swings.iter().any(|held| held.next.max(held.first) <= held.last)
+            || self.shots.iter().any(|held| !held.harmless && held.next <= held.last)
     }
 
     /// Holds a hazard from the server, to be judged from `view` on.

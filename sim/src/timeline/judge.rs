@@ -2,7 +2,7 @@
 
 use super::dangers::group_bit;
 use super::enemy::swing_of;
-use super::{EnemyOrder, Event, Timeline, Touch};
+use super::{EnemyOrder, Event, Stimulus, Timeline, Touch};
 use crate::content::CueKind;
 use crate::hazard::{Hazard, HazardId, Launch, Shot, Strike};
 use crate::hit::{Attack, Outcome, Part, Stance, Verdict, Victim};
@@ -246,13 +246,27 @@ impl Timeline {
         self.player.lift = grab.hold.y;
     }
 
-    /// Judges the hazards held here, and `more`, to their ends against the player's last body. The
-    /// server does this to a timeline that has stalled under attack too often.
-    pub fn judge_absent(&mut self, stage: &Stage, more: &[Hazard], events: &mut Vec<Event>) {
+    /// Takes up the committed swings of this timeline's own enemies, and all that the `unapplied`
+    /// stimuli say of other hazards, their ends included. The server does this as it closes a timeline.
+    pub fn hold_every_hazard(&mut self, stage: &Stage, unapplied: &[Stimulus]) {
         let content = stage.content();
-        for hazard in more {
-            self.dangers.hold(*hazard, Tick(0), content);
+        for stimulus in unapplied {
+            match *stimulus {
+                Stimulus::Hazard(hazard) => self.dangers.hold(hazard, Tick(0), content),
+                Stimulus::HazardEnd(hazard, at) => self.dangers.end(hazard, at),
+                Stimulus::Shown(hazard, until) => self.dangers.show_until(hazard, until),
+                _ => {}
+            }
         }
+        for swing in self.agents.committed_swings(stage) {
+            self.dangers.hold(Hazard::Swing(swing), Tick(0), content);
+        }
+    }
+
+    /// Judges the hazards held here to their ends, against the player's last body. The server does
+    /// this to a timeline that has stalled under attack too often.
+    pub fn judge_absent(&mut self, stage: &Stage, events: &mut Vec<Event>) {
+        let content = stage.content();
         let body = self.player.body.is_alive().then(|| self.player.cylinder(content));
         let mut touches = Vec::new();
         self.dangers.sweep(stage, Tick::NEVER, Tick::NEVER, body, &mut touches);

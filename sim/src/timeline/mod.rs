@@ -33,7 +33,7 @@ use crate::tick::Tick;
 
 /// Ticks of the player's body that are kept for catching an enemy up. The server closes a timeline
 /// before any grant is this old.
-pub const CATCH_UP_TICKS: u32 = 128;
+pub const CATCH_UP_TICKS: u32 = 256;
 
 /// How a timeline treats its player. A client and its mirror must agree on these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -232,7 +232,7 @@ impl Timeline {
     /// Runs an enemy up to this timeline's tick, against the player's body as it was at each.
     fn catch_up(&mut self, stage: &Stage, mut agent: Agent, events: &mut Vec<Event>) -> usize {
         // Only a closed timeline or a false grant is older; skipping keeps the loop bounded.
-        agent.tick = agent.tick.max(self.tick - 4 * CATCH_UP_TICKS);
+        agent.tick = agent.tick.max(self.tick - 2 * CATCH_UP_TICKS);
         let (from, present) = (agent.tick, self.agents.master);
         let index = self.agents.insert(agent, false);
         for tick in from.until(self.tick) {

@@ -28,6 +28,21 @@ namespace Aggro
         Ended = 3,
     }
 
+    /// <summary>What play is waiting for, while the frame is not live.</summary>
+    public enum Waiting : uint
+    {
+        /// <summary>The frame is live, or play has ended.</summary>
+        Nothing = 0,
+        /// <summary>Play is about to start, or to start again after a reset.</summary>
+        Start = 1,
+        /// <summary>Nothing is getting through to the server or back, or the server has paused.</summary>
+        Server = 2,
+        /// <summary>The round trip is over 1.2 s. Play starts by itself if it shortens.</summary>
+        RoundTrip = 3,
+        /// <summary>The game fell too far behind the room's clock, and is about to be reset.</summary>
+        Game = 4,
+    }
+
     public readonly struct Meter
     {
         /// <summary>The meter's id in <see cref="Names.Meters"/>.</summary>
@@ -57,6 +72,8 @@ namespace Aggro
         /// <summary>The latest round trip to the server, in seconds.</summary>
         public readonly float RoundTrip;
         fixed int meters[2 * MaxMeters];
+        /// <summary>Why the frame is not live.</summary>
+        public readonly Waiting Waiting;
 
         /// <summary>False until play starts, and during a stall. Nothing harms the player then.</summary>
         public readonly bool Live => live != 0;

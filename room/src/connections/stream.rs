@@ -1,0 +1,158 @@
+//! One connection's item stream: the bytes that its client has yet to acknowledge, and which of them
+//! go with each snapshot.
+//!
+//! The newest bytes are sent again and again, so a lost datagram usually costs no round trip. What
+//! has slid out of that window is sent once more only if its acknowledgement is overdue. The stream
+//! therefore carries as much on a long link as on a short one.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use aggro_protocol::SNAPSHOT_TICKS;
+use aggro_protocol::item::{MAX_BACKLOG, stream_start};
+use aggro_sim::tick::Tick;
+
+/// Ticks beyond the round trip after which an acknowledgement is overdue.
+const ACK_TICKS: u32 = 3 * SNAPSHOT_TICKS;
+/// Ticks for which bytes count toward the load after they are first sent.
+const LOAD_TICKS: u32 = 3 * SNAPSHOT_TICKS;
+/// Transmissions remembered: more than the longest round trip holds.
+const MAX_MARKS: usize = 64;
+
+pub(super) struct ItemStream {
+    /// The unacknowledged bytes, from the stream's byte `offset` on.
+    backlog: Vec<u8>,
+    offset: u64,
+    /// The end of what has been sent at least once.
+    sent: u64,
+    /// What `sent` was before each recent transmission, oldest first.
+    marks: VecDeque<(Tick, u64)>,
+    /// How many of the bytes that have been sent count toward [`ItemStream::load`].
+    sent_load: usize,
+}
+
+/// The stream's share of one snapshot's datagrams.
+pub(super) struct Transmission {
+    /// The oldest bytes, if they are overdue.
+    pub repair: Range<u64>,
+    /// The bytes that have never been sent, after as many of the latest as fit.
+    pub edge: Range<u64>,
+    /// Whether `edge` reaches the end of the stream, so that a snapshot may follow it.
+    pub is_complete: bool,
+}
+
+/// Bytes that one transmission may hold.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    /// For repeating recent bytes, the new ones included, and as much again for a repair.
+    pub repeated: u64,
+    pub new: u64,
+}
+
+impl ItemStream {
+    pub fn new(now: Tick) -> ItemStream {
+        let (offset, marks) = (stream_start(now), VecDeque::new());
+        ItemStream { backlog: Vec::new(), offset, sent: offset, marks, sent_load: 0 }
+    }
+
+    /// Where to add an item. There is no such place past the backlog's limit, and the room then
+    /// ends the connection.
+    pub fn tail(&mut self) -> Option<&mut Vec<u8>> {
+        (!self.is_overrun()).then_some(&mut self.backlog)
+    }
+
+    pub fn backlog(&self) -> usize {
+        self.backlog.len()
+    }
+
+    pub fn is_overrun(&self) -> bool {
+        self.backlog.len() > MAX_BACKLOG
+    }
+
+    pub fn sent(&self) -> u64 {
+        self.sent
+    }
+
+    fn end(&self) -> u64 {
+        self.offset + self.backlog.len() as u64
+    }
+
+    /// The bytes that are unsent, newly sent or overdue. Those that are merely on their way along a
+    /// long link do not count.
+    pub fn load(&self) -> usize {
+        ((self.end() - self.sent) as usize + self.sent_load).min(self.backlog.len())
+    }
+
+    /// The client has every byte before `received`, which is at most [`ItemStream::sent`].
+    pub fn acknowledge(&mut self, received: u64) {
+        if let Some(bytes) = received.checked_sub(self.offset) {
+            self.backlog.drain(..bytes as usize);
+            self.offset = received;
+        }
+    }
+
+    pub fn bytes(&self, range: Range<u64>) -> &[u8] {
+        &self.backlog[(range.start - self.offset) as usize..(range.end - self.offset) as usize]
+    }
+
+    /// How far the stream had been sent `ticks` ago.
+    fn sent_before(&self, ticks: u32, now: Tick) -> u64 {
+        let since = self.marks.iter().find(|(at, _)| now.since(*at) < ticks);
+        since.map_or(self.sent, |(_, sent)| *sent).max(self.offset)
+    }
+
+    /// Chooses what to send now, and takes it as sent. `round_trip` is in ticks.
+    pub fn transmit(&mut self, allowance: Allowance, round_trip: u32, now: Tick) -> Transmission {
+        let (end, overdue) = (self.end(), self.sent_before(round_trip + ACK_TICKS, now));
+        let start = end.saturating_sub(allowance.repeated).clamp(self.offset, self.sent);
+        let edge = start..end.min(self.sent + allowance.new);
+        let is_late = self.offset < overdue;
+        let repair_end = if is_late { start.min(self.offset + allowance.repeated) } else { 0 };
+
+        if self.marks.len() == MAX_MARKS {
+            self.marks.pop_front();
+        }
+        self.marks.push_back((now, self.sent));
+        self.sent = edge.end;
+        let recent = self.sent_before(LOAD_TICKS, now);
+        self.sent_load = (self.sent - recent + overdue.min(recent) - self.offset) as usize;
+        let repair = self.offset..repair_end.max(self.offset);
+        Transmission { repair, is_complete: edge.end == end, edge }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ALLOWANCE: Allowance = Allowance { repeated: 250, new: 1000 };
+    const ROUND_TRIP: u32 = 30;
+
+    fn send(stream: &mut ItemStream, bytes: usize, tick: u32) -> Transmission {
+        stream.tail().unwrap().extend(vec![0; bytes]);
+        stream.transmit(ALLOWANCE, ROUND_TRIP, Tick(tick))
+    }
+
+    #[test]
+    fn recent_bytes_repeat_and_older_ones_wait_until_they_are_overdue() {
+        let mut stream = ItemStream::new(Tick(0));
+        for snapshot in 1..=13 {
+            let Transmission { repair, edge, is_complete } = send(&mut stream, 100, 3 * snapshot);
+            let end = 100 * u64::from(snapshot);
+            assert_eq!((repair, edge, is_complete), (0..0, end.saturating_sub(250)..end, true));
+            assert!(stream.load() <= 300);
+        }
+        assert_eq!(send(&mut stream, 100, 42).repair, 0..250);
+        assert_eq!(stream.load(), 400);
+        stream.acknowledge(200);
+        assert!(send(&mut stream, 100, 45).repair.is_empty());
+    }
+
+    #[test]
+    fn more_new_bytes_than_one_transmission_takes_hold_the_snapshot_back() {
+        let mut stream = ItemStream::new(Tick(0));
+        let (first, second) = (send(&mut stream, 1500, 3), send(&mut stream, 0, 6));
+        assert_eq!((first.edge, first.is_complete), (0..1000, false));
+        assert_eq!((second.edge, second.is_complete), (1000..1500, true));
+    }
+}
