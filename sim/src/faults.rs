@@ -10,7 +10,7 @@
 compile_error!("planted faults are for tests, and must not be in a release build");
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::content::{Content, Motion};
 use crate::hazard::Strike;
@@ -51,8 +51,11 @@ pub type Case = (Attack, BodyId);
 thread_local! {
     static PLANTED: Cell<Option<Fault>> = const { Cell::new(None) };
     static CHANGED: RefCell<BTreeSet<Case>> = const { RefCell::new(BTreeSet::new()) };
-    /// The attacks that have met their victim's i-frames.
+    /// The players' strikes that have been shown meeting an enemy's i-frames.
     static EVADED: RefCell<BTreeSet<Case>> = const { RefCell::new(BTreeSet::new()) };
+    /// The first tick at which each swing was passed over. A mirror lives a tick after its client has
+    /// lived later ones, so the order of the calls says nothing.
+    static PASSED: RefCell<BTreeMap<Case, Tick>> = const { RefCell::new(BTreeMap::new()) };
     /// The attacks that were made live early, each with that tick.
     static EARLY: RefCell<BTreeSet<(Attack, Tick)>> = const { RefCell::new(BTreeSet::new()) };
 }
@@ -62,7 +65,7 @@ pub fn with<T>(fault: Fault, fight: impl FnOnce() -> T) -> (T, BTreeSet<Case>) {
     PLANTED.set(Some(fault));
     let result = fight();
     PLANTED.set(None);
-    _ = (EVADED.take(), EARLY.take());
+    _ = (EVADED.take(), PASSED.take(), EARLY.take());
     (result, CHANGED.take())
 }
 
@@ -114,9 +117,8 @@ pub(crate) fn passes_over(strike: &Strike, player: &Player, content: &Content, n
         && Stance::of(&player.body, content, now).invulnerable
         && is_deep(strike.shape, player.cylinder(content));
     if passes {
-        EVADED.with_borrow_mut(|evaded| {
-            evaded.insert((strike.blow.attack, BodyId::Player(player.id)))
-        });
+        let case = (strike.blow.attack, BodyId::Player(player.id));
+        PASSED.with_borrow_mut(|passed| _ = passed.entry(case).or_insert(now));
     }
     passes
 }
@@ -154,7 +156,9 @@ pub(crate) fn stance(
 
     let (outcome, is_swing) = (trial(planted).0, matches!(attack.part, Part::Group(_)));
     let is_changed = match fault {
-        Fault::SwingOutlastsIFrames => EVADED.with_borrow(|evaded| evaded.contains(&(attack, me))),
+        Fault::SwingOutlastsIFrames => {
+            PASSED.with_borrow(|passed| passed.get(&(attack, me)).is_some_and(|at| *at < now))
+        }
         // The simulation calls an overlap of under 1 mm a miss, but a screen shows it as a touch.
         Fault::LargerHitbox => {
             is_swing
