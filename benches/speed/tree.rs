@@ -101,6 +101,7 @@ fn think(stage: &Stage, agents: &mut [Agent], tick: u32) -> u64 {
         neighbours: &[],
         may_retarget: true,
         slot_free: true,
+        may_search: true,
         target: None,
         handoffs: true,
     };

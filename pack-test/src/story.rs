@@ -74,6 +74,9 @@ impl<'a> Story<'a> {
                         format!("attack on {victim}: {outcome}, {} damage", verdict.damage),
                     );
                 }
+                Event::Limit(body, limit) => {
+                    self.say(fight, body, format!("reached the limit {}", limit.name()));
+                }
                 Event::Died(body) => self.say(fight, body, "died"),
                 Event::Effect(enemy, Effect::Signal { signal, .. }) => {
                     self.say(

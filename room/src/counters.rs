@@ -40,6 +40,8 @@ pub struct Counters {
     pub late_ticks: u64,
     /// Times that an enemy found no path, or made no progress along one.
     pub routes_given_up: u64,
+    /// Times that a limit put something off or refused it.
+    pub limits_reached: u64,
     /// Packets with frames of a closed timeline.
     pub stale_packets: u64,
     /// Datagram payload.

@@ -19,6 +19,7 @@ mod encounter;
 pub mod feed;
 mod lateness;
 mod leases;
+mod limits;
 mod nearest;
 mod notes;
 pub mod record;

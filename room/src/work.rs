@@ -5,8 +5,9 @@
 
 use aggro_protocol::item::Closure;
 use aggro_sim::agent::Agent;
+use aggro_sim::budget::Limit;
 use aggro_sim::hazard::HazardId;
-use aggro_sim::id::{EnemyId, PlayerId};
+use aggro_sim::id::{BodyId, EnemyId, PlayerId};
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{EnemyOrder, Event, PlayerOrder};
 
@@ -42,6 +43,8 @@ pub(crate) enum Job {
     Event(Emitter, Event),
     /// Tell the backend, after the jobs that were queued before this one.
     Publish(Happening),
+    /// Report that something of this body's was put off or refused.
+    Limit(BodyId, Limit),
 
     /// Get an order to a player exactly once, present or not.
     OrderPlayer(PlayerId, PlayerOrder),

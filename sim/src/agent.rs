@@ -43,6 +43,8 @@ pub struct Agent {
     pub(crate) hold: Tick,
     /// The tick at which the corpse is removed. `None` while the enemy lives.
     pub(crate) removal: Option<Tick>,
+    /// The steps of work that the enemy has done beyond its own budget.
+    pub(crate) debt: u32,
     #[serde(skip)]
     pub tracer: Tracer,
 }
@@ -117,6 +119,7 @@ impl Agent {
             struck: ArrayVec::new(),
             hold: tick,
             removal: None,
+            debt: 0,
         }
     }
 
@@ -143,8 +146,18 @@ impl Agent {
 
     /// Sets the enemy's health and the damage that it deals, in percent of its kind's.
     pub fn scale(&mut self, health: u16, damage: u16, content: &Content) {
+        let is_above_floor = self.body.health >= self.health_floor(content).max(1);
         self.body.resize(percent_of(self.data(content).build.health, health.into()));
+        if is_above_floor {
+            // Rounding must not take the enemy through its floor.
+            self.body.health = self.body.health.max(self.health_floor(content));
+        }
         self.body.might = damage;
+    }
+
+    /// The health below which no damage takes the enemy, until its next phases have begun.
+    pub(crate) fn health_floor(&self, content: &Content) -> i32 {
+        self.brain.health_floor(self.brain_data(content), self.body.max_health)
     }
 
     pub(crate) fn wish_for(&mut self, focus: Focus) {

@@ -4,9 +4,9 @@ use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 use crate::content::{Build, Content, CueKind, MAX_METERS, Modifier, Motion, WindowKind};
-use crate::id::{MeterId, ModifierId, MotionId};
+use crate::id::{MeterId, ModifierId, MotionId, PlayerId};
 use crate::level::Spot;
-use crate::math::{Angle, Len, Vec3, percent_of};
+use crate::math::{Angle, Len, Vec3, narrow, percent_of};
 use crate::shape::Cylinder;
 use crate::tick::{TICKS_PER_SECOND, Tick};
 
@@ -68,6 +68,15 @@ struct Gauge {
     wait: u16,
 }
 
+/// A modifier that is active.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Applied {
+    id: ModifierId,
+    end: Tick,
+    /// The player whose hit last applied the modifier.
+    by: Option<PlayerId>,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Body {
     pub spot: Spot,
@@ -81,8 +90,7 @@ pub struct Body {
     pub push: Option<Push>,
     /// One gauge for each of the build's meters.
     gauges: ArrayVec<Gauge, MAX_METERS>,
-    /// The active modifiers, each with the tick at which it ends.
-    modifiers: ArrayVec<(ModifierId, Tick), MAX_MODIFIERS>,
+    modifiers: ArrayVec<Applied, MAX_MODIFIERS>,
 }
 
 impl Body {
@@ -169,7 +177,7 @@ impl Body {
         self.playing = motion.map(|motion| Playing { motion, start: now, rate: 100 });
     }
 
-    /// Starts the tick `now`: ends what has run out, and regenerates.
+    /// Starts the tick `now`: ends what has run out, and refills the meters.
     pub fn advance(&mut self, build: &Build, content: &Content, now: Tick) {
         if self.motion(content, now).is_none() {
             self.playing = None;
@@ -187,15 +195,48 @@ impl Body {
                 }
             }
         }
-        if self.modifiers.is_empty() {
+        if !self.modifiers.is_empty() {
+            self.modifiers.retain(|applied| now < applied.end);
+        }
+    }
+
+    /// Applies the modifiers' `regen`, once a second. Poison leaves one point, or the `floor` if that
+    /// is more. `lost` is told each dealer's part of what was lost, by the strength of their poison.
+    pub(crate) fn regenerate(
+        &mut self,
+        content: &Content,
+        now: Tick,
+        floor: i32,
+        mut lost: impl FnMut(Option<PlayerId>, i32),
+    ) {
+        if !self.regenerates_at(now) {
             return;
         }
-        self.modifiers.retain(|(_, end)| now < *end);
-        if now.0.is_multiple_of(TICKS_PER_SECOND) {
-            let gains = self.modifiers().map(|id| content.modifiers[id].health_per_second);
-            let gain = gains.fold(0, i32::saturating_add);
-            self.health = self.health.saturating_add(gain).min(self.max_health).max(1);
+        let rate = |it: &Applied| i64::from(content.modifiers[it.id].health_per_second);
+        let gain = narrow(self.modifiers.iter().map(rate).sum());
+        self.heal(gain);
+        let mut left = i64::from(self.lose(gain.saturating_neg(), floor.max(1)));
+        let poisons = self.modifiers.iter().filter(|applied| rate(applied) < 0);
+        let mut strength: i64 = poisons.clone().map(rate).sum();
+        for poison in poisons {
+            let part = left * rate(poison) / strength;
+            (left, strength) = (left - part, strength - rate(poison));
+            if part > 0 {
+                lost(poison.by, narrow(part));
+            }
         }
+    }
+
+    pub(crate) fn regenerates_at(&self, now: Tick) -> bool {
+        !self.modifiers.is_empty() && now.0.is_multiple_of(TICKS_PER_SECOND) && self.is_alive()
+    }
+
+    /// Takes up to `points` of health, but none below `floor`, and gives how many it took. All damage
+    /// goes through here.
+    pub(crate) fn lose(&mut self, points: i32, floor: i32) -> i32 {
+        let lost = points.min(self.health.saturating_sub(floor)).max(0);
+        self.health -= lost;
+        lost
     }
 
     /// The cues that the body's motion reaches at `now`, each with its place in the motion's list.
@@ -251,17 +292,17 @@ impl Body {
     }
 
     pub fn modifiers(&self) -> impl Iterator<Item = ModifierId> {
-        self.modifiers.iter().map(|(id, _)| *id)
+        self.modifiers.iter().map(|applied| applied.id)
     }
 
-    /// Adds a modifier, or starts its time again.
-    pub fn modify(&mut self, modifier: ModifierId, content: &Content, now: Tick) {
-        self.modifiers.retain(|(id, _)| *id != modifier);
+    /// Adds a modifier, or starts its time again. What it takes from now on is `by`'s damage.
+    pub fn modify(&mut self, id: ModifierId, by: Option<PlayerId>, content: &Content, now: Tick) {
+        self.modifiers.retain(|applied| applied.id != id);
         if self.modifiers.is_full() {
             self.modifiers.remove(0);
         }
-        let end = content.modifiers[modifier].ticks.map_or(Tick::NEVER, |ticks| now + ticks);
-        self.modifiers.push((modifier, end));
+        let end = content.modifiers[id].ticks.map_or(Tick::NEVER, |ticks| now + ticks);
+        self.modifiers.push(Applied { id, end, by });
     }
 
     /// The product of one factor of all the body's modifiers, in percent.

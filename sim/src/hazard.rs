@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::body::Playing;
+use crate::budget::{self, Limit, Mark, QUERY_STEPS};
 use crate::content::Content;
 use crate::controller::Ground;
 use crate::hit::{Attack, Blow, Part};
@@ -24,6 +25,15 @@ pub enum Hazard {
 pub enum HazardId {
     Swing(EnemyId, Tick),
     Shot(Attack),
+}
+
+impl HazardId {
+    pub fn attacker(self) -> BodyId {
+        match self {
+            HazardId::Swing(enemy, _) => BodyId::Enemy(enemy),
+            HazardId::Shot(attack) => attack.by,
+        }
+    }
 }
 
 impl Hazard {
@@ -51,10 +61,11 @@ impl Hazard {
     }
 
     /// Whether the hazard ever comes within `margin` of `point`. The answer errs toward yes.
-    pub fn passes_near(&self, point: Vec3, margin: Len, content: &Content) -> bool {
+    pub fn passes_near(&self, point: Vec3, margin: Len, stage: &Stage) -> bool {
+        let content = stage.content();
         match self {
             Hazard::Swing(swing) => {
-                let reach = content.motions[swing.playing.motion].reach();
+                let reach = stage.reach(swing.playing.motion);
                 swing.spot.position.flat().within(point.flat(), reach + margin)
             }
             Hazard::Shot(shot) => {
@@ -246,7 +257,13 @@ impl Shot {
         }
         // A curved flight is tested in short chords, and a straight one in a single ray.
         let chord = if data.gravity == Len::ZERO { ticks.max(1) } else { 6 };
+        let start = Mark::now();
         for from in (0..ticks).step_by(chord.into()) {
+            if start.spent() >= QUERY_STEPS {
+                budget::reach(Limit::Geometry);
+                return Shot { ticks: from, ..shot };
+            }
+            budget::spend(8);
             let span = chord.min(ticks - from);
             let at = |age: u16| shot.position(now + age.into(), ground.content);
             if let Some(share) = ground.level.ray(at(from), at(from + span), ground.gates) {

@@ -138,7 +138,11 @@ impl Victim<'_> {
         if let Some((absorb, meter)) = guard {
             let absorbed = percent_of(damage, absorb.into()).min(damage);
             let broken = meter.is_some_and(|meter| self.body.drain(meter, absorbed, self.build));
-            return verdict(Outcome::Guarded, self.lose(damage - absorbed), broken);
+            return verdict(
+                Outcome::Guarded,
+                self.body.lose(damage - absorbed, self.floor),
+                broken,
+            );
         }
 
         let mut staggered = false;
@@ -157,23 +161,16 @@ impl Victim<'_> {
             staggered |= depletion.stagger;
             damage = damage.saturating_add(depletion.damage);
             if let Some(modifier) = depletion.modifier {
-                self.body.modify(modifier, self.content, self.now);
+                self.body.modify(modifier, blow.attack.by.player(), self.content, self.now);
             }
         }
         if let Some(modifier) = hit.modifier {
-            self.body.modify(modifier, self.content, self.now);
+            self.body.modify(modifier, blow.attack.by.player(), self.content, self.now);
         }
         if hit.knockback.raw() != 0 && !self.stance.armoured {
             let step = Vec3::along(away.heading(), hit.knockback / KNOCKBACK_TICKS as i32);
             self.body.push = Some(Push { step, last: self.now + KNOCKBACK_TICKS });
         }
-        verdict(Outcome::Hit, self.lose(damage), staggered)
-    }
-
-    /// Takes up to `points` of health, and returns how many were taken.
-    pub fn lose(&mut self, points: i32) -> i32 {
-        let lost = points.min(self.body.health.saturating_sub(self.floor)).max(0);
-        self.body.health -= lost;
-        lost
+        verdict(Outcome::Hit, self.body.lose(damage, self.floor), staggered)
     }
 }

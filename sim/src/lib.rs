@@ -9,6 +9,7 @@
 pub mod agent;
 pub mod body;
 pub mod brain;
+pub mod budget;
 pub mod codec;
 pub mod content;
 pub mod controller;

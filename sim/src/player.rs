@@ -171,13 +171,14 @@ impl Player {
         // A blow in this very tick may change the motion, so the game is held to either one.
         let before = self.earned(ground, now);
         self.body.advance(build, content, now);
+        self.body.regenerate(content, now, 0, |_, _| {});
         if let Some(motion) = input.action.filter(|motion| self.can_begin(*motion, content, now)) {
             self.body.begin(motion, build, content, now);
         }
         for (_, cue) in self.body.cues(content, now) {
             match cue {
                 CueKind::Heal(points) => self.body.heal(points),
-                CueKind::Modifier(modifier) => self.body.modify(modifier, content, now),
+                CueKind::Modifier(modifier) => self.body.modify(modifier, None, content, now),
                 CueKind::Shoot { .. } | CueKind::Revive { .. } => {}
             }
         }

@@ -12,8 +12,7 @@ use crate::tick::Tick;
 
 /// Ticks without progress after which a route gives up.
 pub const PATIENCE: u32 = 120;
-/// Ticks without progress after which a route looks for another way, and ticks between hopeless
-/// searches.
+/// Ticks without progress after which a route looks for another way.
 const RETRY: u32 = 30;
 /// Ticks between checks that the line ahead is still clear, and between plans for a moving goal.
 const LOOK: u32 = 10;
@@ -79,6 +78,10 @@ pub struct Route {
     /// Where the corners lead, and what happens there.
     end: Vec3,
     ending: Ending,
+    /// Whether there is no way to the goal, so that this one leads only as near as it can.
+    is_blocked: bool,
+    /// Whether the route needed a search when it was last asked, and had none to spare.
+    is_waiting: bool,
     planned: Tick,
     asked: Tick,
     /// Where and when the body last made progress.
@@ -96,7 +99,10 @@ enum Ending {
     Short,
     /// There are more corners to find.
     Cut,
+    /// The end of one leg of a long way.
+    Leg,
     Jump(LinkId),
+    /// As near as the body can get to a goal that is out of reach.
     NoPath,
 }
 
@@ -123,14 +129,24 @@ impl Walker<'_> {
 impl Route {
     /// The corners still to pass and then where they lead, unless the route is out of use at `now`.
     pub fn ahead<'a>(&'a self, level: &'a Level, now: Tick) -> impl Iterator<Item = Vec3> + 'a {
-        let is_followed = now.since(self.asked) <= 1
-            && !matches!(self.ending, Ending::Unplanned | Ending::NoPath);
+        let is_followed = now.since(self.asked) <= 1 && self.ending != Ending::Unplanned;
         let corners = self.corners.iter().map(|corner| Vec3::new(corner.x, self.end.y, corner.z));
         let corners = corners.map(|corner| level.nearest(corner).position);
         corners.chain([self.end]).filter(move |_| is_followed)
     }
 
+    /// Whether there is a way to `goal`, if the route was planned for that very place.
+    pub(crate) fn leads_to(&self, goal: Vec3) -> Option<bool> {
+        (self.goal == goal && self.ending != Ending::Unplanned).then_some(!self.is_blocked)
+    }
+
+    /// Whether the route was refused a search at `now`.
+    pub(crate) fn awaits_search(&self, now: Tick) -> bool {
+        self.is_waiting && self.asked == now
+    }
+
     /// The way to within `range` of `goal`. Ask on every tick; the goal may move or change freely.
+    /// With no way there, the route leads as near as it can, and then gives up.
     /// `searches` is the body's own budget of path searches for this tick.
     pub fn toward(&mut self, walker: Walker, goal: Vec3, range: Len, searches: &mut u8) -> Way {
         let (at, now) = (walker.spot.position, walker.now);
@@ -141,30 +157,41 @@ impl Route {
         if is_fresh || !at.within(self.anchor, (walker.speed * 15).min(Len::metres(1))) {
             (self.anchor, self.moved) = (at, now);
         }
-        self.asked = now;
+        (self.asked, self.is_waiting) = (now, false);
         if walker.spot.is_in_flight() {
             return Way::Step(Vec3::ZERO);
         }
         if self.is_stale(&walker, goal) {
             self.plan(&walker, goal, range, searches);
         }
+        if self.is_waiting && matches!(self.ending, Ending::Unplanned | Ending::Cut | Ending::Leg) {
+            self.moved = now;
+        }
+        let (patience, why) = match self.ending {
+            // Others may be standing at the nearest place already.
+            Ending::NoPath => (RETRY, GiveUp::NoPath),
+            _ => (PATIENCE, GiveUp::NoProgress),
+        };
         match self.follow(&walker, goal, range) {
-            Way::Step(step) if now.since(self.moved) < PATIENCE => Way::Step(step),
+            Way::Step(step) if now.since(self.moved) < patience => Way::Step(step),
             way => {
                 self.moved = now;
-                if let Way::Step(_) = way { Way::GaveUp(GiveUp::NoProgress) } else { way }
+                if let Way::Step(_) = way { Way::GaveUp(why) } else { way }
             }
         }
     }
 
     fn is_stale(&self, walker: &Walker, goal: Vec3) -> bool {
         let age = walker.now.since(self.planned);
+        // The next leg is planned early, so that the body need not stop for it.
+        let lead = walker.speed * LOOK as i32 + walker.radius * 2;
         match self.ending {
             Ending::Unplanned => true,
-            Ending::NoPath => age >= RETRY,
             Ending::Cut if self.corners.len() < 2 => true,
+            Ending::Leg if self.corners.is_empty() && walker.is_within(lead, self.end) => true,
             _ if age >= RETRY && walker.now.since(self.moved) >= RETRY => true,
             _ if age < LOOK || goal == self.goal => false,
+            _ if self.is_blocked && age < RETRY => false,
             // The nearer the goal, the more a small move of it matters.
             _ => {
                 let drift = (goal - self.goal).map(|axis| axis * 8);
@@ -182,7 +209,7 @@ impl Route {
         let floor = in_line.unwrap_or_else(|| level.place(level.nearest(goal)));
         let to = level.push_clear(floor, disc).0;
 
-        let (mut end, mut ending) = (to, Ending::Goal);
+        let (mut end, mut ending, mut is_blocked) = (to, Ending::Goal, false);
         if (in_line.is_some() && walker.is_within(range, goal)) || level.reaches(from, to, disc) {
             self.corners.clear();
         } else if let Some(left) = searches.checked_sub(1) {
@@ -191,16 +218,20 @@ impl Route {
             let path = level.search(Query { from, to, disc, jumper });
             let reach = range + Len::from_raw((to.at - floor.at).length() as i32);
             (self.corners, end) = (path.corners, level.push_clear(path.end, disc).0);
-            if path.nearest != to && !level.spot(path.nearest).position.within(goal, reach) {
-                ending = Ending::NoPath;
-            } else if path.is_cut {
-                ending = Ending::Cut;
-            } else if let Some(link) = path.jump {
-                ending = Ending::Jump(link);
-            }
+            is_blocked =
+                path.nearest != to && !level.spot(path.nearest).position.within(goal, reach);
+            ending = match path.jump {
+                _ if path.is_cut => Ending::Cut,
+                Some(link) => Ending::Jump(link),
+                None if path.is_leg => Ending::Leg,
+                None if is_blocked => Ending::NoPath,
+                None => Ending::Goal,
+            };
         } else {
+            self.is_waiting = true;
             return;
         }
+        self.is_blocked = is_blocked;
         self.end = level.spot(end).position;
         let is_exact = end == floor && end.at == goal.into();
         self.ending = if ending == Ending::Goal && !is_exact { Ending::Short } else { ending };
@@ -211,8 +242,11 @@ impl Route {
         let end = if self.ending == Ending::Goal { goal } else { self.end };
         match self.ending {
             Ending::Unplanned => return Way::Step(Vec3::ZERO),
-            Ending::NoPath if walker.is_within(range, goal) => return Way::Arrived,
-            Ending::NoPath => return Way::GaveUp(GiveUp::NoPath),
+            _ if self.is_blocked && walker.is_within(range, goal) => return Way::Arrived,
+            // A body that has run out of corners waits at the last for its next search.
+            Ending::Cut if self.is_waiting && self.is_at_last_corner(walker) => {
+                return Way::Step(Vec3::ZERO);
+            }
             _ => {}
         }
         let mut is_due = walker.now.since(self.planned).is_multiple_of(LOOK);
@@ -229,6 +263,9 @@ impl Route {
                 Ending::Goal | Ending::Short if walker.is_within(range, goal) => {
                     return Way::Arrived;
                 }
+                Ending::NoPath if walker.is_within(walker.radius / 2, end) => {
+                    return Way::GaveUp(GiveUp::NoPath);
+                }
                 Ending::Goal | Ending::Short if is_at_end => {
                     let reach = range + walker.radius * 2 + STOREY / 2;
                     let is_close = goal.flat().within(end.flat(), reach);
@@ -242,6 +279,12 @@ impl Route {
         }
         let step = self.heading(0, walker, end.into()).at_height(Len::ZERO);
         Way::Step(step.limited(walker.speed))
+    }
+
+    fn is_at_last_corner(&self, walker: &Walker) -> bool {
+        let is_near =
+            |corner: &Corner| (corner.at() - walker.place().at).length() <= walker.berth() * 2;
+        self.corners.len() < 2 && self.corners.iter().all(is_near)
     }
 
     /// The offset to the corner at `index`, or to `end` if there is no such corner.

@@ -35,6 +35,8 @@ pub struct Scene<'a> {
     pub may_retarget: bool,
     /// Whether an attack slot is free.
     pub slot_free: bool,
+    /// Whether the timeline can spare a path search.
+    pub may_search: bool,
     /// The target as the tick began, whose slots were counted.
     pub target: Option<BodyId>,
     /// Whether mastership follows the target in this room.

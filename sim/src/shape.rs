@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::budget;
 use crate::math::{Angle, Len, Ratio, Vec3};
 
 /// A graze this shallow is a miss, so that rounding never makes a hit that the screen did not show.
@@ -66,21 +67,40 @@ impl Shape {
         }
     }
 
-    pub fn touches(self, body: Cylinder) -> bool {
+    /// The least and the greatest x of a placed shape.
+    pub fn span_x(self) -> (Len, Len) {
         match self {
-            Shape::Sphere { centre, radius } => body.gap(centre) + GRAZE <= radius,
+            Shape::Sphere { centre: at, radius } | Shape::Arc { base: at, radius, .. } => {
+                (at.x - radius, at.x + radius)
+            }
+            Shape::Capsule { from, to, radius } => {
+                (from.x.min(to.x) - radius, from.x.max(to.x) + radius)
+            }
+        }
+    }
+
+    pub fn touches(self, body: Cylinder) -> bool {
+        budget::spend(1);
+        match self {
+            Shape::Sphere { centre, radius } => {
+                centre.flat().within(body.feet.flat(), radius + body.radius)
+                    && body.gap(centre) + GRAZE <= radius
+            }
             Shape::Capsule { from, to, radius } => {
                 let reach = radius + body.radius;
                 let is_near =
                     |at: Len, a: Len, b: Len| a.min(b) - reach <= at && at <= a.max(b) + reach;
                 is_near(body.feet.x, from.x, to.x)
                     && is_near(body.feet.z, from.z, to.z)
+                    && from.y.min(to.y) - radius <= body.feet.y + body.height
+                    && body.feet.y <= from.y.max(to.y) + radius
                     && body.gap_to_segment(from, to) + GRAZE <= radius
             }
             Shape::Arc { base, radius, height, heading, half_width } => {
                 let offset = (body.feet - base).flat();
                 let girth = (body.radius - GRAZE).max(Len::ZERO);
                 let touches_edge = |edge: Angle| {
+                    budget::spend(4);
                     let tip = Vec3::along(edge, radius);
                     offset.within(tip * offset.share_along(Vec3::ZERO, tip), girth)
                 };
@@ -102,6 +122,7 @@ impl Cylinder {
 
     /// The distance from the surface to `point`; zero inside.
     fn gap(self, point: Vec3) -> Len {
+        budget::spend(4);
         let offset = point - self.feet;
         let out = (offset.flat().length() - self.radius).max(Len::ZERO);
         let above = (offset.y - self.height).max(-offset.y).max(Len::ZERO);

@@ -84,6 +84,10 @@ stable_enum! {
         /// each player, and `total` counts them all.
         #[non_exhaustive]
         Cheat { player: String, offence: Offence, total: u32 },
+        /// A limit on a tick's work has put off or refused something of this body's. A room reports
+        /// at most one a second for each limit, and `total` counts them all.
+        #[non_exhaustive]
+        Limit { limit: String, body: Who, total: u64 },
     }
 }
 

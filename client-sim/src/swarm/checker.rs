@@ -4,7 +4,7 @@ use aggro_protocol::MAX_DATAGRAM;
 use aggro_protocol::control::{Authority, CloseReason};
 use aggro_room::feed::Happening;
 use aggro_room::{Breach, Note, Room};
-use aggro_sim::timeline::MAX_HAZARDS;
+use aggro_sim::timeline::MAX_HELD_SHOTS;
 use serde::Serialize;
 
 use super::ledger::Ledger;
@@ -112,7 +112,8 @@ impl Checker {
             return Err(Rule::Innocence.broken(format!("{name} was cut off: {cause}")));
         }
         let shots = client.session.latest().shots.len();
-        Rule::Bound.require(shots <= MAX_HAZARDS, || format!("{name} is shown {shots} shots"))?;
+        Rule::Bound
+            .require(shots <= MAX_HELD_SHOTS, || format!("{name} is shown {shots} shots"))?;
         Rule::Fairness.require(observer.repeated == 0, || {
             format!("{name} was told of two verdicts on one attack")
         })?;

@@ -2,6 +2,7 @@
 
 mod backend;
 mod boss;
+mod budgets;
 mod clock;
 mod commands;
 mod crowds;
@@ -13,11 +14,15 @@ mod fairness;
 mod handoff;
 mod hazards;
 mod joining;
+mod loads;
 mod long_links;
 mod pauses;
+mod poison;
 mod predictions;
 mod recording;
 mod rejoining;
+mod shots;
+mod sightings;
 mod solo;
 mod stalls;
 mod strikes;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use aggro_sim::budget::Limit;
 use aggro_sim::hazard::{Hazard, HazardId};
-use aggro_sim::id::{EnemyId, PlayerId};
+use aggro_sim::id::{BodyId, EnemyId, PlayerId};
 use aggro_sim::math::Len;
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
 use aggro_sim::timeline::Stimulus;
@@ -11,11 +12,17 @@ use aggro_sim::timeline::Stimulus;
 use crate::connections::Connections;
 use crate::context::Context;
 use crate::timelines::Timelines;
+use crate::work::Job;
 
 /// How much further than running alone could take them a player may get: a dodge, or a push.
 const STRAY: Len = Len::metres(4);
 /// A shot is displayed from its hazard, so it goes to everyone who could make it out.
 const SHOT_SIGHT: Len = Len::metres(40);
+/// The most hazards that one player is sent and may still hold.
+pub(crate) const MAX_WATCHED: usize = 16_384;
+/// A player with this many bytes of load is sent no more hazards, and no more blows of one
+/// enemy on another, so that a flood of attacks cannot cost them their connection.
+pub(super) const BUSY_LOAD: usize = 16 << 10;
 
 /// A hazard that a player's timeline has been sent.
 struct Watched {
@@ -69,6 +76,7 @@ impl Watchlists {
             Hazard::Swing(swing) => (swing.live(content), Len::ZERO),
             Hazard::Shot(shot) => ((shot.attack.start, shot.last()), SHOT_SIGHT),
         };
+        let is_enemys_shot = matches!(hazard, Hazard::Shot(it) if it.attack.by.enemy().is_some());
         let mut encoded = Vec::new();
         for seat in connections.seats_mut() {
             let player = seat.player();
@@ -81,12 +89,19 @@ impl Watchlists {
             let ticks =
                 (last.since(now) + seat.round_trip() + TICKS_PER_SECOND / 2).min(600) as i32;
             let margin = (player.speed(content) * ticks + STRAY).max(sight);
-            if hazard.passes_near(player.position(), margin, content) {
-                seat.issue_hazard(hazard, &mut encoded, now);
-                let watched = Watched { id: hazard.id(), first, last, shown: Tick::NEVER };
-                self.0.entry(seat.id()).or_default().push(watched);
-                cx.counters.hazards += 1;
+            if !hazard.passes_near(player.position(), margin, &cx.stage) {
+                continue;
             }
+            // Enemies' shots get half of the room, so that they crowd out no swing and no player's.
+            let part = if is_enemys_shot { 2 } else { 1 };
+            let watchlist = self.0.entry(seat.id()).or_default();
+            if watchlist.len() >= MAX_WATCHED / part || seat.load() >= Some(BUSY_LOAD / part) {
+                cx.work.push(Job::Limit(BodyId::Player(seat.id()), Limit::Hazards));
+                continue;
+            }
+            seat.issue_hazard(hazard, &mut encoded, now);
+            watchlist.push(Watched { id: hazard.id(), first, last, shown: Tick::NEVER });
+            cx.counters.hazards += 1;
         }
     }
 

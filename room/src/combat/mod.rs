@@ -17,6 +17,7 @@ use aggro_sim::senses::SwingBegun;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::Stimulus;
 use crossfire::Crossfire;
+pub(crate) use hazards::MAX_WATCHED;
 use hazards::Watchlists;
 use ledger::Ledger;
 use rewind::Rewind;
@@ -43,7 +44,7 @@ pub(crate) struct Combat {
 impl Combat {
     /// Tells each other timeline with an enemy nearby that a player has begun an attack.
     pub fn spread_swing(&self, swing: SwingBegun, timelines: &mut Timelines, cx: &Context) {
-        let range = cx.stage.content().motions[swing.motion].reach() + SWING_NOTICE;
+        let range = cx.stage.reach(swing.motion) + SWING_NOTICE;
         let at = swing.position.get();
         timelines.leases.notice_swing(swing, cx);
         for seat in timelines.connections.seats_mut() {

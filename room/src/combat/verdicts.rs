@@ -77,7 +77,11 @@ impl Combat {
     ) {
         if timelines.leases.get(enemy).is_some() {
             let seat = dealer.and_then(|player| timelines.connections.seat(player));
-            self.ledgers.entry(enemy).or_default().add(seat.map(|seat| seat.name()), damage);
+            self.ledgers.entry(enemy).or_default().add(
+                dealer,
+                seat.map(|seat| seat.name()),
+                damage,
+            );
         }
     }
 

@@ -7,7 +7,7 @@ use aggro_sim::id::{BodyId, EnemyId, PlayerId};
 use aggro_sim::level::Gates;
 use aggro_sim::player::Player;
 use aggro_sim::tick::Tick;
-use aggro_sim::timeline::{AgentSet, EnemyOrder, MAX_HAZARDS, Stimulus, Timeline};
+use aggro_sim::timeline::{AgentSet, EnemyOrder, MAX_HELD_SHOTS, Stimulus, Timeline};
 
 use super::conduct::Conduct;
 use super::link::Link;
@@ -229,7 +229,7 @@ impl Seat {
             ),
             ("frames waiting", frames, (MAX_LEAD + 3 * MAX_STALL_TICKS) as usize),
             ("stimuli unapplied", of(|mirror| mirror.unapplied().count()), MAX_BACKLOG),
-            ("shots on a timeline", of(|it| it.timeline.dangers().shots().len()), MAX_HAZARDS),
+            ("shots on a timeline", of(|it| it.timeline.dangers().shots().len()), MAX_HELD_SHOTS),
         ]
     }
 }

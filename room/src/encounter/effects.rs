@@ -2,7 +2,8 @@
 
 use aggro_protocol::item::{Item, News};
 use aggro_sim::brain::{Effect, Number, RoomVariableId};
-use aggro_sim::id::{EnemyId, Id};
+use aggro_sim::budget::Limit;
+use aggro_sim::id::{BodyId, EnemyId, Id};
 use aggro_sim::level::GateId;
 
 use super::{Director, Origin, free_places};
@@ -11,6 +12,7 @@ use crate::context::Context;
 use crate::feed::Happening;
 use crate::leases::Leases;
 use crate::timelines::Timelines;
+use crate::work::Job;
 
 /// A game event is not sent to a player who has this many bytes of load, so that a brain
 /// that emits one on every tick cannot cost them their connection. The feed has them all.
@@ -32,8 +34,13 @@ impl Director {
         let kind = &stage.content().kinds[lease.kind()];
         match effect {
             Effect::Spawn { kind, spot, cap } => {
-                if self.allows_add(enemy, cap, cx) && free_places(leases, cx) > 0 {
+                if !self.allows_add(enemy, cap, cx) {
+                    return;
+                }
+                if free_places(leases, cx) > 0 {
                     self.spawn(kind, spot, Origin::Add(enemy), leases, cx);
+                } else {
+                    cx.work.push(Job::Limit(BodyId::Enemy(enemy), Limit::Enemies));
                 }
             }
             Effect::SetVariable { variable, value } => set_variable(variable, value, leases),

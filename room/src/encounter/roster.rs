@@ -19,6 +19,26 @@ pub(super) struct Roster {
     slain: BTreeSet<KindId>,
     /// The players beyond the first that the members are scaled for.
     guests: u32,
+    #[serde(skip)]
+    adds: Adds,
+}
+
+/// The living adds, counted for each enemy that called any and in all.
+#[derive(Default)]
+struct Adds {
+    by: BTreeMap<EnemyId, usize>,
+    total: usize,
+}
+
+impl Adds {
+    /// Stops counting a member, if it was a living add.
+    fn forget(&mut self, member: Member) {
+        let (Origin::Add(caller), true) = (member.origin, member.is_alive) else { return };
+        self.total -= 1;
+        if let Some(count @ 2..) = self.by.remove(&caller) {
+            self.by.insert(caller, count - 1);
+        }
+    }
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -80,12 +100,9 @@ impl Roster {
         self.members.iter().filter(|(_, it)| it.is_foe && it.is_alive).map(|(enemy, _)| *enemy)
     }
 
-    /// The enemy that called each living add.
-    pub fn callers(&self) -> impl Iterator<Item = EnemyId> {
-        self.members.values().filter_map(|member| match member.origin {
-            Origin::Add(caller) if member.is_alive => Some(caller),
-            _ => None,
-        })
+    /// How many adds are alive: of those that `caller` called, and in all.
+    pub fn living_adds(&self, caller: EnemyId) -> (usize, usize) {
+        (self.adds.by.get(&caller).copied().unwrap_or(0), self.adds.total)
     }
 
     pub fn guests(&self) -> u32 {
@@ -98,16 +115,24 @@ impl Roster {
 
     pub fn add(&mut self, enemy: EnemyId, kind: KindId, origin: Origin, is_foe: bool) {
         self.members.insert(enemy, Member { origin, kind, is_foe, is_alive: true });
+        if let Origin::Add(caller) = origin {
+            *self.adds.by.entry(caller).or_default() += 1;
+            self.adds.total += 1;
+        }
     }
 
     /// Drops an enemy with no one to take its place, and says whether it was here.
     pub fn remove(&mut self, enemy: EnemyId) -> bool {
-        self.members.remove(&enemy).is_some()
+        self.take(enemy).is_some()
+    }
+
+    fn take(&mut self, enemy: EnemyId) -> Option<Member> {
+        self.members.remove(&enemy).inspect(|member| self.adds.forget(*member))
     }
 
     /// Drops an enemy whose corpse is gone. If its group respawns, another comes in time.
     pub fn replace(&mut self, enemy: EnemyId, now: Tick) {
-        let Some(Origin::Group(group)) = self.members.remove(&enemy).map(|it| it.origin) else {
+        let Some(Origin::Group(group)) = self.take(enemy).map(|it| it.origin) else {
             return;
         };
         let group = &mut self.groups[usize::from(group)];
@@ -124,6 +149,7 @@ impl Roster {
 
     pub fn note_death(&mut self, enemy: EnemyId) {
         if let Some(member) = self.members.get_mut(&enemy) {
+            self.adds.forget(*member);
             member.is_alive = false;
             self.slain.insert(member.kind);
         }

@@ -1,6 +1,7 @@
 //! Brings enemies into the fight, as strong as the party makes them, and takes them out.
 
 use aggro_sim::agent::Agent;
+use aggro_sim::budget::{Mark, SWEEP_STEPS};
 use aggro_sim::content::Spawn;
 use aggro_sim::id::{EnemyId, KindId};
 use aggro_sim::level::Spot;
@@ -14,6 +15,9 @@ use crate::feed::Happening;
 use crate::leases::Leases;
 use crate::timelines::Timelines;
 use crate::work::Job;
+
+/// The enemies that are spawned between two looks at the tick's budget.
+const BATCH: usize = 8;
 
 /// How many more enemies the room takes.
 pub(crate) fn free_places(leases: &Leases, cx: &Context) -> usize {
@@ -56,16 +60,18 @@ impl Director {
         }
     }
 
-    /// Spawns whoever is due and has room.
+    /// Spawns whoever is due and has room. Those that this tick's steps do not reach stay due.
     pub fn spawn_due(&mut self, timelines: &mut Timelines, cx: &mut Context) {
-        let leases = &mut timelines.leases;
-        for group in 0.. {
-            let due = self.attempt.roster.take_due(group, free_places(leases, cx), cx.now);
+        let (leases, start, mut group) = (&mut timelines.leases, Mark::now(), 0);
+        while start.spent() < SWEEP_STEPS {
+            let most = free_places(leases, cx).min(BATCH);
+            let due = self.attempt.roster.take_due(group, most, cx.now);
             let Some((&Spawn { kind, at, radius, .. }, count)) = due else { break };
             for _ in 0..count {
                 let spot = scatter(kind, cx.stage.level().nearest(at), radius, leases, cx);
                 self.spawn(kind, spot, Origin::Group(group as u16), leases, cx);
             }
+            group += usize::from(count < BATCH);
         }
     }
 
@@ -102,9 +108,8 @@ impl Director {
 
     /// Whether `caller` has fewer than `cap` living adds, and the encounter is under its own limit.
     pub(super) fn allows_add(&self, caller: EnemyId, cap: u8, cx: &Context) -> bool {
-        let callers = || self.attempt.roster.callers();
-        callers().filter(|other| *other == caller).count() < usize::from(cap)
-            && callers().count() < usize::from(cx.stage.encounter().max_adds)
+        let (own, all) = self.attempt.roster.living_adds(caller);
+        own < usize::from(cap) && all < usize::from(cx.stage.encounter().max_adds)
     }
 
     /// Removes an enemy for good, without a death.

@@ -128,6 +128,14 @@ pub enum Happening {
         offence: Offence,
         total: u32,
     },
+    /// Something of this body's was put off or refused. At most one a second for each limit; `total`
+    /// counts them all.
+    #[non_exhaustive]
+    Limit {
+        limit: String,
+        body: Who,
+        total: u64,
+    },
 }
 
 fn decimal<S: Serializer>(number: &Number, out: S) -> Result<S::Ok, S::Error> {

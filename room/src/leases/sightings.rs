@@ -1,15 +1,16 @@
 //! What each timeline's enemies are told of the rest of the room.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use aggro_protocol::pose::Pose;
 use aggro_sim::body::health_percent;
 use aggro_sim::brain::Sensor;
 use aggro_sim::content::Content;
-use aggro_sim::id::{KindId, PlayerId};
+use aggro_sim::id::{FactionId, KindId, PlayerId};
 use aggro_sim::math::Len;
+use aggro_sim::pack::Stage;
 use aggro_sim::tick::Tick;
-use aggro_sim::timeline::Stimulus;
+use aggro_sim::timeline::{AgentSet, Stimulus};
 use aggro_sim::world::{Sighting, World};
 
 use super::Leases;
@@ -18,12 +19,15 @@ use crate::connections::Connections;
 use crate::context::Context;
 use crate::nearest::{Viewpoint, keep_least, squared_centimetres};
 
-/// The nearest other players, and other timelines' enemies, that a master's enemies know of.
+/// The nearest other players that a master's enemies know of.
 const SIGHTED_PLAYERS: usize = 16;
-const SIGHTED_ENEMIES: usize = 4;
-const SIGHTING_RANGE: Len = Len::metres(30);
-/// Other timelines' enemies that the server's own know of.
-const SIGHTED_BY_SERVER: usize = 32;
+/// The other timelines' enemies that a master's enemies know of: the nearest to the master within a
+/// range, if any of them looks for allies, and the nearest rivals that they could sense.
+const SIGHTED_ALLIES: usize = 4;
+const ALLY_RANGE: Len = Len::metres(30);
+const SIGHTED_RIVALS: usize = 16;
+/// The most enemies of a master from whose places the nearest rivals are picked.
+const LOOKOUTS: usize = 16;
 
 /// When each timeline is next told of the rest of the room.
 #[derive(Default)]
@@ -47,16 +51,22 @@ impl Leases {
     }
 
     /// Tells the server's own timeline of the rest of the room, if that is due. `poses` are those of
-    /// the last snapshot.
+    /// the last snapshot. Nothing is sent, so it hears of every body that matters to its enemies.
     pub fn refresh_server_world(&mut self, players: &Connections, poses: &[Pose], cx: &Context) {
         if self.refreshes.server > cx.now {
             return;
         }
+        let (mut factions, mut seeks_allies) = (BTreeSet::<FactionId>::new(), false);
+        for (enemy, _) in self.server.iter() {
+            factions.insert(enemy.data(cx.stage.content()).build.faction);
+            seeks_allies |= cx.stage.uses(enemy.kind, Sensor::Allies);
+        }
+        let matters = |it: &Sighting| seeks_allies || factions.iter().any(|own| *own != it.faction);
         let (bodies, content) = (&mut self.server.world.bodies, cx.stage.content());
         bodies.clear();
         bodies.extend(sighted_players(players, None, content));
         let mastered = poses.iter().filter(|pose| pose.state.master.is_some());
-        bodies.extend(mastered.filter_map(|pose| sighting(pose, content)).take(SIGHTED_BY_SERVER));
+        bodies.extend(mastered.filter_map(|pose| sighting(pose, content)).filter(matters));
         self.refreshes.server = cx.now + baseline::mode(&cx.settings).server_sighting_ticks;
     }
 
@@ -90,18 +100,20 @@ impl Leases {
         keep_least(&mut bodies, SIGHTED_PLAYERS, |other| {
             (other.position.get().distance_squared(here), other.id)
         });
-        let mut agents = seat.agents().into_iter().flat_map(|agents| agents.iter());
-        if agents.any(|(enemy, _)| cx.stage.uses(enemy.kind, Sensor::Allies)) {
-            let (eye, range) = (Viewpoint::at(here), squared_centimetres(SIGHTING_RANGE));
-            let is_other =
-                |pose: &&Pose| pose.state.master != Some(player) && pose.state.health > 0;
-            let mut near: Vec<_> = (poses.iter().filter(is_other))
-                .filter(|pose| pose.id.enemy().is_some() && eye.apart(pose) <= range)
-                .collect();
-            keep_least(&mut near, SIGHTED_ENEMIES, |pose| (eye.apart(pose), pose.id));
+        let others = poses.iter().filter(|pose| {
+            pose.id.enemy().is_some() && pose.state.master != Some(player) && pose.state.health > 0
+        });
+        if let Some(agents) = seat.agents() {
+            let mut near = nearest_rivals(agents, others.clone(), &cx.stage);
+            if agents.iter().any(|(enemy, _)| cx.stage.uses(enemy.kind, Sensor::Allies)) {
+                let (eye, range) = (Viewpoint::at(here), squared_centimetres(ALLY_RANGE));
+                let mut allies: Vec<_> = others.filter(|pose| eye.apart(pose) <= range).collect();
+                allies.retain(|pose| near.iter().all(|rival| rival.id != pose.id));
+                keep_least(&mut allies, SIGHTED_ALLIES, |pose| (eye.apart(pose), pose.id));
+                near.extend(allies);
+            }
             bodies.extend(near.into_iter().filter_map(|pose| sighting(pose, content)));
         }
-        drop(agents);
         bodies.sort_unstable_by_key(|sighting| sighting.id);
 
         if let Some(seat) = players.seat_mut(player) {
@@ -109,6 +121,36 @@ impl Leases {
         }
         self.refreshes.mirrors.insert(player, cx.now + SIGHTING_TICKS);
     }
+}
+
+/// Those of `others` that are nearest to an enemy of `agents` whose rival they are, and that it could
+/// sense or chase.
+fn nearest_rivals<'p>(
+    agents: &AgentSet,
+    others: impl Iterator<Item = &'p Pose>,
+    stage: &Stage,
+) -> Vec<&'p Pose> {
+    if !stage.has_rival_enemies() {
+        return Vec::new();
+    }
+    let living = || agents.iter().filter(|(enemy, _)| enemy.body.is_alive());
+    let lookouts: Vec<_> = (living().step_by(living().count().div_ceil(LOOKOUTS).max(1)))
+        .map(|(enemy, _)| {
+            let kind = enemy.data(stage.content());
+            let range = kind.sensors.hearing.max(kind.sensors.sight).max(kind.targeting.give_up);
+            (kind.build.faction, Viewpoint::at(enemy.body.position()), squared_centimetres(range))
+        })
+        .collect();
+    let ranked = others.filter_map(|pose| {
+        let faction = stage.content().kinds[KindId(pose.state.kind)].build.faction;
+        let rivals = lookouts.iter().filter(|(own, ..)| *own != faction);
+        let gaps =
+            rivals.filter_map(|(_, eye, range)| Some(eye.apart(pose)).filter(|it| it <= range));
+        Some((gaps.min()?, pose))
+    });
+    let mut ranked: Vec<_> = ranked.collect();
+    keep_least(&mut ranked, SIGHTED_RIVALS, |(gap, pose)| (*gap, pose.id));
+    ranked.into_iter().map(|(_, pose)| pose).collect()
 }
 
 fn sighted_players(

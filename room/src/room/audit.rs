@@ -2,9 +2,9 @@
 
 use aggro_sim::id::{EnemyId, PlayerId};
 use aggro_sim::tick::Tick;
-use aggro_sim::timeline::MAX_HAZARDS;
 
 use super::Room;
+use crate::combat::MAX_WATCHED;
 
 /// An invariant that does not hold.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,7 +28,7 @@ impl Room {
         within("enemies", leases.len(), settings.max_enemies)?;
         within("players", seats.len(), settings.max_players)?;
         within("events kept", self.feed().kept().count(), self.feed().limit())?;
-        within("hazards watched by a player", self.combat.longest_watchlist(), 8 * MAX_HAZARDS)?;
+        within("hazards watched by a player", self.combat.longest_watchlist(), MAX_WATCHED)?;
         let mut queues = seats.iter().flat_map(|seat| seat.queues());
         queues.try_for_each(|(what, size, bound)| within(what, size, bound))
     }

@@ -18,12 +18,13 @@ impl Room {
     }
 
     fn perform(&mut self, job: Job) {
-        let Room { cx, timelines, combat, director, snapshots, .. } = self;
+        let Room { cx, timelines, combat, director, snapshots, limits, .. } = self;
         let Timelines { connections, leases } = timelines;
         let gates = leases.world().gates;
         match job {
             Job::Event(emitter, event) => self.handle_event(emitter, event),
             Job::Publish(what) => cx.publish(what),
+            Job::Limit(body, limit) => limits.report(body, limit, timelines, cx),
 
             Job::OrderPlayer(player, order) => {
                 if let Some(seat) = connections.seat_mut(player) {
@@ -76,7 +77,7 @@ impl Room {
     }
 
     fn handle_event(&mut self, emitter: Emitter, event: Event) {
-        let Room { cx, timelines, combat, director, snapshots, recorder } = self;
+        let Room { cx, timelines, combat, director, snapshots, recorder, limits } = self;
         let (from, Timelines { connections, leases }) = (emitter.player(), &mut *timelines);
         cx.notes.add(|| Note::Event(event.clone()));
         match event {
@@ -111,6 +112,13 @@ impl Room {
                     combat.credit(enemy, None, damage, timelines);
                 }
             }
+            Event::Poisoned { enemy, by, lost } => {
+                combat.credit(enemy, by, lost, timelines);
+                if by.is_some() {
+                    director.note_hurt(enemy);
+                }
+            }
+            Event::Limit(body, limit) => limits.report(body, limit, timelines, cx),
             Event::Died(body) => {
                 combat.report_death(body, timelines, cx);
                 director.note_death(body, timelines, cx);

@@ -20,6 +20,7 @@ use crate::context::Context;
 use crate::encounter::Director;
 use crate::feed::Departure;
 use crate::leases::Leases;
+use crate::limits::Limits;
 use crate::record::{Call, Chunk, Recorder};
 use crate::settings::Settings;
 use crate::snapshots::Snapshots;
@@ -38,6 +39,7 @@ pub struct Room {
     director: Director,
     snapshots: Snapshots,
     recorder: Recorder,
+    limits: Limits,
 }
 
 impl Room {
@@ -48,6 +50,7 @@ impl Room {
             combat: Combat::default(),
             director: Director::default(),
             snapshots: Snapshots::default(),
+            limits: Limits::default(),
             recorder: Recorder::new(&stage, &settings),
             cx: Context::new(stage, settings),
         };

@@ -33,10 +33,14 @@ pub struct ScriptedRoom(Room);
 impl ScriptedRoom {
     /// Every enemy's decisions are traced.
     pub fn new(stage: Stage, seed: u64) -> ScriptedRoom {
-        let mut room =
-            Room::new(stage, Settings { seed, stall_ticks: None, ..Settings::default() });
-        room.keep_notes();
-        ScriptedRoom(room)
+        let mut room = ScriptedRoom::untraced(stage, seed);
+        room.0.keep_notes();
+        room
+    }
+
+    /// A room that traces no one and whose ticks give no events, so that it costs what a server's does.
+    pub fn untraced(stage: Stage, seed: u64) -> ScriptedRoom {
+        ScriptedRoom(Room::new(stage, Settings { seed, stall_ticks: None, ..Settings::default() }))
     }
 
     pub fn room(&self) -> &Room {

@@ -81,6 +81,7 @@ impl Builder {
             (self.add("desyncs", "Timelines that differed from their mirror"), |c| c.desyncs),
             (self.add("cheats", "Things that no honest client does"), |c| c.offences),
             (self.add("absent_verdicts", "Verdicts past the stall budget"), |c| c.absent_verdicts),
+            (self.add("limits_reached", "Work put off or refused"), |c| c.limits_reached),
             (verdict("hit"), |c| c.hits),
             (verdict("evaded"), |c| c.evades),
             (verdict("guarded"), |c| c.guards),

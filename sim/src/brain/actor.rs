@@ -4,6 +4,7 @@ use super::{
     Amount, Claim, Effect, Mind, Number, Operator, SignalId, Status, Subject, VariableRef, View,
 };
 use crate::agent::{Agent, Tumble};
+use crate::budget;
 use crate::controller::Intent;
 use crate::dice::Dice;
 use crate::id::{KindId, ModifierId, MotionId};
@@ -67,14 +68,23 @@ impl Actor<'_> {
     }
 
     /// Takes one step of the way to within `range` of `goal`, at `pace` percent of its speed. It is
-    /// done on arriving, and fails if there is no way.
+    /// done on arriving. If there is no way, it goes as near as it can and then fails.
     pub fn walk_to(&mut self, goal: Vec3, range: Len, pace: Number) -> Status {
         let view = self.view();
         let (radius, speed) = (view.kind().build.radius, view.speed().scaled(pace.0, 100_000));
         let (level, now) = (self.scene.stage.level(), self.now());
         let (gates, spot) = (self.agent.gates, self.agent.body.spot);
         let walker = Walker { level, gates, spot, radius, speed, jumps: true, now };
-        match self.agent.route.toward(walker, goal, range, &mut self.searches) {
+        let way = self.agent.route.toward(walker, goal, range, &mut self.searches);
+        let has_way =
+            if way == Way::Arrived { Some(true) } else { self.agent.route.leads_to(goal) };
+        if let Some(has_way) = has_way
+            && let Some(subject) = self.view().subject().filter(|it| it.position == goal)
+            && let Some(foe) = subject.object.body_id()
+        {
+            self.agent.senses.note_reach(foe, has_way);
+        }
+        match way {
             Way::Arrived => Status::Done,
             Way::GaveUp(why) => {
                 // Standing before a closed gate would otherwise report on every try.
@@ -93,6 +103,9 @@ impl Actor<'_> {
 
     /// A place within `range` of `around`, to which the enemy could walk from there.
     pub fn random_spot(&mut self, around: Spot, range: Len) -> Spot {
+        if budget::is_spent() {
+            return around;
+        }
         let radius = self.view().kind().build.radius;
         let agent = &mut *self.agent;
         self.scene.stage.level().random_spot(around, range, radius, agent.gates, &mut agent.dice)
@@ -164,7 +177,7 @@ impl Actor<'_> {
     pub fn modify(&mut self, modifier: ModifierId) {
         let content = self.scene.stage.content();
         if content.modifiers.has(modifier) {
-            self.agent.body.modify(modifier, content, self.scene.now);
+            self.agent.body.modify(modifier, None, content, self.scene.now);
         }
     }
 

@@ -7,8 +7,9 @@ use super::validate::Checker;
 use super::{
     Args, Brain, BrainId, CallId, NodeId, NodeKind, Occasion, Registry, Sensor, Slot, TypeId,
 };
-use crate::content::Content;
-use crate::id::{KindId, Table};
+use crate::content::{Content, Motion};
+use crate::id::{KindId, MotionId, Table};
+use crate::math::Len;
 use crate::pack::PackError;
 
 /// A content's brains, looked up in a registry.
@@ -17,6 +18,8 @@ pub(crate) struct Bindings {
     /// The sensors of each kind's brain.
     pub(super) sensors: Table<KindId, u8>,
     pub(super) has_rivals: bool,
+    /// How far each motion can hit, which takes a pass over all its frames to work out.
+    pub(super) reaches: Table<MotionId, Len>,
 }
 
 pub(super) struct Program {
@@ -81,7 +84,8 @@ impl Registry {
             .rows()
             .windows(2)
             .any(|pair| pair[0].build.faction != pair[1].build.faction);
-        Ok(Bindings { programs, sensors, has_rivals })
+        let reaches = content.motions.rows().iter().map(Motion::reach).collect::<Vec<_>>().into();
+        Ok(Bindings { programs, sensors, has_rivals, reaches })
     }
 }
 

@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{CallId, ExprId, NodeId, Number, Slot, View};
+use crate::budget;
 use crate::dice::Dice;
 use crate::math::narrow;
 use crate::tick::Tick;
@@ -121,13 +122,21 @@ impl View<'_> {
 
     #[inline(always)]
     fn read(&self, call: CallId) -> Option<Number> {
+        if budget::is_spent() {
+            return None;
+        }
+        budget::spend(2);
         self.mind.program.leaves[call].read(&self.about(call))
     }
 
     #[inline(never)]
     fn compound_holds(&self, expr: ExprId) -> bool {
+        if budget::is_spent() {
+            return false;
+        }
+        budget::spend(1);
         match self.mind.brain.exprs[expr] {
-            Expr::Not(a) => !self.holds(a),
+            Expr::Not(a) => !self.holds(a) && !budget::is_spent(),
             Expr::And(a, b) => self.holds(a) && self.holds(b),
             Expr::Or(a, b) => self.holds(a) || self.holds(b),
             Expr::Compare(comparison, a, b) => (self.value(a))
@@ -146,6 +155,10 @@ impl View<'_> {
     }
 
     pub(super) fn draw(&self, expr: ExprId, dice: &mut Dice) -> Option<Number> {
+        if budget::is_spent() {
+            return None;
+        }
+        budget::spend(1);
         let state = &self.agent.brain;
         Some(match self.mind.brain.exprs[expr] {
             Expr::Constant(_) | Expr::Call(_) => return self.value(expr),
@@ -154,9 +167,11 @@ impl View<'_> {
             }
             Expr::Variable(slot) => state.get(slot),
             Expr::Since(slot) => Number::of_ticks(self.now().since(state.get::<Tick>(slot))),
-            Expr::LastAction(ref runs) => (state.last)
-                .is_some_and(|last| runs.iter().any(|(first, end)| (*first..*end).contains(&last)))
-                .into(),
+            Expr::LastAction(ref runs) => {
+                budget::spend(runs.len() / 8);
+                let holds = |last| runs.iter().any(|(first, end)| (*first..*end).contains(&last));
+                state.last.is_some_and(holds).into()
+            }
             Expr::Arithmetic(operator, a, b) => {
                 operator.apply(self.draw(a, dice)?, self.draw(b, dice)?)
             }
@@ -185,6 +200,7 @@ impl View<'_> {
     }
 
     pub(super) fn weight(&self, expr: ExprId) -> u64 {
+        budget::spend(1);
         self.value(expr).map_or(0, |weight| weight.0.max(0) as u64)
     }
 }

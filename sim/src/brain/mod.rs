@@ -42,7 +42,8 @@ pub use state::{BrainState, Claim};
 pub use trace::{Decision, Ending, Happening, MAX_DECISIONS, Reason, Rejection, Trace, Tracer};
 pub use view::{Object, View};
 
-use crate::id::{KindId, ids};
+use crate::id::{KindId, MotionId, ids};
+use crate::math::Len;
 use crate::pack::Stage;
 
 ids! {
@@ -68,6 +69,11 @@ impl Stage {
     /// Whether the stage's kinds of enemy are of more than one faction.
     pub fn has_rival_enemies(&self) -> bool {
         self.bindings().has_rivals
+    }
+
+    /// The furthest from its starting point that a motion can hit.
+    pub fn reach(&self, motion: MotionId) -> Len {
+        self.bindings().reaches[motion]
     }
 
     /// Whether the brain of this kind of enemy reads `sensor`.

@@ -8,6 +8,7 @@ use super::{
     NodeKind, Number, Object, Row, Slot, Status, Subject, Takeover, View,
 };
 use crate::agent::{Agent, Focus};
+use crate::budget::{self, BRAIN_STEPS, Limit};
 use crate::controller::Intent;
 use crate::math::{Angle, Len, Vec3, narrow};
 use crate::scene::Scene;
@@ -21,7 +22,11 @@ pub(crate) enum Shock {
 }
 
 /// One tick of a living enemy's brain, after its senses and before its body moves.
+///
+/// Once a brain has used its steps, every value is missing, no node can start, nothing interrupts and
+/// no hook runs. Each of those takes no work, so the tick soon ends.
 pub fn think(agent: &mut Agent, scene: &Scene, effects: &mut Vec<Effect>) -> Intent {
+    let _allowance = budget::allow(BRAIN_STEPS, Limit::Brain);
     let mut actor = Actor::new(agent, scene);
     if actor.mind.program.reads_room {
         actor.read_room();
@@ -48,6 +53,7 @@ pub fn think(agent: &mut Agent, scene: &Scene, effects: &mut Vec<Effect>) -> Int
 /// Ends the running action at once, whatever the motion's windows. The body already plays its
 /// stagger or death motion.
 pub(crate) fn shock(agent: &mut Agent, scene: &Scene, shock: Shock, effects: &mut Vec<Effect>) {
+    let _allowance = budget::allow(BRAIN_STEPS, Limit::Brain);
     let mut actor = Actor::new(agent, scene);
     match shock {
         Shock::Stagger => actor.stop(Ending::Staggered),
@@ -79,7 +85,14 @@ impl<'a> Actor<'a> {
     fn new(agent: &'a mut Agent, scene: &'a Scene<'a>) -> Actor<'a> {
         let kind = agent.data(scene.stage.content());
         let (mind, intent) = (Mind::of(scene.stage, kind.brain), Intent::default());
-        Actor { agent, scene, mind, subject: Subject::Target, intent, searches: 1 }
+        Actor {
+            agent,
+            scene,
+            mind,
+            subject: Subject::Target,
+            intent,
+            searches: scene.may_search.into(),
+        }
     }
 
     pub(super) fn parent(&self, node: NodeId) -> NodeId {
@@ -260,7 +273,8 @@ impl<'a> Actor<'a> {
     }
 
     fn run_hooks(&mut self, calls: &[CallId]) {
-        for call in calls {
+        for call in calls.iter().take_while(|_| !budget::is_spent()) {
+            budget::spend(8);
             let leaf = &self.mind.program.leaves[*call];
             self.subject = self.mind.brain.calls[*call].subject;
             if leaf.ready(&self.view()) {

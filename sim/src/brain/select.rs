@@ -8,9 +8,10 @@ use arrayvec::ArrayVec;
 use super::expr::lottery;
 use super::view::Kept;
 use super::{
-    Actor, Amount, ExprId, MAX_ROWS, NodeId, NodeKind, Number, Occasion, Reason, Rejection, Row,
-    Search, Slot,
+    Actor, Amount, ExprId, MAX_NODES, MAX_ROWS, NodeId, NodeKind, Number, Occasion, Reason,
+    Rejection, Row, Search, Slot,
 };
+use crate::budget;
 use crate::tick::Tick;
 
 /// A latch is its occasion, shifted left, and these bits.
@@ -38,6 +39,10 @@ impl Actor<'_> {
 
     #[inline(never)]
     fn descend(&mut self, id: NodeId) -> Option<NodeId> {
+        if budget::is_spent() {
+            return None;
+        }
+        budget::spend(2);
         let brain = self.mind.brain;
         match brain.nodes[id].kind {
             NodeKind::Action { call, .. } => {
@@ -100,6 +105,7 @@ impl Actor<'_> {
     fn refuse(&mut self, node: NodeId, reason: Reason) -> Option<NodeId> {
         let program = self.mind.program;
         for at in program.links[node].latches.clone() {
+            budget::spend(1);
             self.agent.brain.set(program.latches[usize::from(at)], 0_u32);
         }
         self.reject(node, reason)
@@ -107,7 +113,8 @@ impl Actor<'_> {
 
     #[inline(always)]
     fn admits(&mut self, node: NodeId, when: ExprId) -> bool {
-        self.view().holds(when) || self.refuse(node, Reason::ConditionFalse).is_some()
+        self.view().holds(when)
+            || (!budget::is_spent() && self.refuse(node, Reason::ConditionFalse).is_some())
     }
 
     /// The first case of a switch that holds.
@@ -119,6 +126,7 @@ impl Actor<'_> {
     }
 
     pub(super) fn search(&mut self, search: Search) -> bool {
+        budget::spend(16);
         let view = self.view().about(search.finder);
         let found = self.mind.program.leaves[search.finder].find(&view);
         self.agent.brain.set(search.into, Kept(found));
@@ -127,6 +135,7 @@ impl Actor<'_> {
 
     fn advance(&mut self, sequence: NodeId, cursor: Slot) -> Option<NodeId> {
         let from: u32 = self.agent.brain.get(cursor);
+        budget::spend((from as usize).min(MAX_NODES) / 4);
         for (after, child) in (1_u32..).zip(self.mind.brain.children(sequence)).skip(from as usize)
         {
             self.agent.brain.set(cursor, after);
@@ -175,6 +184,10 @@ impl Actor<'_> {
             while let Some(at) =
                 lottery(tied.iter().map(|(_, weight)| u64::from(*weight)), &mut self.agent.dice)
             {
+                if budget::is_spent() {
+                    return None;
+                }
+                budget::spend(tied.len() / 4);
                 let (winner, _) = tied.remove(at);
                 let Some(found) = self.select(winner) else {
                     self.reject(winner, Reason::NotReady);

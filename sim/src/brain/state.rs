@@ -6,6 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::plain::{MAX_SCRATCH, Plain};
 use super::{Brain, BrainId, Effect, MAX_SHOWN, Mind, NodeId, NodeKind, Slot};
+use crate::budget::{self, Limit};
 use crate::level::ItemId;
 use crate::math::percent_of;
 use crate::pack::Stage;
@@ -14,6 +15,8 @@ use crate::tick::Tick;
 /// The most effects that wait for a grant. A brain stops choosing actions when half as many are
 /// waiting.
 pub(super) const MAX_OUTBOX: usize = 64;
+/// The steps of work that an effect counts as, for what the room must do about it.
+const EFFECT_STEPS: usize = 128;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BrainState {
@@ -157,7 +160,10 @@ impl BrainState {
 
     pub(super) fn post(&mut self, effect: Effect) {
         if self.outbox.len() < MAX_OUTBOX {
+            budget::spend(EFFECT_STEPS);
             self.outbox.push(effect);
+        } else {
+            budget::reach(Limit::Effects);
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::bind::Watch;
 use super::state::{Place, threshold};
 use super::{Actor, Effect, Ending, Happening, NodeId, NodeKind, Reason, Slot, Transition};
+use crate::budget;
 use crate::tick::Tick;
 
 /// What a parent runs in place of the child that it interrupts.
@@ -70,7 +71,7 @@ impl Actor<'_> {
     fn lapse(&mut self, node: NodeId) -> bool {
         let view = self.view();
         let stands = match &self.mind.brain.nodes[node].kind {
-            NodeKind::If { when, .. } => view.holds(*when),
+            NodeKind::If { when, .. } => view.holds(*when) || budget::is_spent(),
             NodeKind::Delegate { passed, .. } => {
                 passed.iter().all(|subject| view.resolve(*subject).is_some())
             }
@@ -102,6 +103,7 @@ impl Actor<'_> {
             }
             NodeKind::Switch => match self.case(parent) {
                 Some(case) if case == active => None,
+                None if budget::is_spent() => None,
                 // With no case left, searching the old one finds it false and ends the switch.
                 case => Some(Instead::Search(case.unwrap_or(active))),
             },

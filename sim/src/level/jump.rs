@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{Gates, Level, Link, LinkId, Spot};
 use crate::math::{Len, Vec3};
 
+/// A jump costs this much more than its length, so that a short walk is preferred.
+const JUMP_COST: i64 = Len::metres(2).wide();
 /// How much further than its own width from a link's start a body may take off.
 const TAKE_OFF: Len = Len::mm(500);
 
@@ -22,6 +24,21 @@ impl Link {
 }
 
 impl Level {
+    /// The jump links that start on a polygon.
+    pub(super) fn links_from(&self, polygon: u16) -> impl Iterator<Item = LinkId> {
+        let first = self.jumps().take_offs.partition_point(|(own, _)| *own < polygon);
+        self.jumps().take_offs[first..]
+            .iter()
+            .take_while(move |(own, _)| *own == polygon)
+            .map(|it| it.1)
+    }
+
+    /// What a search takes a jump to cost, as a length.
+    pub(super) fn jump_cost(&self, link: LinkId) -> i64 {
+        let [start, landing] = self.jumps().link_ends[link];
+        (landing.at - start.at).length() + JUMP_COST
+    }
+
     /// The first tick of a jump, if a body at `from` can take `link`.
     pub(crate) fn jump(&self, from: Spot, link: LinkId, radius: Len, gates: Gates) -> Option<Spot> {
         let data = self.data.links.get(link)?;

@@ -4,10 +4,12 @@
 //! polygon it is on. An edge with no neighbour is a wall or a ledge; only blockers stop sight.
 
 mod data;
+mod funnel;
 mod jump;
 mod places;
 mod point;
 mod polygon;
+mod regions;
 mod search;
 mod sight;
 mod slide;
@@ -22,17 +24,20 @@ pub use data::{
     LevelData, LevelError, MAX_BLOCKERS, MAX_GATES, MAX_INSET, MAX_ITEMS, MAX_OUTLINE, MAX_PLACES,
     MAX_POLYGONS, MAX_VERTICES,
 };
+pub(crate) use funnel::{Corner, MAX_CORNERS, Pass};
 use jump::Flight;
 pub use places::{Area, Gate, GateId, Gates, Item, ItemId, Link, LinkId, Marker};
 pub use point::Point;
 use polygon::Polygon;
-pub(crate) use search::{Corner, MAX_CORNERS, Pass, Query};
+use regions::Regions;
+pub(crate) use search::Query;
 use serde::{Deserialize, Serialize};
 use sight::Facet;
 pub use sight::wall;
 pub(crate) use slide::{Disc, Place};
 pub use tree::{Bounds, Tree};
 
+use crate::budget::{self, Mark};
 use crate::id::{Named, Table};
 use crate::math::{Len, Vec3};
 
@@ -49,6 +54,7 @@ pub struct Level {
     data: LevelData,
     geometry: OnceLock<Geometry>,
     jumps: OnceLock<Jumps>,
+    regions: OnceLock<Regions>,
 }
 
 #[derive(Clone, Debug)]
@@ -91,13 +97,19 @@ impl Level {
     pub fn new(data: LevelData) -> Result<Level, LevelError> {
         data.check()?;
         polygon::check(&data)?;
-        Ok(Level { data, geometry: OnceLock::new(), jumps: OnceLock::new() })
+        Ok(Level {
+            data,
+            geometry: OnceLock::new(),
+            jumps: OnceLock::new(),
+            regions: OnceLock::new(),
+        })
     }
 
     /// Works out now what the first query otherwise would, so that no tick pays for it.
     pub(crate) fn prepare(&self) {
         self.geometry();
         self.jumps();
+        self.regions();
     }
 
     /// The most time and memory that [`prepare`](Level::prepare) takes, counted in floor triangles.
@@ -114,6 +126,10 @@ impl Level {
             blocker_tree: Tree::new(&self.data.blockers),
             facets: self.data.blockers.iter().copied().map(Facet::new).collect(),
         })
+    }
+
+    fn regions(&self) -> &Regions {
+        self.regions.get_or_init(|| Regions::new(self))
     }
 
     fn jumps(&self) -> &Jumps {
@@ -181,7 +197,7 @@ impl Level {
     }
 
     pub fn marker(&self, name: &str) -> Option<&Marker> {
-        self.markers().iter().find(|marker| marker.name == name)
+        find_named(self.markers(), name)
     }
 
     pub fn areas(&self) -> &[Area] {
@@ -189,7 +205,7 @@ impl Level {
     }
 
     pub fn area(&self, name: &str) -> Option<&Area> {
-        self.areas().iter().find(|area| area.name == name)
+        find_named(self.areas(), name)
     }
 
     pub fn items(&self) -> &Table<ItemId, Item> {
@@ -219,9 +235,9 @@ impl Level {
         };
         // The lowest index wins a tie, whatever the shape of the tree.
         let best = Cell::new((i64::MAX, 0));
-        let could_win = |Bounds { min, max }: &Bounds| {
+        let least = |Bounds { min, max }: &Bounds| {
             let near = Point { x: at.x.clamp(min[0], max[0]), z: at.z.clamp(min[2], max[2]) };
-            score(near - at, y.clamp(min[1], max[1]) - y) <= best.get().0
+            score(near - at, y.clamp(min[1], max[1]) - y)
         };
         let mut judge = |index: usize| {
             let polygon = &self.geometry().polygons[index];
@@ -229,9 +245,14 @@ impl Level {
             let own = score(near - at, polygon.surface(near).y.wide() - y);
             best.set(best.get().min((own, index as u16)));
         };
-        // The floor straight below or above nearly always wins, and rules out most of the tree.
-        self.geometry().floor_tree.visit(|bounds| bounds.covers(at), &mut judge);
-        self.geometry().floor_tree.visit(could_win, &mut judge);
+        // A good first guess rules out most of the tree. The floor straight below or above nearly
+        // always wins.
+        let (start, tree) = (Mark::now(), &self.geometry().floor_tree);
+        tree.query(start, |bounds| bounds.covers(at), &mut judge);
+        if best.get().0 > 0 {
+            tree.descend(least, &mut judge);
+        }
+        tree.query(start, |bounds| least(bounds) <= best.get().0, &mut judge);
         let polygon = best.get().1;
         self.spot(Place { polygon, at: self.polygon(polygon).nearest(at) })
     }
@@ -239,7 +260,8 @@ impl Level {
     /// The highest floor straight below `position`.
     pub fn floor_under(&self, position: Vec3) -> Option<Spot> {
         let (at, mut highest) = (Point::from(position), None::<Spot>);
-        self.geometry().floor_tree.visit(
+        self.geometry().floor_tree.query(
+            Mark::now(),
             |bounds| bounds.covers(at),
             |index| {
                 let spot = self.spot(Place { polygon: index as u16, at });
@@ -281,6 +303,10 @@ impl Level {
     fn corners(&self, index: usize) -> [Vec3; 3] {
         self.data.triangles[index].map(|corner| self.data.vertices[usize::from(corner)])
     }
+}
+
+fn find_named<'a, T: Named>(places: &'a [T], name: &str) -> Option<&'a T> {
+    places.iter().inspect(|_| budget::spend(1)).find(|place| place.name() == name)
 }
 
 impl TryFrom<LevelData> for Level {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::budget;
 use crate::id::{ids, named};
 use crate::math::{Angle, Len, Vec3};
 
@@ -89,6 +90,7 @@ impl Gates {
 
 impl Area {
     pub fn contains(&self, point: Vec3) -> bool {
+        budget::spend(self.outline.len() / 2);
         let sides = self.outline.iter().zip(self.outline.iter().cycle().skip(1));
         let crossed = sides.filter(|&(&a, &b)| {
             let (along, to) = (b - a, point - a);

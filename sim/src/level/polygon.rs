@@ -17,9 +17,9 @@ pub(super) struct Edge {
     /// The polygon on the other side. `None` is a wall or a ledge.
     pub beyond: Option<u16>,
     /// The gates that bar the edge, one bit each.
-    gates: u32,
+    pub gates: u32,
     /// The diameter of the widest body that can cross.
-    width: i32,
+    pub width: i32,
     /// Whether a wall touches the edge's start, and its end.
     pub walled: [bool; 2],
 }
@@ -37,6 +37,11 @@ impl Edge {
     /// The polygon that a body of this `radius` enters by crossing, if it can.
     pub fn passage(&self, radius: i64, gates: Gates) -> Option<u16> {
         self.beyond.filter(|_| self.gates & gates.0 == 0 && radius * 2 <= i64::from(self.width))
+    }
+
+    /// The polygon on the other side, unless a gate can bar the way to it.
+    pub fn ungated(&self) -> Option<u16> {
+        self.beyond.filter(|_| self.gates == 0)
     }
 
     pub fn is_within(&self, range: i64, of: Point) -> bool {

@@ -1,66 +1,31 @@
-//! A* over the polygons, and the funnel that turns its corridor into corners.
+//! Path search, whose work does not grow with the polygons between a body and its goal.
+//!
+//! A* over the [regions](super::regions) tells whether the goal can be reached, and if not, the
+//! nearest place that can. A* over the polygons then finds the whole way there if it is short, and
+//! otherwise the first leg of it. Each leg ends in a region that is nearer to the goal.
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use arrayvec::ArrayVec;
-use serde::{Deserialize, Serialize};
 
+use super::funnel::Path;
 use super::polygon::Edge;
-use super::{Disc, Level, LinkId, Place, Point};
-use crate::math::{Len, Vec3};
+use super::regions::Region;
+use super::{Bounds, Disc, Level, LinkId, Place, Point};
+use crate::budget;
+use crate::math::Len;
 
-/// The most corners that one search gives. A longer way is searched again from the last but one.
-pub(crate) const MAX_CORNERS: usize = 5;
-/// A jump costs this much more than its length, so that a short walk is preferred.
-const JUMP_COST: i64 = Len::metres(2).wide();
-
-/// A vertex that the way bends at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Corner {
-    pub x: Len,
-    pub z: Len,
-    pub pass: Pass,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Pass {
-    /// A wall, which the body keeps on its left.
-    Left,
-    Right,
-    /// Open floor.
-    Over,
-}
-
-impl Corner {
-    fn new(at: Point, pass: Pass) -> Corner {
-        let Vec3 { x, z, .. } = at.at_height(Len::ZERO);
-        Corner { x, z, pass }
-    }
-
-    /// One end of an edge that is being crossed: 0 is on the right, and 1 on the left.
-    pub(super) fn of(edge: &Edge, end: usize) -> Corner {
-        let pass = if edge.walled[end] { [Pass::Right, Pass::Left][end] } else { Pass::Over };
-        Corner::new([edge.from, edge.to()][end], pass)
-    }
-
-    pub fn at(self) -> Point {
-        Vec3::new(self.x, Len::ZERO, self.z).into()
-    }
-}
-
-/// The way as far as its first jump.
-pub(crate) struct Path {
-    pub corners: ArrayVec<Corner, MAX_CORNERS>,
-    /// Whether there are more corners than the path holds.
-    pub is_cut: bool,
-    pub jump: Option<LinkId>,
-    /// Where the corners lead.
-    pub end: Place,
-    /// Where the whole way ends: the goal, or else the nearest to it that can be reached.
-    pub nearest: Place,
-}
+/// The most polygons visited in looking for the whole way at once.
+const DIRECT: usize = 256;
+/// The most regions in one leg of a longer way.
+const LEG: usize = 8;
+/// The most regions whose polygons are compared, to find the nearest to a goal that is out of reach.
+const SHORE: usize = 8;
+/// The steps of work that visiting a polygon counts as, and trying a way out of a region.
+const POLYGON_STEPS: usize = 32;
+const PORTAL_STEPS: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Query {
@@ -72,11 +37,12 @@ pub(crate) struct Query {
 }
 
 #[derive(Clone, Copy, Default)]
-enum Via {
+pub(super) enum Via {
     #[default]
     Start,
     Edge(u16, u8),
     Link(LinkId),
+    Region(Region),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -93,8 +59,11 @@ struct Visit {
 #[derive(Default)]
 struct Scratch {
     search: u64,
+    /// One for each polygon. A region uses that of its first polygon.
     visits: Vec<Visit>,
     open: BinaryHeap<Reverse<(i64, u16)>>,
+    /// The regions that the search has come to.
+    reached: Vec<Region>,
     corridor: Vec<Via>,
 }
 
@@ -105,17 +74,36 @@ thread_local! {
 }
 
 impl Level {
-    /// Finds a path. The search visits each polygon at most once, and always finds a way if there
-    /// is one.
+    /// Finds a path, which always leads toward the goal if there is a way. The search visits each
+    /// region at most once, and at most `DIRECT` polygons and those of `LEG` regions.
     pub(crate) fn search(&self, query: Query) -> Path {
         SCRATCH.with_borrow_mut(|scratch| {
-            scratch.prepare(self);
-            let nearest = self.flood(query, scratch);
-            let mut polygon = nearest.polygon;
+            let Query { from, disc, .. } = query;
+            let nearest = self.search_regions(query, scratch);
+            let (query, goal) = (Query { to: nearest, ..query }, nearest.polygon);
+            let leg = scratch.first_leg(self.regions().of(goal, disc));
+            let ends_there = |polygon| polygon == goal;
+
+            let direct = self.search_polygons(query, DIRECT, |_| true, ends_there, scratch);
+            let in_leg = |polygon| leg.contains(&self.regions().of(polygon, disc));
+            let last = direct.or_else(|| match leg[leg.len() - 1] {
+                last if last == self.regions().of(goal, disc) => {
+                    self.search_polygons(query, usize::MAX, in_leg, ends_there, scratch)
+                }
+                last => {
+                    let to = Place { polygon: last.0, at: self.regions().cluster(last.0).centre };
+                    let enters = |polygon| self.regions().of(polygon, disc) == last;
+                    self.search_polygons(Query { to, ..query }, usize::MAX, in_leg, enters, scratch)
+                }
+            });
+            let last = last.unwrap_or(from);
+
+            scratch.corridor.clear();
+            let mut polygon = last.polygon;
             loop {
                 let via = scratch.visits[usize::from(polygon)].via;
                 polygon = match via {
-                    Via::Start => break,
+                    Via::Start | Via::Region(_) => break,
                     Via::Edge(before, _) => before,
                     Via::Link(link) => self.jumps().link_ends[link][0].polygon,
                 };
@@ -126,131 +114,113 @@ impl Level {
                 Via::Link(link) => Some(*link),
                 _ => None,
             });
-            let end = jump.map_or(nearest, |link| self.jumps().link_ends[link][0]);
-            let mut path = Path { corners: ArrayVec::new(), is_cut: false, jump, end, nearest };
-            self.funnel(query.from, &scratch.corridor, query.disc, &mut path);
+            let is_leg = last.polygon != goal;
+            let end = if is_leg { last } else { nearest };
+            let end = jump.map_or(end, |link| self.jumps().link_ends[link][0]);
+            let mut path =
+                Path { corners: ArrayVec::new(), is_cut: false, is_leg, jump, end, nearest };
+            self.funnel(from, &scratch.corridor, disc, &mut path);
             path
         })
     }
 
-    /// Runs A*, ties by index, and gives the place nearest to the goal that it came to.
-    fn flood(&self, query: Query, scratch: &mut Scratch) -> Place {
-        let Query { from, to, disc, jumper } = query;
-        scratch.offer(from, 0, Via::Start, to.at);
-        while let Some(Reverse((_, polygon))) = scratch.open.pop() {
-            if polygon == to.polygon {
+    /// Runs A* over the regions, ties by index, and gives the place nearest to the goal that can be
+    /// reached.
+    fn search_regions(&self, query: Query, scratch: &mut Scratch) -> Place {
+        let (Query { from, to, disc, jumper }, regions) = (query, self.regions());
+        let centre = |polygon| Place {
+            polygon: regions.of(polygon, disc).0,
+            at: regions.cluster(polygon).centre,
+        };
+        let goal = centre(to.polygon);
+        scratch.prepare(self);
+        scratch.offer(centre(from.polygon), 0, Via::Start, goal.at);
+        while let Some((polygon, Visit { cost, .. })) = scratch.close_next() {
+            if polygon == goal.polygon {
                 return to;
             }
-            let visit = &mut scratch.visits[usize::from(polygon)];
-            if std::mem::replace(&mut visit.is_closed, true) {
-                continue;
+            let region = Region(polygon);
+            scratch.reached.push(region);
+            for portal in regions.portals(region, disc) {
+                budget::spend(PORTAL_STEPS);
+                let beyond = centre(portal.to);
+                if !scratch.is_closed(beyond.polygon) && portal.admits(self, disc, jumper) {
+                    scratch.offer(beyond, cost + portal.cost, Via::Region(region), goal.at);
+                }
             }
-            let Visit { cost, entry, .. } = *visit;
+        }
+        self.nearest_reached(query, scratch)
+    }
+
+    /// The place nearest to the goal in the regions whose boxes are nearest to it. The answer does not
+    /// depend on where in them the search began, so a body that walks there keeps one goal.
+    fn nearest_reached(&self, Query { from, to, disc, .. }: Query, scratch: &mut Scratch) -> Place {
+        let goal = self.spot(to).position;
+        let gap = |region: &Region| {
+            let Bounds { min, max } = self.regions().cluster(region.0).bounds;
+            let axes = [goal.x, goal.y, goal.z].into_iter().enumerate();
+            let gaps = axes.map(|(axis, at)| at.wide().clamp(min[axis], max[axis]) - at.wide());
+            gaps.map(|gap| (gap * gap) as u64).sum::<u64>()
+        };
+        budget::spend(scratch.reached.len());
+        scratch.open.clear();
+        scratch.open.extend(scratch.reached.iter().map(|it| Reverse((gap(it) as i64, it.0))));
+        let mut best = (u64::MAX, from);
+        for Reverse((gap, first)) in std::iter::from_fn(|| scratch.open.pop()).take(SHORE) {
+            if gap as u64 >= best.0 {
+                break;
+            }
+            for polygon in self.regions().polygons(Region(first), disc) {
+                budget::spend(8);
+                let place = Place { polygon, at: self.polygon(polygon).nearest(to.at) };
+                let apart = self.spot(place).position.distance_squared(goal);
+                if apart < best.0 {
+                    best = (apart, place);
+                }
+            }
+        }
+        best.1
+    }
+
+    /// Runs A* over at `most` this many of the polygons that it `may_enter`, ties by index. Gives where
+    /// it enters the first that `is_end`.
+    fn search_polygons(
+        &self,
+        Query { from, to, disc, jumper }: Query,
+        most: usize,
+        may_enter: impl Fn(u16) -> bool,
+        is_end: impl Fn(u16) -> bool,
+        scratch: &mut Scratch,
+    ) -> Option<Place> {
+        scratch.prepare(self);
+        scratch.offer(from, 0, Via::Start, to.at);
+        for _ in 0..most {
+            let (polygon, Visit { cost, entry, .. }) = scratch.close_next()?;
+            if is_end(polygon) {
+                return Some(Place { polygon, at: entry });
+            }
+            budget::spend(POLYGON_STEPS);
             for (side, edge) in (0..).zip(&self.polygon(polygon).edges) {
                 let beyond = edge.passage(disc.radius, disc.gates);
-                if let Some(beyond) = beyond.filter(|beyond| !scratch.is_closed(*beyond)) {
+                if let Some(beyond) = beyond.filter(|it| !scratch.is_closed(*it) && may_enter(*it))
+                {
                     let at = best_crossing(edge, entry, to.at);
                     let (cost, via) = (cost + (at - entry).length(), Via::Edge(polygon, side));
                     scratch.offer(Place { polygon: beyond, at }, cost, via, to.at);
                 }
             }
-            let first = self.jumps().take_offs.partition_point(|(own, _)| *own < polygon);
-            for &(_, link) in
-                self.jumps().take_offs[first..].iter().take_while(|(own, _)| *own == polygon)
-            {
+            for link in self.links_from(polygon) {
+                budget::spend(POLYGON_STEPS / 2);
                 let [start, landing] = self.jumps().link_ends[link];
-                if jumper.is_some_and(|radius| self.data.links[link].admits(radius, disc.gates)) {
-                    let length = (start.at - entry).length() + (landing.at - start.at).length();
-                    scratch.offer(landing, cost + length + JUMP_COST, Via::Link(link), to.at);
+                if jumper.is_some_and(|radius| self.data.links[link].admits(radius, disc.gates))
+                    && may_enter(landing.polygon)
+                {
+                    let length = (start.at - entry).length() + self.jump_cost(link);
+                    scratch.offer(landing, cost + length, Via::Link(link), to.at);
                 }
             }
         }
-        let goal = self.spot(to).position;
-        let reached =
-            (0..self.geometry().polygons.len() as u16).filter(|own| scratch.is_closed(*own));
-        (reached.map(|polygon| Place { polygon, at: self.polygon(polygon).nearest(to.at) }))
-            .min_by_key(|place| (self.spot(*place).position - goal).length_squared())
-            .unwrap_or(from)
-    }
-
-    /// Pulls the line through the corridor tight, as far as its first jump.
-    fn funnel(&self, from: Place, corridor: &[Via], disc: Disc, path: &mut Path) {
-        let portal = |index: usize| match corridor.get(index) {
-            Some(&Via::Edge(polygon, side)) => {
-                Some(&self.polygon(polygon).edges[usize::from(side)])
-            }
-            _ => None,
-        };
-        let (mut apex, mut index) = (from.at, 0);
-        // Where the last corner is, and the one before it.
-        let (mut last, mut before) = (from, from);
-        // The funnel's right and left side: each an offset from the apex, and the portal it is on.
-        let mut sides = [(Point::default(), 0); 2];
-        loop {
-            let edge = portal(index);
-            let ends = edge.map_or([path.end.at; 2], |edge| [edge.from, edge.to()]);
-            // A portal through the apex hides nothing, and would open the funnel to a half turn.
-            let is_behind = edge.is_some_and(|edge| edge.is_within(2, apex));
-            let bend =
-                [(0, 1), (1, -1)].into_iter().filter(|_| !is_behind).find_map(|(own, sign)| {
-                    let (to, other) = (ends[own] - apex, sides[1 - own].0);
-                    // A corner that is exactly in line is still one that a body must go round.
-                    let grazes = |side: Point| side.cross(to) == 0 && side.dot(to) > side.squared();
-                    if sides[own].0.cross(to) * sign < 0 || grazes(sides[own].0) {
-                        None
-                    } else if other.cross(to) * sign > 0 || grazes(other) {
-                        Some(1 - own)
-                    } else {
-                        sides[own] = (to, index);
-                        None
-                    }
-                });
-            match bend.map(|side| (side, sides[side].1, corridor.get(sides[side].1))) {
-                Some((side, at, Some(&Via::Edge(polygon, own)))) => {
-                    let mut corner =
-                        Corner::of(&self.polygon(polygon).edges[usize::from(own)], side);
-                    (apex, index, sides) = (corner.at(), at, Default::default());
-                    let mut place = Place { polygon, at: apex };
-                    if corner.pass == Pass::Over {
-                        // A vertex in the open may still be too near a wall to stand on.
-                        place = self.push_clear(place, disc).0;
-                        corner = Corner::new(place.at, Pass::Over);
-                    }
-                    // A bend in the open is only an accident of the mesh, and can usually be cut.
-                    let is_open = path.corners.last().is_some_and(|last| last.pass == Pass::Over);
-                    if is_open && self.reaches(before, place, disc) {
-                        path.corners.pop();
-                    } else {
-                        before = last;
-                    }
-                    last = place;
-                    path.is_cut = path.corners.try_push(corner).is_err();
-                    if path.is_cut {
-                        return;
-                    }
-                }
-                _ if edge.is_none() => return,
-                _ => {}
-            }
-            index += 1;
-        }
-    }
-
-    /// Looks along the straight line to `to`. Gives `None` if it is blocked, and otherwise the
-    /// first corner of a wall beside it that is `in_the_way`.
-    pub(crate) fn look(
-        &self,
-        from: Place,
-        to: Point,
-        disc: Disc,
-        in_the_way: impl Fn(Corner) -> bool,
-    ) -> Option<Option<Corner>> {
-        let mut first = None;
-        let (end, _) = self.trace(from, to, disc, |edge| {
-            let mut walls = (0..2).filter(|end| edge.walled[*end]).map(|end| Corner::of(edge, end));
-            first = first.or_else(|| walls.find(|corner| in_the_way(*corner)));
-        });
-        (end.at == to).then_some(first)
+        None
     }
 }
 
@@ -269,8 +239,32 @@ impl Scratch {
         self.visits.resize(self.visits.len().max(count), Visit::default());
         self.open.clear();
         self.open.reserve(count * 3 + level.jumps().take_offs.len() + 1);
+        self.reached.clear();
+        self.reached.reserve(count);
         self.corridor.clear();
         self.corridor.reserve(count);
+    }
+
+    /// Closes the most promising entry that is open.
+    fn close_next(&mut self) -> Option<(u16, Visit)> {
+        loop {
+            let Reverse((_, polygon)) = self.open.pop()?;
+            let visit = &mut self.visits[usize::from(polygon)];
+            if !std::mem::replace(&mut visit.is_closed, true) {
+                return Some((polygon, *visit));
+            }
+        }
+    }
+
+    /// The first regions of the way to `goal`, which the search over regions has reached.
+    fn first_leg(&mut self, goal: Region) -> ArrayVec<Region, LEG> {
+        let before = |region: &Region| match self.visits[usize::from(region.0)].via {
+            Via::Region(before) => Some(before),
+            _ => None,
+        };
+        self.reached.clear();
+        self.reached.extend(std::iter::successors(Some(goal), before));
+        self.reached.iter().rev().take(LEG).copied().collect()
     }
 
     fn is_closed(&self, polygon: u16) -> bool {

@@ -1,6 +1,7 @@
 //! Rays against floors, blockers and closed gates.
 
-use super::{Bounds, Gates, Level, Point};
+use super::{Bounds, Gates, Geometry, Level, Point};
+use crate::budget::{self, Mark};
 use crate::math::{Len, Ratio, Vec3};
 
 /// Rays work in 1/256 m, where a product of three lengths fits 64 bits.
@@ -63,7 +64,8 @@ pub fn wall(a: Vec3, b: Vec3, height: Len) -> [[Vec3; 3]; 2] {
 }
 
 impl Level {
-    /// How far along the segment the first wall or floor lies, if there is one.
+    /// How far along the segment the first wall or floor lies, if there is one. A ray that runs out
+    /// of steps is blocked where it starts, so that nothing is ever seen or shot through a wall.
     pub fn ray(&self, from: Vec3, to: Vec3, gates: Gates) -> Option<Ratio> {
         let reach = Bounds::around([from, to]).grown(2 << COARSE_BITS);
         let (origin, line) = (Point::from(from), Point::from(to) - Point::from(from));
@@ -81,11 +83,17 @@ impl Level {
                 first = Some(first.map_or(share, |first| first.min(share)));
             }
         };
-        self.geometry().blocker_tree.visit(crossed, |index| test(&self.geometry().facets[index]));
-        self.geometry().floor_tree.visit(crossed, |index| test(&Facet::new(self.corners(index))));
+        let (began, Geometry { blocker_tree, floor_tree, facets, .. }) =
+            (Mark::now(), self.geometry());
+        if !blocker_tree.query(began, crossed, |index| test(&facets[index]))
+            || !floor_tree.query(began, crossed, |at| test(&Facet::new(self.corners(at))))
+        {
+            return Some(Ratio(0));
+        }
         if gates != Gates::default() {
             let closed = self.data.gates.iter().filter(|(id, _)| gates.is_closed(*id));
             let walls = closed.flat_map(|(_, gate)| wall(gate.from, gate.to, gate.height));
+            budget::spend(gates.0.count_ones() as usize * 8);
             walls.for_each(|triangle| test(&Facet::new(triangle)));
         }
         first

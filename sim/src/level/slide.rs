@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::polygon::Edge;
 use super::{Gates, Level, Point, Spot};
+use crate::budget::{self, Limit, Mark, QUERY_STEPS};
 use crate::dice::Dice;
 use crate::math::{Len, Vec3};
 
@@ -58,9 +59,14 @@ impl Level {
         let mut left = to - place.at;
         let (reach, longest) = (left.x.abs().max(left.z.abs()), (disc.radius / 2).max(MIN_PART));
         if reach > longest {
+            let start = Mark::now();
             for parts in (2..=(reach / longest + 1).min(MAX_PARTS)).rev() {
                 let part = left.scaled(1, parts);
                 (place, left) = (self.step(place, part, disc), left - part);
+                if start.spent() >= QUERY_STEPS {
+                    budget::reach(Limit::Geometry);
+                    return self.spot(place);
+                }
             }
         }
         self.spot(self.step(place, left, disc))
@@ -102,6 +108,7 @@ impl Level {
         let (mut searched, mut nearest, mut least) = (0, None, i64::MAX);
         while let Some(&polygon) = around.get(searched) {
             searched += 1;
+            budget::spend(4 + around.len() / 16);
             for edge in &self.polygon(polygon).edges {
                 if !edge.is_within(range, place.at) {
                     continue;
@@ -144,6 +151,7 @@ impl Level {
     ) -> (Place, Option<&Edge>) {
         let (line, mut polygon) = (to - from.at, from.polygon);
         for _ in 0..MAX_CROSSINGS {
+            budget::spend(3);
             let inside = self.polygon(polygon);
             let exits = inside.edges.iter().filter(|edge| {
                 edge.depth(to) < 0
@@ -195,8 +203,9 @@ impl Level {
         dice: &mut Dice,
     ) -> Spot {
         let (disc, start) = (self.disc(radius, gates), self.place(around));
-        let mut place = start;
-        for _ in 0..4 {
+        let (mut place, began) = (start, Mark::now());
+        for _ in (0..4).take_while(|_| began.spent() < QUERY_STEPS) {
+            budget::spend(16);
             let to = Point::from(around.position + dice.in_disc(range));
             let stop = self.trace(place, to, disc, |_| {}).0;
             // Backing off first keeps a body that was stopped at a gap on its own side of it.

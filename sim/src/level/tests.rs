@@ -1,8 +1,9 @@
 use super::*;
+use crate::budget::QUERY_STEPS;
 use crate::codec;
 use crate::dice::Dice;
 use crate::math::Ratio;
-use crate::route::{Route, Walker};
+use crate::route::{GiveUp, Route, Walker, Way};
 use crate::tick::Tick;
 
 const OPEN: Gates = Gates(0);
@@ -103,5 +104,105 @@ fn no_level_that_loads_can_fault_a_query_or_lose_a_body() {
             };
             assert!(level.holds(spot), "{spot:?}");
         }
+    }
+}
+
+/// The cells of a maze along each side, each 2 m across.
+const CELLS: usize = 60;
+
+/// A floor of square cells, of which about a third are missing.
+fn maze(dice: &mut Dice) -> (Level, Vec<bool>) {
+    let is_floor: Vec<_> = (0..CELLS * CELLS).map(|_| dice.below(100) < 64).collect();
+    let corner =
+        |at: usize| Vec3::ground((at % (CELLS + 1) * 2) as i32, (at / (CELLS + 1) * 2) as i32);
+    let vertices = (0..(CELLS + 1).pow(2)).map(corner).collect();
+    let mut data = LevelData { vertices, ..LevelData::default() };
+    for cell in (0..is_floor.len()).filter(|cell| is_floor[*cell]) {
+        let (a, d) = ((cell + cell / CELLS) as u16, (cell + cell / CELLS + CELLS + 1) as u16);
+        data.triangles.extend([[a, a + 1, d + 1], [a, d + 1, d]]);
+    }
+    (Level::new(data).unwrap(), is_floor)
+}
+
+/// How many cells from `start` each cell is, if it can be reached.
+fn flood(is_floor: &[bool], start: usize) -> Vec<Option<u32>> {
+    let (mut steps, mut queue) = (vec![None; is_floor.len()], std::collections::VecDeque::new());
+    queue.push_back((start, 0));
+    while let Some((cell, far)) = queue.pop_front() {
+        if is_floor.get(cell) == Some(&true) && steps[cell].is_none() {
+            steps[cell] = Some(far);
+            let sideways = [cell.wrapping_sub(1), cell + 1].into_iter();
+            let beside = sideways.filter(|other| other / CELLS == cell / CELLS);
+            let around = beside.chain([cell.wrapping_sub(CELLS), cell + CELLS]);
+            queue.extend(around.map(|other| (other, far + 1)));
+        }
+    }
+    steps
+}
+
+#[test]
+fn a_long_way_is_found_leg_by_leg_and_with_none_a_body_goes_as_near_as_it_can() {
+    let (radius, speed, mut outcomes) = (Len::mm(400), Len::mm(200), [0; 2]);
+    let centre =
+        |cell: usize| Vec3::ground((cell % CELLS * 2 + 1) as i32, (cell / CELLS * 2 + 1) as i32);
+    for seed in 0..150 {
+        let mut dice = Dice::new(seed);
+        let (level, is_floor) = maze(&mut dice);
+        level.prepare();
+        let cells = std::iter::repeat_with(|| dice.below(is_floor.len() as u32) as usize);
+        let mut cells = cells.filter(|cell| is_floor[*cell]);
+        let [from, to] = [(); 2].map(|()| cells.next().unwrap());
+        let (steps, goal) = (flood(&is_floor, from), centre(to));
+        let (mut spot, mut route, mut now) =
+            (level.nearest(centre(from)), Route::default(), Tick(100));
+        let end = loop {
+            let walker =
+                Walker { level: &level, gates: OPEN, spot, radius, speed, jumps: true, now };
+            let start = Mark::now();
+            let way = route.toward(walker, goal, Len::ZERO, &mut 1);
+            assert!(
+                start.spent() < QUERY_STEPS && now.0 < 10_000,
+                "{seed}: {now}, {}",
+                start.spent()
+            );
+            let Way::Step(step) = way else { break way };
+            (spot, now) = (level.slide(spot, step, radius, OPEN), now + 1);
+        };
+        if let Some(cells) = steps[to] {
+            // Ten ticks cross a cell, and the shortest way cuts the corners of the cells' own.
+            assert!(
+                end == Way::Arrived && now.0 - 100 <= cells * 12 + 10,
+                "{seed}: {end:?}, {now}, {cells}"
+            );
+        } else {
+            let reached = (0..steps.len()).filter(|cell| steps[*cell].is_some());
+            let least = reached.map(|cell| centre(cell).distance(goal)).min().unwrap();
+            assert_eq!(end, Way::GaveUp(GiveUp::NoPath), "{seed}");
+            assert!(spot.position.within(goal, least), "{seed}: {spot:?}");
+        }
+        outcomes[usize::from(steps[to].is_some())] += 1;
+    }
+    assert!(outcomes.iter().all(|count| *count > 20), "{outcomes:?}");
+}
+
+#[test]
+fn no_query_outlasts_its_steps_on_a_heap_of_floors() {
+    let mut data = LevelData::default();
+    for storey in 0..20_000 {
+        let up = Vec3::up(Len::from_raw(storey));
+        data.vertices.extend([(-9, -9), (9, -9), (-9, 9)].map(|(x, z)| Vec3::ground(x, z) + up));
+        data.triangles.push([0, 1, 2].map(|corner| storey as u16 * 3 + corner));
+    }
+    let (level, at) = (Level::new(data).unwrap(), Vec3::ground(5, 5));
+    level.prepare();
+    let queries: [&dyn Fn(); 3] = [
+        &|| assert!(level.holds(level.nearest(at))),
+        &|| assert_eq!(level.floor_under(at), None),
+        &|| assert!(!level.sees(at, at + Vec3::up(Len::metres(1)), OPEN)),
+    ];
+    for query in queries {
+        let usage = budget::measure(query);
+        assert!(usage.steps < QUERY_STEPS + 100, "{}", usage.steps);
+        assert!(usage.limits().eq([budget::Limit::Geometry]));
     }
 }

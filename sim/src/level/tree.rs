@@ -1,9 +1,12 @@
 //! A tree of bounding boxes over triangles, for queries that do not start from a known polygon.
 
 use super::Point;
+use crate::budget::{self, Limit, Mark, QUERY_STEPS};
 use crate::math::Vec3;
 
 const LEAF: usize = 4;
+/// The steps of work that testing a triangle counts as.
+const TRIANGLE_STEPS: usize = 4;
 
 /// An axis-aligned box, in raw units along x, y and z.
 #[derive(Clone, Copy, Debug)]
@@ -97,16 +100,55 @@ impl Tree {
 
     /// Visits the triangles of every leaf whose box is `wanted`, as are the boxes of all its
     /// ancestors.
-    pub fn visit(&self, wanted: impl Fn(&Bounds) -> bool, mut each: impl FnMut(usize)) {
-        let mut at = 0;
-        while let Some(node) = self.nodes.get(at) {
+    pub fn visit(&self, wanted: impl Fn(&Bounds) -> bool, each: impl FnMut(usize)) {
+        self.walk(u64::MAX, wanted, each);
+    }
+
+    /// Visits as [`visit`](Tree::visit) does, until the query that began at `start` has used its
+    /// steps. Says whether it came to the end.
+    pub(super) fn query(
+        &self,
+        start: Mark,
+        wanted: impl Fn(&Bounds) -> bool,
+        each: impl FnMut(usize),
+    ) -> bool {
+        let is_whole = self.walk(QUERY_STEPS.saturating_sub(start.spent()), wanted, each);
+        if !is_whole {
+            budget::reach(Limit::Geometry);
+        }
+        is_whole
+    }
+
+    fn walk(
+        &self,
+        most: u64,
+        wanted: impl Fn(&Bounds) -> bool,
+        mut each: impl FnMut(usize),
+    ) -> bool {
+        let (mut at, mut steps) = (0, 0);
+        while let Some(node) = self.nodes.get(at).filter(|_| (steps as u64) < most) {
             if wanted(&node.bounds) {
                 node.triangles.clone().for_each(|slot| each(self.order[slot as usize] as usize));
-                at += 1;
+                (at, steps) = (at + 1, steps + 1 + node.triangles.len() * TRIANGLE_STEPS);
             } else {
-                at = node.skip as usize;
+                (at, steps) = (node.skip as usize, steps + 1);
             }
         }
+        budget::spend(steps);
+        at >= self.nodes.len()
+    }
+
+    /// Visits the triangles of the one leaf that is reached by always taking the nearer box.
+    pub(super) fn descend(&self, distance: impl Fn(&Bounds) -> i64, each: impl FnMut(usize)) {
+        let mut at = 0;
+        while self.nodes[at].triangles.is_empty() {
+            budget::spend(4);
+            let (first, second) = (at + 1, self.nodes[at + 1].skip as usize);
+            let [a, b] = [first, second].map(|child| distance(&self.nodes[child].bounds));
+            at = if a <= b { first } else { second };
+        }
+        let slots = self.nodes[at].triangles.clone();
+        slots.map(|slot| self.order[slot as usize] as usize).for_each(each);
     }
 }
 

@@ -7,20 +7,37 @@ use arrayvec::ArrayVec;
 use super::Percept;
 use crate::agent::Agent;
 use crate::brain::Sensor;
+use crate::budget;
 use crate::id::BodyId;
-use crate::math::Vec3;
+use crate::math::{Len, Vec3};
 use crate::scene::Scene;
 use crate::world::{Rough, Sighting, World};
+
+/// A foe that was out of reach, and has moved this far, is worth trying for again.
+const NEW_PLACE: Len = Len::metres(4);
 
 impl Percept {
     pub(super) fn new(id: BodyId, position: Rough) -> Percept {
         let (heard, in_cone, clear, awaits_ray) = (false, false, false, false);
         let (health, on_ground, threat) = (100, true, 0);
-        Percept { id, position, health, on_ground, threat, heard, in_cone, clear, awaits_ray }
+        let out_of_reach = None;
+        Percept {
+            id,
+            position,
+            health,
+            on_ground,
+            threat,
+            heard,
+            in_cone,
+            clear,
+            awaits_ray,
+            out_of_reach,
+        }
     }
 
     fn update(&mut self, body: &Sighting) {
         (self.position, self.health, self.on_ground) = (body.position, body.health, body.on_ground);
+        self.out_of_reach.take_if(|was| !was.get().within(body.position.get(), NEW_PLACE));
     }
 }
 
@@ -59,16 +76,24 @@ pub(super) fn refresh_foes(
         world.bodies.iter().filter(|body| master.is_none_or(|master| master.id != body.id));
     let before = std::mem::take(&mut agent.senses.contacts);
     let rivals = if scene.stage.has_rival_enemies() { scene.neighbours } else { &[] };
+    budget::spend(rivals.len() / 2 + world.bodies.len() / 2);
+    // A stranger who is further away than this would not be kept.
+    let mut horizon = sensors.hearing.max(sensors.sight).squared();
     for body in master.iter().chain(rivals).chain(others) {
-        let is_foe = body.faction != kind.build.faction && body.health > 0;
-        if !is_foe || agent.senses.contact(body.id).is_some() {
+        if body.faction == kind.build.faction || body.health == 0 {
             continue;
         }
-        let known = before.iter().find(|contact| contact.id == body.id);
-        let mut contact = known.copied().unwrap_or(Percept::new(body.id, body.position));
-        contact.update(body);
+        budget::spend(1);
         let position = body.position.get();
         let apart = at.distance_squared(position);
+        let known = before.iter().find(|contact| contact.id == body.id);
+        let is_too_far = apart > horizon && known.is_none() && !is_wanted(agent, body.id);
+        if is_too_far || agent.senses.contact(body.id).is_some() {
+            continue;
+        }
+        budget::spend(8);
+        let mut contact = known.copied().unwrap_or(Percept::new(body.id, body.position));
+        contact.update(body);
         if listens {
             contact.heard = sensors.hearing.raw() > 0 && apart <= sensors.hearing.squared();
         }
@@ -83,6 +108,14 @@ pub(super) fn refresh_foes(
             && apart <= kind.targeting.give_up.squared();
         if contact.heard || contact.in_cone || remembered {
             admit(agent, contact);
+            let kept = &agent.senses.contacts;
+            if kept.is_full() {
+                // A stranger who is heard displaces a nearer body that is not yet noticed.
+                let may_displace = listens && !kept.iter().all(Percept::is_noticed);
+                let earshot = if may_displace { sensors.hearing.squared() } else { 0 };
+                let distances = kept.iter().map(|it| at.distance_squared(it.position.get()));
+                horizon = horizon.min(distances.fold(earshot, u64::max));
+            }
         }
     }
 }
@@ -102,6 +135,7 @@ pub(super) fn refresh_allies(agent: &mut Agent, scene: &Scene, world: &World) {
     let range = kind.sensors.hearing.max(kind.sensors.sight);
     let allies = &mut agent.senses.allies;
     allies.clear();
+    budget::spend(scene.neighbours.len() + world.bodies.len());
     // An enemy that has just arrived may still be in the world too.
     for body in scene.neighbours.iter().chain(&world.bodies) {
         if body.id != me
@@ -119,6 +153,7 @@ pub(super) fn refresh_items(agent: &mut Agent, scene: &Scene, world: &World) {
     let (sensors, at) = (&agent.data(scene.stage.content()).sensors, agent.body.position());
     let (all, known) = (scene.stage.level().items(), &mut agent.senses.items);
     known.clear();
+    budget::spend(all.rows().len() * (2 + world.taken.len() / 128));
     for (id, item) in all.iter() {
         if at.within(item.position, sensors.hearing.max(sensors.sight))
             && !world.taken.contains(&id)
@@ -138,12 +173,11 @@ fn keep_nearest<T, K: PartialEq, const N: usize>(
 ) {
     let distance = |entry: &T| describe(entry).1.distance_squared(from);
     let (kind, own) = (describe(&new).0, distance(&new));
-    let place = list.partition_point(|entry| distance(entry) <= own);
     let second_alike = (0..list.len()).filter(|at| describe(&list[*at]).0 == kind).nth(1);
     match second_alike.or(list.is_full().then(|| N - 1)) {
-        Some(spare) if spare < place => return,
+        Some(spare) if distance(&list[spare]) <= own => return,
         Some(spare) => _ = list.remove(spare),
         None => {}
     }
-    list.insert(place, new);
+    list.insert(list.partition_point(|entry| distance(entry) <= own), new);
 }

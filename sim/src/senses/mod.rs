@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::agent::Agent;
 use crate::brain::{Number, Object, Sensor};
-use crate::content::Content;
 use crate::id::{BodyId, EnemyId, KindId, MotionId, PlayerId};
 use crate::level::ItemId;
 use crate::math::{Angle, Len, Vec3, narrow};
@@ -70,6 +69,8 @@ struct Percept {
     /// Whether the last ray found no wall between the enemy and this body.
     clear: bool,
     awaits_ray: bool,
+    /// Where the body stood when the enemy found no way to it, while it is still near there.
+    out_of_reach: Option<Rough>,
 }
 
 /// An attack that may reach the enemy.
@@ -169,6 +170,18 @@ impl Senses {
         self.attacks
     }
 
+    /// Notes whether the enemy could walk to a foe.
+    pub(crate) fn note_reach(&mut self, foe: BodyId, is_reached: bool) {
+        for contact in self.contacts.iter_mut().filter(|contact| contact.id == foe) {
+            contact.out_of_reach = (!is_reached).then_some(contact.position);
+        }
+    }
+
+    /// Forgets which foes were out of reach, because a gate or the enemy itself has been moved.
+    pub(crate) fn forget_reach(&mut self) {
+        self.contacts.iter_mut().for_each(|contact| contact.out_of_reach = None);
+    }
+
     pub(crate) fn forget_item(&mut self, item: ItemId) {
         self.items.retain(|known| *known != item);
     }
@@ -185,6 +198,13 @@ pub(crate) fn looks_for_neighbours(agent: &Agent, stage: &Stage, now: Tick) -> b
     let (sensors, rivals) = (&agent.data(stage.content()).sensors, stage.has_rival_enemies());
     ((rivals || stage.uses(agent.kind, Sensor::Allies)) && is_due(agent, sensors.interval, now))
         || (rivals && is_due(agent, sensors.sight_interval, now))
+}
+
+/// Puts off the refreshes that are due at `now` until the enemy's next turn.
+pub(crate) fn put_off(agent: &mut Agent, stage: &Stage, now: Tick) {
+    let sensors = &agent.data(stage.content()).sensors;
+    let intervals = [sensors.interval, sensors.sight_interval, sensors.wall_interval];
+    agent.senses.fresh = !intervals.into_iter().any(|interval| is_due(agent, interval, now));
 }
 
 /// Refreshes the sensors that are due, and applies the kind's targeting policy.
@@ -237,7 +257,8 @@ pub(crate) fn provoke(agent: &mut Agent, by: BodyId, damage: i32, now: Tick) {
 }
 
 /// Notes that a player on or near this timeline has begun an attack.
-pub(crate) fn notice_swing(agent: &mut Agent, swing: SwingBegun, content: &Content, now: Tick) {
+pub(crate) fn notice_swing(agent: &mut Agent, swing: SwingBegun, stage: &Stage, now: Tick) {
+    let (content, reach) = (stage.content(), stage.reach(swing.motion));
     let (motion, radius) = (&content.motions[swing.motion], agent.data(content).build.radius);
     let offset = (agent.body.position() - swing.position.get()).flat();
     let (Some(wind_up), aside) = (motion.wind_up(), swing.facing.apart(offset.heading())) else {
@@ -245,7 +266,7 @@ pub(crate) fn notice_swing(agent: &mut Agent, swing: SwingBegun, content: &Conte
     };
     let within = |range| Vec3::ZERO.within(offset, range + radius);
     let last = match motion.hitboxes.iter().map(|hitbox| hitbox.frames.last).max() {
-        Some(last) if aside <= Angle::QUARTER && within(motion.reach() + SWING_MARGIN) => last,
+        Some(last) if aside <= Angle::QUARTER && within(reach + SWING_MARGIN) => last,
         None if aside <= Angle::degrees(15) && within(SHOT_RANGE) => motion.frames,
         _ => return,
     };

@@ -17,7 +17,8 @@ pub(super) fn decay(senses: &mut Senses, sensors: &Sensors) {
     }
 }
 
-/// Wishes for the target that the policy prefers, unless the brain has chosen one.
+/// Wishes for the target that the policy prefers, unless the brain has chosen one. A foe that the
+/// enemy has found no way to is chosen only if all the others are out of reach too.
 pub(super) fn choose(agent: &mut Agent, scene: &Scene) {
     let targeting = agent.data(scene.stage.content()).targeting;
     let (at, focus) = (agent.body.position(), agent.wish.unwrap_or(agent.focus));
@@ -41,6 +42,8 @@ pub(super) fn choose(agent: &mut Agent, scene: &Scene) {
             && (contact.is_noticed() || is_current(contact))
             && at.within(contact.position.get(), targeting.give_up)
     });
+    let has_choice = candidates.clone().any(|contact| contact.out_of_reach.is_none());
+    let candidates = candidates.filter(|contact| !has_choice || contact.out_of_reach.is_none());
     let best = candidates.clone().max_by_key(|contact| (score(contact), Reverse(contact.id)));
     let current = candidates.into_iter().find(|contact| is_current(contact));
     let beats = |rival: &Percept, holder: &Percept| {

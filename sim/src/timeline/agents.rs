@@ -1,7 +1,9 @@
 //! The enemies of one timeline. A set with no master is the server's own timeline.
 
 use super::enemy::{Enemy, swing_of};
+use super::flights::Flights;
 use super::separation::Crowd;
+use super::turns::{Turn, Turns, own_turn};
 use super::{EnemyOrder, Event};
 use crate::agent::Agent;
 use crate::brain::Effect;
@@ -23,9 +25,31 @@ const STRUCK_MEMORY: u32 = 360;
 
 #[derive(Clone, Debug)]
 pub(super) struct Member {
-    pub agent: Agent,
+    /// The agent is boxed, so that making room in a long list moves few bytes.
+    pub agent: Box<Agent>,
     /// Whether the enemy's grant has been applied. Until then the enemy is catching up.
     pub granted: bool,
+}
+
+/// How many enemies are attacking each target, in order of target.
+#[derive(Clone, Debug, Default)]
+struct Besieged(Vec<(Option<BodyId>, usize)>);
+
+impl Besieged {
+    fn find(&self, target: Option<BodyId>) -> Result<usize, usize> {
+        self.0.binary_search_by_key(&target, |(known, _)| *known)
+    }
+
+    fn count(&self, target: Option<BodyId>) -> usize {
+        self.find(target).map_or(0, |at| self.0[at].1)
+    }
+
+    fn add(&mut self, target: Option<BodyId>) {
+        match self.find(target) {
+            Ok(at) => self.0[at].1 += 1,
+            Err(at) => self.0.insert(at, (target, 1)),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -36,8 +60,9 @@ pub struct AgentSet {
     pub world: World,
     handoffs: bool,
     crowd: Crowd,
-    /// The target of each enemy that is attacking.
-    besieged: Vec<Option<BodyId>>,
+    pub(super) turns: Turns,
+    pub(super) flights: Flights,
+    besieged: Besieged,
     neighbours: Vec<Sighting>,
     effects: Vec<Effect>,
 }
@@ -52,7 +77,9 @@ impl AgentSet {
             world: World::default(),
             handoffs,
             crowd: Crowd::default(),
-            besieged: Vec::new(),
+            turns: Turns::default(),
+            flights: Flights::default(),
+            besieged: Besieged::default(),
             neighbours: Vec::new(),
             effects: Vec::new(),
         }
@@ -60,7 +87,7 @@ impl AgentSet {
 
     /// Every enemy here, in order of id, with whether its grant has been applied.
     pub fn iter(&self) -> impl Iterator<Item = (&Agent, bool)> {
-        self.members.iter().map(|member| (&member.agent, member.granted))
+        self.members.iter().map(|member| (&*member.agent, member.granted))
     }
 
     /// The enemies whose grant has been applied.
@@ -69,7 +96,7 @@ impl AgentSet {
     }
 
     pub fn get(&self, id: EnemyId) -> Option<&Agent> {
-        self.index(id).map(|index| &self.members[index].agent)
+        self.index(id).map(|index| &*self.members[index].agent)
     }
 
     /// Starts or stops recording an enemy's decisions, which changes nothing that it does.
@@ -102,7 +129,7 @@ impl AgentSet {
         match self.members.binary_search_by_key(&agent.id, |member| member.agent.id) {
             Ok(index) => index,
             Err(index) => {
-                self.members.insert(index, Member { agent, granted });
+                self.members.insert(index, Member { agent: Box::new(agent), granted });
                 index
             }
         }
@@ -120,7 +147,28 @@ impl AgentSet {
         let from = agent.tick;
         let index = self.insert(agent, true);
         for _ in from.until(now) {
-            self.enemy(stage, index, false, events).live(Vec3::ZERO);
+            self.turns.extend();
+            self.live(stage, index, false, Vec3::ZERO, events);
+        }
+    }
+
+    /// Lives the next tick of the enemy at `index`, with the turn that the budgets allow it.
+    pub(super) fn live(
+        &mut self,
+        stage: &Stage,
+        index: usize,
+        slot_free: bool,
+        nudge: Vec3,
+        events: &mut Vec<Event>,
+    ) {
+        let Member { agent, granted } = &self.members[index];
+        let turn = if *granted { self.turns.next(agent) } else { own_turn(agent) };
+        let steps = self.enemy(stage, index, slot_free, events).live(turn, nudge);
+        if let Member { agent, granted: true } = &self.members[index] {
+            self.turns.charge(steps);
+            if turn == (Turn::Full { may_search: false }) && agent.route.awaits_search(agent.tick) {
+                self.turns.refuse(agent.id);
+            }
         }
     }
 
@@ -144,10 +192,11 @@ impl AgentSet {
                 && now >= agent.hold
                 && !agent.body.is_attacking(stage.content(), now),
             slot_free: *granted && slot_free,
+            may_search: false,
             target: agent.focus.target,
             handoffs: self.handoffs,
         };
-        Enemy { agent, scene, events, effects: &mut self.effects }
+        Enemy { agent, scene, events, effects: &mut self.effects, flights: &mut self.flights }
     }
 
     /// Applies an order, unless its enemy has left, or has come back and awaits its new grant.
@@ -164,12 +213,12 @@ impl AgentSet {
     }
 
     fn granted_mut(&mut self) -> impl Iterator<Item = &mut Agent> {
-        self.members.iter_mut().filter(|member| member.granted).map(|member| &mut member.agent)
+        self.members.iter_mut().filter(|member| member.granted).map(|member| &mut *member.agent)
     }
 
     pub fn notice_swing(&mut self, stage: &Stage, swing: SwingBegun) {
         for agent in self.granted_mut().filter(|agent| agent.body.is_alive()) {
-            senses::notice_swing(agent, swing, stage.content(), agent.tick + 1);
+            senses::notice_swing(agent, swing, stage, agent.tick + 1);
         }
     }
 
@@ -181,21 +230,22 @@ impl AgentSet {
     /// Works out what the set's enemies need to know of each other, before any of them moves.
     fn survey(&mut self, stage: &Stage, now: Tick) {
         let (content, mut looks) = (stage.content(), false);
+        let has_slots = stage.encounter().attack_slots.is_some();
         self.crowd.begin(self.members.len());
-        self.besieged.clear();
+        self.besieged.0.clear();
         for (index, Member { agent, granted }) in self.members.iter().enumerate() {
             if *granted && agent.body.is_alive() {
                 self.crowd.add(agent.body.cylinder(&agent.data(content).build), Some(index));
             }
-            if agent.body.is_attacking(content, now) {
-                self.besieged.push(agent.focus.target);
+            if has_slots && agent.body.is_attacking(content, now) {
+                self.besieged.add(agent.focus.target);
             }
             looks = looks || *granted && senses::looks_for_neighbours(agent, stage, now);
         }
         if let Some(MasterBody { position, radius, height, health: 1.., .. }) = self.master {
             self.crowd.add(Cylinder { feet: position, radius, height }, None);
         }
-        self.crowd.resolve();
+        self.crowd.resolve(now);
 
         self.neighbours.clear();
         if looks {
@@ -209,20 +259,23 @@ impl AgentSet {
         let content = stage.content();
         self.survey(stage, now);
         let slots = stage.encounter().attack_slots.map(usize::from);
-        for index in 0..self.members.len() {
+        let enemies = self.granted().count();
+        self.flights.begin(enemies, now);
+        let first = self.turns.begin(enemies);
+        let first = self.members.partition_point(|member| member.agent.id < first);
+        for index in (first..self.members.len()).chain(0..first) {
             let agent = &self.members[index].agent;
             if agent.tick >= now {
                 continue;
             }
             // An attacker keeps its slot, so that it can go on to a follow-up.
             let has_slot = agent.body.is_attacking(content, now);
-            let rivals = || self.besieged.iter().filter(|target| **target == agent.focus.target);
-            let slot_free = has_slot || slots.is_none_or(|slots| rivals().count() < slots);
-            let nudge = self.crowd.nudge(index);
-            self.enemy(stage, index, slot_free, events).live(nudge);
+            let rivals = || self.besieged.count(agent.focus.target);
+            let slot_free = has_slot || slots.is_none_or(|slots| rivals() < slots);
+            self.live(stage, index, slot_free, self.crowd.nudge(index), events);
             let agent = &self.members[index].agent;
-            if !has_slot && agent.body.is_attacking(content, now) {
-                self.besieged.push(agent.focus.target);
+            if slots.is_some() && !has_slot && agent.body.is_attacking(content, now) {
+                self.besieged.add(agent.focus.target);
             }
         }
 
@@ -254,12 +307,12 @@ impl AgentSet {
         events.extend(leaving.map(|Member { mut agent, .. }| {
             let now = agent.tick;
             agent.struck.retain(|attack| now.since(attack.start) < STRUCK_MEMORY);
-            Event::Released(Box::new(agent))
+            Event::Released(agent)
         }));
     }
 
     /// Every enemy as it stands, when a timeline is closed.
     pub fn into_agents(self) -> impl Iterator<Item = Agent> {
-        self.members.into_iter().map(|member| member.agent)
+        self.members.into_iter().map(|member| *member.agent)
     }
 }

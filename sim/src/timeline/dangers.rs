@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use super::flights::MAX_ENEMY_SHOTS;
+use crate::budget::{self, Limit};
 use crate::content::{Content, MIN_WIND_UP};
 use crate::hazard::{Hazard, HazardId, Shot, Strike, Swing};
 use crate::hit::{Attack, Part};
@@ -11,8 +13,13 @@ use crate::pack::Stage;
 use crate::shape::{Cylinder, Shape};
 use crate::tick::Tick;
 
-/// The most swings, and the most shots, that one timeline holds. Any more are harmless.
-pub const MAX_HAZARDS: usize = 256;
+/// The most that a timeline holds of each sort of attack from other timelines: swings, hostile shots,
+/// allies' shots and other players' shots. No sort can crowd out another, or the timeline's own.
+pub const MAX_HAZARDS: usize = 2048;
+/// The most shots that one player has in flight.
+const MAX_PLAYER_SHOTS: usize = 256;
+/// The most shots that a timeline holds in all.
+pub const MAX_HELD_SHOTS: usize = MAX_PLAYER_SHOTS + MAX_ENEMY_SHOTS + 3 * MAX_HAZARDS;
 
 /// Another master's swing, followed at the tick that the player is viewing.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -100,7 +107,9 @@ impl Dangers {
                 let (first, last) = swing.live(content);
                 // The view ran past the commit unaware, so the player may have seen no wind-up.
                 let unannounced = swing.tick < view && first < view + MIN_WIND_UP.into();
-                if !unannounced && self.swings.len() < MAX_HAZARDS {
+                if self.swings.len() >= MAX_HAZARDS {
+                    budget::reach(Limit::Hazards);
+                } else if !unannounced {
                     let (commit, shown, next) = (swing.tick, Tick::NEVER, swing.tick.max(view));
                     self.swings.push(HeldSwing {
                         swing,
@@ -116,12 +125,26 @@ impl Dangers {
         }
     }
 
+    /// Whether the player may launch another shot.
+    pub(super) fn has_room_for_players_shot(&self) -> bool {
+        self.has_fewer(MAX_PLAYER_SHOTS, HeldShot::is_the_players)
+    }
+
+    fn has_fewer(&self, most: usize, is_it: impl Fn(&HeldShot) -> bool) -> bool {
+        self.shots.len() < most || self.shots.iter().filter(|held| is_it(held)).count() < most
+    }
+
+    /// Holds a shot. The timeline's `own` were limited as they were launched, and are always held.
     pub(super) fn hold_shot(&mut self, shot: Shot, own: bool, from: Tick) {
         let (last, next) = (shot.last(), shot.attack.start.max(from));
         let harmless = shot.faction == self.faction || shot.attack.by.player().is_some();
-        // Shots that are only shown must not crowd out those that count.
-        let most = if harmless && !own { MAX_HAZARDS / 2 } else { MAX_HAZARDS };
-        if next <= last && self.shots.len() < most {
+        let is_alike = |held: &HeldShot| {
+            let sort = |shot: &Shot, harmless| (shot.attack.by.player().is_some(), harmless);
+            !held.own && sort(&held.shot, held.harmless) == sort(&shot, harmless)
+        };
+        if !own && !self.has_fewer(MAX_HAZARDS, is_alike) {
+            budget::reach(Limit::Hazards);
+        } else if next <= last {
             self.shots.push(HeldShot {
                 shot,
                 own,
@@ -194,7 +217,7 @@ impl Dangers {
     ) {
         let content = stage.content();
         let touching = |shape: Shape| body.is_some_and(|body| shape.touches(body));
-        for held in &mut self.swings {
+        for held in self.swings.iter_mut().take_while(|_| !budget::is_spent()) {
             // A view that stands still goes on showing its tick, so that tick is judged again.
             let from = if held.swing.tick == view { held.next.min(view) } else { held.next };
             for tick in (from - 1).until(view.min(held.last)) {
@@ -219,6 +242,9 @@ impl Dangers {
             }
         }
         for held in self.shots.iter_mut().filter(|held| !held.is_the_players()) {
+            if budget::is_spent() {
+                break;
+            }
             let clock = if held.own { now } else { view };
             held.swept_from = held.next;
             let rests = clock < held.next && (held.shot.attack.start..=held.last).contains(&clock);

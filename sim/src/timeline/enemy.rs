@@ -1,9 +1,12 @@
 //! One tick of one enemy, and what others can do to it.
 
+use super::flights::Flights;
+use super::turns::{self, Turn};
 use super::{EnemyOrder, Event};
 use crate::agent::{Agent, SwingState};
 use crate::body::Push;
 use crate::brain::{self, Effect, Shock};
+use crate::budget::{self, BRAIN_STEPS, Limit, Mark};
 use crate::content::{Content, CueKind, MIN_WIND_UP};
 use crate::controller::{Ground, Intent};
 use crate::hazard::{Approach, Hazard, HazardId, Launch, Shot, Swing, Wielder};
@@ -22,6 +25,7 @@ pub(super) struct Enemy<'a> {
     pub scene: Scene<'a>,
     pub events: &'a mut Vec<Event>,
     pub effects: &'a mut Vec<Effect>,
+    pub flights: &'a mut Flights,
 }
 
 impl<'a> Enemy<'a> {
@@ -33,20 +37,42 @@ impl<'a> Enemy<'a> {
         Ground { content: self.content(), level: self.scene.stage.level(), gates: self.agent.gates }
     }
 
-    pub fn live(&mut self, nudge: Vec3) {
+    /// Lives the tick, and gives the steps of work that it took.
+    pub fn live(&mut self, turn: Turn, nudge: Vec3) -> u64 {
+        self.scene.may_search = turn == Turn::Full { may_search: true };
+        let steps = self.metered(|enemy| enemy.take_turn(turn, nudge));
+        turns::charge_enemy(self.agent, steps);
+        steps
+    }
+
+    /// Reports each limit that `run` reaches, and gives its steps.
+    fn metered(&mut self, run: impl FnOnce(&mut Self)) -> u64 {
+        let usage = budget::measure(|| run(self));
+        for limit in usage.limits() {
+            self.events.push(Event::Limit(BodyId::Enemy(self.agent.id), limit));
+        }
+        usage.steps
+    }
+
+    fn take_turn(&mut self, turn: Turn, nudge: Vec3) {
         let (content, now) = (self.content(), self.scene.now);
         let kind = self.agent.data(content);
         self.agent.body.advance(&kind.build, content, now);
+        self.regenerate();
         if self.agent.body.playing.is_none() {
             self.agent.swing = SwingState::default();
         }
         // A committed swing keeps the gates that its hazard was sent with.
-        if let (Some(world), None) = (self.scene.world, self.agent.swing.committed) {
-            self.agent.gates = world.gates;
+        if let (Some(world), None) = (self.scene.world, self.agent.swing.committed)
+            && std::mem::replace(&mut self.agent.gates, world.gates) != world.gates
+        {
+            self.agent.senses.forget_reach();
         }
 
-        let mut intent = Intent::default();
-        if self.agent.body.is_alive() {
+        let (mut intent, has_turn) = (Intent::default(), matches!(turn, Turn::Full { .. }));
+        if !has_turn {
+            self.miss_turn(turn);
+        } else if self.agent.body.is_alive() {
             senses::sense(self.agent, &self.scene);
             intent = brain::think(self.agent, &self.scene, self.effects);
             self.flush_effects();
@@ -65,8 +91,11 @@ impl<'a> Enemy<'a> {
         let ground = self.ground();
         let body = &mut self.agent.body;
         let speed = body.speed(kind.build.speed, content);
-        (body.spot, body.facing) = ground.stride(body, &kind.build, speed, &intent, nudge, now);
-        if let (Some(aim), Some(rate)) = (body.aim, kind.aim_rate) {
+        // Other players work out a committed swing's path for themselves, so it cannot wait.
+        if has_turn || self.agent.swing.committed.is_some() || body.spot.is_in_flight() {
+            (body.spot, body.facing) = ground.stride(body, &kind.build, speed, &intent, nudge, now);
+        }
+        if let (Some(aim), Some(rate), true) = (body.aim, kind.aim_rate, has_turn) {
             body.aim = Some(aim.toward(intent.aim.unwrap_or(body.facing), rate));
         }
         self.agent.tick = now;
@@ -74,6 +103,24 @@ impl<'a> Enemy<'a> {
         if self.agent.body.playing.is_some() {
             self.play_cues();
             self.commit();
+        }
+    }
+
+    fn regenerate(&mut self) {
+        let (content, now, enemy) = (self.content(), self.scene.now, self.agent.id);
+        if self.agent.body.regenerates_at(now) {
+            let floor = self.agent.health_floor(content);
+            let tell = |by, lost| self.events.push(Event::Poisoned { enemy, by, lost });
+            self.agent.body.regenerate(content, now, floor, tell);
+        }
+    }
+
+    fn miss_turn(&mut self, turn: Turn) {
+        senses::put_off(self.agent, self.scene.stage, self.scene.now);
+        budget::reach(Limit::Turns);
+        if turn == Turn::Cancelled && self.agent.body.is_attacking(self.content(), self.scene.now) {
+            budget::reach(Limit::Attacks);
+            self.force(None);
         }
     }
 
@@ -101,14 +148,22 @@ impl<'a> Enemy<'a> {
 
     fn play_cues(&mut self) {
         let (content, now) = (self.content(), self.scene.now);
+        let start = Mark::now();
         for (cue, kind) in self.agent.body.cues(content, now) {
             let body = &mut self.agent.body;
             match kind {
                 CueKind::Heal(points) => body.heal(points),
-                CueKind::Modifier(modifier) => body.modify(modifier, content, now),
+                CueKind::Modifier(modifier) => body.modify(modifier, None, content, now),
                 CueKind::Revive { radius, percent } => {
+                    budget::spend(128);
                     let (by, at) = (BodyId::Enemy(self.agent.id), body.position());
                     self.events.push(Event::Raising { by, at, radius, percent });
+                }
+                CueKind::Shoot { .. } if start.spent() >= BRAIN_STEPS => {
+                    budget::reach(Limit::Attacks);
+                }
+                CueKind::Shoot { .. } if !self.flights.has_room_for(self.agent.id) => {
+                    budget::reach(Limit::EnemyShots);
                 }
                 CueKind::Shoot { projectile, muzzle, spread } => {
                     let wielder = Wielder {
@@ -122,6 +177,7 @@ impl<'a> Enemy<'a> {
                     let mark = feet.map(|feet| feet + Vec3::up(CHEST));
                     let launch = Launch { cue, projectile, muzzle, spread };
                     let shot = Shot::launch(wielder, launch, mark, self.ground(), now);
+                    self.flights.add(self.agent.id, &shot);
                     self.events.push(Event::Committed(Hazard::Shot(shot)));
                 }
             }
@@ -159,7 +215,7 @@ impl<'a> Enemy<'a> {
 
     pub fn obey(&mut self, order: &EnemyOrder) {
         if self.agent.body.is_alive() {
-            self.carry_out(order);
+            self.metered(|enemy| enemy.carry_out(order));
         }
         if *order == EnemyOrder::Despawn {
             self.agent.removal = Some(self.scene.now);
@@ -181,6 +237,7 @@ impl<'a> Enemy<'a> {
                 let agent = &mut *self.agent;
                 (agent.body.spot, agent.home) = (*spot, *spot);
                 (agent.body.push, agent.route) = Default::default();
+                agent.senses.forget_reach();
             }
             EnemyOrder::Scale { health, damage } => {
                 self.agent.scale(*health, *damage, self.content());
@@ -212,7 +269,7 @@ impl<'a> Enemy<'a> {
         }
         struck.push(blow.attack);
 
-        let (build, floor) = (&self.agent.data(content).build, self.health_floor());
+        let (build, floor) = (&self.agent.data(content).build, self.agent.health_floor(content));
         let body = &mut self.agent.body;
         let stance = Stance::of(body, content, now);
         let bearing = Approach::From(blow.from.get()).bearing(body.position());
@@ -227,17 +284,12 @@ impl<'a> Enemy<'a> {
     }
 
     fn harm(&mut self, points: i32) {
-        let lost = points.min(self.agent.body.health.saturating_sub(self.health_floor())).max(0);
-        self.agent.body.health -= lost;
+        let floor = self.agent.health_floor(self.content());
+        let lost = self.agent.body.lose(points, floor);
         self.events.push(Event::Harmed(BodyId::Enemy(self.agent.id), lost));
         if !self.agent.body.is_alive() {
             self.die();
         }
-    }
-
-    fn health_floor(&self) -> i32 {
-        let agent = &*self.agent;
-        agent.brain.health_floor(agent.brain_data(self.content()), agent.body.max_health)
     }
 
     fn stagger(&mut self) {

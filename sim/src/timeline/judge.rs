@@ -3,6 +3,7 @@
 use super::dangers::group_bit;
 use super::enemy::swing_of;
 use super::{EnemyOrder, Event, Stimulus, Timeline, Touch};
+use crate::budget::{self, Limit, SWEEP_STEPS};
 use crate::content::CueKind;
 use crate::hazard::{Hazard, HazardId, Launch, Shot, Strike};
 use crate::hit::{Attack, Outcome, Part, Stance, Verdict, Victim};
@@ -18,6 +19,7 @@ impl Timeline {
     /// comes in time to stop an attack.
     pub(super) fn strike(&mut self, stage: &Stage, events: &mut Vec<Event>) {
         let (content, now) = (stage.content(), self.tick);
+        let _allowance = budget::allow(SWEEP_STEPS, Limit::Strikes);
         let mut strikes = std::mem::take(&mut self.strikes);
         if let Some(playing) = self.player.body.playing {
             let wielder = self.player.wielder(content);
@@ -30,6 +32,11 @@ impl Timeline {
             }
             for (cue, kind) in self.player.body.cues(content, now) {
                 match kind {
+                    CueKind::Shoot { .. }
+                        if budget::is_spent() || !self.dangers.has_room_for_players_shot() =>
+                    {
+                        budget::reach(Limit::PlayerShots);
+                    }
                     CueKind::Shoot { projectile, muzzle, spread } => {
                         let launch = Launch { cue, projectile, muzzle, spread };
                         let shot = Shot::launch(wielder, launch, None, self.ground(stage), now);
@@ -79,30 +86,37 @@ impl Timeline {
         }
     }
 
-    /// Tests the player's strikes against the enemies whose grant is applied, and drops each shot
-    /// that hits.
+    /// Tests the player's strikes against the enemies whose grant is applied. A shot hits the first
+    /// in its way, and is dropped.
     fn land_strikes(&mut self, stage: &Stage, events: &mut Vec<Event>) {
         let (content, mut strikes) = (stage.content(), std::mem::take(&mut self.strikes));
         let faction = self.player.build(content).faction;
-        strikes.retain(|strike| {
-            for index in 0..self.agents.members.len() {
+        // A tick has two passes.
+        let _allowance = budget::allow(SWEEP_STEPS / 2, Limit::Strikes);
+        strikes.retain(|&Strike { shape, blow, .. }| {
+            let mut first = None;
+            for index in (0..self.agents.members.len()).take_while(|_| !budget::is_spent()) {
                 let member = &self.agents.members[index];
                 let (body, build) = (&member.agent.body, &member.agent.data(content).build);
-                if member.granted
-                    && body.is_alive()
-                    && build.faction != faction
-                    && strike.shape.touches(body.cylinder(build))
+                if !member.granted
+                    || !body.is_alive()
+                    || build.faction == faction
+                    || !shape.touches(body.cylinder(build))
                 {
-                    self.agents
-                        .enemy(stage, index, false, events)
-                        .obey(&EnemyOrder::Blow(strike.blow));
-                    if let Some(at) = self.dangers.stop_shot(strike.blow.attack) {
-                        events.push(Event::HazardEnded(HazardId::Shot(strike.blow.attack), at));
-                        return false;
-                    }
+                    continue;
+                }
+                if let Part::Shot(_) = blow.attack.part {
+                    let own = (body.position().distance_squared(blow.from.get()), index);
+                    first = Some(first.map_or(own, |first| own.min(first)));
+                } else {
+                    self.agents.enemy(stage, index, false, events).obey(&EnemyOrder::Blow(blow));
                 }
             }
-            true
+            let Some((_, index)) = first else { return true };
+            self.agents.enemy(stage, index, false, events).obey(&EnemyOrder::Blow(blow));
+            let end = self.dangers.stop_shot(blow.attack);
+            events.extend(end.map(|at| Event::HazardEnded(HazardId::Shot(blow.attack), at)));
+            false
         });
         self.strikes = strikes;
     }
@@ -269,7 +283,11 @@ impl Timeline {
         let content = stage.content();
         let body = self.player.body.is_alive().then(|| self.player.cylinder(content));
         let mut touches = Vec::new();
-        self.dangers.sweep(stage, Tick::NEVER, Tick::NEVER, body, &mut touches);
+        let usage = budget::measure(|| {
+            let _allowance = budget::allow(SWEEP_STEPS, Limit::Hazards);
+            self.dangers.sweep(stage, Tick::NEVER, Tick::NEVER, body, &mut touches);
+        });
+        events.extend(usage.limits().map(|it| Event::Limit(BodyId::Player(self.player.id), it)));
         let already_judged = |attack: Attack| {
             attack.by.enemy().and_then(|enemy| self.agents.get(enemy)).is_some_and(|agent| {
                 agent.body.playing.is_some_and(|playing| playing.start == attack.start)

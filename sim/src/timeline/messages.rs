@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::agent::Agent;
 use crate::brain::Effect;
+use crate::budget::Limit;
 use crate::hazard::{Hazard, HazardId, Strike};
 use crate::hit::{Blow, Part, Verdict};
 use crate::id::{BodyId, EnemyId, PlayerId};
@@ -138,6 +139,12 @@ pub enum Event {
     Touched(Strike, EnemyId),
     /// An order took this much health.
     Harmed(BodyId, i32),
+    /// Poison took this much of an enemy's health. `by` is the player who applied it.
+    Poisoned {
+        enemy: EnemyId,
+        by: Option<PlayerId>,
+        lost: i32,
+    },
     Died(BodyId),
     /// A dead player lives again.
     Revived(PlayerId),
@@ -152,4 +159,6 @@ pub enum Event {
     Removed(EnemyId),
     Effect(EnemyId, Effect),
     Violation(Violation),
+    /// Something of this body's was put off or refused.
+    Limit(BodyId, Limit),
 }

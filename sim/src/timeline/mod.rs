@@ -8,23 +8,27 @@
 mod agents;
 mod dangers;
 mod enemy;
+mod flights;
 mod judge;
 mod messages;
 mod orders;
 mod separation;
+mod turns;
 
 use std::collections::VecDeque;
 
 pub use agents::{AgentSet, MIN_HOLD};
-pub use dangers::{Dangers, HeldShot, MAX_HAZARDS};
+pub use dangers::{Dangers, HeldShot, MAX_HAZARDS, MAX_HELD_SHOTS};
 pub use messages::{EnemyOrder, Event, Frame, PlayerOrder, Stimulus, Touch};
 use serde::{Deserialize, Serialize};
 
 use crate::agent::Agent;
 use crate::body::Playing;
+use crate::budget;
 use crate::codec;
 use crate::controller::Ground;
 use crate::hazard::{Hazard, Strike};
+use crate::id::BodyId;
 use crate::math::Vec3;
 use crate::pack::Stage;
 use crate::player::{Player, Violation};
@@ -143,8 +147,17 @@ impl Timeline {
     /// A digest of all that the client and its mirror must agree on. It leaves out the enemies that
     /// are catching up, which only the mirror has.
     pub fn checksum(&self) -> u32 {
-        let own =
-            (self.tick, self.view, self.applied, &self.player, &self.dangers, &self.agents.world);
+        let AgentSet { world, turns, flights, .. } = &self.agents;
+        let own = (
+            self.tick,
+            self.view,
+            self.applied,
+            &self.player,
+            &self.dangers,
+            world,
+            turns,
+            flights,
+        );
         let sum = (self.agents.granted())
             .fold(codec::checksum(&own), |sum, agent| codec::checksum(&(sum, agent)));
         (sum ^ (sum >> 32)) as u32
@@ -152,6 +165,18 @@ impl Timeline {
 
     /// Lives the next tick. `frame.tick` and `frame.applied` are the caller's to check.
     pub fn step<'s>(
+        &mut self,
+        stage: &Stage,
+        frame: &Frame,
+        stimuli: impl IntoIterator<Item = &'s Stimulus>,
+        events: &mut Vec<Event>,
+    ) {
+        let usage = budget::measure(|| self.live(stage, frame, stimuli, events));
+        let me = BodyId::Player(self.player.id);
+        events.extend(usage.limits().map(|limit| Event::Limit(me, limit)));
+    }
+
+    fn live<'s>(
         &mut self,
         stage: &Stage,
         frame: &Frame,
@@ -238,7 +263,7 @@ impl Timeline {
         for tick in from.until(self.tick) {
             let age = self.tick.since(tick) as usize;
             self.agents.master = self.past.get(self.past.len().saturating_sub(age + 1)).copied();
-            self.agents.enemy(stage, index, false, events).live(Vec3::ZERO);
+            self.agents.live(stage, index, false, Vec3::ZERO, events);
         }
         self.agents.master = present;
         index

@@ -26,9 +26,7 @@ impl PlayerOrder {
                 player.body.health = percent_of(most, percent.into()).clamp(1, most);
             }
             PlayerOrder::Damage(points) => {
-                let lost = points.min(player.body.health).max(0);
-                player.body.health -= lost;
-                events.push(Event::Harmed(me, lost));
+                events.push(Event::Harmed(me, player.body.lose(points, 0)));
             }
             PlayerOrder::Heal(points) => player.body.heal(points),
             PlayerOrder::Teleport(spot) => {

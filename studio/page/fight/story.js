@@ -24,6 +24,7 @@ function words(event) {
     phase: () => `${event.kind} #${enemy} entered phase ${event.phase}`,
     custom: () => `#${enemy} emitted ${event.name}`,
     stuck: () => `${event.kind} #${enemy} found no way`,
+    limit: () => `${body?.player ?? `${body?.kind} #${body?.enemy}`} reached the limit ${event.limit}`,
     gate: () => `${event.gate} ${event.closed ? "closed" : "opened"}`,
     wave: () => `Wave ${event.wave}`,
     won: () => "The players won",

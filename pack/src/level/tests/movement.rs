@@ -69,8 +69,10 @@ fn a_closed_gate_stops_bodies_paths_and_sight_until_it_opens() {
     assert!(!sees(closed) && sees(OPEN));
 
     let mut traveller = Traveller::new(&level, Vec3::ground(-6, 4), len(0.5));
+    assert_eq!(traveller.go(goal).0, Way::GaveUp(GiveUp::NoPath));
+    assert!(traveller.body.position().within(at(-0.5, 0.0, 4.0), len(0.6)));
     assert!((0..60).all(|_| traveller.step(goal, Len::ZERO) == Way::GaveUp(GiveUp::NoPath)));
-    assert_eq!(traveller.searches, 2);
+    assert_eq!(traveller.searches, 1);
     traveller.gates = closed.with(GateId(0), false);
     assert_eq!(traveller.go(goal).0, Way::Arrived);
 }
