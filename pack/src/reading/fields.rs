@@ -74,22 +74,6 @@ impl<'a> Fields<'a> {
         self.settings().filter(|setting| setting.is(key)).collect()
     }
 
-    /// Reads every setting called `key`, leaving out those that have a fault.
-    pub fn each<T>(
-        &mut self,
-        key: &'a str,
-        mut read: impl FnMut(&mut Fields<'a>) -> Option<T>,
-    ) -> Vec<(Span, T)> {
-        let cx = self.cx;
-        let line = |node: &'a Node| {
-            let mut inner = Fields::new(cx, node);
-            let value = read(&mut inner);
-            inner.finish();
-            Some((node.span(), value?))
-        };
-        self.all(key).into_iter().filter_map(line).collect()
-    }
-
     /// The setting called `key`, which may be given once.
     pub fn one(&mut self, key: &'a str) -> Option<&'a Node> {
         let all = self.all(key);
@@ -112,12 +96,6 @@ impl<'a> Fields<'a> {
     /// An optional setting.
     pub fn get<U: Unit>(&mut self, key: &'a str, unit: U) -> Option<U::Out> {
         self.value(key).and_then(|value| self.cx.read(value, unit))
-    }
-
-    /// Reads an optional setting. Its default is read as text, so that writing it out changes
-    /// nothing.
-    pub fn get_or<U: Unit + Copy>(&mut self, key: &'a str, unit: U, default: &str) -> U::Out {
-        self.get(key, unit).unwrap_or_else(|| unit.read(default).expect("a default is valid"))
     }
 
     /// Reports an error if the setting `key` is missing.

@@ -91,6 +91,18 @@ impl<'a> Settings<'a> {
         T::written(&setting, self)
     }
 
+    /// A setting's value in a unit that only its reader can make, such as the names that exist.
+    pub fn get_as<T, A, U: Unit>(&mut self, setting: Setting<T, A>, unit: U) -> Option<U::Out> {
+        let value = self.value(&setting)?;
+        self.cx.read(value, unit)
+    }
+
+    /// The arguments not yet taken, for a setting that is read one word at a time.
+    pub fn words<T, A>(&mut self, setting: &Setting<T, A>) -> &mut Fields<'a> {
+        self.ask_for(setting);
+        &mut self.fields
+    }
+
     /// The declaration that a setting names.
     pub fn declaration<A>(&mut self, setting: Setting<Reference, A>) -> Option<&'a Node> {
         let name = self.value(&setting)?;

@@ -11,14 +11,16 @@ use aggro_sim::pack::PackData;
 
 use super::{Cue, Deed, Expectation, Sign, Test, TestEnemy, TestPlayer, open_ground};
 use crate::layers::Difficulty;
-use crate::limits::{
-    MAX_TEST_LINES, MAX_TEST_PLAYERS, MAX_TEST_SEEDS, MAX_TEST_TICKS, MAX_TEST_WORK,
-};
-use crate::reading::{Cx, Fields};
+use crate::limits::{MAX_TEST_LINES, MAX_TEST_PLAYERS, MAX_TEST_WORK};
+use crate::reading::{Cx, Fields, Settings};
 use crate::report::Problem;
-use crate::schema::unit::{
-    self, ANGLE, LENGTH, Quantity, Unit, choice, named, percent, ticks, whole,
+use crate::schema::Block;
+use crate::schema::blocks::scripts::{
+    do_move, expect, follow, player, test, test_enemy, timed, walk,
 };
+use crate::schema::setting::{Defaulted, Setting};
+use crate::schema::types::Place;
+use crate::schema::unit::{LENGTH, Quantity, Unit, choice, named, percent, whole};
 use crate::syntax::Node;
 
 const SIGNS: &[&str] = &[
@@ -31,15 +33,13 @@ pub fn read(cx: &Cx, data: &PackData, difficulties: &[Difficulty]) -> Vec<Test> 
     let (mut nodes, ground): (Vec<_>, _) = (cx.declarations.all("test").collect(), open_ground());
     nodes.sort_by_key(|node| node.span());
     let one = |node: &Node| {
-        let level = cx.fields(node).get("difficulty", named("difficulty", &data.difficulties));
+        let level = cx
+            .settings(node, &test::BLOCK)
+            .get_as(test::DIFFICULTY, named("difficulty", &data.difficulties));
         let declarations = &difficulties[usize::from(level.unwrap_or_default().0)].declarations;
-        test(&Cx { declarations, ..*cx }, data, &ground, node)
+        read_test(&Cx { declarations, ..*cx }, data, &ground, node)
     };
     nodes.into_iter().filter_map(one).collect()
-}
-
-fn time(least: i64) -> Quantity<u32> {
-    ticks(least..=MAX_TEST_TICKS.into())
 }
 
 /// One value, or `LOW..HIGH`, either end of which may be left out.
@@ -59,19 +59,21 @@ fn range(unit: Quantity<u32>, most: u32) -> impl Unit<Out = RangeInclusive<u32>>
     }
 }
 
-struct Setting<'a> {
+/// What the lines of one test may refer to.
+struct Scope<'a> {
     cx: &'a Cx<'a>,
     content: &'a Content,
     level: &'a Level,
 }
 
-fn test(cx: &Cx, data: &PackData, ground: &Level, node: &Node) -> Option<Test> {
-    let (before, mut fields) = (cx.errors(), cx.fields(node));
-    fields.next_arg();
-    let difficulty =
-        fields.get("difficulty", named("difficulty", &data.difficulties)).unwrap_or_default();
-    let level = fields.get("level", named("level", &data.levels));
-    let setting = Setting {
+fn read_test(cx: &Cx, data: &PackData, ground: &Level, node: &Node) -> Option<Test> {
+    let (before, mut settings) = (cx.errors(), cx.settings(node, &test::BLOCK));
+    settings.words(&test::NAME).next_arg();
+    let difficulty = settings
+        .get_as(test::DIFFICULTY, named("difficulty", &data.difficulties))
+        .unwrap_or_default();
+    let level = settings.get_as(test::LEVEL, named("level", &data.levels));
+    let scope = Scope {
         cx,
         content: &data.difficulties[difficulty],
         level: level.map_or(ground, |id| &data.levels[id]),
@@ -81,13 +83,13 @@ fn test(cx: &Cx, data: &PackData, ground: &Level, node: &Node) -> Option<Test> {
         place: cx.place(node.span()),
         difficulty,
         level,
-        attack_slots: fields.get("attack-slots", whole(1..=255)),
-        seeds: fields.get_or("seeds", whole(1..=MAX_TEST_SEEDS.into()), "10"),
-        enemies: setting.lines(&mut fields, "enemy", |line| setting.enemy(line)),
-        players: setting.lines(&mut fields, "player", |line| setting.player(line)),
+        attack_slots: settings.get(test::ATTACK_SLOTS),
+        seeds: settings.get(test::SEEDS),
+        enemies: each(&mut settings, &test_enemy::BLOCK, |line| scope.enemy(line)),
+        players: each(&mut settings, &player::BLOCK, |line| scope.player(line)),
         expectations: Vec::new(),
     };
-    let (cast_is_whole, lines) = (cx.errors() == before, fields.all("expect"));
+    let (bodies_are_sound, lines) = (cx.errors() == before, settings.lines(&expect::BLOCK));
     let fault =
         |message: String, hint: &str| cx.error(node.title_span(), Problem::new(message, hint));
     if node.size() > MAX_TEST_LINES || test.players.len() > MAX_TEST_PLAYERS {
@@ -95,13 +97,13 @@ fn test(cx: &Cx, data: &PackData, ground: &Level, node: &Node) -> Option<Test> {
             "a test may have at most {MAX_TEST_PLAYERS} players and {MAX_TEST_LINES} lines and settings"
         );
         fault(limit, "split it");
-    } else if cast_is_whole && (test.enemies.is_empty() || lines.is_empty()) {
+    } else if bodies_are_sound && (test.enemies.is_empty() || lines.is_empty()) {
         fault("a test needs an `enemy` and an `expect`".into(), "without both it could not fail");
-    } else if cast_is_whole {
+    } else if bodies_are_sound {
         test.expectations =
-            lines.into_iter().filter_map(|line| setting.expectation(&test, line)).collect();
+            lines.into_iter().filter_map(|line| scope.expectation(&test, line)).collect();
     }
-    fields.finish();
+    settings.finish();
     let bodies = (test.enemies.len() + test.players.len()) as u64;
     if u64::from(test.seeds) * u64::from(test.ticks()) * bodies > MAX_TEST_WORK {
         let message = format!("seeds × ticks × bodies may be at most {MAX_TEST_WORK}");
@@ -110,83 +112,84 @@ fn test(cx: &Cx, data: &PackData, ground: &Level, node: &Node) -> Option<Test> {
     (cx.errors() == before).then_some(test)
 }
 
-impl<'a> Setting<'a> {
-    fn lines<T>(
-        &self,
-        fields: &mut Fields<'a>,
-        key: &'a str,
-        read: impl Fn(&mut Fields<'a>) -> Option<T>,
-    ) -> Vec<T> {
-        fields.each(key, read).into_iter().map(|(_, value)| value).collect()
+fn each<'a, T>(
+    settings: &mut Settings<'a>,
+    block: &'static Block,
+    read: impl FnMut(&mut Settings<'a>) -> Option<T>,
+) -> Vec<T> {
+    settings.each(block, read).into_iter().map(|(_, value)| value).collect()
+}
+
+/// A setting that is one number or a range of them, or else its declared default.
+fn get_range<T>(
+    line: &mut Settings,
+    setting: Defaulted<T>,
+    unit: impl Unit<Out = RangeInclusive<u32>>,
+) -> RangeInclusive<u32> {
+    let default = setting.default_text().and_then(|text| unit.read(text).ok());
+    line.get_as(setting, unit).or(default).expect("a declared default is a value of its type")
+}
+
+impl<'a> Scope<'a> {
+    fn place<A>(&self, line: &mut Settings<'a>, setting: Setting<Place, A>) -> Option<Vec3> {
+        let (span, values) = line.values(&setting)?;
+        crate::level::place(self.cx, self.level, span, values)
     }
 
-    fn place(&self, line: &mut Fields<'a>) -> Option<Vec3> {
-        let values = line.rest();
-        crate::level::place(self.cx, self.level, line.span(), values)
-    }
-
-    fn at(&self, line: &mut Fields<'a>) -> Option<Vec3> {
-        line.require("at");
-        self.lines(line, "at", |at| self.place(at)).pop()
-    }
-
-    fn enemy(&self, line: &mut Fields<'a>) -> Option<TestEnemy> {
-        let kind = line.arg("a kind of enemy", named("enemy", &self.content.kinds));
-        let (at, name, facing) =
-            (self.at(line), line.get("name", unit::name), line.get("facing", ANGLE));
-        let health = line.get_or("health", percent(1..=100), "100");
+    fn enemy(&self, line: &mut Settings<'a>) -> Option<TestEnemy> {
+        let kind = line.get_as(test_enemy::KIND, named("enemy", &self.content.kinds));
+        let (at, name) = (self.place(line, test_enemy::AT), line.get(test_enemy::NAME));
+        let (facing, health) = (line.get(test_enemy::FACING), line.get(test_enemy::HEALTH));
         let name = name.or_else(|| Some(self.content.kinds[kind?].name.clone()))?;
         Some(TestEnemy { name, kind: kind?, at: at?, facing, health })
     }
 
-    fn player(&self, line: &mut Fields<'a>) -> Option<TestPlayer> {
-        let class = line.get("class", named("class", &self.content.classes)).unwrap_or_default();
-        let moves: Vec<_> = self.content.classes[class]
-            .moves
-            .iter()
-            .map(|(name, id)| (name.as_str(), *id))
-            .collect();
+    fn player(&self, line: &mut Settings<'a>) -> Option<TestPlayer> {
+        let class = line.get_as(player::CLASS, named("class", &self.content.classes));
+        let class = class.unwrap_or_default();
+        let moves = self.content.classes[class].moves.iter();
+        let moves: Vec<_> = moves.map(|(name, id)| (name.as_str(), *id)).collect();
         let mut cues = Vec::new();
-        let mut add = |key, deed: &dyn Fn(&mut Fields<'a>) -> Option<Deed>| {
-            cues.extend(self.lines(line, key, |cue| {
-                let (deed, tick) = (deed(cue), cue.get_or("after", time(0), "0").max(1));
-                let every = cue.get("every", time(1));
+        let mut add = |block, deed: &dyn Fn(&mut Settings<'a>) -> Option<Deed>| {
+            cues.extend(each(line, block, |cue| {
+                let (deed, tick) = (deed(cue), cue.get(timed::AFTER).max(1));
+                let every = cue.get(timed::EVERY);
                 Some(Cue { tick, every, deed: deed? })
             }));
         };
-        add("do", &|cue| {
-            cue.arg("a move of the player's class", choice("move", &moves)).map(Deed::Begin)
+        add(&do_move::BLOCK, &|cue| {
+            cue.get_as(do_move::MOVE, choice("move", &moves)).map(Deed::Begin)
         });
-        add("walk", &|cue| self.place(cue).map(Deed::Walk));
-        add("follow", &|cue| Some(Deed::Follow(cue.get_or("range", LENGTH, "1.5"))));
-        let (name, at) = (line.get_or("name", unit::name, "player"), self.at(line));
-        let health = line.get_or("health", percent(1..=60_000), "100");
+        add(&walk::BLOCK, &|cue| self.place(cue, walk::PLACE).map(Deed::Walk));
+        add(&follow::BLOCK, &|cue| Some(Deed::Follow(cue.get(follow::RANGE))));
+        let (name, at) = (line.get(player::NAME), self.place(line, player::AT));
+        let health = line.get(player::HEALTH);
         Some(TestPlayer { name, class, at: at?, health, cues })
     }
 
     fn expectation(&self, test: &Test, node: &'a Node) -> Option<Expectation> {
-        let (cx, mut line) = (self.cx, self.cx.fields(node));
-        let never = node.title() == "no" && line.next_arg().is_some();
+        let (cx, mut settings) = (self.cx, self.cx.settings(node, &expect::BLOCK));
         let enemies: Vec<_> =
             test.enemies.iter().map(|enemy| enemy.name.as_str()).zip(0..).collect();
-        let who = line.get("who", choice("enemy of this test", &enemies));
+        let who = settings.get_as(expect::WHO, choice("enemy of this test", &enemies));
+        let line = settings.words(&expect::SIGN);
+        let never = node.title() == "no" && line.next_arg().is_some();
         let words: Vec<_> = SIGNS.iter().map(|word| (*word, *word)).collect();
         let word = line.arg("something to expect", choice("thing to expect", &words));
-        let sign = word.and_then(|word| self.sign(test, who, word, &mut line));
+        let sign = word.and_then(|word| self.sign(test, who, word, line));
         line.rest().first().filter(|_| sign.is_some()).into_iter().for_each(|extra| {
             cx.error(
                 extra.span,
                 Problem::new("this word is one too many", "write a setting as key=value"),
             );
         });
-        let (after, within) =
-            (line.get_or("after", time(0), "0"), line.get_or("within", time(1), "5s"));
+        let (after, within) = (settings.get(expect::AFTER), settings.get(expect::WITHIN));
         let times = match never {
             true => 0..=0,
-            false => line.get("times", range(whole(0..=100_000), u32::MAX)).unwrap_or(1..=u32::MAX),
+            false => get_range(&mut settings, expect::TIMES, range(whole(0..=100_000), u32::MAX)),
         };
-        let percent = line.get("percent", range(percent(0..=100), 100)).unwrap_or(100..=100);
-        line.finish();
+        let percent = get_range(&mut settings, expect::PERCENT, range(percent(0..=100), 100));
+        settings.finish();
         if percent == (0..=100) || times == (0..=u32::MAX) {
             cx.error(node.span(), Problem::new("this could never fail", "narrow its range"));
         }
@@ -226,12 +229,12 @@ impl<'a> Setting<'a> {
             "death" => Sign::Death,
             "add" => Sign::Add,
             _ => {
-                let cast = test
+                let enemies = test
                     .enemies
                     .iter()
                     .enumerate()
                     .filter(|(index, _)| who.is_none_or(|who| who == *index));
-                let brains = cast.map(|(_, enemy)| content.kinds[enemy.kind].brain);
+                let brains = enemies.map(|(_, enemy)| content.kinds[enemy.kind].brain);
                 let known: Vec<_> = brains.flat_map(|brain| labels(content, brain, word)).collect();
                 Sign::Node(line.arg("a name", |name: &str| {
                     let found = known.iter().filter(|(label, _)| *label == name).map(|(_, at)| *at);
