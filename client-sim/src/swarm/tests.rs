@@ -334,6 +334,7 @@ fn a_player_who_keeps_stalling_still_takes_an_order() {
     fight.join("far", Conditions::rtt(1000), Pilot::idle()).unwrap();
     fight.run_until(600, |fight| fight.room.status().players[0].present).unwrap();
     fight.command(&Command::Damage { target: Target::Player("far".into()), amount: 7 }).unwrap();
+    fight.clients[0].down.conditions.cut = true;
     fight.run_until(120, |fight| !fight.room.status().players[0].present).unwrap();
     assert_eq!(fight.room.status().players[0].health, 93);
 }

@@ -113,6 +113,12 @@ impl Convergence {
         self.history.iter().find(|(at, _)| *at == tick)?.1.iter().find(|it| it.id == body)
     }
 
+    /// How many bodies compete for a place in a player's snapshots.
+    fn others(&self, me: PlayerId) -> usize {
+        let bodies = self.history.back().into_iter().flat_map(|(_, all)| all);
+        bodies.filter(|body| body.master != Some(me)).count()
+    }
+
     fn is_shown(&self, fight: &Fight, client: &Client, body: BodyId) -> bool {
         let (me, now) = (client.session.player(), fight.room.now());
         match figures(client).find(|figure| figure.id == body) {
@@ -120,8 +126,7 @@ impl Convergence {
                 let eye = self.truth(BodyId::Player(me), now).map(|me| me.position);
                 let range = units::metres(fight.room.settings().interest);
                 let is_far = eye.is_some_and(|eye| ground_distance(eye, truth.position) > range);
-                let others = figures(client).filter(|it| it.source != Source::Own).count();
-                let is_crowded_out = body.enemy().is_some() && others >= MAX_ROWS;
+                let is_crowded_out = body.enemy().is_some() && self.others(me) > MAX_ROWS;
                 truth.master != Some(me) && (is_far || is_crowded_out)
             }),
             // The comparison with the mirror vouches for the rest of it.

@@ -16,6 +16,9 @@ use aggro_sim::tick::Tick;
 const ACK_TICKS: u32 = 3 * SNAPSHOT_TICKS;
 /// Ticks for which bytes count toward the load after they are first sent.
 const LOAD_TICKS: u32 = 3 * SNAPSHOT_TICKS;
+/// Bytes on their way that add nothing to the load. Any more do, so that whatever waits for a low
+/// load cannot fill the backlog of a long link.
+const FREE_IN_TRANSIT: usize = MAX_BACKLOG / 4;
 /// Transmissions remembered: more than the longest round trip holds.
 const MAX_MARKS: usize = 64;
 
@@ -78,9 +81,10 @@ impl ItemStream {
     }
 
     /// The bytes that are unsent, newly sent or overdue. Those that are merely on their way along a
-    /// long link do not count.
+    /// long link count only beyond [`FREE_IN_TRANSIT`].
     pub fn load(&self) -> usize {
-        ((self.end() - self.sent) as usize + self.sent_load).min(self.backlog.len())
+        let (load, backlog) = ((self.end() - self.sent) as usize + self.sent_load, self.backlog());
+        load.clamp(backlog.saturating_sub(FREE_IN_TRANSIT), backlog)
     }
 
     /// The client has every byte before `received`, which is at most [`ItemStream::sent`].
@@ -146,6 +150,19 @@ mod tests {
         assert_eq!(stream.load(), 400);
         stream.acknowledge(200);
         assert!(send(&mut stream, 100, 45).repair.is_empty());
+    }
+
+    #[test]
+    fn a_flood_that_heeds_the_load_never_overruns_a_long_link() {
+        let (mut stream, allowance) =
+            (ItemStream::new(Tick(0)), Allowance { new: 6000, ..ALLOWANCE });
+        for snapshot in 1..=24 {
+            while stream.load() < 16 << 10 {
+                stream.tail().unwrap().extend([0; 100]);
+            }
+            stream.transmit(allowance, 72, Tick(3 * snapshot));
+        }
+        assert!(stream.backlog() > FREE_IN_TRANSIT && !stream.is_overrun());
     }
 
     #[test]
