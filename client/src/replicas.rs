@@ -21,6 +21,9 @@ const BLEND_TICKS: u16 = MIN_WIND_UP;
 const MAX_BLEND: f32 = 20.0;
 /// The share of its speed that a ghost keeps each tick.
 const COAST: f32 = 0.9;
+/// How much each tick's step counts toward the speed that a ghost sets out with. A single step must
+/// not send it further than the server, which sees every third tick, lets a strike find it.
+const UPTAKE: f32 = 0.2;
 /// Ticks of view after its release that a ghost waits for a pose of its enemy.
 const GHOST_TICKS: u32 = 60;
 /// A game that is further than this from its timeline's position must take that up.
@@ -29,7 +32,7 @@ const PLACED_METRES: f32 = 0.35;
 struct Actor {
     id: BodyId,
     track: Track,
-    /// The figure as last displayed, and how far it moved to get there.
+    /// The figure as last displayed, and how far it has lately moved in a tick.
     last: Option<Figure>,
     moved: Point,
     /// The tick at which the enemy left this timeline, kept until snapshots show it from then on.
@@ -203,7 +206,10 @@ impl Actor {
             None => shown = self.ghost(view, content),
         }
         self.moved = match (&shown, &self.last) {
-            (Some(to), Some(from)) => [0, 1, 2].map(|at| to.position[at] - from.position[at]),
+            (Some(to), Some(from)) => {
+                let step = [0, 1, 2].map(|at| to.position[at] - from.position[at]);
+                units::lerp(self.moved, step, if to.source == Source::Ghost { 1.0 } else { UPTAKE })
+            }
             _ => [0.0; 3],
         };
         self.last = shown;
@@ -257,5 +263,31 @@ impl Actor {
         });
         let position = [0, 1, 2].map(|axis| last.position[axis] + moved[axis] * COAST);
         Some(Figure { position, animation, source: Source::Ghost, ..last })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ghost_coasts_no_further_than_snapshots_make_plausible() {
+        let (content, id) = (Content::default(), EnemyId(0));
+        for steps in 1..20_u16 {
+            let mut replicas = Replicas::default();
+            let actor = replicas.actor(BodyId::Enemy(id));
+            for step in 0..=steps {
+                let (place, tick) = (([f32::from(step), 0.0, 0.0], 0.0), Tick(step.into()));
+                let figure =
+                    Figure::new(actor.id, &State::default(), place, tick, Source::Own, &content);
+                actor.advance(Some(figure), Tick(0), &content);
+            }
+            actor.released = Some(Tick(100));
+            (0..50).for_each(|_| actor.advance(None, Tick(0), &content));
+            // The steps may be split between two snapshots, each of which spans three ticks.
+            let pace = f32::from(steps.div_ceil(2).min(3)) / 3.0;
+            let coasted = actor.last.unwrap().position[0] - f32::from(steps);
+            assert!(coasted > 0.0 && coasted < pace * f32::from(BLEND_TICKS), "{steps}: {coasted}");
+        }
     }
 }
