@@ -31,6 +31,9 @@ const SILENCE: Duration = Duration::from_millis(750);
 const MAX_DUE: u32 = 45;
 /// A timeline that is this many ticks ahead of the clock has played on through a pause of the server.
 const MAX_AHEAD: u32 = 6;
+/// The most ticks that a new timeline waits for the clock to pass the old one. A clock that is further
+/// back than this is another room's.
+const MAX_REWOUND: u32 = 600;
 /// The longest time between packets when no frames are being made.
 const IDLE: Duration = Duration::from_millis(45);
 
@@ -76,6 +79,8 @@ pub struct Session {
     /// The player as the server last reset them, from which the next timeline starts.
     offered: Option<Box<Player>>,
     play: Option<Play>,
+    /// The latest tick that any timeline has lived, on this connection or an earlier one.
+    lived: Tick,
     /// Ticks that the game may still submit.
     due: u32,
     view: ViewClock,
@@ -109,6 +114,7 @@ impl Session {
             epoch: Epoch::default(),
             offered: None,
             play: None,
+            lived: Tick(0),
             due: 0,
             view: ViewClock::default(),
             replicas: Replicas::default(),
@@ -128,7 +134,7 @@ impl Session {
     /// Goes on over a new connection. What was predicted on the old one is retracted.
     pub fn resume(&mut self, welcome: &Welcome, pack: Arc<Pack>) -> Result<(), UnknownName> {
         let old = std::mem::replace(self, Session::new(welcome, pack)?);
-        (self.stats, self.predictions) = (old.stats, old.predictions);
+        (self.stats, self.predictions, self.lived) = (old.stats, old.predictions, old.lived);
         self.predictions.retract(|_| true);
         if old.play.is_some() {
             self.stats.resets += 1;
@@ -248,6 +254,8 @@ impl Session {
         let goal = self.clock.advance(now).filter(|_| is_heard).map(|(tick, _)| tick);
         if let Some((first, newest)) = goal.zip(self.inbox.newest)
             && !self.round_trip.is_too_long()
+            // To live a tick again would give an attack that was dodged there a second chance.
+            && !(first..first + MAX_REWOUND).contains(&self.lived)
             && let Some(player) = self.offered.take()
         {
             self.view.restart(newest);
@@ -323,6 +331,7 @@ impl Session {
         alter(&mut frame, newest);
         self.events.clear();
         play.step(&self.stage, frame, newest, &mut self.events);
+        self.lived = play.timeline.tick();
 
         let (timeline, content) = (&play.timeline, self.stage.content());
         let me = BodyId::Player(self.id);

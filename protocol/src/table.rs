@@ -146,7 +146,7 @@ impl Encoder {
             };
             let sent = self.history.tables.iter().filter_map(|(_, rows)| find(rows, pose.id));
             // A body whose master lags has nothing new to show, however long ago it was sent.
-            let waited = sent.map(|row| pose.tick.since(row.pose.tick)).min().unwrap_or(60).min(60);
+            let waited = sent.map(|row| pose.tick.since(row.pose.tick)).min().unwrap_or(u32::MAX);
             let overdue = if waited >= OVERDUE_TICKS { waited } else { 0 };
             // A row that is not yet in the baseline would vanish again if it were left out.
             let pinned = known.is_none() && find(latest, pose.id).is_some();

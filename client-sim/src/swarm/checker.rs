@@ -71,12 +71,12 @@ impl Checker {
         fight.twin = Some(Room::new(fight.room.stage().clone(), fight.room.settings().clone()));
         fight.room.keep_notes();
         let (lives, ledger, mirrors) = Default::default();
-        let is_fair = fight.room.settings().authority == Authority::Target;
+        let is_fair = fight.room.settings().authority != Authority::Server;
         Checker { lives, ledger, mirrors, is_fair }
     }
 
     pub fn step(&mut self, fight: &mut Fight) -> Result<(), Flaw> {
-        if fight.room.settings().authority == Authority::Target {
+        if fight.room.settings().authority != Authority::Server {
             fight
                 .clients
                 .iter_mut()
@@ -118,9 +118,9 @@ impl Checker {
             format!("{name} was told of two verdicts on one attack")
         })?;
         Rule::Fairness.require(!self.is_fair || observer.report().unfair_hits == 0, || {
-            let confirmed = |it: &&_| matches!(it, aggro_client::event::Event::Confirmed(_));
-            let last = client.events.iter().rfind(confirmed);
-            format!("{name} took a hit that was not displayed, at or before {last:?}")
+            let unfair = observer.findings().find(|finding| finding.flaw.is_unfair());
+            let unfair = unfair.map(|it| format!("{:?}: {}", it.attack, it.flaw));
+            format!("{name} took an unfair hit, by {}", unfair.unwrap_or_default())
         })
     }
 }

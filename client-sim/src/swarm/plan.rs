@@ -65,7 +65,11 @@ impl Plan {
         let usual = Settings::default();
         let mut settings = Settings {
             seed: rng.0.key(),
-            authority: if rng.one_in(12) { Authority::Server } else { Authority::Target },
+            authority: match rng.between(0..=23) {
+                0 => Authority::Server,
+                1 => Authority::Compensated,
+                _ => Authority::Target,
+            },
             corrects: !rng.one_in(8),
             stall_ticks: Some(ticks_from_ms(rng.pick([200, 200, 200, 100, 500]))),
             grace_ticks: rng.pick([usual.grace_ticks, usual.grace_ticks, 3 * TICKS_PER_SECOND]),

@@ -48,7 +48,7 @@ fn caught(authority: Authority, plant: impl FnOnce(&mut Fight, &mut Checker)) ->
     (0..3600).find_map(|_| checker.step(&mut fight).err()).map(|flaw| flaw.rule)
 }
 
-/// The same, when the room's notes are doctored.
+/// The rule that the checker finds broken when the room's notes are doctored.
 fn caught_in_notes(mut doctor: impl FnMut(&mut Vec<Note>)) -> Option<Rule> {
     let (mut fight, mut checker) = under_way(Authority::Target);
     (0..3600).find_map(|_| {
@@ -59,7 +59,7 @@ fn caught_in_notes(mut doctor: impl FnMut(&mut Vec<Note>)) -> Option<Rule> {
     })
 }
 
-/// The same, when an enemy in mid-action is doctored.
+/// The rule that the checker finds broken when an enemy in mid-action is doctored.
 fn caught_in_agent(doctor: impl FnOnce(&mut Agent, Agent)) -> Option<Rule> {
     let (fight, mut checker) = under_way(Authority::Target);
     let mut enemies = fight.room.agent_sets().flat_map(|(_, agents)| agents.granted());

@@ -83,3 +83,14 @@ fn a_pause_does_not_leave_the_stall_limit_wider() {
     duel.fight.clients[A].cut(true);
     assert!(duel.until(|fight| fight.room.mirror(id(A)).is_none()) <= 18);
 }
+
+#[test]
+fn a_reset_after_a_long_pause_shows_no_tick_twice() {
+    let mut fight = brawl("skirmish", 1, Conditions::rtt(40));
+    fight.run(120);
+    pause(&mut fight, 100);
+    let lived = fight.clients[A].session.latest().tick;
+    fight.reconnect(A).unwrap();
+    fight.run_until(120, |fight| fight.clients[A].session.latest().live).unwrap();
+    assert!(fight.clients[A].session.latest().tick > lived);
+}

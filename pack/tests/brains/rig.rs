@@ -61,7 +61,7 @@ impl Rig {
         Rig::with(brain, "")
     }
 
-    /// The same, with more declarations.
+    /// One enemy at the origin, with this brain and these further declarations.
     pub fn with(brain: &str, more: &str) -> Rig {
         Rig::of(&Sources::sketch(&format!("brain main {{\n{brain}\n}}\n{more}\n{KIT}")), "it")
     }

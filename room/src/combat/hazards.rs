@@ -82,7 +82,7 @@ impl Watchlists {
             let player = seat.player();
             let is_foe = hazard.faction(content) != player.build(content).faction;
             let matters = is_foe || matches!(hazard, Hazard::Shot(_));
-            if Some(seat.id()) == from || !seat.is_present() || !matters {
+            if Some(seat.id()) == from || !seat.is_present_since(first) || !matters {
                 continue;
             }
             // The player's present runs ahead of the mirror, and their view behind it.

@@ -109,9 +109,7 @@ impl Link {
         self.items.acknowledge(packet.received);
         if let Some(tick) = packet.snapshot.filter(|_| packet.snapshot > self.acknowledged) {
             let sample = now.since(tick).min(600) * 16;
-            if self.acknowledged.replace(tick).is_none() {
-                self.round_trip = sample;
-            }
+            self.acknowledged = Some(tick);
             self.sample = Some(sample);
             self.poses.acknowledge(tick);
         }
@@ -133,7 +131,10 @@ impl Link {
         // A pause that the server did not make up is missing from a sample, which is then too short.
         let least = if cx.lateness.excuses(now) { self.round_trip } else { 0 };
         if let Some(sample) = self.sample.take() {
-            self.round_trip = (self.round_trip * 7 + sample.max(least)) / 8;
+            self.round_trip = match self.round_trip {
+                0 => sample + 16 * cx.lateness.allowance(now),
+                smoothed => (smoothed * 7 + sample.max(least)) / 8,
+            };
         }
         let repeated = (REPEAT_DATAGRAMS * PAYLOAD - pose_bytes) as u64;
         let allowance = Allowance { repeated, new: (NEW_DATAGRAMS * PAYLOAD) as u64 };

@@ -41,6 +41,8 @@ pub(super) struct Desync {
 
 pub(super) struct Mirror {
     pub timeline: Timeline,
+    /// The tick of the timeline's first frame.
+    pub first: Tick,
     judge: Judge,
     may_stall: bool,
     /// The frames that are accepted and not yet executed. A scripted player's make no claim.
@@ -65,6 +67,7 @@ pub(super) struct Mirror {
 impl Mirror {
     pub fn new(timeline: Timeline, settings: &Settings, now: Tick) -> Mirror {
         Mirror {
+            first: timeline.tick() + 1,
             newest: Frame { tick: timeline.tick(), ..Frame::default() },
             timeline,
             judge: baseline::mode(settings).judge,

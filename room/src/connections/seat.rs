@@ -118,6 +118,12 @@ impl Seat {
         self.mirror().is_some()
     }
 
+    /// Whether the player is present, on a timeline that began no later than `tick`. Their screen may
+    /// have shown an earlier tick on a timeline that was closed.
+    pub fn is_present_since(&self, tick: Tick) -> bool {
+        self.mirror().is_some_and(|mirror| mirror.first <= tick)
+    }
+
     /// Whether enemies can see and target the player.
     pub fn is_in_play(&self) -> bool {
         self.is_present() && self.player().body.is_alive()
