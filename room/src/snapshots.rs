@@ -108,11 +108,14 @@ impl Snapshots {
             }
         }
         if shown.len() > MAX_ROWS {
+            for (_, weight) in shown.iter_mut().filter(|(pose, _)| self.stands_out(pose)) {
+                *weight = weight.saturating_add(4 * NEAREST);
+            }
             // A body costs several updates' worth of bytes to introduce, so one that is shown stays
             // until another matters half as much again.
             shown.sort_by_cached_key(|(pose, weight)| {
                 let bonus = if seat.is_shown(pose.id) { weight / 2 } else { 0 };
-                Reverse((*weight == URGENT || self.stands_out(pose), weight.saturating_add(bonus)))
+                Reverse(weight.saturating_add(bonus))
             });
             shown.truncate(MAX_ROWS);
             shown.sort_unstable_by_key(|(pose, _)| pose.id);
