@@ -31,16 +31,10 @@ impl Viewpoint {
     }
 }
 
-/// Keeps the `count` items that rank lowest, in no particular order, and says whether it cut any.
-pub(crate) fn keep_least<T, K: Ord>(
-    items: &mut Vec<T>,
-    count: usize,
-    rank: impl FnMut(&T) -> K,
-) -> bool {
-    let is_cut = items.len() > count;
-    if is_cut {
+/// Keeps the `count` items that rank lowest, in no particular order.
+pub(crate) fn keep_least<T, K: Ord>(items: &mut Vec<T>, count: usize, rank: impl FnMut(&T) -> K) {
+    if items.len() > count {
         items.select_nth_unstable_by_key(count, rank);
         items.truncate(count);
     }
-    is_cut
 }

@@ -20,6 +20,11 @@ const NEAREST: u32 = 4096;
 /// No crowd hides the enemies of a kind that has at most this many in the room.
 const FEW: u32 = 8;
 
+/// A body's weight at this squared distance. It halves at 8 m, and falls with the square beyond.
+fn nearness(apart: u64) -> u32 {
+    1 + NEAREST * 640_000 / u32::try_from(640_000 + apart).unwrap_or(u32::MAX)
+}
+
 #[derive(Default)]
 pub(crate) struct Snapshots {
     poses: Vec<Pose>,
@@ -91,14 +96,12 @@ impl Snapshots {
         for pose in &self.poses {
             let apart = eye.apart(pose);
             let is_mine = pose.state.master == Some(seat.id());
-            // This halves at 8 m, and falls with the square of the distance beyond.
-            let near = 1 + NEAREST * 640_000 / u32::try_from(640_000 + apart).unwrap_or(u32::MAX);
             let weight = match pose.id {
                 id if id == me => continue,
                 BodyId::Enemy(enemy) if is_mine && runs(enemy) => continue,
-                _ if is_mine || pose.state.target == Some(me) => near + NEAREST,
+                _ if is_mine || pose.state.target == Some(me) => nearness(apart) + NEAREST,
                 _ if apart > range => continue,
-                _ => near,
+                _ => nearness(apart),
             };
             shown.push((pose, weight));
         }

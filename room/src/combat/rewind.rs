@@ -193,7 +193,7 @@ impl Rewind {
         // A client would hear too late that its shot had been stopped here, and could hit one of its
         // own enemies with it as well. So a client's shot lands only where that client stops it.
         let is_shot = matches!(attack.part, Part::Shot(_));
-        if is_shot && seat.has_screen() {
+        if is_shot && seat.has_client() {
             return;
         }
         let content = cx.stage.content();

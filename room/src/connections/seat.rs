@@ -104,13 +104,8 @@ impl Seat {
         }
     }
 
-    /// Whether a client runs this player's enemies, and so can read their dice.
+    /// Whether a client plays this seat. A client has a screen, and can read its enemies' dice.
     pub fn has_client(&self) -> bool {
-        !self.is_scripted
-    }
-
-    /// Whether the player has a client, which displays the fight and says what their strikes touch.
-    pub fn has_screen(&self) -> bool {
         !self.is_scripted
     }
 
