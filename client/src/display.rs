@@ -6,9 +6,9 @@
 
 use aggro_protocol::pose::{SHOWN_VARIABLES, State};
 use aggro_sim::body::Playing;
-use aggro_sim::content::Content;
+use aggro_sim::content::{Build, Content};
 use aggro_sim::hit::Attack;
-use aggro_sim::id::{BodyId, MeterId, MotionId, PlayerId, ProjectileId};
+use aggro_sim::id::{BodyId, ClassId, KindId, MeterId, MotionId, PlayerId, ProjectileId};
 use aggro_sim::shape::Shape;
 use aggro_sim::tick::Tick;
 
@@ -57,6 +57,8 @@ pub struct Figure {
     pub kind: u16,
     /// The position of the feet.
     pub position: Point,
+    /// Metres a second along the level's axes.
+    pub velocity: Point,
     pub facing: f32,
     pub aim: Option<f32>,
     pub animation: Option<Animation>,
@@ -70,6 +72,26 @@ pub struct Figure {
     /// The tick of the body's life that is shown.
     pub tick: Tick,
     pub source: Source,
+}
+
+/// The part of a figure that places its body and its hitboxes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stance {
+    pub id: BodyId,
+    pub kind: u16,
+    pub position: Point,
+    pub facing: f32,
+    pub animation: Option<Animation>,
+}
+
+impl Stance {
+    /// The build of the figure's kind or class.
+    pub fn build<'c>(&self, content: &'c Content) -> Option<&'c Build> {
+        Some(match self.id {
+            BodyId::Enemy(_) => &content.kinds.get(KindId(self.kind))?.build,
+            BodyId::Player(_) => &content.classes.get(ClassId(self.kind.try_into().ok()?))?.build,
+        })
+    }
 }
 
 /// Where a figure's pose comes from.
@@ -149,9 +171,15 @@ impl Animation {
         facing: f32,
         content: &Content,
     ) -> impl Iterator<Item = Volume> {
-        use units::{metres, point, radians};
         let (position, facing) = (units::vector(position), units::angle(facing));
-        self.shapes(content).map(move |shape| match shape.placed(position, facing) {
+        self.shapes(content).map(move |shape| Volume::of(shape.placed(position, facing)))
+    }
+}
+
+impl Volume {
+    pub(crate) fn of(placed: Shape) -> Volume {
+        use units::{metres, point, radians};
+        match placed {
             Shape::Sphere { centre, radius } => {
                 Volume::Capsule { from: point(centre), to: point(centre), radius: metres(radius) }
             }
@@ -165,7 +193,7 @@ impl Animation {
                 heading: radians(heading),
                 half_width: radians(half_width),
             },
-        })
+        }
     }
 }
 
@@ -184,6 +212,7 @@ impl Figure {
             id,
             kind: state.kind,
             position,
+            velocity: [0.0; 3],
             facing,
             aim: None,
             animation: state.playing.and_then(|playing| Animation::at(playing, tick, content)),
@@ -197,6 +226,11 @@ impl Figure {
         }
     }
 
+    pub fn stance(&self) -> Stance {
+        let Figure { id, kind, position, facing, animation, .. } = *self;
+        Stance { id, kind, position, facing, animation }
+    }
+
     /// Moves the figure back to `share` of the way from `before` to where it is.
     fn rewind(&mut self, before: &Figure, share: f32) {
         let ease = |from: f32, to: f32| from + units::turn(from, to) * share;
@@ -204,6 +238,7 @@ impl Figure {
         if (0..3).all(|axis| (self.position[axis] - before.position[axis]).abs() < 4.0) {
             self.position = units::lerp(before.position, self.position, share);
         }
+        self.velocity = units::lerp(before.velocity, self.velocity, share);
         self.facing = ease(before.facing, self.facing);
         self.aim = self.aim.map(|aim| ease(before.aim.unwrap_or(aim), aim));
         if let (Some(now), Some(then)) = (&mut self.animation, before.animation)
@@ -215,6 +250,13 @@ impl Figure {
 }
 
 impl Display {
+    /// Marks a picture that stands still, in which no one should run on the spot.
+    pub(crate) fn freeze(&mut self) {
+        self.live = false;
+        let me = self.me.iter_mut().map(|me| &mut me.figure);
+        me.chain(&mut self.players).chain(&mut self.enemies).for_each(|it| it.velocity = [0.0; 3]);
+    }
+
     /// Becomes the moment that lies `share` of the way from `before` to `after`.
     pub(crate) fn mix(&mut self, before: &Display, after: &Display, share: f32) {
         (self.tick, self.view, self.live) = (after.tick, after.view, after.live);

@@ -20,8 +20,10 @@ mod replicas;
 mod session;
 mod solo;
 mod state;
+pub mod telegraph;
 mod track;
 pub mod units;
+mod velocity;
 mod view;
 mod waiting;
 

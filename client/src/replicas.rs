@@ -14,6 +14,7 @@ use aggro_sim::timeline::Timeline;
 use crate::display::{Animation, Avatar, Display, Figure, Missile, Source};
 use crate::track::Track;
 use crate::units::{self, Point, point, radians};
+use crate::velocity::{self, Speedometer};
 
 /// A jump in position is hidden over this many ticks, so it is over before any attack can land.
 const BLEND_TICKS: u16 = MIN_WIND_UP;
@@ -38,6 +39,8 @@ struct Actor {
     /// The tick at which the enemy left this timeline, kept until snapshots show it from then on.
     released: Option<Tick>,
     blend: Blend,
+    /// Measures an enemy while this timeline runs it.
+    speedometer: Speedometer,
 }
 
 /// What is added to a figure's place, fading to nothing.
@@ -54,13 +57,15 @@ pub(crate) struct Replicas {
     actors: Vec<Actor>,
     /// The swings to show, in order of enemy. Each tick reuses the list.
     swings: Vec<Swing>,
+    /// Measures the player's own body, beside the velocity that it was last shown with.
+    me: (Speedometer, Point),
 }
 
 impl Replicas {
     fn actor(&mut self, id: BodyId) -> &mut Actor {
         let at = self.actors.binary_search_by_key(&id, |actor| actor.id).unwrap_or_else(|at| {
-            let (track, last, moved, released, blend) = Default::default();
-            self.actors.insert(at, Actor { id, track, last, moved, released, blend });
+            let (track, last, moved, released, blend, speedometer) = Default::default();
+            self.actors.insert(at, Actor { id, track, last, moved, released, blend, speedometer });
             at
         });
         &mut self.actors[at]
@@ -93,6 +98,7 @@ impl Replicas {
     /// Moves everyone to their newest pose, after a reset. A blend or a ghost that set out from the
     /// closed timeline's picture would show an enemy where a strike cannot find it.
     pub fn jump_to_newest(&mut self) {
+        self.me = Default::default();
         for actor in &mut self.actors {
             if let Some((last, position)) = actor.last.as_mut().zip(actor.track.newest()) {
                 last.position = position;
@@ -157,7 +163,11 @@ impl Replicas {
         }));
         (display.tick, display.view, display.live) = (timeline.tick(), view, true);
         display.gates = timeline.agents().world.gates.0;
-        display.me = Some(avatar(timeline, reported, content));
+        let (mut me, (speedometer, shown)) = (avatar(timeline, reported, content), &mut self.me);
+        speedometer.note(me.figure.position, display.tick);
+        *shown = velocity::ease(*shown, speedometer.read());
+        me.figure.velocity = *shown;
+        display.me = Some(me);
     }
 }
 
@@ -201,6 +211,7 @@ impl Actor {
         match &mut shown {
             Some(figure) => {
                 self.released = None;
+                self.measure(figure);
                 self.blend(figure, content);
             }
             None => shown = self.ghost(view, content),
@@ -213,6 +224,22 @@ impl Actor {
             _ => [0.0; 3],
         };
         self.last = shown;
+    }
+
+    /// Gives a figure its velocity. This comes before blending, which is no movement of the body's.
+    #[inline(always)]
+    fn measure(&mut self, figure: &mut Figure) {
+        let measured = if figure.source == Source::Own {
+            if self.last.is_none_or(|last| last.source != Source::Own) {
+                self.speedometer = Speedometer::default();
+            }
+            self.speedometer.note(figure.position, figure.tick);
+            self.speedometer.read()
+        } else {
+            self.track.velocity()
+        };
+        let shown = self.last.as_ref().map(|last| last.velocity);
+        figure.velocity = velocity::ease(shown.or(measured).unwrap_or_default(), measured);
     }
 
     /// A committed swing is placed by its hazard, so that what is shown is exactly what is judged.
@@ -262,7 +289,8 @@ impl Actor {
             now.frame < f32::from(motion.frames) && !motion.is_attack()
         });
         let position = [0, 1, 2].map(|axis| last.position[axis] + moved[axis] * COAST);
-        Some(Figure { position, animation, source: Source::Ghost, ..last })
+        let velocity = last.velocity.map(|axis| axis * COAST);
+        Some(Figure { position, velocity, animation, source: Source::Ghost, ..last })
     }
 }
 

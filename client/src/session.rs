@@ -420,7 +420,10 @@ impl Session {
         if aggro_sim::faults::is(aggro_sim::faults::Fault::EnemiesDrawnAside) {
             self.mixed.enemies.iter_mut().for_each(|enemy| enemy.position[0] += 100.0);
         }
-        self.mixed.live = self.latest.live;
+        self.mixed.live = true;
+        if !self.latest.live {
+            self.mixed.freeze();
+        }
         &self.mixed
     }
 

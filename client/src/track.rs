@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use crate::display::{Figure, Source};
 use crate::units::{self, Point};
+use crate::velocity::Speedometer;
 
 /// The most poses kept, which is more than a view that has not stalled can trail by.
 const MAX_POSES: usize = 24;
@@ -20,6 +21,8 @@ pub(crate) struct Track {
     poses: SmallVec<[Pose; 4]>,
     /// The first snapshot that lacked the body. It is shown until the view gets there.
     gone: Option<Tick>,
+    /// Follows the newest poses. Its median trails them by about as much as the view does.
+    speedometer: Speedometer,
 }
 
 /// The angle in radians at `share` of the short way between two angles in 1/256 of a turn.
@@ -39,6 +42,7 @@ impl Track {
                 self.poses.remove(0);
             }
             self.poses.push(*pose);
+            self.speedometer.note(point(pose), pose.tick);
         }
     }
 
@@ -51,6 +55,12 @@ impl Track {
         self.poses.last().map(point)
     }
 
+    /// The body's velocity, if that is known. A body that has run out of poses stands still.
+    #[inline]
+    pub fn velocity(&self) -> Option<Point> {
+        if self.poses.len() == 1 { Some([0.0; 3]) } else { self.speedometer.read() }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.poses.is_empty()
     }
@@ -60,6 +70,7 @@ impl Track {
     pub fn trim(&mut self, view: Tick) {
         if self.gone.is_some_and(|gone| gone <= view) {
             self.poses.clear();
+            self.speedometer = Speedometer::default();
         }
         while self.poses.get(1).is_some_and(|next| next.tick <= view) {
             self.poses.remove(0);

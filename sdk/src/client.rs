@@ -4,18 +4,20 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use aggro_client::quic::Connection;
-use aggro_client::{Session, Solo};
+use aggro_client::{Session, Solo, telegraph, units};
 use aggro_room::{Entry, Settings};
+use aggro_sim::content::Content;
 use aggro_sim::id::{ClassId, KindId};
 use aggro_sim::level::GateId;
 use aggro_sim::pack::{Pack, Stage};
 
 use crate::command::{Command, CommandError, Receipt};
-use crate::display::{Display, Figure, Volume};
+use crate::display::{Display, Figure, Size, Telegraph, Volume};
 use crate::event::Event;
 use crate::input::{Controls, Input};
 use crate::{
-    BodyId, Error, ErrorKind, Join, MeterId, MotionId, PlayerId, ProjectileId, Stats, stable_enum,
+    BodyId, Error, ErrorKind, HitId, Join, MeterId, MotionId, PlayerId, ProjectileId, Stats,
+    stable_enum,
 };
 
 stable_enum! {
@@ -253,6 +255,44 @@ impl Client {
         playing.flat_map(|(session, now)| {
             now.hitboxes(figure.position, figure.facing, session.stage().content())
         })
+    }
+
+    /// The hitboxes that are still to come in a displayed figure's motion, soonest first.
+    pub fn telegraphs(&self, figure: &Figure) -> impl Iterator<Item = Telegraph> + use<> {
+        let (stance, gates) = (figure.stance(), self.display.gates);
+        let found = self.session().map(|it| telegraph::telegraphs(&stance, it.stage(), gates));
+        found.into_iter().flatten()
+    }
+
+    /// The radius and height of a figure's body.
+    pub fn size(&self, figure: &Figure) -> Option<Size> {
+        let build = figure.stance().build(self.content()?)?;
+        Some(Size { radius: units::metres(build.radius), height: units::metres(build.height) })
+    }
+
+    /// The points in one of this player's meters when it is full.
+    pub fn meter_max(&self, meter: MeterId) -> Option<i32> {
+        let me = self.display.me.as_ref().or(self.latest.me.as_ref())?;
+        let build = me.figure.stance().build(self.content()?)?;
+        Some(build.meters.iter().find(|known| known.id == meter)?.max)
+    }
+
+    /// The `tags` that the pack gives a hit, by which a game can choose its effects.
+    pub fn hit_tags(&self, hit: HitId) -> impl Iterator<Item = &str> {
+        let hit = self.content().and_then(|content| content.hits.get(hit));
+        hit.into_iter().flat_map(|hit| &hit.tags).map(String::as_str)
+    }
+
+    /// The names of the types of damage that a hit deals.
+    pub fn hit_damage_types(&self, hit: HitId) -> impl Iterator<Item = &str> {
+        self.content().into_iter().flat_map(move |content| {
+            let damage = content.hits.get(hit).into_iter().flat_map(|hit| &hit.damage);
+            damage.map(|(kind, _)| content.damage_types[*kind].as_str())
+        })
+    }
+
+    fn content(&self) -> Option<&Content> {
+        Some(self.session()?.stage().content())
     }
 
     /// This player's id. Like every name that the client looks up, it is `None` until the first join.

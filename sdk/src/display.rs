@@ -3,6 +3,7 @@
 
 use aggro_client::display as inner;
 pub use aggro_client::display::{Animation, Source, Volume};
+pub use aggro_client::telegraph::Telegraph;
 
 use crate::event::Attack;
 use crate::{BodyId, MeterId, PlayerId, ProjectileId, Tick};
@@ -51,6 +52,9 @@ pub struct Figure {
     pub kind: u16,
     /// The position of the feet.
     pub position: [f32; 3],
+    /// Metres a second along the level's axes, smoothed for a locomotion blend. A teleport, a handoff
+    /// or a reset does not show in it, and it is zero while the display is not live.
+    pub velocity: [f32; 3],
     pub facing: f32,
     /// Where a head or turret points, if the body aims apart from its facing.
     pub aim: Option<f32>,
@@ -66,6 +70,14 @@ pub struct Figure {
     /// The tick of the body's life that is shown.
     pub tick: Tick,
     pub source: Source,
+}
+
+/// The upright cylinder that a body stands in, in metres.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Size {
+    pub radius: f32,
+    pub height: f32,
 }
 
 /// A projectile.
@@ -110,11 +122,18 @@ impl Avatar {
 }
 
 impl Figure {
+    /// The engine's form of what places the figure and its hitboxes.
+    pub(crate) fn stance(&self) -> inner::Stance {
+        let Figure { id, kind, position, facing, animation, .. } = *self;
+        inner::Stance { id: id.into(), kind, position, facing, animation }
+    }
+
     fn of(figure: &inner::Figure) -> Figure {
         Figure {
             id: figure.id.into(),
             kind: figure.kind,
             position: figure.position,
+            velocity: figure.velocity,
             facing: figure.facing,
             aim: figure.aim,
             animation: figure.animation,

@@ -56,6 +56,8 @@ pub struct Contact {
     pub outcome: Outcome,
     /// The health lost. It is zero in a prediction against an enemy that someone else runs.
     pub damage: i32,
+    /// Whether the blow broke its victim's poise or guard. It is known when `damage` is.
+    pub staggers: bool,
     /// Whether the server judged the attack against the player's last body, after too many stalls
     /// under attack.
     pub absent: bool,
@@ -71,6 +73,7 @@ impl From<inner::Contact> for Contact {
             hit: contact.hit,
             outcome: contact.outcome.into(),
             damage: contact.damage,
+            staggers: contact.staggers,
             absent: contact.absent,
         }
     }
