@@ -9,7 +9,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <threads.h>
+
+// Neither MinGW nor macOS has C11's <threads.h>.
+#ifdef _WIN32
+#include <windows.h>
+static void wait_a_frame(void) { Sleep(15); }
+#else
+#include <poll.h>
+static void wait_a_frame(void) { poll(NULL, 0, 16); }
+#endif
 
 #include "aggro.h"
 
@@ -114,7 +122,7 @@ int main(int argc, char **argv) {
         }
         if (is_master && was_hit && has_dodged) return !check(aggro_close(client));
         // Solo play keeps the game's clock, so it need not wait.
-        if (!is_solo) thrd_sleep(&(struct timespec){.tv_nsec = 16666667}, NULL);
+        if (!is_solo) wait_a_frame();
     }
     fputs("the fight did not go as planned\n", stderr);
     aggro_close(client);

@@ -61,7 +61,8 @@ impl Archive {
     /// name.
     pub fn tape(&self, name: &str) -> Tape {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        self.tape_for(self.folder.join(format!("{name}-{now}.{EXTENSION}")), true)
+        let guard = if cfg!(windows) && begins_with_device(name) { "_" } else { "" };
+        self.tape_for(self.folder.join(format!("{guard}{name}-{now}.{EXTENSION}")), true)
     }
 
     /// Records to exactly this file, which is replaced if it exists.
@@ -142,6 +143,15 @@ impl RecordingFile {
     }
 }
 
+/// Whether Windows takes a file whose name begins so for a device. It reads `com1.x-7.aggrorec` as
+/// a serial port, and a player may choose a room's name.
+fn begins_with_device(name: &str) -> bool {
+    name.to_ascii_lowercase().split_once('.').is_some_and(|(first, _)| {
+        let port = first.strip_suffix(|last: char| last.is_ascii_digit());
+        matches!(first, "con" | "prn" | "aux" | "nul") || matches!(port, Some("com" | "lpt"))
+    })
+}
+
 fn measure(folder: &Path) -> io::Result<u64> {
     let is_recording = |path: PathBuf| path.extension().is_some_and(|it| it == EXTENSION);
     let files = folder.read_dir()?.flatten().filter(|entry| is_recording(entry.path()));
@@ -182,5 +192,21 @@ impl Writer {
         }
         self.used += size;
         target.file()?.write_all(bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_room_name_that_windows_takes_for_a_device_is_known() {
+        for name in ["con.x", "NUL.", "Com1.a.b", "lpt9.x"] {
+            assert!(begins_with_device(name), "{name}");
+        }
+        // The time follows a name at once, so one with no dot is safe.
+        for name in ["con", "cone.x", "com.x", "com10.x", "x.con"] {
+            assert!(!begins_with_device(name), "{name}");
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! `aggro check`.
 
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use aggro_pack::{Checked, Diagnostics, Severity, check_dir};
@@ -58,8 +57,7 @@ pub(super) fn show(dir: &Path, diagnostics: &Diagnostics) {
     if diagnostics.all().is_empty() {
         return;
     }
-    let colour = std::io::stderr().is_terminal()
-        && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
+    let colour = super::terminal::has_colour();
     let [errors, warnings] =
         [(Severity::Error, "error"), (Severity::Warning, "warning")].map(|(severity, word)| {
             let count = diagnostics.count(severity);

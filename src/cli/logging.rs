@@ -1,10 +1,10 @@
 //! Logs go to stderr from a thread of their own, so a slow reader cannot delay a tick.
 
-use std::io::IsTerminal;
-
 use serde::{Deserialize, Serialize};
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::EnvFilter;
+
+use super::terminal::has_colour;
 
 /// The most lines that wait for the reader. Any more are dropped.
 const MAX_LINES: usize = 4096;
@@ -25,10 +25,9 @@ pub(super) fn start(format: Format, filter: &str) -> WorkerGuard {
     let filter = EnvFilter::try_from_default_env()
         .unwrap_or_else(|_| EnvFilter::new(format!("{filter},quinn_proto=error")));
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer);
-    let has_colour = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     // A game that has set up its own logs keeps them.
     _ = match format {
-        Format::Text => logs.with_target(false).with_ansi(has_colour).try_init(),
+        Format::Text => logs.with_target(false).with_ansi(has_colour()).try_init(),
         Format::Json => logs.json().flatten_event(true).with_span_list(false).try_init(),
     };
     guard

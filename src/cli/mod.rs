@@ -18,6 +18,7 @@ mod signals;
 mod simulate;
 mod studio;
 mod swarm;
+mod terminal;
 mod test;
 mod token;
 
@@ -54,7 +55,7 @@ enum Bots {
 
 /// Every command of `aggro`, with the game's own nodes.
 pub fn run(registry: Registry) -> ExitCode {
-    finish(match Aggro::parse() {
+    execute(|| match Aggro::parse() {
         Aggro::Demo(command) => command.run(&registry),
         Aggro::Replay(command) => command.run(&registry),
         Aggro::Serve(command) => command.run(&registry),
@@ -71,7 +72,7 @@ pub fn run(registry: Registry) -> ExitCode {
 
 /// Every command of `aggro-bots`, with the game's own nodes.
 pub fn run_bots(registry: Registry) -> ExitCode {
-    finish(match Bots::parse() {
+    execute(|| match Bots::parse() {
         Bots::Run(command) => command.run(&registry),
         Bots::Simulate(command) => command.run(&registry),
         Bots::Swarm(command) => command.run(&registry),
@@ -103,6 +104,20 @@ impl Failure {
 /// Prints a line of results. A reader that has gone, as `head` does, is no fault.
 fn say(line: impl std::fmt::Display) {
     _ = std::io::Write::write_fmt(&mut std::io::stdout(), format_args!("{line}\n"));
+}
+
+/// Runs a command with the stack that it has on Linux. On Windows the main thread has 1 MiB, half
+/// of what the limits on a pack's depth are tested against.
+fn execute(command: impl FnOnce() -> Outcome + Send) -> ExitCode {
+    const STACK: usize = 8 << 20;
+    if !cfg!(windows) {
+        return finish(command());
+    }
+    finish(std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().name("main".into()).stack_size(STACK);
+        let ended = builder.spawn_scoped(scope, command)?.join();
+        ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }))
 }
 
 fn finish(outcome: Outcome) -> ExitCode {

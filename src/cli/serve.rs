@@ -15,13 +15,16 @@ use super::{Failure, Outcome, logging, say};
 
 /// The time between looks at the pack's folder, and at a drain.
 const LOOK: Duration = Duration::from_millis(200);
+/// The longest drain once Windows has begun to close the process. That leaves 2 of its 5 s to tell
+/// the players and finish the recordings.
+const CLOSING_DRAIN: Duration = Duration::from_secs(3);
 /// The environment variable that Agones sets in each of its game servers.
 const SIDECAR_PORT: &str = "AGONES_SDK_HTTP_PORT";
 
 /// Serve rooms over QUIC
 ///
-/// A flag overrides the environment (AGGRO_LISTEN and so on), which overrides the file. SIGTERM lets
-/// running fights finish; Ctrl-C or a second SIGTERM stops at once.
+/// A flag overrides the environment (AGGRO_LISTEN and so on), which overrides the file. SIGTERM, or
+/// Ctrl-Break on Windows, lets running fights finish; Ctrl-C or a second SIGTERM stops at once.
 #[derive(clap::Args)]
 pub(super) struct Serve {
     /// A TOML file of settings
@@ -172,11 +175,16 @@ fn open_pack(
 }
 
 /// Returns when the server should stop.
-fn wait(server: &Server, signals: &mut Signals, drain: Duration) -> Outcome {
-    let (mut deadline, mut is_told) = (None, false);
+fn wait(server: &Server, signals: &mut Signals, mut drain: Duration) -> Outcome {
+    let (mut deadline, mut is_told) = (None::<Instant>, false);
     loop {
         match signals.wait(LOOK) {
             Some(Signal::Terminate) if !std::mem::replace(&mut is_told, true) => server.drain(),
+            Some(Signal::Close) => {
+                drain = drain.min(CLOSING_DRAIN);
+                deadline = deadline.map(|deadline| deadline.min(Instant::now() + drain));
+                server.drain();
+            }
             Some(_) => break,
             None => {}
         }

@@ -45,7 +45,10 @@ impl Layers {
             return Err(at(&"it is over 1 MiB"));
         }
         let bytes = std::fs::read(path).map_err(|error| at(&error))?;
-        let text = String::from_utf8(bytes).map_err(|_| at(&"it is not UTF-8, as TOML must be"))?;
+        let text = String::from_utf8(bytes).map_err(|error| match error.as_bytes() {
+            [0xff, 0xfe, ..] => at(&"it is UTF-16, as PowerShell's > writes; save it as UTF-8"),
+            _ => at(&"it is not UTF-8, as TOML must be"),
+        })?;
         let table: std::collections::BTreeMap<toml::Spanned<String>, Value> =
             toml::from_str(&text).map_err(|error| at(&error.to_string().trim_end()))?;
         for (key, mut value) in table {

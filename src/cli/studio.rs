@@ -49,7 +49,7 @@ impl Studio {
         loop {
             let Some(signal) = signals.wait(Duration::from_secs(3600)) else { continue };
             let unsaved = studio.unsaved();
-            if signal == Signal::Terminate || unsaved.is_empty() || unsaved == warned_of {
+            if signal != Signal::Interrupt || unsaved.is_empty() || unsaved == warned_of {
                 return Ok(());
             }
             eprintln!("\nNot saved: {}. Ctrl-C again drops the edits.", unsaved.join(", "));

@@ -15,6 +15,8 @@ use mio::net::UdpSocket;
 use mio::{Events, Interest, Poll, Token};
 
 use crate::dial::local_for;
+use crate::socket::is_about_a_sent_packet;
+use crate::wait::{SLACK, Wait};
 
 /// The most packets held at once. Any more are lost.
 const MAX_HELD: usize = 1 << 18;
@@ -22,6 +24,8 @@ const MAX_HELD: usize = 1 << 18;
 const QUEUE_BYTES: f64 = 16_384.0;
 /// A client that has been silent this long is forgotten.
 const FORGET: Duration = Duration::from_secs(30);
+/// The longest wait between looks at the switches.
+const IDLE: Duration = Duration::from_millis(20);
 const FRONT: Token = Token(0);
 
 /// What happens to each client's packets in one direction.
@@ -130,6 +134,17 @@ struct Forwarder {
     serial: usize,
 }
 
+/// The next packet. A socket is polled again only once it has been read to its end, so a report of
+/// an undelivered packet must not stop the reading.
+fn receive(socket: &UdpSocket, buffer: &mut [u8]) -> Option<(usize, SocketAddr)> {
+    loop {
+        match socket.recv_from(buffer) {
+            Err(error) if is_about_a_sent_packet(&error) => {}
+            read => return read.ok(),
+        }
+    }
+}
+
 impl Forwarder {
     fn run(mut self) {
         let (mut events, mut buffer) = (Events::with_capacity(1024), [0; 2048]);
@@ -140,9 +155,14 @@ impl Forwarder {
             let now = Instant::now();
             let next = self.held.peek().map(|held| held.0.due.saturating_duration_since(now));
             let stops = self.shared.stops.load(Relaxed);
-            _ = self
-                .poll
-                .poll(&mut events, next.into_iter().chain([Duration::from_millis(20)]).min());
+            let timeout = match Wait::within(next.map_or(IDLE, |next| next.min(IDLE)), SLACK) {
+                Wait::Timeout(time) => time,
+                Wait::Sleep(time) => {
+                    std::thread::sleep(time);
+                    Duration::ZERO
+                }
+            };
+            _ = self.poll.poll(&mut events, Some(timeout));
             let now = Instant::now();
             let rebinds = self.shared.rebinds.swap(false, Relaxed);
             if rebinds || now - swept > FORGET {
@@ -170,10 +190,10 @@ impl Forwarder {
         now: Instant,
     ) -> Option<(Token, usize, usize)> {
         if at != FRONT {
-            return Some((at, 1, self.routes.get(&at)?.back.recv_from(buffer).ok()?.0));
+            return Some((at, 1, receive(&self.routes.get(&at)?.back, buffer)?.0));
         }
         loop {
-            let (length, client) = self.front.recv_from(buffer).ok()?;
+            let (length, client) = receive(&self.front, buffer)?;
             if let Some(route) =
                 self.tokens.get(&client).copied().or_else(|| self.open(client, now))
             {

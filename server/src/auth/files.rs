@@ -29,7 +29,8 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, StartError> {
 }
 
 /// Writes a file atomically, and fails if it exists. Only its owner can read it, unless
-/// `is_public`.
+/// `is_public`. On Windows it has the permissions of its folder.
+#[cfg_attr(not(unix), allow(unused_variables))]
 pub(super) fn write_new(path: &Path, text: &str, is_public: bool) -> Result<(), StartError> {
     let write = || {
         let dir = path.parent().filter(|dir| dir != &"").unwrap_or(Path::new("."));

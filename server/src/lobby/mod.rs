@@ -51,7 +51,7 @@ impl Lobby {
             shared.metrics.connections.set(lobby.quotas.connections() as i64);
             shared.metrics.handshakes.set(lobby.quotas.handshakes() as i64);
             let is_idle = lobby.connections.is_empty() && lobby.unclaimed.is_empty();
-            std::thread::park_timeout(if is_idle { IDLE } else { BUSY });
+            aggro_transport::park_within(if is_idle { IDLE } else { BUSY });
         }
         shared.network.router.close_mailbox(LOBBY);
         for connection in lobby.connections.into_values() {

@@ -1,6 +1,6 @@
 //! Starting, draining and stopping.
 
-use std::net::{SocketAddr, TcpListener};
+use std::net::SocketAddr;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use aggro_sim::brain::Registry;
 use aggro_sim::pack::Pack;
-use aggro_transport::Socket;
+use aggro_transport::{Socket, listen_tcp};
 use tokio::sync::oneshot;
 
 use crate::agones::Sidecar;
@@ -66,7 +66,7 @@ impl Server {
         let (for_players, for_admin) =
             (taken("listen", config.listen), taken("admin", config.admin));
         let socket = Socket::bind(config.listen).map_err(for_players)?;
-        let listener = TcpListener::bind(config.admin).map_err(for_admin)?;
+        let listener = listen_tcp(config.admin).map_err(for_admin)?;
         let address = socket.local_addr().map_err(for_players)?;
         let admin_address = listener.local_addr().map_err(for_admin)?;
         let buffer = socket.enlarge(SOCKET_BUFFER).map_err(for_players)?;
@@ -74,6 +74,12 @@ impl Server {
             tracing::warn!(
                 "the UDP receive buffer is only {buffer} bytes, so bursts may be lost; \
                  raise net.core.rmem_max to {SOCKET_BUFFER}"
+            );
+        }
+        if socket.is_plain() && address.ip().is_unspecified() {
+            tracing::warn!(
+                "this system does not say which address a packet came to; \
+                 if the machine has several, listen on the one that players use"
             );
         }
 

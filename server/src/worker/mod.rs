@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use aggro_protocol::handshake::CloseCode;
-use aggro_transport::{Peer, PeerId};
+use aggro_transport::{Peer, PeerId, park_within};
 
 use self::hosted::HostedRoom;
 use self::schedule::Schedule;
@@ -47,7 +47,7 @@ impl Worker {
             let next = worker.schedule.next_deadline();
             match next.map_or(IDLE, |next| next.saturating_duration_since(Instant::now())) {
                 Duration::ZERO => {}
-                wait => std::thread::park_timeout(wait),
+                wait => park_within(wait),
             }
         }
         for message in shared.network.router.close_mailbox(thread) {

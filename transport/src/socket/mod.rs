@@ -9,6 +9,8 @@ use bytes::BytesMut;
 use quinn_proto::{DatagramEvent, Endpoint, Transmit};
 use quinn_udp::{BATCH_SIZE, RecvMeta, UdpSocketState};
 
+use crate::bind;
+
 /// The kernel may hand over this much at once, as a run of one sender's packets.
 const SLOT: usize = 1 << 16;
 /// A larger packet is dropped. Our endpoints tell the other side to send at most 1,472 bytes.
@@ -45,14 +47,37 @@ impl Packet {
 
 pub struct Socket {
     udp: UdpSocket,
-    state: UdpSocketState,
+    /// Reads in batches, and tells which local address a packet came to. It is `None` where the
+    /// system refuses the options that this needs, as Wine and so Proton do.
+    state: Option<UdpSocketState>,
 }
 
 impl Socket {
+    /// Binds to `address`. `[::]` takes IPv4 packets too.
     pub fn bind(address: SocketAddr) -> io::Result<Socket> {
-        let udp = UdpSocket::bind(address)?;
-        let state = UdpSocketState::new((&udp).into())?;
-        Ok(Socket { udp, state })
+        Socket::bind_with(address, |udp| UdpSocketState::new(udp.into()))
+    }
+
+    fn bind_with(
+        address: SocketAddr,
+        set_options: impl FnOnce(&UdpSocket) -> io::Result<UdpSocketState>,
+    ) -> io::Result<Socket> {
+        let udp = bind::udp(address)?;
+        if let Ok(state) = set_options(&udp) {
+            return Ok(Socket { udp, state: Some(state) });
+        }
+        // Some options may have been set, such as the one that joins packets, so a new socket
+        // takes the first one's place.
+        drop(udp);
+        let udp = bind::udp(address)?;
+        udp.set_nonblocking(true)?;
+        Ok(Socket { udp, state: None })
+    }
+
+    /// Whether the system refused the usual options. A plain socket reads one packet a call, and
+    /// leaves it to the system to choose the address from which it replies.
+    pub fn is_plain(&self) -> bool {
+        self.state.is_none()
     }
 
     /// Asks for buffers of `bytes` each way, and gives the receive buffer that the system allowed.
@@ -71,6 +96,7 @@ impl Socket {
 
     /// Reads the waiting packets, up to about `most`, and gives their total size.
     pub fn receive(&self, now: Instant, most: usize, mut take: impl FnMut(Packet)) -> usize {
+        let Some(state) = &self.state else { return self.receive_plainly(now, most, take) };
         INBOUND.with_borrow_mut(|inbound| {
             let mut slots = inbound.chunks_mut(SLOT);
             let mut slots: [_; BATCH_SIZE] =
@@ -78,10 +104,9 @@ impl Socket {
             let mut metas = [RecvMeta::default(); BATCH_SIZE];
             let mut total = 0;
             for _ in 0..most.div_ceil(BATCH_SIZE) {
-                let count = match self.state.recv((&self.udp).into(), &mut slots, &mut metas) {
+                let count = match state.recv((&self.udp).into(), &mut slots, &mut metas) {
                     Ok(count) => count,
-                    // Windows reports here that an earlier packet was not delivered.
-                    Err(error) if error.kind() == io::ErrorKind::ConnectionReset => continue,
+                    Err(error) if is_about_a_sent_packet(&error) => continue,
                     Err(_) => break,
                 };
                 for (meta, slot) in metas.iter().zip(&slots).take(count) {
@@ -104,9 +129,32 @@ impl Socket {
         })
     }
 
+    fn receive_plainly(&self, now: Instant, most: usize, mut take: impl FnMut(Packet)) -> usize {
+        INBOUND.with_borrow_mut(|inbound| {
+            let mut total = 0;
+            for _ in 0..most {
+                // A slot holds any packet. Windows would report one that is cut short as an error.
+                let (size, from) = match self.udp.recv_from(&mut inbound[..SLOT]) {
+                    Ok(packet) => packet,
+                    Err(error) if is_about_a_sent_packet(&error) => continue,
+                    Err(_) => break,
+                };
+                total += size;
+                if (1..=MAX_PACKET).contains(&size) {
+                    take(Packet { from, to: None, at: now, bytes: inbound[..size].into() });
+                }
+            }
+            total
+        })
+    }
+
     /// Sends a packet, or loses it if it cannot go at once. No packet is marked for ECN, whose
     /// counts would lengthen every acknowledgement.
     pub fn send(&self, header: &Transmit, bytes: &[u8]) {
+        let Some(state) = &self.state else {
+            _ = self.udp.send_to(&bytes[..header.size], header.destination);
+            return;
+        };
         let packet = quinn_udp::Transmit {
             destination: header.destination,
             ecn: None,
@@ -114,6 +162,18 @@ impl Socket {
             segment_size: None,
             src_ip: header.src_ip,
         };
-        _ = self.state.try_send((&self.udp).into(), &packet);
+        _ = state.try_send((&self.udp).into(), &packet);
     }
 }
+
+/// Whether a read failed only because an earlier packet was not delivered, which Windows reports in
+/// this way. More packets may be waiting behind that report.
+pub(crate) fn is_about_a_sent_packet(error: &io::Error) -> bool {
+    /// `WSAENETRESET`: the packet's time to live ran out.
+    const EXPIRED: i32 = 10052;
+    error.kind() == io::ErrorKind::ConnectionReset
+        || (cfg!(windows) && error.raw_os_error() == Some(EXPIRED))
+}
+
+#[cfg(test)]
+mod tests;
