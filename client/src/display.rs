@@ -8,7 +8,11 @@ use aggro_protocol::pose::{SHOWN_VARIABLES, State};
 use aggro_sim::body::Playing;
 use aggro_sim::content::{Build, Content};
 use aggro_sim::hit::Attack;
-use aggro_sim::id::{BodyId, ClassId, KindId, MeterId, MotionId, PlayerId, ProjectileId};
+use aggro_sim::hurtbox::{Broken, Hurtboxes};
+use aggro_sim::id::{
+    BodyId, ClassId, KindId, MeterId, MotionId, PlayerId, ProjectileId, RayId, ZoneId,
+};
+use aggro_sim::math::Pitch;
 use aggro_sim::shape::Shape;
 use aggro_sim::tick::Tick;
 
@@ -31,6 +35,9 @@ pub struct Display {
     /// The enemies, in order of id.
     pub enemies: Vec<Figure>,
     pub shots: Vec<Missile>,
+    /// The rays of this one tick. A game that draws fewer ticks hears of each as an event.
+    pub rays: Vec<Tracer>,
+    pub zones: Vec<Field>,
     /// The level's closed gates, one bit each.
     pub gates: u32,
 }
@@ -61,9 +68,14 @@ pub struct Figure {
     pub velocity: Point,
     pub facing: f32,
     pub aim: Option<f32>,
+    /// How far above level the body aims.
+    pub pitch: f32,
     pub animation: Option<Animation>,
     pub health: i32,
     pub max_health: i32,
+    /// The damage that a shield has left to absorb.
+    pub shield: i32,
+    pub broken: Broken,
     pub target: Option<BodyId>,
     /// Who runs the body. `None` is the server, or for a player, that they are absent.
     pub master: Option<PlayerId>,
@@ -82,9 +94,18 @@ pub struct Stance {
     pub position: Point,
     pub facing: f32,
     pub animation: Option<Animation>,
+    pub broken: Broken,
 }
 
 impl Stance {
+    /// Where the figure can be hit, as it is displayed.
+    pub fn hurtboxes<'c>(&self, content: &'c Content) -> Option<Hurtboxes<'c>> {
+        let motion =
+            self.animation.and_then(|it| Some((content.motions.get(it.motion)?, it.frame as u16)));
+        let (feet, facing) = (units::vector(self.position), units::angle(self.facing));
+        Some(Hurtboxes { build: self.build(content)?, feet, facing, motion, broken: self.broken })
+    }
+
     /// The build of the figure's kind or class.
     pub fn build<'c>(&self, content: &'c Content) -> Option<&'c Build> {
         Some(match self.id {
@@ -117,6 +138,8 @@ pub struct Animation {
     pub frame: f32,
     /// The frames that the motion plays in a tick.
     pub rate: f32,
+    /// The scale of a leap that is stretched to reach its target, which is otherwise 1.
+    pub stretch: f32,
 }
 
 /// A projectile.
@@ -132,6 +155,34 @@ pub struct Missile {
     pub hostile: bool,
     /// The direction in which the shot flies. A guard must face the opposite way.
     pub heading: f32,
+}
+
+/// One pellet of a ray, from its muzzle to what stopped it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Tracer {
+    pub attack: Attack,
+    pub ray: RayId,
+    pub from: Point,
+    pub to: Point,
+    /// Whether the ray can hurt this player.
+    pub hostile: bool,
+}
+
+/// A zone on the floor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Field {
+    /// What placed the zone. The attack of each of its hits differs from this only in its age.
+    pub attack: Attack,
+    pub zone: ZoneId,
+    pub centre: Point,
+    pub radius: f32,
+    /// Whether the zone can hurt this player.
+    pub hostile: bool,
+    /// Ticks until the zone can first hit this player, and until it is gone.
+    pub armed_in: u32,
+    pub ends_in: u32,
 }
 
 /// A live hitbox, placed in the level.
@@ -154,6 +205,7 @@ impl Animation {
             start: playing.start,
             frame: frame.into(),
             rate: f32::from(playing.rate) / 100.0,
+            stretch: f32::from(playing.stretch) / f32::from(Playing::UNSTRETCHED),
         })
     }
 
@@ -177,7 +229,8 @@ impl Animation {
 }
 
 impl Volume {
-    pub(crate) fn of(placed: Shape) -> Volume {
+    #[doc(hidden)]
+    pub fn of(placed: Shape) -> Volume {
         use units::{metres, point, radians};
         match placed {
             Shape::Sphere { centre, radius } => {
@@ -215,6 +268,9 @@ impl Figure {
             velocity: [0.0; 3],
             facing,
             aim: None,
+            pitch: units::elevation(Pitch(i16::from(state.pitch) << 8)),
+            shield: state.shield,
+            broken: state.broken,
             animation: state.playing.and_then(|playing| Animation::at(playing, tick, content)),
             health: state.health,
             max_health: state.max_health,
@@ -227,8 +283,8 @@ impl Figure {
     }
 
     pub fn stance(&self) -> Stance {
-        let Figure { id, kind, position, facing, animation, .. } = *self;
-        Stance { id, kind, position, facing, animation }
+        let Figure { id, kind, position, facing, animation, broken, .. } = *self;
+        Stance { id, kind, position, facing, animation, broken }
     }
 
     /// Moves the figure back to `share` of the way from `before` to where it is.
@@ -240,6 +296,7 @@ impl Figure {
         }
         self.velocity = units::lerp(before.velocity, self.velocity, share);
         self.facing = ease(before.facing, self.facing);
+        self.pitch = ease(before.pitch, self.pitch);
         self.aim = self.aim.map(|aim| ease(before.aim.unwrap_or(aim), aim));
         if let (Some(now), Some(then)) = (&mut self.animation, before.animation)
             && (now.motion, now.start) == (then.motion, then.start)
@@ -250,6 +307,12 @@ impl Figure {
 }
 
 impl Display {
+    /// Another player or an enemy, if they are displayed.
+    pub fn figure(&self, id: BodyId) -> Option<&Figure> {
+        let list = if id.enemy().is_some() { &self.enemies } else { &self.players };
+        list.binary_search_by_key(&id, |figure| figure.id).ok().map(|at| &list[at])
+    }
+
     /// Marks a picture that stands still, in which no one should run on the spot.
     pub(crate) fn freeze(&mut self) {
         self.live = false;
@@ -279,6 +342,8 @@ impl Display {
                 }
             }
         }
+        self.rays.clone_from(&after.rays);
+        self.zones.clone_from(&after.zones);
         self.shots.clone_from(&after.shots);
         for shot in &mut self.shots {
             shot.position = units::lerp(shot.from, shot.position, share);

@@ -2,8 +2,9 @@
 
 pub use aggro_protocol::item::Closure;
 use aggro_protocol::item::News;
-pub use aggro_sim::hit::{Attack, Outcome, Part};
-use aggro_sim::id::{BodyId, EnemyId, HitId, PlayerId};
+pub use aggro_sim::hit::{Aid, Attack, Outcome, Part};
+use aggro_sim::id::{BodyId, EnemyId, HitId, PartId, PlayerId};
+use aggro_sim::math::Vec3;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
@@ -39,6 +40,23 @@ pub enum Event {
         name: String,
         thousandths: i32,
     },
+    /// The server's word that a hit on an ally, by or on this player, has reached this body.
+    Aided(BodyId, Aid),
+    /// A part of an enemy is broken or severed.
+    Broke(EnemyId, PartId),
+    /// A ray has come into view.
+    Fired(Beam),
+}
+
+/// One pellet of a ray, from its muzzle to what stopped it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Beam {
+    pub attack: Attack,
+    pub hit: HitId,
+    pub from: Vec3,
+    pub to: Vec3,
+    /// Whether the ray can hurt this player.
+    pub hostile: bool,
 }
 
 /// How one attack ended for one body.
@@ -56,6 +74,14 @@ pub struct Contact {
     pub staggers: bool,
     /// Whether the server judged the attack against the player's last body, after too many stalls.
     pub absent: bool,
+    /// The damage that a shield took instead. It is known when `damage` is.
+    pub shielded: i32,
+    /// The part of the victim that was met, if it has parts.
+    pub part: Option<PartId>,
+    /// Whether the blow broke that part. It is known when `damage` is.
+    pub breaks: bool,
+    /// The point of impact. A miss has none, nor has a hit on a body that is not on screen.
+    pub at: Option<Vec3>,
 }
 
 impl From<News> for Event {
@@ -65,6 +91,7 @@ impl From<News> for Event {
             News::Left(player) => Event::Left(player),
             News::Died(body) => Event::Died(body),
             News::Phase(enemy, name) => Event::Phase(enemy, name),
+            News::Broke(enemy, part) => Event::Broke(enemy, part),
             News::Won => Event::Won,
             News::Wiped => Event::Wiped,
             News::Custom(enemy, name, value) => Event::Custom { enemy, name, thousandths: value.0 },

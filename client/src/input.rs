@@ -16,20 +16,32 @@ pub struct Input {
     pub facing: f32,
     /// A move of the player's class that begins at this tick.
     pub action: Option<MotionId>,
+    /// The heading of the player's shots, if that is not their facing.
+    pub aim: Option<f32>,
+    /// How far above level the player's shots go, in radians. Negative is down.
+    pub pitch: f32,
+    /// Whether the button of the latest move is still down, which keeps a charge going.
+    pub holding: bool,
 }
 
 impl Input {
     pub fn new(position: Point, facing: f32, action: Option<MotionId>) -> Input {
-        Input { position, facing, action }
+        Input { position, facing, action, ..Input::default() }
     }
 
     pub(crate) fn of(input: PlayerInput) -> Input {
-        Input::new(units::point(input.position), units::radians(input.facing), input.action)
+        Input {
+            aim: input.aim.map(units::radians),
+            pitch: units::elevation(input.pitch),
+            holding: input.is_holding,
+            ..Input::new(units::point(input.position), units::radians(input.facing), input.action)
+        }
     }
 
     pub(crate) fn input(self) -> PlayerInput {
         let (position, facing) = (units::vector(self.position), units::angle(self.facing));
-        PlayerInput { position, facing, action: self.action }
+        let (aim, pitch) = (self.aim.map(units::angle), units::pitch(self.pitch));
+        PlayerInput { position, facing, action: self.action, aim, pitch, is_holding: self.holding }
     }
 }
 
@@ -43,11 +55,17 @@ pub struct Controls {
     pub face: Option<f32>,
     /// A move to begin, if the player is free and can pay for it.
     pub action: Option<MotionId>,
+    /// The heading of the player's shots, if that is not their facing.
+    pub aim: Option<f32>,
+    /// How far above level the player's shots go, in radians. Negative is down.
+    pub pitch: f32,
+    /// Whether the button of the latest move is still down, which keeps a charge going.
+    pub holding: bool,
 }
 
 impl Controls {
     pub fn new(travel: [f32; 2], face: Option<f32>, action: Option<MotionId>) -> Controls {
-        Controls { travel, face, action }
+        Controls { travel, face, action, ..Controls::default() }
     }
 
     pub(crate) fn intent(self, speed: Len) -> Intent {
@@ -55,6 +73,8 @@ impl Controls {
         let travel = units::vector([x, 0.0, z]);
         let heading = (travel.length_squared() > 0).then(|| travel.heading());
         let face = self.face.map(units::angle).or(heading);
-        Intent { travel, face, begin: self.action, ..Intent::default() }
+        let (aim, pitch) = (self.aim.map(units::angle), units::pitch(self.pitch));
+        let (begin, is_holding) = (self.action, self.holding);
+        Intent { travel, face, aim, pitch, is_holding, begin, ..Intent::default() }
     }
 }

@@ -5,11 +5,13 @@
 //!
 //! Games use `aggro-sdk`, which puts the stable API over this crate.
 
+pub mod aim;
 mod clock;
 mod contact_frame;
 pub mod display;
 mod error;
 pub mod event;
+mod hazards;
 mod inbox;
 pub mod input;
 mod play;
@@ -21,6 +23,7 @@ mod session;
 mod solo;
 mod state;
 pub mod telegraph;
+mod touches;
 mod track;
 pub mod units;
 mod velocity;

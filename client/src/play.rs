@@ -68,18 +68,25 @@ impl Play {
         Frame { tick: self.timeline.tick() + 1, input, view, applied }
     }
 
-    pub fn step(&mut self, stage: &Stage, frame: Frame, snapshot: Tick, events: &mut Vec<Event>) {
+    /// Lives a frame as far as it can be displayed.
+    pub fn begin_step(&mut self, stage: &Stage, frame: &Frame, events: &mut Vec<Event>) {
         let due = frame.applied.wrapping_sub(self.timeline.applied()) as usize;
         let due = due.min(self.waiting.len());
-        self.timeline.step(stage, &frame, &self.waiting[..due], events);
+        self.timeline.begin_step(stage, frame, &self.waiting[..due], events);
         self.waiting.drain(..due);
-        self.unacknowledged.push_back((frame, Claim::of(&self.timeline, events), snapshot));
     }
 
-    /// Adds a touch to the frame that has just been lived, whose events are `events`.
-    pub fn touch(&mut self, touch: Touch, events: &mut Vec<Event>) {
-        self.timeline.touch(touch, events);
-        self.touches.push_back((self.timeline.tick(), touch));
+    /// Finishes that frame with what its strikes touched on screen, and queues it to be sent.
+    pub fn finish_step(
+        &mut self,
+        stage: &Stage,
+        (frame, snapshot): (Frame, Tick),
+        touches: &[Touch],
+        events: &mut Vec<Event>,
+    ) {
+        self.timeline.finish_step(stage, touches, events);
+        self.touches.extend(touches.iter().map(|touch| (self.timeline.tick(), *touch)));
+        self.unacknowledged.push_back((frame, Claim::of(&self.timeline, events), snapshot));
     }
 
     /// Encodes `packet` with as many of the unacknowledged frames as fit, oldest first.

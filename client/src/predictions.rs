@@ -2,25 +2,21 @@
 
 use std::collections::VecDeque;
 
-use aggro_protocol::uplink::MAX_TOUCHES;
-use aggro_sim::content::{Content, WindowKind};
-use aggro_sim::hazard::Strike;
-use aggro_sim::hit::{Attack, Blow, Outcome, Part, Verdict};
-use aggro_sim::id::{BodyId, FactionId, KindId};
-use aggro_sim::shape::Cylinder;
+use aggro_sim::hit::{Attack, Part, Verdict};
+use aggro_sim::id::BodyId;
+use aggro_sim::math::Vec3;
 use aggro_sim::tick::Tick;
-use aggro_sim::timeline::{self, Touch};
+use aggro_sim::timeline;
+use aggro_sim::world::Rough;
 
-use crate::display::Display;
 use crate::event::{Contact, Event};
-use crate::units;
 
 /// The most events that wait for the game. Beyond this the oldest are dropped.
 const MAX_EVENTS: usize = 4096;
 /// The most predictions that wait for the server. Beyond this the oldest are retracted.
 const MAX_OPEN: usize = 256;
 /// Ticks until a strike on another's enemy counts as missed. Its verdict crosses two players' links.
-const PATIENCE: u32 = 240;
+pub(crate) const PATIENCE: u32 = 240;
 
 #[derive(Default)]
 pub(crate) struct Predictions {
@@ -28,8 +24,8 @@ pub(crate) struct Predictions {
     /// The predictions that await a verdict, each with the tick at which it is retracted. One that
     /// the timeline made stands until a reset.
     open: VecDeque<(Contact, Tick)>,
-    /// The latest contacts of the player's strikes, since a swing stays live after its verdict.
-    struck: VecDeque<Contact>,
+    /// What the player's latest swings have reached, since a swing stays live after its verdict.
+    struck: VecDeque<(Attack, BodyId)>,
     next_id: u64,
 }
 
@@ -46,9 +42,24 @@ impl Predictions {
     }
 
     fn contact(&mut self, victim: BodyId, verdict: Verdict) -> Contact {
-        let Verdict { attack, hit, outcome, damage, staggers } = verdict;
+        let Verdict { attack, hit, outcome, damage, staggers, shielded, part, breaks, at } =
+            verdict;
         self.next_id += 1;
-        Contact { id: self.next_id, attack, victim, hit, outcome, damage, staggers, absent: false }
+        let (id, at, absent) = (self.next_id, at.map(Rough::get), false);
+        Contact {
+            id,
+            attack,
+            victim,
+            hit,
+            outcome,
+            damage,
+            staggers,
+            absent,
+            shielded,
+            part,
+            breaks,
+            at,
+        }
     }
 
     fn find(&self, victim: BodyId, verdict: Verdict) -> Option<usize> {
@@ -69,72 +80,58 @@ impl Predictions {
         let contact = self.contact(victim, verdict);
         self.open.push_back((contact, until));
         self.push(Event::Predicted(contact));
-        self.spend(contact);
+        self.spend(contact.attack, victim);
     }
 
-    /// Remembers that a strike has reached an enemy, so that it is not predicted again.
-    fn spend(&mut self, contact: Contact) {
-        if contact.victim.enemy().is_some() && !self.is_spent(contact.attack, contact.victim) {
-            self.struck.truncate(MAX_OPEN - 1);
-            self.struck.push_front(contact);
-        }
-    }
-
-    /// A swing reaches each enemy once, and a shot reaches one enemy.
-    fn is_spent(&self, attack: Attack, enemy: BodyId) -> bool {
-        let is_shot = matches!(attack.part, Part::Shot(_));
-        self.struck.iter().any(|known| known.attack == attack && (is_shot || known.victim == enemy))
-    }
-
-    /// Tests the player's live strikes among a tick's `events` against every enemy as it is displayed,
-    /// and gives the touches that the timeline has not judged, for the server to check. Besides others'
-    /// enemies, those are on ghosts, and on the player's own while a handoff is blended away.
-    pub fn predict_strikes(
-        &mut self,
-        events: &[timeline::Event],
-        side: FactionId,
-        display: &Display,
-        content: &Content,
-    ) -> Vec<Touch> {
-        let mut touches = Vec::new();
+    /// Passes on what a timeline's `events` say of its player `me`, and counts the enemies granted.
+    pub fn hear(&mut self, events: &[timeline::Event], me: BodyId) -> u64 {
+        let mut grants = 0;
         for event in events {
-            let timeline::Event::Strike(Strike { shape, blow, .. }) = event else { continue };
-            let Blow { attack, hit, .. } = *blow;
-            for figure in display.enemies.iter().filter(|it| it.health > 0) {
-                let build = &content.kinds[KindId(figure.kind)].build;
-                let (feet, radius, height) =
-                    (units::vector(figure.position), build.radius, build.height);
-                let body = Cylinder { feet, radius, height };
-                if let Some(enemy) = figure.id.enemy()
-                    && build.faction != side
-                    && touches.len() < MAX_TOUCHES
-                    && shape.touches(body)
-                    && !self.is_spent(attack, figure.id)
-                {
-                    let evades = figure.animation.is_some_and(|now| {
-                        content.motions[now.motion]
-                            .is_open(WindowKind::Invulnerable, now.frame as u16)
-                    });
-                    #[cfg(aggro_faults)]
-                    if aggro_sim::faults::hushes((attack, figure.id), *shape, body, evades) {
-                        continue;
-                    }
-                    let outcome = if evades { Outcome::Evaded } else { Outcome::Hit };
-                    let verdict = Verdict { attack, hit, outcome, damage: 0, staggers: false };
-                    self.predict(figure.id, verdict, display.tick + PATIENCE);
-                    touches.push(Touch { start: attack.start, part: attack.part, enemy });
+            match event {
+                timeline::Event::Granted(enemy) => {
+                    grants += 1;
+                    self.push(Event::Granted(*enemy));
                 }
+                timeline::Event::Released(agent) => self.push(Event::Released(agent.id)),
+                timeline::Event::Verdict(victim, verdict)
+                    if [*victim, verdict.attack.by].contains(&me) =>
+                {
+                    self.predict(*victim, *verdict, Tick::NEVER);
+                }
+                _ => {}
             }
         }
-        touches
+        grants
     }
 
-    pub fn confirm(&mut self, victim: BodyId, verdict: Verdict, absent: bool) {
+    /// Remembers that a swing has reached a body, so that it is not claimed again.
+    pub fn spend(&mut self, attack: Attack, body: BodyId) {
+        let is_swing = attack.by.player().is_some() && matches!(attack.part, Part::Group(_));
+        if is_swing && !self.is_spent(attack, body) {
+            self.struck.truncate(MAX_OPEN - 1);
+            self.struck.push_front((attack, body));
+        }
+    }
+
+    pub fn is_spent(&self, attack: Attack, body: BodyId) -> bool {
+        self.struck.contains(&(attack, body))
+    }
+
+    /// Takes the server's verdict. One that comes with no point of impact has that of its prediction,
+    /// or else the `middle` of its victim.
+    pub fn confirm(
+        &mut self,
+        victim: BodyId,
+        verdict: Verdict,
+        absent: bool,
+        middle: Option<Vec3>,
+    ) {
         let predicted = self.find(victim, verdict).and_then(|at| self.open.remove(at));
         let contact = self.contact(victim, verdict);
-        self.spend(contact);
+        self.spend(contact.attack, victim);
         let id = predicted.map_or(contact.id, |(predicted, _)| predicted.id);
-        self.push(Event::Confirmed(Contact { id, absent, ..contact }));
+        let at = contact.at.or(predicted.and_then(|(predicted, _)| predicted.at)).or(middle);
+        self.push(Event::Confirmed(Contact { id, absent, at, ..contact }));
     }
 
     /// Retracts the predictions whose deadline `is_over`.

@@ -11,7 +11,7 @@ use aggro_sim::pack::Stage;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::Timeline;
 
-use crate::display::{Animation, Avatar, Display, Figure, Missile, Source};
+use crate::display::{Animation, Avatar, Display, Figure, Source};
 use crate::track::Track;
 use crate::units::{self, Point, point, radians};
 use crate::velocity::{self, Speedometer};
@@ -146,21 +146,6 @@ impl Replicas {
             actor.last.is_some() || !actor.track.is_empty()
         });
 
-        display.shots.clear();
-        display.shots.extend(timeline.dangers().shots().iter().filter_map(|held| {
-            let (from, to) = held.flight(content)?;
-            let (attack, projectile) = (held.shot.attack, held.shot.projectile);
-            let hostile = !held.harmless;
-            let heading = radians(held.shot.velocity.heading());
-            Some(Missile {
-                attack,
-                projectile,
-                position: point(to),
-                from: point(from),
-                hostile,
-                heading,
-            })
-        }));
         (display.tick, display.view, display.live) = (timeline.tick(), view, true);
         display.gates = timeline.agents().world.gates.0;
         let (mut me, (speedometer, shown)) = (avatar(timeline, reported, content), &mut self.me);
@@ -175,6 +160,7 @@ fn exact(id: BodyId, state: &State, body: &Body, tick: Tick, content: &Content) 
     let place = (point(body.position()), radians(body.facing));
     Figure {
         aim: body.aim.map(radians),
+        pitch: units::elevation(body.pitch),
         ..Figure::new(id, state, place, tick, Source::Own, content)
     }
 }

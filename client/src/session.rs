@@ -7,21 +7,27 @@ use aggro_protocol::control::Welcome;
 use aggro_protocol::item::{Closure, Epoch, Item};
 use aggro_protocol::uplink::{self, Uplink};
 use aggro_protocol::{Malformed, PACKET_TICKS};
-use aggro_sim::id::{BodyId, MotionId, PlayerId};
+use aggro_sim::id::{BodyId, KindId, MotionId, PlayerId};
+use aggro_sim::math::Vec3;
 use aggro_sim::pack::{Pack, Stage, UnknownName};
-use aggro_sim::player::Player;
+use aggro_sim::player::{Player, PlayerInput};
+use aggro_sim::solid;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{self, Frame, Rules, Timeline};
 
+use crate::aim;
 use crate::clock::Clock;
 use crate::contact_frame::{ContactFrame, hurts};
 use crate::display::{Display, Figure, Volume};
-use crate::event::Event;
+use crate::event::{Beam, Event};
+use crate::hazards;
 use crate::inbox::{Delivery, Inbox};
 use crate::input::{Controls, Input};
 use crate::play::Play;
 use crate::predictions::Predictions;
 use crate::replicas::Replicas;
+use crate::touches::Touches;
+use crate::units::{self, Point};
 use crate::view::ViewClock;
 use crate::waiting::{RoundTrip, Waiting};
 
@@ -86,6 +92,7 @@ pub struct Session {
     view: ViewClock,
     replicas: Replicas,
     predictions: Predictions,
+    touches: Touches,
     /// The last two ticks, and a moment between them.
     before: Display,
     latest: Display,
@@ -119,6 +126,7 @@ impl Session {
             view: ViewClock::default(),
             replicas: Replicas::default(),
             predictions: Predictions::default(),
+            touches: Touches::default(),
             before: Display::default(),
             latest: Display::default(),
             mixed: Display::default(),
@@ -209,9 +217,19 @@ impl Session {
                 Some(play) => play.receive(stimulus)?,
                 None => return Err("a stimulus came before its timeline".into()),
             },
-            Item::Verdict(victim, verdict) => self.predictions.confirm(victim, verdict, false),
+            Item::Verdict(victim, verdict) => {
+                let shown = self.latest.figure(victim).map(Figure::stance);
+                let body = shown.and_then(|it| it.hurtboxes(self.stage.content()));
+                self.predictions.confirm(
+                    victim,
+                    verdict,
+                    false,
+                    body.map(|it| it.cylinder().centre()),
+                );
+            }
+            Item::Aid(body, aid) => self.predictions.push(Event::Aided(body, aid)),
             Item::AbsentVerdict(verdict) => {
-                self.predictions.confirm(BodyId::Player(self.id), verdict, true)
+                self.predictions.confirm(BodyId::Player(self.id), verdict, true, None)
             }
             Item::News(news) => self.predictions.push(news.into()),
             Item::Reset { epoch, player, cause } => {
@@ -308,7 +326,33 @@ impl Session {
         let Some((_, timeline)) = self.timeline() else { return Input::default() };
         let player = timeline.player();
         let intent = controls.intent(player.speed(self.stage.content()));
-        Input::of(player.steer(&intent, timeline.ground(&self.stage), timeline.tick() + 1))
+        let mut input = player.steer(&intent, timeline.ground(&self.stage), timeline.tick() + 1);
+        let clear = self.outside_solids(input.position);
+        if clear != input.position {
+            let (ground, radius) =
+                (timeline.ground(&self.stage), player.build(self.stage.content()).radius);
+            let (from, step) = (player.body.spot, (clear - player.position()).flat());
+            input.position = ground.level.slide(from, step, radius, ground.gates).position;
+        }
+        Input::of(input)
+    }
+
+    /// The aim and the pitch that send the first shot of `motion` straight at `point`.
+    pub fn aim_at(&self, motion: MotionId, point: Point) -> Option<(f32, f32)> {
+        let feet = self.timeline()?.1.player().position();
+        aim::at(self.stage.content(), motion, feet, point)
+    }
+
+    /// Where the player gets to on their way to `position`, round the solid enemies on their screen.
+    fn outside_solids(&self, position: Vec3) -> Vec3 {
+        let content = self.stage.content();
+        let Some((_, timeline)) = self.timeline().filter(|_| self.stage.has_solids()) else {
+            return position;
+        };
+        let solids = (self.latest.enemies.iter())
+            .filter(|enemy| enemy.health > 0 && content.kinds[KindId(enemy.kind)].solid)
+            .filter_map(|enemy| Some(enemy.stance().hurtboxes(content)?.cylinder()));
+        solid::slide(timeline.player().cylinder(content), position, solids)
     }
 
     /// Lives one tick, and says whether one was due. An action that cannot begin is dropped.
@@ -321,46 +365,42 @@ impl Session {
     /// frame before it is lived, and the newest snapshot.
     #[doc(hidden)]
     pub fn submit_altered(&mut self, input: Input, alter: impl FnOnce(&mut Frame, Tick)) -> bool {
+        let reported = input.input();
+        let input = PlayerInput { position: self.outside_solids(reported.position), ..reported };
         let (Some(play), Some(newest), 1..) = (&mut self.play, self.inbox.newest, self.due) else {
             return false;
         };
         (self.due, self.unsent) = (self.due - 1, self.unsent + 1);
-        let input = uplink::rounded(input.input());
+        let input = uplink::rounded(input);
         let view = self.view.advance(newest, |tick| play.may_be_live_at(tick));
         let mut frame = play.next_frame(input, view);
         alter(&mut frame, newest);
         self.events.clear();
-        play.step(&self.stage, frame, newest, &mut self.events);
+        let (stage, content, me) = (&self.stage, self.stage.content(), BodyId::Player(self.id));
+        play.begin_step(stage, &frame, &mut self.events);
         self.lived = play.timeline.tick();
-
-        let (timeline, content) = (&play.timeline, self.stage.content());
-        let me = BodyId::Player(self.id);
         for event in &self.events {
-            match event {
-                timeline::Event::Granted(enemy) => {
-                    self.stats.handoffs += 1;
-                    self.predictions.push(Event::Granted(*enemy));
-                }
-                timeline::Event::Released(agent) => {
-                    self.replicas.release(agent.id, agent.tick);
-                    self.predictions.push(Event::Released(agent.id));
-                }
-                timeline::Event::Verdict(victim, verdict)
-                    if [*victim, verdict.attack.by].contains(&me) =>
-                {
-                    self.predictions.predict(*victim, *verdict, Tick::NEVER);
-                }
-                _ => {}
+            if let timeline::Event::Released(agent) = event {
+                self.replicas.release(agent.id, agent.tick);
             }
         }
         std::mem::swap(&mut self.before, &mut self.latest);
-        self.replicas.show(&self.stage, timeline, input.position, &mut self.latest);
+        self.replicas.show(stage, &play.timeline, reported.position, &mut self.latest);
+
+        let begun = self.events.len();
+        self.stats.handoffs += self.predictions.hear(&self.events, me);
+        let touches = self.touches.find(&play.timeline, &self.latest, stage, &self.predictions);
+        play.finish_step(stage, (frame, newest), touches, &mut self.events);
+        hazards::show(&play.timeline, content, &mut self.latest);
+        for ray in &self.latest.rays {
+            let [from, to] = [ray.from, ray.to].map(units::vector);
+            let (attack, hit, hostile) = (ray.attack, content.rays[ray.ray].hit, ray.hostile);
+            self.predictions.push(Event::Fired(Beam { attack, hit, from, to, hostile }));
+        }
+        self.predictions.hear(&self.events[begun..], me);
+        self.touches.predict(&self.events, &self.latest, stage, &mut self.predictions);
         if self.events.iter().any(|event| hurts(event, me)) {
             self.contact.keep(&self.latest);
-        }
-        let side = timeline.player().build(content).faction;
-        for touch in self.predictions.predict_strikes(&self.events, side, &self.latest, content) {
-            play.touch(touch, &mut self.events);
         }
         self.predictions.retract(|until| until <= play.timeline.tick());
         true

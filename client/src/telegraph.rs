@@ -44,7 +44,8 @@ fn course(figure: &Stance, stage: &Stage, gates: Gates) -> Option<Vec<Telegraph>
     let last = motion.hitboxes.iter().map(|it| it.frames.last).max().filter(|it| *it > shown)?;
     let (radius, ground) = (figure.build(content)?.radius, Ground { content, level, gates });
     let rate = (animation.rate * 100.0).round().max(1.0) as u8;
-    let playing = Playing { motion: animation.motion, start: animation.start, rate };
+    let stretch = (animation.stretch * f32::from(Playing::UNSTRETCHED)).round() as u16;
+    let playing = Playing { motion: animation.motion, start: animation.start, rate, stretch };
 
     // A figure that is drawn between two ticks has already made part of the next one's step.
     let mut tick = playing.tick_of(shown + 1) - 1;

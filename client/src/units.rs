@@ -5,7 +5,7 @@
 use std::f32::consts::TAU;
 use std::time::Duration;
 
-use aggro_sim::math::{Angle, Len, Vec3};
+use aggro_sim::math::{Angle, Len, Pitch, Vec3};
 use aggro_sim::tick::TICKS_PER_SECOND;
 
 /// A position or an offset: x, y and z in metres.
@@ -36,6 +36,16 @@ pub fn vector(point: Point) -> Vec3 {
 
 pub fn angle(radians: f32) -> Angle {
     Angle((f64::from(radians) * (65_536.0 / std::f64::consts::TAU)).round() as i64 as u16)
+}
+
+/// A pitch in radians above level.
+pub fn elevation(pitch: Pitch) -> f32 {
+    f32::from(pitch.0) * (TAU / 65_536.0)
+}
+
+/// The nearest pitch. One past straight up or down is taken as that, and NaN is level.
+pub fn pitch(radians: f32) -> Pitch {
+    Pitch((radians * (65_536.0 / TAU)).round() as i16).upright()
 }
 
 /// The shortest signed turn between two facings.

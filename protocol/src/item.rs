@@ -4,8 +4,8 @@
 use aggro_sim::body::Playing;
 use aggro_sim::brain::Number;
 use aggro_sim::codec;
-use aggro_sim::hit::Verdict;
-use aggro_sim::id::{BodyId, EnemyId, PlayerId};
+use aggro_sim::hit::{Aid, Verdict};
+use aggro_sim::id::{BodyId, EnemyId, PartId, PlayerId};
 use aggro_sim::pack::Stage;
 use aggro_sim::player::Player;
 use aggro_sim::tick::Tick;
@@ -60,6 +60,8 @@ pub enum Item {
     },
     /// Stands for another item on the wire. [`Repeats`](crate::repeats::Repeats) makes and expands it.
     Repeat(Repeat),
+    /// A hit on an ally, by or on this player, has reached this body.
+    Aid(BodyId, Aid),
 }
 
 /// Why a timeline was closed.
@@ -93,6 +95,8 @@ pub enum News {
     Started,
     Wave(u16),
     Reset,
+    /// A part of an enemy is broken or severed.
+    Broke(EnemyId, PartId),
 }
 
 impl Item {
@@ -109,6 +113,7 @@ impl Item {
             Item::Verdict(_, verdict) | Item::AbsentVerdict(verdict) => {
                 stage.content().hits.has(verdict.hit)
             }
+            Item::Aid(_, aid) => stage.content().hits.has(aid.hit),
             Item::Reset { player, .. } => player.fits(stage),
             Item::Hurt { forced, .. } => forced.is_none_or(|forced| forced.fits(stage.content())),
             Item::News(_) | Item::Repeat(_) => true,

@@ -2,8 +2,10 @@
 
 use aggro_sim::agent::Agent;
 use aggro_sim::body::{Body, Playing};
+use aggro_sim::content::{Build, Content};
+use aggro_sim::hurtbox::{Broken, Hurtboxes};
 use aggro_sim::id::{BodyId, ClassId, EnemyId, KindId, MotionId, PlayerId};
-use aggro_sim::math::{Angle, Len, Vec3};
+use aggro_sim::math::{Angle, Len, Pitch, Vec3};
 use aggro_sim::pack::Stage;
 use aggro_sim::tick::Tick;
 
@@ -33,8 +35,12 @@ pub struct State {
     pub playing: Option<Playing>,
     /// The aim, in 1/256 of a turn from the facing.
     pub aim: Option<u8>,
+    /// How far above level the body aims, in 1/256 of a turn.
+    pub pitch: i8,
     pub health: i32,
     pub max_health: i32,
+    pub shield: i32,
+    pub broken: Broken,
     pub target: Option<BodyId>,
     pub master: Option<PlayerId>,
     pub shown: [i32; SHOWN_VARIABLES],
@@ -53,6 +59,9 @@ impl Pose {
             kind,
             playing: body.playing,
             aim: body.aim.map(|aim| coarse(aim).wrapping_sub(facing)),
+            pitch: coarse(Angle(body.pitch.0 as u16)) as i8,
+            shield: body.shield(),
+            broken: body.broken,
             health: body.health,
             max_health: body.max_health,
             ..State::default()
@@ -81,6 +90,26 @@ impl Pose {
 
     pub fn aim(&self) -> Option<Angle> {
         self.state.aim.map(|aim| self.facing() + Angle(u16::from(aim) << 8))
+    }
+
+    pub fn pitch(&self) -> Pitch {
+        Pitch(i16::from(self.state.pitch) << 8)
+    }
+
+    /// The build of the body's kind or class.
+    pub fn build<'c>(&self, content: &'c Content) -> &'c Build {
+        match self.id {
+            BodyId::Enemy(_) => &content.kinds[KindId(self.state.kind)].build,
+            BodyId::Player(_) => &content.classes[ClassId(self.state.kind as u8)].build,
+        }
+    }
+
+    pub fn hurtboxes<'c>(&self, content: &'c Content) -> Hurtboxes<'c> {
+        let whole = Hurtboxes::standing(self.build(content), self.position(), self.facing());
+        Hurtboxes {
+            broken: self.state.broken,
+            ..whole.playing(self.state.playing, self.tick, content)
+        }
     }
 
     /// Whether a pose from outside this process refers only to what `stage` has.
@@ -238,11 +267,15 @@ impl State {
             if let Some(playing) = self.playing {
                 out.signed(change(now.0 as i32, playing.start.0 as i32), 4);
                 out.signed(i32::from(playing.rate) - 100, 0);
+                out.signed(i32::from(playing.stretch) - i32::from(Playing::UNSTRETCHED), 0);
             }
         }
-        if out.flag(self.aim != before.aim) && out.flag(self.aim.is_some()) {
-            let turn = self.aim.unwrap_or(0).wrapping_sub(before.aim.unwrap_or(0)) as i8;
-            out.signed(turn.into(), 2);
+        if out.flag((self.aim, self.pitch) != (before.aim, before.pitch)) {
+            if out.flag(self.aim.is_some()) {
+                let turn = self.aim.unwrap_or(0).wrapping_sub(before.aim.unwrap_or(0)) as i8;
+                out.signed(turn.into(), 2);
+            }
+            out.signed(self.pitch.wrapping_sub(before.pitch).into(), 0);
         }
         if out.flag(self.health != before.health) {
             out.signed(change(self.health, before.health), 6);
@@ -254,10 +287,13 @@ impl State {
                 out.optional(self.master.map(|master| master.0), 3);
             }
         }
-        let rare = |state: &State| (state.kind, state.max_health, state.shown);
+        let rare =
+            |state: &State| (state.kind, state.max_health, state.shield, state.broken, state.shown);
         if out.flag(rare(self) != rare(before)) {
             out.number(self.kind.into(), 2);
             out.signed(change(self.max_health, self.health), 0);
+            out.signed(self.shield, 0);
+            out.number(self.broken.0.into(), 0);
             for (value, before) in self.shown.into_iter().zip(before.shown) {
                 out.signed(change(value, before), 0);
             }
@@ -271,7 +307,8 @@ impl State {
                 let motion = MotionId(input.narrow(4)?);
                 let start = Tick(now.0.wrapping_sub(input.signed(4)? as u32));
                 let rate = input.signed(0)?.wrapping_add(100) as u8;
-                self.playing = Some(Playing { motion, start, rate });
+                let stretch = input.signed(0)?.wrapping_add(Playing::UNSTRETCHED.into()) as u16;
+                self.playing = Some(Playing { motion, start, rate, stretch });
             }
         }
         if input.flag()? {
@@ -279,6 +316,7 @@ impl State {
                 true => Some(self.aim.unwrap_or(0).wrapping_add(input.signed(2)? as u8)),
                 false => None,
             };
+            self.pitch = self.pitch.wrapping_add(input.signed(0)? as i8);
         }
         if input.flag()? {
             self.health = self.health.wrapping_add(input.signed(6)?);
@@ -293,6 +331,7 @@ impl State {
         if input.flag()? {
             self.kind = input.narrow(2)?;
             self.max_health = self.health.wrapping_add(input.signed(0)?);
+            (self.shield, self.broken) = (input.signed(0)?, Broken(input.narrow(0)?));
             for value in &mut self.shown {
                 *value = value.wrapping_add(input.signed(0)?);
             }

@@ -1,8 +1,8 @@
 //! A client's datagram: what it has received, and every frame that the server has not.
 
 use aggro_sim::hit::{Outcome, Part};
-use aggro_sim::id::{BodyId, EnemyId, MotionId};
-use aggro_sim::math::{Angle, Len, Vec3};
+use aggro_sim::id::{BodyId, MotionId, PartId};
+use aggro_sim::math::{Angle, Len, Pitch, Vec3};
 use aggro_sim::player::PlayerInput;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{Event, Frame, Timeline, Touch};
@@ -11,6 +11,7 @@ use crate::Malformed;
 use crate::bits::{Reader, Writer, read_tick, unwrap};
 use crate::downlink::OFFSET_BITS;
 use crate::item::Epoch;
+use crate::pose::{read_id, write_id};
 
 /// The most frames in one packet. Even at their largest, the first 24 fit, but for their touches.
 pub const MAX_FRAMES: usize = 160;
@@ -22,6 +23,8 @@ pub const CHECKSUM_TICKS: u32 = 16;
 /// Positions are sent in 1/256 m, and facings in 1/1,024 of a turn.
 const POSITION_SHIFT: u32 = 8;
 const FACING_SHIFT: u32 = 6;
+/// An aim is sent in 1/16,384 of a turn, which is 4 cm at 100 m.
+const AIM_SHIFT: u32 = 2;
 
 /// `input` as the server will read it. A client must step its timeline with the rounded input.
 pub fn rounded(input: PlayerInput) -> PlayerInput {
@@ -76,8 +79,47 @@ struct Coded {
     position: [i32; 3],
     step: [i32; 3],
     facing: u16,
+    sights: Sights,
     view: u32,
     applied: u32,
+}
+
+/// What only a player who aims or charges sends.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Sights {
+    aim: Option<u16>,
+    pitch: u16,
+    is_holding: bool,
+}
+
+fn round_angle(angle: u16, shift: u32) -> u16 {
+    angle.wrapping_add(1 << (shift - 1)) >> shift << shift
+}
+
+impl Sights {
+    fn of(input: &PlayerInput) -> Sights {
+        Sights {
+            aim: input.aim.map(|aim| round_angle(aim.0, AIM_SHIFT)),
+            pitch: round_angle(input.pitch.upright().0 as u16, AIM_SHIFT),
+            is_holding: input.is_holding,
+        }
+    }
+
+    fn write(self, out: &mut Writer, before: Sights) {
+        let turn = |now: u16, before: u16| (now.wrapping_sub(before) as i16 >> AIM_SHIFT).into();
+        if out.flag(self.aim.is_some()) {
+            out.signed(turn(self.aim.unwrap_or(0), before.aim.unwrap_or(0)), 4);
+        }
+        out.signed(turn(self.pitch, before.pitch), 2);
+        out.flag(self.is_holding);
+    }
+
+    fn read(input: &mut Reader, before: Sights) -> Result<Sights, Malformed> {
+        let turned = |before: u16, turn: i32| before.wrapping_add((turn << AIM_SHIFT) as u16);
+        let turn = if input.flag()? { Some(input.signed(4)?) } else { None };
+        let aim = turn.map(|turn| turned(before.aim.unwrap_or(0), turn));
+        Ok(Sights { aim, pitch: turned(before.pitch, input.signed(2)?), is_holding: input.flag()? })
+    }
 }
 
 impl Coded {
@@ -87,7 +129,8 @@ impl Coded {
         Coded {
             position: [at.x, at.y, at.z].map(round),
             step: [0; 3],
-            facing: facing.0.wrapping_add(1 << (FACING_SHIFT - 1)) >> FACING_SHIFT << FACING_SHIFT,
+            facing: round_angle(facing.0, FACING_SHIFT),
+            sights: Sights::of(&frame.input),
             view: frame.view.0,
             applied: frame.applied,
         }
@@ -100,7 +143,14 @@ impl Coded {
 
     fn input(&self, action: Option<MotionId>) -> PlayerInput {
         let [x, y, z] = self.position.map(|axis| Len::from_raw(axis << POSITION_SHIFT));
-        PlayerInput { position: Vec3::new(x, y, z), facing: Angle(self.facing), action }
+        PlayerInput {
+            position: Vec3::new(x, y, z),
+            facing: Angle(self.facing),
+            action,
+            aim: self.sights.aim.map(Angle),
+            pitch: Pitch(self.sights.pitch as i16),
+            is_holding: self.sights.is_holding,
+        }
     }
 
     fn expected(&self, axis: usize) -> i32 {
@@ -122,17 +172,22 @@ const fn order(is_first: bool) -> u32 {
 }
 
 fn write_touch(out: &mut Writer, touch: Touch, tick: Tick) {
-    let (Part::Group(index) | Part::Shot(index)) = touch.part;
     out.number(tick.since(touch.start), 4);
-    out.flag(matches!(touch.part, Part::Shot(_)));
-    out.number(index.into(), 0);
-    out.number(touch.enemy.0, 7);
+    if out.flag(matches!(touch.part, Part::Shot(_))) {
+        out.number(touch.depth.into(), 7);
+    }
+    out.number(touch.part.number().into(), 0);
+    write_id(out, touch.body);
+    out.optional(touch.hurtbox.map(|part| part.0.into()), 2);
 }
 
 fn read_touch(input: &mut Reader, tick: Tick) -> Result<Touch, Malformed> {
     let start = tick - input.number(4)?;
-    let part = if input.flag()? { Part::Shot } else { Part::Group };
-    Ok(Touch { start, part: part(input.narrow(0)?), enemy: EnemyId(input.number(7)?) })
+    let depth = if input.flag()? { Some(input.narrow(7)?) } else { None };
+    let part = if depth.is_some() { Part::Shot } else { Part::Group };
+    let (part, body) = (part(input.narrow(0)?), read_id(input)?);
+    let hurtbox = if input.flag()? { Some(PartId(input.narrow(2)?)) } else { None };
+    Ok(Touch { start, part, body, hurtbox, depth: depth.unwrap_or(0) })
 }
 
 impl Uplink {
@@ -168,6 +223,9 @@ impl Uplink {
                     (now.facing.wrapping_sub(before.facing) as i16 >> FACING_SHIFT).into(),
                     3,
                 );
+            }
+            if out.flag(now.sights != before.sights) {
+                now.sights.write(&mut out, before.sights);
             }
             let touches = self.touches_at(frame.tick);
             let rare = frame.input.action.is_some()
@@ -218,6 +276,9 @@ impl Uplink {
             let mut residue = [input.signed(order(is_first))?, 0, input.signed(order(is_first))?];
             if input.flag()? {
                 now.facing = now.facing.wrapping_add((input.signed(3)? << FACING_SHIFT) as u16);
+            }
+            if input.flag()? {
+                now.sights = Sights::read(&mut input, before.sights)?;
             }
             if input.flag()? {
                 residue[1] = input.signed(0)?;

@@ -10,8 +10,9 @@ use aggro_protocol::uplink::{Claim, Uplink, rounded};
 use aggro_sim::body::Playing;
 use aggro_sim::dice::Dice;
 use aggro_sim::hit::Part;
-use aggro_sim::id::{BodyId, EnemyId, MotionId, PlayerId};
-use aggro_sim::math::Len;
+use aggro_sim::hurtbox::Broken;
+use aggro_sim::id::{BodyId, EnemyId, MotionId, PartId, PlayerId};
+use aggro_sim::math::{Len, Pitch};
 use aggro_sim::player::PlayerInput;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{Frame, Stimulus, Touch};
@@ -22,7 +23,12 @@ fn uplink(dice: &mut Dice, first: Tick, count: u32) -> Uplink {
         let stride = Len::mm([90, 90, 30_000][dice.below(3) as usize]);
         let position = frame.input.position + dice.in_disc(stride);
         let action = (dice.below(8) == 0).then(|| MotionId(dice.roll() as u16));
-        frame.input = rounded(PlayerInput { position, facing: dice.angle(), action });
+        let mut input = PlayerInput { position, facing: dice.angle(), action, ..frame.input };
+        if dice.below(4) == 0 {
+            input.aim = (dice.below(3) > 0).then(|| dice.angle());
+            (input.pitch, input.is_holding) = (Pitch(dice.roll() as i16), dice.below(2) == 0);
+        }
+        frame.input = rounded(input);
         (frame.tick, frame.view) = (first + index, frame.view + dice.below(3));
         frame.applied += dice.below(2);
         let checksum = (dice.below(8) == 0).then(|| dice.roll());
@@ -32,7 +38,13 @@ fn uplink(dice: &mut Dice, first: Tick, count: u32) -> Uplink {
     let touches = (0..count * 2).filter_map(|half| {
         let (tick, index) = (first + half / 2, dice.roll() as u8);
         let part = if half % 2 == 0 { Part::Group(index) } else { Part::Shot(index) };
-        let touch = Touch { start: tick - dice.below(600), part, enemy: EnemyId(dice.roll()) };
+        let touch = Touch {
+            start: tick - dice.below(600),
+            part,
+            body: BodyId::Enemy(EnemyId(dice.roll())),
+            hurtbox: (dice.below(2) == 0).then_some(PartId(index)),
+            depth: if half % 2 == 0 { 0 } else { dice.roll() as u16 },
+        };
         (dice.below(8) == 0).then_some((tick, touch))
     });
     let touches = touches.collect();
@@ -50,10 +62,14 @@ fn pose(id: u32, tick: Tick, dice: &mut Dice) -> Pose {
     let travelled = (tick.0 % 4096) as i32 * (id as i32 % 7 - 3);
     let mut state = State { kind: 2, health: 40, max_health: 40, ..State::default() };
     if dice.below(6) == 0 {
-        state.playing = Some(Playing { motion: MotionId(9), start: tick - 4, rate: 120 });
+        state.playing = Some(Playing::new(MotionId(9), tick - 4, 120));
         (state.aim, state.health) = (Some(dice.roll() as u8), dice.roll() as i32);
         state.target = Some(BodyId::Player(PlayerId(dice.below(70))));
         state.shown[dice.below(4) as usize] = dice.roll() as i32;
+    }
+    if id == 5 {
+        state.playing = Some(Playing { stretch: 700, ..Playing::new(MotionId(9), tick - 4, 120) });
+        (state.pitch, state.shield, state.broken) = (tick.0 as i8, 25, Broken(0x8001));
     }
     let at = [travelled + dice.below(9) as i32, dice.below(2) as i32 * 150, -travelled];
     let (tick, facing) = (tick - dice.below(2), dice.roll() as u8);
@@ -149,8 +165,8 @@ fn the_bytes_of_this_version_are_fixed() {
         [aggro_protocol::PROTOCOL_VERSION.to_string(), hex(&bytes), hex(&up)],
         [
             "2",
-            "7011d1130e9c6f0238200097fc7e5509051123642198c353012f04d84221f6872121cc0703",
-            "efbef7068877e0ff08073e4015085383a80d366b2c8e490090010350cdc04b3b00f0050330cac0735b8186100c50040000103d711302"
+            "7011d1130e9c6f0238200097fc7e5509051123642198c353012f04d8f28c6002306f80f8426c7002000a003e0c09613e18",
+            "efbef7068877e0ff08073e4015085306cd1a0400326000aa1978c91a5c01606901e0fa0301590aec02"
         ]
     );
 }

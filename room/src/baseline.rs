@@ -65,7 +65,7 @@ pub(crate) fn mode(settings: &Settings) -> Mode {
     }
 }
 
-/// Lives a frame in the server's present, with every stimulus that has been issued. The client may
+/// Begins a frame in the server's present, with every stimulus that has been issued. The client may
 /// not know of a stagger yet, so a move that breaks the rules here is no offence.
 pub(crate) fn step_uncompensated<'s>(
     timeline: &mut Timeline,
@@ -74,7 +74,7 @@ pub(crate) fn step_uncompensated<'s>(
     stimuli: impl Iterator<Item = &'s Stimulus>,
     events: &mut Vec<Event>,
 ) {
-    timeline.step(stage, &Frame { view: frame.tick, ..frame }, stimuli, events);
+    timeline.begin_step(stage, &Frame { view: frame.tick, ..frame }, stimuli, events);
     events.retain(|event| !matches!(event, Event::Violation(_)));
 }
 
@@ -82,8 +82,8 @@ pub(crate) fn step_uncompensated<'s>(
 pub(crate) fn hurt_notice(settings: &Settings, player: &Player, content: &Content) -> Option<Item> {
     (mode(settings).judge == Judge::ServerPresent).then(|| {
         let (body, build) = (&player.body, player.build(content));
-        let forced =
-            body.playing.filter(|now| [build.stagger, build.death].contains(&Some(now.motion)));
+        let mut motions = build.reaction_motions().chain(build.stagger).chain(build.death);
+        let forced = body.playing.filter(|now| motions.any(|motion| motion == now.motion));
         Item::Hurt { health: body.health, forced }
     })
 }

@@ -12,12 +12,12 @@ use aggro_sim::level::GateId;
 use aggro_sim::pack::{Pack, Stage};
 
 use crate::command::{Command, CommandError, Receipt};
-use crate::display::{Display, Figure, Size, Telegraph, Volume};
+use crate::display::{Display, Figure, Hurtbox, Size, Telegraph, Volume};
 use crate::event::Event;
 use crate::input::{Controls, Input};
 use crate::{
-    BodyId, Error, ErrorKind, HitId, Join, MeterId, MotionId, PlayerId, ProjectileId, Stats,
-    stable_enum,
+    BodyId, Error, ErrorKind, HitId, Join, MeterId, MotionId, PartId, PlayerId, ProjectileId,
+    Stats, ZoneId, stable_enum,
 };
 
 stable_enum! {
@@ -293,6 +293,46 @@ impl Client {
 
     fn content(&self) -> Option<&Content> {
         Some(self.session()?.stage().content())
+    }
+
+    /// The parts of a displayed enemy, where its motion holds them. Most bodies have none.
+    pub fn parts(&self, figure: &Figure) -> impl Iterator<Item = Hurtbox> {
+        let content = self.session().map(|session| session.stage().content());
+        let body = content.and_then(|content| figure.stance().hurtboxes(content));
+        body.into_iter().flat_map(|body| {
+            let mut placed = body.parts().peekable();
+            body.build.parts.iter().enumerate().map(move |(index, part)| Hurtbox {
+                part: part.id,
+                volume: placed
+                    .next_if(|(id, _)| *id == part.id)
+                    .map(|(_, shape)| Volume::of(shape)),
+                broken: body.broken.has(index),
+            })
+        })
+    }
+
+    /// Whether players cannot walk through a figure's cylinder. The client holds the player out of it
+    /// in any case, and a game's own controller feels better if it does too.
+    pub fn is_solid(&self, figure: &Figure) -> bool {
+        let kind =
+            self.session().and_then(|it| it.stage().content().kinds.get(KindId(figure.kind)));
+        matches!(figure.id, BodyId::Enemy(_))
+            && figure.health > 0
+            && kind.is_some_and(|it| it.solid)
+    }
+
+    /// The aim and the pitch with which the first ray or projectile of `motion` flies straight at
+    /// `point`, from the player's muzzle as they now stand.
+    pub fn aim_at(&self, motion: MotionId, point: [f32; 3]) -> Option<(f32, f32)> {
+        self.session()?.aim_at(motion, point)
+    }
+
+    pub fn part_name(&self, part: PartId) -> Option<&str> {
+        Some(self.session()?.stage().content().parts.get(part)?)
+    }
+
+    pub fn zone_name(&self, zone: ZoneId) -> Option<&str> {
+        Some(&self.session()?.stage().content().zones.get(zone)?.name)
     }
 
     /// This player's id. Like every name that the client looks up, it is `None` until the first join.

@@ -4,9 +4,10 @@
 use aggro_client::display as inner;
 pub use aggro_client::display::{Animation, Source, Volume};
 pub use aggro_client::telegraph::Telegraph;
+use aggro_sim::hurtbox::Broken;
 
 use crate::event::Attack;
-use crate::{BodyId, MeterId, PlayerId, ProjectileId, Tick};
+use crate::{BodyId, MeterId, PartId, PlayerId, ProjectileId, Tick, ZoneId};
 
 /// The whole fight at one moment.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,6 +26,7 @@ pub struct Display {
     /// The enemies, in order of id.
     pub enemies: Vec<Figure>,
     pub shots: Vec<Missile>,
+    pub zones: Vec<Zone>,
     /// The level's closed gates, one bit each.
     pub gates: u32,
 }
@@ -70,6 +72,12 @@ pub struct Figure {
     /// The tick of the body's life that is shown.
     pub tick: Tick,
     pub source: Source,
+    /// How far above level the body aims.
+    pub pitch: f32,
+    /// The damage that a shield has left to absorb.
+    pub shield: i32,
+    /// The broken parts, which [`Client::parts`](crate::Client::parts) gives by name.
+    pub(crate) broken: Broken,
 }
 
 /// The upright cylinder that a body stands in, in metres.
@@ -93,6 +101,33 @@ pub struct Missile {
     pub hostile: bool,
 }
 
+/// An area that lingers on the floor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Zone {
+    /// Tells one zone from another, and stays the same while it lasts.
+    pub attack: Attack,
+    pub zone: ZoneId,
+    pub centre: [f32; 3],
+    pub radius: f32,
+    /// Whether the zone can hurt this player.
+    pub hostile: bool,
+    /// Ticks until the zone can first hit this player.
+    pub armed_in: u32,
+    /// Ticks until the zone is gone.
+    pub ends_in: u32,
+}
+
+/// One part of a displayed enemy.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hurtbox {
+    pub part: PartId,
+    /// Where the part can be hit, or `None` once it is severed.
+    pub volume: Option<Volume>,
+    pub broken: bool,
+}
+
 impl Display {
     /// Becomes a copy of the engine's display. The lists are reused, so a steady frame allocates
     /// nothing.
@@ -106,6 +141,7 @@ impl Display {
         refill(&mut self.players, &from.players, Figure::of);
         refill(&mut self.enemies, &from.enemies, Figure::of);
         refill(&mut self.shots, &from.shots, Missile::of);
+        refill(&mut self.zones, &from.zones, Zone::of);
         self.gates = from.gates;
     }
 }
@@ -124,8 +160,8 @@ impl Avatar {
 impl Figure {
     /// The engine's form of what places the figure and its hitboxes.
     pub(crate) fn stance(&self) -> inner::Stance {
-        let Figure { id, kind, position, facing, animation, .. } = *self;
-        inner::Stance { id: id.into(), kind, position, facing, animation }
+        let Figure { id, kind, position, facing, animation, broken, .. } = *self;
+        inner::Stance { id: id.into(), kind, position, facing, animation, broken }
     }
 
     fn of(figure: &inner::Figure) -> Figure {
@@ -144,7 +180,17 @@ impl Figure {
             shown: figure.shown,
             tick: figure.tick,
             source: figure.source,
+            pitch: figure.pitch,
+            shield: figure.shield,
+            broken: figure.broken,
         }
+    }
+}
+
+impl Zone {
+    fn of(field: &inner::Field) -> Zone {
+        let inner::Field { attack, zone, centre, radius, hostile, armed_in, ends_in, .. } = *field;
+        Zone { attack: attack.into(), zone, centre, radius, hostile, armed_in, ends_in }
     }
 }
 

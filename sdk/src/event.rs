@@ -1,9 +1,11 @@
 //! What a game reacts to.
 
 use aggro_client::event as inner;
+use aggro_client::units::point;
 use serde::{Deserialize, Serialize};
 
-use crate::{BodyId, EnemyId, HitId, PlayerId, Tick, stable_enum};
+use crate::node::Vec3;
+use crate::{BodyId, EnemyId, HitId, PartId, PlayerId, Tick, stable_enum};
 
 stable_enum! {
     /// Something that has happened in the fight, from [`Client::poll_event`](crate::Client::poll_event).
@@ -41,6 +43,58 @@ stable_enum! {
         Restarted,
         /// A game event, by the name that the pack gave it, with its value.
         Custom { enemy: EnemyId, name: String, thousandths: i32 },
+        /// The server's word that a hit on an ally, by or on this player, has reached this body.
+        Aided(body: BodyId, aid: Aid),
+        /// A part of an enemy is broken or severed, which happens to it once.
+        Broke(enemy: EnemyId, part: PartId),
+        /// A ray has come into view. It lasts one tick, so draw its tracer from this.
+        Fired(beam: Beam),
+    }
+}
+
+/// What a hit on an ally did. Its shield shows in the receiver's figure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Aid {
+    pub attack: Attack,
+    pub hit: HitId,
+    /// The health gained.
+    pub healed: i32,
+}
+
+#[doc(hidden)]
+impl From<inner::Aid> for Aid {
+    fn from(inner::Aid { attack, hit, healed }: inner::Aid) -> Aid {
+        Aid { attack: attack.into(), hit, healed }
+    }
+}
+
+/// One pellet of a ray.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Beam {
+    pub attack: Attack,
+    pub hit: HitId,
+    /// Whether the ray can hurt this player.
+    pub hostile: bool,
+    ends: [Vec3; 2],
+}
+
+impl Beam {
+    pub fn muzzle(&self) -> [f32; 3] {
+        point(self.ends[0])
+    }
+
+    /// Where a wall, a body or its range stopped the ray.
+    pub fn end(&self) -> [f32; 3] {
+        point(self.ends[1])
+    }
+}
+
+#[doc(hidden)]
+impl From<inner::Beam> for Beam {
+    fn from(inner::Beam { attack, hit, from, to, hostile }: inner::Beam) -> Beam {
+        Beam { attack: attack.into(), hit, hostile, ends: [from, to] }
     }
 }
 
@@ -61,6 +115,23 @@ pub struct Contact {
     /// Whether the server judged the attack against the player's last body, after too many stalls
     /// under attack.
     pub absent: bool,
+    /// The damage that a shield took instead. It is known when `damage` is.
+    pub shielded: i32,
+    /// The part of the victim that was met, if it has parts.
+    pub part: Option<PartId>,
+    /// Whether the blow broke that part. It is known when `damage` is.
+    pub breaks: bool,
+    /// Whether the attack is one hit of a zone.
+    pub by_zone: bool,
+    at: Option<Vec3>,
+}
+
+impl Contact {
+    /// The point of impact, to within 4 cm. A miss has none, nor has a hit on a body that is not
+    /// displayed.
+    pub fn point(&self) -> Option<[f32; 3]> {
+        self.at.map(point)
+    }
 }
 
 #[doc(hidden)]
@@ -75,15 +146,20 @@ impl From<inner::Contact> for Contact {
             damage: contact.damage,
             staggers: contact.staggers,
             absent: contact.absent,
+            shielded: contact.shielded,
+            part: contact.part,
+            breaks: contact.breaks,
+            by_zone: matches!(contact.attack.part, inner::Part::Zone { .. }),
+            at: contact.at,
         }
     }
 }
 
-/// One hit group of one motion, or one projectile. It touches a body at most once.
+/// One hit group of one motion, one shot, or one hit of a zone. It touches a body at most once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Attack {
     pub by: BodyId,
-    /// When the motion began, or the projectile was launched.
+    /// When the motion began, the shot was launched, or the zone hit.
     pub start: Tick,
     pub part: Part,
 }
@@ -92,7 +168,8 @@ pub struct Attack {
 impl From<inner::Attack> for Attack {
     /// Games key projectiles by this, so a new field must not make two live attacks convert alike.
     fn from(inner::Attack { by, start, part }: inner::Attack) -> Attack {
-        Attack { by: by.into(), start, part: part.into() }
+        let age = if let inner::Part::Zone { age, .. } = part { age } else { 0 };
+        Attack { by: by.into(), start: start + age.into(), part: part.into() }
     }
 }
 
@@ -102,9 +179,10 @@ stable_enum! {
     pub enum Part from inner::Part {
         /// A group of hitboxes, by its number.
         Group(group: u8),
-        /// A projectile, by its place among the motion's cues.
+        /// A projectile, a pellet or a zone, by its place among the motion's cues.
         Shot(cue: u8),
     }
+    else { inner::Part::Zone { cue, .. } => Part::Shot(cue), }
 }
 
 stable_enum! {

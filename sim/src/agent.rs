@@ -8,6 +8,7 @@ use crate::brain::{Brain, BrainState, MAX_SHOWN, Tracer};
 use crate::content::{Content, Kind};
 use crate::dice::Dice;
 use crate::hit::Attack;
+use crate::hurtbox::Hurtboxes;
 use crate::id::{BodyId, EnemyId, KindId, PlayerId};
 use crate::level::{Gates, Spot};
 use crate::math::{Angle, Len, Vec3, percent_of};
@@ -16,6 +17,7 @@ use crate::route::Route;
 use crate::scene::Scene;
 use crate::senses::Senses;
 use crate::tick::Tick;
+use crate::world::Rough;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Agent {
@@ -37,6 +39,8 @@ pub struct Agent {
     pub(crate) lost: Option<Tick>,
     pub(crate) tumble: Option<Tumble>,
     pub(crate) swing: SwingState,
+    /// The point that the enemy's rays and zones go to, which is fixed when its tracking ends.
+    pub(crate) mark: Option<Rough>,
     /// Players' swings that have hit the enemy lately, so that none does twice.
     pub(crate) struck: ArrayVec<Attack, 12>,
     /// The enemy keeps its master until this tick.
@@ -116,6 +120,7 @@ impl Agent {
             tracer: Tracer::default(),
             brain: BrainState::new(stage, data.brain),
             swing: SwingState::default(),
+            mark: None,
             struck: ArrayVec::new(),
             hold: tick,
             removal: None,
@@ -125,6 +130,11 @@ impl Agent {
 
     pub fn data<'c>(&self, content: &'c Content) -> &'c Kind {
         &content.kinds[self.kind]
+    }
+
+    /// Where the enemy can be hurt, as it stands at its own tick.
+    pub fn hurtboxes<'c>(&self, content: &'c Content) -> Hurtboxes<'c> {
+        self.body.hurtboxes(&self.data(content).build, content, self.tick)
     }
 
     pub fn brain_data<'c>(&self, content: &'c Content) -> &'c Brain {

@@ -3,10 +3,11 @@
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Build, Content, CueKind, MAX_METERS, Modifier, Motion, WindowKind};
+use crate::content::{Build, Content, CueKind, MAX_METERS, Modifier, Motion, Spent, WindowKind};
+use crate::hurtbox::{Broken, Hurtboxes};
 use crate::id::{MeterId, ModifierId, MotionId, PlayerId};
 use crate::level::Spot;
-use crate::math::{Angle, Len, Vec3, narrow, percent_of};
+use crate::math::{Angle, Len, Pitch, Vec3, narrow, percent_of};
 use crate::shape::Cylinder;
 use crate::tick::{TICKS_PER_SECOND, Tick};
 
@@ -17,6 +18,9 @@ pub const MAX_MODIFIERS: usize = 4;
 pub const RATES: std::ops::RangeInclusive<u8> = 50..=200;
 /// A meter counts in these parts of a point, so that it regenerates a little every tick.
 const METER_PARTS: i32 = TICKS_PER_SECOND as i32;
+
+/// A part breaks when its wound has this many parts.
+const WOUND_PARTS: u64 = 1 << 31;
 
 /// Health in percent, rounded up so that only the dead have zero.
 pub fn health_percent(health: i32, max: i32) -> u8 {
@@ -31,9 +35,17 @@ pub struct Playing {
     pub start: Tick,
     /// The playback rate, in percent.
     pub rate: u8,
+    /// The scale of the motion's stretched travel, in parts of [`Playing::UNSTRETCHED`].
+    pub stretch: u16,
 }
 
 impl Playing {
+    pub const UNSTRETCHED: u16 = 256;
+
+    pub fn new(motion: MotionId, start: Tick, rate: u8) -> Playing {
+        Playing { motion, start, rate, stretch: Playing::UNSTRETCHED }
+    }
+
     pub fn frame(self, now: Tick) -> u16 {
         (u64::from(now.since(self.start)) * u64::from(self.rate) / 100).min(0xffff) as u16
     }
@@ -62,10 +74,16 @@ pub struct Push {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Gauge {
+pub(crate) struct Gauge {
     parts: i32,
     /// Ticks until the meter regenerates.
     wait: u16,
+}
+
+impl Gauge {
+    fn full(max: i32) -> Gauge {
+        Gauge { parts: max.saturating_mul(METER_PARTS), wait: 0 }
+    }
 }
 
 /// A modifier that is active.
@@ -82,6 +100,7 @@ pub struct Body {
     pub spot: Spot,
     pub facing: Angle,
     pub aim: Option<Angle>,
+    pub pitch: Pitch,
     pub health: i32,
     pub max_health: i32,
     /// The damage that the body deals before any modifier, in percent.
@@ -91,22 +110,35 @@ pub struct Body {
     /// One gauge for each of the build's meters.
     gauges: ArrayVec<Gauge, MAX_METERS>,
     modifiers: ArrayVec<Applied, MAX_MODIFIERS>,
+    /// The points of damage that a shield has left to absorb, and the tick at which it ends.
+    shield: Option<(i32, Tick)>,
+    pub broken: Broken,
+    /// The damage that each of the build's parts has taken, as a share of [`WOUND_PARTS`].
+    wounds: Vec<u32>,
 }
 
 impl Body {
     pub fn new(build: &Build, spot: Spot, facing: Angle) -> Body {
-        let full = |max: i32| Gauge { parts: max.saturating_mul(METER_PARTS), wait: 0 };
         Body {
             spot,
             facing,
             aim: None,
+            pitch: Pitch::LEVEL,
             health: build.health,
             max_health: build.health,
             might: 100,
             playing: None,
             push: None,
-            gauges: build.meters.iter().take(MAX_METERS).map(|meter| full(meter.max)).collect(),
+            gauges: build
+                .meters
+                .iter()
+                .take(MAX_METERS)
+                .map(|meter| Gauge::full(meter.max))
+                .collect(),
             modifiers: ArrayVec::new(),
+            shield: None,
+            broken: Broken::default(),
+            wounds: Vec::new(),
         }
     }
 
@@ -124,6 +156,18 @@ impl Body {
 
     pub fn cylinder(&self, build: &Build) -> Cylinder {
         Cylinder { feet: self.position(), radius: build.radius, height: build.height }
+    }
+
+    /// Where the body can be hurt at `now`.
+    pub fn hurtboxes<'c>(
+        &self,
+        build: &'c Build,
+        content: &'c Content,
+        now: Tick,
+    ) -> Hurtboxes<'c> {
+        let whole = Hurtboxes::standing(build, self.position(), self.facing);
+        let playing = self.playing.filter(|_| !build.parts.is_empty());
+        Hurtboxes { broken: self.broken, ..whole.playing(playing, now, content) }
     }
 
     /// The motion under way at `now`, and its frame.
@@ -148,33 +192,53 @@ impl Body {
             .is_none_or(|(motion, frame)| motion.is_open(WindowKind::Cancel, frame))
     }
 
-    pub fn can_begin(&self, motion: MotionId, build: &Build, content: &Content, now: Tick) -> bool {
+    /// Whether the body is playing a reaction, which a stagger does not cut short.
+    pub(crate) fn is_reacting(&self, build: &Build, content: &Content, now: Tick) -> bool {
+        let playing = self.playing.filter(|_| self.motion(content, now).is_some());
+        playing.is_some_and(|it| build.reaction_motions().any(|motion| motion == it.motion))
+    }
+
+    /// Whether the body is fit to play `motion` and can pay for it, whatever it is playing now.
+    pub(crate) fn affords(&self, motion: MotionId, build: &Build, content: &Content) -> bool {
         let affords = |&(meter, cost): &(MeterId, i32)| {
             self.meter(meter, build).is_none_or(|points| points >= cost)
         };
         self.is_alive()
             && !self.spot.is_in_flight()
-            && self.is_free(content, now)
             && content.motions.get(motion).is_some_and(|motion| motion.costs.iter().all(affords))
+    }
+
+    pub fn can_begin(&self, motion: MotionId, build: &Build, content: &Content, now: Tick) -> bool {
+        self.is_free(content, now) && self.affords(motion, build, content)
     }
 
     /// Pays for `motion` and plays it, if it can begin.
     pub fn begin(&mut self, motion: MotionId, build: &Build, content: &Content, now: Tick) -> bool {
-        if !self.can_begin(motion, build, content, now) {
-            return false;
+        let can_begin = self.can_begin(motion, build, content, now);
+        if can_begin {
+            self.pay_and_play(motion, build, content, now);
         }
+        can_begin
+    }
+
+    pub(crate) fn pay_and_play(
+        &mut self,
+        motion: MotionId,
+        build: &Build,
+        content: &Content,
+        now: Tick,
+    ) {
         for &(meter, cost) in &content.motions[motion].costs {
             self.drain(meter, cost, build);
         }
         let rate = self.factor(content, |modifier| modifier.rate);
         let rate = rate.clamp((*RATES.start()).into(), (*RATES.end()).into()) as u8;
-        self.playing = Some(Playing { motion, start: now, rate });
-        true
+        self.playing = Some(Playing::new(motion, now, rate));
     }
 
     /// Plays `motion` whatever the body was doing.
     pub fn force(&mut self, motion: Option<MotionId>, now: Tick) {
-        self.playing = motion.map(|motion| Playing { motion, start: now, rate: 100 });
+        self.playing = motion.map(|motion| Playing::new(motion, now, 100));
     }
 
     /// Starts the tick `now`: ends what has run out, and refills the meters.
@@ -183,6 +247,7 @@ impl Body {
             self.playing = None;
         }
         self.push = self.push.filter(|push| now <= push.last);
+        self.shield = self.shield.filter(|(_, end)| now < *end);
         if !self.is_alive() {
             return;
         }
@@ -239,17 +304,79 @@ impl Body {
         lost
     }
 
-    /// The cues that the body's motion reaches at `now`, each with its place in the motion's list.
+    /// The cues that the body's motion reaches at `now`, each with the number of its first attack.
     pub fn cues<'c>(
         &self,
         content: &'c Content,
         now: Tick,
     ) -> impl Iterator<Item = (u8, CueKind)> + use<'c> {
         self.playing.into_iter().flat_map(move |playing| {
-            let due = playing.new_frames(now);
-            let cues = (0..=u8::MAX).zip(&content.motions[playing.motion].cues);
-            cues.filter(move |(_, cue)| due.contains(&cue.frame)).map(|(at, cue)| (at, cue.kind))
+            let (due, mut next) = (playing.new_frames(now), 0_u8);
+            content.motions[playing.motion].cues.iter().filter_map(move |cue| {
+                let number = next;
+                next = next.wrapping_add(cue.kind.numbers(content));
+                due.contains(&cue.frame).then_some((number, cue.kind))
+            })
         })
+    }
+
+    /// Plays a cue that concerns no one but the body itself. It passes over any other.
+    pub(crate) fn play_own_cue(
+        &mut self,
+        cue: CueKind,
+        build: &Build,
+        content: &Content,
+        now: Tick,
+    ) {
+        match cue {
+            CueKind::Heal(points) => self.heal(points),
+            CueKind::Modifier(modifier) => self.modify(modifier, None, content, now),
+            CueKind::Refill { meter, points, from } => self.transfer(meter, points, from, build),
+            _ => {}
+        }
+    }
+
+    pub fn shield(&self) -> i32 {
+        self.shield.map_or(0, |(points, _)| points)
+    }
+
+    /// Gives the body a shield, unless the one that it has is stronger.
+    pub(crate) fn raise_shield(&mut self, points: i32, end: Tick) {
+        if points >= self.shield() {
+            self.shield = Some((points, end));
+        }
+    }
+
+    /// Takes what it can of `damage` from the shield, and gives how much that was.
+    pub(crate) fn absorb(&mut self, damage: i32) -> i32 {
+        let absorbed = damage.min(self.shield()).max(0);
+        self.shield =
+            self.shield.map(|(points, end)| (points - absorbed, end)).filter(|it| it.0 > 0);
+        absorbed
+    }
+
+    /// Counts damage to the part at `index` of the build, and says whether that has just broken it.
+    pub(crate) fn wound(&mut self, index: usize, damage: i32, build: &Build) -> bool {
+        let Some(breakage) = build.parts[index].breakage.filter(|_| !self.broken.has(index)) else {
+            return false;
+        };
+        // A share outlives any scaling of the body's health, and rounding up never leaves a sliver.
+        let health =
+            i64::from(breakage.health) * i64::from(self.max_health) / i64::from(build.health);
+        let share = (damage.max(0) as u64 * WOUND_PARTS).div_ceil(health.max(1) as u64);
+        self.wounds.resize(build.parts.len(), 0);
+        self.wounds[index] = (u64::from(self.wounds[index]) + share).min(WOUND_PARTS) as u32;
+        let breaks = u64::from(self.wounds[index]) == WOUND_PARTS;
+        if breaks {
+            self.broken = self.broken.with(index);
+        }
+        breaks
+    }
+
+    /// The health of the part at `index` of the build, in percent, which is zero once it is broken.
+    pub fn part_health(&self, index: usize) -> u8 {
+        let wound = self.wounds.get(index).map_or(0, |wound| u64::from(*wound));
+        (WOUND_PARTS.saturating_sub(wound) * 100).div_ceil(WOUND_PARTS) as u8
     }
 
     pub fn heal(&mut self, points: i32) {
@@ -291,6 +418,56 @@ impl Body {
         }
     }
 
+    /// Adds up to `points` whole points to a meter, or fills it. They come out of the meter `from`, if
+    /// there is one, and so are no more than that holds.
+    fn transfer(
+        &mut self,
+        meter: MeterId,
+        points: Option<i32>,
+        from: Option<MeterId>,
+        build: &Build,
+    ) {
+        let Some(index) = build.meters.iter().position(|known| known.id == meter) else { return };
+        let (max, own) = (build.meters[index].max, self.meter(meter, build).unwrap_or(0));
+        let stock = from.and_then(|from| self.meter(from, build));
+        let moved = points.into_iter().chain(stock).fold(max - own, i32::min).max(0);
+        if let Some(gauge) = self.gauges.get_mut(index) {
+            let parts = gauge.parts.saturating_add(moved.saturating_mul(METER_PARTS));
+            gauge.parts = parts.min(max.saturating_mul(METER_PARTS));
+        }
+        from.filter(|_| moved > 0).map(|from| self.drain(from, moved, build));
+    }
+
+    /// Changes the body's meters from one build's to another's. `stowed` keeps the level of every meter
+    /// that the body has had, so that changing back refills nothing.
+    pub(crate) fn change_meters(
+        &mut self,
+        old: &Build,
+        new: &Build,
+        stowed: &mut Vec<(MeterId, Gauge)>,
+    ) {
+        stowed.retain(|(id, _)| old.meters.iter().all(|meter| meter.id != *id));
+        stowed.extend(old.meters.iter().map(|meter| meter.id).zip(self.gauges.drain(..)));
+        self.gauges.extend(new.meters.iter().take(MAX_METERS).map(|meter| {
+            let full = Gauge::full(meter.max);
+            let kept = stowed.iter().find(|(id, _)| *id == meter.id);
+            kept.map_or(full, |(_, kept)| Gauge { parts: kept.parts.min(full.parts), ..*kept })
+        }));
+    }
+
+    /// Whether the body has a modifier that `cause` uses up.
+    pub fn would_spend(&self, cause: Spent, content: &Content) -> bool {
+        self.modifiers().any(|id| content.modifiers[id].spent == Some(cause))
+    }
+
+    pub(crate) fn spend(&mut self, cause: Spent, content: &Content) {
+        self.modifiers.retain(|applied| content.modifiers[applied.id].spent != Some(cause));
+    }
+
+    pub(crate) fn cleanse(&mut self, content: &Content) {
+        self.modifiers.retain(|applied| !content.modifiers[applied.id].is_harmful());
+    }
+
     pub fn modifiers(&self) -> impl Iterator<Item = ModifierId> {
         self.modifiers.iter().map(|applied| applied.id)
     }
@@ -326,5 +503,6 @@ impl Body {
         self.playing.is_none_or(|playing| playing.fits(content))
             && self.modifiers().all(|id| content.modifiers.has(id))
             && self.max_health > 0
+            && self.wounds.len() <= crate::content::MAX_PARTS
     }
 }

@@ -36,11 +36,13 @@ pub enum Limit {
     Crossfire,
     /// An add was not spawned, because the room was full.
     Enemies,
+    /// A zone was not placed, because its timeline or the room had too many.
+    Zones,
 }
 
 impl Limit {
     /// Each limit with the name that the backend is told, in the enum's order.
-    const ALL: [(Limit, &str); 11] = [
+    const ALL: [(Limit, &str); 12] = [
         (Limit::Geometry, "geometry"),
         (Limit::Brain, "brain"),
         (Limit::Effects, "effects"),
@@ -52,6 +54,7 @@ impl Limit {
         (Limit::Strikes, "strikes"),
         (Limit::Crossfire, "crossfire"),
         (Limit::Enemies, "enemies"),
+        (Limit::Zones, "zones"),
     ];
 
     pub fn name(self) -> &'static str {

@@ -4,7 +4,7 @@ use crate::body::{Body, Playing};
 use crate::content::{Build, Content};
 use crate::id::MotionId;
 use crate::level::{Gates, Level, LinkId, Spot};
-use crate::math::{Angle, Len, Vec3};
+use crate::math::{Angle, Len, Pitch, Vec3};
 use crate::tick::Tick;
 
 /// What a body is asked to do during one tick.
@@ -16,6 +16,10 @@ pub struct Intent {
     pub face: Option<Angle>,
     /// Where to turn the aim to. Without one, the aim follows the facing.
     pub aim: Option<Angle>,
+    /// How far above level a player aims. An enemy's pitch follows its target by itself.
+    pub pitch: Pitch,
+    /// Keeps a player's charge going.
+    pub is_holding: bool,
     /// A motion to begin, if the body is free and can pay for it.
     pub begin: Option<MotionId>,
     /// Ends the motion under way, if it is in a cancel window.
@@ -95,9 +99,14 @@ impl Ground<'_> {
     pub fn root(self, playing: Playing, mut facing: Angle, now: Tick) -> (Angle, Vec3) {
         let motion = &self.content.motions[playing.motion];
         let mut step = Vec3::ZERO;
-        for frame in playing.new_frames(now).map(usize::from) {
-            facing = facing.turned(motion.turn.get(frame).copied().unwrap_or(0).into());
-            step += motion.root.get(frame).map_or(Vec3::ZERO, |root| root.rotated(facing));
+        for frame in playing.new_frames(now) {
+            facing =
+                facing.turned(motion.turn.get(usize::from(frame)).copied().unwrap_or(0).into());
+            let mut root = motion.root.get(usize::from(frame)).copied().unwrap_or_default();
+            if motion.stretch.is_some_and(|stretch| stretch.frames.contains(frame)) {
+                root.z = root.z.scaled(playing.stretch.into(), Playing::UNSTRETCHED.into());
+            }
+            step += root.rotated(facing);
         }
         (facing, step)
     }

@@ -136,7 +136,8 @@ pub(crate) fn stance(
     let trial = |stance| {
         let (mut body, build) = (player.body.clone(), player.build(content));
         let bearing = strike.approach.bearing(body.position());
-        let verdict = Victim { body: &mut body, build, content, stance, floor: 0, now }
+        let gear = &player.gear;
+        let (verdict, _) = Victim { body: &mut body, build, content, stance, floor: 0, gear, now }
             .suffer(&strike.blow, bearing);
         (verdict.outcome, body.is_alive())
     };

@@ -47,6 +47,11 @@ ids! {
     MotionId(u16);
     HitId(u16);
     ProjectileId(u16);
+    RayId(u16);
+    ZoneId(u16);
+    /// The name of a body part. Kinds whose parts have one name share its id.
+    PartId(u8);
+    ReactionId(u8);
     ModifierId(u8);
     MeterId(u8);
     DamageTypeId(u8);

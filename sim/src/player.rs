@@ -2,15 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::body::Body;
+use crate::body::{Body, Gauge};
 use crate::content::{Build, Class, Content, CueKind};
 use crate::controller::{Ground, Intent};
+use crate::gear::Gear;
 use crate::hazard::Wielder;
 use crate::hit::Attack;
-use crate::id::{BodyId, ClassId, EnemyId, HitId, MotionId, PlayerId};
+use crate::hurtbox::Hurtboxes;
+use crate::id::{BodyId, ClassId, EnemyId, HitId, MeterId, MotionId, PlayerId};
 use crate::level::{Gates, Spot};
-use crate::math::{Angle, Len, Vec3, percent_of};
+use crate::math::{Angle, Len, Pitch, Vec3, percent_of};
 use crate::movement_check::{GROUNDED, Mover, OffMesh, Stand};
+use crate::moves::Moves;
 use crate::pack::Stage;
 use crate::scene::MasterBody;
 use crate::shape::Cylinder;
@@ -30,6 +33,11 @@ pub struct PlayerInput {
     pub facing: Angle,
     /// A move of the player's class that begins at this tick.
     pub action: Option<MotionId>,
+    /// The heading of the player's shots, if they aim apart from their facing.
+    pub aim: Option<Angle>,
+    pub pitch: Pitch,
+    /// Whether the button of the latest move is still down, which keeps a charge going.
+    pub is_holding: bool,
 }
 
 /// An input that the player's class does not allow.
@@ -67,6 +75,7 @@ pub struct Player {
     pub id: PlayerId,
     pub class: ClassId,
     pub stats: Stats,
+    pub gear: Gear,
     pub body: Body,
     /// Height above the floor. It is negative in a pit.
     pub lift: Len,
@@ -78,6 +87,12 @@ pub struct Player {
     off_mesh: OffMesh,
     /// The gates as they stood at the last input, or at a reset. A new timeline starts with these.
     pub gates: Gates,
+    /// The move that the player last began.
+    pressed: Option<MotionId>,
+    /// The meters of the classes that the player has had.
+    stowed: Vec<(MeterId, Gauge)>,
+    /// The start of the player's latest motion to aid them, and its groups that have, one bit each.
+    pub(crate) self_aided: (Tick, u8),
 }
 
 impl Player {
@@ -91,9 +106,22 @@ impl Player {
         let mut body = Body::new(&content.classes[class].build, spot, Angle::ZERO);
         body.max_health = percent_of(body.max_health, stats.health.into()).max(1);
         body.health = body.max_health;
-        let (lift, allowance) = (Len::ZERO, SAVED_MOVEMENT);
-        let (settled, off_mesh, gates) = Default::default();
-        Player { id, class, stats, body, lift, held: None, allowance, settled, off_mesh, gates }
+        Player {
+            id,
+            class,
+            stats,
+            gear: Gear::default(),
+            body,
+            lift: Len::ZERO,
+            held: None,
+            allowance: SAVED_MOVEMENT,
+            settled: Tick(0),
+            off_mesh: OffMesh::default(),
+            gates: Gates::default(),
+            pressed: None,
+            stowed: Vec::new(),
+            self_aided: (Tick(0), 0),
+        }
     }
 
     pub fn data<'c>(&self, content: &'c Content) -> &'c Class {
@@ -112,31 +140,62 @@ impl Player {
         Cylinder { feet: self.position(), ..self.body.cylinder(self.build(content)) }
     }
 
+    pub fn hurtboxes<'c>(&self, content: &'c Content) -> Hurtboxes<'c> {
+        Hurtboxes::standing(self.build(content), self.position(), self.body.facing)
+    }
+
     /// Top speed, with stats and modifiers.
     pub fn speed(&self, content: &Content) -> Len {
         self.body.speed(self.build(content).speed.scaled(self.stats.speed.into(), 100), content)
     }
 
-    /// Whether `motion` may begin at `now`, the tick after the last one lived.
-    pub fn can_begin(&self, motion: MotionId, content: &Content, now: Tick) -> bool {
-        let class = self.data(content);
-        self.held.is_none()
-            && class.moves.iter().any(|(_, known)| *known == motion)
-            && self.body.can_begin(motion, &class.build, content, now)
+    fn moves<'a>(&self, body: &'a Body, content: &'a Content, now: Tick) -> Option<Moves<'a>> {
+        let (class, pressed) = (self.data(content), self.pressed);
+        self.held.is_none().then_some(Moves { body, class, pressed, content, now })
+    }
+
+    /// Whether the move `action` may begin at `now`, the tick after the last one lived.
+    pub fn can_begin(&self, action: MotionId, content: &Content, now: Tick) -> bool {
+        self.moves(&self.body, content, now).and_then(|moves| moves.on_press(action)).is_some()
+    }
+
+    /// The motion that these buttons begin at `now`, on a body that has advanced to that tick.
+    fn next_motion(
+        &self,
+        body: &Body,
+        (action, is_holding): (Option<MotionId>, bool),
+        content: &Content,
+        now: Tick,
+    ) -> Option<MotionId> {
+        let moves = self.moves(body, content, now)?;
+        action.and_then(|action| moves.on_press(action)).or_else(|| moves.on_release(is_holding))
     }
 
     /// The reference character controller: the input to send at `now` in order to follow `intent`.
     pub fn steer(&self, intent: &Intent, ground: Ground, now: Tick) -> PlayerInput {
         let (content, build) = (ground.content, self.build(ground.content));
         let action = intent.begin.filter(|motion| self.can_begin(*motion, content, now));
+        let Intent { aim, pitch, is_holding, .. } = *intent;
         let mut body = self.body.clone();
         body.advance(build, content, now);
-        if let Some(motion) = action {
-            body.begin(motion, build, content, now);
+        if let Some(motion) = self.next_motion(&body, (action, is_holding), content, now) {
+            body.pay_and_play(motion, build, content, now);
         }
         let (spot, facing) =
             ground.stride(&body, build, self.speed(content), intent, Vec3::ZERO, now);
-        PlayerInput { position: spot.position, facing, action }
+        PlayerInput { position: spot.position, facing, action, aim, pitch, is_holding }
+    }
+
+    /// Takes another class of the same faction. Health keeps its share, and each meter its points.
+    pub fn change_class(&mut self, class: ClassId, content: &Content, now: Tick) {
+        let (old, new) = (self.build(content), &content.classes[class].build);
+        if old.faction == new.faction {
+            self.body.change_meters(old, new, &mut self.stowed);
+            self.body.resize(percent_of(new.health, self.stats.health.into()));
+            self.class = class;
+            // The game moves at the old speed until it has seen the new.
+            self.settle(now);
+        }
     }
 
     /// Puts the player somewhere that their game did not.
@@ -153,9 +212,9 @@ impl Player {
 
     /// Starts again at `spot`, with full health and meters.
     pub fn respawn(&mut self, spot: Spot, content: &Content, now: Tick) {
-        let facing = self.body.facing;
-        *self = Player::new(content, self.id, self.class, self.stats, spot);
-        self.body.facing = facing;
+        let old =
+            std::mem::replace(self, Player::new(content, self.id, self.class, self.stats, spot));
+        (self.body.facing, self.gear) = (old.body.facing, old.gear);
         self.settle(now);
     }
 
@@ -172,14 +231,16 @@ impl Player {
         let before = self.earned(ground, now);
         self.body.advance(build, content, now);
         self.body.regenerate(content, now, 0, |_, _| {});
-        if let Some(motion) = input.action.filter(|motion| self.can_begin(*motion, content, now)) {
-            self.body.begin(motion, build, content, now);
+        let action = input.action.filter(|action| self.can_begin(*action, content, now));
+        if let Some(motion) = self.next_motion(&self.body, (action, input.is_holding), content, now)
+        {
+            self.body.pay_and_play(motion, build, content, now);
+            self.pressed = action.or(self.pressed);
         }
         for (_, cue) in self.body.cues(content, now) {
             match cue {
-                CueKind::Heal(points) => self.body.heal(points),
-                CueKind::Modifier(modifier) => self.body.modify(modifier, None, content, now),
-                CueKind::Shoot { .. } | CueKind::Revive { .. } => {}
+                CueKind::Become(class) => self.change_class(class, content, now),
+                cue => self.body.play_own_cue(cue, self.build(content), content, now),
             }
         }
         if self.held.is_some() || !self.body.is_alive() {
@@ -188,7 +249,8 @@ impl Player {
         }
         let earned = before.max(self.earned(ground, now));
         self.allowance = self.allowance.min(SAVED_MOVEMENT) + earned.scaled(SPEED_SLACK, 100);
-        self.body.facing = input.facing;
+        (self.body.facing, self.body.aim) = (input.facing, input.aim);
+        self.body.pitch = input.pitch.upright();
         self.walk(input.position, ground, correct, now)
     }
 
@@ -253,8 +315,8 @@ impl Player {
     pub(crate) fn wielder(&self, content: &Content) -> Wielder {
         let power = percent_of(self.body.power(content).into(), self.stats.damage.into());
         let (by, power) = (BodyId::Player(self.id), power.clamp(0, 0xffff) as u16);
-        let faction = self.build(content).faction;
-        Wielder { by, faction, position: self.position(), facing: self.body.facing, power }
+        let Build { faction, height, .. } = *self.build(content);
+        Wielder { by, faction, height, position: self.position(), facing: self.body.facing, power }
     }
 
     /// Whether a player from outside this process refers only to what `stage` has.

@@ -6,7 +6,7 @@ use crate::budget;
 use crate::math::{Angle, Len, Ratio, Vec3};
 
 /// A graze this shallow is a miss, so that rounding never makes a hit that the screen did not show.
-const GRAZE: Len = Len::mm(1);
+pub(crate) const GRAZE: Len = Len::mm(1);
 
 /// A volume in its owner's space (x right, y up from the feet, z forward), or once
 /// [`placed`](Shape::placed), in the level's.
@@ -79,6 +79,69 @@ impl Shape {
         }
     }
 
+    /// The least and the greatest y of a placed shape.
+    pub fn span_y(self) -> (Len, Len) {
+        match self {
+            Shape::Sphere { centre, radius } => (centre.y - radius, centre.y + radius),
+            Shape::Capsule { from, to, radius } => {
+                (from.y.min(to.y) - radius, from.y.max(to.y) + radius)
+            }
+            Shape::Arc { base, height, .. } => (base.y, base.y + height),
+        }
+    }
+
+    /// The ends and the radius of a capsule that holds the shape, and is all of a round one.
+    pub fn rod(self) -> (Vec3, Vec3, Len) {
+        match self {
+            Shape::Sphere { centre, radius } => (centre, centre, radius),
+            Shape::Capsule { from, to, radius } => (from, to, radius),
+            Shape::Arc { base, radius, height, .. } => (base, base + Vec3::up(height), radius),
+        }
+    }
+
+    /// The point of the shape that is nearest to `point`, which is itself if it is inside.
+    pub fn nearest(self, point: Vec3) -> Vec3 {
+        budget::spend(4);
+        let Shape::Arc { base, radius, height, heading, half_width } = self else {
+            let (from, to, radius) = self.rod();
+            let axis = from.lerp(to, point.share_along(from, to));
+            return axis + (point - axis).limited(radius);
+        };
+        let offset = (point - base).flat();
+        let turn = heading.to(offset.heading());
+        let flat = if turn.unsigned_abs() <= half_width.0 {
+            offset.limited(radius)
+        } else {
+            let edge = if turn > 0 { heading + half_width } else { heading - half_width };
+            let tip = Vec3::along(edge, radius);
+            tip * offset.share_along(Vec3::ZERO, tip)
+        };
+        base + flat + Vec3::up((point.y - base.y).min(height).max(Len::ZERO))
+    }
+
+    /// The point of the segment that is nearest to the shape, and how far from the shape it is.
+    pub fn nearest_on(self, from: Vec3, to: Vec3) -> (Vec3, Len) {
+        let within = |piece: Shape| {
+            let at = |share: Ratio| from.lerp(to, share);
+            let gap = |share: Ratio| piece.nearest(at(share)).distance(at(share));
+            let share = if from == to { Ratio::ZERO } else { least(gap) };
+            (at(share), gap(share))
+        };
+        match self {
+            // The search needs a convex shape, which each half of a wide arc is.
+            Shape::Arc { base, radius, height, heading, half_width }
+                if half_width > Angle::QUARTER =>
+            {
+                let half_width = Angle(half_width.0.div_ceil(2));
+                let [left, right] = [heading - half_width, heading + half_width].map(|heading| {
+                    within(Shape::Arc { base, radius, height, heading, half_width })
+                });
+                if left.1 <= right.1 { left } else { right }
+            }
+            convex => within(convex),
+        }
+    }
+
     pub fn touches(self, body: Cylinder) -> bool {
         budget::spend(1);
         match self {
@@ -94,7 +157,7 @@ impl Shape {
                     && is_near(body.feet.z, from.z, to.z)
                     && from.y.min(to.y) - radius <= body.feet.y + body.height
                     && body.feet.y <= from.y.max(to.y) + radius
-                    && body.gap_to_segment(from, to) + GRAZE <= radius
+                    && body.gap(from.lerp(to, body.passing(from, to))) + GRAZE <= radius
             }
             Shape::Arc { base, radius, height, heading, half_width } => {
                 let offset = (body.feet - base).flat();
@@ -121,7 +184,7 @@ impl Cylinder {
     }
 
     /// The distance from the surface to `point`; zero inside.
-    fn gap(self, point: Vec3) -> Len {
+    pub(crate) fn gap(self, point: Vec3) -> Len {
         budget::spend(4);
         let offset = point - self.feet;
         let out = (offset.flat().length() - self.radius).max(Len::ZERO);
@@ -129,25 +192,35 @@ impl Cylinder {
         Len::sqrt(out.squared() + above.squared())
     }
 
-    fn gap_to_segment(self, from: Vec3, to: Vec3) -> Len {
-        let gap_at = |share: i32| self.gap(from.lerp(to, Ratio(share)));
-        let passing = self.feet.flat().share_along(from.flat(), to.flat());
-        let nearest = from.lerp(to, passing);
-        if (self.feet.y..=self.feet.y + self.height).contains(&nearest.y) {
-            return self.gap(nearest);
-        }
-        // The gap is convex along the segment, so a ternary search finds its least value.
-        let (mut low, mut high) = (0, Ratio::ONE.0);
-        while high - low > 32 {
-            let third = (high - low) / 3;
-            if gap_at(low + third) < gap_at(high - third) {
-                high -= third;
-            } else {
-                low += third;
-            }
-        }
-        gap_at(low).min(gap_at(high))
+    /// The point of the cylinder that is nearest to `point`, which is itself if it is inside.
+    pub fn nearest(self, point: Vec3) -> Vec3 {
+        let offset = point - self.feet;
+        let height = offset.y.min(self.height).max(Len::ZERO);
+        self.feet + offset.flat().limited(self.radius) + Vec3::up(height)
     }
+
+    /// How far along the segment it comes nearest to the cylinder.
+    pub(crate) fn passing(self, from: Vec3, to: Vec3) -> Ratio {
+        let passing = self.feet.flat().share_along(from.flat(), to.flat());
+        if (self.feet.y..=self.feet.y + self.height).contains(&from.lerp(to, passing).y) {
+            return passing;
+        }
+        least(|share| self.gap(from.lerp(to, share)))
+    }
+}
+
+/// The share from 0 to 1 at which a convex `gap` is least, by a ternary search.
+fn least(gap: impl Fn(Ratio) -> Len) -> Ratio {
+    let (mut low, mut high) = (0, Ratio::ONE.0);
+    while high - low > 8 {
+        let third = (high - low) / 3;
+        if gap(Ratio(low + third)) < gap(Ratio(high - third)) {
+            high -= third;
+        } else {
+            low += third;
+        }
+    }
+    Ratio(if gap(Ratio(low)) <= gap(Ratio(high)) { low } else { high })
 }
 
 #[cfg(test)]

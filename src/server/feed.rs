@@ -2,8 +2,9 @@
 
 use aggro_room::feed as inner;
 pub use aggro_room::feed::{Contact, CursorExpired, Departure, Offence, Share};
+use aggro_room::feed::{decimal, decimals};
 use aggro_sdk::stable_enum;
-use serde::{Serialize, Serializer, ser};
+use serde::Serialize;
 
 use crate::event::Closure;
 use crate::node::Number;
@@ -46,7 +47,18 @@ stable_enum! {
         #[non_exhaustive]
         Handoff { enemy: EnemyId, epoch: u32, from: Option<String>, to: Option<String> },
         #[non_exhaustive]
-        Hit { attacker: Who, victim: Who, outcome: Contact, damage: i32 },
+        Hit {
+            attacker: Who,
+            victim: Who,
+            outcome: Contact,
+            damage: i32,
+            /// The part of the victim that was hit, if it has parts.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            part: Option<String>,
+            /// The point of impact, in metres.
+            #[serde(serialize_with = "decimals")]
+            point: [Number; 3],
+        },
         #[non_exhaustive]
         Died { body: Who, shares: Vec<Share> },
         /// A dead player lives again, by a revival or a respawn.
@@ -88,12 +100,13 @@ stable_enum! {
         /// at most one a second for each limit, and `total` counts them all.
         #[non_exhaustive]
         Limit { limit: String, body: Who, total: u64 },
+        /// A hit on an ally has given them this much health, besides any shield or modifier.
+        #[non_exhaustive]
+        Aided { giver: Who, receiver: Who, healed: i32 },
+        /// A part of an enemy is broken or severed, which happens to it once.
+        #[non_exhaustive]
+        Broke { enemy: EnemyId, kind: String, part: String, by: Who },
     }
-}
-
-/// Writes a number in whole units, as `2.5`, where its own serde form is in thousandths.
-fn decimal<S: Serializer>(number: &Number, out: S) -> Result<S::Ok, S::Error> {
-    number.to_string().parse::<serde_json::Number>().map_err(ser::Error::custom)?.serialize(out)
 }
 
 stable_enum! {

@@ -3,6 +3,7 @@
 use aggro_client::event::{Event, Part};
 use aggro_client_sim::{Fight, Tamper};
 use aggro_protocol::uplink::Uplink;
+use aggro_sim::id::BodyId;
 use aggro_sim::timeline::Touch;
 
 use crate::duel::*;
@@ -97,7 +98,8 @@ impl Tamper for Boaster {
     fn transmit(&mut self, mut packet: Uplink) -> Option<Uplink> {
         for (frame, _) in &packet.frames {
             let start = frame.tick - 10;
-            packet.touches.push((frame.tick, Touch { start, part: Part::Group(0), enemy: OGRE }));
+            let (part, body) = (Part::Group(0), BodyId::Enemy(OGRE));
+            packet.touches.push((frame.tick, Touch { start, part, body, hurtbox: None, depth: 0 }));
         }
         Some(packet)
     }

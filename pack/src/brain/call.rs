@@ -183,6 +183,7 @@ impl Builder<'_> {
                 Arg::Modifier(cx.read(word, named("modifier", &content.modifiers))?)
             }
             ParamKind::Meter => Arg::Meter(cx.read(word, named("meter", &content.meters))?),
+            ParamKind::Part => Arg::Part(cx.read(word, named("part", &content.parts))?),
             ParamKind::Variable => {
                 let at = self.known_variable(word, scope)?;
                 *holds = Some(self.variable_types[usize::from(at)]);

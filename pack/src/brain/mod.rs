@@ -111,7 +111,7 @@ fn is_taken_in_expressions(cx: &Cx, name: &str, keyword: &str) -> bool {
     let declared = |other: &&str| *other != keyword && cx.declarations.get(other, name).is_some();
     syntax::FUNCTIONS.iter().any(|known| known.name == name)
         || unit::flag(name).is_ok()
-        || cx.registry.spec(name).is_some_and(|(role, _)| role == Role::Condition)
+        || cx.registry.claims(name, Role::Condition)
         || ["condition", "room-variable"].iter().any(declared)
 }
 
@@ -120,10 +120,7 @@ fn check_declarations(cx: &Cx) {
     for node in BRAIN_PARTS.iter().flat_map(|keyword| cx.declarations.all(keyword)) {
         let (keyword, name) = (node.name.text.as_str(), node.title());
         let is_taken = match keyword {
-            "subtree" => {
-                syntax::is_structure(name)
-                    || cx.registry.spec(name).is_some_and(|(role, _)| role == Role::Action)
-            }
+            "subtree" => syntax::is_structure(name) || cx.registry.claims(name, Role::Action),
             "condition" | "room-variable" => is_taken_in_expressions(cx, name, keyword),
             _ => false,
         };

@@ -38,10 +38,12 @@ impl Builder<'_> {
         }
         let always = match cx.registry.spec(word) {
             _ if is_structure(word) => self.structure(node, parent, &mut fields, scope),
-            Some((Role::Action, spec)) => self.action(spec, node, &mut fields, scope),
-            _ if cx.declarations.get("subtree", word).is_some() => {
+            _ if cx.declarations.get("subtree", word).is_some()
+                && !cx.registry.claims(word, Role::Action) =>
+            {
                 self.call_subtree(&node.name, node, &mut fields, scope)
             }
+            Some((Role::Action, spec)) => self.action(spec, node, &mut fields, scope),
             role => {
                 self.unknown(node, role.map(|(role, _)| role));
                 return false;

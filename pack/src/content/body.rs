@@ -1,12 +1,12 @@
 //! Kinds of enemy and classes of player.
 
 use aggro_sim::content::{Build, Class, Depletion, Kind, Meter};
-use aggro_sim::id::{FactionId, MeterId};
+use aggro_sim::id::{DamageTypeId, FactionId, MeterId};
 
 use super::names::POISE;
-use super::{Reader, senses};
+use super::{Reader, part, senses};
 use crate::reading::Settings;
-use crate::schema::blocks::bodies::{body, class, class_move, enemy, meter, resist};
+use crate::schema::blocks::bodies::{body, class, class_move, enemy, meter, react, resist};
 use crate::schema::blocks::named;
 
 pub fn class<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Class {
@@ -27,7 +27,8 @@ pub fn kind<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Kind {
         name: settings.node().title().to_owned(),
         sensors: senses::sensors(settings),
         targeting: senses::targeting(settings),
-        build: build(reader, settings, faction),
+        build: Build { parts: part::parts(reader, settings), ..build(reader, settings, faction) },
+        solid: settings.get(enemy::SOLID),
         aim_rate: settings.get(enemy::AIM_RATE),
         brain: Default::default(),
         corpse_ticks: settings.get(enemy::CORPSE),
@@ -37,8 +38,10 @@ pub fn kind<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Kind {
 fn build<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>, faction: FactionId) -> Build {
     let names = &reader.names;
     let meters = reader.keyed(settings, &meter::BLOCK, |line| meter(reader, line));
-    let resistances = reader.keyed(settings, &resist::BLOCK, |line| {
-        line.get(resist::TYPE.among(&names.damage_types)).zip(line.get(resist::SHARE))
+    let resistances = resistances(reader, settings);
+    let reactions = reader.keyed(settings, &react::BLOCK, |line| {
+        let (name, motion) = (line.get(named::NAME), line.get(react::MOTION.among(&names.motions)));
+        names.reactions.find(&name?).zip(motion)
     });
     Build {
         radius: settings.get(body::RADIUS),
@@ -48,10 +51,22 @@ fn build<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>, faction: FactionI
         turn_rate: settings.get(body::TURN_SPEED),
         faction,
         meters: meters.into_values().collect(),
-        resistances: resistances.into_iter().collect(),
+        resistances,
+        reactions: reactions.into_iter().collect(),
+        parts: Vec::new(),
         stagger: settings.get(body::STAGGER.among(&names.motions)),
         death: settings.get(body::DEATH.among(&names.motions)),
     }
+}
+
+pub fn resistances<'a>(
+    reader: &Reader<'a>,
+    settings: &mut Settings<'a>,
+) -> Vec<(DamageTypeId, i16)> {
+    let read = |line: &mut Settings<'a>| {
+        line.get(resist::TYPE.among(&reader.names.damage_types)).zip(line.get(resist::SHARE))
+    };
+    reader.keyed(settings, &resist::BLOCK, read).into_iter().collect()
 }
 
 fn meter(reader: &Reader, line: &mut Settings) -> Option<(MeterId, Meter)> {
@@ -62,6 +77,7 @@ fn meter(reader: &Reader, line: &mut Settings) -> Option<(MeterId, Meter)> {
         stagger: line.get(meter::STAGGER).unwrap_or(name.as_deref() == Some(POISE)),
         damage: line.get(meter::DAMAGE),
         modifier: line.get(meter::MODIFIER.among(&names.modifiers)),
+        reaction: line.get(meter::REACTION.among(&names.reactions)),
     };
     let depletion = (depletion != Depletion::default()).then_some(depletion);
     let id = names.meters.find(&name?)?;

@@ -1,9 +1,9 @@
-//! Hits, and the projectiles and modifiers that go with them.
+//! Hits, and the modifiers that go with them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use aggro_sim::codec;
-use aggro_sim::content::{Grab, Hit, Modifier, Projectile};
+use aggro_sim::content::{Grab, Hit, Modifier};
 use aggro_sim::id::{HitId, MeterId, Table};
 use aggro_sim::validate::limits::MAX_LIST;
 
@@ -12,7 +12,7 @@ use super::names::POISE;
 use crate::reading::Settings;
 use crate::report::{Problem, Span};
 use crate::schema::blocks::hits::{
-    attack, damage, drain, effects, grab, hit, meter_points, modifier, projectile, tags,
+    attack, damage, drain, effects, grab, hit, meter_points, modifier, tags,
 };
 use crate::syntax::Node;
 
@@ -32,7 +32,7 @@ impl Hits {
     }
 }
 
-/// What a hitbox or a projectile deals: the `hit` that it names, changed by its own settings.
+/// What a hitbox, a shot or a zone deals: the `hit` that it names, changed by its own settings.
 pub fn read<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Hit {
     // Each user reads the shared hit again, so a very large one counts toward the pack's size.
     let is_affordable =
@@ -81,7 +81,19 @@ fn changed<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>, base: Hit) -> H
         Some(Grab { motion: motion?, hold })
     });
     let modifier = settings.given(effects::MODIFIER.among(&names.modifiers));
+    let reaction = settings.given(effects::REACTION.among(&names.reactions));
+    let (points, lasts) = base.shield.unwrap_or((0, effects::SHIELD_LASTS.default()));
+    let points = settings.given(effects::SHIELD).unwrap_or(points);
+    let shield = (points, settings.given(effects::SHIELD_LASTS).unwrap_or(lasts));
     Hit {
+        through_walls: settings.given(effects::THROUGH_WALLS).unwrap_or(base.through_walls),
+        reaction: reaction.unwrap_or(base.reaction),
+        threat: settings.given(effects::THREAT).unwrap_or(base.threat),
+        taunt: settings.given(effects::TAUNT).unwrap_or(base.taunt),
+        affects: settings.given(effects::AFFECTS).unwrap_or(base.affects),
+        heal: settings.given(effects::HEAL).unwrap_or(base.heal),
+        shield: (points > 0).then_some(shield),
+        cleanse: settings.given(effects::CLEANSE).unwrap_or(base.cleanse),
         damage: damage.into_iter().collect(),
         drains: drains.into_iter().collect(),
         knockback: settings.given(effects::KNOCKBACK).unwrap_or(base.knockback),
@@ -97,24 +109,33 @@ pub fn meter_points(reader: &Reader, line: &mut Settings) -> Option<(MeterId, i3
     line.get(meter_points::METER.among(&reader.names.meters)).zip(line.get(meter_points::AMOUNT))
 }
 
-pub fn projectile<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Projectile {
-    let (node, hit) = (settings.node(), read(reader, settings));
-    warn_if_harmless(reader, node.title_span(), &hit);
-    Projectile {
-        name: node.title().to_owned(),
-        speed: settings.get(projectile::LAUNCH_SPEED).unwrap_or_default(),
-        gravity: settings.get(projectile::GRAVITY),
-        radius: settings.get(projectile::RADIUS),
-        ticks: settings.get(projectile::LIFE),
-        hit: reader.hits.borrow_mut().id(hit),
-    }
-}
-
-pub fn warn_if_harmless(reader: &Reader, at: Span, hit: &Hit) {
-    // After an error, the missing effect is most likely the setting that was misread.
-    if *hit == Hit::default() && reader.cx.errors() == 0 {
-        reader.cx.warning(at, Problem::new("this does nothing to what it hits", "add damage=10"));
-    }
+/// Warns of a hit that does nothing, or whose effects are for another side than the one it touches.
+pub fn warn_if_idle(reader: &Reader, at: Span, hit: &Hit) {
+    let aids = hit.heal > 0 || hit.shield.is_some() || hit.cleanse;
+    let Hit { affects, through_walls, unguardable, modifier, .. } = *hit;
+    let (tags, plain) = (hit.tags.clone(), Hit::default());
+    let aid = Hit { heal: hit.heal, shield: hit.shield, cleanse: hit.cleanse, ..plain.clone() };
+    let harms = *hit != Hit { affects, through_walls, unguardable, modifier, tags, ..aid };
+    let problem = match hit.is_aid() {
+        // After an error, the missing effect is most likely the setting that was misread.
+        _ if reader.cx.errors() > 0 => return,
+        false if aids => Problem::new(
+            "this heals, shields or cleanses no one, since it touches only foes",
+            "add affects=allies",
+        ),
+        true if harms => Problem::new(
+            "a hit on allies only heals, shields, cleanses and gives its modifier",
+            "put its other effects in a second hit, on foes",
+        ),
+        true if *hit == Hit { affects, through_walls, ..plain.clone() } => {
+            Problem::new("this does nothing for the allies that it touches", "add heal=10")
+        }
+        false if *hit == Hit { through_walls, ..plain } => {
+            Problem::new("this does nothing to what it hits", "add damage=10")
+        }
+        _ => return,
+    };
+    reader.cx.warning(at, problem);
 }
 
 pub fn modifier(settings: &mut Settings) -> Modifier {
@@ -126,5 +147,6 @@ pub fn modifier(settings: &mut Settings) -> Modifier {
         rate: settings.get(modifier::RATE),
         ticks: settings.get(modifier::LASTS),
         health_per_second: settings.get(modifier::REGEN),
+        spent: settings.get(modifier::SPENT),
     }
 }

@@ -7,13 +7,16 @@ mod hit;
 mod hitbox;
 mod motion;
 mod names;
+mod part;
 mod senses;
+mod shape;
+mod shot;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use aggro_sim::content::Content;
-use aggro_sim::id::{LevelId, Table};
+use aggro_sim::content::{Content, Ray};
+use aggro_sim::id::{LevelId, RayId, Table};
 use aggro_sim::level::Level;
 use aggro_sim::validate::{self, Fault, Part};
 
@@ -31,6 +34,7 @@ struct Reader<'a> {
     cx: &'a Cx<'a>,
     names: Names,
     hits: RefCell<Hits>,
+    rays: RefCell<Table<RayId, Ray>>,
     /// Where each part of each declaration was written, to show the validator's faults there.
     parts: RefCell<BTreeMap<(Span, Part), Span>>,
     /// The declarations that have an error. The validator's faults in them are not shown, since
@@ -44,13 +48,14 @@ pub fn compile(
     manifest: &Manifest,
     levels: &Table<LevelId, Level>,
 ) -> Content {
-    let reader = Reader::new(cx);
+    let reader = Reader::new(cx, manifest);
     let mut brains = Vec::new();
     reader.each(&hits::hit::BLOCK, None, hit::declared);
     let mut content = Content {
         name: difficulty.name.clone(),
         modifiers: reader.each(&hits::modifier::BLOCK, None, |_, it| hit::modifier(it)).into(),
-        projectiles: reader.each(&hits::projectile::BLOCK, None, hit::projectile).into(),
+        projectiles: reader.each(&hits::projectile::BLOCK, None, shot::projectile).into(),
+        zones: reader.each(&hits::zone::BLOCK, None, shot::zone).into(),
         motions: reader.each(&motions::motion::BLOCK, None, motion::read).into(),
         classes: reader.each(&bodies::class::BLOCK, manifest.class, body::class).into(),
         kinds: (reader.each(&bodies::enemy::BLOCK, None, |reader, settings| {
@@ -65,10 +70,13 @@ pub fn compile(
         ))
         .into(),
         hits: reader.hits.take().table,
+        rays: reader.rays.take(),
+        parts: reader.names.parts.clone(),
+        reactions: reader.names.reactions.clone(),
         factions: reader.names.factions.clone(),
         meters: reader.names.meters.clone(),
         damage_types: reader.names.damage_types.clone(),
-        ..Content::default()
+        brains: Default::default(),
     };
     difficulty.scale(&mut content);
     validate::content(&content, levels).into_iter().for_each(|fault| reader.show(fault));
@@ -77,9 +85,9 @@ pub fn compile(
 }
 
 impl<'a> Reader<'a> {
-    fn new(cx: &'a Cx<'a>) -> Reader<'a> {
-        let (hits, parts, broken) = Default::default();
-        Reader { cx, names: Names::of(cx), hits, parts, broken }
+    fn new(cx: &'a Cx<'a>, manifest: &Manifest) -> Reader<'a> {
+        let (hits, rays, parts, broken) = Default::default();
+        Reader { cx, names: Names::of(cx, manifest.class), hits, rays, parts, broken }
     }
 
     /// Reads every declaration of one sort, the one called `first` before the rest.

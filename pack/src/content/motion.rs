@@ -1,18 +1,21 @@
 //! Motions: root movement, windows and cues.
 
 use aggro_sim::codec;
-use aggro_sim::content::{Cue, CueKind, Frames, Motion, Window, WindowKind};
+use aggro_sim::content::{
+    Combo, Cue, CueKind, Frames, Motion, Release, Stretch, Window, WindowKind,
+};
 use aggro_sim::math::{Len, Vec3};
 use aggro_sim::validate::Part;
 use aggro_sim::validate::limits::MAX_FRAMES;
 
-use super::{Reader, hit, hitbox};
+use super::{Reader, hit, hitbox, part, shot};
 use crate::reading::Settings;
 use crate::report::{Problem, Span};
 use crate::schema::Block;
 use crate::schema::blocks::motions::{
-    apply, cancel, cost, cue, guard, heal, hyper_armour, invulnerable, motion, parry, parryable,
-    revive, shoot, tracking, travel, turn, window,
+    apply, cancel, change_class, combo, cost, cue, guard, heal, hyper_armour, invulnerable, motion,
+    parry, parryable, place, ray, refill, release, revive, shoot, stretch, tracking, travel, turn,
+    window,
 };
 
 /// A line's first two arguments. If it has none, only the first is reported as missing.
@@ -43,6 +46,23 @@ pub fn read<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Motion {
             0
         })
     };
+    let motions = &reader.names.motions;
+    let mut combos = settings.each(&combo::BLOCK, |line| {
+        let (frames, next, on) =
+            (frames(line), line.get(combo::NEXT.among(motions)), line.get(combo::ON));
+        Some(Combo { frames: frames?, next: next?, on })
+    });
+    combos.sort_by_cached_key(|(_, combo)| (combo.frames.first, codec::encode(combo)));
+    let mut releases = settings.each(&release::BLOCK, |line| {
+        let (frames, next) = (frames(line), line.get(release::NEXT.among(motions)));
+        Some(Release { frames: frames?, next: next? })
+    });
+    releases.sort_by_key(|(_, release)| (release.frames.first, release.frames.last, release.next));
+    let stretch = settings.one(&stretch::BLOCK, |line| {
+        let (frames, short, most) =
+            (frames(line), line.get(stretch::SHORT), line.get(stretch::MOST));
+        Some(Stretch { frames: frames?, short, most })
+    });
     Motion {
         name: node.title().to_owned(),
         frames: length,
@@ -54,6 +74,11 @@ pub fn read<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Motion {
         windows: reader.placed(node, Part::Window, windows(reader, settings)),
         cues: reader.placed(node, Part::Cue, cues(reader, settings)),
         costs: costs.into_iter().collect(),
+        poses: reader.placed(node, Part::Pose, part::poses(reader, settings)),
+        combos: reader.placed(node, Part::Combo, combos),
+        releases: reader.placed(node, Part::Release, releases),
+        on_wall: settings.get(motion::ON_WALL.among(motions)),
+        stretch: stretch.flatten(),
     }
 }
 
@@ -119,6 +144,21 @@ fn cues<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Vec<(Span, Cue)
         let projectile = line.get(shoot::PROJECTILE.among(&names.projectiles));
         let (muzzle, spread) = (line.get(shoot::MUZZLE), line.get(shoot::SPREAD));
         Some(CueKind::Shoot { projectile: projectile?, muzzle, spread })
+    });
+    add(&ray::BLOCK, &|line| Some(shot::ray(reader, line)));
+    add(&place::BLOCK, &|line| {
+        let zone = line.get(place::ZONE.among(&names.zones));
+        let (at, aimed) = (line.get(place::AT), line.get(place::AIMED));
+        Some(CueKind::Zone { zone: zone?, at, aimed })
+    });
+    add(&refill::BLOCK, &|line| {
+        let meter = line.get(refill::METER.among(&names.meters));
+        let (points, from) =
+            (line.get(refill::POINTS), line.get(refill::FROM.among(&names.meters)));
+        Some(CueKind::Refill { meter: meter?, points, from })
+    });
+    add(&change_class::BLOCK, &|line| {
+        line.get(change_class::CLASS.among(&names.classes)).map(CueKind::Become)
     });
     add(&heal::BLOCK, &|line| line.get(heal::AMOUNT).map(CueKind::Heal));
     add(&apply::BLOCK, &|line| {

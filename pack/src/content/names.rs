@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use aggro_sim::id::{
-    DamageTypeId, FactionId, KindId, MeterId, ModifierId, MotionId, ProjectileId, Table,
+    ClassId, DamageTypeId, FactionId, KindId, MeterId, ModifierId, MotionId, PartId, ProjectileId,
+    ReactionId, Table, ZoneId,
 };
 
 use crate::reading::Cx;
@@ -23,28 +24,41 @@ pub struct Names {
     pub projectiles: Table<ProjectileId, String>,
     pub motions: Table<MotionId, String>,
     pub kinds: Table<KindId, String>,
+    pub classes: Table<ClassId, String>,
+    pub zones: Table<ZoneId, String>,
+    pub parts: Table<PartId, String>,
+    pub reactions: Table<ReactionId, String>,
 }
 
 impl Names {
-    pub fn of(cx: &Cx) -> Names {
+    /// `first_class` is the default, which comes before the rest.
+    pub fn of(cx: &Cx, first_class: Option<&str>) -> Names {
         for block in [&*damage_type::BLOCK, &*faction::BLOCK] {
             for node in cx.declarations.all(block.word) {
                 cx.settings(node, block).read(|settings| settings.value(&named::NAME));
             }
         }
         let declared = |keyword| cx.declarations.all(keyword).map(Node::title);
-        // A meter exists because some body has it.
-        let bodies = cx.declarations.all("class").chain(cx.declarations.all("enemy"));
-        let meters = bodies.flat_map(Node::settings).filter(|line| line.is("meter"));
-        let meters = meters.map(Node::title).filter(|name| crate::schema::unit::name(name).is_ok());
+        // A meter, a part or a reaction exists because some body has it.
+        let of_bodies = |word| {
+            let bodies = cx.declarations.all("class").chain(cx.declarations.all("enemy"));
+            let lines = bodies.flat_map(Node::settings).filter(move |line| line.is(word));
+            lines.map(Node::title).filter(|name| crate::schema::unit::name(name).is_ok())
+        };
+        let mut classes: Vec<_> = declared("class").map(str::to_owned).collect();
+        classes.sort_by_key(|name| Some(name.as_str()) != first_class);
         Names {
             factions: sorted(declared("faction").chain([PLAYERS, ENEMIES])),
-            meters: sorted(meters.chain([POISE, "stamina"])),
+            meters: sorted(of_bodies("meter").chain([POISE, "stamina"])),
             damage_types: sorted(declared("damage-type").chain([PHYSICAL])),
             modifiers: sorted(declared("modifier")),
             projectiles: sorted(declared("projectile")),
             motions: sorted(declared("motion")),
             kinds: sorted(declared("enemy")),
+            classes: classes.into(),
+            zones: sorted(declared("zone")),
+            parts: sorted(of_bodies("part")),
+            reactions: sorted(of_bodies("react")),
         }
     }
 }

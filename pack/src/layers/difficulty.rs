@@ -166,8 +166,11 @@ impl Difficulty {
     /// since players and enemies may share a hit.
     pub fn scale(&self, content: &mut Content) {
         for id in content.kinds.iter().map(|(id, _)| id).collect::<Vec<_>>() {
-            let health = &mut content.kinds[id].build.health;
-            *health = percent_of(*health, self.enemy_health).clamp(1, MAX_POINTS);
+            let build = &mut content.kinds[id].build;
+            let parts = build.parts.iter_mut().filter_map(|part| part.breakage.as_mut());
+            for health in parts.map(|breakage| &mut breakage.health).chain([&mut build.health]) {
+                *health = percent_of(*health, self.enemy_health).clamp(1, MAX_POINTS);
+            }
         }
         if self.enemy_damage == 100 {
             return;

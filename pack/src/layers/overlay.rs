@@ -4,20 +4,20 @@
 use std::collections::BTreeSet;
 
 use crate::report::{Problem, Reporter};
-use crate::schema::blocks::hits::PHYSICAL;
+use crate::schema::{self, blocks::hits::PHYSICAL};
 use crate::syntax::Node;
 
-/// Whether lines called `name` are told apart by their first value: a name or a frame.
-fn is_keyed(name: &str) -> bool {
-    crate::schema::keyed(name).is_some()
+/// Whether lines called `name` under `parent` are told apart by their first value: a name or a frame.
+fn is_keyed(parent: &str, name: &str) -> bool {
+    schema::keyed(name).is_some() && !schema::is_setting_of(parent, name)
 }
 
 /// What tells `line` from others of its name under `parent`, if anything does.
 fn key<'a>(parent: &str, line: &'a Node) -> Option<&'a str> {
     match (parent, line.name.text.as_str(), line.args.len()) {
-        (_, _, 0) | ("guard", "meter", _) | ("brain", ..) => None,
+        (_, _, 0) | ("brain", ..) => None,
         (_, "damage", 1) => Some(PHYSICAL),
-        (_, name, _) => is_keyed(name).then(|| line.title()),
+        (_, name, _) => is_keyed(parent, name).then(|| line.title()),
     }
 }
 
@@ -51,8 +51,8 @@ fn settings(base: &mut Node, patch: &Node, report: &Reporter) {
         let alike = patch.settings().take(64).filter(|line| line.is(&change.name.text)).count();
         let found = lines.iter().filter(|line| matches(line)).count();
         // Entrances and keyframes have nothing to tell them apart, so a new set replaces the old.
-        let new_set =
-            !is_keyed(&change.name.text) && (alike > 1 || (found > 1 && !change.args.is_empty()));
+        let new_set = !is_keyed(&parent, &change.name.text)
+            && (alike > 1 || (found > 1 && !change.args.is_empty()));
         if new_set || found == 0 {
             lines.retain(|line| !matches(line));
             added.push(change.clone());

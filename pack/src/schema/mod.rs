@@ -36,11 +36,12 @@ pub(crate) static CHAPTERS: &[(&str, &[&LazyLock<Block>])] = &[
     ),
     ("Motions", &[&motions::motion::BLOCK]),
     (
-        "Hits, projectiles and modifiers",
+        "Hits, projectiles, zones and modifiers",
         &[
             &hits::hit::BLOCK,
             &hits::damage_type::BLOCK,
             &hits::projectile::BLOCK,
+            &hits::zone::BLOCK,
             &hits::modifier::BLOCK,
         ],
     ),
@@ -88,4 +89,11 @@ pub(crate) fn keywords() -> impl Iterator<Item = &'static str> {
 /// The [`Role::Keyed`] block that `word` begins, in any parent.
 pub(crate) fn keyed(word: &str) -> Option<&'static Block> {
     all_blocks().iter().copied().find(|block| block.role == Role::Keyed && block.word == word)
+}
+
+/// Whether `word` is a setting of a block called `parent`, and so no line there, as `heal` is a
+/// setting of a hitbox and a line of a motion.
+pub(crate) fn is_setting_of(parent: &str, word: &str) -> bool {
+    let mut parents = all_blocks().iter().filter(|block| block.word == parent);
+    parents.any(|block| block.settings.iter().any(|setting| setting.name == word))
 }

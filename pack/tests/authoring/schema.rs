@@ -13,7 +13,7 @@ use super::*;
 
 /// Every block is in one of these packs, with its settings as `key=value`. Things that others refer
 /// to are called `a` and `b`.
-const EXAMPLES: [&str; 7] = [
+const EXAMPLES: [&str; 9] = [
     "pack format=1; class a; class b speed=$n; encounter a; encounter b; number n 3; number m 4
      difficulty a enemy-health=50 { swap number n m }; difficulty b; number spare 5
      enemy z; enemy a; balance \"a.csv\"; balance \"tabs.xlsx\"; enemy wolf; enemy 小鬼; difficulty hard
@@ -36,6 +36,21 @@ const EXAMPLES: [&str; 7] = [
          tracking 0 30; travel 0 30 forward=1; turn 0 30 by=5; cancel 0 30; invulnerable 0 30; hyper-armour 0 30
          parryable 0 30; parry 0 30; guard 0 30; cost a 5; heal 5 5; apply 5 a; revive 5
      }",
+    "motion a 9; motion b 9; modifier a; modifier b rate=60; damage-type a; damage-type b
+     zone z radius=1 damage=1; zone a radius=2 damage=1; zone b radius=3 damage=1
+     enemy z {
+         part a health=5 { sphere at=\"0 1 0\" radius=1 }; part b { sphere at=\"0 2 0\" radius=1 }
+         react a a; react b a; meter a 5
+     }
+     hit a affects=allies shield=5; hit b damage=2; projectile a speed=5 damage=1
+     zone y radius=1 hit=a; projectile y speed=5 hit=a
+     motion z 60 {
+         ray 20 damage=1 falloff=1; place 20 a; travel 0 59 forward=1; stretch 0 30
+         pose a 0 30 { sphere at=\"0 1 0\" radius=1 }
+     }
+     motion y 60 { ray 20 hit=a; ray 25 hit=b; hitbox 20 30 hit=a { arc radius=1 } }",
+    "motion a 9; motion b 9; class a; class b speed=3; class z { meter a 5; meter b 5; move a z }
+     motion z 60 { combo 0 30 a; release 0 30 a; refill 5 poise; become 5 a }",
     "level a size=20 {
          area a \"0 0\" \"5 5\"; gate a from=\"-11 8\" to=\"11 8\"; gate b from=\"-11 -8\" to=\"11 -8\"
      }
@@ -91,7 +106,7 @@ struct Outcome {
 
 /// Words of the rules that tie a value to others, such as a frame to its motion's length or a point
 /// to the floor. Only these may refuse what the schema allows.
-const RULES_BETWEEN_VALUES: [&str; 14] = [
+const RULES_BETWEEN_VALUES: [&str; 15] = [
     "the level has no floor",
     "needs a wind-up",
     "must last at least 2 frames",
@@ -106,6 +121,7 @@ const RULES_BETWEEN_VALUES: [&str; 14] = [
     "is off the floor",
     "from wall to wall",
     "a table has 1 to",
+    "it has no travel to stretch",
 ];
 
 impl Outcome {

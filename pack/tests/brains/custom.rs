@@ -52,6 +52,44 @@ impl Condition for Early {
     }
 }
 
+/// Takes the name of a built-in condition that is newer than the first release.
+struct Broken;
+
+impl Condition for Broken {
+    const SPEC: Spec = Spec::new("broken", 1, "Whether its spirit is broken.");
+
+    fn new(_: &Args) -> Broken {
+        Broken
+    }
+
+    fn read(&self, _: &View) -> Option<Number> {
+        Some(true.into())
+    }
+}
+
+#[test]
+fn a_newer_built_in_word_gives_way_to_a_games_node_and_to_a_packs_own_name() {
+    let brain = format!("brain main {{ if broken {{ idle }} }}\n{KIT}");
+    assert!(from_kdl(&brain, &Registry::default()).is_err());
+    from_kdl(&brain, &Registry::default().condition::<Broken>()).unwrap();
+
+    let built_in = Registry::default();
+    let structures = brain_syntax().structures.iter().map(|it| it.spec.name);
+    let words = built_in.specs().map(|(_, spec)| spec.name).chain(structures);
+    for word in words.filter(|word| !is_reserved(word)) {
+        let uses = [
+            format!("subtree {word} {{ idle }}; brain main {{ {word} }}"),
+            format!("condition {word} \"health < 50\"; brain main {{ if {word} {{ idle }} }}"),
+            format!("room-variable {word} no; brain main {{ if {word} {{ idle }} }}"),
+            format!("brain main {{ var {word} no; if {word} {{ idle }} }}"),
+        ];
+        for text in uses {
+            from_kdl(&format!("{text}\n{KIT}"), &built_in)
+                .unwrap_or_else(|e| panic!("{text}: {e}"));
+        }
+    }
+}
+
 fn text() -> String {
     format!("brain main {{ var total 0; if early {{ count 7 into=total }} }}\n{KIT}")
 }

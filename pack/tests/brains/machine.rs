@@ -57,7 +57,8 @@ fn the_tank_stands_and_fires_every_two_seconds() {
     assert!(shots.windows(2).all(|pair| pair[1].attack.start.since(pair[0].attack.start) == 120));
     assert_eq!((rig.it().body.spot, rig.it().body.facing), (spot, facing));
     let (content, last) = (rig.stage.content(), shots[4]);
-    let shell = &content.projectiles[last.projectile];
+    let aggro_sim::hazard::Round::Projectile(shell) = last.round else { panic!("a ray") };
+    let shell = &content.projectiles[shell];
     assert_eq!((shell.speed, shell.ticks), (Len::metres(50) / 60, 300));
     assert_eq!((content.hits[shell.hit].damage[0].1, rig.it().body.max_health), (1, 3));
     assert!(last.velocity.heading().apart(Angle::ZERO) < Angle::degrees(2));

@@ -137,17 +137,7 @@ impl Rig {
             hits.iter().find(|(_, hit)| hit.damage.iter().any(|it| it.1 == damage)).unwrap();
         let part = Part::Shot(self.events.len() as u8);
         let attack = Attack { by: BodyId::Player(PlayerId(player)), start: self.now, part };
-        self.order(
-            IT,
-            EnemyOrder::Blow(Blow {
-                attack,
-                hit,
-                power: 100,
-                from: Vec3::ZERO.into(),
-                parryable: false,
-                ignores_iframes: false,
-            }),
-        );
+        self.order(IT, EnemyOrder::Blow(Blow::new(attack, hit, 100, Vec3::ZERO)));
     }
 
     pub fn order(&mut self, enemy: EnemyId, order: EnemyOrder) {

@@ -98,14 +98,7 @@ impl Duel {
         let (by, start) = (BodyId::Player(PlayerId(0)), self.timeline.tick());
         let strike = |index| {
             let attack = Attack { by, start, part: Part::Shot(index) };
-            let blow = Blow {
-                attack,
-                hit,
-                power: 100,
-                from: Vec3::ZERO.into(),
-                parryable: false,
-                ignores_iframes: false,
-            };
+            let blow = Blow::new(attack, hit, 100, Vec3::ZERO);
             Stimulus::Enemy(WARDEN, EnemyOrder::Blow(blow))
         };
         self.step(Intent::default(), &(0..strikes).map(strike).collect::<Vec<_>>());

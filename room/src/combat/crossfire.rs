@@ -1,18 +1,16 @@
-//! Enemies' attacks on enemies of other factions. No player's screen is at stake, so the room judges
+//! Enemies' hits on each other, to harm or to aid. No player's screen is at stake, so the room judges
 //! them all, against each victim as it last stood on its own timeline.
 
 use std::collections::{BTreeSet, VecDeque};
 
+use aggro_sim::agent::Agent;
 use aggro_sim::budget::{self, Limit, Mark, SWEEP_STEPS};
-use aggro_sim::hazard::{Hazard, HazardId, Strike};
+use aggro_sim::hazard::{Hazard, HazardId};
 use aggro_sim::hit::Attack;
 use aggro_sim::id::{EnemyId, FactionId};
-use aggro_sim::math::Len;
-use aggro_sim::shape::Cylinder;
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
-use aggro_sim::timeline::EnemyOrder;
 
-use super::hazards::BUSY_LOAD;
+use super::victims::Victims;
 use crate::context::Context;
 use crate::leases::Leases;
 use crate::timelines::Timelines;
@@ -20,8 +18,6 @@ use crate::work::Job;
 
 /// The most attacks that are followed at once.
 const MAX_FOLLOWED: usize = 8192;
-/// The steps of work that a blow counts as, for what the room must do about it.
-const BLOW_STEPS: usize = 256;
 
 /// A committed attack, followed tick by tick.
 struct Followed {
@@ -33,27 +29,10 @@ struct Followed {
     landed: BTreeSet<(Attack, EnemyId)>,
 }
 
-/// A living enemy, as an attack meets it.
-struct Victim {
-    id: EnemyId,
-    faction: FactionId,
-    body: Cylinder,
-    /// Whether the enemy's master is too far behind to be sent a blow.
-    is_busy: bool,
-}
-
-/// Every living enemy, in order of x.
-#[derive(Default)]
-struct Victims {
-    all: Vec<Victim>,
-    widest: Len,
-}
-
 #[derive(Default)]
 pub(super) struct Crossfire {
     /// The attack that has waited longest to be judged is first.
     followed: VecDeque<Followed>,
-    victims: Victims,
     /// The factions that have an enemy, with the tick and the number of enemies when they were listed.
     factions: (BTreeSet<FactionId>, Option<(Tick, usize)>),
 }
@@ -61,14 +40,11 @@ pub(super) struct Crossfire {
 impl Crossfire {
     pub fn follow(&mut self, hazard: Hazard, leases: &Leases, cx: &mut Context) {
         let content = cx.stage.content();
-        let (next, last) = match hazard {
-            Hazard::Swing(swing) => swing.live(content),
-            Hazard::Shot(shot) if shot.attack.by.enemy().is_some() => {
-                (shot.attack.start, shot.last())
-            }
-            Hazard::Shot(_) => return,
-        };
-        if !self.has_rival(hazard.faction(content), leases, cx) {
+        let ((next, last), aids) =
+            (hazard.live(content), hazard.hits(content).any(|it| it.is_aid()));
+        if hazard.id().attacker().enemy().is_none()
+            || !(aids || self.has_rival(hazard.faction(content), leases, cx))
+        {
             return;
         }
         let (id, landed) = (hazard.id(), BTreeSet::new());
@@ -101,10 +77,11 @@ impl Crossfire {
         if self.followed.is_empty() {
             return;
         }
-        self.victims.gather(timelines, cx);
+        let stage = cx.stage.clone();
+        let victims = Victims::gather(timelines, &stage);
         let (start, mut judged) = (Mark::now(), 0);
         for followed in self.followed.iter_mut().take_while(|_| start.spent() < SWEEP_STEPS) {
-            followed.sweep(&self.victims, start, timelines, cx);
+            followed.sweep(&victims, start, timelines, cx);
             judged += 1;
         }
         self.followed.rotate_left(judged);
@@ -118,51 +95,13 @@ impl Crossfire {
     }
 }
 
-impl Victims {
-    fn gather(&mut self, timelines: &Timelines, cx: &Context) {
-        self.all.clear();
-        for (master, agents) in timelines.agent_sets() {
-            let seat = master.and_then(|player| timelines.connections.seat(player));
-            let is_busy = seat.and_then(|seat| seat.load()) >= Some(BUSY_LOAD);
-            for (enemy, _) in agents.iter().filter(|(enemy, _)| enemy.body.is_alive()) {
-                let build = &enemy.data(cx.stage.content()).build;
-                let (faction, body) = (build.faction, enemy.body.cylinder(build));
-                self.all.push(Victim { id: enemy.id, faction, body, is_busy });
-            }
-        }
-        self.all.sort_unstable_by_key(|victim| (victim.body.feet.x, victim.id));
-        self.widest = self.all.iter().map(|victim| victim.body.radius).max().unwrap_or_default();
-    }
-
-    /// The enemies of other factions than this that a strike touches.
-    fn touched(&self, strike: Strike, faction: FactionId) -> impl Iterator<Item = &Victim> {
-        let (least, most) = strike.shape.span_x();
-        let first = self.all.partition_point(|it| it.body.feet.x < least - self.widest);
-        let near = &self.all[first..];
-        let near = &near[..near.partition_point(|it| it.body.feet.x <= most + self.widest)];
-        budget::spend(8 + near.len() / 2);
-        near.iter().filter(move |it| it.faction != faction && strike.shape.touches(it.body))
-    }
-}
-
-impl Victim {
-    fn strike(&self, strike: Strike, cx: &mut Context) {
-        budget::spend(BLOW_STEPS);
-        cx.work.push(if self.is_busy {
-            Job::Limit(strike.blow.attack.by, Limit::Crossfire)
-        } else {
-            Job::OrderEnemy(self.id, EnemyOrder::Blow(strike.blow))
-        });
-    }
-}
-
 impl Followed {
     /// Whether the next tick can be judged. A swing may yet be interrupted in the ticks that its
     /// master has not sent.
     fn is_due(&self, timelines: &Timelines, cx: &Context) -> bool {
         let known = || match self.id {
             HazardId::Swing(enemy, _) => timelines.agent(enemy).map_or(Tick(0), |enemy| enemy.tick),
-            HazardId::Shot(_) => cx.now,
+            HazardId::Shot(_) | HazardId::Zone(_) => cx.now,
         };
         self.next <= self.last.min(cx.now) && self.next <= known()
     }
@@ -171,7 +110,6 @@ impl Followed {
     fn sweep(&mut self, victims: &Victims, start: Mark, timelines: &Timelines, cx: &mut Context) {
         let stage = cx.stage.clone();
         let (content, is_spent) = (stage.content(), || start.spent() >= SWEEP_STEPS);
-        let faction = self.hazard.faction(content);
         while self.is_due(timelines, cx) && !is_spent() {
             let tick = self.next;
             budget::spend(16);
@@ -182,11 +120,12 @@ impl Followed {
                 }
                 Hazard::Swing(swing) => {
                     for strike in swing.strikes(content) {
-                        for victim in victims.touched(strike, faction) {
-                            budget::spend(8);
-                            if self.landed.insert((strike.blow.attack, victim.id)) {
-                                victim.strike(strike, cx);
-                            }
+                        let attack = strike.blow.attack;
+                        let is_new = |it: &Agent| !self.landed.contains(&(attack, it.id));
+                        let touched = victims.touched(strike, is_new).take_while(|_| !is_spent());
+                        for (victim, impact) in touched.collect::<Vec<_>>() {
+                            self.landed.insert((attack, victim.agent.id));
+                            victim.send(strike.blow_at(impact, content), cx);
                             if is_spent() {
                                 return;
                             }
@@ -198,14 +137,17 @@ impl Followed {
                 }
                 Hazard::Shot(shot) => {
                     let strike = shot.strike(tick, content);
-                    let first = (victims.touched(strike, faction))
-                        .min_by_key(|it| (it.body.feet.distance_squared(shot.origin), it.id));
-                    if let Some(victim) = first {
+                    let mut met: Vec<_> = victims.touched(strike, |_| true).collect();
+                    met.sort_by_key(|(victim, impact)| (impact.depth, victim.agent.id));
+                    for (victim, impact) in met.iter().take(strike.capacity(content)) {
+                        victim.send(strike.blow_at(*impact, content), cx);
+                    }
+                    if !met.is_empty() && strike.ray.is_none() {
                         self.last = tick;
-                        victim.strike(strike, cx);
                         cx.work.push(Job::EndHazard(self.id, tick + 1));
                     }
                 }
+                Hazard::Zone(_) => {}
             }
             self.next = tick + 1;
         }

@@ -38,7 +38,7 @@ impl Watched {
     fn swinger(&self) -> Option<EnemyId> {
         match self.id {
             HazardId::Swing(enemy, _) => Some(enemy),
-            HazardId::Shot(_) => None,
+            HazardId::Shot(_) | HazardId::Zone(_) => None,
         }
     }
 }
@@ -72,16 +72,13 @@ impl Watchlists {
         cx: &mut Context,
     ) {
         let (content, now) = (cx.stage.content(), cx.now);
-        let ((first, last), sight) = match hazard {
-            Hazard::Swing(swing) => (swing.live(content), Len::ZERO),
-            Hazard::Shot(shot) => ((shot.attack.start, shot.last()), SHOT_SIGHT),
-        };
-        let is_enemys_shot = matches!(hazard, Hazard::Shot(it) if it.attack.by.enemy().is_some());
+        let ((first, last), is_shot) = (hazard.live(content), matches!(hazard, Hazard::Shot(_)));
+        let sight = if is_shot { SHOT_SIGHT } else { Len::ZERO };
+        let is_enemys_shot = is_shot && hazard.id().attacker().enemy().is_some();
         let mut encoded = Vec::new();
         for seat in connections.seats_mut() {
             let player = seat.player();
-            let is_foe = hazard.faction(content) != player.build(content).faction;
-            let matters = is_foe || matches!(hazard, Hazard::Shot(_));
+            let matters = is_shot || hazard.reaches(player.build(content).faction, content);
             if Some(seat.id()) == from || !seat.is_present_since(first) || !matters {
                 continue;
             }

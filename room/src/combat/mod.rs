@@ -4,8 +4,11 @@
 mod crossfire;
 mod hazards;
 mod ledger;
+mod past;
 mod rewind;
 mod verdicts;
+mod victims;
+mod zones;
 
 use std::collections::BTreeMap;
 
@@ -21,6 +24,7 @@ pub(crate) use hazards::MAX_WATCHED;
 use hazards::Watchlists;
 use ledger::Ledger;
 use rewind::Rewind;
+use zones::Zones;
 
 use crate::connections::Connections;
 use crate::context::Context;
@@ -37,6 +41,7 @@ pub(crate) struct Combat {
     rewind: Rewind,
     /// Enemies' attacks on each other.
     crossfire: Crossfire,
+    zones: Zones,
     /// The damage that each enemy has taken.
     ledgers: BTreeMap<EnemyId, Ledger>,
 }
@@ -65,6 +70,13 @@ impl Combat {
         timelines: &mut Timelines,
         cx: &mut Context,
     ) {
+        match hazard {
+            Hazard::Zone(zone) => {
+                return self.zones.add(from, zone, &mut timelines.connections, cx);
+            }
+            Hazard::Shot(shot) => self.zones.sow(from, shot, cx),
+            Hazard::Swing(_) => {}
+        }
         self.crossfire.follow(hazard, &timelines.leases, cx);
         self.watchlists.spread(from, hazard, &mut timelines.connections, cx);
     }
@@ -79,11 +91,24 @@ impl Combat {
         cx: &Context,
     ) {
         self.crossfire.end(id, at);
+        self.zones.end(id, at, connections, cx);
         self.watchlists.end(from, id, at, connections, cx);
     }
 
-    pub fn judge_crossfire(&mut self, timelines: &Timelines, cx: &mut Context) {
+    /// Judges what no player's screen decides: enemies' attacks on each other, and zones on enemies.
+    pub fn judge_crossfire(&mut self, timelines: &mut Timelines, cx: &mut Context) {
         self.crossfire.judge(timelines, cx);
+        self.zones.sprout(timelines, cx);
+        self.zones.judge(timelines, cx);
+    }
+
+    /// Gives every zone to a timeline that has just started.
+    pub fn show_zones(&self, player: PlayerId, connections: &mut Connections, cx: &Context) {
+        self.zones.show(player, connections, cx);
+    }
+
+    pub fn clear_zones(&mut self, connections: &mut Connections, cx: &Context) {
+        self.zones.clear(connections, cx);
     }
 
     /// Keeps a snapshot's poses for rewinding, and holds back the swings that they do not show yet.
@@ -104,6 +129,7 @@ impl Combat {
 
     pub fn forget_timeline(&mut self, player: PlayerId) {
         self.watchlists.forget(player);
+        self.zones.adopt_seeds(player);
     }
 
     pub fn forget_player(&mut self, player: PlayerId) {

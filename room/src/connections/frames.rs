@@ -1,6 +1,7 @@
 //! A player's frames: from a datagram, into their mirror's queue, and through its timeline.
 
 use aggro_protocol::item::Closure;
+use aggro_protocol::pose::Pose;
 use aggro_protocol::uplink::Uplink;
 use aggro_sim::id::PlayerId;
 use aggro_sim::level::Gates;
@@ -61,11 +62,11 @@ impl Seat {
     }
 
     /// Executes the mirror's next frame, if it has arrived and the room has reached its tick.
-    pub fn execute_frame(&mut self, cx: &mut Context) -> Option<Executed> {
+    pub fn execute_frame(&mut self, poses: &[Pose], cx: &mut Context) -> Option<Executed> {
         let (player, epoch, is_scripted) = (self.id, self.epoch, self.is_scripted);
         let mirror = self.mirror_mut()?;
         let emitter = Emitter::Mirror { player, view: mirror.next_frame(cx.now)?.view };
-        let desync = cx.work.gather(emitter, |events| mirror.step(&cx.stage, events));
+        let desync = cx.work.gather(emitter, |events| mirror.step(&cx.stage, poses, events));
         if !is_scripted {
             let (timeline, tick) = (&mirror.timeline, mirror.timeline.tick());
             cx.notes.add(|| Note::Frame { player, epoch, tick, checksum: timeline.checksum() });

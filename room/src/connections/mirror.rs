@@ -3,9 +3,11 @@
 use std::collections::VecDeque;
 
 use aggro_protocol::item::Closure;
+use aggro_protocol::pose::Pose;
 use aggro_protocol::uplink::{Claim, Uplink};
 use aggro_protocol::{VIEW_DELAY, VIEW_SLACK};
-use aggro_sim::id::EnemyId;
+use aggro_sim::content::Spent;
+use aggro_sim::id::{BodyId, EnemyId};
 use aggro_sim::pack::Stage;
 use aggro_sim::player::PlayerInput;
 use aggro_sim::tick::Tick;
@@ -184,36 +186,53 @@ impl Mirror {
         self.frames.front().map(|(frame, _)| frame).filter(|frame| frame.tick <= now)
     }
 
-    /// Executes the next frame, and compares the result with what the client claimed of it.
-    pub fn step(&mut self, stage: &Stage, events: &mut Vec<Event>) -> Option<Desync> {
-        let (frame, claimed) = self.frames.pop_front()?;
-        let desync = self.live(stage, frame, claimed, events);
-        while let Some((_, touch)) = self.touches.pop_front_if(|(tick, _)| *tick <= frame.tick) {
-            self.timeline.touch(touch, events);
-        }
-        desync
-    }
-
-    fn live(
+    /// Executes the next frame, and compares the result with what the client claimed of it. A player
+    /// who has no client is taken to see the latest `poses`.
+    pub fn step(
         &mut self,
         stage: &Stage,
-        frame: Frame,
-        claimed: Option<Claim>,
+        poses: &[Pose],
         events: &mut Vec<Event>,
     ) -> Option<Desync> {
-        if self.judge == Judge::ServerPresent {
-            let stimuli = self.unapplied.iter().map(|issued| &issued.stimulus);
-            baseline::step_uncompensated(&mut self.timeline, stage, frame, stimuli, events);
-            self.unapplied.clear();
-            return None;
-        }
-        let due = frame.applied.wrapping_sub(self.timeline.applied()) as usize;
+        let (frame, claimed) = self.frames.pop_front()?;
+        let due = match self.judge {
+            Judge::ServerPresent => self.unapplied.len(),
+            Judge::PlayerScreen => frame.applied.wrapping_sub(self.timeline.applied()) as usize,
+        };
         let stimuli = self.unapplied.range(..due).map(|issued| &issued.stimulus);
-        self.timeline.step(stage, &frame, stimuli, events);
+        match self.judge {
+            Judge::ServerPresent => {
+                baseline::step_uncompensated(&mut self.timeline, stage, frame, stimuli, events);
+            }
+            Judge::PlayerScreen => self.timeline.begin_step(stage, &frame, stimuli, events),
+        }
         self.unapplied.drain(..due);
 
-        let (claimed, actual) = (claimed?, Claim::of(&self.timeline, events));
+        let claims = std::iter::from_fn(|| self.touches.pop_front_if(|it| it.0 <= frame.tick));
+        let mut touches: Vec<_> = claims.map(|(_, touch)| touch).collect();
+        if claimed.is_none() {
+            touches = self.scripted_touches(stage, poses);
+        }
+        self.timeline.finish_step(stage, &touches, events);
+        let claimed = claimed.filter(|_| self.judge == Judge::PlayerScreen)?;
+        let actual = Claim::of(&self.timeline, events);
         (actual != claimed).then_some(Desync { tick: frame.tick, claimed, actual })
+    }
+
+    /// What a screen that showed `poses` would claim, for the strikes that rewinding does not land.
+    fn scripted_touches(&self, stage: &Stage, poses: &[Pose]) -> Vec<Touch> {
+        let (timeline, content, mut found) = (&self.timeline, stage.content(), Vec::new());
+        let is_primed = timeline.player().body.would_spend(Spent::Dealing, content);
+        let others = poses.iter().filter(|pose| match pose.id {
+            _ if pose.state.health <= 0 => false,
+            BodyId::Player(player) => player != timeline.player().id,
+            BodyId::Enemy(enemy) => !timeline.agents().is_granted(enemy),
+        });
+        for strike in timeline.strikes().iter().filter(|strike| is_primed || strike.is_shot()) {
+            let bodies = others.clone().map(|pose| (pose.id, pose.hurtboxes(content)));
+            strike.find_touches(bodies, timeline.ground(stage), &mut found);
+        }
+        found.into_iter().map(|(touch, _)| touch).collect()
     }
 
     /// Why the timeline must be closed, if it must. It may trail the room by under `limit` ticks,

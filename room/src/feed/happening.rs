@@ -56,6 +56,27 @@ pub enum Happening {
         victim: Who,
         outcome: Contact,
         damage: i32,
+        /// The part of the victim that was hit, if it has parts.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        part: Option<String>,
+        /// The point of impact, in metres.
+        #[serde(serialize_with = "decimals")]
+        point: [Number; 3],
+    },
+    /// A hit on an ally has given them this much health, besides any shield or modifier.
+    #[non_exhaustive]
+    Aided {
+        giver: Who,
+        receiver: Who,
+        healed: i32,
+    },
+    /// A part of an enemy is broken or severed, which happens to it once.
+    #[non_exhaustive]
+    Broke {
+        enemy: EnemyId,
+        kind: String,
+        part: String,
+        by: Who,
     },
     #[non_exhaustive]
     Died {
@@ -138,9 +159,16 @@ pub enum Happening {
     },
 }
 
-fn decimal<S: Serializer>(number: &Number, out: S) -> Result<S::Ok, S::Error> {
+/// Writes a number in whole units, as `2.5`, where its own serde form is in thousandths.
+pub fn decimal<S: Serializer>(number: &Number, out: S) -> Result<S::Ok, S::Error> {
     let exact: serde_json::Number = number.to_string().parse().map_err(ser::Error::custom)?;
     exact.serialize(out)
+}
+
+pub fn decimals<S: Serializer>(numbers: &[Number; 3], out: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Exact(#[serde(serialize_with = "decimal")] Number);
+    numbers.map(Exact).serialize(out)
 }
 
 /// A body by name. The name or the kind is missing if the body has since left the room.

@@ -5,7 +5,7 @@ mod happening;
 use std::collections::VecDeque;
 
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
-pub use happening::{Contact, Departure, Event, Happening, Offence, Share, Who};
+pub use happening::{Contact, Departure, Event, Happening, Offence, Share, Who, decimal, decimals};
 
 /// Events are kept this long even past the room's usual number, so that a burst, such as a victory
 /// that despawns every enemy, cannot push out what a reader has not had time to read.

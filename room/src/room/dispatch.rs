@@ -34,6 +34,7 @@ impl Room {
             Job::GreetTimeline(player) => {
                 leases.send_world(player, connections, snapshots.poses(), cx);
                 leases.outdate_worlds();
+                combat.show_zones(player, connections, cx);
             }
             Job::EndTimeline(player, cause) => {
                 if let Some(seat) = connections.seat_mut(player) {
@@ -72,7 +73,10 @@ impl Room {
 
             Job::Despawn(enemy) => director.despawn(enemy, cx),
             Job::PlayVictory => director.play_victory(timelines, cx),
-            Job::Restart => director.begin(timelines, cx),
+            Job::Restart => {
+                combat.clear_zones(connections, cx);
+                director.begin(timelines, cx);
+            }
         }
     }
 
@@ -93,9 +97,9 @@ impl Room {
                     combat.rewind_strike(player, view, &strike, timelines, cx);
                 }
             }
-            Event::Touched(strike, enemy) => {
+            Event::Touched(strike, body, part) => {
                 if let Emitter::Mirror { player, view } = emitter {
-                    combat.check_touch(player, view, &strike, enemy, timelines, cx);
+                    combat.check_touch(player, view, &strike, (body, part), timelines, cx);
                 }
             }
             Event::Verdict(victim, verdict) => {
@@ -107,6 +111,7 @@ impl Room {
                     director.note_hurt(enemy);
                 }
             }
+            Event::Aided(body, aid) => combat.confirm_aid(body, aid, timelines, cx),
             Event::Harmed(body, damage) => {
                 if let BodyId::Enemy(enemy) = body {
                     combat.credit(enemy, None, damage, timelines);

@@ -78,8 +78,8 @@ impl Room {
         self.settle();
         // No event adds or removes a seat.
         for seat in 0..self.timelines.connections.seats().len() {
-            while let Some(frame) =
-                self.timelines.connections.seats_mut()[seat].execute_frame(&mut self.cx)
+            while let Some(frame) = self.timelines.connections.seats_mut()[seat]
+                .execute_frame(self.snapshots.poses(), &mut self.cx)
             {
                 self.settle();
                 self.timelines.connections.seats_mut()[seat].verify(frame, &mut self.cx);
@@ -106,7 +106,7 @@ impl Room {
         self.director.answer_claims(&mut self.cx);
         self.settle();
         self.director.respawn_items(&mut self.timelines.leases, &self.cx);
-        self.combat.judge_crossfire(&self.timelines, &mut self.cx);
+        self.combat.judge_crossfire(&mut self.timelines, &mut self.cx);
         self.settle();
         self.director.reset_if_due(&mut self.timelines, &mut self.cx);
         self.settle();

@@ -7,7 +7,7 @@ use super::validate::Checker;
 use super::{
     Args, Brain, BrainId, CallId, NodeId, NodeKind, Occasion, Registry, Sensor, Slot, TypeId,
 };
-use crate::content::{Content, Motion};
+use crate::content::{Content, Kind, Motion};
 use crate::id::{KindId, MotionId, Table};
 use crate::math::Len;
 use crate::pack::PackError;
@@ -18,8 +18,11 @@ pub(crate) struct Bindings {
     /// The sensors of each kind's brain.
     pub(super) sensors: Table<KindId, u8>,
     pub(super) has_rivals: bool,
+    pub(super) has_solids: bool,
     /// How far each motion can hit, which takes a pass over all its frames to work out.
     pub(super) reaches: Table<MotionId, Len>,
+    /// How far from its feet each kind can be hurt, along the ground and in any motion.
+    pub(super) girths: Table<KindId, Len>,
 }
 
 pub(super) struct Program {
@@ -85,8 +88,22 @@ impl Registry {
             .windows(2)
             .any(|pair| pair[0].build.faction != pair[1].build.faction);
         let reaches = content.motions.rows().iter().map(Motion::reach).collect::<Vec<_>>().into();
-        Ok(Bindings { programs, sensors, has_rivals, reaches })
+        let has_solids = content.kinds.rows().iter().any(|kind| kind.solid);
+        Ok(Bindings { programs, sensors, has_rivals, has_solids, reaches, girths: girths(content) })
     }
+}
+
+fn girths(content: &Content) -> Table<KindId, Len> {
+    let mut posed = Table::from(vec![Len::ZERO; content.parts.rows().len()]);
+    for track in content.motions.rows().iter().flat_map(|motion| &motion.poses) {
+        let reaches = track.shapes.iter().map(|shape| shape.reach());
+        posed[track.part] = reaches.fold(posed[track.part], Len::max);
+    }
+    let girth = |Kind { build, .. }: &Kind| {
+        let reaches = build.parts.iter().map(|part| part.shape.reach().max(posed[part.id]));
+        reaches.fold(build.radius, Len::max)
+    };
+    content.kinds.rows().iter().map(girth).collect::<Vec<_>>().into()
 }
 
 impl Program {

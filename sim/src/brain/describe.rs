@@ -88,6 +88,7 @@ impl Words<'_> {
             Value::Kind(id) => Some(&content.kinds[id].name),
             Value::Modifier(id) => Some(&content.modifiers[id].name),
             Value::Meter(id) => Some(&content.meters[id]),
+            Value::Part(id) => Some(&content.parts[id]),
             Value::Signal(id) => Some(&content.brains.signals[id]),
             Value::Variable(at) => Some(&self.brain.variables[usize::from(at)].name),
             Value::Text(ref text) => Some(text),

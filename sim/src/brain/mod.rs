@@ -14,6 +14,7 @@ mod number;
 mod plain;
 mod program;
 mod registry;
+mod reserved;
 mod run;
 mod select;
 mod spec;
@@ -33,6 +34,7 @@ pub use number::Number;
 pub use plain::{MAX_SCRATCH, Plain};
 pub use program::*;
 pub use registry::{Action, Condition, Finder, Registry, Role, Status};
+pub use reserved::is_reserved;
 pub use run::think;
 pub(crate) use run::{Shock, shock, subject_position};
 pub use spec::{
@@ -71,9 +73,19 @@ impl Stage {
         self.bindings().has_rivals
     }
 
+    /// Whether any kind of enemy is solid.
+    pub fn has_solids(&self) -> bool {
+        self.bindings().has_solids
+    }
+
     /// The furthest from its starting point that a motion can hit.
     pub fn reach(&self, motion: MotionId) -> Len {
         self.bindings().reaches[motion]
+    }
+
+    /// The furthest from its feet that a kind of enemy can be hurt, along the ground.
+    pub fn girth(&self, kind: KindId) -> Len {
+        self.bindings().girths[kind]
     }
 
     /// Whether the brain of this kind of enemy reads `sensor`.

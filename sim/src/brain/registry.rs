@@ -77,18 +77,25 @@ pub(super) struct Entry {
     pub role: Role,
     pub spec: Spec,
     pub build: fn(&Args) -> Box<dyn Leaf>,
+    /// Whether the node is built in, and gives way to anything of a user's that has its name.
+    yields: bool,
 }
 
 impl Default for Registry {
     fn default() -> Registry {
-        super::nodes::add_to(Registry { entries: BTreeMap::new() })
+        let mut registry = super::nodes::add_to(Registry { entries: BTreeMap::new() });
+        registry
+            .entries
+            .iter_mut()
+            .for_each(|(name, entry)| entry.yields = !super::is_reserved(name));
+        registry
     }
 }
 
 impl Registry {
     /// # Panics
     /// If the action's name is taken, as with [`condition`](Self::condition) and
-    /// [`finder`](Self::finder).
+    /// [`finder`](Self::finder). A built-in node that is newer than Aggro 0.1.0 is replaced instead.
     pub fn action<A: Action>(self) -> Registry {
         const { assert!(A::State::WORDS <= MAX_SCRATCH, "an action's state is at most 16 words") };
         self.with(Role::Action, A::SPEC, |args| Box::new(Acts(A::new(args))))
@@ -104,8 +111,8 @@ impl Registry {
     }
 
     fn with(mut self, role: Role, spec: Spec, build: fn(&Args) -> Box<dyn Leaf>) -> Registry {
-        let earlier = self.entries.insert(spec.name, Entry { role, spec, build });
-        assert!(earlier.is_none(), "two nodes are registered as `{}`", spec.name);
+        let earlier = self.entries.insert(spec.name, Entry { role, spec, build, yields: false });
+        assert!(earlier.is_none_or(|it| it.yields), "two nodes are registered as `{}`", spec.name);
         self
     }
 
@@ -124,6 +131,12 @@ impl Registry {
     #[doc(hidden)]
     pub fn spec(&self, name: &str) -> Option<(Role, &Spec)> {
         self.entries.get(name).map(|entry| (entry.role, &entry.spec))
+    }
+
+    /// Whether a node in this role has `name`, and does not give way to a pack's own use of it.
+    #[doc(hidden)]
+    pub fn claims(&self, name: &str, role: Role) -> bool {
+        self.entry(name).is_some_and(|entry| entry.role == role && !entry.yields)
     }
 
     pub(super) fn entry(&self, name: &str) -> Option<&Entry> {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{ExprId, Number, SignalId};
-use crate::id::{KindId, MeterId, ModifierId, MotionId};
+use crate::id::{KindId, MeterId, ModifierId, MotionId, PartId};
 use crate::math::Len;
 
 /// What a registered node is called, takes and gives.
@@ -169,6 +169,9 @@ pub enum ParamKind {
     Finder,
     Subtree,
     Table,
+    /// The name of a body part. Only the built-in nodes can read one.
+    #[doc(hidden)]
+    Part,
 }
 
 impl ParamKind {
@@ -192,6 +195,7 @@ pub enum Value {
     /// A variable, by its index in the brain's list.
     Variable(u8),
     Signal(SignalId),
+    Part(PartId),
 }
 
 /// A number to work out with [`Actor::roll`](super::Actor::roll).
@@ -233,6 +237,10 @@ impl Args<'_> {
         modifier: Modifier -> ModifierId;
         meter: Meter -> MeterId;
         signal: Signal -> SignalId;
+    }
+
+    pub(crate) fn part(&self, name: &str) -> Option<PartId> {
+        if let Value::Part(part) = *self.value(name) { Some(part) } else { None }
     }
 
     pub fn number(&self, name: &str) -> Number {

@@ -87,6 +87,7 @@ impl Checker<'_> {
             (P::Kind, Value::Kind(id)) => content.kinds.has(*id),
             (P::Modifier, Value::Modifier(id)) => content.modifiers.has(*id),
             (P::Meter, Value::Meter(id)) => content.meters.has(*id),
+            (P::Part, Value::Part(id)) => content.parts.has(*id),
             (P::Variable, Value::Variable(at)) => usize::from(*at) < self.brain.variables.len(),
             (P::Signal, Value::Signal(id)) => content.brains.signals.has(*id),
             _ => false,

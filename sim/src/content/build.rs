@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::BodyPart;
 use crate::brain::BrainId;
-use crate::id::{DamageTypeId, FactionId, MeterId, ModifierId, MotionId};
+use crate::id::{DamageTypeId, FactionId, MeterId, ModifierId, MotionId, PartId, ReactionId};
 use crate::math::{Angle, Len};
 
 /// The most meters on one body.
@@ -25,6 +26,29 @@ pub struct Build {
     /// The motion played on a stagger. A body without one cannot be staggered.
     pub stagger: Option<MotionId>,
     pub death: Option<MotionId>,
+    /// The motion that the body plays for each reaction that a hit can ask of it.
+    #[serde(default)]
+    pub reactions: Vec<(ReactionId, MotionId)>,
+    /// Only an enemy has any.
+    #[serde(default)]
+    pub parts: Vec<BodyPart>,
+}
+
+impl Build {
+    /// A part, and its place among the body's.
+    pub fn part(&self, id: PartId) -> Option<(usize, &BodyPart)> {
+        self.parts.iter().enumerate().find(|(_, part)| part.id == id)
+    }
+
+    pub fn reaction(&self, id: ReactionId) -> Option<MotionId> {
+        self.reactions.iter().find(|(known, _)| *known == id).map(|(_, motion)| *motion)
+    }
+
+    /// The motions that a hit can force on the body, besides its stagger and its death.
+    pub fn reaction_motions(&self) -> impl Iterator<Item = MotionId> {
+        let breaks = self.parts.iter().filter_map(|part| part.breakage?.motion);
+        self.reactions.iter().map(|(_, motion)| *motion).chain(breaks)
+    }
 }
 
 /// A pool that starts full, such as poise, stamina, or resistance to bleeding.
@@ -44,6 +68,7 @@ pub struct Depletion {
     pub stagger: bool,
     pub damage: i32,
     pub modifier: Option<ModifierId>,
+    pub reaction: Option<ReactionId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,6 +80,10 @@ pub struct Class {
 }
 
 impl Class {
+    pub fn motions(&self) -> impl Iterator<Item = MotionId> {
+        self.moves.iter().map(|(_, motion)| *motion)
+    }
+
     pub fn move_named(&self, name: &str) -> Option<MotionId> {
         self.moves.iter().find(|(known, _)| known == name).map(|(_, motion)| *motion)
     }
@@ -71,6 +100,9 @@ pub struct Kind {
     pub targeting: Targeting,
     /// Ticks from death until the body is removed.
     pub corpse_ticks: u16,
+    /// Whether players cannot walk through the enemy while it lives.
+    #[serde(default)]
+    pub solid: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

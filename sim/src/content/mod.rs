@@ -4,19 +4,22 @@ mod build;
 mod encounter;
 mod hit;
 mod motion;
+mod part;
 
 pub use build::{Build, Class, Depletion, Kind, MAX_METERS, Meter, Policy, Sensors, Targeting};
 pub use encounter::{Beat, Encounter, Scaling, Spawn, Trigger, Win, Wipe};
-pub use hit::{Grab, Hit, Modifier, Projectile};
+pub use hit::{Affects, Falloff, Grab, Hit, Modifier, Projectile, Ray, Spent, Zone};
 pub use motion::{
-    Cue, CueKind, Frames, Hitbox, MAX_GROUPS, MIN_WIND_UP, Motion, Window, WindowKind,
+    Combo, Cue, CueKind, Frames, Hitbox, MAX_GROUPS, MIN_WIND_UP, Motion, Release, Stretch, Window,
+    WindowKind,
 };
+pub use part::{BodyPart, Breakage, MAX_PARTS, PartTrack};
 use serde::{Deserialize, Serialize};
 
 use crate::brain::Brains;
 use crate::id::{
     ClassId, DamageTypeId, EncounterId, FactionId, HitId, KindId, MeterId, ModifierId, MotionId,
-    ProjectileId, Table, named,
+    PartId, ProjectileId, RayId, ReactionId, Table, ZoneId, named,
 };
 
 /// Everything but the levels, at one difficulty.
@@ -37,9 +40,36 @@ pub struct Content {
     /// The encounters. The first is the default.
     pub encounters: Table<EncounterId, Encounter>,
     pub brains: Brains,
+    #[serde(default)]
+    pub rays: Table<RayId, Ray>,
+    #[serde(default)]
+    pub zones: Table<ZoneId, Zone>,
+    #[serde(default)]
+    pub parts: Table<PartId, String>,
+    #[serde(default)]
+    pub reactions: Table<ReactionId, String>,
 }
 
-named!(Content, Modifier, Projectile, Motion, Kind, Class, Encounter);
+impl Content {
+    /// Every motion that a player can reach from these: themselves, and on by combos and charges.
+    pub fn reachable(&self, from: impl Iterator<Item = MotionId>) -> Table<MotionId, bool> {
+        let mut reached = Table::from(vec![false; self.motions.rows().len()]);
+        let mut open: Vec<_> = from.collect();
+        while let Some(id) = open.pop() {
+            if self.motions.has(id) && !std::mem::replace(&mut reached[id], true) {
+                open.extend(self.motions[id].follow_ups());
+            }
+        }
+        reached
+    }
+
+    /// Whether each motion is one that a player of some class can begin.
+    pub fn players_motions(&self) -> Table<MotionId, bool> {
+        self.reachable(self.classes.rows().iter().flat_map(Class::motions))
+    }
+}
+
+named!(Content, Modifier, Projectile, Zone, Motion, Kind, Class, Encounter);
 
 /// The greatest length of any name in a pack.
 pub const MAX_NAME_BYTES: usize = 96;

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::id::{HitId, MeterId, ModifierId, ProjectileId};
+use super::{Content, PartTrack};
+use crate::id::{
+    ClassId, HitId, MeterId, ModifierId, MotionId, PartId, ProjectileId, RayId, ZoneId,
+};
 use crate::math::{Angle, Len, Vec3};
 use crate::shape::Shape;
 
@@ -30,6 +33,41 @@ pub struct Motion {
     /// Points taken from the body's meters as the motion begins. A body that lacks them cannot
     /// begin it.
     pub costs: Vec<(MeterId, i32)>,
+    #[serde(default)]
+    pub poses: Vec<PartTrack>,
+    #[serde(default)]
+    pub combos: Vec<Combo>,
+    /// A motion that has any is a charge, which lasts while its player holds the button.
+    #[serde(default)]
+    pub releases: Vec<Release>,
+    /// The motion that an enemy goes into when a wall stops this one's travel.
+    pub on_wall: Option<MotionId>,
+    pub stretch: Option<Stretch>,
+}
+
+/// A player who begins a move during `frames` plays `next` in its place.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Combo {
+    pub frames: Frames,
+    pub next: MotionId,
+    /// The move's name. `None` is the move that the player last began.
+    pub on: Option<String>,
+}
+
+/// A player who is not holding the button during `frames` plays `next`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Release {
+    pub frames: Frames,
+    pub next: MotionId,
+}
+
+/// An enemy's forward travel during `frames` is scaled to end `short` of its target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stretch {
+    pub frames: Frames,
+    pub short: Len,
+    /// The furthest that those frames may take the body.
+    pub most: Len,
 }
 
 /// A run of frames, both ends included.
@@ -46,6 +84,12 @@ impl Frames {
 
     pub fn overlaps(self, other: Frames) -> bool {
         self.first <= other.last && other.first <= self.last
+    }
+
+    /// The shape at `frame`, from a list of one for each of these frames, or of one for all.
+    fn shape_at(self, shapes: &[Shape], frame: u16) -> Option<Shape> {
+        let index = frame.checked_sub(self.first).filter(|_| frame <= self.last)?;
+        shapes.get(usize::from(index)).or(shapes.first()).copied()
     }
 }
 
@@ -105,6 +149,51 @@ pub enum CueKind {
         radius: Len,
         percent: u8,
     },
+    /// Fires a ray from `muzzle`, in the body's own space, along its aim.
+    Ray {
+        ray: RayId,
+        muzzle: Vec3,
+    },
+    /// Puts a zone on the floor under `at`, in the body's own space. With `aimed`, it goes under what
+    /// the body aims at, up to that far away.
+    Zone {
+        zone: ZoneId,
+        at: Vec3,
+        aimed: Option<Len>,
+    },
+    /// Adds up to `points` to a meter, and takes as many `from` another.
+    Refill {
+        meter: MeterId,
+        points: Option<i32>,
+        from: Option<MeterId>,
+    },
+    /// Changes a player's class.
+    Become(ClassId),
+}
+
+impl CueKind {
+    /// Whether the cue sends a hit out into the level.
+    pub fn launches(self) -> bool {
+        matches!(self, CueKind::Shoot { .. } | CueKind::Ray { .. } | CueKind::Zone { .. })
+    }
+
+    /// The hit that the cue launches.
+    pub fn hit(self, content: &Content) -> Option<HitId> {
+        match self {
+            CueKind::Shoot { projectile, .. } => Some(content.projectiles.get(projectile)?.hit),
+            CueKind::Ray { ray, .. } => Some(content.rays.get(ray)?.hit),
+            CueKind::Zone { zone, .. } => Some(content.zones.get(zone)?.hit),
+            _ => None,
+        }
+    }
+
+    /// How many attack numbers the cue takes. Each pellet is an attack of its own.
+    pub fn numbers(self, content: &Content) -> u8 {
+        match self {
+            CueKind::Ray { ray, .. } => content.rays.get(ray).map_or(1, |ray| ray.pellets),
+            _ => 1,
+        }
+    }
 }
 
 impl Motion {
@@ -127,24 +216,52 @@ impl Motion {
 
     /// The hitboxes live at `frame`, each with its group.
     pub fn shapes_at(&self, frame: u16) -> impl Iterator<Item = (u8, Shape)> {
-        self.hitboxes.iter().filter(move |hitbox| hitbox.frames.contains(frame)).filter_map(
-            move |hitbox| {
-                let own = hitbox.shapes.get(usize::from(frame - hitbox.frames.first));
-                Some((hitbox.group, *own.or(hitbox.shapes.first())?))
-            },
-        )
+        let shape = move |hitbox: &Hitbox| hitbox.frames.shape_at(&hitbox.shapes, frame);
+        self.hitboxes.iter().filter_map(move |hitbox| Some((hitbox.group, shape(hitbox)?)))
     }
 
-    /// The frame of the first hitbox or shot.
+    /// Where the motion holds a part at `frame`, if it moves that part then.
+    pub fn pose_at(&self, part: PartId, frame: u16) -> Option<Shape> {
+        let mut tracks = self.poses.iter().filter(|track| track.part == part);
+        tracks.find_map(|track| track.frames.shape_at(&track.shapes, frame))
+    }
+
+    /// The frame of the first hitbox, shot or zone.
     pub fn wind_up(&self) -> Option<u16> {
-        let shots = self.cues.iter().filter(|cue| matches!(cue.kind, CueKind::Shoot { .. }));
+        let launches = self.cues.iter().filter(|cue| cue.kind.launches());
         let hitboxes = self.hitboxes.iter().map(|hitbox| hitbox.frames.first);
-        hitboxes.chain(shots.map(|cue| cue.frame)).min()
+        hitboxes.chain(launches.map(|cue| cue.frame)).min()
     }
 
+    /// Whether the motion can touch another body, to harm it or to aid it.
     pub fn is_attack(&self) -> bool {
-        !self.hitboxes.is_empty()
-            || self.cues.iter().any(|cue| matches!(cue.kind, CueKind::Shoot { .. }))
+        !self.hitboxes.is_empty() || self.cues.iter().any(|cue| cue.kind.launches())
+    }
+
+    /// Every hit that the motion deals or launches.
+    pub fn hits(&self, content: &Content) -> impl Iterator<Item = HitId> {
+        let launched = self.cues.iter().filter_map(|cue| cue.kind.hit(content));
+        self.groups.iter().copied().chain(launched)
+    }
+
+    pub fn can_harm(&self, content: &Content) -> bool {
+        self.hits(content).any(|hit| !content.hits[hit].is_aid())
+    }
+
+    pub fn fires_rays(&self) -> bool {
+        self.cues.iter().any(|cue| matches!(cue.kind, CueKind::Ray { .. }))
+    }
+
+    /// The motions that a player can go on to, by a combo or by releasing a charge.
+    pub fn follow_ups(&self) -> impl Iterator<Item = MotionId> {
+        let releases = self.releases.iter().map(|release| release.next);
+        self.combos.iter().map(|combo| combo.next).chain(releases)
+    }
+
+    /// How far forward the root moves during `frames`.
+    pub fn advance(&self, frames: Frames) -> Len {
+        let steps = self.root.iter().take(usize::from(frames.last) + 1).skip(frames.first.into());
+        steps.fold(Len::ZERO, |sum, step| sum + step.z)
     }
 
     /// The frames, from first hitbox to last, of the swing that is committed at `frame`: those
@@ -171,6 +288,7 @@ impl Motion {
         };
         let travel = self.root.iter().fold(Len::ZERO, |sum, step| sum + length(step));
         let shapes = self.hitboxes.iter().flat_map(|hitbox| &hitbox.shapes);
-        travel + shapes.map(|shape| shape.reach()).max().unwrap_or_default()
+        let stretched = self.stretch.map_or(Len::ZERO, |stretch| stretch.most);
+        travel + stretched + shapes.map(|shape| shape.reach()).max().unwrap_or_default()
     }
 }

@@ -3,10 +3,12 @@
 
 mod angle;
 mod len;
+mod pitch;
 mod vec3;
 
 pub use angle::Angle;
 pub use len::{Len, Ratio};
+pub use pitch::Pitch;
 pub use vec3::Vec3;
 
 /// `value * percent / 100`, saturating.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::agent::Agent;
 use crate::brain::{Number, Object, Sensor};
+use crate::content::Hit;
 use crate::id::{BodyId, EnemyId, KindId, MotionId, PlayerId};
 use crate::level::ItemId;
 use crate::math::{Angle, Len, Vec3, narrow};
@@ -100,6 +101,8 @@ pub struct Senses {
     attacks: u8,
     /// When the enemy last took a hit.
     hurt: Option<Tick>,
+    /// The foe whom the enemy must target, and the tick at which that ends.
+    taunt: Option<(BodyId, Tick)>,
     /// Whether the sensors have been refreshed. If not, every one refreshes at the next tick.
     fresh: bool,
     /// The enemy has passed its leash, and ignores everyone until it is home.
@@ -168,6 +171,11 @@ impl Senses {
 
     pub(crate) fn attacks(&self) -> u8 {
         self.attacks
+    }
+
+    /// The foe whose taunt holds the enemy at `now`.
+    pub(crate) fn taunter(&self, now: Tick) -> Option<BodyId> {
+        self.taunt.filter(|(_, end)| now < *end).map(|(by, _)| by)
     }
 
     /// Notes whether the enemy could walk to a foe.
@@ -239,12 +247,17 @@ pub(crate) fn sense(agent: &mut Agent, scene: &Scene) {
     agent.senses.incoming = agent.senses.incoming(now);
 }
 
-/// Notes that `by` has hit the enemy for `damage`.
-pub(crate) fn provoke(agent: &mut Agent, by: BodyId, damage: i32, now: Tick) {
+/// Notes that `by` has dealt the enemy `damage`, with a `hit` that may add threat or a taunt.
+pub(crate) fn provoke(agent: &mut Agent, by: BodyId, hit: &Hit, damage: i32, now: Tick) {
     if damage > 0 {
         agent.senses.hurt = Some(now);
     }
-    let gain = (damage.max(0) as u32).saturating_mul(THREAT_PARTS).max(2 * LEAST_THREAT);
+    if let Some(ticks) = hit.taunt {
+        agent.senses.taunt = Some((by, now + ticks.into()));
+    }
+    let gain = (damage.saturating_add(hit.threat).max(0) as u32)
+        .saturating_mul(THREAT_PARTS)
+        .max(2 * LEAST_THREAT);
     match agent.senses.contacts.iter_mut().find(|contact| contact.id == by) {
         Some(contact) => contact.threat = contact.threat.saturating_add(gain),
         // The hit forces a refresh, which finds where the attacker is before any node can ask.

@@ -17,7 +17,7 @@ pub(super) fn decay(senses: &mut Senses, sensors: &Sensors) {
     }
 }
 
-/// Wishes for the target that the policy prefers, unless the brain has chosen one. A foe that the
+/// Wishes for a taunter or the policy's target, unless the brain has chosen one. A foe that the
 /// enemy has found no way to is chosen only if all the others are out of reach too.
 pub(super) fn choose(agent: &mut Agent, scene: &Scene) {
     let targeting = agent.data(scene.stage.content()).targeting;
@@ -30,6 +30,10 @@ pub(super) fn choose(agent: &mut Agent, scene: &Scene) {
     }
     if focus.by_brain {
         return;
+    }
+    let taunter = senses.taunter(scene.now).filter(|by| senses.contact(*by).is_some());
+    if taunter.is_some() && targeting.policy != Policy::None {
+        return agent.wish_for(Focus { target: taunter, ..Focus::default() });
     }
 
     let is_current = |contact: &Percept| focus.target == Some(contact.id);

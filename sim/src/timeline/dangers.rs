@@ -5,12 +5,13 @@ use serde::Serialize;
 use super::flights::MAX_ENEMY_SHOTS;
 use crate::budget::{self, Limit};
 use crate::content::{Content, MIN_WIND_UP};
+use crate::controller::Ground;
 use crate::hazard::{Hazard, HazardId, Shot, Strike, Swing};
 use crate::hit::{Attack, Part};
+use crate::hurtbox::{Hurtboxes, Impact};
 use crate::id::{EnemyId, FactionId};
-use crate::math::Vec3;
+use crate::math::{Len, Vec3};
 use crate::pack::Stage;
-use crate::shape::{Cylinder, Shape};
 use crate::tick::Tick;
 
 /// The most that a timeline holds of each sort of attack from other timelines: swings, hostile shots,
@@ -20,6 +21,9 @@ pub const MAX_HAZARDS: usize = 2048;
 const MAX_PLAYER_SHOTS: usize = 256;
 /// The most shots that a timeline holds in all.
 pub const MAX_HELD_SHOTS: usize = MAX_PLAYER_SHOTS + MAX_ENEMY_SHOTS + 3 * MAX_HAZARDS;
+
+/// How far into the body that stops it a ray is drawn, so that it is seen to hit.
+const RAY_BITE: Len = Len::mm(100);
 
 /// Another master's swing, followed at the tick that the player is viewing.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -33,6 +37,8 @@ pub struct HeldSwing {
     next: Tick,
     /// The hit groups that have touched the player, one bit each.
     touched: u8,
+    /// Whether the swing can only aid the player.
+    harmless: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -41,8 +47,11 @@ pub struct HeldShot {
     /// Whether the shot was launched on this timeline, and so flies at the timeline's tick and not
     /// at the view's.
     pub own: bool,
-    /// Whether the shot is a player's or an ally's, and so is held only to be shown.
+    /// Whether the shot cannot hurt the player.
     pub harmless: bool,
+    /// Whether the shot is tested against the player. Another player's never is, since it lands where
+    /// their own screen shows it.
+    judged: bool,
     last: Tick,
     next: Tick,
     /// The first tick judged by the latest frame.
@@ -94,15 +103,16 @@ impl Dangers {
 
     /// Whether anything that could still hit the player is held.
     pub fn is_threatening(&self) -> bool {
-        self.swings.iter().any(|held| held.next.max(held.first) <= held.last)
+        self.swings.iter().any(|held| !held.harmless && held.next.max(held.first) <= held.last)
             || self.shots.iter().any(|held| !held.harmless && held.next <= held.last)
     }
 
     /// Holds a hazard from the server, to be judged from `view` on.
     pub(super) fn hold(&mut self, hazard: Hazard, view: Tick, content: &Content) {
         match hazard {
-            Hazard::Shot(shot) => self.hold_shot(shot, false, view),
-            Hazard::Swing(_) if hazard.faction(content) == self.faction => {}
+            Hazard::Shot(shot) => self.hold_shot(shot, false, view, content),
+            Hazard::Zone(_) => {}
+            Hazard::Swing(_) if !hazard.reaches(self.faction, content) => {}
             Hazard::Swing(swing) => {
                 let (first, last) = swing.live(content);
                 // The view ran past the commit unaware, so the player may have seen no wind-up.
@@ -119,15 +129,16 @@ impl Dangers {
                         shown,
                         next,
                         touched: 0,
+                        harmless: hazard.faction(content) == self.faction,
                     });
                 }
             }
         }
     }
 
-    /// Whether the player may launch another shot.
-    pub(super) fn has_room_for_players_shot(&self) -> bool {
-        self.has_fewer(MAX_PLAYER_SHOTS, HeldShot::is_the_players)
+    /// Whether the player may launch `count` more shots.
+    pub(super) fn has_room_for_players_shots(&self, count: u8) -> bool {
+        self.has_fewer(MAX_PLAYER_SHOTS + 1 - usize::from(count), HeldShot::is_the_players)
     }
 
     fn has_fewer(&self, most: usize, is_it: impl Fn(&HeldShot) -> bool) -> bool {
@@ -135,9 +146,11 @@ impl Dangers {
     }
 
     /// Holds a shot. The timeline's `own` were limited as they were launched, and are always held.
-    pub(super) fn hold_shot(&mut self, shot: Shot, own: bool, from: Tick) {
+    pub(super) fn hold_shot(&mut self, shot: Shot, own: bool, from: Tick, content: &Content) {
         let (last, next) = (shot.last(), shot.attack.start.max(from));
-        let harmless = shot.faction == self.faction || shot.attack.by.player().is_some();
+        let hit = &content.hits[shot.hit(content)];
+        let judged = shot.attack.by.enemy().is_some() && hit.reaches(shot.faction, self.faction);
+        let harmless = !judged || hit.is_aid();
         let is_alike = |held: &HeldShot| {
             let sort = |shot: &Shot, harmless| (shot.attack.by.player().is_some(), harmless);
             !held.own && sort(&held.shot, held.harmless) == sort(&shot, harmless)
@@ -149,6 +162,7 @@ impl Dangers {
                 shot,
                 own,
                 harmless,
+                judged,
                 last,
                 next,
                 swept_from: next,
@@ -177,11 +191,22 @@ impl Dangers {
         }
     }
 
-    /// Stops a shot where it is, and says from which of its ticks it is harmless.
-    pub(super) fn stop_shot(&mut self, attack: Attack) -> Option<Tick> {
+    /// Stops a shot at a body that it met `depth` into its latest tick. For a projectile, it gives the
+    /// tick from which that is harmless. A ray is over anyway, and is only drawn shorter.
+    pub(super) fn stop_shot(&mut self, attack: Attack, depth: Len) -> Option<Tick> {
         let held = self.shots.iter_mut().find(|held| held.shot.attack == attack)?;
+        if held.shot.ray().is_some() {
+            held.shot.velocity = held.shot.velocity.limited(depth + RAY_BITE);
+            return None;
+        }
         held.last = held.next - 1;
         Some(held.next)
+    }
+
+    /// This timeline's own shots whose flight is over, each with its last tick.
+    pub(super) fn own_spent_shots(&self) -> impl Iterator<Item = (Shot, Tick)> {
+        let spent = self.shots.iter().filter(|held| held.own && held.next > held.last);
+        spent.map(|held| (held.shot, held.last))
     }
 
     /// Forgets an enemy's past swings, because the enemy is displayed in the present from now on.
@@ -212,11 +237,15 @@ impl Dangers {
         stage: &Stage,
         now: Tick,
         view: Tick,
-        body: Option<Cylinder>,
-        touches: &mut Vec<Strike>,
+        (body, ground): (Option<Hurtboxes>, Ground),
+        touches: &mut Vec<(Strike, Impact)>,
     ) {
-        let content = stage.content();
-        let touching = |shape: Shape| body.is_some_and(|body| shape.touches(body));
+        let (content, faction) = (stage.content(), self.faction);
+        let touch = |strike: Strike| {
+            let body =
+                body.filter(|_| content.hits[strike.blow.hit].reaches(strike.faction, faction));
+            Some((strike, body?.meet(&strike, ground)?))
+        };
         for held in self.swings.iter_mut().take_while(|_| !budget::is_spent()) {
             // A view that stands still goes on showing its tick, so that tick is judged again.
             let from = if held.swing.tick == view { held.next.min(view) } else { held.next };
@@ -234,9 +263,12 @@ impl Dangers {
                     if tick > held.shown {
                         // The first touch decides, and this one cannot be judged, so no later may.
                         held.touched |= bit;
-                    } else if held.touched & bit == 0 && !is_grab && touching(strike.shape) {
+                    } else if held.touched & bit == 0
+                        && !is_grab
+                        && let Some(touch) = touch(strike)
+                    {
                         held.touched |= bit;
-                        touches.push(strike);
+                        touches.push(touch);
                     }
                 }
             }
@@ -248,20 +280,14 @@ impl Dangers {
             let clock = if held.own { now } else { view };
             held.swept_from = held.next;
             let rests = clock < held.next && (held.shot.attack.start..=held.last).contains(&clock);
-            if rests
-                && !held.touched
-                && !held.harmless
-                && touching(held.shot.at_rest(clock, content))
-            {
-                held.touched = true;
-                touches.push(held.shot.strike(clock, content));
-            }
-            for tick in (held.next - 1).until(clock.min(held.last)) {
-                held.next = tick + 1;
-                if !held.touched && !held.harmless && touching(held.shot.shape(tick, content)) {
-                    held.touched = true;
-                    touches.push(held.shot.strike(tick, content));
-                }
+            let resting = rests.then(|| held.shot.at_rest(clock, content));
+            let flown = (held.next - 1).until(clock.min(held.last));
+            held.next = held.next.max(clock.min(held.last) + 1);
+            if held.judged && !held.touched {
+                let flying = flown.map(|tick| held.shot.strike(tick, content));
+                let first = resting.into_iter().chain(flying).find_map(touch);
+                held.touched = first.is_some();
+                touches.extend(first);
             }
         }
     }
@@ -270,6 +296,6 @@ impl Dangers {
 pub(super) fn group_bit(attack: Attack) -> u8 {
     match attack.part {
         Part::Group(group) => 1 << (group & 7),
-        Part::Shot(_) => 0,
+        Part::Shot(_) | Part::Zone { .. } => 0,
     }
 }

@@ -1,5 +1,6 @@
 //! One tick of one enemy, and what others can do to it.
 
+use super::aiming;
 use super::flights::Flights;
 use super::turns::{self, Turn};
 use super::{EnemyOrder, Event};
@@ -7,17 +8,19 @@ use crate::agent::{Agent, SwingState};
 use crate::body::Push;
 use crate::brain::{self, Effect, Shock};
 use crate::budget::{self, BRAIN_STEPS, Limit, Mark};
-use crate::content::{Content, CueKind, MIN_WIND_UP};
+use crate::content::{Content, CueKind, MIN_WIND_UP, Spent};
 use crate::controller::{Ground, Intent};
-use crate::hazard::{Approach, Hazard, HazardId, Launch, Shot, Swing, Wielder};
-use crate::hit::{Blow, Stance, Victim};
+use crate::gear::Gear;
+use crate::hazard::{Hazard, HazardId, Launcher, Swing, Wielder};
+use crate::hit::{Aid, Blow, Part, Stance, Victim};
 use crate::id::{BodyId, MotionId};
-use crate::math::{Len, Vec3};
+use crate::math::{Angle, Len, Vec3};
 use crate::scene::Scene;
 use crate::senses;
+use crate::world::Rough;
 
-/// Where on a target a shot is aimed, above its feet.
-const CHEST: Len = Len::metres(1);
+/// A motion that travels less than this in a tick is not charging, and no wall ends it.
+const CHARGE_STEP: Len = Len::mm(20);
 
 /// An enemy that is living the scene's tick, which is the one after its agent's.
 pub(super) struct Enemy<'a> {
@@ -77,6 +80,7 @@ impl<'a> Enemy<'a> {
             intent = brain::think(self.agent, &self.scene, self.effects);
             self.flush_effects();
             self.change_motion(&intent);
+            aiming::follow_target(self.agent, &self.scene);
             if self.agent.tumble.is_some() {
                 self.agent.body.health = 0;
                 self.die();
@@ -89,13 +93,17 @@ impl<'a> Enemy<'a> {
         }
 
         let ground = self.ground();
+        let may_aim = has_turn && !aiming::is_locked(self.agent, &self.scene);
         let body = &mut self.agent.body;
         let speed = body.speed(kind.build.speed, content);
         // Other players work out a committed swing's path for themselves, so it cannot wait.
         if has_turn || self.agent.swing.committed.is_some() || body.spot.is_in_flight() {
+            let from = (body.position(), body.facing);
             (body.spot, body.facing) = ground.stride(body, &kind.build, speed, &intent, nudge, now);
+            self.crash_if_stopped(from);
         }
-        if let (Some(aim), Some(rate), true) = (body.aim, kind.aim_rate, has_turn) {
+        let body = &mut self.agent.body;
+        if let (Some(aim), Some(rate), true) = (body.aim, kind.aim_rate, may_aim) {
             body.aim = Some(aim.toward(intent.aim.unwrap_or(body.facing), rate));
         }
         self.agent.tick = now;
@@ -103,6 +111,18 @@ impl<'a> Enemy<'a> {
         if self.agent.body.playing.is_some() {
             self.play_cues();
             self.commit();
+        }
+    }
+
+    /// Ends a charge that a wall has held to under half of its step `from` there. It slides along a
+    /// wall that it meets at a glance.
+    fn crash_if_stopped(&mut self, (from, facing): (Vec3, Angle)) {
+        let Some(playing) = self.agent.body.playing else { return };
+        let Some(crash) = self.content().motions[playing.motion].on_wall else { return };
+        let step = self.ground().root(playing, facing, self.scene.now).1.flat();
+        let gained = (self.agent.body.position() - from).flat().dot(step);
+        if step.length_squared() >= CHARGE_STEP.squared() && gained < step.dot(step) / 2 {
+            self.force(Some(crash));
         }
     }
 
@@ -148,39 +168,49 @@ impl<'a> Enemy<'a> {
 
     fn play_cues(&mut self) {
         let (content, now) = (self.content(), self.scene.now);
-        let start = Mark::now();
-        for (cue, kind) in self.agent.body.cues(content, now) {
-            let body = &mut self.agent.body;
-            match kind {
-                CueKind::Heal(points) => body.heal(points),
-                CueKind::Modifier(modifier) => body.modify(modifier, None, content, now),
+        let (start, build) = (Mark::now(), &self.agent.data(content).build);
+        let (by, power) = (BodyId::Enemy(self.agent.id), self.agent.body.power(content));
+        for (number, cue) in self.agent.body.cues(content, now) {
+            match cue {
                 CueKind::Revive { radius, percent } => {
                     budget::spend(128);
-                    let (by, at) = (BodyId::Enemy(self.agent.id), body.position());
+                    let at = self.agent.body.position();
                     self.events.push(Event::Raising { by, at, radius, percent });
                 }
-                CueKind::Shoot { .. } if start.spent() >= BRAIN_STEPS => {
-                    budget::reach(Limit::Attacks);
-                }
-                CueKind::Shoot { .. } if !self.flights.has_room_for(self.agent.id) => {
+                _ if !cue.launches() => self.agent.body.play_own_cue(cue, build, content, now),
+                _ if start.spent() >= BRAIN_STEPS => budget::reach(Limit::Attacks),
+                _ if !self.flights.has_room_for(self.agent.id, cue.numbers(content)) => {
                     budget::reach(Limit::EnemyShots);
                 }
-                CueKind::Shoot { projectile, muzzle, spread } => {
-                    let wielder = Wielder {
-                        by: BodyId::Enemy(self.agent.id),
-                        faction: content.kinds[self.agent.kind].build.faction,
-                        position: body.position(),
-                        facing: body.aim.unwrap_or(body.facing),
-                        power: body.power(content),
-                    };
-                    let feet = senses::target_position(self.agent, &self.scene);
-                    let mark = feet.map(|feet| feet + Vec3::up(CHEST));
-                    let launch = Launch { cue, projectile, muzzle, spread };
-                    let shot = Shot::launch(wielder, launch, mark, self.ground(), now);
-                    self.flights.add(self.agent.id, &shot);
-                    self.events.push(Event::Committed(Hazard::Shot(shot)));
-                }
+                _ => self.launch(number, cue, power),
             }
+        }
+    }
+
+    fn launch(&mut self, number: u8, cue: CueKind, power: u16) {
+        let (content, body) = (self.content(), &self.agent.body);
+        let build = &self.agent.data(content).build;
+        let wielder = Wielder {
+            by: BodyId::Enemy(self.agent.id),
+            faction: build.faction,
+            position: body.position(),
+            height: build.height,
+            facing: body.aim.unwrap_or(body.facing),
+            power,
+        };
+        // A projectile can be outrun, so it is pitched at the target as they stand at its launch.
+        let mark = match cue {
+            CueKind::Shoot { .. } => aiming::mark(self.agent, &self.scene),
+            _ => self.agent.mark.map(Rough::get),
+        };
+        let (pitch, ground, now) = (body.pitch, self.ground(), self.scene.now);
+        Launcher { wielder, pitch, mark, ground, now }.launch(number, cue, |hazard| {
+            let last = if let Hazard::Shot(shot) = hazard { shot.last() } else { now };
+            self.flights.add(self.agent.id, now, last);
+            self.events.push(Event::Committed(hazard));
+        });
+        if cue.hit(content).is_some_and(|hit| !content.hits[hit].is_aid()) {
+            self.agent.body.spend(Spent::Dealing, content);
         }
     }
 
@@ -226,6 +256,7 @@ impl<'a> Enemy<'a> {
         match order {
             EnemyOrder::Blow(blow) => self.suffer(blow),
             EnemyOrder::Parried => self.stagger(),
+            EnemyOrder::Landed => self.agent.body.spend(Spent::Dealing, self.content()),
             EnemyOrder::Claim { ticket, granted } => {
                 self.agent.brain.answer_claim(*ticket, *granted);
             }
@@ -257,30 +288,46 @@ impl<'a> Enemy<'a> {
             return;
         }
         let (content, now) = (self.content(), self.scene.now);
-        let struck = &mut self.agent.struck;
-        if struck.contains(&blow.attack) {
+        let (me, hit) = (BodyId::Enemy(self.agent.id), &content.hits[blow.hit]);
+        if !self.admit(blow) {
             return;
         }
-        if struck.is_full() {
-            // The master's own swings are tested again on every tick, so they are forgotten last.
-            let master = self.scene.master.map(|master| BodyId::Player(master.id));
-            let others = struck.iter().position(|attack| Some(attack.by) != master);
-            struck.remove(others.unwrap_or(0));
-        }
-        struck.push(blow.attack);
-
         let (build, floor) = (&self.agent.data(content).build, self.agent.health_floor(content));
-        let body = &mut self.agent.body;
+        let (body, gear) = (&mut self.agent.body, &Gear::default());
+        if hit.is_aid() {
+            return self.events.push(Event::Aided(me, Aid::give(blow, body, content, now)));
+        }
         let stance = Stance::of(body, content, now);
-        let bearing = Approach::From(blow.from.get()).bearing(body.position());
-        let verdict = Victim { body, build, content, stance, floor, now }.suffer(blow, bearing);
-        self.events.push(Event::Verdict(BodyId::Enemy(self.agent.id), verdict));
-        senses::provoke(self.agent, blow.attack.by, verdict.damage, now);
+        let bearing = (blow.from.get() - body.position()).heading();
+        let (verdict, reaction) =
+            Victim { body, build, content, stance, floor, gear, now }.suffer(blow, bearing);
+        self.events.push(Event::Verdict(me, verdict));
+        senses::provoke(self.agent, blow.attack.by, hit, verdict.damage, now);
         if !self.agent.body.is_alive() {
             self.die();
+        } else if let Some(motion) = reaction {
+            self.react(motion);
         } else if verdict.staggers {
             self.stagger();
         }
+    }
+
+    /// Says whether a blow is new. Only a swing can come twice: a shot is spent as it lands.
+    fn admit(&mut self, blow: &Blow) -> bool {
+        let struck = &mut self.agent.struck;
+        if struck.contains(&blow.attack) {
+            return false;
+        }
+        if let Part::Group(_) = blow.attack.part {
+            if struck.is_full() {
+                // The master's own swings are tested again on every tick, so they are forgotten last.
+                let master = self.scene.master.map(|master| BodyId::Player(master.id));
+                let others = struck.iter().position(|attack| Some(attack.by) != master);
+                struck.remove(others.unwrap_or(0));
+            }
+            struck.push(blow.attack);
+        }
+        true
     }
 
     fn harm(&mut self, points: i32) {
@@ -293,10 +340,18 @@ impl<'a> Enemy<'a> {
     }
 
     fn stagger(&mut self) {
-        if let Some(motion) = self.agent.data(self.content()).build.stagger {
-            self.force(Some(motion));
-            self.shock(Shock::Stagger);
+        let (content, build) = (self.content(), &self.agent.data(self.content()).build);
+        if let Some(motion) = build.stagger
+            && !self.agent.body.is_reacting(build, content, self.scene.now)
+        {
+            self.react(motion);
         }
+    }
+
+    /// Plays a motion that a blow has forced, which interrupts whatever the brain was doing.
+    fn react(&mut self, motion: MotionId) {
+        self.force(Some(motion));
+        self.shock(Shock::Stagger);
     }
 
     fn die(&mut self) {

@@ -4,7 +4,6 @@
 use serde::Serialize;
 
 use crate::budget;
-use crate::hazard::Shot;
 use crate::id::EnemyId;
 use crate::tick::{TICKS_PER_SECOND, Tick};
 
@@ -29,15 +28,16 @@ impl Flights {
         self.share = (MAX_ENEMY_SHOTS / enemies.max(1)).max(1);
     }
 
-    pub fn has_room_for(&self, enemy: EnemyId) -> bool {
+    /// Whether an enemy may launch `count` shots at once.
+    pub fn has_room_for(&self, enemy: EnemyId, count: u8) -> bool {
         let own = || self.end_of(enemy) - self.shots.partition_point(|(by, _)| *by < enemy);
         self.shots.len() < MAX_ENEMY_SHOTS / 2
-            || (self.shots.len() < MAX_ENEMY_SHOTS && own() < self.share)
+            || (self.shots.len() + usize::from(count) <= MAX_ENEMY_SHOTS && own() < self.share)
     }
 
-    pub fn add(&mut self, enemy: EnemyId, shot: &Shot) {
+    pub fn add(&mut self, enemy: EnemyId, start: Tick, last: Tick) {
         budget::spend(32);
-        let last = shot.last().max(shot.attack.start + LEAST_FLIGHT);
+        let last = last.max(start + LEAST_FLIGHT);
         self.shots.insert(self.end_of(enemy), (enemy, last));
     }
 

@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use crate::agent::Agent;
 use crate::brain::Effect;
 use crate::budget::Limit;
+use crate::gear::Rating;
 use crate::hazard::{Hazard, HazardId, Strike};
-use crate::hit::{Blow, Part, Verdict};
-use crate::id::{BodyId, EnemyId, PlayerId};
+use crate::hit::{Aid, Blow, Part, Verdict};
+use crate::id::{BodyId, ClassId, DamageTypeId, EnemyId, PartId, PlayerId};
 use crate::level::Spot;
 use crate::math::{Len, Vec3};
 use crate::pack::Stage;
@@ -27,13 +28,17 @@ pub struct Frame {
     pub applied: u32,
 }
 
-/// A client's word that one of its player's strikes touched an enemy where the screen showed it.
+/// A client's word that one of its player's strikes touched a body where the screen showed it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Touch {
     /// The start and the part of the player's attack.
     pub start: Tick,
     pub part: Part,
-    pub enemy: EnemyId,
+    pub body: BodyId,
+    /// The part of that body, if it has parts.
+    pub hurtbox: Option<PartId>,
+    /// How far a shot had come in this tick, in centimetres, which decides what it met first.
+    pub depth: u16,
 }
 
 /// A fact from the server. Its number is its place in the order in which it was sent.
@@ -60,6 +65,8 @@ pub enum EnemyOrder {
     Blow(Blow),
     /// Another player parried the enemy's attack.
     Parried,
+    /// The enemy's swing has hit someone, which uses up the modifiers that last for one hit.
+    Landed,
     /// The room's answer to the enemy's claim of an item.
     Claim {
         ticket: u8,
@@ -97,6 +104,11 @@ pub enum PlayerOrder {
         damage: Option<u16>,
         speed: Option<u16>,
     },
+    /// Another player's hit on an ally.
+    Aid(Blow),
+    /// Changes the player's class, to one of the same faction.
+    Class(ClassId),
+    Gear(DamageTypeId, Rating),
 }
 
 impl Stimulus {
@@ -105,7 +117,9 @@ impl Stimulus {
         let content = stage.content();
         match self {
             Stimulus::Grant(agent) => agent.fits(stage),
-            Stimulus::Enemy(_, EnemyOrder::Blow(blow)) => content.hits.has(blow.hit),
+            Stimulus::Enemy(_, EnemyOrder::Blow(blow))
+            | Stimulus::Player(PlayerOrder::Aid(blow)) => content.hits.has(blow.hit),
+            Stimulus::Player(PlayerOrder::Class(class)) => content.classes.has(*class),
             Stimulus::Player(PlayerOrder::Respawn(spot) | PlayerOrder::Teleport(spot))
             | Stimulus::Enemy(_, EnemyOrder::Teleport(spot)) => stage.level().holds(*spot),
             Stimulus::Swing(swing) => content.motions.has(swing.motion),
@@ -131,12 +145,15 @@ pub enum Event {
     HazardEnded(HazardId, Tick),
     /// An attack on this body has its verdict.
     Verdict(BodyId, Verdict),
+    /// A hit on an ally has reached this body.
+    Aided(BodyId, Aid),
     /// The player began an attack.
     SwingBegun(SwingBegun),
-    /// The player's attack is live. The server tests it against the enemies that are not here.
+    /// The player's swing is live. The server tests it against the enemies that are not here.
     Strike(Strike),
-    /// The player says that this strike touched this enemy. The server checks that it could have.
-    Touched(Strike, EnemyId),
+    /// The player says that this strike touched this body, on this part. The server checks that it
+    /// could have.
+    Touched(Strike, BodyId, Option<PartId>),
     /// An order took this much health.
     Harmed(BodyId, i32),
     /// Poison took this much of an enemy's health. `by` is the player who applied it.

@@ -3,9 +3,10 @@
 //! The client steps its timeline as the player plays, and the server steps a mirror of it with the
 //! same frames and stimuli. Neither is ever rolled back. A step runs in this order: stimuli, the
 //! player's body, the player's strikes, the enemies, those strikes again, verdicts on the player,
-//! releases.
+//! releases. Last, once a client has seen what its strikes touch on screen, they land there.
 
 mod agents;
+mod aiming;
 mod dangers;
 mod enemy;
 mod flights;
@@ -13,7 +14,9 @@ mod judge;
 mod messages;
 mod orders;
 mod separation;
+mod strikes;
 mod turns;
+mod zones;
 
 use std::collections::VecDeque;
 
@@ -21,23 +24,32 @@ pub use agents::{AgentSet, MIN_HOLD};
 pub use dangers::{Dangers, HeldShot, MAX_HAZARDS, MAX_HELD_SHOTS};
 pub use messages::{EnemyOrder, Event, Frame, PlayerOrder, Stimulus, Touch};
 use serde::{Deserialize, Serialize};
+pub use zones::{HeldZone, MAX_HELD_ZONES};
 
 use crate::agent::Agent;
 use crate::body::Playing;
 use crate::budget;
 use crate::codec;
+use crate::content::Content;
 use crate::controller::Ground;
-use crate::hazard::{Hazard, Strike};
+use crate::hazard::{Hazard, HazardId, PlacedZone, Strike};
+use crate::hurtbox::Impact;
 use crate::id::BodyId;
-use crate::math::Vec3;
+use crate::math::{Len, Vec3};
 use crate::pack::Stage;
-use crate::player::{Player, Violation};
+use crate::player::{Player, PlayerInput, Violation};
 use crate::scene::MasterBody;
+use crate::shape::Cylinder;
+use crate::solid;
 use crate::tick::Tick;
+use zones::Zones;
 
 /// Ticks of the player's body that are kept for catching an enemy up. The server closes a timeline
 /// before any grant is this old.
 pub const CATCH_UP_TICKS: u32 = 256;
+
+/// How far a game's own controller may let its player into a solid enemy.
+const SOLID_SLACK: Len = Len::mm(50);
 
 /// How a timeline treats its player. A client and its mirror must agree on these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,11 +69,16 @@ pub struct Timeline {
     player: Player,
     agents: AgentSet,
     dangers: Dangers,
+    zones: Zones,
     /// The player's body at each recent tick, newest last.
     past: VecDeque<MasterBody>,
     judged_motion: Option<Playing>,
-    /// Scratch space, reused within a step.
+    /// The player's strikes of the latest tick, until they have landed.
     strikes: Vec<Strike>,
+    /// Whether one of those swings has hit an enemy of this timeline.
+    has_hit: bool,
+    /// What touches the player in this tick. Each step reuses the list.
+    touching: Vec<(Strike, Impact)>,
 }
 
 impl Timeline {
@@ -74,7 +91,7 @@ impl Timeline {
         agents.master = Some(player.as_master(stage.content()));
         let mut past = VecDeque::with_capacity(CATCH_UP_TICKS as usize);
         past.extend(agents.master);
-        let (dangers, strikes) = (Dangers::new(player.build(stage.content()).faction), Vec::new());
+        let faction = player.build(stage.content()).faction;
         Timeline {
             rules,
             tick: first - 1,
@@ -82,10 +99,13 @@ impl Timeline {
             applied: 0,
             player,
             agents,
-            dangers,
+            dangers: Dangers::new(faction),
+            zones: Zones::new(faction, first),
             past,
             judged_motion: None,
-            strikes,
+            strikes: Vec::new(),
+            has_hit: false,
+            touching: Vec::new(),
         }
     }
 
@@ -131,6 +151,10 @@ impl Timeline {
         &self.dangers
     }
 
+    pub fn zones(&self) -> &[HeldZone] {
+        self.zones.held()
+    }
+
     pub fn ground<'a>(&self, stage: &'a Stage) -> Ground<'a> {
         Ground { content: stage.content(), level: stage.level(), gates: self.agents.world.gates }
     }
@@ -141,7 +165,8 @@ impl Timeline {
             || self
                 .agents
                 .granted()
-                .any(|enemy| enemy.body.is_attacking(stage.content(), enemy.tick))
+                .filter_map(|enemy| enemy.body.motion(stage.content(), enemy.tick))
+                .any(|(motion, _)| motion.can_harm(stage.content()))
     }
 
     /// A digest of all that the client and its mirror must agree on. It leaves out the enemies that
@@ -154,6 +179,7 @@ impl Timeline {
             self.applied,
             &self.player,
             &self.dangers,
+            &self.zones,
             world,
             turns,
             flights,
@@ -163,7 +189,7 @@ impl Timeline {
         (sum ^ (sum >> 32)) as u32
     }
 
-    /// Lives the next tick. `frame.tick` and `frame.applied` are the caller's to check.
+    /// Lives the next tick, for a player who has touched nothing on a screen.
     pub fn step<'s>(
         &mut self,
         stage: &Stage,
@@ -171,7 +197,33 @@ impl Timeline {
         stimuli: impl IntoIterator<Item = &'s Stimulus>,
         events: &mut Vec<Event>,
     ) {
+        self.begin_step(stage, frame, stimuli, events);
+        self.finish_step(stage, &[], events);
+    }
+
+    /// Lives the next tick as far as it can be displayed. `frame.tick` and `frame.applied` are the
+    /// caller's to check.
+    pub fn begin_step<'s>(
+        &mut self,
+        stage: &Stage,
+        frame: &Frame,
+        stimuli: impl IntoIterator<Item = &'s Stimulus>,
+        events: &mut Vec<Event>,
+    ) {
         let usage = budget::measure(|| self.live(stage, frame, stimuli, events));
+        self.report(usage, events);
+    }
+
+    /// Lands the tick's [`strikes`](Timeline::strikes), given what they touched on the player's screen.
+    pub fn finish_step(&mut self, stage: &Stage, touches: &[Touch], events: &mut Vec<Event>) {
+        let usage = budget::measure(|| {
+            self.land(stage, touches, events);
+            self.settle_shots(stage, events);
+        });
+        self.report(usage, events);
+    }
+
+    fn report(&self, usage: budget::Usage, events: &mut Vec<Event>) {
         let me = BodyId::Player(self.player.id);
         events.extend(usage.limits().map(|limit| Event::Limit(me, limit)));
     }
@@ -193,14 +245,15 @@ impl Timeline {
         // ahead passes over none of it.
         self.view = frame.view.clamp(self.view, self.view + 1);
         self.dangers.forget_spent();
+        self.zones.forget_spent();
         let was_alive = self.player.body.is_alive();
         for stimulus in stimuli {
             self.apply(stage, stimulus, events);
         }
         (self.tick, self.view) = (now, self.view.max(frame.view));
 
-        let violation =
-            self.player.live(&frame.input, self.ground(stage), self.rules.corrects, now);
+        let input = self.outside_solids(frame.input, stage);
+        let violation = self.player.live(&input, self.ground(stage), self.rules.corrects, now);
         events.extend(violation.map(Event::Violation));
         let master = self.player.as_master(content);
         if self.past.len() == CATCH_UP_TICKS as usize {
@@ -213,15 +266,59 @@ impl Timeline {
         self.begin_hold(stage, events);
         let before = events.len();
         self.agents.step(stage, now, events);
-        for event in &events[before..] {
-            if let Event::Committed(Hazard::Shot(shot)) = event {
-                self.dangers.hold_shot(*shot, true, now);
+        let mut index = 0;
+        events.retain(|event| {
+            index += 1;
+            match event {
+                Event::Committed(hazard) if index > before => self.hold_own(*hazard, content),
+                _ => true,
             }
-        }
-        self.follow_through(stage, events);
+        });
+        self.land_swings(stage, events);
         self.carry(stage);
         self.judge(stage, was_alive, events);
         self.agents.release(stage, |_| true, events);
+    }
+
+    /// Holds what this timeline has just launched, and says whether the room is to hear of it now. A
+    /// ray waits until it is known where it stops.
+    fn hold_own(&mut self, hazard: Hazard, content: &Content) -> bool {
+        match hazard {
+            Hazard::Swing(_) => true,
+            Hazard::Shot(shot) => {
+                self.dangers.hold_shot(shot, true, self.tick, content);
+                shot.ray().is_none()
+            }
+            Hazard::Zone(zone) => self.zones.hold(zone, true, content),
+        }
+    }
+
+    /// Tells the room of this tick's rays, and leaves a zone where each own shot has ended.
+    fn settle_shots(&mut self, stage: &Stage, events: &mut Vec<Event>) {
+        let (ground, now) = (self.ground(stage), self.tick);
+        for (shot, last) in self.dangers.own_spent_shots() {
+            if shot.ray().is_some() {
+                events.push(Event::Committed(Hazard::Shot(shot)));
+            } else if let Some(zone) = PlacedZone::left_by(&shot, last, ground, now)
+                && self.zones.hold(zone, true, ground.content)
+            {
+                events.push(Event::Committed(Hazard::Zone(zone)));
+            }
+        }
+    }
+
+    /// `input`, held out of this timeline's solid enemies. Those of others are the client's to avoid.
+    fn outside_solids(&self, input: PlayerInput, stage: &Stage) -> PlayerInput {
+        let content = stage.content();
+        if !self.rules.corrects || !stage.has_solids() {
+            return input;
+        }
+        let solids = (self.agents.members.iter())
+            .filter(|it| it.granted && it.agent.data(content).solid && it.agent.body.is_alive())
+            .map(|it| it.agent.hurtboxes(content).cylinder());
+        let walker = self.player.cylinder(content);
+        let walker = Cylinder { radius: walker.radius - SOLID_SLACK, ..walker };
+        PlayerInput { position: solid::slide(walker, input.position, solids), ..input }
     }
 
     fn apply(&mut self, stage: &Stage, stimulus: &Stimulus, events: &mut Vec<Event>) {
@@ -242,6 +339,8 @@ impl Timeline {
             Stimulus::Player(order) => order.apply(&mut self.player, content, now, events),
             Stimulus::Swing(swing) => self.agents.notice_swing(stage, *swing),
             Stimulus::World(world) => self.agents.world.clone_from(world),
+            Stimulus::Hazard(Hazard::Zone(zone)) => _ = self.zones.hold(*zone, false, content),
+            Stimulus::HazardEnd(HazardId::Zone(zone), _) => self.zones.end(*zone),
             Stimulus::Hazard(hazard) => self.dangers.hold(*hazard, self.view, content),
             Stimulus::HazardEnd(hazard, at) => self.dangers.end(*hazard, *at),
             Stimulus::Shown(hazard, until) => self.dangers.show_until(*hazard, *until),

@@ -2,6 +2,7 @@
 
 use super::{Event, PlayerOrder};
 use crate::content::Content;
+use crate::hit::Aid;
 use crate::id::BodyId;
 use crate::math::percent_of;
 use crate::player::{Player, Stats};
@@ -33,6 +34,12 @@ impl PlayerOrder {
                 (player.held, player.body.push) = (None, None);
                 player.place(spot, now);
             }
+            PlayerOrder::Aid(_) if !was_alive => {}
+            PlayerOrder::Aid(blow) => {
+                events.push(Event::Aided(me, Aid::give(&blow, &mut player.body, content, now)));
+            }
+            PlayerOrder::Class(class) => player.change_class(class, content, now),
+            PlayerOrder::Gear(kind, rating) => player.gear.set(kind, rating),
             PlayerOrder::Stats { health, damage, speed } => {
                 let old = player.stats;
                 player.stats = Stats {

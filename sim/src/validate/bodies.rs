@@ -3,7 +3,8 @@
 use super::limits::*;
 use super::motions::grabs;
 use super::{Check, Part};
-use crate::content::{Build, Content, MAX_GROUPS, MAX_METERS, Sensors, WindowKind};
+use crate::content::{Build, Content, CueKind, MAX_GROUPS, MAX_METERS, Sensors, WindowKind};
+use crate::id::DamageTypeId;
 use crate::math::Len;
 
 pub(super) fn check<'a>(check: &mut Check<'a>, content: &'a Content) {
@@ -14,8 +15,20 @@ pub(super) fn check<'a>(check: &mut Check<'a>, content: &'a Content) {
             continue;
         }
         check.names("move", class.moves.iter().map(|(name, _)| name.as_str()));
-        for &(_, motion) in &class.moves {
-            let Some(motion) = check.id("motion", &content.motions, motion) else { continue };
+        check.rule(class.build.parts.is_empty(), "a player has no parts");
+        class.motions().for_each(|motion| _ = check.id("motion", &content.motions, motion));
+        if check.oversized {
+            continue;
+        }
+        let reachable = content.reachable(class.motions());
+        for (_, motion) in content.motions.iter().filter(|(id, _)| reachable[*id]) {
+            for cue in motion.cues.iter().take(MAX_LIST) {
+                let CueKind::Become(other) = cue.kind else { continue };
+                let other = content.classes.get(other).map(|other| other.build.faction);
+                let problem = format_args!("`{}` would change a player's faction", motion.name);
+                let is_kept = other.is_none_or(|faction| faction == class.build.faction);
+                check.advise(is_kept, problem, "give both classes one faction");
+            }
             let grabs = motion.groups.iter().take(MAX_GROUPS).any(|hit| grabs(*hit, content));
             let problem = format_args!("a player cannot grab, as `{}` does", motion.name);
             check.advise(!grabs, problem, "give the class a motion without the grab");
@@ -60,18 +73,23 @@ fn build(check: &mut Check, build: &Build, content: &Content) {
         check.points("a meter's regeneration", meter.regen_per_second);
         let depletion = meter.depletion.unwrap_or_default();
         check.points("a meter's damage", depletion.damage);
+        depletion.reaction.map(|reaction| check.id("reaction", &content.reactions, reaction));
         depletion.modifier.map(|modifier| check.id("modifier", &content.modifiers, modifier));
     }
 
-    check.count("resistances", build.resistances.len(), MAX_SMALL_ROWS);
-    for &(kind, percent) in &build.resistances {
-        check.id("damage type", &content.damage_types, kind);
-        check.within("a resistance", i32::from(percent), -i32::from(MAX_FACTOR)..=100);
+    resistances(check, &build.resistances, content);
+    super::parts::of_body(check, build, content);
+    if !check.count("reactions", build.reactions.len(), MAX_LIST) || check.oversized {
+        return;
     }
+    build.reactions.iter().for_each(|(id, _)| _ = check.id("reaction", &content.reactions, *id));
 
     // These motions begin as blows land, and must not change how the other blows of that tick are
     // judged.
-    for (setting, motion) in [("stagger", build.stagger), ("death", build.death)] {
+    let reactions = build.reaction_motions().map(|motion| ("reaction", Some(motion)));
+    for (setting, motion) in
+        [("stagger", build.stagger), ("death", build.death)].into_iter().chain(reactions)
+    {
         check.part = Part::Setting(setting);
         let Some(motion) = motion.and_then(|id| check.id("motion", &content.motions, id)) else {
             continue;
@@ -86,4 +104,12 @@ fn build(check: &mut Check, build: &Build, content: &Content) {
         check.advise(!motion.is_open(WindowKind::Invulnerable, 0), problem, hint);
     }
     check.part = Part::Whole;
+}
+
+pub(super) fn resistances(check: &mut Check, list: &[(DamageTypeId, i16)], content: &Content) {
+    check.count("resistances", list.len(), MAX_SMALL_ROWS);
+    for &(kind, percent) in list {
+        check.id("damage type", &content.damage_types, kind);
+        check.within("a resistance", i32::from(percent), -i32::from(MAX_FACTOR)..=100);
+    }
 }

@@ -30,5 +30,13 @@ pub(super) const MAX_SIZE: Len = Len::metres(MAX_SIZE_METRES);
 pub const MAX_STEP: Len = Len::metres(5);
 /// The longest life of a projectile: ten seconds.
 pub const MAX_FLIGHT_TICKS: u16 = 600;
+/// The longest range of a ray.
+pub const MAX_RANGE_METRES: i32 = 500;
+/// The most bodies that one firing of a ray can hit, by all of its pellets and their piercing.
+pub const MAX_RAY_HITS: u8 = 32;
+/// The most tracks of parts in one motion.
+pub const MAX_POSES: usize = 256;
+/// The fewest ticks between two hits of a zone on one body.
+pub const MIN_PERIOD: u16 = 6;
 /// A corpse outlasts the delay of any view, so that everyone sees the death.
 pub const MIN_CORPSE_TICKS: u16 = 60;

@@ -7,6 +7,8 @@ mod bodies;
 mod encounters;
 pub mod limits;
 mod motions;
+mod parts;
+mod shots;
 
 use std::collections::BTreeSet;
 use std::fmt::Debug;
@@ -42,6 +44,9 @@ pub enum Part {
     Hitbox(usize),
     Window(usize),
     Cue(usize),
+    Pose(usize),
+    Combo(usize),
+    Release(usize),
 }
 
 pub(crate) fn pack(data: &PackData) -> Result<(), PackError> {
@@ -74,16 +79,21 @@ pub fn content(content: &Content, levels: &Table<LevelId, Level>) -> Vec<Fault> 
     check.table("modifier", &content.modifiers, 0..=MAX_SMALL_ROWS);
     check.table("class", &content.classes, 1..=MAX_SMALL_ROWS);
     check.table("projectile", &content.projectiles, 0..=MAX_ROWS);
+    check.table("zone", &content.zones, 0..=MAX_ROWS);
+    check.table("part", &content.parts, 0..=MAX_SMALL_ROWS);
+    check.table("reaction", &content.reactions, 0..=MAX_SMALL_ROWS);
     check.table("motion", &content.motions, 0..=MAX_ROWS);
     check.table("enemy", &content.kinds, 0..=MAX_ROWS);
     check.table("encounter", &content.encounters, 1..=MAX_ROWS);
     check.about("pack", "");
     check.count("hits", content.hits.rows().len(), MAX_HITS);
+    check.count("rays", content.rays.rows().len(), MAX_HITS);
     // The checks below follow references, which is quick only once the tables are known to be small.
     if check.oversized {
         return check.faults;
     }
     motions::check(&mut check, content);
+    shots::check(&mut check, content);
     bodies::check(&mut check, content);
     for each in content.encounters.rows() {
         encounters::check(&mut check, each, content);

@@ -22,22 +22,8 @@ pub(super) fn check<'a>(check: &mut Check<'a>, content: &'a Content) {
         check.points("its healing", modifier.health_per_second.saturating_abs());
     }
 
-    for projectile in content.projectiles.rows() {
-        check.about("projectile", &projectile.name);
-        check.within("its speed", projectile.speed, Len::from_raw(1)..=MAX_STEP);
-        check.length("its gravity", projectile.gravity, Len::mm(30));
-        check.length("its radius", projectile.radius, MAX_SIZE);
-        check.within("its life in ticks", projectile.ticks, 1..=MAX_FLIGHT_TICKS);
-        check.id("hit", &content.hits, projectile.hit);
-        let grabs = grabs(projectile.hit, content);
-        check.advise(!grabs, "a projectile cannot grab", "put the grab in a hitbox");
-    }
-
-    let mut is_move = vec![false; content.motions.rows().len()];
-    for (_, id) in content.classes.rows().iter().flat_map(|class| &class.moves) {
-        is_move.get_mut(usize::from(id.0)).into_iter().for_each(|flag| *flag = true);
-    }
-    for (each, is_move) in content.motions.rows().iter().zip(is_move) {
+    let is_move = content.players_motions();
+    for (each, is_move) in content.motions.rows().iter().zip(is_move.rows()) {
         check.about("motion", &each.name);
         motion(check, each, content);
         if !is_move {
@@ -63,6 +49,10 @@ fn hit(check: &mut Check, hit: &Hit, content: &Content) {
     }
     check.length("a knockback", hit.knockback.abs(), MAX_SIZE);
     check.names("tag", hit.tags.iter().map(String::as_str));
+    check.points("a hit's threat", hit.threat);
+    check.points("a hit's healing", hit.heal);
+    hit.shield.into_iter().for_each(|(points, _)| check.points("a hit's shield", points));
+    hit.reaction.map(|reaction| check.id("reaction", &content.reactions, reaction));
     hit.modifier.map(|modifier| check.id("modifier", &content.modifiers, modifier));
     if let Some(grab) = hit.grab {
         check.id("motion", &content.motions, grab.motion);
@@ -76,6 +66,8 @@ fn motion(check: &mut Check, motion: &Motion, content: &Content) {
         ("windows", motion.windows.len()),
         ("cues", motion.cues.len()),
         ("costs", motion.costs.len()),
+        ("combos", motion.combos.len()),
+        ("releases", motion.releases.len()),
     ];
     if !lists.into_iter().all(|(things, count)| check.count(things, count, MAX_LIST)) {
         return;
@@ -94,6 +86,10 @@ fn motion(check: &mut Check, motion: &Motion, content: &Content) {
         check.id("meter", &content.meters, meter);
         check.points("a cost", points);
     }
+    let numbers = motion.cues.iter().map(|cue| usize::from(cue.kind.numbers(content)));
+    check.count("cues and pellets", numbers.sum(), 256);
+    sequels(check, motion, content);
+    super::parts::of_motion(check, motion, content);
     for (index, each) in motion.hitboxes.iter().enumerate() {
         check.part = Part::Hitbox(index);
         hitbox(check, each, motion);
@@ -118,8 +114,41 @@ fn motion(check: &mut Check, motion: &Motion, content: &Content) {
     }
 }
 
+/// Checks what a motion can go on to, and its stretch.
+fn sequels(check: &mut Check, motion: &Motion, content: &Content) {
+    check.part = Part::Setting("on-wall");
+    if let Some(crash) = motion.on_wall.and_then(|id| check.id("motion", &content.motions, id)) {
+        let is_allowed = motion.is_attack() || !crash.is_attack();
+        let hint = "give this motion a hitbox, or use a motion with none at the wall";
+        check.advise(is_allowed, "only an attack can end in an attack", hint);
+    }
+    check.part = Part::Setting("stretch");
+    if let Some(stretch) = motion.stretch.filter(|it| run(check, "stretch", it.frames, motion)) {
+        check.length("a stretch's gap", stretch.short, MAX_SIZE);
+        let frames = i32::from(stretch.frames.last - stretch.frames.first) + 1;
+        check.length("a stretch's length", stretch.most, MAX_SIZE.min(MAX_STEP * frames));
+        let hint = "add `travel` with `forward` in those frames";
+        check.advise(
+            motion.advance(stretch.frames) > Len::ZERO,
+            "it has no travel to stretch",
+            hint,
+        );
+    }
+    for (index, combo) in motion.combos.iter().enumerate() {
+        check.part = Part::Combo(index);
+        run(check, "combo", combo.frames, motion);
+        check.id("motion", &content.motions, combo.next);
+        check.names("move", combo.on.as_deref().into_iter());
+    }
+    for (index, release) in motion.releases.iter().enumerate() {
+        check.part = Part::Release(index);
+        run(check, "release", release.frames, motion);
+        check.id("motion", &content.motions, release.next);
+    }
+}
+
 /// Whether `frames` is a run of at least two within `motion`.
-fn run(check: &mut Check, what: &str, frames: Frames, motion: &Motion) -> bool {
+pub(super) fn run(check: &mut Check, what: &str, frames: Frames, motion: &Motion) -> bool {
     let (long, inside) = (frames.first < frames.last, frames.last < motion.frames);
     let hint = "give its first and last frame; a motion that plays fast skips every other one";
     check.advise(long, format_args!("a {what} must last at least 2 frames"), hint);
@@ -153,20 +182,19 @@ fn hitbox(check: &mut Check, hitbox: &Hitbox, motion: &Motion) {
 
     let counts = [1, usize::from(frames.last - frames.first) + 1];
     check.rule(counts.contains(&hitbox.shapes.len()), "its shapes are not one per frame");
-    for &shape in &hitbox.shapes {
-        let (from, to, radius) = match shape {
-            Shape::Sphere { centre, radius } => (centre, centre, radius),
-            Shape::Capsule { from, to, radius } => (from, to, radius),
-            Shape::Arc { base, radius, height, half_width, .. } => {
-                check.length("an arc's height", height, MAX_SIZE);
-                check.rule(half_width <= Angle::HALF, "an arc is wider than a circle");
-                (base, base, radius)
-            }
-        };
-        check.offset("a hitbox's offset", from, MAX_SIZE);
-        check.offset("a hitbox's offset", to, MAX_SIZE);
-        check.length("a hitbox's radius", radius, MAX_SIZE);
+    hitbox.shapes.iter().for_each(|each| shape(check, *each));
+}
+
+pub(super) fn shape(check: &mut Check, shape: Shape) {
+    let (from, mut to, radius) = shape.rod();
+    if let Shape::Arc { height, half_width, .. } = shape {
+        check.length("an arc's height", height, MAX_SIZE);
+        check.rule(half_width <= Angle::HALF, "an arc is wider than a circle");
+        to = from;
     }
+    check.offset("a hitbox's offset", from, MAX_SIZE);
+    check.offset("a hitbox's offset", to, MAX_SIZE);
+    check.length("a hitbox's radius", radius, MAX_SIZE);
 }
 
 fn cue(check: &mut Check, kind: CueKind, content: &Content) {
@@ -181,6 +209,27 @@ fn cue(check: &mut Check, kind: CueKind, content: &Content) {
             check.length("a revival's radius", radius, MAX_SIZE);
             check.within("a revival's health", percent, 1..=100);
         }
+        CueKind::Ray { ray, muzzle } => {
+            check.offset("a muzzle", muzzle, MAX_SIZE);
+            let Some(ray) = check.id("ray", &content.rays, ray) else { return };
+            let hits = usize::from(ray.pellets) * (1 + usize::from(ray.pierce));
+            let problem = format_args!("it can hit {hits} bodies, and the limit is {MAX_RAY_HITS}");
+            check.advise(hits <= MAX_RAY_HITS.into(), problem, "use fewer pellets, or pierce less");
+            check.advise(!grabs(ray.hit, content), "a ray cannot grab", "put the grab in a hitbox");
+        }
+        CueKind::Zone { zone, at, aimed } => {
+            check.id("zone", &content.zones, zone);
+            check.offset("a zone's place", at, MAX_SIZE);
+            check.length("a zone's range", aimed.unwrap_or_default(), MAX_SIZE);
+        }
+        CueKind::Refill { meter, points, from } => {
+            from.into_iter()
+                .chain([meter])
+                .for_each(|it| _ = check.id("meter", &content.meters, it));
+            check.points("a refill", points.unwrap_or_default());
+            check.advise(from != Some(meter), "a meter cannot refill itself", "leave out `from`");
+        }
+        CueKind::Become(class) => _ = check.id("class", &content.classes, class),
     }
 }
 
@@ -188,7 +237,7 @@ fn cue(check: &mut Check, kind: CueKind, content: &Content) {
 fn wind_up(check: &mut Check, motion: &Motion) {
     let Some(frame) = motion.wind_up().filter(|frame| *frame < MIN_WIND_UP) else { return };
     let hitbox = motion.hitboxes.iter().position(|hitbox| hitbox.frames.first == frame);
-    let cue = motion.cues.iter().position(|cue| cue.frame == frame);
+    let cue = motion.cues.iter().position(|cue| cue.frame == frame && cue.kind.launches());
     check.part = hitbox.map(Part::Hitbox).or(cue.map(Part::Cue)).unwrap_or(Part::Whole);
     let problem = format_args!(
         "an enemy's attack needs a wind-up of {MIN_WIND_UP} frames, and this has {frame}"

@@ -137,6 +137,7 @@ impl DocumentBuilder<'_> {
             ParamKind::Kind => Some("enemy"),
             ParamKind::Modifier => Some("modifier"),
             ParamKind::Meter => Some("meter"),
+            ParamKind::Part => Some("part"),
             ParamKind::Variable => Some("variable"),
             ParamKind::Marker => Some("marker"),
             ParamKind::Area => Some("area"),

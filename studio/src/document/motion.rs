@@ -45,6 +45,10 @@ fn compiled_bars(motion: &Motion) -> impl Iterator<Item = Bar> {
             CueKind::Heal(_) => "heal",
             CueKind::Modifier(_) => "apply",
             CueKind::Revive { .. } => "revive",
+            CueKind::Ray { .. } => "ray",
+            CueKind::Zone { .. } => "place",
+            CueKind::Refill { .. } => "refill",
+            CueKind::Become(_) => "become",
         };
         bar(word, cue.frame, None)
     });

@@ -78,6 +78,8 @@ impl<'a> Traveller<'a> {
             resistances: Vec::new(),
             stagger: None,
             death: None,
+            reactions: Vec::new(),
+            parts: Vec::new(),
         };
         let body = Body::new(&build, level.nearest(from), Angle::ZERO);
         let (gates, route) = (level.initial_gates(), Route::default());

@@ -3,6 +3,7 @@
 use aggro_sim::content::Policy;
 use aggro_sim::validate::limits::MIN_CORPSE_TICKS;
 
+use super::motions::{capsule, sphere};
 use super::*;
 use crate::schema::unit::WIDTH;
 
@@ -20,7 +21,7 @@ const POLICIES: Choice<Policy> = Choice(
 
 blocks! {
     /// A kind of enemy.
-    enemy("enemy", Layered) includes [extending, body] takes [brain_use, sensors, targeting] {
+    enemy("enemy", Layered) includes [extending, body] takes [brain_use, sensors, targeting, part] {
         /// Its side. A faction neither targets nor harms itself.
         FACTION: Defaulted<Reference> = setting("faction", Reference("faction")).or(ENEMIES);
         /// Gives it an aim, such as a turret, that turns this fast and apart from its body.
@@ -29,6 +30,35 @@ blocks! {
         /// How long its body stays after it dies.
         CORPSE: Defaulted<Quantity<u16>> =
             setting("corpse", ticks(MIN_CORPSE_TICKS as i64..=u16::MAX as i64)).or("2s");
+        /// Whether players cannot walk through its cylinder.
+        SOLID: Defaulted<Flag> = setting("solid", Flag).or("no");
+    }
+
+    /// A hurtbox: one sphere or capsule, which a motion can move with `pose`. An enemy that has parts
+    /// is hurt only there.
+    part("part", Keyed) includes [named] takes [sphere, capsule, resist] {
+        /// Scales the damage that is dealt to it.
+        DAMAGE_TAKEN: Defaulted<Quantity<u16>> = setting("damage-taken", FACTOR).or("100");
+        /// The damage that breaks it. This scales with the enemy's health.
+        HEALTH: Defaulted<OrNone<Quantity<i32>>> = setting("health", OrNone(points(1))).or("none");
+        /// Whether it is gone once it breaks, and can no longer be hit.
+        SEVERS: Defaulted<Flag> = setting("severs", Flag).or("no");
+        /// Scales the damage that is dealt to it once it is broken.
+        BROKEN_DAMAGE_TAKEN: Optional<Quantity<u16>> =
+            setting("broken-damage-taken", FACTOR).optional("as `damage-taken`");
+        /// The motion that the enemy plays as it breaks, whatever its armour.
+        ON_BREAK: Defaulted<OrNone<Reference>> =
+            setting("on-break", OrNone(Reference("motion"))).or("none");
+        /// The modifier that the enemy gets as it breaks.
+        MODIFIER: Defaulted<OrNone<Reference>> =
+            setting("modifier", OrNone(Reference("modifier"))).or("none");
+    }
+
+    /// What the body plays for a hit with that `reaction`. A stagger does not cut it short, and
+    /// hyper-armour ignores it.
+    react("react", Keyed) includes [named] {
+        /// The motion that it plays.
+        MOTION: Required<Reference> = argument("motion", Reference("motion"));
     }
 
     /// A kind of player.
@@ -41,16 +71,16 @@ blocks! {
     faction("faction", Declaration) includes [named] {}
 
     /// What enemies and players have in common.
-    body("", Shared) takes [meter, resist] {
+    body("", Shared) takes [meter, resist, react] {
         /// The health that it starts with.
         HEALTH: Defaulted<Quantity<i32>> = setting("health", points(1)).or("100");
         /// How fast it runs.
         RUN_SPEED: Defaulted<Quantity<Len>> = setting("speed", SPEED).or("4");
         /// How fast its body turns.
         TURN_SPEED: Defaulted<Quantity<Angle>> = setting("turn-rate", TURN_RATE).or("540");
-        /// The radius of its hurtbox, which is a cylinder.
+        /// The radius of its cylinder, which is its hurtbox unless it has parts.
         RADIUS: Defaulted<Quantity<Len>> = setting("radius", BODY_SIZE).or("0.4");
-        /// The height of its hurtbox.
+        /// The height of its cylinder.
         HEIGHT: Defaulted<Quantity<Len>> = setting("height", BODY_SIZE).or("1.8");
         /// The motion that it plays when staggered. Without one it cannot be staggered.
         STAGGER: Defaulted<OrNone<Reference>> =
@@ -75,6 +105,9 @@ blocks! {
         /// The modifier that the body gets when a hit empties it.
         MODIFIER: Defaulted<OrNone<Reference>> =
             setting("modifier", OrNone(Reference("modifier"))).or("none");
+        /// The reaction that the body plays when a hit empties it.
+        REACTION: Defaulted<OrNone<Reference>> =
+            setting("reaction", OrNone(Reference("reaction"))).or("none");
     }
 
     /// A resistance to one type of damage.

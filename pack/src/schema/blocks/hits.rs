@@ -1,6 +1,7 @@
-//! Hits, and the projectiles and modifiers that go with them.
+//! Hits, and the projectiles, zones and modifiers that go with them.
 
-use aggro_sim::validate::limits::MAX_FLIGHT_TICKS;
+use aggro_sim::content::{Affects, Spent};
+use aggro_sim::validate::limits::{MAX_FLIGHT_TICKS, MAX_FRAMES, MIN_PERIOD};
 
 use super::*;
 use crate::schema::unit::ACCELERATION;
@@ -8,8 +9,13 @@ use crate::schema::unit::ACCELERATION;
 /// The damage type of a bare `damage 10`.
 pub const PHYSICAL: &str = "physical";
 
+const SIDES: Choice<Affects> =
+    Choice("side", &[("foes", Affects::Foes), ("allies", Affects::Allies)]);
+const CAUSES: Choice<Spent> =
+    Choice("cause", &[("dealing", Spent::Dealing), ("taking", Spent::Taking)]);
+
 blocks! {
-    /// What an attack does to its victim, for hitboxes and projectiles to share with `hit=NAME`.
+    /// What an attack does to its victim, for hitboxes, shots and zones to share with `hit=NAME`.
     hit("hit", Layered) includes [extending, effects] {}
 
     /// A type of damage, besides `physical`.
@@ -25,6 +31,29 @@ blocks! {
         RADIUS: Defaulted<Quantity<Len>> = setting("radius", SIZE).or("0.1");
         /// How long it flies if it hits nothing.
         LIFE: Defaulted<Quantity<u16>> = setting("life", ticks(1..=MAX_FLIGHT_TICKS as i64)).or("3s");
+        /// The zone that it leaves on the floor, wherever its flight ends.
+        ON_IMPACT: Defaulted<OrNone<Reference>> =
+            setting("on-impact", OrNone(Reference("zone"))).or("none");
+    }
+
+    /// An area that lingers on the floor, such as fire, a trap or a healing circle. It hits a body as
+    /// soon as that enters, and again once in each period. No guard stops it.
+    zone("zone", Layered) includes [extending, attack] {
+        /// How far it reaches from its centre.
+        RADIUS: Required<Quantity<Len>> = setting("radius", SIZE);
+        /// How far it rises from the floor.
+        HEIGHT: Defaulted<Quantity<Len>> = setting("height", SIZE).or("1");
+        /// How long it shows before it can hit. It always shows for 10 frames before it hurts a player.
+        DELAY: Defaulted<Quantity<u16>> = setting("delay", ticks(0..=MAX_FRAMES as i64)).or("0");
+        /// How long it can hit for, after its delay.
+        LASTS: Defaulted<Quantity<u16>> = setting("lasts", ticks(1..=MAX_FRAMES as i64)).or("5s");
+        /// The time between two of its hits on one body.
+        EVERY: Defaulted<Quantity<u16>> =
+            setting("every", ticks(MIN_PERIOD as i64..=MAX_FRAMES as i64)).or("0.5s");
+        /// Whether it ends at its first hit, as a trap does.
+        ONCE: Defaulted<Flag> = setting("once", Flag).or("no");
+        /// Whether a body that stands in several of this name is hit by each.
+        STACKS: Defaulted<Flag> = setting("stacks", Flag).or("yes");
     }
 
     /// A buff or a debuff on a body.
@@ -42,9 +71,11 @@ blocks! {
         RATE: Defaulted<Quantity<u16>> = setting("rate", percent(50..=200)).or("100");
         /// The health gained each second. A negative amount is a poison, which leaves one point.
         REGEN: Defaulted<Quantity<i32>> = setting("regen", points(-(MAX_POINTS as i64))).or("0");
+        /// What uses it up: `dealing` a hit with a swing or firing a shot, or `taking` a hit.
+        SPENT: Defaulted<OrNone<Choice<Spent>>> = setting("spent", OrNone(CAUSES)).or("none");
     }
 
-    /// A hitbox or a projectile.
+    /// A hitbox, a projectile, a ray or a zone.
     attack("", Shared) includes [effects] {
         /// A `hit` to start from, which the settings here then change.
         HIT: Optional<Reference> = setting("hit", Reference("hit")).optional("nothing");
@@ -61,6 +92,27 @@ blocks! {
             setting("modifier", OrNone(Reference("modifier"))).or("none");
         /// Whether it goes through a guard.
         UNGUARDABLE: Defaulted<Flag> = setting("unguardable", Flag).or("no");
+        /// Whether it goes through walls, closed gates and floors.
+        THROUGH_WALLS: Defaulted<Flag> = setting("through-walls", Flag).or("no");
+        /// The reaction, such as a stun, that the victim plays if it has a `react` line of that name.
+        REACTION: Defaulted<OrNone<Reference>> =
+            setting("reaction", OrNone(Reference("reaction"))).or("none");
+        /// Threat that an enemy gains toward the attacker, beyond that of the damage.
+        THREAT: Defaulted<Quantity<i32>> = setting("threat", points(0)).or("0");
+        /// How long an enemy must target the attacker for.
+        TAUNT: Defaulted<OrNone<Quantity<u16>>> =
+            setting("taunt", OrNone(ticks(1..=MAX_FRAMES as i64))).or("none");
+        /// Whom it touches. On `allies` it heals, shields, cleanses and gives its modifier, and a hitbox
+        /// or a zone reaches its own wielder too.
+        AFFECTS: Defaulted<Choice<Affects>> = setting("affects", SIDES).or("foes");
+        /// The health that an ally gains.
+        HEAL: Defaulted<Quantity<i32>> = setting("heal", points(0)).or("0");
+        /// The damage that a shield on an ally absorbs. It replaces a weaker shield.
+        SHIELD: Defaulted<Quantity<i32>> = setting("shield", points(0)).or("0");
+        /// How long that shield lasts.
+        SHIELD_LASTS: Defaulted<Quantity<u32>> = setting("shield-lasts", ticks(1..=MAX_WAIT)).or("10s");
+        /// Whether an ally loses each modifier that only makes them worse.
+        CLEANSE: Defaulted<Flag> = setting("cleanse", Flag).or("no");
     }
 
     /// The health taken from the victim, once for each type. `damage=10` is physical.

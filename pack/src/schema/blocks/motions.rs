@@ -1,24 +1,27 @@
 //! Motions: root motion, windows, hitboxes and cues.
 
-use aggro_sim::validate::limits::MAX_FRAMES;
+use aggro_sim::validate::limits::{MAX_FRAMES, MAX_RANGE_METRES, MAX_RAY_HITS};
 
 use super::hits::{attack, meter_points};
 use super::*;
 use crate::schema::unit::{TURN, WIDTH};
 
 const FRAME_NUMBER: Quantity<u16> = ticks(0..=MAX_FRAMES as i64);
+const RANGE: Quantity<Len> = LENGTH.within(0, MAX_RANGE_METRES as i64);
 
 blocks! {
     /// An animation as numbers. Frames count from 0, and a run of frames includes both of its ends.
     motion("motion", Layered) includes [extending]
     takes [
-        hitbox, shoot, tracking, travel, turn, cancel, invulnerable, hyper_armour, parryable, parry,
-        guard, cost, heal, apply, revive
+        hitbox, shoot, ray, place, tracking, travel, turn, stretch, cancel, invulnerable, hyper_armour,
+        parryable, parry, guard, cost, heal, apply, revive, refill, change_class, combo, release, pose
     ] {
         /// How long it lasts.
         FRAMES: Required<Quantity<u16>> = argument("length in frames", ticks(1..=MAX_FRAMES as i64));
         /// How much of its running speed the body keeps.
         STEERING: Defaulted<Quantity<u8>> = setting("steering", percent(0..=100)).or("0");
+        /// The motion that an enemy goes into when a wall stops its travel.
+        ON_WALL: Defaulted<OrNone<Reference>> = setting("on-wall", OrNone(Reference("motion"))).or("none");
     }
 
     /// A line that covers a run of frames.
@@ -41,11 +44,11 @@ blocks! {
         GROUP: Optional<Text> = setting("group", NEW_NAME).optional("its own");
     }
 
-    /// A hitbox's shape at one frame.
+    /// The shape of a hitbox or a part at one frame.
     keyframe("", Shared) {
         /// How far it reaches from its centre.
         RADIUS: Required<Quantity<Len>> = setting("radius", SIZE);
-        /// The frame at which the hitbox has this shape, if it has several.
+        /// The frame at which it has this shape, if there are several.
         FRAME: Optional<Quantity<u16>> = setting("frame", FRAME_NUMBER).optional("spread evenly");
     }
 
@@ -83,6 +86,73 @@ blocks! {
         MUZZLE: Defaulted<Point> = setting("muzzle", Point(NEARBY)).or("0 1.25 0.5");
         /// The angle between its path and the body's aim.
         SPREAD: Defaulted<Quantity<Angle>> = setting("spread", ANGLE).or("0");
+    }
+
+    /// A hitscan shot along the body's aim, which stops at the first wall or body. An enemy's aim is
+    /// fixed when its tracking ends.
+    ray("ray", Keyed) includes [cue, attack] {
+        /// How far it reaches.
+        REACH: Defaulted<Quantity<Len>> = setting("range", RANGE).or("100");
+        /// Where it starts, in the body's own space.
+        MUZZLE: Defaulted<Point> = setting("muzzle", Point(NEARBY)).or("0 1.25 0.5");
+        /// Half of its thickness.
+        RADIUS: Defaulted<Quantity<Len>> = setting("radius", SIZE.at_least_hundredths(1)).or("0.02");
+        /// The furthest that a pellet strays from the aim.
+        SPREAD: Defaulted<Quantity<Angle>> = setting("spread", ANGLE.within(0, 90)).or("0");
+        /// How many are fired at once. Each deals the whole hit.
+        PELLETS: Defaulted<Quantity<u8>> = setting("pellets", whole(1..=MAX_RAY_HITS as i64)).or("1");
+        /// The distance from which its damage falls.
+        FALLOFF: Defaulted<OrNone<Quantity<Len>>> = setting("falloff", OrNone(RANGE)).or("none");
+        /// The share of its damage that is left at its range, if it has a falloff.
+        WEAKEST: Defaulted<Quantity<u8>> = setting("weakest", percent(0..=100)).or("30");
+        /// The bodies that it passes through before the one that stops it.
+        PIERCE: Defaulted<Quantity<u8>> = setting("pierce", whole(0..=MAX_RAY_HITS as i64 - 1)).or("0");
+    }
+
+    /// Puts a zone on the floor, short of any wall.
+    place("place", Keyed) includes [cue] {
+        /// Which zone it is.
+        ZONE: Required<Reference> = argument("zone", Reference("zone"));
+        /// Where it goes, in the body's own space.
+        AT: Defaulted<Point> = setting("at", Point(NEARBY)).or("0 0 0");
+        /// Puts it under an enemy's target instead, or where a player's aim meets the level, up to
+        /// this far away.
+        AIMED: Defaulted<OrNone<Quantity<Len>>> = setting("aimed", OrNone(SIZE)).or("none");
+    }
+
+    /// Holds a part somewhere else than where its enemy declares it. Several shapes are keyframes.
+    pose("pose", Keyed) takes [sphere, capsule] {
+        /// Which part it is.
+        PART: Required<Reference> = argument("part", Reference("part"));
+        /// The frame on which it begins.
+        FIRST: Required<Quantity<u16>> = argument("first frame", FRAME_NUMBER);
+        /// The last frame that it covers, within the motion.
+        LAST: Required<Quantity<u16>> = argument("last frame", FRAME_NUMBER);
+    }
+
+    /// Scales an enemy's forward travel in these frames, so that a leap lands on its target. The
+    /// length is fixed when the swing commits.
+    stretch("stretch", Once) includes [window] {
+        /// How far short of the target it ends.
+        SHORT: Defaulted<Quantity<Len>> = setting("short", SIZE).or("1");
+        /// The furthest that these frames may take it.
+        MOST: Defaulted<Quantity<Len>> = setting("most", SIZE).or("12");
+    }
+
+    /// A player who begins the same move again in these frames plays the next motion of a combo. Leave
+    /// that motion out of the class's moves, and it can be reached only in order.
+    combo("combo", Keyed) includes [window] {
+        /// The motion that follows.
+        NEXT: Required<Reference> = argument("motion", Reference("motion"));
+        /// The move that leads to it, for a combo that branches.
+        ON: Optional<Text> = setting("on", NEW_NAME).optional("the move that was last begun");
+    }
+
+    /// Makes the motion a charge. A player who has let go of the button in these frames plays another
+    /// motion, and so does one who holds it to the end of the last `release`.
+    release("release", Keyed) includes [window] {
+        /// The motion that is released.
+        NEXT: Required<Reference> = argument("motion", Reference("motion"));
     }
 
     /// The body may turn. A swing commits when its tracking ends.
@@ -143,6 +213,23 @@ blocks! {
     apply("apply", Keyed) includes [cue] {
         /// Which modifier it is.
         MODIFIER: Required<Reference> = argument("modifier", Reference("modifier"));
+    }
+
+    /// Fills one of the body's own meters, as a reload does.
+    refill("refill", Keyed) includes [cue] {
+        /// Which meter it is.
+        METER: Required<Reference> = argument("meter", Reference("meter"));
+        /// The most points that it adds.
+        POINTS: Optional<Quantity<i32>> = setting("points", points(1)).optional("all that fit");
+        /// The meter that those points come out of, such as spare ammunition.
+        FROM: Optional<Reference> = setting("from", Reference("meter")).optional("they are free");
+    }
+
+    /// Changes a player's class, as drawing another weapon does. Their health keeps its share, and each
+    /// meter keeps its points, even while their class lacks it.
+    change_class("become", Keyed) includes [cue] {
+        /// The new class, which must be of the same faction.
+        CLASS: Required<Reference> = argument("class", Reference("class"));
     }
 
     /// Raises dead players nearby.

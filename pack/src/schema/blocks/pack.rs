@@ -3,7 +3,7 @@
 use super::bodies::{class, enemy};
 use super::brains::{brain, condition, room_variable, subtree, table};
 use super::encounters::encounter;
-use super::hits::{hit, modifier, projectile};
+use super::hits::{hit, modifier, projectile, zone};
 use super::motions::motion;
 use super::*;
 
@@ -39,7 +39,7 @@ blocks! {
     /// name. Levels are the same at every difficulty.
     difficulty("difficulty", Declaration) includes [extending]
     takes [
-        number, enemy, class, motion, hit, projectile, modifier, encounter,
+        number, enemy, class, motion, hit, projectile, zone, modifier, encounter,
         brain, subtree, table, condition, room_variable, swap
     ] {
         /// Scales the health of every enemy.

@@ -2,7 +2,7 @@
 
 use super::movement::{aim_at_subject, face_subject};
 use crate::brain::{
-    Action, Actor, Args, Number, ObjectKind, Param, ParamKind, Registry, Spec, Status, View,
+    Action, Actor, Args, Number, ObjectKind, Param, ParamKind, Registry, Spec, Status, Unit, View,
 };
 use crate::id::{ModifierId, MotionId};
 use crate::math::{Angle, Len, Vec3};
@@ -25,6 +25,12 @@ const STRIKE: &[Param] = &[
         "It is done at the first cancel window after its last hit, so that another can follow.",
     )
     .or("false"),
+    Param::new(
+        "angle",
+        ParamKind::Number(Unit::Degrees, 0, 180),
+        "It cannot start with the player further from straight ahead.",
+    )
+    .optional(),
 ];
 
 fn motion(args: &Args) -> MotionId {
@@ -77,18 +83,26 @@ struct Strike {
     motion: MotionId,
     range: Option<Len>,
     chain: bool,
+    angle: Option<Angle>,
 }
 
 impl Strike {
     fn new(args: &Args) -> Strike {
         let range = args.optional_number("range").map(Number::length);
-        Strike { motion: motion(args), range, chain: args.flag("chain") }
+        let angle = args.optional_number("angle").map(Number::angle);
+        Strike { motion: motion(args), range, chain: args.flag("chain"), angle }
     }
 
     fn ready(&self, view: &View) -> bool {
         let reaches =
             |range| view.subject().is_some_and(|it| view.position().within(it.position, range));
-        self.range.is_none_or(reaches) && view.can_begin(self.motion)
+        let faces = |angle| {
+            let gaze = view.body().aim.unwrap_or(view.facing());
+            view.subject().is_some_and(|it| gaze.apart(view.heading_to(it.position)) <= angle)
+        };
+        self.range.is_none_or(reaches)
+            && self.angle.is_none_or(faces)
+            && view.can_begin(self.motion)
     }
 
     fn tick(&self, begun: &mut Option<Tick>, actor: &mut Actor) -> Status {

@@ -4,7 +4,7 @@ use crate::brain::{
     Args, Condition, Number, Object, ObjectKind, Param, ParamKind, Registry, Sensor, Spec, Unit,
     View,
 };
-use crate::id::{KindId, MeterId, ModifierId};
+use crate::id::{KindId, MeterId, ModifierId, PartId};
 use crate::math::{Angle, Len};
 use crate::stable::BodyId;
 
@@ -62,6 +62,7 @@ pub(super) const ALLY_KIND: Param =
     Param::new("kind", ParamKind::Kind, "Only allies of this kind.").optional();
 pub(super) const WITHIN: Param =
     Param::new("within", ParamKind::LENGTH, "Only this near.").or("4096m");
+const PART: &[Param] = &[Param::new("part", ParamKind::Part, "One of its parts.")];
 const AREA: &[Param] = &[Param::new("area", ParamKind::Area, "One of the level's areas.")];
 
 conditions! {
@@ -115,6 +116,14 @@ conditions! {
         own("has-modifier", "Whether it has a modifier.")
             .params(&[Param::new("modifier", ParamKind::Modifier, "Which one.")]),
         |view| view.body().modifiers().any(|own| own == *modifier);
+    Broken(part: PartId = |args| args.part("part").unwrap_or_default()):
+        own("broken", "Whether one of its parts is broken or severed.").params(PART),
+        |view| view.body().broken.has(view.kind().build.part(*part)?.0);
+    PartHealth(part: PartId = |args| args.part("part").unwrap_or_default()):
+        own("part-health", "The health of one of its parts.").params(PART).unit(Unit::Percent),
+        |view| Number::whole(view.body().part_health(view.kind().build.part(*part)?.0).into());
+    Taunted(): own("taunted", "Whether a taunt holds it."),
+        |view| view.senses().taunter(view.now()).is_some();
     Attacked(): own("attacked", "Whether any player has begun an attack that may reach it."),
         |view| view.senses().incoming(view.now()).is_some();
     Impact(): own("attack-lands-in", "The time until an incoming attack can hit.").unit(Unit::Ticks),
