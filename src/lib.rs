@@ -30,9 +30,9 @@ pub mod cli;
 pub mod server;
 
 pub use aggro_sdk::{
-    BodyId, Client, EnemyId, Error, ErrorKind, HitId, Join, MeterId, MotionId, PlayerId,
+    BodyId, Client, EnemyId, Error, ErrorKind, Focus, HitId, Join, MeterId, MotionId, PlayerId,
     ProjectileId, Registry, SoloPlay, State, Stats, TICKS_PER_SECOND, Tick, Waiting, command,
-    display, event, input, node,
+    display, event, input, message, node,
 };
 
 /// Compiled content, and the compiler that makes it from a pack's folder.

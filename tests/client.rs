@@ -74,6 +74,7 @@ fn a_client_trusts_nothing_that_a_server_sends() {
     let offer = |bytes| codec::encode(&Reply::Offer { pack: duel.hash(), bytes });
     let welcome = |encounter: &str| {
         codec::encode(&Reply::Welcome(Welcome {
+            mail: Default::default(),
             player: PlayerId(0),
             tick: Tick(0),
             pack: duel.hash(),

@@ -116,6 +116,9 @@ impl Client {
             if let Some(packet) = self.transmit(room_tick) {
                 self.up.send(at, packet);
             }
+            if let Some(packet) = self.session.poll_mail(self.now) {
+                self.up.send(at, packet);
+            }
         }
     }
 

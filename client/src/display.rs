@@ -313,11 +313,9 @@ impl Display {
         list.binary_search_by_key(&id, |figure| figure.id).ok().map(|at| &list[at])
     }
 
-    /// Marks a picture that stands still, in which no one should run on the spot.
-    pub(crate) fn freeze(&mut self) {
-        self.live = false;
-        let me = self.me.iter_mut().map(|me| &mut me.figure);
-        me.chain(&mut self.players).chain(&mut self.enemies).for_each(|it| it.velocity = [0.0; 3]);
+    /// The middle of a displayed body.
+    pub(crate) fn centre_of(&self, id: BodyId, content: &Content) -> Option<aggro_sim::math::Vec3> {
+        Some(self.figure(id)?.stance().hurtboxes(content)?.cylinder().centre())
     }
 
     /// Becomes the moment that lies `share` of the way from `before` to `after`.

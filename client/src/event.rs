@@ -6,6 +6,8 @@ pub use aggro_sim::hit::{Aid, Attack, Outcome, Part};
 use aggro_sim::id::{BodyId, EnemyId, HitId, PartId, PlayerId};
 use aggro_sim::math::Vec3;
 
+use crate::message::{Message, Undelivered};
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
     /// An attack by or on this player has ended, on this screen. The same `id` later comes back
@@ -46,6 +48,12 @@ pub enum Event {
     Broke(EnemyId, PartId),
     /// A ray has come into view.
     Fired(Beam),
+    /// A game's own message has arrived.
+    Message(Message),
+    /// One of this client's messages did not reach one of its recipients.
+    Undelivered(Undelivered),
+    /// This many messages for this client were dropped here, because too many were waiting.
+    MessagesMissed(u32),
 }
 
 /// One pellet of a ray, from its muzzle to what stopped it.

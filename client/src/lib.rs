@@ -14,6 +14,8 @@ pub mod event;
 mod hazards;
 mod inbox;
 pub mod input;
+mod mailbox;
+pub mod message;
 mod play;
 mod predictions;
 #[cfg(feature = "quic")]
@@ -21,6 +23,7 @@ pub mod quic;
 mod replicas;
 mod session;
 mod solo;
+mod spectator;
 mod state;
 pub mod telegraph;
 mod touches;

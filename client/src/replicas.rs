@@ -107,6 +107,17 @@ impl Replicas {
         }
     }
 
+    /// Fills the figures of a spectator's `display`, who runs no one.
+    pub fn show_remote(&mut self, view: Tick, content: &Content, display: &mut Display) {
+        display.players.clear();
+        display.enemies.clear();
+        self.actors.retain_mut(|actor| {
+            actor.track.trim(view);
+            actor.advance(actor.remote(view, None, content), view, content);
+            actor.list(display)
+        });
+    }
+
     /// Fills `display` with the tick that `timeline` has just lived. The game put its player at
     /// `reported`.
     pub fn show(
@@ -139,11 +150,7 @@ impl Replicas {
                 None => actor.remote(view, swing, content),
             };
             actor.advance(shown, view, content);
-            let list = if enemy.is_some() { &mut display.enemies } else { &mut display.players };
-            if let Some(figure) = &actor.last {
-                list.push(*figure);
-            }
-            actor.last.is_some() || !actor.track.is_empty()
+            actor.list(display)
         });
 
         (display.tick, display.view, display.live) = (timeline.tick(), view, true);
@@ -192,6 +199,16 @@ fn avatar(timeline: &Timeline, reported: Vec3, content: &Content) -> Avatar {
 }
 
 impl Actor {
+    /// Adds the actor's figure to `display`, and says whether the actor is still needed.
+    #[inline(always)]
+    fn list(&self, display: &mut Display) -> bool {
+        if let Some(figure) = &self.last {
+            let is_enemy = self.id.enemy().is_some();
+            if is_enemy { &mut display.enemies } else { &mut display.players }.push(*figure);
+        }
+        self.last.is_some() || !self.track.is_empty()
+    }
+
     #[inline(always)]
     fn advance(&mut self, mut shown: Option<Figure>, view: Tick, content: &Content) {
         match &mut shown {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use aggro_protocol::control::Welcome;
-use aggro_protocol::item::{Closure, Epoch, Item};
-use aggro_protocol::uplink::{self, Uplink};
-use aggro_protocol::{Malformed, PACKET_TICKS};
+use aggro_protocol::control::{SPECTATOR, Welcome};
+use aggro_protocol::item::{Closure, Epoch, Item, News};
+use aggro_protocol::uplink::{self, Focus, Uplink};
+use aggro_protocol::{Malformed, PACKET_TICKS, mail};
 use aggro_sim::id::{BodyId, KindId, MotionId, PlayerId};
 use aggro_sim::math::Vec3;
 use aggro_sim::pack::{Pack, Stage, UnknownName};
@@ -23,9 +23,12 @@ use crate::event::{Beam, Event};
 use crate::hazards;
 use crate::inbox::{Delivery, Inbox};
 use crate::input::{Controls, Input};
+use crate::mailbox::Mailbox;
+use crate::message::{MessageId, Recipient, SendError};
 use crate::play::Play;
 use crate::predictions::Predictions;
 use crate::replicas::Replicas;
+use crate::spectator::Spectator;
 use crate::touches::Touches;
 use crate::units::{self, Point};
 use crate::view::ViewClock;
@@ -71,7 +74,7 @@ pub struct Stats {
 ///
 /// 1. [`handle_datagram`](Session::handle_datagram) for each that has arrived;
 /// 2. [`submit`](Session::submit) as many ticks as are [`due`](Session::due);
-/// 3. send what [`poll_transmit`](Session::poll_transmit) gives;
+/// 3. send what [`poll_transmit`](Session::poll_transmit) and [`poll_mail`](Session::poll_mail) give;
 /// 4. draw [`display`](Session::display), and react to [`poll_event`](Session::poll_event).
 pub struct Session {
     stage: Stage,
@@ -85,6 +88,9 @@ pub struct Session {
     /// The player as the server last reset them, from which the next timeline starts.
     offered: Option<Box<Player>>,
     play: Option<Play>,
+    /// A spectator has this, and never a timeline.
+    spectator: Option<Spectator>,
+    mailbox: Mailbox,
     /// The latest tick that any timeline has lived, on this connection or an earlier one.
     lived: Tick,
     /// Ticks that the game may still submit.
@@ -110,6 +116,8 @@ pub struct Session {
 impl Session {
     /// Begins to play `pack`, which must be the one that `welcome` names.
     pub fn new(welcome: &Welcome, pack: Arc<Pack>) -> Result<Session, UnknownName> {
+        let mut mailbox = Mailbox::default();
+        mailbox.channel.resume(welcome.mail);
         Ok(Session {
             stage: Stage::new(pack, Some(&welcome.encounter), Some(&welcome.difficulty))?,
             id: welcome.player,
@@ -121,6 +129,8 @@ impl Session {
             epoch: Epoch::default(),
             offered: None,
             play: None,
+            spectator: (welcome.player == SPECTATOR).then(Spectator::default),
+            mailbox,
             lived: Tick(0),
             due: 0,
             view: ViewClock::default(),
@@ -144,6 +154,9 @@ impl Session {
         let old = std::mem::replace(self, Session::new(welcome, pack)?);
         (self.stats, self.predictions, self.lived) = (old.stats, old.predictions, old.lived);
         self.predictions.retract(|_| true);
+        self.mailbox = old.mailbox;
+        self.mailbox.channel.resume(welcome.mail);
+        self.watch(old.spectator.map(|it| it.focus).unwrap_or_default());
         if old.play.is_some() {
             self.stats.resets += 1;
             self.predictions.push(Event::Reset(Closure::Disconnected));
@@ -159,6 +172,47 @@ impl Session {
         self.id
     }
 
+    pub fn is_spectator(&self) -> bool {
+        self.spectator.is_some()
+    }
+
+    /// Moves the middle of what a spectator is shown. A player's is always their own body.
+    pub fn watch(&mut self, focus: Focus) {
+        if let Some(spectator) = &mut self.spectator {
+            spectator.focus = focus;
+        }
+    }
+
+    /// Queues one of the game's own messages, for [`poll_mail`](Session::poll_mail).
+    pub fn send_message(
+        &mut self,
+        now: Duration,
+        to: Recipient,
+        data: &[u8],
+    ) -> Result<MessageId, SendError> {
+        if self.is_spectator() && to != Recipient::Backend {
+            return Err(SendError::Spectator);
+        }
+        self.mailbox.send(to, data, local_tick(now))
+    }
+
+    /// How many of the game's messages the room has yet to acknowledge.
+    pub fn pending_messages(&self) -> usize {
+        self.mailbox.channel.unacknowledged()
+    }
+
+    /// Reports the pending messages as undelivered, once the connection has ended for good.
+    pub fn abandon_messages(&mut self) {
+        self.mailbox.abandon();
+    }
+
+    /// A datagram of the game's own messages, to send after [`poll_transmit`](Session::poll_transmit)'s.
+    pub fn poll_mail(&mut self, now: Duration) -> Option<Vec<u8>> {
+        let bytes = self.mailbox.channel.transmit(self.round_trip.ticks(), local_tick(now))?;
+        self.stats.bytes_out += bytes.len() as u64;
+        Some(bytes)
+    }
+
     pub fn stats(&self) -> Stats {
         self.stats
     }
@@ -171,6 +225,9 @@ impl Session {
     /// Takes in one datagram from the room. After an error the connection should be closed.
     pub fn handle_datagram(&mut self, now: Duration, bytes: &[u8]) -> Result<(), Malformed> {
         self.stats.bytes_in += bytes.len() as u64;
+        if mail::is_mail(bytes) {
+            return self.mailbox.channel.receive(bytes);
+        }
         self.take_datagram(now, bytes)?;
         while let Some(bytes) = self.inbox.pop_early() {
             self.take_datagram(now, &bytes)?;
@@ -212,26 +269,32 @@ impl Session {
     }
 
     fn take(&mut self, item: Item, snapshot: Tick) -> Result<(), Malformed> {
+        if let Some(spectator) = self.spectator.as_mut().filter(|_| !matches!(item, Item::News(_)))
+        {
+            return spectator.take(item, snapshot);
+        }
         match item {
+            Item::Hazard(_) | Item::HazardEnd(..) | Item::Gates(_) => {
+                return Err("an item is for a spectator".into());
+            }
             Item::Stimulus(stimulus) => match &mut self.play {
                 Some(play) => play.receive(stimulus)?,
                 None => return Err("a stimulus came before its timeline".into()),
             },
             Item::Verdict(victim, verdict) => {
-                let shown = self.latest.figure(victim).map(Figure::stance);
-                let body = shown.and_then(|it| it.hurtboxes(self.stage.content()));
-                self.predictions.confirm(
-                    victim,
-                    verdict,
-                    false,
-                    body.map(|it| it.cylinder().centre()),
-                );
+                let centre = self.latest.centre_of(victim, self.stage.content());
+                self.predictions.confirm(victim, verdict, false, centre);
             }
             Item::Aid(body, aid) => self.predictions.push(Event::Aided(body, aid)),
             Item::AbsentVerdict(verdict) => {
                 self.predictions.confirm(BodyId::Player(self.id), verdict, true, None)
             }
-            Item::News(news) => self.predictions.push(news.into()),
+            Item::News(news) => {
+                if let (News::Reset, Some(spectator)) = (&news, &mut self.spectator) {
+                    spectator.clear_zones();
+                }
+                self.predictions.push(news.into());
+            }
             Item::Reset { epoch, player, cause } => {
                 (self.epoch, self.offered, self.due) = (epoch, Some(player), 0);
                 (self.latest.live, self.waiting) = (false, Waiting::Start);
@@ -266,6 +329,10 @@ impl Session {
     /// How many ticks the game should submit now.
     pub fn due(&mut self, now: Duration) -> u32 {
         let is_heard = now.saturating_sub(self.heard) < SILENCE;
+        if self.is_spectator() {
+            self.spectate(local_tick(now), is_heard);
+            return 0;
+        }
         if self.offered.is_some() {
             self.clock.settle();
         }
@@ -284,6 +351,29 @@ impl Session {
             0
         });
         self.due
+    }
+
+    /// Moves a spectator's view on by the ticks of their own clock, up to `now`.
+    fn spectate(&mut self, now: Tick, is_heard: bool) {
+        let (Some(spectator), Some(newest)) = (&mut self.spectator, self.inbox.newest) else {
+            return;
+        };
+        let stepped = spectator.stepped.replace(now);
+        if !is_heard {
+            (self.latest.live, self.waiting) = (false, Waiting::Server);
+            return;
+        }
+        let mut steps = stepped.map_or(1, |stepped| now.since(stepped));
+        if !self.latest.live || steps.max(newest.since(self.view.tick)) > MAX_DUE {
+            self.view.restart(newest);
+            steps = 1;
+        }
+        for _ in 0..steps {
+            let (view, content) = (self.view.advance(newest, |_| false), self.stage.content());
+            std::mem::swap(&mut self.before, &mut self.latest);
+            self.replicas.show_remote(view, content, &mut self.latest);
+            spectator.show(view, content, &mut self.latest, &mut self.predictions);
+        }
     }
 
     /// The ticks from the timeline's to `goal`, or why none can be lived.
@@ -429,6 +519,7 @@ impl Session {
             snapshot: self.inbox.newest,
             received: self.inbox.received,
             epoch: self.epoch,
+            focus: self.spectator.as_ref().map(|it| it.focus).unwrap_or_default(),
             ..Uplink::default()
         };
         let bytes = match &self.play {
@@ -440,7 +531,7 @@ impl Session {
     }
 
     pub fn poll_event(&mut self) -> Option<Event> {
-        self.predictions.pop()
+        self.predictions.pop().or_else(|| self.mailbox.poll(self.inbox.newest))
     }
 
     /// The latest tick, exactly as it was judged.
@@ -451,7 +542,11 @@ impl Session {
     /// The fight at `now`, between the last two ticks, for smooth drawing at any frame rate. After a
     /// blow has hurt the player, the next frame is instead the very tick of that blow.
     pub fn display(&mut self, now: Duration) -> &Display {
-        let at = self.clock.advance(now).filter(|(tick, _)| *tick == self.latest.tick);
+        let at = match &self.spectator {
+            Some(_) => Some((self.latest.tick, units::ticks(now).fract() as f32))
+                .filter(|_| self.latest.live),
+            None => self.clock.advance(now).filter(|(tick, _)| *tick == self.latest.tick),
+        };
         match self.contact.take(now, self.latest.tick) {
             Some(blow) => self.mixed.mix(blow, blow, 1.0),
             None => self.mixed.mix(&self.before, &self.latest, at.map_or(1.0, |(_, share)| share)),
@@ -460,10 +555,7 @@ impl Session {
         if aggro_sim::faults::is(aggro_sim::faults::Fault::EnemiesDrawnAside) {
             self.mixed.enemies.iter_mut().for_each(|enemy| enemy.position[0] += 100.0);
         }
-        self.mixed.live = true;
-        if !self.latest.live {
-            self.mixed.freeze();
-        }
+        self.mixed.live = self.latest.live;
         &self.mixed
     }
 
@@ -472,6 +564,11 @@ impl Session {
         let playing = figure.animation.into_iter();
         playing.flat_map(|now| now.hitboxes(figure.position, figure.facing, self.stage.content()))
     }
+}
+
+/// The time in ticks of the client's own clock, which is not the room's.
+fn local_tick(now: Duration) -> Tick {
+    Tick(units::ticks(now) as u32)
 }
 
 fn stamp_of(now: Duration) -> u16 {

@@ -42,7 +42,8 @@ impl Solo {
     /// Sends what the session has made, and runs the room for `elapsed`. Gives the time to pass to
     /// the session until the next call.
     pub fn advance(&mut self, elapsed: Duration) -> Duration {
-        if let Some(packet) = self.session.poll_transmit(self.now) {
+        let packets = [self.session.poll_transmit(self.now), self.session.poll_mail(self.now)];
+        for packet in packets.into_iter().flatten() {
             self.room.handle_datagram(self.link, &packet);
         }
         self.now += elapsed.min(MAX_STEP);

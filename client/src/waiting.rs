@@ -32,6 +32,11 @@ impl RoundTrip {
         self.ticks = Some(self.ticks.map_or(sample, |mean| mean + (sample - mean) / 4.0));
     }
 
+    /// The round trip in whole ticks, which is zero until it is known.
+    pub fn ticks(&self) -> u32 {
+        self.ticks.map_or(0, |ticks| ticks.ceil() as u32)
+    }
+
     pub fn is_too_long(&self) -> bool {
         self.ticks.is_some_and(|ticks| ticks > f64::from(MAX_ROUND_TRIP))
     }

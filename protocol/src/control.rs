@@ -6,6 +6,8 @@ use aggro_sim::tick::Tick;
 use aggro_sim::timeline::Rules;
 use serde::{Deserialize, Serialize};
 
+use crate::mail::Position;
+
 /// Who runs an enemy that has a target.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -23,6 +25,7 @@ pub enum Authority {
 /// With the pack, all that a client needs in order to play.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Welcome {
+    /// For a spectator this is [`SPECTATOR`].
     pub player: PlayerId,
     /// The room's tick. Datagrams carry only the low bits of a tick.
     pub tick: Tick,
@@ -32,7 +35,11 @@ pub struct Welcome {
     pub authority: Authority,
     /// Whether an impossible move is cut short, or only reported.
     pub corrects: bool,
+    pub mail: Position,
 }
+
+/// The id in a spectator's welcome, which no player has.
+pub const SPECTATOR: PlayerId = PlayerId(u32::MAX);
 
 impl Welcome {
     /// The rules of the client's timeline.

@@ -11,6 +11,13 @@ pub(crate) const OFFSET_BITS: u32 = 20;
 /// The most bytes that a datagram takes besides its items and poses.
 pub const MAX_HEADER: usize = 40;
 
+/// The first bit of every datagram of the fight, which tells it from one of [letters](crate::mail).
+pub(crate) const IS_MAIL: bool = false;
+
+pub(crate) fn refuse_mail(input: &mut Reader) -> Result<(), Malformed> {
+    if input.flag()? == IS_MAIL { Ok(()) } else { Err("it holds messages".into()) }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Downlink<'a> {
     /// Where `items` starts in the stream.
@@ -37,6 +44,7 @@ impl<'a> Downlink<'a> {
     pub fn encode(&self) -> Vec<u8> {
         let poses = self.snapshot.map_or(&[][..], |snapshot| snapshot.poses);
         let mut out = Writer::with_capacity(MAX_HEADER + self.items.len() + poses.len());
+        out.flag(IS_MAIL);
         out.bits(self.offset as u32, OFFSET_BITS);
         out.number(self.items.len() as u32, 4);
         out.flag(self.snapshot.is_some());
@@ -65,6 +73,7 @@ impl<'a> Downlink<'a> {
             return Err("it is too large".into());
         }
         let mut input = Reader::new(bytes);
+        refuse_mail(&mut input)?;
         let offset = unwrap(input.bits(OFFSET_BITS)?, OFFSET_BITS, received);
         let length = input.number(4)? as usize;
         let mut snapshot = None;

@@ -38,6 +38,8 @@ pub struct Hello {
     pub secret: [u8; 32],
     /// Whether the client wants the place that it had, and no new one.
     pub resumes: bool,
+    /// Whether the client wants only to watch.
+    pub spectates: bool,
     /// A pack that the client has loaded.
     pub pack: Option<PackHash>,
     /// The name and revision of each node in the client's registry.

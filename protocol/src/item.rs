@@ -4,8 +4,10 @@
 use aggro_sim::body::Playing;
 use aggro_sim::brain::Number;
 use aggro_sim::codec;
+use aggro_sim::hazard::{Hazard, HazardId};
 use aggro_sim::hit::{Aid, Verdict};
 use aggro_sim::id::{BodyId, EnemyId, PartId, PlayerId};
+use aggro_sim::level::Gates;
 use aggro_sim::pack::Stage;
 use aggro_sim::player::Player;
 use aggro_sim::tick::Tick;
@@ -42,7 +44,7 @@ impl Epoch {
 pub enum Item {
     /// A stimulus for the timeline that the latest reset began.
     Stimulus(Stimulus),
-    /// The server's verdict on an attack by or on this player.
+    /// The server's verdict on an attack by or on this player, or on one that a spectator sees.
     Verdict(BodyId, Verdict),
     News(News),
     /// The server's verdict against the last body of a player who has stalled too often.
@@ -62,6 +64,12 @@ pub enum Item {
     Repeat(Repeat),
     /// A hit on an ally, by or on this player, has reached this body.
     Aid(BodyId, Aid),
+    /// A shot or a zone, for a spectator to draw.
+    Hazard(Hazard),
+    /// The tick from which a spectator no longer draws a hazard.
+    HazardEnd(HazardId, Tick),
+    /// The closed gates, for a spectator.
+    Gates(Gates),
 }
 
 /// Why a timeline was closed.
@@ -116,7 +124,8 @@ impl Item {
             Item::Aid(_, aid) => stage.content().hits.has(aid.hit),
             Item::Reset { player, .. } => player.fits(stage),
             Item::Hurt { forced, .. } => forced.is_none_or(|forced| forced.fits(stage.content())),
-            Item::News(_) | Item::Repeat(_) => true,
+            Item::Hazard(hazard) => hazard.fits(stage),
+            Item::News(_) | Item::Repeat(_) | Item::HazardEnd(..) | Item::Gates(_) => true,
         };
         if fits { Ok(item) } else { Err("an item refers to what the pack lacks".into()) }
     }

@@ -8,6 +8,7 @@ pub mod control;
 pub mod downlink;
 pub mod handshake;
 pub mod item;
+pub mod mail;
 pub mod pose;
 mod prefix_code;
 pub mod repeats;

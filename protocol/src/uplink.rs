@@ -1,7 +1,7 @@
 //! A client's datagram: what it has received, and every frame that the server has not.
 
 use aggro_sim::hit::{Outcome, Part};
-use aggro_sim::id::{BodyId, MotionId, PartId};
+use aggro_sim::id::{BodyId, EnemyId, MotionId, PartId, PlayerId};
 use aggro_sim::math::{Angle, Len, Pitch, Vec3};
 use aggro_sim::player::PlayerInput;
 use aggro_sim::tick::Tick;
@@ -9,7 +9,7 @@ use aggro_sim::timeline::{Event, Frame, Timeline, Touch};
 
 use crate::Malformed;
 use crate::bits::{Reader, Writer, read_tick, unwrap};
-use crate::downlink::OFFSET_BITS;
+use crate::downlink::{IS_MAIL, OFFSET_BITS, refuse_mail};
 use crate::item::Epoch;
 use crate::pose::{read_id, write_id};
 
@@ -71,6 +71,42 @@ pub struct Uplink {
     pub frames: Vec<(Frame, Claim)>,
     /// What the player's strikes touched on their screen, each with the tick of its frame.
     pub touches: Vec<(Tick, Touch)>,
+    /// What a spectator is looking at. Only a packet with no frames has it.
+    pub focus: Focus,
+}
+
+/// The middle of what a spectator is shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Focus {
+    /// The first player who is in play.
+    #[default]
+    Party,
+    Body(BodyId),
+    /// A place on the ground: x and z, in metres.
+    Place([i16; 2]),
+}
+
+impl Focus {
+    fn write(self, out: &mut Writer) {
+        let (sort, value) = match self {
+            Focus::Party => return out.number(0, 0),
+            Focus::Body(BodyId::Player(player)) => (1, player.0),
+            Focus::Body(BodyId::Enemy(enemy)) => (2, enemy.0),
+            Focus::Place([x, z]) => (3, u32::from(x as u16) << 16 | u32::from(z as u16)),
+        };
+        out.number(sort, 0);
+        out.bits(value, 32);
+    }
+
+    fn read(input: &mut Reader) -> Result<Focus, Malformed> {
+        Ok(match input.number(0)? {
+            0 => Focus::Party,
+            1 => Focus::Body(BodyId::Player(PlayerId(input.bits(32)?))),
+            2 => Focus::Body(BodyId::Enemy(EnemyId(input.bits(32)?))),
+            3 => input.bits(32).map(|both| Focus::Place([(both >> 16) as i16, both as i16]))?,
+            _ => return Err("its focus is of no known sort".into()),
+        })
+    }
 }
 
 /// A frame in the units of the wire, with the movement that led to it.
@@ -200,6 +236,7 @@ impl Uplink {
     /// [`MAX_DATAGRAM`](crate::MAX_DATAGRAM).
     pub fn encode(&self) -> Vec<u8> {
         let mut out = Writer::with_capacity(64);
+        out.flag(IS_MAIL);
         out.bits(self.stamp.into(), 16);
         if out.flag(self.snapshot.is_some()) {
             out.bits(self.snapshot.unwrap_or_default().0, 16);
@@ -207,7 +244,10 @@ impl Uplink {
         out.bits(self.received as u32, OFFSET_BITS);
         out.bits(self.epoch.0.into(), 8);
         out.number(self.frames.len() as u32, 3);
-        let Some((first, _)) = self.frames.first() else { return out.finish() };
+        let Some((first, _)) = self.frames.first() else {
+            self.focus.write(&mut out);
+            return out.finish();
+        };
         out.bits(first.tick.0, 16);
 
         let mut before = Coded::origin(first.tick);
@@ -256,6 +296,7 @@ impl Uplink {
             return Err("it is too large".into());
         }
         let mut input = Reader::new(bytes);
+        refuse_mail(&mut input)?;
         let stamp = input.bits(16)? as u16;
         let snapshot = if input.flag()? { Some(read_tick(&mut input, tick)?) } else { None };
         let received = unwrap(input.bits(OFFSET_BITS)?, OFFSET_BITS, sent);
@@ -265,6 +306,7 @@ impl Uplink {
             return Err("it has too many frames".into());
         }
         let first = if count > 0 { read_tick(&mut input, tick)? } else { tick };
+        let focus = if count > 0 { Focus::Party } else { Focus::read(&mut input)? };
 
         let mut frames = Vec::with_capacity(count as usize);
         let mut touches = Vec::new();
@@ -307,6 +349,6 @@ impl Uplink {
             before = now.following(&before, is_first);
         }
         input.finish()?;
-        Ok(Uplink { stamp, snapshot, received, epoch, frames, touches })
+        Ok(Uplink { stamp, snapshot, received, epoch, frames, touches, focus })
     }
 }

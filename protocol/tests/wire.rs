@@ -49,6 +49,7 @@ fn uplink(dice: &mut Dice, first: Tick, count: u32) -> Uplink {
     });
     let touches = touches.collect();
     Uplink {
+        focus: Default::default(),
         stamp: 0xbeef,
         snapshot,
         received: u64::from(first.0) * 17,

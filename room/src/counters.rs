@@ -44,6 +44,12 @@ pub struct Counters {
     pub limits_reached: u64,
     /// Packets with frames of a closed timeline.
     pub stale_packets: u64,
+    /// The game's own messages that the room has taken.
+    pub messages: u64,
+    /// Times that a sender was told that a message had not reached a recipient.
+    pub undelivered_messages: u64,
+    /// Shots, verdicts and game events left out for a spectator whose connection was behind.
+    pub unshown_to_spectators: u64,
     /// Datagram payload.
     pub bytes_in: u64,
     pub bytes_out: u64,

@@ -23,6 +23,8 @@ pub struct Settings {
     /// Remove a player at this many offences.
     pub kick_after: Option<u32>,
     pub max_players: usize,
+    /// With zero, the room takes no spectators.
+    pub max_spectators: usize,
     /// Spawns beyond this many enemies do not happen.
     pub max_enemies: usize,
     /// A player is shown the bodies within this range.
@@ -47,6 +49,7 @@ impl Default for Settings {
             grace_ticks: ticks_from_ms(30_000),
             kick_after: None,
             max_players: 64,
+            max_spectators: 16,
             max_enemies: 4096,
             interest: Len::metres(120),
             pose_bytes: 800,

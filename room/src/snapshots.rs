@@ -4,11 +4,14 @@ use std::cmp::Reverse;
 
 use aggro_protocol::pose::Pose;
 use aggro_protocol::table::{MAX_ROWS, URGENT};
+use aggro_protocol::uplink::Focus;
 use aggro_sim::id::BodyId;
+use aggro_sim::level::Gates;
+use aggro_sim::math::{Len, Vec3};
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
 
 use crate::combat::Combat;
-use crate::connections::{Connections, Seat};
+use crate::connections::{Connections, Seat, Spectator};
 use crate::context::Context;
 use crate::nearest::{Viewpoint, squared_centimetres};
 use crate::timelines::Timelines;
@@ -23,6 +26,10 @@ const FEW: u32 = 8;
 /// A body's weight at this squared distance. It halves at 8 m, and falls with the square beyond.
 fn nearness(apart: u64) -> u32 {
     1 + NEAREST * 640_000 / u32::try_from(640_000 + apart).unwrap_or(u32::MAX)
+}
+
+fn is_listening(heard: Tick, now: Tick) -> bool {
+    now.since(heard) <= TICKS_PER_SECOND || now.0.is_multiple_of(QUIET_TICKS)
 }
 
 #[derive(Default)]
@@ -69,17 +76,62 @@ impl Snapshots {
 
     pub fn send(&self, combat: &Combat, connections: &mut Connections, cx: &mut Context) {
         let (now, range) = (cx.now, squared_centimetres(cx.settings.interest));
-        let is_listening =
-            |heard: Tick| now.since(heard) <= TICKS_PER_SECOND || now.0.is_multiple_of(QUIET_TICKS);
         let mut shown = Vec::with_capacity(self.poses.len());
         for index in 0..connections.seats().len() {
             let seat = &connections.seats()[index];
-            if seat.last_heard().is_some_and(is_listening) {
+            if seat.last_heard().is_some_and(|heard| is_listening(heard, now)) {
                 shown.clear();
                 self.select(seat, combat, range, &mut shown);
                 connections.transmit(seat.id(), &shown, cx);
             }
         }
+    }
+
+    /// Shows each spectator every player, and the enemies around their focus.
+    pub fn send_to_spectators(
+        &self,
+        gates: Gates,
+        connections: &mut Connections,
+        cx: &mut Context,
+    ) {
+        let (range, mut shown) = (squared_centimetres(cx.settings.interest), Vec::new());
+        for index in 0..connections.spectators().len() {
+            let spectator = &mut connections.spectators_mut()[index];
+            if !spectator.last_heard().is_some_and(|heard| is_listening(heard, cx.now)) {
+                continue;
+            }
+            let (followed, eye) = (self.follow(spectator), Viewpoint::at(spectator.eye));
+            shown.clear();
+            shown.extend(self.poses.iter().filter_map(|pose| match eye.apart(pose) {
+                _ if Some(pose.id) == followed => Some((pose, URGENT)),
+                apart if apart > range && pose.id.enemy().is_some() => None,
+                apart => Some((pose, nearness(apart))),
+            }));
+            self.thin(&mut shown, |body| spectator.is_shown(body));
+            connections.transmit_to_spectator(index, &shown, gates, cx);
+        }
+    }
+
+    /// Moves a spectator's eye to their focus, and gives the body that it rests on. With no such
+    /// body in the room, the eye stays where it was.
+    fn follow(&self, spectator: &mut Spectator) -> Option<BodyId> {
+        let players = self.poses.iter().take_while(|pose| pose.id.player().is_some());
+        let pose = match spectator.focus() {
+            Focus::Party => {
+                players.min_by_key(|it| (it.state.health <= 0, it.state.master.is_none()))?
+            }
+            Focus::Body(id) => {
+                &self.poses[self.poses.binary_search_by_key(&id, |it| it.id).ok()?]
+            }
+            Focus::Place(place) => {
+                let [x, z] =
+                    place.map(|axis| Len::metres(axis.into()).clamp(-Len::WORLD, Len::WORLD));
+                spectator.eye = Vec3::new(x, Len::ZERO, z);
+                return None;
+            }
+        };
+        spectator.eye = pose.position();
+        Some(pose.id)
     }
 
     /// The poses that a player is shown, in order of id, each with its weight.
@@ -110,6 +162,11 @@ impl Snapshots {
                 shown[at].1 = URGENT;
             }
         }
+        self.thin(shown, |body| seat.is_shown(body));
+    }
+
+    /// Keeps as many of the weighted poses as a snapshot can show.
+    fn thin(&self, shown: &mut Vec<(&Pose, u32)>, is_shown: impl Fn(BodyId) -> bool) {
         if shown.len() > MAX_ROWS {
             for (_, weight) in shown.iter_mut().filter(|(pose, _)| self.stands_out(pose)) {
                 *weight = weight.saturating_add(4 * NEAREST);
@@ -117,7 +174,7 @@ impl Snapshots {
             // A body costs several updates' worth of bytes to introduce, so one that is shown stays
             // until another matters half as much again.
             shown.sort_by_cached_key(|(pose, weight)| {
-                let bonus = if seat.is_shown(pose.id) { weight / 2 } else { 0 };
+                let bonus = if is_shown(pose.id) { weight / 2 } else { 0 };
                 Reverse(weight.saturating_add(bonus))
             });
             shown.truncate(MAX_ROWS);

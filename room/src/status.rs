@@ -12,6 +12,16 @@ pub struct Status {
     pub players: Vec<PlayerStatus>,
     /// In order of id.
     pub enemies: Vec<EnemyStatus>,
+    pub spectators: Vec<SpectatorStatus>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SpectatorStatus {
+    pub name: String,
+    /// The middle of what the spectator is shown.
+    pub position: Vec3,
+    /// `None` without a connection.
+    pub round_trip_ms: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

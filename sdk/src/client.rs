@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use aggro_client::quic::Connection;
 use aggro_client::{Session, Solo, telegraph, units};
+use aggro_protocol::uplink;
 use aggro_room::{Entry, Settings};
 use aggro_sim::content::Content;
 use aggro_sim::id::{ClassId, KindId};
@@ -15,6 +16,7 @@ use crate::command::{Command, CommandError, Receipt};
 use crate::display::{Display, Figure, Hurtbox, Size, Telegraph, Volume};
 use crate::event::Event;
 use crate::input::{Controls, Input};
+use crate::message::{MessageId, Recipient, SendError};
 use crate::{
     BodyId, Error, ErrorKind, HitId, Join, MeterId, MotionId, PartId, PlayerId, ProjectileId,
     Stats, ZoneId, stable_enum,
@@ -49,6 +51,19 @@ stable_enum! {
         /// The game fell too far behind the room's clock, and is about to be reset.
         Game,
     }
+}
+
+/// The middle of what a spectator is shown. They see every player, and the enemies around this.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Focus {
+    /// The first player who is alive and present.
+    #[default]
+    Party,
+    /// A player or an enemy. Once that body is gone, the focus stays where it last was.
+    Body(BodyId),
+    /// A place, such as that of a free camera.
+    Point([f32; 3]),
 }
 
 /// A fight for one, with no server.
@@ -94,6 +109,8 @@ pub struct Client {
     display: Display,
     /// A copy of the session's latest tick, renewed by every call that can change it.
     latest: Display,
+    /// Kept here, since a game may set it before there is a session.
+    focus: uplink::Focus,
 }
 
 impl Client {
@@ -113,8 +130,8 @@ impl Client {
     }
 
     fn new(mode: Mode) -> Client {
-        let (display, latest) = Default::default();
-        Client { mode, now: Duration::ZERO, due: 0, display, latest }
+        let (display, latest, focus) = Default::default();
+        Client { mode, now: Duration::ZERO, due: 0, display, latest, focus }
     }
 
     /// Takes in what has arrived. In solo play, it runs the room for the time that has passed.
@@ -140,7 +157,10 @@ impl Client {
             Mode::Solo { solo, .. } => solo.advance(elapsed),
         };
         let is_playing = self.state() == State::Playing;
-        let due = self.mode.session_mut().map_or(0, |session| session.due(now));
+        let due = self.mode.session_mut().map_or(0, |session| {
+            session.watch(self.focus);
+            session.due(now)
+        });
         (self.now, self.due) = (now, if is_playing { due } else { 0 });
         self.finish_frame();
         self.state()
@@ -158,7 +178,9 @@ impl Client {
         let is_playing = self.state() == State::Playing;
         if let Some(session) = self.mode.session_mut() {
             self.display.copy_from(session.display(self.now));
-            self.display.live &= is_playing;
+            if !(is_playing && self.display.live) {
+                self.display.freeze();
+            }
         }
     }
 
@@ -242,6 +264,35 @@ impl Client {
 
     pub fn poll_event(&mut self) -> Option<Event> {
         self.mode.session_mut()?.poll_event().map(Event::from)
+    }
+
+    /// Sends one of the game's own messages, which arrives once and in order, across a reconnect
+    /// too. If it cannot reach someone, an [`Event::Undelivered`] with this id says so.
+    pub fn send_message(&mut self, to: Recipient, data: &[u8]) -> Result<MessageId, SendError> {
+        let has_ended = self.state() == State::Ended;
+        let session = self.mode.session_mut().filter(|_| !has_ended);
+        session.ok_or(SendError::NotInRoom)?.send_message(self.now, to, data)
+    }
+
+    /// How many of this client's messages the room has yet to acknowledge. To be sure of a last
+    /// message, wait for zero before leaving.
+    pub fn pending_messages(&self) -> usize {
+        self.session().map_or(0, Session::pending_messages)
+    }
+
+    /// Whether this client has joined as a spectator. No tick is ever due for one, and
+    /// [`Display::me`] stays `None`.
+    pub fn is_spectator(&self) -> bool {
+        self.session().is_some_and(Session::is_spectator)
+    }
+
+    /// Says whom or where a spectator watches. It does nothing for a player.
+    pub fn watch(&mut self, focus: Focus) {
+        self.focus = match focus {
+            Focus::Party => uplink::Focus::Party,
+            Focus::Body(body) => uplink::Focus::Body(body.into()),
+            Focus::Point([x, _, z]) => uplink::Focus::Place([x, z].map(|it| it.round() as i16)),
+        };
     }
 
     /// The latest tick, exactly as it was judged.
@@ -336,8 +387,9 @@ impl Client {
     }
 
     /// This player's id. Like every name that the client looks up, it is `None` until the first join.
+    /// A spectator has none.
     pub fn player(&self) -> Option<PlayerId> {
-        self.session().map(Session::player)
+        self.session().filter(|session| !session.is_spectator()).map(Session::player)
     }
 
     /// The name of an enemy's kind, or of a player's class.

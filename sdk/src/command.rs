@@ -2,7 +2,7 @@
 //! that is accepted takes effect exactly once.
 
 use aggro_room::command as inner;
-pub use aggro_room::command::{Place, Receipt, Target};
+pub use aggro_room::command::{Audience, Place, Receipt, Target};
 use serde::{Deserialize, Serialize};
 
 use crate::node::Number;
@@ -36,7 +36,14 @@ stable_enum! {
         /// formats number the variants, so new ones go after this.
         #[non_exhaustive]
         Other(Opaque),
+        /// Sends a game's own message, of at most 1,024 bytes.
+        Message { to: Audience, data: Vec<u8> },
+        KickSpectator { spectator: String, reason: String },
     } else {
+        inner::Command::Message { to, data } => Command::Message { to, data },
+        inner::Command::KickSpectator { spectator, reason } => {
+            Command::KickSpectator { spectator, reason }
+        },
         other => Command::Other(Opaque(other)),
     }
 }
@@ -75,6 +82,10 @@ impl From<Command> for inner::Command {
             Command::Kick { player, reason } => Self::Kick { player, reason },
             Command::Start => Self::Start,
             Command::Reset => Self::Reset,
+            Command::Message { to, data } => Self::Message { to, data },
+            Command::KickSpectator { spectator, reason } => {
+                Self::KickSpectator { spectator, reason }
+            }
             Command::Other(Opaque(command)) => command,
         }
     }

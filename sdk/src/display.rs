@@ -129,6 +129,13 @@ pub struct Hurtbox {
 }
 
 impl Display {
+    /// Marks the picture of a connection that has stopped, in which nothing moves.
+    pub(crate) fn freeze(&mut self) {
+        self.live = false;
+        let me = self.me.iter_mut().map(|me| &mut me.figure);
+        me.chain(&mut self.players).chain(&mut self.enemies).for_each(|it| it.velocity = [0.0; 3]);
+    }
+
     /// Becomes a copy of the engine's display. The lists are reused, so a steady frame allocates
     /// nothing.
     pub(crate) fn copy_from(&mut self, from: &inner::Display) {

@@ -4,6 +4,7 @@ use aggro_client::event as inner;
 use aggro_client::units::point;
 use serde::{Deserialize, Serialize};
 
+use crate::message::{Message, Undelivered};
 use crate::node::Vec3;
 use crate::{BodyId, EnemyId, HitId, PartId, PlayerId, Tick, stable_enum};
 
@@ -49,6 +50,12 @@ stable_enum! {
         Broke(enemy: EnemyId, part: PartId),
         /// A ray has come into view. It lasts one tick, so draw its tracer from this.
         Fired(beam: Beam),
+        /// A game's own message has arrived.
+        Message(message: Message),
+        /// One of this client's messages did not reach one of its recipients.
+        Undelivered(failure: Undelivered),
+        /// This many messages for this client were dropped here, because too many were waiting.
+        MessagesMissed(count: u32),
     }
 }
 

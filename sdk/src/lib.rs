@@ -40,14 +40,14 @@ pub mod event;
 mod stable_enum;
 
 pub use aggro_client::quic::Join;
-pub use aggro_client::{Error, ErrorKind, Stats, input};
+pub use aggro_client::{Error, ErrorKind, Stats, input, message};
 pub use aggro_sim::brain::Registry;
 pub use aggro_sim::id::{
     EnemyId, HitId, MeterId, MotionId, PartId, PlayerId, ProjectileId, ZoneId,
 };
 pub use aggro_sim::stable::BodyId;
 pub use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
-pub use client::{Client, SoloPlay, State, Waiting};
+pub use client::{Client, Focus, SoloPlay, State, Waiting};
 
 /// Compiled content, as `aggro build` writes it.
 ///

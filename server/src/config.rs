@@ -81,6 +81,9 @@ pub struct Config {
     pub max_players: u32,
     pub max_rooms: u32,
     pub max_room_players: u32,
+    /// The most spectators on the server, and in one room. Zero in either takes none.
+    pub max_spectators: u32,
+    pub max_room_spectators: u32,
     pub max_room_enemies: u32,
     /// The most connections that have not yet joined a room.
     pub max_handshakes: u32,
@@ -120,6 +123,8 @@ impl Default for Config {
             max_players: 4096,
             max_rooms: 1024,
             max_room_players: room.max_players as u32,
+            max_spectators: 1024,
+            max_room_spectators: room.max_spectators as u32,
             max_room_enemies: room.max_enemies as u32,
             max_handshakes: 1024,
             max_connections_per_address: 2048,
@@ -148,6 +153,8 @@ impl Config {
             max_players 1..=MANY;
             max_rooms 1..=MANY;
             max_room_players 1..=64;
+            max_spectators 0..=MANY;
+            max_room_spectators 0..=64;
             max_room_enemies 1..=4096;
             max_handshakes 1..=MANY;
             max_connections_per_address 1..=MANY;
@@ -198,6 +205,7 @@ impl Config {
             grace_ticks: self.grace_seconds * TICKS_PER_SECOND,
             kick_after: self.kick_after,
             max_players: self.max_room_players as usize,
+            max_spectators: self.max_room_spectators as usize,
             max_enemies: self.max_room_enemies as usize,
             interest: Len::metres(self.interest_metres as i32),
             pose_bytes: self.pose_bytes as usize,

@@ -34,6 +34,9 @@ pub(super) struct Token {
     /// The player's class [default: the client's choice]
     #[arg(long, value_name = "NAME")]
     class: Option<String>,
+    /// Make a token that can only watch
+    #[arg(long)]
+    spectator: bool,
     /// The player's health, of their class's
     #[arg(long, value_name = "PERCENT", default_value_t = 100, value_parser = value_parser!(u16).range(1..=1000))]
     health: u16,
@@ -63,6 +66,7 @@ impl Token {
                 (self.name, self.class, self.audience.map(Into::into));
             (claims.encounter, claims.difficulty) = (self.encounter, self.difficulty);
             (claims.stats.health, claims.stats.damage) = (self.health, self.damage);
+            claims.spectator = self.spectator.then_some(true);
             claims.stats.speed = self.speed;
             say(Signer::open(key)?.sign(&claims));
         }

@@ -1,12 +1,13 @@
 //! What happens in a room, as its backend is told.
 
 use aggro_room::feed as inner;
-pub use aggro_room::feed::{Contact, CursorExpired, Departure, Offence, Share};
+pub use aggro_room::feed::{Contact, Content, CursorExpired, Departure, Offence, Scope, Share};
 use aggro_room::feed::{decimal, decimals};
 use aggro_sdk::stable_enum;
 use serde::Serialize;
 
 use crate::event::Closure;
+use crate::message::Failure;
 use crate::node::Number;
 use crate::{EnemyId, Tick};
 
@@ -106,6 +107,29 @@ stable_enum! {
         /// A part of an enemy is broken or severed, which happens to it once.
         #[non_exhaustive]
         Broke { enemy: EnemyId, kind: String, part: String, by: Who },
+        /// A game's own message. Its sender is `player` or `spectator`, or with neither, the backend.
+        #[non_exhaustive]
+        Message {
+            player: Option<String>,
+            spectator: Option<String>,
+            to: Scope,
+            recipient: Option<String>,
+            #[serde(flatten)]
+            content: Content,
+        },
+        /// These messages of the backend's, by the ids of their events, did not reach a player or a
+        /// spectator.
+        #[non_exhaustive]
+        Undelivered {
+            player: Option<String>,
+            spectator: Option<String>,
+            messages: Vec<u64>,
+            reason: Failure,
+        },
+        #[non_exhaustive]
+        SpectatorJoined { spectator: String },
+        #[non_exhaustive]
+        SpectatorLeft { spectator: String, reason: Departure },
     }
 }
 

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub use aggro_server::{
     Authority, Claims, Config, EnemyView, Percentages, PlayerView, RoomSummary, RoomView, Signer,
-    StartError,
+    SpectatorView, StartError,
 };
 pub use rooms::{EventPage, RoomError, Rooms};
 

@@ -42,8 +42,20 @@ impl Attempt {
         let nodes = join.registry.nodes();
         let loaded = join.memory.get(&nodes);
         let pack = loaded.as_ref().map(|pack| pack.hash());
-        let hello =
-            Hello { room, name, encounter, difficulty, class, token, secret, resumes, pack, nodes };
+        let spectates = join.spectator;
+        let hello = Hello {
+            room,
+            name,
+            encounter,
+            difficulty,
+            class,
+            token,
+            secret,
+            resumes,
+            spectates,
+            pack,
+            nodes,
+        };
         peer.send_message(hello.encode());
         Attempt { step: Step::Listening, pack: loaded, offers: 0 }
     }

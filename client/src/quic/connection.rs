@@ -143,14 +143,15 @@ impl Connection {
         self.now()
     }
 
-    /// Sends the session's packet, if one is due.
+    /// Sends the session's packets, if any are due.
     pub fn flush(&mut self) {
         let now = self.now();
-        if let (Phase::Playing(dial), Some(session)) = (&mut self.phase, &mut self.session)
-            && let Some(packet) = session.poll_transmit(now)
-        {
-            dial.peer.send_datagram(packet);
-            self.traffic.flush(dial, self.updated);
+        if let (Phase::Playing(dial), Some(session)) = (&mut self.phase, &mut self.session) {
+            let packets = [session.poll_transmit(now), session.poll_mail(now)];
+            if packets.iter().any(Option::is_some) {
+                packets.into_iter().flatten().for_each(|it| _ = dial.peer.send_datagram(it));
+                self.traffic.flush(dial, self.updated);
+            }
         }
     }
 
@@ -168,6 +169,7 @@ impl Connection {
     /// Gives up the player's place at once.
     pub fn leave(&mut self) {
         if self.error().is_none() {
+            self.flush();
             self.shift(
                 Phase::Ended(Error::new(ErrorKind::Left, "the player left")),
                 CloseCode::Left,
@@ -177,6 +179,9 @@ impl Connection {
 
     /// Moves to the next phase, and closes the QUIC connection of the last one if it had any.
     fn shift(&mut self, next: Phase, code: CloseCode) {
+        if let (Phase::Ended(_), Some(session)) = (&next, &mut self.session) {
+            session.abandon_messages();
+        }
         if let Phase::Joining { mut dial, .. } | Phase::Playing(mut dial) =
             std::mem::replace(&mut self.phase, next)
         {

@@ -26,6 +26,8 @@ pub struct Join {
     pub encounter: Option<String>,
     pub difficulty: Option<String>,
     pub class: Option<String>,
+    /// Whether to watch a room that is open, and not to play. A token can settle this too.
+    pub spectator: bool,
     /// Shows that a player with no token is the one who was here before. It is random; store it
     /// for the player to take their place again after a crash.
     pub secret: [u8; 32],
@@ -53,6 +55,7 @@ impl Join {
             encounter: None,
             difficulty: None,
             class: None,
+            spectator: false,
             secret,
             registry: Registry::default(),
             cache_dir: None,

@@ -5,15 +5,17 @@ use std::collections::BTreeMap;
 use aggro_sim::brain::Number;
 use aggro_sim::id::EnemyId;
 use aggro_sim::math::{Len, Vec3};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde::de::{self, Deserialize, Deserializer, MapAccess};
 use serde_json::Value;
 
 use super::Refusal::Invalid;
-use super::{Command, CommandError, Place, Target, shortened};
+use super::{Audience, Command, CommandError, Place, Target, shortened};
 
 pub const MAX_COMMAND_BYTES: usize = 16 << 10;
 const TYPES: &str = "spawn, despawn, set_variable, open_gate, close_gate, damage, heal, revive, \
-                     teleport, set_stats, kick, start, reset";
+                     teleport, set_stats, kick, start, reset, message";
 
 type Read<T> = Result<T, CommandError>;
 
@@ -78,10 +80,16 @@ impl Fields {
                 damage: self.get("damage", whole)?,
                 speed: self.get("speed", whole)?,
             },
-            "kick" => Command::Kick {
-                player: self.need("player", text)?,
-                reason: self.get("reason", text)?.unwrap_or_else(|| "no reason given".to_owned()),
-            },
+            "kick" => {
+                let audience = self.audience()?;
+                let reason = self.get("reason", text)?.unwrap_or_else(|| "no reason given".into());
+                match audience {
+                    Audience::Player(player) => Command::Kick { player, reason },
+                    Audience::Spectator(spectator) => Command::KickSpectator { spectator, reason },
+                    Audience::Everyone => return Err(Invalid.of("player", "it is missing")),
+                }
+            }
+            "message" => Command::Message { to: self.audience()?, data: self.content()? },
             "start" => Command::Start,
             "reset" => Command::Reset,
             other => {
@@ -97,6 +105,23 @@ impl Fields {
             (Some(player), None) => Ok(Target::Player(player)),
             (None, Some(enemy)) => Ok(Target::Enemy(EnemyId(enemy))),
             _ => Err(Invalid.of("player", "give exactly one of \"player\" and \"enemy\"")),
+        }
+    }
+
+    fn audience(&mut self) -> Read<Audience> {
+        match (self.get("player", text)?, self.get("spectator", text)?) {
+            (None, None) => Ok(Audience::Everyone),
+            (Some(player), None) => Ok(Audience::Player(player)),
+            (None, Some(spectator)) => Ok(Audience::Spectator(spectator)),
+            _ => Err(Invalid.of("player", "give at most one of \"player\" and \"spectator\"")),
+        }
+    }
+
+    fn content(&mut self) -> Read<Vec<u8>> {
+        match (self.get("text", text)?, self.get("base64", base64)?) {
+            (Some(text), None) => Ok(text.into_bytes()),
+            (None, Some(bytes)) => Ok(bytes),
+            _ => Err(Invalid.of("text", "give exactly one of \"text\" and \"base64\"")),
         }
     }
 
@@ -122,6 +147,10 @@ type Wanted<T> = Result<T, &'static str>;
 
 fn text(value: &Value) -> Wanted<String> {
     value.as_str().map(str::to_owned).ok_or("a string")
+}
+
+fn base64(value: &Value) -> Wanted<Vec<u8>> {
+    value.as_str().and_then(|it| STANDARD.decode(it).ok()).ok_or("standard Base64, with padding")
 }
 
 /// `5.0` counts, since some languages write every number so.

@@ -66,6 +66,25 @@ pub enum Command {
     Start,
     /// Sets the encounter up again, as after a wipe.
     Reset,
+    /// Sends a game's own message.
+    Message {
+        to: Audience,
+        data: Vec<u8>,
+    },
+    KickSpectator {
+        spectator: String,
+        reason: String,
+    },
+}
+
+/// Whom the backend's message is for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Audience {
+    /// Every player and spectator who has a place in the room.
+    Everyone,
+    Player(String),
+    Spectator(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,6 +108,9 @@ pub struct Receipt {
     pub tick: Tick,
     /// The enemies that the command spawned.
     pub enemies: Vec<EnemyId>,
+    /// The id of a message's event, by which an `undelivered` event names it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use aggro_protocol::control::CloseReason;
+use aggro_protocol::mail::MAX_MESSAGE_BYTES;
 use aggro_sim::id::{EnemyId, Id, Named, Table};
 use aggro_sim::level::Spot;
 use aggro_sim::math::Len;
@@ -11,8 +12,8 @@ use aggro_sim::timeline::{EnemyOrder, PlayerOrder};
 use aggro_sim::validate::limits::{MAX_ENEMIES, MAX_FACTOR, MAX_POINTS};
 
 use super::Refusal::{Busy, Invalid, NotFound};
-use super::{Command, CommandError, Place, Target, shortened};
-use crate::connections::Seat;
+use super::{Audience, Command, CommandError, Place, Target, shortened};
+use crate::connections::{Addressee, Seat};
 use crate::context::Context;
 use crate::encounter::{self, Director, Origin, Progress};
 use crate::feed::Departure;
@@ -61,6 +62,14 @@ fn keeps_up(field: &str, seat: &Seat) -> Checked<()> {
         return Err(Busy.of(field, format!("{:?} has yet to take in what was sent", seat.name())));
     }
     Ok(())
+}
+
+fn kicked(reason: &str) -> Checked<CloseReason> {
+    if reason.len() > MAX_REASON_BYTES || reason.contains(char::is_control) {
+        let limit = format!("at most {MAX_REASON_BYTES} bytes, and no control characters");
+        return Err(Invalid.of("reason", format!("it has {limit}")));
+    }
+    Ok(CloseReason::Kicked(reason.to_owned()))
 }
 
 /// The parts of a room that commands act on.
@@ -119,15 +128,15 @@ impl Executor<'_> {
                 self.order_player(player, PlayerOrder::Stats { health, damage, speed })?;
             }
             Command::Kick { player, reason } => {
-                if reason.len() > MAX_REASON_BYTES || reason.contains(char::is_control) {
-                    let limit =
-                        format!("at most {MAX_REASON_BYTES} bytes, and no control characters");
-                    return Err(Invalid.of("reason", format!("it has {limit}")));
-                }
-                let (player, reason) =
-                    (self.seat_called(player)?.id(), CloseReason::Kicked(reason.clone()));
+                let (reason, player) = (kicked(reason)?, self.seat_called(player)?.id());
                 self.timelines.connections.remove(player, Departure::Kicked, Some(reason), self.cx);
             }
+            Command::KickSpectator { spectator, reason } => {
+                let (reason, index) = (kicked(reason)?, self.spectator_called(spectator)?);
+                let connections = &mut self.timelines.connections;
+                connections.remove_spectator(index, Departure::Kicked, Some(reason), self.cx);
+            }
+            Command::Message { to, data } => self.send_message(to, data)?,
             Command::Start if self.director.progress() != Progress::Waiting => {
                 return Err(Invalid.of("type", "the encounter has started; `reset` it first"));
             }
@@ -144,6 +153,20 @@ impl Executor<'_> {
             }
         }
         Ok(Vec::new())
+    }
+
+    fn send_message(&mut self, to: &Audience, data: &[u8]) -> Checked<()> {
+        let field = if str::from_utf8(data).is_ok() { "text" } else { "base64" };
+        if data.len() > MAX_MESSAGE_BYTES {
+            let limit = format!("a message has at most {MAX_MESSAGE_BYTES} bytes");
+            return Err(Invalid.of(field, format!("{limit}, not {}", data.len())));
+        }
+        let only = match to {
+            Audience::Everyone => None,
+            Audience::Player(name) => Some(Addressee::Player(self.seat_called(name)?.id())),
+            Audience::Spectator(name) => Some(Addressee::Spectator(self.spectator_called(name)?)),
+        };
+        self.timelines.connections.post(only, data, self.cx).map_err(|why| Busy.of(field, why))
     }
 
     fn spawn_some(&mut self, kind: &str, at: &Place, count: u32) -> Checked<Vec<EnemyId>> {
@@ -195,6 +218,13 @@ impl Executor<'_> {
     fn seat_called(&self, name: &str) -> Checked<&Seat> {
         self.timelines.connections.seat_named(name).ok_or_else(|| {
             NotFound.of("player", format!("there is no player {:?} in this room", shortened(name)))
+        })
+    }
+
+    fn spectator_called(&self, name: &str) -> Checked<usize> {
+        self.timelines.connections.spectator_named(name).ok_or_else(|| {
+            let name = shortened(name);
+            NotFound.of("spectator", format!("there is no spectator {name:?} in this room"))
         })
     }
 

@@ -1,6 +1,7 @@
 //! A player's frames: from a datagram, into their mirror's queue, and through its timeline.
 
 use aggro_protocol::item::Closure;
+use aggro_protocol::mail;
 use aggro_protocol::pose::Pose;
 use aggro_protocol::uplink::Uplink;
 use aggro_sim::id::PlayerId;
@@ -9,7 +10,7 @@ use aggro_sim::player::PlayerInput;
 use aggro_sim::tick::Tick;
 
 use super::mirror::Desync;
-use super::{Connections, Seat};
+use super::{Addressee, Connections, Seat};
 use crate::context::Context;
 use crate::feed::Offence;
 use crate::notes::Note;
@@ -23,6 +24,9 @@ pub(crate) struct Executed {
 impl Connections {
     /// Reads a datagram from a player. A malformed one ends their connection, and nothing else.
     pub fn receive(&mut self, player: PlayerId, bytes: &[u8], gates: Gates, cx: &mut Context) {
+        if mail::is_mail(bytes) {
+            return self.receive_mail(Addressee::Player(player), bytes, cx);
+        }
         let Some(seat) = self.seat_mut(player) else { return };
         let Some(link) = &mut seat.link else { return };
         cx.counters.bytes_in += bytes.len() as u64;

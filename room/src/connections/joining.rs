@@ -2,6 +2,7 @@
 
 use aggro_protocol::control::CloseReason;
 use aggro_protocol::item::{Closure, Item, News};
+use aggro_protocol::mail::Position;
 use aggro_sim::id::PlayerId;
 use aggro_sim::level::{Gates, Spot};
 use aggro_sim::pack::UnknownName;
@@ -9,7 +10,7 @@ use aggro_sim::player::{Player, Stats};
 use serde::{Deserialize, Serialize};
 
 use super::link::Link;
-use super::{Connections, LinkId, Output, Seat};
+use super::{Addressee, Connections, LinkId, Output, Seat};
 use crate::context::Context;
 use crate::feed::{Departure, Happening};
 use crate::work::Job;
@@ -39,6 +40,15 @@ pub enum JoinError {
     BadName,
     #[error(transparent)]
     Class(#[from] UnknownName),
+    #[error("this server takes no spectators")]
+    NoSpectators,
+    #[error("the room is full: it takes {0} spectators")]
+    SpectatorsFull(usize),
+}
+
+pub(super) fn check_name(name: &str) -> Result<(), JoinError> {
+    let is_plain = (1..=MAX_NAME_BYTES).contains(&name.len()) && !name.contains(char::is_control);
+    if is_plain { Ok(()) } else { Err(JoinError::BadName) }
 }
 
 impl Connections {
@@ -59,9 +69,7 @@ impl Connections {
             self.hang_up(player, Some(CloseReason::Replaced), cx);
             return Ok(player);
         }
-        if !(1..=MAX_NAME_BYTES).contains(&name.len()) || name.contains(char::is_control) {
-            return Err(JoinError::BadName);
-        }
+        check_name(name)?;
         if self.seats.len() >= cx.settings.max_players {
             return Err(JoinError::Full(cx.settings.max_players));
         }
@@ -81,19 +89,26 @@ impl Connections {
         Ok(id)
     }
 
-    /// Gives an absent player a new connection, which starts with who is here and a reset.
-    pub fn connect(&mut self, player: PlayerId, gates: Gates, cx: &Context) -> LinkId {
+    /// Makes a connection, which starts with who is here.
+    pub(super) fn open_link(&mut self, cx: &Context) -> Link {
         let id = LinkId(self.next_link);
         self.next_link = self.next_link.wrapping_add(1);
         let mut link = Link::new(id, cx.now);
         for other in &self.seats {
             link.push(&Item::News(News::Joined(other.id, other.name.clone())));
         }
-        if let Some(seat) = self.seat_mut(player) {
-            seat.link = Some(link);
-            seat.offer_reset(None, gates);
-        }
-        id
+        link
+    }
+
+    /// Gives an absent player a new connection and a reset, and says where their letters stand.
+    pub fn connect(&mut self, player: PlayerId, gates: Gates, cx: &Context) -> (LinkId, Position) {
+        let link = self.open_link(cx);
+        let (id, Some(seat)) = (link.id, self.seat_mut(player)) else {
+            return (link.id, Position::default());
+        };
+        seat.link = Some(link);
+        seat.offer_reset(None, gates);
+        (id, seat.mailbox.channel.restart())
     }
 
     /// Ends a player's connection and their timeline. With a `reason`, the transport closes it.
@@ -118,6 +133,7 @@ impl Connections {
     }
 
     pub fn unseat(&mut self, player: PlayerId, reason: Departure, cx: &mut Context) {
+        self.return_mail(Addressee::Player(player), cx);
         let Some(seat) = self.index(player).map(|index| self.seats.remove(index)) else { return };
         self.announce(News::Left(player));
         cx.publish(Happening::Left { player: seat.name.clone(), reason });

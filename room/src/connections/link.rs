@@ -1,5 +1,6 @@
 //! One connection: its item stream, its snapshots, and its round trip.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use aggro_protocol::downlink::{Downlink, MAX_HEADER, Snapshot};
@@ -13,6 +14,8 @@ use aggro_sim::id::BodyId;
 use aggro_sim::tick::{Tick, ticks_from_ms};
 use serde::{Deserialize, Serialize};
 
+use super::Output;
+use super::mail::Mailbox;
 use super::stream::{Allowance, ItemStream};
 use crate::context::Context;
 
@@ -22,6 +25,8 @@ const PAYLOAD: usize = MAX_DATAGRAM - MAX_HEADER;
 const REPEAT_DATAGRAMS: usize = 3;
 /// Datagrams of new items that go with one snapshot.
 const NEW_DATAGRAMS: usize = 6;
+/// The game's own messages wait while the item stream has this many bytes of load.
+const MAIL_LOAD: usize = 4096;
 /// The time that a client has to apply a stimulus, beyond the round trip.
 const APPLY_TICKS: u32 = ticks_from_ms(400);
 
@@ -118,9 +123,32 @@ impl Link {
         Ok(packet)
     }
 
+    /// Sends the fight, and then any letters if that left nothing waiting. Says whether a snapshot
+    /// went.
+    pub fn transmit(
+        &mut self,
+        frames: Option<(Epoch, Tick)>,
+        poses: &[(&Pose, u32)],
+        mailbox: &mut Mailbox,
+        outputs: &mut VecDeque<Output>,
+        cx: &mut Context,
+    ) -> bool {
+        let (id, mut bytes_out) = (self.id, 0);
+        let mut send = |bytes: Vec<u8>| {
+            bytes_out += bytes.len() as u64;
+            outputs.push_back(Output::Datagram(id, bytes));
+        };
+        let is_sent = self.transmit_fight(frames, poses, cx, &mut send);
+        if is_sent && self.items.load() < MAIL_LOAD {
+            mailbox.channel.transmit(self.round_trip(), cx.now).into_iter().for_each(send);
+        }
+        cx.counters.bytes_out += bytes_out;
+        is_sent
+    }
+
     /// Sends items and then a snapshot, and says whether the snapshot went. It waits while any item
     /// is unsent, because a client may not use a snapshot without every item that came before it.
-    pub fn transmit(
+    fn transmit_fight(
         &mut self,
         frames: Option<(Epoch, Tick)>,
         poses: &[(&Pose, u32)],

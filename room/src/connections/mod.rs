@@ -1,14 +1,17 @@
-//! The players: their seats, their connections, and the mirror of each one's timeline.
+//! The players: their seats, their connections, and the mirror of each one's timeline. Also the
+//! spectators, and the messages that pass between them all.
 
 mod conduct;
 mod departed;
 mod frames;
 mod joining;
 mod link;
+mod mail;
 mod mirror;
 mod orders;
 mod presence;
 mod seat;
+mod spectators;
 mod stalls;
 mod stream;
 
@@ -16,12 +19,15 @@ use std::collections::VecDeque;
 
 use aggro_protocol::control::CloseReason;
 use aggro_protocol::item::{Item, News};
+use aggro_protocol::mail::Allowance;
 use aggro_protocol::pose::Pose;
 use aggro_sim::id::PlayerId;
 use departed::Departed;
 pub use joining::{Entry, JoinError, MAX_NAME_BYTES};
 pub use link::LinkId;
+pub(crate) use mail::Addressee;
 pub(crate) use seat::Seat;
+pub(crate) use spectators::Spectator;
 
 use crate::context::Context;
 
@@ -36,7 +42,9 @@ pub enum Output {
 pub(crate) struct Connections {
     /// In order of id.
     seats: Vec<Seat>,
+    spectators: Vec<Spectator>,
     departed: Departed,
+    backend_allowance: Allowance,
     next_player: u32,
     next_link: u32,
     outputs: VecDeque<Output>,
@@ -81,6 +89,7 @@ impl Connections {
     pub fn announce(&mut self, news: News) {
         let item = Item::News(news);
         self.seats.iter_mut().for_each(|seat| seat.tell(&item));
+        self.spectators.iter_mut().for_each(|spectator| spectator.tell(&item));
     }
 
     /// Sends a player their unacknowledged items, and a snapshot of these weighted poses.
@@ -88,12 +97,7 @@ impl Connections {
         let Some(seat) = self.index(player).map(|index| &mut self.seats[index]) else { return };
         let frames = seat.mirror().map(|mirror| (seat.epoch, mirror.newest_frame()));
         let Some(link) = &mut seat.link else { return };
-        let (id, mut bytes_out) = (link.id, 0);
-        let is_sent = link.transmit(frames, poses, cx, |bytes| {
-            bytes_out += bytes.len() as u64;
-            self.outputs.push_back(Output::Datagram(id, bytes));
-        });
-        cx.counters.bytes_out += bytes_out;
+        let is_sent = link.transmit(frames, poses, &mut seat.mailbox, &mut self.outputs, cx);
         if let Some(mirror) = seat.mirror_mut().filter(|_| is_sent) {
             mirror.note_snapshot(cx.now);
         }

@@ -11,6 +11,7 @@ use aggro_sim::timeline::{AgentSet, EnemyOrder, MAX_HELD_SHOTS, Stimulus, Timeli
 
 use super::conduct::Conduct;
 use super::link::Link;
+use super::mail::Mailbox;
 use super::mirror::{MAX_LEAD, Mirror};
 use super::orders::Withheld;
 use super::stalls::Stalls;
@@ -41,6 +42,7 @@ pub(crate) struct Seat {
     pub(super) stalls: Stalls,
     pub(super) withheld: Withheld,
     pub(super) conduct: Conduct,
+    pub(super) mailbox: Mailbox,
 }
 
 impl Seat {
@@ -58,6 +60,7 @@ impl Seat {
             stalls: Stalls::default(),
             withheld: Withheld::default(),
             conduct: Conduct::default(),
+            mailbox: Mailbox::default(),
         }
     }
 

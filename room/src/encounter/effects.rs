@@ -103,4 +103,5 @@ fn emit(enemy: EnemyId, name: &str, value: Number, players: &mut Connections, cx
             seat.tell(&item);
         }
     }
+    players.show_spectators(&item, cx);
 }

@@ -145,6 +145,14 @@ impl Director {
 
     /// Tells a player who has just connected how the fight stands.
     pub fn brief(&self, player: PlayerId, timelines: &mut Timelines, cx: &Context) {
+        let news = self.briefing(timelines, cx);
+        if let Some(seat) = timelines.connections.seat_mut(player) {
+            news.into_iter().for_each(|news| seat.tell(&Item::News(news)));
+        }
+    }
+
+    /// The news that brings a new connection up to date.
+    pub fn briefing(&self, timelines: &Timelines, cx: &Context) -> Vec<News> {
         let mut news = Vec::new();
         news.extend((self.attempt.beats > 0).then_some(News::Started));
         news.extend((self.wave() > 0).then_some(News::Wave(self.wave())));
@@ -156,8 +164,6 @@ impl Director {
         }
         let won = |ending| if ending == Progress::Won { News::Won } else { News::Wiped };
         news.extend(self.attempt.ending.map(won));
-        if let Some(seat) = timelines.connections.seat_mut(player) {
-            news.into_iter().for_each(|news| seat.tell(&Item::News(news)));
-        }
+        news
     }
 }

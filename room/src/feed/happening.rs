@@ -8,6 +8,8 @@ use aggro_sim::player::Violation;
 use aggro_sim::tick::Tick;
 use serde::{Serialize, Serializer, ser};
 
+use super::{Content, Failure, Scope};
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Event {
@@ -156,6 +158,34 @@ pub enum Happening {
         limit: String,
         body: Who,
         total: u64,
+    },
+    /// A game's own message. Its sender is `player` or `spectator`, or with neither, the backend.
+    #[non_exhaustive]
+    Message {
+        player: Option<String>,
+        spectator: Option<String>,
+        to: Scope,
+        recipient: Option<String>,
+        #[serde(flatten)]
+        content: Content,
+    },
+    /// These messages of the backend's, by the ids of their events, did not reach a player or a
+    /// spectator.
+    #[non_exhaustive]
+    Undelivered {
+        player: Option<String>,
+        spectator: Option<String>,
+        messages: Vec<u64>,
+        reason: Failure,
+    },
+    #[non_exhaustive]
+    SpectatorJoined {
+        spectator: String,
+    },
+    #[non_exhaustive]
+    SpectatorLeft {
+        spectator: String,
+        reason: Departure,
     },
 }
 

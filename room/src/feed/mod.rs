@@ -1,11 +1,14 @@
 //! Confirmed events, in order, for the game's backend to read by cursor.
 
 mod happening;
+mod message;
 
 use std::collections::VecDeque;
 
+pub use aggro_protocol::mail::Failure;
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
 pub use happening::{Contact, Departure, Event, Happening, Offence, Share, Who, decimal, decimals};
+pub use message::{Content, Scope};
 
 /// Events are kept this long even past the room's usual number, so that a burst, such as a victory
 /// that despawns every enemy, cannot push out what a reader has not had time to read.

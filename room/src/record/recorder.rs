@@ -37,6 +37,7 @@ pub(crate) enum Call {
     Leave(LinkId),
     Command(Box<Command>),
     Late(u32),
+    Spectate(Box<Entry>),
 }
 
 impl Call {

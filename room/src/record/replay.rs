@@ -100,6 +100,7 @@ impl<R: Read> Replay<R> {
                 Some(Call::Leave(link)) => room.handle_leave(link),
                 // A call that is refused now shows in the next checksum.
                 Some(Call::Join(entry)) => _ = room.join(&entry),
+                Some(Call::Spectate(entry)) => _ = room.spectate(&entry),
                 Some(Call::Command(command)) => _ = room.command(&command),
                 None => match self.recording.next_calls() {
                     Some(calls) => self.calls = calls.into_iter(),

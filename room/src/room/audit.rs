@@ -27,6 +27,7 @@ impl Room {
         within("jobs left over", self.cx.work.len(), 0)?;
         within("enemies", leases.len(), settings.max_enemies)?;
         within("players", seats.len(), settings.max_players)?;
+        within("spectators", self.spectator_names().len(), settings.max_spectators)?;
         within("events kept", self.feed().kept().count(), self.feed().limit())?;
         within("hazards watched by a player", self.combat.longest_watchlist(), MAX_WATCHED)?;
         let mut queues = seats.iter().flat_map(|seat| seat.queues());

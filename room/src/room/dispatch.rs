@@ -69,7 +69,10 @@ impl Room {
             }
             Job::TakeOver(agent) => leases.take_over(*agent, connections, cx),
 
-            Job::EndHazard(hazard, at) => combat.end_hazard(None, hazard, at, connections, cx),
+            Job::EndHazard(hazard, at) => {
+                connections.show_hazard_end(hazard, at, cx);
+                combat.end_hazard(None, hazard, at, connections, cx);
+            }
 
             Job::Despawn(enemy) => director.despawn(enemy, cx),
             Job::PlayVictory => director.play_victory(timelines, cx),
@@ -84,6 +87,7 @@ impl Room {
         let Room { cx, timelines, combat, director, snapshots, recorder, limits } = self;
         let (from, Timelines { connections, leases }) = (emitter.player(), &mut *timelines);
         cx.notes.add(|| Note::Event(event.clone()));
+        connections.show_event(&event, cx);
         match event {
             Event::Granted(_) => {}
             Event::Released(agent) => {

@@ -8,12 +8,12 @@ use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{AgentSet, Timeline};
 
 use super::Room;
-use crate::connections::Seat;
+use crate::connections::{Seat, Spectator};
 use crate::encounter::Progress;
 use crate::feed::Feed;
 use crate::notes::Note;
 use crate::settings::Settings;
-use crate::status::{Counters, EnemyStatus, PlayerStatus, Status};
+use crate::status::{Counters, EnemyStatus, PlayerStatus, SpectatorStatus, Status};
 use crate::timelines::Timelines;
 
 impl Room {
@@ -55,6 +55,11 @@ impl Room {
     /// The names of everyone who has a place, present or not.
     pub fn player_names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.timelines.connections.seats().iter().map(Seat::name)
+    }
+
+    /// The names of the spectators who have a place, connected or not.
+    pub fn spectator_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.timelines.connections.spectators().iter().map(Spectator::name)
     }
 
     pub fn enemy_count(&self) -> usize {
@@ -109,7 +114,17 @@ impl Room {
                 facing: agent.body.facing,
             })
         });
-        Status { tick: self.now(), players: players.collect(), enemies: enemies.collect() }
+        let spectators = connections.spectators().iter().map(|spectator| SpectatorStatus {
+            name: spectator.name().to_owned(),
+            position: spectator.eye,
+            round_trip_ms: spectator.round_trip_ms(),
+        });
+        Status {
+            tick: self.now(),
+            players: players.collect(),
+            enemies: enemies.collect(),
+            spectators: spectators.collect(),
+        }
     }
 
     /// A digest of every player and enemy, and of who masters what.

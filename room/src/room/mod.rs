@@ -6,7 +6,8 @@ mod inspect;
 mod scripted;
 
 use aggro_protocol::SNAPSHOT_TICKS;
-use aggro_protocol::control::Welcome;
+use aggro_protocol::control::{SPECTATOR, Welcome};
+use aggro_protocol::mail::Position;
 use aggro_sim::id::PlayerId;
 use aggro_sim::pack::Stage;
 pub use audit::Breach;
@@ -64,6 +65,8 @@ impl Room {
         self.cx.now = self.cx.now + 1;
         self.run_timelines();
         self.check_players();
+        self.timelines.connections.check_spectators(&mut self.cx);
+        self.timelines.connections.collect_mail(&mut self.cx);
         self.direct_encounter();
         self.inform_timelines();
         if self.recorder.is_on() {
@@ -135,6 +138,8 @@ impl Room {
             timelines.leases.refresh_mirror_worlds(&mut timelines.connections, poses, cx);
             self.combat.note_snapshot(poses, timelines, cx);
             self.snapshots.send(&self.combat, &mut timelines.connections, cx);
+            let gates = timelines.leases.world().gates;
+            self.snapshots.send_to_spectators(gates, &mut timelines.connections, cx);
         }
     }
 
@@ -145,13 +150,24 @@ impl Room {
         self.settle();
         self.record(|| Call::Join(Box::new(entry.clone())));
         let gates = self.timelines.leases.world().gates;
-        let link = self.timelines.connections.connect(player, gates, &self.cx);
+        let (link, mail) = self.timelines.connections.connect(player, gates, &self.cx);
         self.director.readmit(player, &self.timelines, &self.cx);
         self.director.brief(player, &mut self.timelines, &self.cx);
-        Ok((link, self.welcome(player)))
+        Ok((link, self.welcome(player, mail)))
     }
 
-    fn welcome(&self, player: PlayerId) -> Welcome {
+    /// Lets a spectator watch, or resumes one on a new connection. Only the entry's name and identity
+    /// count. A refusal changes nothing.
+    pub fn spectate(&mut self, entry: &Entry) -> Result<(LinkId, Welcome), JoinError> {
+        let eye = self.director.entrance(PlayerId(0), &self.cx).position;
+        let index = self.timelines.connections.admit_spectator(entry, eye, &mut self.cx)?;
+        self.record(|| Call::Spectate(Box::new(entry.clone())));
+        let briefing = self.director.briefing(&self.timelines, &self.cx);
+        let (link, mail) = self.timelines.connections.connect_spectator(index, briefing, &self.cx);
+        Ok((link, self.welcome(SPECTATOR, mail)))
+    }
+
+    fn welcome(&self, player: PlayerId, mail: Position) -> Welcome {
         let Context { stage, settings, now, .. } = &self.cx;
         Welcome {
             player,
@@ -161,6 +177,7 @@ impl Room {
             difficulty: stage.content().name.clone(),
             authority: settings.authority,
             corrects: baseline::mode(settings).rules.corrects,
+            mail,
         }
     }
 
@@ -174,6 +191,10 @@ impl Room {
 
     /// A malformed datagram ends its sender's connection, and nothing else.
     pub fn handle_datagram(&mut self, link: LinkId, bytes: &[u8]) {
+        if let Some(index) = self.timelines.connections.spectator_on(link) {
+            self.record(|| Call::datagram(link, bytes));
+            return self.timelines.connections.receive_from_spectator(index, bytes, &mut self.cx);
+        }
         let Some(player) = self.timelines.connections.player_on(link) else { return };
         self.record(|| Call::datagram(link, bytes));
         let gates = self.timelines.leases.world().gates;
@@ -183,6 +204,10 @@ impl Room {
 
     /// The connection has ended. The player's place is kept for the grace period.
     pub fn handle_disconnect(&mut self, link: LinkId) {
+        if let Some(index) = self.timelines.connections.spectator_on(link) {
+            self.record(|| Call::Disconnect(link));
+            return self.timelines.connections.hang_up_spectator(index, None);
+        }
         let Some(player) = self.timelines.connections.player_on(link) else { return };
         self.record(|| Call::Disconnect(link));
         self.timelines.connections.hang_up(player, None, &mut self.cx);
@@ -191,6 +216,11 @@ impl Room {
 
     /// The player has chosen to go.
     pub fn handle_leave(&mut self, link: LinkId) {
+        if let Some(index) = self.timelines.connections.spectator_on(link) {
+            self.record(|| Call::Leave(link));
+            let connections = &mut self.timelines.connections;
+            return connections.remove_spectator(index, Departure::Quit, None, &mut self.cx);
+        }
         let Some(player) = self.timelines.connections.player_on(link) else { return };
         self.record(|| Call::Leave(link));
         self.timelines.connections.remove(player, Departure::Quit, None, &mut self.cx);
@@ -199,10 +229,12 @@ impl Room {
 
     pub fn command(&mut self, command: &Command) -> Result<Receipt, CommandError> {
         let Room { director, timelines, cx, .. } = self;
+        let is_message = matches!(command, Command::Message { .. });
+        let event = is_message.then(|| cx.feed.last() + 1);
         let enemies = Executor { director, timelines, cx }.carry_out(command)?;
         self.settle();
         self.record(|| Call::Command(Box::new(command.clone())));
-        Ok(Receipt { tick: self.cx.now, enemies })
+        Ok(Receipt { tick: self.cx.now, enemies, event })
     }
 
     pub fn poll_output(&mut self) -> Option<Output> {

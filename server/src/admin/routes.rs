@@ -90,6 +90,7 @@ async fn readiness(State(shared): Server) -> Reply {
 async fn metrics(State(shared): Server) -> impl IntoResponse {
     let directory = lock(&shared.directory);
     shared.metrics.rooms.set(directory.rooms().len() as i64);
+    shared.metrics.spectators.set(directory.spectators() as i64);
     shared.metrics.players.set(directory.players() as i64);
     shared.metrics.draining.set(directory.is_draining().into());
     drop(directory);

@@ -39,6 +39,9 @@ pub struct Claims {
     pub difficulty: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub class: Option<String>,
+    /// With `true` the holder can only watch, and with `false` only play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spectator: Option<bool>,
     #[serde(default)]
     pub stats: Percentages,
 }
@@ -102,6 +105,8 @@ pub(crate) enum TokenError {
     Audience,
     #[error("the join token's claims are wrong: {0}")]
     Claims(String),
+    #[error("the join token is for playing, not for watching")]
+    NotForWatching,
     #[error("the join token is for the {what} {granted:?}, not {asked:?}")]
     Other { what: &'static str, granted: String, asked: String },
 }

@@ -4,4 +4,4 @@ mod rooms;
 mod views;
 
 pub use rooms::Rooms;
-pub use views::{EnemyView, EventPage, PlayerView, RoomSummary, RoomView};
+pub use views::{EnemyView, EventPage, PlayerView, RoomSummary, RoomView, SpectatorView};

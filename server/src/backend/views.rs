@@ -21,6 +21,8 @@ pub struct RoomSummary {
     pub tick: u32,
     /// The players who have a place, present or not.
     pub player_count: usize,
+    /// The spectators who have a place, connected or not.
+    pub spectator_count: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -30,6 +32,17 @@ pub struct RoomView {
     pub summary: RoomSummary,
     pub players: Vec<PlayerView>,
     pub enemies: Vec<EnemyView>,
+    pub spectators: Vec<SpectatorView>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SpectatorView {
+    pub name: String,
+    /// The middle of what the spectator is shown, in metres.
+    pub position: [f32; 3],
+    /// The time from a snapshot to its acknowledgement. `None` without a connection.
+    pub round_trip_ms: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -79,6 +92,7 @@ pub(super) fn summary(listing: &Listing) -> RoomSummary {
         pack: listing.stage.pack().hash().to_string(),
         tick: listing.tick(),
         player_count: listing.players(),
+        spectator_count: listing.spectators(),
     }
 }
 
@@ -108,5 +122,15 @@ pub(super) fn view(listing: &Listing, status: Status) -> RoomView {
         position: metres(enemy.position),
         facing: degrees(enemy.facing),
     });
-    RoomView { summary: summary(listing), players: players.collect(), enemies: enemies.collect() }
+    let spectators = status.spectators.into_iter().map(|spectator| SpectatorView {
+        name: spectator.name,
+        position: metres(spectator.position),
+        round_trip_ms: spectator.round_trip_ms,
+    });
+    RoomView {
+        summary: summary(listing),
+        players: players.collect(),
+        enemies: enemies.collect(),
+        spectators: spectators.collect(),
+    }
 }

@@ -50,6 +50,10 @@ impl Directory {
         self.rooms().map(|listing| listing.load()).sum()
     }
 
+    pub fn spectators(&self) -> usize {
+        self.rooms().map(|listing| listing.audience()).sum()
+    }
+
     /// Whether a room of this name may be opened now.
     pub fn check_new(&self, config: &Config, name: &str) -> Result<(), RoomError> {
         let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
@@ -79,7 +83,7 @@ impl Directory {
         listing
     }
 
-    /// Whether no one is in the room or on their way.
+    /// Whether no player is in the room or on their way.
     pub fn is_unused(&self, listing: &Listing) -> bool {
         listing.load() == 0
     }

@@ -21,6 +21,9 @@ pub(crate) struct Listing {
     /// Players who are on their way from the lobby. The count rises only under the directory's
     /// lock.
     reservations: AtomicUsize,
+    spectators: AtomicUsize,
+    /// Spectators who are on their way. They do not keep the room open.
+    arriving_spectators: AtomicUsize,
     has_reader: AtomicBool,
 }
 
@@ -32,7 +35,8 @@ impl Listing {
         stage: Stage,
         wait: u32,
     ) -> Listing {
-        let (tick, players, reservations, has_reader) = Default::default();
+        let (tick, players, reservations, spectators, arriving_spectators, has_reader) =
+            Default::default();
         Listing {
             id,
             name: name.to_owned(),
@@ -42,12 +46,15 @@ impl Listing {
             tick,
             players,
             reservations,
+            spectators,
+            arriving_spectators,
             has_reader,
         }
     }
 
-    /// Stores the room's tick and its number of players, for other threads to read.
-    pub fn publish(&self, tick: u32, players: usize) {
+    /// Stores the room's tick and its numbers of players and spectators, for other threads to read.
+    pub fn publish(&self, tick: u32, players: usize, spectators: usize) {
+        self.spectators.store(spectators, SeqCst);
         self.tick.store(tick, Relaxed);
         self.players.store(players, SeqCst);
     }
@@ -61,6 +68,20 @@ impl Listing {
         self.players.load(SeqCst)
     }
 
+    /// The spectators who have a place, connected or not.
+    pub fn spectators(&self) -> usize {
+        self.spectators.load(SeqCst)
+    }
+
+    /// The spectators who have a place or are on their way.
+    pub(super) fn audience(&self) -> usize {
+        self.spectators() + self.arriving_spectators.load(SeqCst)
+    }
+
+    fn arriving(&self, spectates: bool) -> &AtomicUsize {
+        if spectates { &self.arriving_spectators } else { &self.reservations }
+    }
+
     /// Notes that a backend follows the room's events, and so will want its last ones.
     pub fn add_reader(&self) {
         self.has_reader.store(true, Relaxed);
@@ -70,13 +91,14 @@ impl Listing {
         self.has_reader.load(Relaxed)
     }
 
-    /// Keeps the room open for a player who is on their way, until [`Listing::end_reservation`].
-    pub fn reserve(&self) {
-        self.reservations.fetch_add(1, SeqCst);
+    /// Counts someone who is on their way, until [`Listing::end_reservation`]. A player keeps the
+    /// room open meanwhile.
+    pub fn reserve(&self, spectates: bool) {
+        self.arriving(spectates).fetch_add(1, SeqCst);
     }
 
-    pub fn end_reservation(&self) {
-        self.reservations.fetch_sub(1, SeqCst);
+    pub fn end_reservation(&self, spectates: bool) {
+        self.arriving(spectates).fetch_sub(1, SeqCst);
     }
 
     /// The players who have a place or are on their way.

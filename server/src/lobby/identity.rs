@@ -24,6 +24,7 @@ pub(super) fn identify(shared: &Shared, hello: &Hello) -> Result<JoinRequest, To
         },
         device,
         resumes: hello.resumes,
+        spectates: hello.spectates,
     };
     let Some(token) = &hello.token else {
         return shared.config.takes_anonymous().then_some(request).ok_or(TokenError::Missing);
@@ -35,6 +36,10 @@ pub(super) fn identify(shared: &Shared, hello: &Hello) -> Result<JoinRequest, To
     if !hello.resumes {
         claims.check_expiry()?;
     }
+    if hello.spectates && claims.spectator == Some(false) {
+        return Err(TokenError::NotForWatching);
+    }
+    request.spectates = claims.spectator.unwrap_or(hello.spectates);
     let settle = |what, granted: Option<String>, asked: &Option<String>| match (granted, asked) {
         (Some(granted), Some(asked)) if granted != *asked => {
             Err(TokenError::Other { what, granted, asked: asked.clone() })

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use aggro_protocol::handshake::CloseCode;
+use aggro_room::JoinError;
 use aggro_sim::pack::{Pack, PackHash, Stage};
 
 use crate::catalog::Listing;
+use crate::config::Config;
 use crate::error::RoomError;
 use crate::lock;
 use crate::net::Close;
@@ -24,14 +26,14 @@ pub(super) fn reserve(
     nodes: &[(String, u32)],
     loaded: Option<PackHash>,
 ) -> Result<Placement, Close> {
-    let JoinRequest { room, encounter, difficulty, resumes, .. } = request;
+    let JoinRequest { room, encounter, difficulty, resumes, spectates, .. } = request;
     let active = lock(&shared.packs).active();
     let mut directory = lock(&shared.directory);
     let listed = directory.find(room);
     let stage = match &listed {
         Some(listing) => listing.stage.clone(),
         None if *resumes => return Err(Close::place_gone()),
-        None if !shared.config.join_creates_room => {
+        None if *spectates || !shared.config.join_creates_room => {
             return Err(RoomError::NotFound(room.clone()).into());
         }
         None => {
@@ -47,7 +49,9 @@ pub(super) fn reserve(
             return Err(Close(CloseCode::BadRequest, reason));
         }
     }
-    if !resumes && directory.players() >= shared.config.max_players as usize {
+    if *spectates && !resumes {
+        check_spectators(&shared.config, directory.spectators())?;
+    } else if !resumes && directory.players() >= shared.config.max_players as usize {
         let reason = format!("the server is full: it takes {} players", shared.config.max_players);
         return Err(Close(CloseCode::Full, reason));
     }
@@ -57,8 +61,19 @@ pub(super) fn reserve(
         return Ok(Placement::NeedsPack(stage.pack().clone()));
     }
     let listing = listed.unwrap_or_else(|| shared.open_room(&mut directory, room, stage, 0));
-    listing.reserve();
+    listing.reserve(*spectates);
     Ok(Placement::Reserved(listing))
+}
+
+fn check_spectators(config: &Config, present: usize) -> Result<(), Close> {
+    let reason = match config.max_spectators {
+        most if most == 0 || config.max_room_spectators == 0 => JoinError::NoSpectators.to_string(),
+        most if present >= most as usize => {
+            format!("the server is full: it takes {most} spectators")
+        }
+        _ => return Ok(()),
+    };
+    Err(Close(CloseCode::Full, reason))
 }
 
 fn check_nodes(pack: &Pack, nodes: &[(String, u32)]) -> Result<(), Close> {

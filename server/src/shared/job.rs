@@ -28,6 +28,7 @@ pub(crate) struct JoinRequest {
     /// The hash of the client's secret, which tells it from another device of the same player.
     pub device: blake3::Hash,
     pub resumes: bool,
+    pub spectates: bool,
 }
 
 /// A join that the lobby has allowed. The room does not end until its worker has taken this.

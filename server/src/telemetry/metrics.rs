@@ -33,10 +33,12 @@ pub(crate) struct Counted {
 pub(crate) struct Metrics {
     pub rooms: Gauge,
     pub players: Gauge,
+    pub spectators: Gauge,
     pub draining: Gauge,
     pub connections: Gauge,
     pub handshakes: Gauge,
     pub joins: Counter,
+    pub spectator_joins: Counter,
     pub over_rate: Counter,
     pub panics: Counter,
     pub slipped: Counter<f64, AtomicU64>,
@@ -82,6 +84,13 @@ impl Builder {
             (self.add("cheats", "Things that no honest client does"), |c| c.offences),
             (self.add("absent_verdicts", "Verdicts past the stall budget"), |c| c.absent_verdicts),
             (self.add("limits_reached", "Work put off or refused"), |c| c.limits_reached),
+            (self.add("messages", "The game's own messages taken"), |c| c.messages),
+            (self.add("undelivered_messages", "Recipients that a message missed"), |c| {
+                c.undelivered_messages
+            }),
+            (self.add("unshown_to_spectators", "Shots and events left out"), |c| {
+                c.unshown_to_spectators
+            }),
             (verdict("hit"), |c| c.hits),
             (verdict("evaded"), |c| c.evades),
             (verdict("guarded"), |c| c.guards),
@@ -102,6 +111,8 @@ impl Metrics {
         Metrics {
             rooms: all.add("rooms", "Rooms open"),
             players: all.add("players", "Players with a place in a room, present or not"),
+            spectators: all.add("spectators", "Spectators with a place in a room"),
+            spectator_joins: all.add("spectator_joins", "Spectators let in, or back again"),
             enemies: all.add("enemies", "Enemies in all rooms"),
             draining: all.add("draining", "1 once the server opens no new rooms"),
             connections: all.add("connections", "QUIC connections in any state"),

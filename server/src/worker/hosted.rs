@@ -37,8 +37,8 @@ pub(super) struct HostedRoom {
     room: Room,
     tape: Option<Tape>,
     clients: Vec<Client>,
-    /// By player's name, the one device that may resume that player.
-    devices: HashMap<String, blake3::Hash>,
+    /// By name and whether they only watch, the one device that may resume each client.
+    devices: HashMap<(String, bool), blake3::Hash>,
     has_had_players: bool,
     /// When the room last ticked.
     ticked: Option<Instant>,
@@ -89,19 +89,29 @@ impl HostedRoom {
 
     pub fn join(&mut self, request: &JoinRequest) -> Result<(LinkId, Welcome), Close> {
         let _span = self.span.clone().entered();
-        let JoinRequest { entry, device, resumes, .. } = request;
-        self.devices.retain(|name, _| self.room.player_names().any(|seated| seated == name));
-        if *resumes && self.devices.get(&entry.name) != Some(device) {
+        let JoinRequest { entry, device, resumes, spectates, .. } = request;
+        self.devices.retain(|(name, spectates), _| match spectates {
+            true => self.room.spectator_names().any(|known| known == name),
+            false => self.room.player_names().any(|known| known == name),
+        });
+        let key = (entry.name.clone(), *spectates);
+        if *resumes && self.devices.get(&key) != Some(device) {
             return Err(Close::place_gone());
         }
-        let joined = self.room.join(entry).map_err(|error| match error {
-            JoinError::Full(_) => Close::new(CloseCode::Full, error),
+        let joined = if *spectates { self.room.spectate(entry) } else { self.room.join(entry) };
+        let joined = joined.map_err(|error| match error {
+            JoinError::Full(_) | JoinError::SpectatorsFull(_) => Close::new(CloseCode::Full, error),
             _ => Close::new(CloseCode::BadRequest, error),
         })?;
-        let returns = self.devices.insert(entry.name.clone(), *device).is_some();
-        tracing::info!(player = ?entry.name, returns, "player joined");
-        self.shared.metrics.joins.inc();
-        self.has_had_players = true;
+        let returns = self.devices.insert(key, *device).is_some();
+        if *spectates {
+            tracing::info!(spectator = ?entry.name, returns, "spectator joined");
+            self.shared.metrics.spectator_joins.inc();
+        } else {
+            tracing::info!(player = ?entry.name, returns, "player joined");
+            self.shared.metrics.joins.inc();
+            self.has_had_players = true;
+        }
         self.publish();
         Ok(joined)
     }
@@ -161,7 +171,8 @@ impl HostedRoom {
     }
 
     fn publish(&self) {
-        self.listing.publish(self.room.now().0, self.room.player_names().len());
+        let (players, spectators) = (self.room.player_names(), self.room.spectator_names());
+        self.listing.publish(self.room.now().0, players.len(), spectators.len());
     }
 
     /// Sends the room's output. A connection is flushed only when it has a snapshot to carry.

@@ -123,7 +123,7 @@ impl Worker {
                 self.shared.network.return_to_lobby(peer);
             }
         }
-        reservation.listing.end_reservation();
+        reservation.listing.end_reservation(reservation.request.spectates);
     }
 
     /// Every call into a room goes through here, so that a panic ends that room alone.
@@ -163,7 +163,8 @@ impl Worker {
         if may_end(&directory) {
             directory.remove(room.listing(), events);
             drop(directory);
-            self.tear_down(id, &Close::stopping());
+            // Only spectators can still be connected.
+            self.tear_down(id, &Close::new(CloseCode::Gone, "the room has ended"));
         }
     }
 

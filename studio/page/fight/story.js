@@ -4,10 +4,18 @@
 import { h } from "../dom.js";
 
 const KEPT = 5;
+const EXCERPT = 120;
 
 /** @param {number} tick */
 export function clock(tick) {
   return `${Math.floor(tick / 3600)}:${(Math.floor((tick % 3600) / 6) / 10).toFixed(1).padStart(4, "0")}`;
+}
+
+/** The start of a game's own message, quoted, with nothing in it that could reorder or break the line. @param {FeedEvent} event */
+function excerpt({ text, base64 }) {
+  if (text === null) return `${atob(base64).length} bytes`;
+  const letters = [...text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, "\ufffd")];
+  return `“${letters.slice(0, EXCERPT).join("")}${letters.length > EXCERPT ? "…" : ""}”`;
 }
 
 /** An event in words, or nothing if it is too common to tell. @param {FeedEvent} event */
@@ -27,6 +35,11 @@ function words(event) {
     limit: () => `${body?.player ?? `${body?.kind} #${body?.enemy}`} reached the limit ${event.limit}`,
     gate: () => `${event.gate} ${event.closed ? "closed" : "opened"}`,
     wave: () => `Wave ${event.wave}`,
+    message: () =>
+      `${player ?? event.spectator ?? "The backend"} to ${event.recipient ?? event.to}: ${excerpt(event)}`,
+    undelivered: () => `${player ?? event.spectator} missed ${event.messages.length} of the backend's messages`,
+    spectator_joined: () => `${event.spectator} is watching`,
+    spectator_left: () => `${event.spectator} stopped watching`,
     won: () => "The players won",
     wiped: () => "The players were wiped out",
   };

@@ -1,0 +1,76 @@
+//! A client's end of the game's own messages, which outlives its connections.
+
+use std::collections::VecDeque;
+
+use aggro_protocol::mail::{
+    Allowance, CLIENT_RATE, Channel, Delivered, Failure, Payload, Posted, cost,
+};
+use aggro_sim::tick::Tick;
+
+use crate::event::Event;
+use crate::message::{MAX_MESSAGE_BYTES, Message, MessageId, Recipient, SendError, Undelivered};
+
+/// The cost of the messages that may wait to reach the room.
+const MAX_QUEUED: usize = 32 << 10;
+
+#[derive(Default)]
+pub(crate) struct Mailbox {
+    pub channel: Channel<Posted, Delivered>,
+    allowance: Allowance,
+    last_id: u32,
+    /// Failures that the game has yet to hear of: those of one letter, or of the abandoned queue.
+    failures: VecDeque<Undelivered>,
+}
+
+impl Mailbox {
+    /// Queues a message. `now` is on the client's own clock.
+    pub fn send(&mut self, to: Recipient, data: &[u8], now: Tick) -> Result<MessageId, SendError> {
+        if data.len() > MAX_MESSAGE_BYTES {
+            return Err(SendError::TooLong);
+        }
+        if self.channel.backlog() + cost(data.len()) > MAX_QUEUED {
+            return Err(SendError::Backlog);
+        }
+        if !self.allowance.spend(cost(data.len()), CLIENT_RATE, now) {
+            return Err(SendError::TooFast);
+        }
+        self.last_id = self.last_id.checked_add(1).unwrap_or(1);
+        self.channel.send(Posted { id: self.last_id, to, data: Payload(data.into()) });
+        Ok(MessageId(self.last_id))
+    }
+
+    /// Reports every message that the room has not acknowledged as undelivered.
+    pub fn abandon(&mut self) {
+        let failure = |posted: Posted| Undelivered {
+            id: MessageId(posted.id),
+            player: None,
+            cause: Failure::Ended,
+        };
+        self.failures.extend(self.channel.abandon().into_iter().map(failure));
+    }
+
+    /// The next event. A message waits for a `snapshot` that is later than itself.
+    pub fn poll(&mut self, snapshot: Option<Tick>) -> Option<Event> {
+        let is_due = |letter: &Delivered| match letter {
+            Delivered::Message { tick, .. } => Some(*tick) < snapshot,
+            Delivered::Undelivered { .. } | Delivered::Missed(_) => true,
+        };
+        while self.failures.is_empty() {
+            match self.channel.read_if(is_due)? {
+                Delivered::Message { from, is_private, data, .. } => {
+                    return Some(Event::Message(Message {
+                        from,
+                        is_private,
+                        data: data.0.to_vec(),
+                    }));
+                }
+                Delivered::Missed(count) => return Some(Event::MessagesMissed(count)),
+                Delivered::Undelivered { id, players, cause } => {
+                    let failure = |to| Undelivered { id: MessageId(id), player: Some(to), cause };
+                    self.failures.extend(players.into_iter().map(failure));
+                }
+            }
+        }
+        self.failures.pop_front().map(Event::Undelivered)
+    }
+}

@@ -1,0 +1,250 @@
+//! One end of an exchange of letters: selective repeat, at a pace that yields to the fight.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use aggro_sim::codec;
+use aggro_sim::tick::Tick;
+use serde::{Deserialize, Serialize};
+
+use super::{Allowance, Letter, Rate};
+use crate::{MAX_DATAGRAM, Malformed, SNAPSHOT_TICKS};
+
+/// The most letters on their way, or waiting to be read at the other end.
+const WINDOW: u64 = 64;
+/// The most bytes of letters that are on their way. This keeps them to a sixth of QUIC's least
+/// congestion window, which they share with the fight.
+const MAX_IN_FLIGHT: usize = 4 << 10;
+/// Ticks beyond the round trip after which a letter is sent again.
+const OVERDUE: u32 = 4 * SNAPSHOT_TICKS;
+/// The pace of letters, repeats included, on a clear link and on one that is queueing.
+const CLEAR: Rate = Rate { per_second: 8 << 10, burst: 2 * MAX_DATAGRAM };
+const QUEUEING: Rate = Rate { per_second: 1 << 10, burst: MAX_DATAGRAM };
+/// A round trip that is this many ticks over the least of late shows a queue on the link.
+const QUEUE_TICKS: u32 = 3;
+/// The least round trip is forgotten at a tick in this many, in case the route has changed.
+const FORGET_TICKS: u32 = 600;
+const MAX_MEMORY: usize = 64 << 10;
+const MARK: u8 = 1;
+
+/// How far the room's end of a channel has got, which a new connection starts from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Position {
+    /// The number of the next letter that the room will read.
+    read: u64,
+    /// The number of the room's oldest unacknowledged letter, and of its next new one.
+    first: u64,
+    next: u64,
+}
+
+/// The start of a datagram. Numbered letters follow it, up to the end.
+#[derive(Serialize, Deserialize)]
+struct Header {
+    mark: u8,
+    /// Every letter before this number has been read.
+    read: u64,
+    /// The letters from `read` on that have arrived, one bit each.
+    held: u64,
+    wants_answer: bool,
+}
+
+struct Queued<L> {
+    letter: L,
+    /// When the letter last went on this connection.
+    sent: Option<Tick>,
+    has_arrived: bool,
+}
+
+/// Sends letters of type `Out`, and receives those of type `In`. A letter is acknowledged only once
+/// it has been [read](Channel::read_if), so a slow reader holds the sender back and loses nothing.
+pub struct Channel<Out, In> {
+    /// The unacknowledged letters, from the number `first` on, and their total cost.
+    outbox: VecDeque<Queued<Out>>,
+    first: u64,
+    backlog: usize,
+    /// The letters that have arrived within the window that starts at `read`.
+    inbox: BTreeMap<u64, In>,
+    read: u64,
+    owes_answer: bool,
+    transmitted: Option<Tick>,
+    pace: Allowance,
+    /// The least recent round trip, and when it was measured.
+    least: Option<(u32, Tick)>,
+}
+
+impl<Out, In> Default for Channel<Out, In> {
+    fn default() -> Self {
+        let (outbox, first, backlog, inbox, read, owes_answer, transmitted, pace, least) =
+            Default::default();
+        Channel { outbox, first, backlog, inbox, read, owes_answer, transmitted, pace, least }
+    }
+}
+
+impl<Out: Letter, In: Letter> Channel<Out, In> {
+    /// Queues a letter. The caller bounds the [`backlog`](Channel::backlog).
+    pub fn send(&mut self, letter: Out) {
+        self.backlog += letter.cost();
+        self.outbox.push_back(Queued { letter, sent: None, has_arrived: false });
+    }
+
+    /// The cost of the letters that the other end has not acknowledged.
+    pub fn backlog(&self) -> usize {
+        self.backlog
+    }
+
+    pub fn unacknowledged(&self) -> usize {
+        self.outbox.len()
+    }
+
+    /// Gives up the unacknowledged letters. The channel is of no use until it has restarted.
+    pub fn abandon(&mut self) -> Vec<Out> {
+        (self.first, self.backlog) = (self.next(), 0);
+        self.outbox.drain(..).map(|queued| queued.letter).collect()
+    }
+
+    fn next(&self) -> u64 {
+        self.first + self.outbox.len() as u64
+    }
+
+    /// The next letter in order, if it has arrived and `is_wanted`.
+    pub fn read_if(&mut self, is_wanted: impl FnOnce(&In) -> bool) -> Option<In> {
+        self.inbox.get(&self.read).filter(|letter| is_wanted(letter))?;
+        (self.read, self.owes_answer) = (self.read + 1, true);
+        self.inbox.remove(&(self.read - 1))
+    }
+
+    /// Starts on a new connection. Whatever was neither read nor acknowledged is sent again, since
+    /// the other end may be a new process.
+    pub fn restart(&mut self) -> Position {
+        self.inbox.clear();
+        self.outbox.iter_mut().for_each(|it| (it.sent, it.has_arrived) = (None, false));
+        (self.transmitted, self.pace, self.least) = Default::default();
+        Position { read: self.read, first: self.first, next: self.next() }
+    }
+
+    /// Starts a client's end on a new connection, from where the room's end stands.
+    pub fn resume(&mut self, room: Position) {
+        self.restart();
+        if (self.first..=self.next()).contains(&room.read) {
+            self.acknowledge(room.read);
+        }
+        // No honest room counts so high, and the clamp keeps every later sum from overflowing.
+        self.first = room.read.min(u64::MAX / 2);
+        if !(room.first..=room.next).contains(&self.read) {
+            self.read = room.first.min(u64::MAX / 2);
+        }
+        self.owes_answer = self.read != room.first;
+    }
+
+    fn acknowledge(&mut self, read: u64) {
+        while self.first < read
+            && let Some(queued) = self.outbox.pop_front()
+        {
+            (self.first, self.backlog) = (self.first + 1, self.backlog - queued.letter.cost());
+        }
+    }
+
+    pub fn receive(&mut self, mut bytes: &[u8]) -> Result<(), Malformed> {
+        if bytes.len() > MAX_DATAGRAM {
+            return Err("it is too large".into());
+        }
+        let Header { read, held, wants_answer, .. } = take(&mut bytes)?;
+        if read > self.next() {
+            return Err("it acknowledges a message that was never sent".into());
+        }
+        self.acknowledge(read);
+        let held = u32::try_from(self.first - read).ok().and_then(|by| held.checked_shr(by));
+        for (bit, queued) in (0..WINDOW).zip(&mut self.outbox) {
+            queued.has_arrived |= held.unwrap_or(0) >> bit & 1 == 1;
+        }
+        self.owes_answer |= wants_answer;
+        while !bytes.is_empty() {
+            let (number, letter): (u64, In) = take(&mut bytes)?;
+            match number.checked_sub(self.read) {
+                Some(WINDOW..) => return Err("a message is beyond the window".into()),
+                Some(_) => _ = self.inbox.entry(number).or_insert(letter),
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The next datagram, of which there is at most one for each snapshot. `round_trip` is in ticks,
+    /// and zero until it is known.
+    pub fn transmit(&mut self, round_trip: u32, now: Tick) -> Option<Vec<u8>> {
+        let rate = self.rate(round_trip, now);
+        let waited = self.transmitted.map_or(u32::MAX, |then| now.since(then));
+        if waited < SNAPSHOT_TICKS || (self.outbox.is_empty() && !self.owes_answer) {
+            return None;
+        }
+        let (patience, wants_answer) = (round_trip + OVERDUE, !self.outbox.is_empty());
+        let held = self.inbox.keys().fold(0, |held, number| held | 1 << (number - self.read));
+        let mut bytes = codec::encode(&Header { mark: MARK, read: self.read, held, wants_answer });
+        let (header, mut in_flight) = (bytes.len(), 0);
+        let window = (self.first..self.first + WINDOW).zip(&mut self.outbox);
+        for (number, queued) in window.filter(|(_, queued)| !queued.has_arrived) {
+            let start = bytes.len();
+            codec::encode_into(&(number, &queued.letter), &mut bytes);
+            let size = bytes.len() - start;
+            in_flight += size;
+            if queued.sent.is_some_and(|sent| now.since(sent) < patience) {
+                bytes.truncate(start);
+            } else if bytes.len() <= MAX_DATAGRAM
+                && in_flight <= MAX_IN_FLIGHT
+                && self.pace.spend(size, rate, now)
+            {
+                queued.sent = Some(now);
+            } else {
+                bytes.truncate(start);
+                break;
+            }
+        }
+        // A datagram with no letter answers the other end, or asks again for an answer that was lost.
+        (bytes.len() > header || self.owes_answer || waited >= patience).then(|| {
+            (self.transmitted, self.owes_answer) = (Some(now), false);
+            bytes
+        })
+    }
+
+    /// A queue on the link delays the fight's datagrams too, so letters slow down as one forms.
+    fn rate(&mut self, round_trip: u32, now: Tick) -> Rate {
+        let least = self.least.map(|(least, then)| least + now.since(then) / FORGET_TICKS);
+        if round_trip > 0 && least.is_none_or(|least| round_trip <= least) {
+            self.least = Some((round_trip, now));
+        }
+        if least.is_some_and(|least| round_trip >= least + QUEUE_TICKS) { QUEUEING } else { CLEAR }
+    }
+}
+
+fn take<T: serde::de::DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, Malformed> {
+    let (value, used) = codec::decode_prefix::<T, MAX_MEMORY>(bytes)
+        .map_err(|error| Malformed(error.to_string().into()))?;
+    *bytes = &bytes[used..];
+    Ok(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use aggro_sim::id::PlayerId;
+
+    use super::*;
+    use crate::mail::{Delivered, MAX_MESSAGE_BYTES, Payload, Posted, is_mail};
+
+    #[test]
+    fn the_largest_letter_fits_a_datagram_and_no_part_of_it_is_taken_for_it() {
+        let (number, data) = (u64::MAX / 2, Payload(vec![255; MAX_MESSAGE_BYTES].into()));
+        let (tick, from) = (Tick::NEVER, Some(PlayerId(u32::MAX)));
+        let letter = Delivered::Message { tick, from, id: u64::MAX, is_private: true, data };
+        let mut room = Channel::<_, Posted> { first: number, read: number, ..Channel::default() };
+        room.send(letter.clone());
+        let mut client = Channel::<Posted, Delivered>::default();
+        client.resume(room.restart());
+        let bytes = room.transmit(0, Tick(0)).unwrap();
+        assert!(is_mail(&bytes) && bytes.len() + 8 <= MAX_DATAGRAM);
+        for end in 0..bytes.len() {
+            _ = client.receive(&bytes[..end]);
+            assert_eq!(client.read_if(|_| true), None);
+        }
+        client.receive(&bytes).unwrap();
+        assert_eq!(client.read_if(|_| true), Some(letter));
+    }
+}
