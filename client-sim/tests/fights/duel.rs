@@ -10,6 +10,7 @@ use aggro_room::Settings;
 use aggro_sim::agent::Agent;
 use aggro_sim::id::{BodyId, EnemyId, PlayerId};
 use aggro_sim::pack::Stage;
+use aggro_sim::player::Player;
 
 pub const OGRE: EnemyId = EnemyId(0);
 pub const A: usize = 0;
@@ -47,7 +48,17 @@ pub fn brawl(encounter: &str, players: u64, conditions: Conditions) -> Fight {
     fight
 }
 
-type Pad = Arc<Mutex<([f32; 2], Option<&'static str>)>>;
+/// What a test has asked of one player.
+#[derive(Default)]
+struct Buttons {
+    travel: [f32; 2],
+    action: Option<&'static str>,
+    /// The point that the move `strike` is aimed at.
+    mark: Option<[f32; 3]>,
+    holding: bool,
+}
+
+type Pad = Arc<Mutex<Buttons>>;
 
 pub struct Duel {
     pub fight: Fight,
@@ -77,23 +88,55 @@ impl Duel {
         let pad = Pad::default();
         self.pads.push(pad.clone());
         let pilot = Pilot::script(move |session| {
-            let (travel, action) = &mut *pad.lock().unwrap();
+            let Buttons { travel, action, mark, holding } = &mut *pad.lock().unwrap();
             let display = session.latest();
             let face = display.me.as_ref().zip(display.enemies.first()).map(|(me, enemy)| {
                 let (from, to) = (me.figure.position, enemy.position);
                 (to[0] - from[0]).atan2(to[2] - from[2])
             });
-            Controls::new(*travel, face, action.take().and_then(|name| session.move_named(name)))
+            let action = action.take().and_then(|name| session.move_named(name));
+            let mut controls = Controls::new(*travel, face, action);
+            let gun = mark.zip(session.move_named("strike"));
+            if let Some((aim, pitch)) = gun.and_then(|(mark, gun)| session.aim_at(gun, mark)) {
+                (controls.aim, controls.pitch) = (Some(aim), pitch);
+            }
+            controls.holding = *holding;
+            controls
         });
         self.fight.join(name, Conditions::rtt(round_trip), pilot).unwrap();
     }
 
     pub fn press(&mut self, player: usize, action: &'static str) {
-        self.pads[player].lock().unwrap().1 = Some(action);
+        self.pads[player].lock().unwrap().action = Some(action);
     }
 
     pub fn walk(&mut self, player: usize, travel: [f32; 2]) {
-        self.pads[player].lock().unwrap().0 = travel;
+        self.pads[player].lock().unwrap().travel = travel;
+    }
+
+    pub fn aim(&mut self, player: usize, mark: [f32; 3]) {
+        self.pads[player].lock().unwrap().mark = Some(mark);
+    }
+
+    pub fn hold(&mut self, player: usize, holding: bool) {
+        self.pads[player].lock().unwrap().holding = holding;
+    }
+
+    /// Presses a button, and lets its motion play out.
+    pub fn act(&mut self, player: usize, action: &'static str) {
+        self.press(player, action);
+        self.fight.run(60);
+    }
+
+    /// A player as the server has them.
+    pub fn player(&self, player: usize) -> &Player {
+        self.fight.room.mirror(id(player)).unwrap().player()
+    }
+
+    /// The events of the backend's feed that have this `type`, as JSON.
+    pub fn feed(&self, sort: &str) -> Vec<serde_json::Value> {
+        let events = self.fight.room.feed().after(0).unwrap();
+        events.map(|it| serde_json::to_value(it).unwrap()).filter(|it| it["type"] == sort).collect()
     }
 
     /// Gives how many ticks it took, and fails after ten seconds.

@@ -1,5 +1,6 @@
 //! The rules of the protocol, held by real sessions against a real room in virtual time.
 
+mod aid;
 mod backend;
 mod boss;
 mod budgets;
@@ -16,9 +17,12 @@ mod hazards;
 mod joining;
 mod loads;
 mod long_links;
+mod moves;
+mod parts;
 mod pauses;
 mod poison;
 mod predictions;
+mod rays;
 mod recording;
 mod rejoining;
 mod shots;
@@ -27,3 +31,4 @@ mod solo;
 mod stalls;
 mod strikes;
 mod view;
+mod zones;
