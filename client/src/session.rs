@@ -434,7 +434,7 @@ impl Session {
     }
 
     /// Where the player gets to on their way to `position`, round the solid enemies on their screen.
-    fn outside_solids(&self, position: Vec3) -> Vec3 {
+    pub fn outside_solids(&self, position: Vec3) -> Vec3 {
         let content = self.stage.content();
         let Some((_, timeline)) = self.timeline().filter(|_| self.stage.has_solids()) else {
             return position;

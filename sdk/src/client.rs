@@ -372,6 +372,14 @@ impl Client {
             && kind.is_some_and(|it| it.solid)
     }
 
+    /// Where the player's next step, to `position`, ends once it has slid round the solid enemies. A
+    /// game's own controller that goes there is not `placed`.
+    pub fn outside_solids(&self, position: [f32; 3]) -> [f32; 3] {
+        let wanted = units::vector(position);
+        let clear = self.session().map(|session| session.outside_solids(wanted));
+        clear.filter(|clear| *clear != wanted).map_or(position, units::point)
+    }
+
     /// The aim and the pitch with which the first ray or projectile of `motion` flies straight at
     /// `point`, from the player's muzzle as they now stand.
     pub fn aim_at(&self, motion: MotionId, point: [f32; 3]) -> Option<(f32, f32)> {
