@@ -5,8 +5,7 @@
 //!
 //! Games use `aggro-sdk`, which puts the stable API over this crate.
 
-pub mod aim;
-mod clock;
+pub mod clock;
 mod contact_frame;
 pub mod display;
 mod error;

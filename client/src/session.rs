@@ -11,11 +11,10 @@ use aggro_sim::id::{BodyId, KindId, MotionId, PlayerId};
 use aggro_sim::math::Vec3;
 use aggro_sim::pack::{Pack, Stage, UnknownName};
 use aggro_sim::player::{Player, PlayerInput};
-use aggro_sim::solid;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{self, Frame, Rules, Timeline};
+use aggro_sim::{aim, solid};
 
-use crate::aim;
 use crate::clock::Clock;
 use crate::contact_frame::{ContactFrame, hurts};
 use crate::display::{Display, Figure, Volume};
@@ -427,10 +426,12 @@ impl Session {
         Input::of(input)
     }
 
-    /// The aim and the pitch that send the first shot of `motion` straight at `point`.
+    /// The aim and the pitch that bring the first shot of `motion` to `point`.
     pub fn aim_at(&self, motion: MotionId, point: Point) -> Option<(f32, f32)> {
         let feet = self.timeline()?.1.player().position();
-        aim::at(self.stage.content(), motion, feet, point)
+        let (content, point) = (self.stage.content(), units::vector(point));
+        let (aim, pitch) = aim::at(content, Some(content.motions.get(motion)?), feet, point);
+        Some((units::radians(aim), units::elevation(pitch)))
     }
 
     /// Where the player gets to on their way to `position`, round the solid enemies on their screen.

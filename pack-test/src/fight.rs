@@ -1,41 +1,53 @@
-//! One scripted fight: a room, and what each player's script has them do in it.
+//! One scripted fight: a room, its players' scripts, and what its latest tick brought.
 
-use aggro_pack::script::{Deed, Test};
+use std::collections::BTreeMap;
+
+use aggro_pack::script::Test;
 use aggro_room::{Entry, Placement, ScriptedRoom};
 use aggro_sim::agent::Agent;
-use aggro_sim::controller::Intent;
-use aggro_sim::id::{MotionId, PlayerId};
-use aggro_sim::math::{Len, Vec3};
+use aggro_sim::body::Body;
+use aggro_sim::content::Build;
+use aggro_sim::hazard::{Hazard, PlacedZone};
+use aggro_sim::hit::{Attack, Part};
+use aggro_sim::id::{BodyId, ZoneId};
+use aggro_sim::math::Vec3;
 use aggro_sim::pack::Stage;
-use aggro_sim::player::{Player, PlayerInput, Stats};
-use aggro_sim::route::{Route, Walker};
+use aggro_sim::player::{Player, Stats};
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::Event;
 
+use crate::puppet::{Attempt, Puppet};
+
 pub struct Fight<'a> {
-    test: &'a Test,
     pub stage: &'a Stage,
     pub now: Tick,
     /// What happened in the latest tick.
     pub events: Vec<Event>,
-    /// The moves that players were cued to begin in the latest tick, and whether they could.
-    pub attempts: Vec<(PlayerId, MotionId, bool)>,
+    /// The moves that players were cued to begin in the latest tick.
+    pub attempts: Vec<Attempt<'a>>,
+    /// The zones that appeared in the latest tick.
+    pub placed: Vec<PlacedZone>,
+    /// Every zone so far, by the attack that placed it.
+    zones: BTreeMap<Attack, ZoneId>,
     room: ScriptedRoom,
     /// In the order of the test's players.
-    walks: Vec<Walk>,
+    puppets: Vec<Puppet<'a>>,
 }
 
-/// Where a player's script has sent them, and the way there.
-struct Walk {
-    player: PlayerId,
-    errand: Option<Deed>,
-    route: Route,
+/// An enemy or a player, as far as they are alike.
+pub struct Fighter<'f> {
+    pub id: BodyId,
+    pub body: &'f Body,
+    pub build: &'f Build,
+    pub feet: Vec3,
+    pub enemy: Option<&'f Agent>,
+    pub player: Option<&'f Player>,
 }
 
 impl<'a> Fight<'a> {
     pub fn new(test: &'a Test, stage: &'a Stage, seed: u32) -> Fight<'a> {
         let (mut room, level) = (ScriptedRoom::new(stage.clone(), seed.into()), stage.level());
-        let mut walks = Vec::new();
+        let mut puppets = Vec::new();
         for (index, player) in test.players.iter().enumerate() {
             let entry = Entry {
                 name: index.to_string(),
@@ -43,9 +55,9 @@ impl<'a> Fight<'a> {
                 stats: Stats { health: player.health, ..Stats::default() },
                 ..Entry::default()
             };
-            let player = (room.add_player(&entry, level.nearest(player.at)))
+            let id = (room.add_player(&entry, level.nearest(player.at)))
                 .expect("a test has fewer players than a room takes, and they are of its classes");
-            walks.push(Walk { player, errand: None, route: Route::default() });
+            puppets.push(Puppet::new(id, &player.cues));
         }
         for enemy in &test.enemies {
             let toward = test.players.first().map(|player| (player.at - enemy.at).heading());
@@ -53,11 +65,13 @@ impl<'a> Fight<'a> {
             let (kind, facing, health) = (enemy.kind, facing.unwrap_or_default(), enemy.health);
             room.add_enemy(Placement { kind, spot, facing, health });
         }
-        Fight { test, stage, now: Tick(0), events: Vec::new(), attempts: Vec::new(), room, walks }
+        room.show_bodies();
+        let (events, attempts, placed, zones) = Default::default();
+        Fight { stage, now: Tick(0), events, attempts, placed, zones, room, puppets }
     }
 
     pub fn players(&self) -> impl Iterator<Item = &Player> {
-        let timelines = self.walks.iter().filter_map(|walk| self.room.room().mirror(walk.player));
+        let timelines = self.puppets.iter().filter_map(|it| self.room.room().mirror(it.id));
         timelines.map(|timeline| timeline.player())
     }
 
@@ -65,49 +79,52 @@ impl<'a> Fight<'a> {
         self.room.room().agent_sets().flat_map(|(_, agents)| agents.iter()).map(|(agent, _)| agent)
     }
 
+    pub fn fighters(&self) -> impl Iterator<Item = Fighter<'_>> {
+        let content = self.stage.content();
+        let enemies = self.enemies().map(|it| Fighter {
+            id: BodyId::Enemy(it.id),
+            body: &it.body,
+            build: &it.data(content).build,
+            feet: it.hurtboxes(content).feet,
+            enemy: Some(it),
+            player: None,
+        });
+        enemies.chain(self.players().map(|it| Fighter {
+            id: BodyId::Player(it.id),
+            body: &it.body,
+            build: it.build(content),
+            feet: it.position(),
+            enemy: None,
+            player: Some(it),
+        }))
+    }
+
+    /// The zone of which `attack` is one hit, if it is.
+    pub fn zone_of(&self, attack: Attack) -> Option<ZoneId> {
+        let Part::Zone { cue, .. } = attack.part else { return None };
+        self.zones.get(&Attack { part: Part::Zone { cue, age: 0 }, ..attack }).copied()
+    }
+
     pub fn step(&mut self) {
         self.now = self.now + 1;
         self.attempts.clear();
-        let inputs: Vec<_> = (0..self.walks.len()).map(|index| self.input(index)).collect();
+        let mut inputs = Vec::new();
+        for puppet in &mut self.puppets {
+            let (input, attempt) = puppet.act(&mut self.room, self.now);
+            inputs.push(input);
+            self.attempts.extend(attempt);
+        }
         self.events = self.room.tick(inputs);
+        self.note_zones();
     }
 
-    /// What a player's script has them do now. They face the nearest enemy unless they are walking.
-    fn input(&mut self, index: usize) -> PlayerInput {
-        let (now, content) = (self.now, self.stage.content());
-        let timeline = self.room.room().mirror(self.walks[index].player);
-        let timeline = timeline.expect("a scripted player never stalls");
-        let (player, ground) = (timeline.player(), timeline.ground(self.stage));
-        let here = player.body.position();
-        let living =
-            self.enemies().filter(|enemy| enemy.body.is_alive()).map(|enemy| enemy.body.position());
-        let nearest = living.min_by_key(|at| at.distance(here));
-
-        let (walk, mut begin) = (&mut self.walks[index], None);
-        for cue in &self.test.players[index].cues {
-            let since = now.0.checked_sub(cue.tick);
-            match cue.deed {
-                _ if !since.is_some_and(|since| since.is_multiple_of(cue.every.unwrap_or(0))) => {}
-                Deed::Begin(motion) => begin = Some(motion),
-                errand => walk.errand = Some(errand),
-            }
-        }
-        let goal = match walk.errand {
-            Some(Deed::Walk(to)) => Some((to, Len::mm(50))),
-            Some(Deed::Follow(range)) => nearest.zip(Some(range)),
+    /// A trap may be gone by the end of its first tick, and a zone that the room places has no event.
+    fn note_zones(&mut self) {
+        let told = self.events.iter().filter_map(|event| match event {
+            Event::Committed(Hazard::Zone(zone)) => Some(zone),
             _ => None,
-        };
-        let mut intent = goal.map_or(Intent::default(), |(goal, range)| {
-            let (radius, speed) = (player.build(content).radius, player.speed(content));
-            let (level, gates, spot) = (ground.level, ground.gates, player.body.spot);
-            let walker = Walker { level, gates, spot, radius, speed, jumps: false, now };
-            walk.route.toward(walker, goal, range, &mut 1).intent()
         });
-        if intent.travel == Vec3::ZERO {
-            intent.face = nearest.map(|at| (at - here).heading());
-        }
-        let input = player.steer(&Intent { begin, ..intent }, ground, now);
-        self.attempts.extend(begin.map(|motion| (player.id, motion, input.action.is_some())));
-        input
+        let is_new = |zone: &&PlacedZone| self.zones.insert(zone.attack, zone.zone).is_none();
+        self.placed = told.chain(self.room.zones()).filter(is_new).copied().collect();
     }
 }

@@ -3,6 +3,7 @@
 //! It must not hold any rule of the fight: it places bodies, plays the players' scripts and watches.
 
 mod fight;
+mod puppet;
 mod referee;
 mod results;
 mod story;

@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use aggro_pack::script::{Expectation, Test};
+use aggro_pack::script::{Expectation, Sign, Test, Who};
 use aggro_sim::agent::Agent;
 use aggro_sim::brain::{Effect, Happening, NodeId, Number, explain};
+use aggro_sim::hit::{Attack, Verdict};
 use aggro_sim::id::{BodyId, EnemyId};
 use aggro_sim::timeline::Event;
 
 use crate::fight::Fight;
-use crate::referee::decisions;
+use crate::puppet::Attempt;
+use crate::referee::{count, decisions};
 
 /// The latest lines of a story that are told.
 const LINES: usize = 30;
@@ -23,12 +25,19 @@ pub struct Story<'a> {
     names: BTreeMap<EnemyId, String>,
     /// How each enemy stood when it was last seen.
     standing: BTreeMap<EnemyId, Agent>,
+    /// The least and the most of the number that is expected, for each body in the window so far.
+    extremes: BTreeMap<BodyId, (i64, i64)>,
+}
+
+/// The name of the zone that `attack` is a hit of, or else `other`.
+fn source<'f>(fight: &Fight<'f>, attack: Attack, other: &'f str) -> &'f str {
+    fight.zone_of(attack).map_or(other, |zone| &fight.stage.content().zones[zone].name)
 }
 
 impl<'a> Story<'a> {
     pub fn new(test: &'a Test, expected: &'a Expectation) -> Story<'a> {
-        let (lines, targets, names, standing) = Default::default();
-        Story { test, expected, lines, forgotten: 0, targets, names, standing }
+        let (lines, targets, names, standing, extremes) = Default::default();
+        Story { test, expected, lines, forgotten: 0, targets, names, standing, extremes }
     }
 
     fn name(&self, body: BodyId) -> String {
@@ -48,9 +57,17 @@ impl<'a> Story<'a> {
 
     pub fn follow(&mut self, fight: &Fight) {
         let content = fight.stage.content();
-        for &(player, motion, began) in &fight.attempts {
-            let verb = if began { "began" } else { "was not free to begin" };
-            let what = format!("{verb} {}", content.motions[motion].name);
+        for &Attempt { player, name, began } in &fight.attempts {
+            let me = fight.players().find(|it| it.id == player);
+            let playing = me.and_then(|it| it.body.playing).filter(|it| it.start == fight.now);
+            let motion = playing.map(|it| it.motion).filter(|_| began == Some(true));
+            let motion = motion.or_else(|| me?.data(content).move_named(name));
+            let motion = motion.map_or(name, |motion| &content.motions[motion].name);
+            let what = match began {
+                Some(true) => format!("began {motion}"),
+                Some(false) => format!("was not free to begin {motion}, or could not pay for it"),
+                None => format!("is of a class that has no move {name}"),
+            };
             self.say(fight, BodyId::Player(player), what);
         }
         for enemy in fight.enemies() {
@@ -59,20 +76,24 @@ impl<'a> Story<'a> {
             let name =
                 || self.test.enemies.get(index).map_or_else(added, |placed| placed.name.clone());
             self.names.entry(enemy.id).or_insert_with(name);
-            if self.expected.who.is_none_or(|who| who == index) {
+            let is_other = |who| matches!(who, Who::Only(BodyId::Enemy(only)) if only != enemy.id);
+            if !is_other(self.expected.who) {
                 self.follow_enemy(fight, enemy);
             }
         }
+        for zone in &fight.placed {
+            self.say(fight, zone.attack.by, format!("placed {}", content.zones[zone.zone].name));
+        }
+        self.measure(fight);
         for event in &fight.events {
             match *event {
                 Event::Verdict(victim, verdict) => {
-                    let (outcome, victim) =
-                        (format!("{:?}", verdict.outcome).to_lowercase(), self.name(victim));
-                    self.say(
-                        fight,
-                        verdict.attack.by,
-                        format!("attack on {victim}: {outcome}, {} damage", verdict.damage),
-                    );
+                    self.say(fight, verdict.attack.by, self.describe(fight, victim, verdict));
+                }
+                Event::Aided(body, aid) => {
+                    let (source, ally) = (source(fight, aid.attack, "aid"), self.name(body));
+                    let what = format!("{source} on {ally}: {} healed", aid.healed);
+                    self.say(fight, aid.attack.by, what);
                 }
                 Event::Limit(body, limit) => {
                     self.say(fight, body, format!("reached the limit {}", limit.name()));
@@ -89,6 +110,39 @@ impl<'a> Story<'a> {
                     self.say(fight, BodyId::Enemy(enemy), "found no way to go")
                 }
                 _ => {}
+            }
+        }
+    }
+
+    fn describe(&self, fight: &Fight, victim: BodyId, verdict: Verdict) -> String {
+        let (source, victim) = (source(fight, verdict.attack, "attack"), self.name(victim));
+        let outcome = format!("{:?}", verdict.outcome).to_lowercase();
+        let mut said = format!("{source} on {victim}: {outcome}, {} damage", verdict.damage);
+        if let Some(part) = verdict.part {
+            said += &format!(" to its {}", fight.stage.content().parts[part]);
+        }
+        if verdict.breaks {
+            said += ", which broke";
+        }
+        if verdict.shielded > 0 {
+            said += &format!(", and {} to a shield", verdict.shielded);
+        }
+        said
+    }
+
+    /// Keeps the extremes of the number that is expected, in thousandths.
+    fn measure(&mut self, fight: &Fight) {
+        let Expectation { sign, who, ticks, .. } = self.expected;
+        for it in fight.fighters().filter(|it| who.includes(it.id) && ticks.contains(&fight.now.0))
+        {
+            let value = match sign {
+                Sign::Count(tally, _) => count(&it, *tally).map(|it| i64::from(it) * 1000),
+                Sign::Height(_) => Some(Number::from(it.feet.y).0.into()),
+                _ => None,
+            };
+            if let Some(value) = value {
+                let (least, most) = self.extremes.entry(it.id).or_insert((value, value));
+                (*least, *most) = (value.min(*least), value.max(*most));
             }
         }
     }
@@ -128,6 +182,10 @@ impl<'a> Story<'a> {
             (self.forgotten > 0).then(|| format!("     …  {} earlier lines", self.forgotten)),
         );
         lines.extend(self.lines.iter().cloned());
+        for (body, (least, most)) in self.extremes.iter().take(LINES) {
+            let [least, most] = [*least, *most].map(|it| it as f64 / 1000.0);
+            lines.push(format!("{} was at {least} to {most} in that window", self.name(*body)));
+        }
         for enemy in self.standing.values().take(4) {
             let (seen, brain) = (explain(enemy, stage), enemy.brain_data(content));
             let say = |node: &NodeId| brain.describe(*node, content);

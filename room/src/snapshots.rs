@@ -37,12 +37,25 @@ pub(crate) struct Snapshots {
     poses: Vec<Pose>,
     /// How many enemies there are of each kind, when there are more bodies than a player is shown.
     census: Vec<u32>,
+    /// Every body as a scripted room began. Its players, unlike any client, act before the first snapshot.
+    opening: Vec<Pose>,
 }
 
 impl Snapshots {
     /// Every body as of the last snapshot, in order of id.
     pub fn poses(&self) -> &[Pose] {
         &self.poses
+    }
+
+    /// What a scripted player sees of the bodies that they do not run.
+    pub fn seen(&self) -> &[Pose] {
+        if self.poses.is_empty() { &self.opening } else { &self.poses }
+    }
+
+    /// Shows scripted players every body, and tells no enemy anything.
+    pub fn gather_opening(&mut self, timelines: &Timelines, cx: &Context) {
+        self.gather(timelines, cx);
+        self.opening = std::mem::take(&mut self.poses);
     }
 
     pub fn gather(&mut self, timelines: &Timelines, cx: &Context) {

@@ -380,8 +380,8 @@ impl Client {
         clear.filter(|clear| *clear != wanted).map_or(position, units::point)
     }
 
-    /// The aim and the pitch with which the first ray or projectile of `motion` flies straight at
-    /// `point`, from the player's muzzle as they now stand.
+    /// The aim and the pitch with which the first ray or projectile of `motion` reaches
+    /// `point`, from the player's muzzle as they now stand. It allows for a projectile's gravity.
     pub fn aim_at(&self, motion: MotionId, point: [f32; 3]) -> Option<(f32, f32)> {
         self.session()?.aim_at(motion, point)
     }

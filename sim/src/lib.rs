@@ -7,6 +7,7 @@
 #![deny(clippy::float_arithmetic)]
 
 pub mod agent;
+pub mod aim;
 pub mod body;
 pub mod brain;
 pub mod budget;

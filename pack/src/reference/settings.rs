@@ -56,9 +56,11 @@ fn parents(block: &'static Block) -> impl Iterator<Item = &'static Block> {
     schema::all_blocks().iter().copied().filter(move |parent| parent.lines.contains(&block))
 }
 
-/// A line that shares its word with a declaration is told apart by its parent.
+/// A line that shares its word with a declaration or an earlier line is told apart by its parent.
 fn heading(block: &'static Block) -> String {
-    let is_ambiguous = !is_declaration(block) && schema::declaration(block.word).is_some();
+    let namesake = || schema::all_blocks().iter().copied().find(|it| it.word == block.word);
+    let is_ambiguous =
+        !is_declaration(block) && schema::declaration(block.word).or_else(namesake) != Some(block);
     match parents(block).next().filter(|_| is_ambiguous) {
         Some(parent) => format!("`{}` in `{}`", block.word, parent.word),
         None => format!("`{}`", block.word),

@@ -8,6 +8,7 @@ mod manual;
 mod messages;
 mod proportion;
 mod schema;
+mod scripted_combat;
 mod scripts;
 mod sheets;
 mod untrusted;
@@ -28,6 +29,18 @@ fn pack(text: &str) -> Pack {
 /// Every diagnostic, as it is shown.
 fn told(sources: &Sources) -> String {
     check(sources, &Registry::default()).diagnostics.to_string()
+}
+
+/// Every diagnostic on one line, with its place and its hint.
+fn briefly(diagnostics: &aggro_pack::Diagnostics) -> String {
+    let line = |it: &aggro_pack::Diagnostic| {
+        let hint = it.hint.as_deref().unwrap_or_default();
+        format!(
+            "{}:{}:{}: {:?}: {} ({hint})\n",
+            it.file, it.line, it.column, it.severity, it.message
+        )
+    };
+    diagnostics.all().iter().map(line).collect()
 }
 
 fn at<'p>(pack: &'p Pack, difficulty: &str) -> &'p Content {

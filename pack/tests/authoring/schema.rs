@@ -77,11 +77,12 @@ const EXAMPLES: [&str; 9] = [
      }
      level gated { floor \"-2 -2\" \"2 2\"; gate a from=\"-3 0\" to=\"3 0\"; jump from=\"0 1\" to=\"0 -1\" }",
     "motion a 9; motion b 9; class y; class a { move a a; move b b }; class b health=5 { move a a }
-     difficulty b; level a size=20; enemy a { brain z }; enemy b
+     difficulty b; level a size=20; enemy a { brain z; part a { sphere at=\"0 1 0\" radius=1 } }; enemy b
+     damage-type a; damage-type b; zone a radius=1 damage=1
      brain z { if c { s } }; subtree s { table t }; condition c \"distance < 3\"; table t file=\"rows.csv\"
      test z seeds=1 {
          enemy a at=\"3 3\"; enemy b at=\"4 4\"
-         player at=\"0 0\" { do a; walk 3 0; follow }
+         player at=\"0 0\" { do a; walk 3 0; follow; aim; become a; gear a; harm 5 }
          expect hurt within=9
      }",
 ];

@@ -13,7 +13,7 @@ mod zones;
 use std::collections::BTreeMap;
 
 use aggro_protocol::pose::Pose;
-use aggro_sim::hazard::{Hazard, HazardId};
+use aggro_sim::hazard::{Hazard, HazardId, PlacedZone};
 use aggro_sim::id::{EnemyId, PlayerId};
 use aggro_sim::math::Len;
 use aggro_sim::senses::SwingBegun;
@@ -105,6 +105,10 @@ impl Combat {
     /// Gives every zone to a timeline that has just started.
     pub fn show_zones(&self, player: PlayerId, connections: &mut Connections, cx: &Context) {
         self.zones.show(player, connections, cx);
+    }
+
+    pub fn zones(&self) -> &[PlacedZone] {
+        self.zones.lying()
     }
 
     pub fn clear_zones(&mut self, connections: &mut Connections, cx: &Context) {

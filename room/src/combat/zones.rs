@@ -53,6 +53,10 @@ pub(super) struct Zones {
 }
 
 impl Zones {
+    pub fn lying(&self) -> &[PlacedZone] {
+        &self.lying
+    }
+
     /// Takes up a zone, and gives it to every timeline but that of `from`, which placed it.
     pub fn add(
         &mut self,

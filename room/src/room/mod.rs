@@ -82,7 +82,7 @@ impl Room {
         // No event adds or removes a seat.
         for seat in 0..self.timelines.connections.seats().len() {
             while let Some(frame) = self.timelines.connections.seats_mut()[seat]
-                .execute_frame(self.snapshots.poses(), &mut self.cx)
+                .execute_frame(self.snapshots.seen(), &mut self.cx)
             {
                 self.settle();
                 self.timelines.connections.seats_mut()[seat].verify(frame, &mut self.cx);

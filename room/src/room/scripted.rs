@@ -1,12 +1,14 @@
 //! A room whose players are played by a script, with no client and no network, for a pack's tests.
 
 use aggro_protocol::SNAPSHOT_TICKS;
-use aggro_sim::id::{EnemyId, KindId, PlayerId};
+use aggro_sim::hazard::PlacedZone;
+use aggro_sim::hurtbox::Hurtboxes;
+use aggro_sim::id::{BodyId, EnemyId, KindId, PlayerId};
 use aggro_sim::level::Spot;
 use aggro_sim::math::{Angle, percent_of};
 use aggro_sim::pack::Stage;
 use aggro_sim::player::PlayerInput;
-use aggro_sim::timeline::Event;
+use aggro_sim::timeline::{Event, PlayerOrder};
 
 use super::Room;
 use crate::connections::{Entry, JoinError};
@@ -14,6 +16,7 @@ use crate::context::Context;
 use crate::encounter::Origin;
 use crate::notes::Note;
 use crate::settings::Settings;
+use crate::work::Job;
 
 /// An enemy as a test places it.
 #[derive(Clone, Copy, Debug)]
@@ -70,6 +73,34 @@ impl ScriptedRoom {
         timelines.leases.enlist(agent, cx);
         self.0.settle();
         enemy
+    }
+
+    /// Shows the players the bodies that have been placed, ahead of the first snapshot.
+    pub fn show_bodies(&mut self) {
+        let Room { timelines, snapshots, combat, cx, .. } = &mut self.0;
+        snapshots.gather_opening(timelines, cx);
+        combat.note_snapshot(snapshots.seen(), timelines, cx);
+    }
+
+    /// Gives a player an order, as a backend's command does. It takes effect in the next tick.
+    pub fn order(&mut self, player: PlayerId, order: PlayerOrder) {
+        self.0.cx.work.push(Job::OrderPlayer(player, order));
+        self.0.settle();
+    }
+
+    /// A living body as a player sees it: exactly if they master it, or else as at the latest snapshot.
+    pub fn seen(&self, player: PlayerId, body: BodyId) -> Option<Hurtboxes<'_>> {
+        let (content, agents) = (self.0.cx.stage.content(), self.0.mirror(player)?.agents());
+        let own = body.enemy().filter(|it| agents.is_granted(*it)).and_then(|it| agents.get(it));
+        if let Some(agent) = own {
+            return agent.body.is_alive().then(|| agent.hurtboxes(content));
+        }
+        let pose = self.0.snapshots.seen().iter().find(|pose| pose.id == body)?;
+        (pose.state.health > 0).then(|| pose.hurtboxes(content))
+    }
+
+    pub fn zones(&self) -> &[PlacedZone] {
+        self.0.combat.zones()
     }
 
     /// Lives a tick, with one input for each player in order of id, and gives its events.
