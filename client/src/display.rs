@@ -76,6 +76,8 @@ pub struct Figure {
     /// The damage that a shield has left to absorb.
     pub shield: i32,
     pub broken: Broken,
+    /// Whether an enemy is on the wing.
+    pub flying: bool,
     pub target: Option<BodyId>,
     /// Who runs the body. `None` is the server, or for a player, that they are absent.
     pub master: Option<PlayerId>,
@@ -140,6 +142,8 @@ pub struct Animation {
     pub rate: f32,
     /// The scale of a leap that is stretched to reach its target, which is otherwise 1.
     pub stretch: f32,
+    /// How far a dive comes down to reach its target, in metres, which is otherwise 0.
+    pub descent: f32,
 }
 
 /// A projectile.
@@ -206,6 +210,7 @@ impl Animation {
             frame: frame.into(),
             rate: f32::from(playing.rate) / 100.0,
             stretch: f32::from(playing.stretch) / f32::from(Playing::UNSTRETCHED),
+            descent: f32::from(playing.descent) / 100.0,
         })
     }
 
@@ -271,6 +276,7 @@ impl Figure {
             pitch: units::elevation(Pitch(i16::from(state.pitch) << 8)),
             shield: state.shield,
             broken: state.broken,
+            flying: state.flying,
             animation: state.playing.and_then(|playing| Animation::at(playing, tick, content)),
             health: state.health,
             max_health: state.max_health,

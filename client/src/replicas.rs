@@ -258,7 +258,8 @@ impl Actor {
             Figure::new(self.id, &state, (position, facing), view, Source::Remote, content)
         });
         let animation = Animation::at(swing.playing, view, content);
-        Some(Figure { position, facing, animation, tick: view, source: Source::Remote, ..known })
+        let (flying, source) = (swing.spot.is_flying(), Source::Remote);
+        Some(Figure { position, facing, animation, flying, tick: view, source, ..known })
     }
 
     #[inline(always)]

@@ -42,10 +42,12 @@ fn course(figure: &Stance, stage: &Stage, gates: Gates) -> Option<Vec<Telegraph>
     let (content, level, animation) = (stage.content(), stage.level(), figure.animation?);
     let (motion, shown) = (content.motions.get(animation.motion)?, animation.frame as u16);
     let last = motion.hitboxes.iter().map(|it| it.frames.last).max().filter(|it| *it > shown)?;
-    let (radius, ground) = (figure.build(content)?.radius, Ground { content, level, gates });
+    let (build, ground) = (figure.build(content)?, Ground { content, level, gates });
     let rate = (animation.rate * 100.0).round().max(1.0) as u8;
     let stretch = (animation.stretch * f32::from(Playing::UNSTRETCHED)).round() as u16;
-    let playing = Playing { motion: animation.motion, start: animation.start, rate, stretch };
+    let descent = (animation.descent * 100.0).round() as i16;
+    let playing =
+        Playing { motion: animation.motion, start: animation.start, rate, stretch, descent };
 
     // A figure that is drawn between two ticks has already made part of the next one's step.
     let mut tick = playing.tick_of(shown + 1) - 1;
@@ -56,7 +58,10 @@ fn course(figure: &Stance, stage: &Stage, gates: Gates) -> Option<Vec<Telegraph>
         units::angle(figure.facing - units::turn(figure.facing, units::radians(turned)) * share);
     let feet =
         units::vector(figure.position) - units::vector(units::point(step).map(|it| it * share));
-    let mut spot = level.floor_under(feet).unwrap_or_else(|| level.nearest(feet));
+    let mut spot = match build.flight.is_some() || build.leaps {
+        true => level.spot_at(feet, build.flight.is_some()),
+        false => level.floor_under(feet).unwrap_or_else(|| level.nearest(feet)),
+    };
     let lift = Vec3::up(feet.y - spot.position.y);
 
     let (mut found, mut tracking) = (Vec::<Telegraph>::new(), false);
@@ -93,7 +98,7 @@ fn course(figure: &Stance, stage: &Stage, gates: Gates) -> Option<Vec<Telegraph>
         }
         tick = tick + 1;
         tracking |= motion.tracking(playing.frame(tick)).is_some();
-        (spot, facing) = ground.follow(playing, spot, facing, radius, tick);
+        (spot, facing) = ground.follow(playing, spot, facing, build, tick);
     }
     found.retain(|telegraph| telegraph.frames_until > 0.0);
     Some(found)

@@ -41,6 +41,8 @@ pub struct State {
     pub max_health: i32,
     pub shield: i32,
     pub broken: Broken,
+    /// Whether an enemy is on the wing.
+    pub flying: bool,
     pub target: Option<BodyId>,
     pub master: Option<PlayerId>,
     pub shown: [i32; SHOWN_VARIABLES],
@@ -62,6 +64,7 @@ impl Pose {
             pitch: coarse(Angle(body.pitch.0 as u16)) as i8,
             shield: body.shield(),
             broken: body.broken,
+            flying: body.spot.is_flying(),
             health: body.health,
             max_health: body.max_health,
             ..State::default()
@@ -268,6 +271,7 @@ impl State {
                 out.signed(change(now.0 as i32, playing.start.0 as i32), 4);
                 out.signed(i32::from(playing.rate) - 100, 0);
                 out.signed(i32::from(playing.stretch) - i32::from(Playing::UNSTRETCHED), 0);
+                out.signed(playing.descent.into(), 0);
             }
         }
         if out.flag((self.aim, self.pitch) != (before.aim, before.pitch)) {
@@ -287,13 +291,13 @@ impl State {
                 out.optional(self.master.map(|master| master.0), 3);
             }
         }
-        let rare =
-            |state: &State| (state.kind, state.max_health, state.shield, state.broken, state.shown);
+        let rare = |it: &State| (it.kind, it.max_health, it.shield, it.broken, it.flying, it.shown);
         if out.flag(rare(self) != rare(before)) {
             out.number(self.kind.into(), 2);
             out.signed(change(self.max_health, self.health), 0);
             out.signed(self.shield, 0);
             out.number(self.broken.0.into(), 0);
+            out.flag(self.flying);
             for (value, before) in self.shown.into_iter().zip(before.shown) {
                 out.signed(change(value, before), 0);
             }
@@ -308,7 +312,8 @@ impl State {
                 let start = Tick(now.0.wrapping_sub(input.signed(4)? as u32));
                 let rate = input.signed(0)?.wrapping_add(100) as u8;
                 let stretch = input.signed(0)?.wrapping_add(Playing::UNSTRETCHED.into()) as u16;
-                self.playing = Some(Playing { motion, start, rate, stretch });
+                let descent = input.signed(0)? as i16;
+                self.playing = Some(Playing { motion, start, rate, stretch, descent });
             }
         }
         if input.flag()? {
@@ -332,6 +337,7 @@ impl State {
             self.kind = input.narrow(2)?;
             self.max_health = self.health.wrapping_add(input.signed(0)?);
             (self.shield, self.broken) = (input.signed(0)?, Broken(input.narrow(0)?));
+            self.flying = input.flag()?;
             for value in &mut self.shown {
                 *value = value.wrapping_add(input.signed(0)?);
             }

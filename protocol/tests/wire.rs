@@ -69,7 +69,12 @@ fn pose(id: u32, tick: Tick, dice: &mut Dice) -> Pose {
         state.shown[dice.below(4) as usize] = dice.roll() as i32;
     }
     if id == 5 {
-        state.playing = Some(Playing { stretch: 700, ..Playing::new(MotionId(9), tick - 4, 120) });
+        state.flying = true;
+        state.playing = Some(Playing {
+            stretch: 700,
+            descent: -612,
+            ..Playing::new(MotionId(9), tick - 4, 120)
+        });
         (state.pitch, state.shield, state.broken) = (tick.0 as i8, 25, Broken(0x8001));
     }
     let at = [travelled + dice.below(9) as i32, dice.below(2) as i32 * 150, -travelled];
@@ -166,8 +171,8 @@ fn the_bytes_of_this_version_are_fixed() {
         [aggro_protocol::PROTOCOL_VERSION.to_string(), hex(&bytes), hex(&up)],
         [
             "2",
-            "7011d1130e9c6f0238200097fc7e5509051123642198c353012f04d8f28c6002306f80f8426c7002000a003e0c09613e18",
-            "efbef7068877e0ff08073e4015085306cd1a0400326000aa1978c91a5c01606901e0fa0301590aec02"
+            "e022a2271c38df0470400097fc7e5509051123642198c353012f04d8f28c6002302f009109105f880d4e004001c00f4342980f06",
+            "de7def0d10efc0ff110e7c802a10a60c9a35080064c0005433f09235b802c0d202c0f50702b214d805"
         ]
     );
 }

@@ -76,6 +76,8 @@ pub struct Figure {
     pub pitch: f32,
     /// The damage that a shield has left to absorb.
     pub shield: i32,
+    /// Whether an enemy is on the wing. It is not while it leaps or falls.
+    pub flying: bool,
     /// The broken parts, which [`Client::parts`](crate::Client::parts) gives by name.
     pub(crate) broken: Broken,
 }
@@ -189,6 +191,7 @@ impl Figure {
             source: figure.source,
             pitch: figure.pitch,
             shield: figure.shield,
+            flying: figure.flying,
             broken: figure.broken,
         }
     }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::body::Body;
 use crate::brain::{Brain, BrainState, MAX_SHOWN, Tracer};
 use crate::content::{Content, Kind};
+use crate::course::Course;
 use crate::dice::Dice;
 use crate::hit::Attack;
 use crate::hurtbox::Hurtboxes;
@@ -35,6 +36,8 @@ pub struct Agent {
     pub senses: Senses,
     pub brain: BrainState,
     pub route: Route,
+    /// A flier's way through the air, once it has needed one.
+    pub(crate) course: Option<Box<Course>>,
     /// When it last gave up on a route.
     pub(crate) lost: Option<Tick>,
     pub(crate) tumble: Option<Tumble>,
@@ -115,6 +118,7 @@ impl Agent {
             wish: None,
             senses: Senses::default(),
             route: Route::default(),
+            course: None,
             lost: None,
             tumble: None,
             tracer: Tracer::default(),

@@ -37,13 +37,15 @@ pub struct Playing {
     pub rate: u8,
     /// The scale of the motion's stretched travel, in parts of [`Playing::UNSTRETCHED`].
     pub stretch: u16,
+    /// How far the motion's dive comes down, in centimetres.
+    pub descent: i16,
 }
 
 impl Playing {
     pub const UNSTRETCHED: u16 = 256;
 
     pub fn new(motion: MotionId, start: Tick, rate: u8) -> Playing {
-        Playing { motion, start, rate, stretch: Playing::UNSTRETCHED }
+        Playing { motion, start, rate, stretch: Playing::UNSTRETCHED, descent: 0 }
     }
 
     pub fn frame(self, now: Tick) -> u16 {

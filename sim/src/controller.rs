@@ -26,6 +26,11 @@ pub struct Intent {
     pub cancel: bool,
     /// A jump link to take, if the body plays no motion and stands at its start.
     pub jump: Option<LinkId>,
+    /// The height for a flier to make for while it plays no motion, in place of its own altitude. One
+    /// that is on the floor takes off.
+    pub climb: Option<Len>,
+    /// Lets a flier drop to the floor.
+    pub land: bool,
 }
 
 /// What a body moves through.
@@ -60,12 +65,13 @@ impl Ground<'_> {
         let pushed = body.push.map_or(Vec3::ZERO, |push| push.step);
         let (facing, step) = match body.playing.zip(body.motion(self.content, now)) {
             None if body.is_alive() => {
-                (turn(build.turn_rate), intent.travel.flat().limited(speed) + nudge + pushed)
+                let own = intent.travel.flat().limited(speed) + self.climb(body, build, intent);
+                (turn(build.turn_rate), own + nudge + pushed)
             }
             None => (body.facing, pushed),
             Some((playing, (motion, frame))) => match motion.tracking(frame) {
                 None if motion.swing_from(frame).is_some() => {
-                    return self.follow(playing, body.spot, body.facing, build.radius, now);
+                    return self.follow(playing, body.spot, body.facing, build, now);
                 }
                 tracking => {
                     let (facing, root) =
@@ -75,7 +81,7 @@ impl Ground<'_> {
                 }
             },
         };
-        (self.moved(body.spot, step, build.radius), facing)
+        (self.moved(body.spot, step, build), facing)
     }
 
     /// One tick of a committed swing. Only the motion and the level decide it, which is what lets
@@ -85,14 +91,14 @@ impl Ground<'_> {
         playing: Playing,
         from: Spot,
         facing: Angle,
-        radius: Len,
+        build: &Build,
         now: Tick,
     ) -> (Spot, Angle) {
         if from.is_in_flight() {
             return (self.level.fly(from), facing);
         }
         let (facing, step) = self.root(playing, facing, now);
-        (self.moved(from, step, radius), facing)
+        (self.moved(from, step, build), facing)
     }
 
     /// The facing and the step that a motion's root gives at `now`.
@@ -103,15 +109,38 @@ impl Ground<'_> {
             facing =
                 facing.turned(motion.turn.get(usize::from(frame)).copied().unwrap_or(0).into());
             let mut root = motion.root.get(usize::from(frame)).copied().unwrap_or_default();
-            if motion.stretch.is_some_and(|stretch| stretch.frames.contains(frame)) {
+            if let Some(frames) = motion.stretch.map(|it| it.frames).filter(|it| it.contains(frame))
+            {
                 root.z = root.z.scaled(playing.stretch.into(), Playing::UNSTRETCHED.into());
+                let count = i32::from(frames.last - frames.first) + 1;
+                root.y = root.y - Len::metres(1).scaled(playing.descent.into(), count * 100);
             }
             step += root.rotated(facing);
         }
         (facing, step)
     }
 
-    fn moved(self, from: Spot, step: Vec3, radius: Len) -> Spot {
-        if step == Vec3::ZERO { from } else { self.level.slide(from, step, radius, self.gates) }
+    /// A flier's step toward the height that it wants.
+    #[inline]
+    fn climb(self, body: &Body, build: &Build, intent: &Intent) -> Vec3 {
+        let Some(flight) = build.flight else { return Vec3::ZERO };
+        let own = || self.level.beneath(body.spot).position.y + flight.altitude;
+        let goal = intent.climb.or_else(|| body.spot.is_flying().then(own));
+        let most = body.speed(flight.climb, self.content);
+        Vec3::up(goal.map_or(Len::ZERO, |goal| (goal - body.position().y).clamp(-most, most)))
+    }
+
+    /// Where a step takes a body. Only one that flies or leaps can leave the floor.
+    #[inline]
+    pub(crate) fn moved(self, from: Spot, step: Vec3, build: &Build) -> Spot {
+        if step == Vec3::ZERO {
+            from
+        } else if build.flight.is_some() && (from.is_flying() || step.y > Len::ZERO) {
+            self.level.soar(from, step, build.hull(self.gates))
+        } else if build.leaps {
+            self.level.leap(from, step, build.hull(self.gates))
+        } else {
+            self.level.slide(from, step, build.radius, self.gates)
+        }
     }
 }

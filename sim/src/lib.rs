@@ -14,6 +14,7 @@ pub mod budget;
 pub mod codec;
 pub mod content;
 pub mod controller;
+mod course;
 pub mod dice;
 #[cfg(aggro_faults)]
 pub mod faults;

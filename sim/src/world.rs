@@ -39,7 +39,7 @@ impl Sighting {
             faction: agent.data(content).build.faction,
             position: agent.body.position().into(),
             health: agent.body.health_percent(),
-            on_ground: true,
+            on_ground: !agent.body.spot.is_flying(),
             kind: Some(agent.kind),
         }
     }

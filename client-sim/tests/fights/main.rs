@@ -12,6 +12,7 @@ mod duelist;
 mod encounters;
 mod factions;
 mod fairness;
+mod flight;
 mod handoff;
 mod hazards;
 mod joining;

@@ -1,12 +1,12 @@
 //! Kinds of enemy and classes of player.
 
-use aggro_sim::content::{Build, Class, Depletion, Kind, Meter};
+use aggro_sim::content::{Build, Class, Depletion, Flight, Kind, Meter};
 use aggro_sim::id::{DamageTypeId, FactionId, MeterId};
 
 use super::names::POISE;
 use super::{Reader, part, senses};
 use crate::reading::Settings;
-use crate::schema::blocks::bodies::{body, class, class_move, enemy, meter, react, resist};
+use crate::schema::blocks::bodies::{body, class, class_move, enemy, flight, meter, react, resist};
 use crate::schema::blocks::named;
 
 pub fn class<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Class {
@@ -23,11 +23,20 @@ pub fn class<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Class {
 
 pub fn kind<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Kind {
     let faction = settings.get(enemy::FACTION.among(&reader.names.factions));
+    let build = build(reader, settings, faction);
+    let flight = settings.one(&flight::BLOCK, |line| Flight {
+        speed: line.get(flight::AIR_SPEED).unwrap_or(build.speed),
+        climb: line.get(flight::CLIMB),
+        altitude: line.get(flight::ALTITUDE),
+        fall: line.get(flight::FALL.among(&reader.names.motions)),
+        crash: line.get(flight::CRASH.among(&reader.names.motions)),
+    });
+    let leaps = settings.get(enemy::LEAPS);
     Kind {
         name: settings.node().title().to_owned(),
         sensors: senses::sensors(settings),
         targeting: senses::targeting(settings),
-        build: Build { parts: part::parts(reader, settings), ..build(reader, settings, faction) },
+        build: Build { parts: part::parts(reader, settings), flight, leaps, ..build },
         solid: settings.get(enemy::SOLID),
         aim_rate: settings.get(enemy::AIM_RATE),
         brain: Default::default(),
@@ -54,6 +63,8 @@ fn build<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>, faction: FactionI
         resistances,
         reactions: reactions.into_iter().collect(),
         parts: Vec::new(),
+        flight: None,
+        leaps: false,
         stagger: settings.get(body::STAGGER.among(&names.motions)),
         death: settings.get(body::DEATH.among(&names.motions)),
     }

@@ -13,10 +13,13 @@ use crate::reading::Settings;
 use crate::report::{Problem, Span};
 use crate::schema::Block;
 use crate::schema::blocks::motions::{
-    apply, cancel, change_class, combo, cost, cue, guard, heal, hyper_armour, invulnerable, motion,
-    parry, parryable, place, ray, refill, release, revive, shoot, stretch, tracking, travel, turn,
-    window,
+    apply, cancel, change_class, combo, cost, cue, dive, guard, heal, hyper_armour, invulnerable,
+    motion, parry, parryable, place, ray, refill, release, revive, shoot, stretch, tracking,
+    travel, turn, window,
 };
+
+/// The forward travel that a dive is compiled to, and that is then stretched to reach its target.
+const DIVE_TRAVEL: Len = Len::metres(4);
 
 /// A line's first two arguments. If it has none, only the first is reported as missing.
 pub fn frames(line: &mut Settings) -> Option<Frames> {
@@ -29,10 +32,17 @@ pub fn read<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Motion {
     let (node, length) = (settings.node(), settings.get(motion::FRAMES).unwrap_or(MAX_FRAMES));
     let (hitboxes, groups) = hitbox::read(reader, settings);
     let costs = reader.keyed(settings, &cost::BLOCK, |line| hit::meter_points(reader, line));
-    let travel = settings.each(&travel::BLOCK, |line| {
+    let mut travel = settings.each(&travel::BLOCK, |line| {
         let amounts = [travel::RIGHT, travel::UP, travel::FORWARD].map(|it| line.get(it).wide());
         Some((frames(line)?, amounts))
     });
+    let dive = settings.one(&dive::BLOCK, |line| {
+        let (frames, short, most) = (frames(line), line.get(dive::SHORT), line.get(dive::MOST));
+        let above = line.get(dive::ABOVE);
+        Some((line.span(), Stretch { frames: frames?, short, most }, above))
+    });
+    let dive = dive.flatten();
+    travel.extend(dive.map(|(span, it, _)| (span, (it.frames, [0, 0, DIVE_TRAVEL.wide()]))));
     let turns =
         settings.each(&turn::BLOCK, |line| frames(line).zip(line.get(turn::BY).map(|by| [by])));
     let step = |[x, y, z]: [i64; 3]| {
@@ -63,6 +73,11 @@ pub fn read<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Motion {
             (frames(line), line.get(stretch::SHORT), line.get(stretch::MOST));
         Some(Stretch { frames: frames?, short, most })
     });
+    if let Some((span, ..)) = dive.filter(|_| stretch.is_some()) {
+        reader
+            .cx
+            .error(span, Problem::new("a motion cannot both `dive` and `stretch`", "keep one"));
+    }
     Motion {
         name: node.title().to_owned(),
         frames: length,
@@ -78,7 +93,9 @@ pub fn read<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Motion {
         combos: reader.placed(node, Part::Combo, combos),
         releases: reader.placed(node, Part::Release, releases),
         on_wall: settings.get(motion::ON_WALL.among(motions)),
-        stretch: stretch.flatten(),
+        stretch: stretch.flatten().or(dive.map(|(_, stretch, _)| stretch)),
+        dive: dive.map(|(.., above)| above),
+        lands: settings.get(motion::LANDS),
     }
 }
 

@@ -13,7 +13,7 @@ use super::*;
 
 /// Every block is in one of these packs, with its settings as `key=value`. Things that others refer
 /// to are called `a` and `b`.
-const EXAMPLES: [&str; 9] = [
+const EXAMPLES: [&str; 10] = [
     "pack format=1; class a; class b speed=$n; encounter a; encounter b; number n 3; number m 4
      difficulty a enemy-health=50 { swap number n m }; difficulty b; number spare 5
      enemy z; enemy a; balance \"a.csv\"; balance \"tabs.xlsx\"; enemy wolf; enemy 小鬼; difficulty hard
@@ -49,6 +49,7 @@ const EXAMPLES: [&str; 9] = [
          pose a 0 30 { sphere at=\"0 1 0\" radius=1 }
      }
      motion y 60 { ray 20 hit=a; ray 25 hit=b; hitbox 20 30 hit=a { arc radius=1 } }",
+    "motion a 9; motion b 9; enemy z { flight fall=a }; motion z 3600 { dive 0 3000 }",
     "motion a 9; motion b 9; class a; class b speed=3; class z { meter a 5; meter b 5; move a z }
      motion z 60 { combo 0 30 a; release 0 30 a; refill 5 poise; become 5 a }",
     "level a size=20 {

@@ -6,6 +6,7 @@ use super::{
 use crate::agent::{Agent, Tumble};
 use crate::budget;
 use crate::controller::Intent;
+use crate::course::Flier;
 use crate::dice::Dice;
 use crate::id::{KindId, ModifierId, MotionId};
 use crate::level::{ItemId, Spot};
@@ -68,16 +69,27 @@ impl Actor<'_> {
     }
 
     /// Takes one step of the way to within `range` of `goal`, at `pace` percent of its speed. It is
-    /// done on arriving. If there is no way, it goes as near as it can and then fails.
+    /// done on arriving. If there is no way, it goes as near as it can and then fails. An enemy on the
+    /// wing flies there, and `range` is then measured on the level.
     pub fn walk_to(&mut self, goal: Vec3, range: Len, pace: Number) -> Status {
         let view = self.view();
         let (radius, speed) = (view.kind().build.radius, view.speed().scaled(pace.0, 100_000));
         let (level, now) = (self.scene.stage.level(), self.now());
         let (gates, spot) = (self.agent.gates, self.agent.body.spot);
         let walker = Walker { level, gates, spot, radius, speed, jumps: true, now };
-        let way = self.agent.route.toward(walker, goal, range, &mut self.searches);
-        let has_way =
-            if way == Way::Arrived { Some(true) } else { self.agent.route.leads_to(goal) };
+        let (build, route) =
+            (&self.agent.data(self.scene.stage.content()).build, &mut self.agent.route);
+        let (way, has_way) = if let Some(flight) = build.flight.filter(|_| spot.is_flying()) {
+            let flier = Flier { walker, hull: build.hull(gates), altitude: flight.altitude };
+            let course = self.agent.course.get_or_insert_default();
+            let way;
+            (way, self.intent.climb) =
+                course.toward(flier, (goal, range), route, &mut self.searches);
+            (way, Some(!matches!(way, Way::GaveUp(_))))
+        } else {
+            let way = route.toward(walker, goal, range, &mut self.searches);
+            (way, if way == Way::Arrived { Some(true) } else { route.leads_to(goal) })
+        };
         if let Some(has_way) = has_way
             && let Some(subject) = self.view().subject().filter(|it| it.position == goal)
             && let Some(foe) = subject.object.body_id()
@@ -149,6 +161,9 @@ impl Actor<'_> {
 
     /// Calls an add, unless `cap` of this enemy's are alive.
     pub fn spawn(&mut self, kind: KindId, spot: Spot, cap: u8) {
+        let level = self.scene.stage.level();
+        let is_aloft = !spot.is_on_floor() && level.holds(spot);
+        let spot = if is_aloft { level.beneath(spot) } else { spot };
         self.emit(Effect::Spawn { kind, spot, cap });
     }
 

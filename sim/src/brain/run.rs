@@ -136,7 +136,7 @@ impl<'a> Actor<'a> {
         let status = self.walk_to(self.agent.home.position, Len::metres(1), Number::whole(100));
         self.agent.senses.returning = status == Status::Running;
         if status == Status::Failed {
-            self.agent.home = self.agent.body.spot;
+            self.agent.home = self.scene.stage.level().beneath(self.agent.body.spot);
         }
     }
 

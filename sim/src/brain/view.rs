@@ -160,7 +160,17 @@ impl<'a> View<'a> {
 
     /// Where a step would take the enemy, sliding on walls.
     pub fn step(&self, step: Vec3) -> Vec3 {
-        self.level().slide(self.body().spot, step, self.kind().build.radius, self.gates()).position
+        let (spot, build) = (self.spot(), &self.kind().build);
+        match spot.is_flying() {
+            true => self.level().soar(spot, step.flat(), build.hull(self.gates())).position,
+            false => self.level().slide(spot, step, build.radius, self.gates()).position,
+        }
+    }
+
+    /// Whether a point is within `range`, which for an enemy on the wing is measured on the level.
+    pub(crate) fn is_near(&self, point: Vec3, range: Len) -> bool {
+        let y = if self.spot().is_flying() { point.y } else { self.position().y };
+        Vec3 { y, ..self.position() }.within(point, range)
     }
 
     /// Whether the enemy's master has applied its grant, or it has none.
@@ -170,7 +180,7 @@ impl<'a> View<'a> {
 
     /// The longest step that the enemy takes in a tick.
     pub fn speed(&self) -> Len {
-        self.body().speed(self.kind().build.speed, self.content())
+        self.body().speed(self.kind().build.speed_at(self.spot()), self.content())
     }
 
     pub fn senses(&self) -> &'a Senses {

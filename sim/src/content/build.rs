@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::BodyPart;
 use crate::brain::BrainId;
 use crate::id::{DamageTypeId, FactionId, MeterId, ModifierId, MotionId, PartId, ReactionId};
+use crate::level::{Gates, Hull, Spot};
 use crate::math::{Angle, Len};
 
 /// The most meters on one body.
@@ -32,9 +33,38 @@ pub struct Build {
     /// Only an enemy has any.
     #[serde(default)]
     pub parts: Vec<BodyPart>,
+    /// Only an enemy flies.
+    pub flight: Option<Flight>,
+    /// Whether a motion's upward travel lifts an enemy that cannot fly.
+    #[serde(default)]
+    pub leaps: bool,
+}
+
+/// How an enemy flies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Flight {
+    /// The longest level step in the air.
+    pub speed: Len,
+    /// The longest step up or down.
+    pub climb: Len,
+    /// The height above the floor that the enemy keeps.
+    pub altitude: Len,
+    /// The motion that repeats while the enemy falls. Without one, only its death brings it down.
+    pub fall: Option<MotionId>,
+    /// The motion that follows `fall`, on the floor.
+    pub crash: Option<MotionId>,
 }
 
 impl Build {
+    /// The longest level step of a body at `spot`, before any modifier.
+    pub(crate) fn speed_at(&self, spot: Spot) -> Len {
+        self.flight.filter(|_| spot.is_flying()).map_or(self.speed, |flight| flight.speed)
+    }
+
+    pub(crate) fn hull(&self, gates: Gates) -> Hull {
+        Hull { radius: self.radius, height: self.height, gates }
+    }
+
     /// A part, and its place among the body's.
     pub fn part(&self, id: PartId) -> Option<(usize, &BodyPart)> {
         self.parts.iter().enumerate().find(|(_, part)| part.id == id)
@@ -47,7 +77,8 @@ impl Build {
     /// The motions that a hit can force on the body, besides its stagger and its death.
     pub fn reaction_motions(&self) -> impl Iterator<Item = MotionId> {
         let breaks = self.parts.iter().filter_map(|part| part.breakage?.motion);
-        self.reactions.iter().map(|(_, motion)| *motion).chain(breaks)
+        let falls = self.flight.into_iter().flat_map(|it| [it.fall, it.crash]).flatten();
+        self.reactions.iter().map(|(_, motion)| *motion).chain(breaks).chain(falls)
     }
 }
 

@@ -6,7 +6,9 @@ mod hit;
 mod motion;
 mod part;
 
-pub use build::{Build, Class, Depletion, Kind, MAX_METERS, Meter, Policy, Sensors, Targeting};
+pub use build::{
+    Build, Class, Depletion, Flight, Kind, MAX_METERS, Meter, Policy, Sensors, Targeting,
+};
 pub use encounter::{Beat, Encounter, Scaling, Spawn, Trigger, Win, Wipe};
 pub use hit::{Affects, Falloff, Grab, Hit, Modifier, Projectile, Ray, Spent, Zone};
 pub use motion::{

@@ -43,6 +43,11 @@ pub struct Motion {
     /// The motion that an enemy goes into when a wall stops this one's travel.
     pub on_wall: Option<MotionId>,
     pub stretch: Option<Stretch>,
+    /// Makes the stretch a dive, which also ends this far above its target's feet.
+    pub dive: Option<Len>,
+    /// Whether a flier drops to the floor when the motion ends.
+    #[serde(default)]
+    pub lands: bool,
 }
 
 /// A player who begins a move during `frames` plays `next` in its place.
@@ -260,8 +265,13 @@ impl Motion {
 
     /// How far forward the root moves during `frames`.
     pub fn advance(&self, frames: Frames) -> Len {
+        self.travel(frames).z
+    }
+
+    /// The sum of the root's steps during `frames`.
+    pub fn travel(&self, frames: Frames) -> Vec3 {
         let steps = self.root.iter().take(usize::from(frames.last) + 1).skip(frames.first.into());
-        steps.fold(Len::ZERO, |sum, step| sum + step.z)
+        steps.fold(Vec3::ZERO, |sum, step| sum + *step)
     }
 
     /// The frames, from first hitbox to last, of the swing that is committed at `frame`: those

@@ -4,7 +4,7 @@ use super::zone::floor_for;
 use super::{Hazard, PlacedZone, Round, Shot, Wielder};
 use crate::budget::{self, Limit, Mark, QUERY_STEPS};
 use crate::codec;
-use crate::content::CueKind;
+use crate::content::{CueKind, Projectile};
 use crate::controller::Ground;
 use crate::dice::Dice;
 use crate::hit::{Attack, Part};
@@ -25,6 +25,8 @@ pub(crate) struct Launcher<'a> {
     pub pitch: Pitch,
     /// The point that an enemy fires at.
     pub mark: Option<Vec3>,
+    /// Whether the wielder is on the wing, and so may fire down more steeply than a throw can.
+    pub is_flying: bool,
     pub ground: Ground<'a>,
     pub now: Tick,
 }
@@ -84,6 +86,9 @@ impl Launcher<'_> {
             let climb = climb + data.gravity * flight / 2;
             if data.gravity == Len::ZERO && climb.abs() > data.speed {
                 return Pitch::of(mark - shot.origin).along(heading, data.speed);
+            }
+            if self.is_flying && climb < -data.speed {
+                return plunge(mark - shot.origin, heading, data);
             }
             Vec3::along(heading, data.speed) + Vec3::up(climb.clamp(-data.speed, data.speed))
         });
@@ -150,4 +155,14 @@ impl Launcher<'_> {
         let attack = Attack { by, start: self.now, part: Part::Zone { cue, age: 0 } };
         Some(PlacedZone { attack, faction, zone, centre, start: self.now, power })
     }
+}
+
+/// The first step of a projectile that is fired down at its full speed, and forward only as fast as
+/// brings it to `offset`.
+fn plunge(offset: Vec3, heading: Angle, data: &Projectile) -> Vec3 {
+    let drop = -offset.y;
+    let gained = (data.gravity.wide() * drop.wide() * 2).unsigned_abs();
+    let mean = (data.speed + Len::sqrt(data.speed.squared() + gained)) / 2;
+    let forward = offset.flat().length().scaled(mean.raw(), drop.raw()).min(data.speed);
+    Vec3::along(heading, forward) - Vec3::up(data.speed)
 }

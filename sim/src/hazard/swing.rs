@@ -38,10 +38,10 @@ impl Swing {
     /// Moves the swing on one tick, exactly as its enemy does.
     pub fn advance(&mut self, stage: &Stage) {
         let ground = Ground { content: stage.content(), level: stage.level(), gates: self.gates };
-        let radius = ground.content.kinds[self.kind].build.radius;
+        let build = &ground.content.kinds[self.kind].build;
         self.tick = self.tick + 1;
         (self.spot, self.facing) =
-            ground.follow(self.playing, self.spot, self.facing, radius, self.tick);
+            ground.follow(self.playing, self.spot, self.facing, build, self.tick);
     }
 
     /// The swing's live hitboxes, placed in the level.

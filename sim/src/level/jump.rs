@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Gates, Level, Link, LinkId, Spot};
+use super::{Footing, Gates, Level, Link, LinkId, Spot};
 use crate::math::{Len, Vec3};
 
 /// A jump costs this much more than its length, so that a short walk is preferred.
@@ -11,7 +11,7 @@ const JUMP_COST: i64 = Len::metres(2).wide();
 const TAKE_OFF: Len = Len::mm(500);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Flight {
+pub(super) struct Jump {
     pub link: LinkId,
     /// Ticks flown.
     pub age: u16,
@@ -43,12 +43,12 @@ impl Level {
     pub(crate) fn jump(&self, from: Spot, link: LinkId, radius: Len, gates: Gates) -> Option<Spot> {
         let data = self.data.links.get(link)?;
         (data.admits(radius, gates) && from.position.within(data.from, radius * 2 + TAKE_OFF))
-            .then(|| self.fly(Spot { flight: Some(Flight { link, age: 0 }), ..from }))
+            .then(|| self.fly(Spot { footing: Footing::Jump(Jump { link, age: 0 }), ..from }))
     }
 
-    /// The next tick of a jump. Nothing can turn or stop one, so a body always lands.
+    /// The next tick of a jump or a fall. Nothing can turn or stop one, so a body always lands.
     pub(crate) fn fly(&self, from: Spot) -> Spot {
-        let Some(Flight { link, age }) = from.flight else { return from };
+        let Footing::Jump(Jump { link, age }) = from.footing else { return self.fall(from) };
         let (data, age) = (&self.data.links[link], age.saturating_add(1));
         if age >= data.ticks {
             return self.spot(self.place(from));
@@ -58,6 +58,6 @@ impl Level {
         let rise = (data.to.y - data.from.y) + (data.arc * 4).scaled(all - flown, all);
         let position = Vec3 { y: data.from.y + rise.scaled(flown, all), ..from.position + step };
         let position = position.map(|axis| axis.clamp(-Len::WORLD, Len::WORLD));
-        Spot { position, flight: Some(Flight { link, age }), ..from }
+        Spot { position, footing: Footing::Jump(Jump { link, age }), ..from }
     }
 }

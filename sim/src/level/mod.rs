@@ -3,6 +3,7 @@
 //! The floor is a mesh of triangles. Storeys may lie over one another, so a body knows which
 //! polygon it is on. An edge with no neighbour is a wall or a ledge; only blockers stop sight.
 
+mod air;
 mod data;
 mod funnel;
 mod jump;
@@ -20,12 +21,13 @@ mod tree;
 use std::cell::Cell;
 use std::sync::OnceLock;
 
+pub(crate) use air::Hull;
 pub use data::{
     LevelData, LevelError, MAX_BLOCKERS, MAX_GATES, MAX_INSET, MAX_ITEMS, MAX_OUTLINE, MAX_PLACES,
     MAX_POLYGONS, MAX_VERTICES,
 };
 pub(crate) use funnel::{Corner, MAX_CORNERS, Pass};
-use jump::Flight;
+use jump::Jump;
 pub use places::{Area, Gate, GateId, Gates, Item, ItemId, Link, LinkId, Marker};
 pub use point::Point;
 use polygon::Polygon;
@@ -73,12 +75,28 @@ struct Jumps {
     take_offs: Vec<(u16, LinkId)>,
 }
 
-/// A position that is known to be on a level's floor, or in a jump between two floors.
+/// A position that is known to be on a level's floor, or in the air above it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spot {
     pub position: Vec3,
     polygon: u16,
-    flight: Option<Flight>,
+    footing: Footing,
+}
+
+/// What holds a body up, which also says what its spot's polygon means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+enum Footing {
+    /// The body stands on the polygon.
+    #[default]
+    Floor,
+    /// The body has left the polygon by a jump link.
+    Jump(Jump),
+    /// A motion holds the body straight above the polygon.
+    Leap,
+    /// The body flies, and the polygon is the last floor that was below it.
+    Wing,
+    /// The body has fallen for `age` ticks toward the polygon's point `to`, which is in 1/16 m.
+    Fall { to: [i16; 2], age: u8 },
 }
 
 impl Spot {
@@ -88,8 +106,26 @@ impl Spot {
         self.polygon.into()
     }
 
+    /// Whether the body is in a jump or a fall, which nothing can steer or stop.
     pub fn is_in_flight(self) -> bool {
-        self.flight.is_some()
+        matches!(self.footing, Footing::Jump(_) | Footing::Fall { .. })
+    }
+
+    /// Whether the body is on the wing.
+    pub fn is_flying(self) -> bool {
+        self.footing == Footing::Wing
+    }
+
+    pub(crate) fn is_leaping(self) -> bool {
+        self.footing == Footing::Leap
+    }
+
+    pub(crate) fn is_falling(self) -> bool {
+        matches!(self.footing, Footing::Fall { .. })
+    }
+
+    pub(crate) fn is_on_floor(self) -> bool {
+        self.footing == Footing::Floor
     }
 }
 
@@ -276,24 +312,31 @@ impl Level {
 
     /// Whether a spot from outside this process belongs to this level.
     pub fn holds(&self, spot: Spot) -> bool {
-        let is_placed = |polygon: &Polygon| match spot.flight {
-            Some(flight) => self.data.links.has(flight.link),
-            None => polygon.contains(spot.position.into()),
+        let is_placed = |polygon: &Polygon| match spot.footing {
+            Footing::Jump(jump) => self.data.links.has(jump.link),
+            Footing::Floor | Footing::Leap => polygon.contains(spot.position.into()),
+            Footing::Wing | Footing::Fall { .. } => true,
         };
         spot.position.is_in_world()
             && self.geometry().polygons.get(usize::from(spot.polygon)).is_some_and(is_placed)
     }
 
-    /// Where a body stands, or where it will land.
+    /// Where a body stands, where it will land, or the floor that it flies over.
+    #[inline]
     pub(crate) fn place(&self, spot: Spot) -> Place {
-        match spot.flight {
-            Some(flight) => self.jumps().link_ends[flight.link][1],
-            None => Place { polygon: spot.polygon, at: spot.position.into() },
+        let near = |at| Place { polygon: spot.polygon, at: self.polygon(spot.polygon).nearest(at) };
+        match spot.footing {
+            Footing::Floor | Footing::Leap => {
+                Place { polygon: spot.polygon, at: spot.position.into() }
+            }
+            Footing::Jump(jump) => self.jumps().link_ends[jump.link][1],
+            Footing::Wing => near(spot.position.into()),
+            Footing::Fall { to, .. } => near(air::unpacked(to)),
         }
     }
 
     pub(crate) fn spot(&self, Place { polygon, at }: Place) -> Spot {
-        Spot { position: self.polygon(polygon).surface(at), polygon, flight: None }
+        Spot { position: self.polygon(polygon).surface(at), polygon, footing: Footing::Floor }
     }
 
     fn polygon(&self, index: u16) -> &Polygon {

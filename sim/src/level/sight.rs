@@ -42,6 +42,11 @@ impl Facet {
         Facet { corners, normal: cross(minus(b, a), minus(c, a)) }
     }
 
+    /// Whether the triangle is more of a wall than a floor or a ceiling.
+    pub fn is_steep(&self) -> bool {
+        self.normal[1].abs() < self.normal[0].abs().max(self.normal[2].abs())
+    }
+
     /// Where the ray meets the triangle, from either side. The test is exact, so no ray slips
     /// between two triangles that share an edge. A ray that only starts on the triangle does not
     /// meet it.

@@ -44,7 +44,7 @@ pub(super) fn follow_target(agent: &mut Agent, scene: &Scene) {
     }
 }
 
-/// Scales a leap that has not begun, so that it ends at the target as they now stand.
+/// Scales a leap or a dive that has not begun, so that it ends at the target as they now stand.
 fn stretch(agent: &mut Agent, motion: &Motion, frame: u16, scene: &Scene) {
     let Some(stretch) = motion.stretch.filter(|stretch| frame <= stretch.frames.first) else {
         return;
@@ -57,5 +57,11 @@ fn stretch(agent: &mut Agent, motion: &Motion, frame: u16, scene: &Scene) {
     let scale = (wanted.wide() * i64::from(Playing::UNSTRETCHED)).checked_div(leap.wide());
     if let Some((playing, scale)) = agent.body.playing.as_mut().zip(scale) {
         playing.stretch = scale.clamp(0, 0xffff) as u16;
+    }
+    let height = agent.body.position().y - target.y;
+    if let Some((playing, above)) = agent.body.playing.as_mut().zip(motion.dive) {
+        let drop = height + motion.travel(Frames { first: frame, ..stretch.frames }).y - above;
+        // The descent is rounded up, so that a dive at the floor gets there.
+        playing.descent = ((drop.wide() * 100 + 0xffff) >> 16).clamp(-0x7fff, 0x7fff) as i16;
     }
 }

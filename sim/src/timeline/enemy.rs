@@ -32,11 +32,11 @@ pub(super) struct Enemy<'a> {
 }
 
 impl<'a> Enemy<'a> {
-    fn content(&self) -> &'a Content {
+    pub fn content(&self) -> &'a Content {
         self.scene.stage.content()
     }
 
-    fn ground(&self) -> Ground<'a> {
+    pub fn ground(&self) -> Ground<'a> {
         Ground { content: self.content(), level: self.scene.stage.level(), gates: self.agent.gates }
     }
 
@@ -60,6 +60,7 @@ impl<'a> Enemy<'a> {
     fn take_turn(&mut self, turn: Turn, nudge: Vec3) {
         let (content, now) = (self.content(), self.scene.now);
         let kind = self.agent.data(content);
+        self.end_motion_in_air();
         self.agent.body.advance(&kind.build, content, now);
         self.regenerate();
         if self.agent.body.playing.is_none() {
@@ -92,15 +93,22 @@ impl<'a> Enemy<'a> {
             body.push = Some(Push { step: tumble.velocity.flat(), last: now });
         }
 
-        let ground = self.ground();
+        if intent.land {
+            self.let_fall();
+        }
+
+        let (ground, was_falling) = (self.ground(), self.agent.body.spot.is_falling());
         let may_aim = has_turn && !aiming::is_locked(self.agent, &self.scene);
         let body = &mut self.agent.body;
-        let speed = body.speed(kind.build.speed, content);
+        let speed = body.speed(kind.build.speed_at(body.spot), content);
         // Other players work out a committed swing's path for themselves, so it cannot wait.
         if has_turn || self.agent.swing.committed.is_some() || body.spot.is_in_flight() {
             let from = (body.position(), body.facing);
             (body.spot, body.facing) = ground.stride(body, &kind.build, speed, &intent, nudge, now);
             self.crash_if_stopped(from);
+        }
+        if was_falling {
+            self.go_on_falling();
         }
         let body = &mut self.agent.body;
         if let (Some(aim), Some(rate), true) = (body.aim, kind.aim_rate, may_aim) {
@@ -204,7 +212,8 @@ impl<'a> Enemy<'a> {
             _ => self.agent.mark.map(Rough::get),
         };
         let (pitch, ground, now) = (body.pitch, self.ground(), self.scene.now);
-        Launcher { wielder, pitch, mark, ground, now }.launch(number, cue, |hazard| {
+        let is_flying = body.spot.is_flying();
+        Launcher { wielder, pitch, mark, is_flying, ground, now }.launch(number, cue, |hazard| {
             let last = if let Hazard::Shot(shot) = hazard { shot.last() } else { now };
             self.flights.add(self.agent.id, now, last);
             self.events.push(Event::Committed(hazard));
@@ -233,6 +242,9 @@ impl<'a> Enemy<'a> {
     pub fn force(&mut self, motion: Option<MotionId>) {
         self.agent.body.force(motion, self.scene.now);
         self.end_swing();
+        if self.agent.body.spot.is_leaping() {
+            self.let_fall();
+        }
     }
 
     fn end_swing(&mut self) {
@@ -350,13 +362,18 @@ impl<'a> Enemy<'a> {
 
     /// Plays a motion that a blow has forced, which interrupts whatever the brain was doing.
     fn react(&mut self, motion: MotionId) {
-        self.force(Some(motion));
+        if !self.bring_down() {
+            self.force(Some(motion));
+        }
         self.shock(Shock::Stagger);
     }
 
     fn die(&mut self) {
         let kind = self.agent.data(self.content());
-        self.force(kind.build.death);
+        if !self.bring_down() {
+            self.force(kind.build.death);
+            self.let_fall();
+        }
         self.agent.removal.get_or_insert(self.scene.now + kind.corpse_ticks.into());
         self.shock(Shock::Death);
         self.events.push(Event::Died(BodyId::Enemy(self.agent.id)));

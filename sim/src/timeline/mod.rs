@@ -9,6 +9,7 @@ mod agents;
 mod aiming;
 mod dangers;
 mod enemy;
+mod falls;
 mod flights;
 mod judge;
 mod messages;

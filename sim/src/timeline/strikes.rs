@@ -91,6 +91,7 @@ impl Timeline {
             wielder: Wielder { facing: body.aim.unwrap_or(body.facing), ..wielder },
             pitch: body.pitch,
             mark: None,
+            is_flying: false,
             ground: self.ground(stage),
             now,
         };

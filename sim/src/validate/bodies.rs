@@ -16,6 +16,10 @@ pub(super) fn check<'a>(check: &mut Check<'a>, content: &'a Content) {
         }
         check.names("move", class.moves.iter().map(|(name, _)| name.as_str()));
         check.rule(class.build.parts.is_empty(), "a player has no parts");
+        check.rule(
+            class.build.flight.is_none() && !class.build.leaps,
+            "a player cannot fly or leap",
+        );
         class.motions().for_each(|motion| _ = check.id("motion", &content.motions, motion));
         if check.oversized {
             continue;
@@ -77,6 +81,13 @@ fn build(check: &mut Check, build: &Build, content: &Content) {
         depletion.modifier.map(|modifier| check.id("modifier", &content.modifiers, modifier));
     }
 
+    if let Some(flight) = build.flight {
+        check.part = Part::Setting("flight");
+        check.length("its speed in the air", flight.speed, MAX_STEP);
+        check.within("its climb", flight.climb, Len::from_raw(1)..=MAX_STEP);
+        check.length("its altitude", flight.altitude, MAX_SIZE);
+        check.part = Part::Whole;
+    }
     resistances(check, &build.resistances, content);
     super::parts::of_body(check, build, content);
     if !check.count("reactions", build.reactions.len(), MAX_LIST) || check.oversized {

@@ -122,7 +122,11 @@ fn sequels(check: &mut Check, motion: &Motion, content: &Content) {
         let hint = "give this motion a hitbox, or use a motion with none at the wall";
         check.advise(is_allowed, "only an attack can end in an attack", hint);
     }
-    check.part = Part::Setting("stretch");
+    check.part = Part::Setting(if motion.dive.is_some() { "dive" } else { "stretch" });
+    if let Some(above) = motion.dive {
+        check.rule(motion.stretch.is_some(), "its dive has no frames");
+        check.length("a dive's height", above, MAX_SIZE);
+    }
     if let Some(stretch) = motion.stretch.filter(|it| run(check, "stretch", it.frames, motion)) {
         check.length("a stretch's gap", stretch.short, MAX_SIZE);
         let frames = i32::from(stretch.frames.last - stretch.frames.first) + 1;

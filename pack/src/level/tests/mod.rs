@@ -80,6 +80,8 @@ impl<'a> Traveller<'a> {
             death: None,
             reactions: Vec::new(),
             parts: Vec::new(),
+            flight: None,
+            leaps: false,
         };
         let body = Body::new(&build, level.nearest(from), Angle::ZERO);
         let (gates, route) = (level.initial_gates(), Route::default());

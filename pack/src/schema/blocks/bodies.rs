@@ -21,7 +21,7 @@ const POLICIES: Choice<Policy> = Choice(
 
 blocks! {
     /// A kind of enemy.
-    enemy("enemy", Layered) includes [extending, body] takes [brain_use, sensors, targeting, part] {
+    enemy("enemy", Layered) includes [extending, body] takes [brain_use, sensors, targeting, part, flight] {
         /// Its side. A faction neither targets nor harms itself.
         FACTION: Defaulted<Reference> = setting("faction", Reference("faction")).or(ENEMIES);
         /// Gives it an aim, such as a turret, that turns this fast and apart from its body.
@@ -32,6 +32,22 @@ blocks! {
             setting("corpse", ticks(MIN_CORPSE_TICKS as i64..=u16::MAX as i64)).or("2s");
         /// Whether players cannot walk through its cylinder.
         SOLID: Defaulted<Flag> = setting("solid", Flag).or("no");
+        /// Whether a motion's `travel` with `up` lifts it, though it has no `flight`.
+        LEAPS: Defaulted<Flag> = setting("leaps", Flag).or("no");
+    }
+
+    /// Lets the enemy fly, from a `take-off` or a motion that travels up until it lands.
+    flight("flight", Once) {
+        /// How fast it flies on the level.
+        AIR_SPEED: Optional<Quantity<Len>> = setting("speed", SPEED).optional("its running speed");
+        /// How fast it rises and sinks.
+        CLIMB: Defaulted<Quantity<Len>> = setting("climb", SPEED.at_least_hundredths(10)).or("4");
+        /// How far above the floor it keeps its feet.
+        ALTITUDE: Defaulted<Quantity<Len>> = setting("altitude", BODY_SIZE).or("5");
+        /// The motion that repeats while it falls. With one, a stagger or a reaction brings it down.
+        FALL: Defaulted<OrNone<Reference>> = setting("fall", OrNone(Reference("motion"))).or("none");
+        /// The motion that follows `fall` on the floor. A stagger does not cut it short.
+        CRASH: Defaulted<OrNone<Reference>> = setting("crash", OrNone(Reference("motion"))).or("none");
     }
 
     /// A hurtbox: one sphere or capsule, which a motion can move with `pose`. An enemy that has parts

@@ -13,7 +13,7 @@ blocks! {
     /// An animation as numbers. Frames count from 0, and a run of frames includes both of its ends.
     motion("motion", Layered) includes [extending]
     takes [
-        hitbox, shoot, ray, place, tracking, travel, turn, stretch, cancel, invulnerable, hyper_armour,
+        hitbox, shoot, ray, place, tracking, travel, turn, stretch, dive, cancel, invulnerable, hyper_armour,
         parryable, parry, guard, cost, heal, apply, revive, refill, change_class, combo, release, pose
     ] {
         /// How long it lasts.
@@ -22,6 +22,8 @@ blocks! {
         STEERING: Defaulted<Quantity<u8>> = setting("steering", percent(0..=100)).or("0");
         /// The motion that an enemy goes into when a wall stops its travel.
         ON_WALL: Defaulted<OrNone<Reference>> = setting("on-wall", OrNone(Reference("motion"))).or("none");
+        /// Whether an enemy that flies drops to the floor when it ends.
+        LANDS: Defaulted<Flag> = setting("lands", Flag).or("no");
     }
 
     /// A line that covers a run of frames.
@@ -139,6 +141,17 @@ blocks! {
         MOST: Defaulted<Quantity<Len>> = setting("most", SIZE).or("12");
     }
 
+    /// Carries an enemy in a straight line to its target during these frames, downward too if it flies
+    /// or leaps. The line is fixed when the swing commits. It takes the place of a `stretch`.
+    dive("dive", Once) includes [window] {
+        /// How far short of the target it ends.
+        SHORT: Defaulted<Quantity<Len>> = setting("short", SIZE).or("1");
+        /// The furthest forward that these frames may take it.
+        MOST: Defaulted<Quantity<Len>> = setting("most", SIZE).or("25");
+        /// How far above the target's feet its own end.
+        ABOVE: Defaulted<Quantity<Len>> = setting("above", SIZE).or("0");
+    }
+
     /// A player who begins the same move again in these frames plays the next motion of a combo. Leave
     /// that motion out of the class's moves, and it can be reached only in order.
     combo("combo", Keyed) includes [window] {
@@ -167,7 +180,7 @@ blocks! {
         FORWARD: Defaulted<Quantity<Len>> = setting("forward", NEARBY).or("0");
         /// How far the body moves to its right.
         RIGHT: Defaulted<Quantity<Len>> = setting("right", NEARBY).or("0");
-        /// How far the body moves up. An enemy stays on the floor all the same.
+        /// How far the body moves up. It lifts only an enemy that has `flight` or `leaps`.
         UP: Defaulted<Quantity<Len>> = setting("up", NEARBY).or("0");
     }
 

@@ -122,6 +122,12 @@ conditions! {
     PartHealth(part: PartId = |args| args.part("part").unwrap_or_default()):
         own("part-health", "The health of one of its parts.").params(PART).unit(Unit::Percent),
         |view| Number::whole(view.body().part_health(view.kind().build.part(*part)?.0).into());
+    Flying(): own("flying", "Whether it is on the wing. It is not while it leaps or falls."),
+        |view| view.spot().is_flying();
+    Altitude(): own("altitude", "How far above the floor it is, or over a gap above the last floor.").unit(Unit::Metres),
+        |view| view.position().y - view.level().beneath(view.spot()).position.y;
+    OverFloor(): own("over-floor", "Whether there is floor straight below it."),
+        |view| view.level().beneath(view.spot()).position.flat() == view.position().flat();
     Taunted(): own("taunted", "Whether a taunt holds it."),
         |view| view.senses().taunter(view.now()).is_some();
     Attacked(): own("attacked", "Whether any player has begun an attack that may reach it."),

@@ -47,6 +47,9 @@ impl Errand {
                 else {
                     return Status::Failed;
                 };
+                if view.spot().is_flying() {
+                    return Status::Failed;
+                }
                 let status = actor.walk_to(at, self.reach, self.pace);
                 if status != Status::Done {
                     return status;

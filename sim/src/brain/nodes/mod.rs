@@ -3,6 +3,7 @@
 mod combat;
 mod conditions;
 mod finders;
+mod flight;
 mod items;
 mod movement;
 mod scripting;
@@ -12,6 +13,7 @@ use super::Registry;
 pub(super) fn add_to(registry: Registry) -> Registry {
     let groups = [
         movement::add_to,
+        flight::add_to,
         combat::add_to,
         items::add_to,
         scripting::add_to,

@@ -272,7 +272,7 @@ impl Action for Strafe {
     fn tick(&self, leftward: &mut bool, actor: &mut Actor) -> Status {
         let (view, slack) = (actor.view(), Len::mm(500));
         let Some(player) = view.subject() else { return Status::Failed };
-        let near = |range| view.position().within(player.position, range);
+        let near = |range| view.is_near(player.position, range);
         let degrees = match self.distance {
             Some(distance) if !near(distance + slack) => 50,
             Some(distance) if near((distance - slack).max(Len::ZERO)) => 130,
@@ -309,7 +309,7 @@ stateless!(
     |this, actor| {
         let view = actor.view();
         let Some(player) = view.subject() else { return Status::Failed };
-        if !view.position().within(player.position, this.distance) {
+        if !view.is_near(player.position, this.distance) {
             return Status::Done;
         }
         let gap = view.position().distance_squared(player.position);
