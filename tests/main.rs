@@ -15,6 +15,7 @@ mod http;
 mod joining;
 mod links;
 mod lookup;
+mod messages;
 mod process;
 mod recording;
 mod rig;

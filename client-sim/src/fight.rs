@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use aggro_client::Session;
 use aggro_client::event::Event;
-use aggro_protocol::control::CloseReason;
+use aggro_client::message::{MessageId, Recipient, SendError};
+use aggro_protocol::control::{CloseReason, Welcome};
 use aggro_protocol::item::Epoch;
 use aggro_protocol::uplink::Uplink;
 use aggro_room::command::{Command, CommandError, Receipt};
@@ -33,6 +34,8 @@ pub struct Client {
     pub participant: Participant,
     /// Its latest events, oldest first.
     pub events: Vec<Event>,
+    /// Its events that concern the game's own messages, until someone takes them.
+    pub mail: Vec<Event>,
     pub up: Pipe,
     pub down: Pipe,
     /// The game does nothing, and its datagrams wait for it.
@@ -70,6 +73,10 @@ impl Client {
     /// The time by its own clock, as its session was last given it.
     pub fn now(&self) -> Duration {
         self.now
+    }
+
+    pub fn send_message(&mut self, to: Recipient, data: &[u8]) -> Result<MessageId, SendError> {
+        self.session.send_message(self.now, to, data)
     }
 
     pub fn report(&self) -> Report {
@@ -132,7 +139,13 @@ impl Client {
                 sums.push((epoch, own.tick(), own.checksum()));
             }
         };
-        let heard = |event| self.events.push(event);
+        let heard = |event: Event| {
+            if matches!(event, Event::Message(_) | Event::Undelivered(_) | Event::MessagesMissed(_))
+            {
+                self.mail.push(event.clone());
+            }
+            self.events.push(event);
+        };
         self.participant.play_with(&mut self.session, self.now, submit, heard);
     }
 
@@ -209,12 +222,30 @@ impl Fight {
         conditions: Conditions,
         pilot: Pilot,
     ) -> Result<usize, JoinError> {
-        let (link, welcome) = self.call(|room| room.join(&entry))?;
+        let joined = self.call(|room| room.join(&entry))?;
+        self.add_client(entry, joined, conditions, pilot)
+    }
+
+    /// Adds a spectator, and gives their index in `clients`.
+    pub fn spectate(&mut self, name: &str, conditions: Conditions) -> Result<usize, JoinError> {
+        let entry = Entry { name: name.to_owned(), ..Entry::default() };
+        let joined = self.call(|room| room.spectate(&entry))?;
+        self.add_client(entry, joined, conditions, Pilot::idle())
+    }
+
+    fn add_client(
+        &mut self,
+        entry: Entry,
+        (link, welcome): (LinkId, Welcome),
+        conditions: Conditions,
+        pilot: Pilot,
+    ) -> Result<usize, JoinError> {
         self.clients.push(Client {
             entry,
             session: Session::new(&welcome, self.room.stage().pack().clone())?,
             participant: Participant::new(pilot),
             events: Vec::new(),
+            mail: Vec::new(),
             up: Pipe::new(conditions, self.dice.key()),
             down: Pipe::new(conditions, self.dice.key()),
             frozen: false,
@@ -247,8 +278,10 @@ impl Fight {
 
     /// Joins again on a new connection.
     pub fn reconnect(&mut self, client: usize) -> Result<(), JoinError> {
-        let entry = self.clients[client].entry.clone();
-        let (link, welcome) = self.call(|room| room.join(&entry))?;
+        let Client { entry, session, .. } = &self.clients[client];
+        let enter = if session.is_spectator() { Room::spectate } else { Room::join };
+        let entry = entry.clone();
+        let (link, welcome) = self.call(|room| enter(room, &entry))?;
         let client = &mut self.clients[client];
         client.link = Some(link);
         client.up.clear();
@@ -331,7 +364,8 @@ impl Fight {
             state_hash: Some(format!("{:016x}", self.room.state_hash())),
             ..Report::default()
         };
-        self.clients.iter().for_each(|client| report.merge(&client.report()));
+        let players = self.clients.iter().filter(|client| !client.session.is_spectator());
+        players.for_each(|client| report.merge(&client.report()));
         report
     }
 }

@@ -75,7 +75,10 @@ impl Participant {
 
     fn pass_on_events(&mut self, session: &mut Session, heard: &mut impl FnMut(Event)) {
         while let Some(event) = session.poll_event() {
-            self.observer.hear(&event);
+            // A spectator hears of every hit, and none of them is on them.
+            if !session.is_spectator() {
+                self.observer.hear(&event);
+            }
             heard(event);
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use aggro_protocol::control::{SPECTATOR, Welcome};
-use aggro_protocol::item::{Closure, Epoch, Item, News};
+use aggro_protocol::item::{Closure, Epoch, Item};
 use aggro_protocol::uplink::{self, Focus, Uplink};
 use aggro_protocol::{Malformed, PACKET_TICKS, mail};
 use aggro_sim::id::{BodyId, KindId, MotionId, PlayerId};
@@ -288,12 +288,7 @@ impl Session {
             Item::AbsentVerdict(verdict) => {
                 self.predictions.confirm(BodyId::Player(self.id), verdict, true, None)
             }
-            Item::News(news) => {
-                if let (News::Reset, Some(spectator)) = (&news, &mut self.spectator) {
-                    spectator.clear_zones();
-                }
-                self.predictions.push(news.into());
-            }
+            Item::News(news) => self.predictions.push(news.into()),
             Item::Reset { epoch, player, cause } => {
                 (self.epoch, self.offered, self.due) = (epoch, Some(player), 0);
                 (self.latest.live, self.waiting) = (false, Waiting::Start);

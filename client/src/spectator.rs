@@ -49,10 +49,6 @@ impl Spectator {
         Ok(())
     }
 
-    pub fn clear_zones(&mut self) {
-        self.hazards.retain(|(hazard, _)| !matches!(hazard, Hazard::Zone(_)));
-    }
-
     /// Fills in all of `display` but its figures, as of `view`. Nothing is hostile to a spectator.
     pub fn show(
         &mut self,

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use aggro_client::Session;
+use aggro_client::message::Recipient;
 use aggro_protocol::SNAPSHOT_TICKS;
 use aggro_protocol::control::{Authority, Welcome};
 use aggro_protocol::handshake::{self, Reply};
@@ -37,23 +38,27 @@ pub fn run(input: &[u8]) {
             return;
         }
         pair::fight(&mut session, now);
-        session.poll_transmit(now);
+        _ = session.send_message(now, Recipient::Backend, b"hello");
+        _ = (session.poll_transmit(now), session.poll_mail(now));
     }
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
     let command = |text: &str| Command::from_json(text.as_bytes()).expect("the command is sound");
     let fights = [
-        (Authority::Target, 0, 8),
-        (Authority::Target, 0, 30),
-        (Authority::Target, 65_520, 20),
-        (Authority::Server, 0, 30),
+        (Authority::Target, 0, 8, false),
+        (Authority::Target, 0, 30, false),
+        (Authority::Target, 65_520, 20, false),
+        (Authority::Server, 0, 30, false),
+        (Authority::Target, 0, 30, true),
     ];
-    let seed = |(authority, first, steps): (_, _, u32)| {
+    let seed = |(authority, first, steps, watches): (_, _, u32, bool)| {
         let settings = Settings { authority, first_tick: Tick(first), ..Settings::default() };
-        let mut pair = Pair::new(&ARENA, settings);
+        let mut pair = Pair::open(&ARENA, settings, watches);
         _ = pair.room.join(&Entry { name: "bo".to_owned(), ..Entry::default() });
-        pair.play(steps - 2);
+        pair.play(steps - 4);
+        pair.chat();
+        pair.play(2);
         _ = pair.room.command(&command(r#"{"type":"damage","enemy":0,"amount":99}"#));
         _ = pair.room.command(&command(r#"{"type":"teleport","player":"ann","to":"well"}"#));
         pair.play(2);

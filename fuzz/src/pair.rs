@@ -5,10 +5,13 @@ use std::time::Duration;
 
 use aggro_client::Session;
 use aggro_client::input::Controls;
+use aggro_client::message::Recipient;
 use aggro_protocol::SNAPSHOT_TICKS;
 use aggro_protocol::control::Welcome;
+use aggro_room::command::{Audience, Command};
 use aggro_room::{Entry, LinkId, Output, Room, Settings};
 use aggro_sim::brain::Registry;
+use aggro_sim::id::PlayerId;
 use aggro_sim::pack::{Pack, Stage};
 
 pub const ARENA_TEXT: &str = include_str!("arena.kdl");
@@ -33,10 +36,19 @@ pub struct Pair {
 
 impl Pair {
     pub fn new(pack: &Arc<Pack>, settings: Settings) -> Pair {
+        Pair::open(pack, settings, false)
+    }
+
+    /// With `watches`, the session is a spectator's, and the player stands idle.
+    pub fn open(pack: &Arc<Pack>, settings: Settings, watches: bool) -> Pair {
         let stage = Stage::new(pack.clone(), None, None).expect("a pack has an encounter");
         let mut room = Room::new(stage, settings);
         let entry = Entry { name: "ann".to_owned(), ..Entry::default() };
-        let (link, welcome) = room.join(&entry).expect("the room is empty");
+        let mut joined = room.join(&entry);
+        if watches {
+            joined = room.spectate(&entry);
+        }
+        let (link, welcome) = joined.expect("the room is empty");
         let session = Session::new(&welcome, pack.clone()).expect("the pack is the room's");
         let (now, up, down) = Default::default();
         Pair { room, link, welcome, session, now, up, down }
@@ -45,7 +57,8 @@ impl Pair {
     /// From one snapshot to the next. `play` submits the ticks that are due.
     pub fn step(&mut self, play: impl FnOnce(&mut Session, Duration)) {
         play(&mut self.session, self.now);
-        if let Some(bytes) = self.session.poll_transmit(self.now) {
+        let packets = [self.session.poll_transmit(self.now), self.session.poll_mail(self.now)];
+        for bytes in packets.into_iter().flatten() {
             self.room.handle_datagram(self.link, &bytes);
             self.up.push(bytes);
         }
@@ -70,6 +83,14 @@ impl Pair {
             assert_eq!(self.room.audit(), Ok(()));
         }
         datagrams
+    }
+
+    /// Has the session write to each sort of recipient that it may, and the backend to everyone.
+    pub fn chat(&mut self) {
+        for to in [Recipient::Backend, Recipient::Everyone, Recipient::Player(PlayerId(7))] {
+            _ = self.session.send_message(self.now, to, b"hello");
+        }
+        _ = self.room.command(&Command::Message { to: Audience::Everyone, data: vec![255; 200] });
     }
 
     pub fn play(&mut self, steps: u32) {

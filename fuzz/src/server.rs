@@ -18,7 +18,7 @@ const HELLO: u8 = 3;
 const DISCONNECT: u8 = 4;
 const MAX_RECORDS: usize = 48;
 
-const COMMANDS: [&str; 12] = [
+const COMMANDS: [&str; 15] = [
     r#"{"type":"spawn","kind":"imp","at":[1.5,0,-2e0],"count":2}"#,
     r#"{"type":"spawn","kind":"imp","at":"well"}"#,
     r#"{"type":"despawn","enemy":0}"#,
@@ -31,12 +31,16 @@ const COMMANDS: [&str; 12] = [
     r#"{"type":"set_stats","player":"ann","health":200,"speed":900}"#,
     r#"{"type":"kick","player":"ann","reason":"\u00e9"}"#,
     r#"{"type":"reset"}"#,
+    r#"{"type":"message","text":"hello"}"#,
+    r#"{"type":"message","player":"ann","base64":"/wA="}"#,
+    r#"{"type":"kick","spectator":"ann"}"#,
 ];
 
 fn pair(choice: u8) -> Pair {
     let authority = if choice & 1 == 0 { Authority::Target } else { Authority::Server };
     let usual = Settings::default();
-    Pair::new(&ARENA, Settings { authority, corrects: choice & 2 == 0, max_enemies: 8, ..usual })
+    let settings = Settings { authority, corrects: choice & 2 == 0, max_enemies: 8, ..usual };
+    Pair::open(&ARENA, settings, choice & 4 != 0)
 }
 
 pub fn run(input: &[u8]) {
@@ -57,13 +61,11 @@ pub fn run(input: &[u8]) {
             },
             HELLO => {
                 _ = handshake::decode::<Request>(body);
-                if let Ok(Hello { name: Some(name), secret, class, .. }) = Hello::decode(body) {
-                    _ = pair.room.join(&Entry {
-                        name,
-                        identity: secret,
-                        class,
-                        ..Entry::default()
-                    });
+                if let Ok(hello) = Hello::decode(body) {
+                    let Hello { name, secret, class, spectates, .. } = hello;
+                    let name = name.unwrap_or_default();
+                    let entry = Entry { name, identity: secret, class, ..Entry::default() };
+                    _ = if spectates { pair.room.spectate(&entry) } else { pair.room.join(&entry) };
                 }
             }
             DISCONNECT => pair.room.handle_disconnect(pair.link),
@@ -96,9 +98,11 @@ pub fn seeds() -> Vec<Vec<u8>> {
         ..Hello::default()
     };
     let mut seeds = vec![[&[0][..], &records::write(HELLO, &hello.encode())].concat()];
-    for choice in 0..4 {
+    for choice in 0..5 {
         let mut pair = pair(choice);
-        pair.play(24);
+        pair.play(20);
+        pair.chat();
+        pair.play(4);
         let datagrams = pair.up.iter().flat_map(|bytes| records::write(DATAGRAM, bytes));
         seeds.push([choice].into_iter().chain(datagrams).collect());
         seeds.push([vec![choice], frames(24), records::write(DISCONNECT, &[])].concat());

@@ -103,7 +103,8 @@ impl Rerun {
     fn list(&self) -> Result<Findings, String> {
         let (mut recording, mut findings) =
             (self.open()?, Findings { ok: true, ..Findings::default() });
-        std::iter::from_fn(|| recording.next_track()).flat_map(|track| track.events).for_each(say);
+        let events = std::iter::from_fn(|| recording.next_track()).flat_map(|track| track.events);
+        events.for_each(|event| say(inert(&event)));
         findings.end(recording.ending());
         Ok(findings)
     }
@@ -167,4 +168,21 @@ impl Rerun {
         say(if self.json { serde_json::to_string(&explained)? } else { explained.to_string() });
         Ok(())
     }
+}
+
+/// JSON in which no player's message can steer a terminal or break a line. JSON's own escapes leave out
+/// DEL, the C1 controls, and Unicode's line separators and direction marks.
+fn inert(value: &serde_json::Value) -> String {
+    let mut line = String::new();
+    for letter in value.to_string().chars() {
+        match letter {
+            '\u{7f}'..='\u{9f}'
+            | '\u{61c}'
+            | '\u{200e}'..='\u{200f}'
+            | '\u{2028}'..='\u{202e}'
+            | '\u{2066}'..='\u{2069}' => line += &format!("\\u{:04x}", u32::from(letter)),
+            _ => line.push(letter),
+        }
+    }
+    line
 }

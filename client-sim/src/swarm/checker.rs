@@ -36,6 +36,10 @@ pub enum Rule {
     RoundTrip,
     #[error("an honest player is never accused")]
     Innocence,
+    #[error("a game's message arrives once and in order, and only where it was sent")]
+    Messages,
+    #[error("a spectator is in no party, and masters nothing")]
+    Spectators,
     #[error("nothing panics")]
     NoPanic,
 }

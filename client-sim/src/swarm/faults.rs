@@ -268,12 +268,12 @@ impl Faults {
     }
 }
 
-fn set_link(client: &mut Client, [up, down]: [Conditions; 2]) {
+pub(super) fn set_link(client: &mut Client, [up, down]: [Conditions; 2]) {
     (client.up.conditions, client.down.conditions) = (up, down);
 }
 
 /// A link that someone might play on.
-fn link(rng: &mut Rng) -> [Conditions; 2] {
+pub(super) fn link(rng: &mut Rng) -> [Conditions; 2] {
     let clean = Conditions::rtt(rng.pick([0, 20, 40, 80, 80, 150, 150, 220, 300, 500, 1000]));
     let way = |rng: &mut Rng| Conditions {
         delay: clean.delay * rng.pick([1, 2, 2, 3]) / 2,
@@ -288,7 +288,7 @@ fn link(rng: &mut Rng) -> [Conditions; 2] {
 }
 
 /// One direction of a link that no one could play on.
-fn storm(rng: &mut Rng) -> Conditions {
+pub(super) fn storm(rng: &mut Rng) -> Conditions {
     Conditions {
         jitter: Duration::from_millis(rng.pick([0, 80, 200, 600])),
         loss: rng.pick([0.0, 0.3, 0.6]),

@@ -1,5 +1,6 @@
 //! Fights whose every fault is drawn from a seed, checked against every invariant on every tick.
 
+mod audience;
 mod checker;
 mod commands;
 mod coverage;
@@ -8,6 +9,7 @@ mod ledger;
 mod lives;
 mod mirrors;
 mod plan;
+mod post;
 mod rng;
 #[cfg(test)]
 mod tests;
@@ -23,8 +25,10 @@ pub use checker::{Checker, Flaw, Rule};
 pub use coverage::{Coverage, Reach};
 use serde::Serialize;
 
+use self::audience::Audience;
 use self::faults::Faults;
 use self::plan::{Plan, Trial};
+use self::post::Post;
 use self::rng::Rng;
 use self::views::Convergence;
 use crate::fight::Fight;
@@ -103,13 +107,18 @@ fn play(plan: &Plan, rng: Rng, tick: &mut Tick) -> Result<Coverage, Flaw> {
     let mut fight = Fight::new(plan.stage.clone(), plan.settings.clone());
     let mut checker = Checker::new(&mut fight);
     let mut faults = Faults::begin(plan, rng, &mut fight);
-    let mut step = |fight: &mut Fight| {
+    let (mut audience, mut post) = (Audience::new(plan), Post::new(plan.settings.seed));
+    let mut step = |fight: &mut Fight, is_healed: bool| {
         *tick = fight.room.now() + 1;
-        checker.step(fight)
+        audience.act(fight, is_healed);
+        post.act(fight, is_healed);
+        checker.step(fight)?;
+        audience.review(fight)?;
+        post.review(fight)
     };
     for _ in 0..plan.ticks {
         faults.strike(&mut fight);
-        step(&mut fight)?;
+        step(&mut fight, false)?;
         if plan.trial == Trial::Pauses {
             checker::review_pauses(&fight)?;
         }
@@ -117,9 +126,16 @@ fn play(plan: &Plan, rng: Rng, tick: &mut Tick) -> Result<Coverage, Flaw> {
     faults.heal(&mut fight);
     converge(&mut fight, |fight| {
         faults.bring_back(fight);
-        step(fight)
+        step(fight, true)
+    })?;
+    post.settle(&mut fight, |fight| {
+        faults.bring_back(fight);
+        audience.act(fight, true);
+        checker.step(fight)
     })?;
     let mut reached = faults.reached;
+    reached.merge(&audience.reached);
+    reached.merge(&post.reached);
     reached.add_fight(&fight);
     Ok(reached)
 }

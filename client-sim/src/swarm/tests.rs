@@ -23,6 +23,31 @@ fn a_small_swarm_passes_and_reaches_the_rare_paths() {
     {
         assert!(summary.reached.0[*path].seeds > 0, "{path}");
     }
+    for path in ["messages_received", "spectator_joined", "spectator_reconnected"] {
+        assert!(summary.reached.0[path].seeds > 0, "{path}");
+    }
+}
+
+#[test]
+fn a_message_that_is_lost_repeated_or_out_of_order_is_caught() {
+    let caught = |doctor: fn(&mut Vec<aggro_client::event::Event>)| {
+        let mut fight = Fight::new(sketched("encounter empty"), Settings::default());
+        let mut post = Post::new(0);
+        fight.join("a", Conditions::rtt(40), Pilot::idle()).unwrap();
+        (0..3).for_each(|_| post.write_as_backend(&mut fight));
+        fight.run(60);
+        doctor(&mut fight.clients[0].mail);
+        let step = |fight: &mut Fight| {
+            fight.step();
+            Ok(())
+        };
+        post.settle(&mut fight, step).err().map(|flaw| flaw.rule)
+    };
+    assert_eq!(caught(|_| {}), None);
+    assert_eq!(caught(|mail| _ = mail.remove(1)), Some(Rule::Messages));
+    assert_eq!(caught(|mail| _ = mail.pop()), Some(Rule::Messages));
+    assert_eq!(caught(|mail| mail.push(mail[2].clone())), Some(Rule::Messages));
+    assert_eq!(caught(|mail| mail.swap(1, 2)), Some(Rule::Messages));
 }
 
 #[test]

@@ -54,7 +54,15 @@ fn figures(client: &Client) -> impl Iterator<Item = &Figure> {
 }
 
 fn is_live(fight: &Fight, client: &Client) -> bool {
-    client.session.latest().live && fight.room.mirror(client.session.player()).is_some()
+    let session = &client.session;
+    session.latest().live
+        && (session.is_spectator() || fight.room.mirror(session.player()).is_some())
+}
+
+/// The middle of what a client is shown, if it is a spectator.
+fn spectators_eye(fight: &Fight, client: &Client) -> Option<Point> {
+    let mut spectators = fight.room.status().spectators.into_iter();
+    spectators.find(|it| it.name == client.entry.name).map(|it| units::point(it.position))
 }
 
 impl Convergence {
@@ -124,6 +132,7 @@ impl Convergence {
         match figures(client).find(|figure| figure.id == body) {
             None => self.truth(body, now).is_none_or(|truth| {
                 let eye = self.truth(BodyId::Player(me), now).map(|me| me.position);
+                let eye = eye.or_else(|| spectators_eye(fight, client));
                 let range = units::metres(fight.room.settings().interest);
                 let is_far = eye.is_some_and(|eye| ground_distance(eye, truth.position) > range);
                 let is_crowded_out = body.enemy().is_some() && self.others(me) > MAX_ROWS;

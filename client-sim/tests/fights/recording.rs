@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 
+use aggro_client::message::Recipient;
 use aggro_client_sim::{Conditions, Fight, Pilot};
 use aggro_room::Settings;
 use aggro_room::record::{
@@ -34,6 +35,12 @@ fn recorded(stage: aggro_sim::pack::Stage) -> (Vec<u8>, Fight) {
             300 => fight.room.handle_datagram(fight.clients[B].link.unwrap(), &[0xff; 5000]),
             400 => fight.reconnect(B).unwrap(),
             500 => fight.leave(2),
+            20 => _ = fight.spectate("s", link).unwrap(),
+            50 | 210 => _ = fight.clients[A].send_message(Recipient::Everyone, b"hi\xff").unwrap(),
+            70 => _ = fight.clients[3].send_message(Recipient::Backend, b"bravo").unwrap(),
+            90 => _ = fight.send(r#"{"type": "message", "player": "b", "text": "loot"}"#),
+            120 => fight.reconnect(3).unwrap(),
+            450 => _ = fight.send(r#"{"type": "kick", "spectator": "s"}"#),
             _ => {}
         }
         fight.step();
@@ -97,6 +104,9 @@ fn a_replay_gives_the_same_state_and_events_and_the_track_tells_of_them() {
     assert_eq!(replay.recording().ending(), Some(&Ending::Complete));
     assert_eq!(replay.room().state_hash(), fight.room.state_hash());
     assert!(replay.room().feed().kept().eq(fight.room.feed().kept()));
+    assert_eq!(replay.room().counters(), fight.room.counters());
+    let story = "spectator_joined message message message message spectator_left";
+    assert_eq!(fight.story("spectator_joined spectator_left message"), story);
 
     let (tracks, _) = tracks(&file);
     let last = tracks.last().unwrap();

@@ -26,7 +26,8 @@ pub struct Join {
     pub encounter: Option<String>,
     pub difficulty: Option<String>,
     pub class: Option<String>,
-    /// Whether to watch a room that is open, and not to play. A token can settle this too.
+    /// Whether to watch a room that is open, and not to play. With a token, its `spectator` claim
+    /// decides.
     pub spectator: bool,
     /// Shows that a player with no token is the one who was here before. It is random; store it
     /// for the player to take their place again after a crash.

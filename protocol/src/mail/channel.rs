@@ -6,7 +6,8 @@ use aggro_sim::codec;
 use aggro_sim::tick::Tick;
 use serde::{Deserialize, Serialize};
 
-use super::{Allowance, Letter, Rate};
+use super::Letter;
+use super::pace::Pace;
 use crate::{MAX_DATAGRAM, Malformed, SNAPSHOT_TICKS};
 
 /// The most letters on their way, or waiting to be read at the other end.
@@ -16,13 +17,6 @@ const WINDOW: u64 = 64;
 const MAX_IN_FLIGHT: usize = 4 << 10;
 /// Ticks beyond the round trip after which a letter is sent again.
 const OVERDUE: u32 = 4 * SNAPSHOT_TICKS;
-/// The pace of letters, repeats included, on a clear link and on one that is queueing.
-const CLEAR: Rate = Rate { per_second: 8 << 10, burst: 2 * MAX_DATAGRAM };
-const QUEUEING: Rate = Rate { per_second: 1 << 10, burst: MAX_DATAGRAM };
-/// A round trip that is this many ticks over the least of late shows a queue on the link.
-const QUEUE_TICKS: u32 = 3;
-/// The least round trip is forgotten at a tick in this many, in case the route has changed.
-const FORGET_TICKS: u32 = 600;
 const MAX_MEMORY: usize = 64 << 10;
 const MARK: u8 = 1;
 
@@ -66,16 +60,14 @@ pub struct Channel<Out, In> {
     read: u64,
     owes_answer: bool,
     transmitted: Option<Tick>,
-    pace: Allowance,
-    /// The least recent round trip, and when it was measured.
-    least: Option<(u32, Tick)>,
+    pace: Pace,
 }
 
 impl<Out, In> Default for Channel<Out, In> {
     fn default() -> Self {
-        let (outbox, first, backlog, inbox, read, owes_answer, transmitted, pace, least) =
+        let (outbox, first, backlog, inbox, read, owes_answer, transmitted, pace) =
             Default::default();
-        Channel { outbox, first, backlog, inbox, read, owes_answer, transmitted, pace, least }
+        Channel { outbox, first, backlog, inbox, read, owes_answer, transmitted, pace }
     }
 }
 
@@ -93,6 +85,11 @@ impl<Out: Letter, In: Letter> Channel<Out, In> {
 
     pub fn unacknowledged(&self) -> usize {
         self.outbox.len()
+    }
+
+    /// Forgets the letters that have arrived and have not been read. Their sender still has them.
+    pub fn forget_unread(&mut self) {
+        self.inbox.clear();
     }
 
     /// Gives up the unacknowledged letters. The channel is of no use until it has restarted.
@@ -115,9 +112,9 @@ impl<Out: Letter, In: Letter> Channel<Out, In> {
     /// Starts on a new connection. Whatever was neither read nor acknowledged is sent again, since
     /// the other end may be a new process.
     pub fn restart(&mut self) -> Position {
-        self.inbox.clear();
+        self.forget_unread();
         self.outbox.iter_mut().for_each(|it| (it.sent, it.has_arrived) = (None, false));
-        (self.transmitted, self.pace, self.least) = Default::default();
+        (self.transmitted, self.pace) = Default::default();
         Position { read: self.read, first: self.first, next: self.next() }
     }
 
@@ -171,7 +168,7 @@ impl<Out: Letter, In: Letter> Channel<Out, In> {
     /// The next datagram, of which there is at most one for each snapshot. `round_trip` is in ticks,
     /// and zero until it is known.
     pub fn transmit(&mut self, round_trip: u32, now: Tick) -> Option<Vec<u8>> {
-        let rate = self.rate(round_trip, now);
+        self.pace.observe(round_trip, now);
         let waited = self.transmitted.map_or(u32::MAX, |then| now.since(then));
         if waited < SNAPSHOT_TICKS || (self.outbox.is_empty() && !self.owes_answer) {
             return None;
@@ -190,7 +187,7 @@ impl<Out: Letter, In: Letter> Channel<Out, In> {
                 bytes.truncate(start);
             } else if bytes.len() <= MAX_DATAGRAM
                 && in_flight <= MAX_IN_FLIGHT
-                && self.pace.spend(size, rate, now)
+                && self.pace.spend(size, now)
             {
                 queued.sent = Some(now);
             } else {
@@ -203,15 +200,6 @@ impl<Out: Letter, In: Letter> Channel<Out, In> {
             (self.transmitted, self.owes_answer) = (Some(now), false);
             bytes
         })
-    }
-
-    /// A queue on the link delays the fight's datagrams too, so letters slow down as one forms.
-    fn rate(&mut self, round_trip: u32, now: Tick) -> Rate {
-        let least = self.least.map(|(least, then)| least + now.since(then) / FORGET_TICKS);
-        if round_trip > 0 && least.is_none_or(|least| round_trip <= least) {
-            self.least = Some((round_trip, now));
-        }
-        if least.is_some_and(|least| round_trip >= least + QUEUE_TICKS) { QUEUEING } else { CLEAR }
     }
 }
 

@@ -5,6 +5,7 @@
 //! across a reconnect.
 
 mod channel;
+mod pace;
 
 use std::sync::Arc;
 

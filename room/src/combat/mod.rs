@@ -26,7 +26,7 @@ use ledger::Ledger;
 use rewind::Rewind;
 use zones::Zones;
 
-use crate::connections::Connections;
+use crate::connections::{Connections, Spectator};
 use crate::context::Context;
 use crate::timelines::Timelines;
 
@@ -109,6 +109,10 @@ impl Combat {
 
     pub fn zones(&self) -> &[PlacedZone] {
         self.zones.lying()
+    }
+
+    pub fn show_zones_to_spectator(&self, spectator: &mut Spectator) {
+        self.zones.show_spectator(spectator);
     }
 
     pub fn clear_zones(&mut self, connections: &mut Connections, cx: &Context) {

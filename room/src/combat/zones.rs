@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use aggro_protocol::item::Item;
 use aggro_sim::agent::Agent;
 use aggro_sim::budget::{Limit, Mark, SWEEP_STEPS};
 use aggro_sim::content::WindowKind;
@@ -16,7 +17,7 @@ use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
 use aggro_sim::timeline::Stimulus;
 
 use super::victims::Victims;
-use crate::connections::Connections;
+use crate::connections::{Connections, Spectator};
 use crate::context::Context;
 use crate::timelines::Timelines;
 use crate::work::Job;
@@ -70,6 +71,7 @@ impl Zones {
             return cx.work.push(Job::Limit(zone.attack.by, Limit::Zones));
         }
         self.lying.push(zone);
+        connections.tell_spectators(&Item::Hazard(Hazard::Zone(zone)));
         let mut encoded = Vec::new();
         for seat in connections.seats_mut().iter_mut().filter(|seat| Some(seat.id()) != from) {
             seat.issue_hazard(Hazard::Zone(zone), &mut encoded, cx.now);
@@ -83,6 +85,11 @@ impl Zones {
                 .iter()
                 .for_each(|it| seat.issue(Stimulus::Hazard(Hazard::Zone(*it)), cx.now));
         }
+    }
+
+    /// Gives every zone to a spectator's new connection.
+    pub fn show_spectator(&self, spectator: &mut Spectator) {
+        self.lying.iter().for_each(|zone| spectator.tell(&Item::Hazard(Hazard::Zone(*zone))));
     }
 
     /// Notes a shot that the timeline of `owner` has launched, if it will leave a zone.
@@ -103,6 +110,7 @@ impl Zones {
         }
         if let Some(index) = self.lying.iter().position(|it| HazardId::Zone(it.attack) == id) {
             self.lying.remove(index);
+            connections.tell_spectators(&Item::HazardEnd(id, at));
             for seat in connections.seats_mut() {
                 seat.issue(Stimulus::HazardEnd(id, at), cx.now);
             }

@@ -13,6 +13,9 @@ use crate::feed::{Content, Happening, Scope};
 
 /// The cost of the messages that may wait for one client. Any more are not delivered to it.
 const MAX_QUEUED: usize = 128 << 10;
+/// A player's message finds no place once this much waits. The rest is kept for the backend, so that
+/// no chat can crowd out its loot.
+const MAX_FROM_PLAYERS: usize = 64 << 10;
 /// A client's own messages are not read while this much waits for it. That bounds the reports of
 /// undelivered messages, which must always find a place.
 const MAX_WITH_REPORTS: usize = 2 * MAX_QUEUED;
@@ -34,8 +37,9 @@ pub(super) struct Mailbox {
 }
 
 impl Mailbox {
-    fn has_room(&self, cost: usize) -> bool {
-        self.channel.backlog() + cost <= MAX_QUEUED
+    /// Whether there is a place for a message of this cost from a player or, with `None`, the backend.
+    fn has_room(&self, from: Option<PlayerId>, cost: usize) -> bool {
+        self.channel.backlog() + cost <= if from.is_some() { MAX_FROM_PLAYERS } else { MAX_QUEUED }
     }
 
     fn report_missed(&mut self) {
@@ -45,8 +49,8 @@ impl Mailbox {
     }
 
     /// Queues a message, and says whether there was room for it.
-    fn offer(&mut self, message: &Delivered) -> bool {
-        let has_room = self.has_room(message.cost());
+    fn offer(&mut self, from: Option<PlayerId>, message: &Delivered) -> bool {
+        let has_room = self.has_room(from, message.cost());
         if has_room {
             self.report_missed();
             self.channel.send(message.clone());
@@ -107,7 +111,7 @@ impl Connections {
     /// a client that ignores the rate is slowed and loses nothing.
     fn collect(&mut self, from: Addressee, cx: &mut Context) {
         while let Some(mailbox) = self.mailbox(from) {
-            if mailbox.has_room(MAX_QUEUED / 2) {
+            if mailbox.channel.backlog() <= MAX_FROM_PLAYERS / 2 {
                 mailbox.report_missed();
             }
             let Mailbox { channel, allowance, .. } = mailbox;
@@ -145,8 +149,8 @@ impl Connections {
         self.bounce(player, id, players.collect(), Failure::Backlog, cx);
     }
 
-    /// Sends the backend's message to everyone or to `only` one. A
-    /// refusal changes nothing, and gives its reason.
+    /// Sends the backend's message to everyone or to `only` one. A refusal changes nothing, and gives
+    /// its reason.
     pub fn post(
         &mut self,
         only: Option<Addressee>,
@@ -154,7 +158,7 @@ impl Connections {
         cx: &mut Context,
     ) -> Result<(), &'static str> {
         let cost = cost(data.len());
-        if only.and_then(|only| self.mailbox(only)).is_some_and(|it| !it.has_room(cost)) {
+        if only.and_then(|only| self.mailbox(only)).is_some_and(|it| !it.has_room(None, cost)) {
             return Err("too many messages are waiting for the recipient");
         }
         // A refusal is not recorded, so it must leave even the allowance as it was.
@@ -188,7 +192,7 @@ impl Connections {
         let message =
             Delivered::Message { tick: cx.now, from, id, is_private: only.is_some(), data };
         let mut full = only.map_or_else(|| self.everyone(), |only| vec![only]);
-        full.retain(|to| self.mailbox(*to).is_some_and(|mailbox| !mailbox.offer(&message)));
+        full.retain(|to| self.mailbox(*to).is_some_and(|mailbox| !mailbox.offer(from, &message)));
         full
     }
 
@@ -232,6 +236,8 @@ impl Connections {
         let Some(mailbox) = self.mailbox(of) else { return };
         let mut backends = Vec::new();
         mailbox.missed = 0;
+        // A room remembers a thousand departed seats, and none may keep a window of letters.
+        mailbox.channel.forget_unread();
         for letter in mailbox.channel.abandon() {
             match (letter, of) {
                 (Delivered::Message { from: None, id, .. }, _) => backends.push(id),

@@ -89,7 +89,7 @@ impl Connections {
     pub fn announce(&mut self, news: News) {
         let item = Item::News(news);
         self.seats.iter_mut().for_each(|seat| seat.tell(&item));
-        self.spectators.iter_mut().for_each(|spectator| spectator.tell(&item));
+        self.tell_spectators(&item);
     }
 
     /// Sends a player their unacknowledged items, and a snapshot of these weighted poses.

@@ -204,7 +204,7 @@ impl Connections {
     /// Shows spectators what poses cannot of a timeline's event.
     pub fn show_event(&mut self, event: &Event, cx: &mut Context) {
         match event {
-            Event::Committed(hazard) => self.show_hazard(*hazard, cx),
+            Event::Committed(shot @ Hazard::Shot(_)) => self.show_shot(*shot, cx),
             Event::HazardEnded(hazard, at) => self.show_hazard_end(*hazard, *at, cx),
             Event::Verdict(victim, verdict) => {
                 self.show_on(*victim, &Item::Verdict(*victim, *verdict), cx)
@@ -214,11 +214,9 @@ impl Connections {
         }
     }
 
-    /// Shows a shot or a zone to the spectators who are near it. A swing shows in its enemy's pose.
-    fn show_hazard(&mut self, hazard: Hazard, cx: &mut Context) {
-        if matches!(hazard, Hazard::Swing(_)) {
-            return;
-        }
+    /// Shows a shot to the spectators who are near it. A swing shows in its enemy's pose, and combat
+    /// tells of zones.
+    fn show_shot(&mut self, hazard: Hazard, cx: &mut Context) {
         for spectator in &mut self.spectators {
             if hazard.passes_near(spectator.eye, cx.settings.interest, &cx.stage) {
                 spectator.show(&Item::Hazard(hazard), cx);
@@ -227,7 +225,7 @@ impl Connections {
     }
 
     pub fn show_hazard_end(&mut self, hazard: HazardId, at: Tick, cx: &mut Context) {
-        if !matches!(hazard, HazardId::Swing(..)) {
+        if matches!(hazard, HazardId::Shot(..)) {
             self.show_spectators(&Item::HazardEnd(hazard, at), cx);
         }
     }
@@ -236,6 +234,11 @@ impl Connections {
     fn show_on(&mut self, body: BodyId, item: &Item, cx: &mut Context) {
         let watching = self.spectators.iter_mut().filter(|spectator| spectator.is_shown(body));
         watching.for_each(|spectator| spectator.show(item, cx));
+    }
+
+    /// Sends every spectator something that the picture would stay wrong without.
+    pub fn tell_spectators(&mut self, item: &Item) {
+        self.spectators.iter_mut().for_each(|spectator| spectator.tell(item));
     }
 
     pub fn show_spectators(&mut self, item: &Item, cx: &mut Context) {

@@ -164,6 +164,8 @@ impl Room {
         self.record(|| Call::Spectate(Box::new(entry.clone())));
         let briefing = self.director.briefing(&self.timelines, &self.cx);
         let (link, mail) = self.timelines.connections.connect_spectator(index, briefing, &self.cx);
+        let spectator = &mut self.timelines.connections.spectators_mut()[index];
+        self.combat.show_zones_to_spectator(spectator);
         Ok((link, self.welcome(SPECTATOR, mail)))
     }
 

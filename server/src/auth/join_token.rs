@@ -39,7 +39,7 @@ pub struct Claims {
     pub difficulty: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub class: Option<String>,
-    /// With `true` the holder can only watch, and with `false` only play.
+    /// With `true` the holder can only watch, and otherwise only play.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spectator: Option<bool>,
     #[serde(default)]
@@ -105,7 +105,7 @@ pub(crate) enum TokenError {
     Audience,
     #[error("the join token's claims are wrong: {0}")]
     Claims(String),
-    #[error("the join token is for playing, not for watching")]
+    #[error("the join token is for playing; watching needs the claim `\"spectator\": true`")]
     NotForWatching,
     #[error("the join token is for the {what} {granted:?}, not {asked:?}")]
     Other { what: &'static str, granted: String, asked: String },

@@ -36,10 +36,11 @@ pub(super) fn identify(shared: &Shared, hello: &Hello) -> Result<JoinRequest, To
     if !hello.resumes {
         claims.check_expiry()?;
     }
-    if hello.spectates && claims.spectator == Some(false) {
+    // A spectator can look anywhere in the level, which no player's token should buy.
+    request.spectates = claims.spectator == Some(true);
+    if hello.spectates && !request.spectates {
         return Err(TokenError::NotForWatching);
     }
-    request.spectates = claims.spectator.unwrap_or(hello.spectates);
     let settle = |what, granted: Option<String>, asked: &Option<String>| match (granted, asked) {
         (Some(granted), Some(asked)) if granted != *asked => {
             Err(TokenError::Other { what, granted, asked: asked.clone() })
