@@ -100,3 +100,28 @@ fn a_client_trusts_nothing_that_a_server_sends() {
         assert!(error.to_string().contains(words), "{error} is not {words}");
     }
 }
+
+#[test]
+fn solo_play_takes_a_class_and_gear_from_the_game() {
+    use aggro::command::{Command, Rating};
+
+    let text = "class knight; class mage health=50; encounter empty";
+    let mut client = aggro::Client::solo(aggro::SoloPlay::new(crate::rig::pack(text))).unwrap();
+    let gear = [("physical".to_owned(), Rating::new(200, -50))].into();
+    let geared = Command::SetGear { player: "player".to_owned(), gear };
+    let json = r#"{"type": "set_gear", "player": "player",
+        "gear": {"physical": {"damage": 200, "resistance": -50}}}"#;
+    assert_eq!(Command::from_json(json.as_bytes()).as_ref(), Ok(&geared));
+    let class = Command::SetClass { player: "player".to_owned(), class: "mage".to_owned() };
+    for command in [geared, class] {
+        client.command(&command).unwrap().unwrap();
+    }
+    for _ in 0..90 {
+        client.update_by(std::time::Duration::from_micros(16_667));
+        client.drive(Default::default());
+    }
+    let me = &client.display().me.as_ref().unwrap().figure;
+    assert_eq!((client.kind_name(me), me.max_health), (Some("mage"), 50));
+    let (_, timeline) = client.session().unwrap().timeline().unwrap();
+    assert_eq!(timeline.player().gear.iter().count(), 1);
+}

@@ -136,3 +136,32 @@ fn keys_of_any_kind_rotate_without_a_restart() {
     fs::remove_file(rig.dir.path().join("keys/first")).unwrap();
     wait_for("the old key to go", || (!is_taken(first.sign(&claims))).then_some(()));
 }
+
+#[test]
+fn a_token_gives_gear_which_the_admin_api_shows_and_replaces() {
+    let (rig, signer) = guarded();
+    let words =
+        r#"token --key keys/first --player ann --room arena --gear {"physical":{"resistance":40}}"#;
+    let mut ann = Player::playing(showing(&rig, finish(aggro(rig.dir.path(), words)).succeeds()));
+    let gear = || rig.http("GET", "/v1/rooms/arena", "").1["players"][0]["gear"].take();
+    assert_eq!(gear(), json!({"physical": {"damage": 100, "resistance": 40}}));
+
+    let post = |gear| {
+        let command = json!({"type": "set_gear", "player": "ann", "gear": gear});
+        rig.http("POST", "/v1/rooms/arena/commands", command.to_string())
+    };
+    let (status, answer) = post(json!({"physical": {"damage": 1001}}));
+    assert_eq!((status, &answer["field"]), (400, &json!("gear.physical.damage")), "{answer}");
+    let new = json!({"physical": {"damage": 250, "resistance": 0}});
+    assert_eq!(post(new.clone()).0, 200);
+    until("the gear to change", [&mut ann], |_| gear() == new);
+
+    for (kind, resistance, words) in [
+        ("frost", 0, "damage type"),
+        ("physical", 101, "the resistance of \"physical\" must be from -1000 to 100, not 101"),
+    ] {
+        let mut claims = Claims::new("bo", ROOM, 600);
+        claims.gear.insert(kind.to_owned(), aggro::command::Rating::new(100, resistance));
+        refused(showing(&rig, signer.sign(&claims)), ErrorKind::BadRequest, words);
+    }
+}

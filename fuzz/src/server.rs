@@ -18,7 +18,7 @@ const HELLO: u8 = 3;
 const DISCONNECT: u8 = 4;
 const MAX_RECORDS: usize = 48;
 
-const COMMANDS: [&str; 15] = [
+const COMMANDS: [&str; 17] = [
     r#"{"type":"spawn","kind":"imp","at":[1.5,0,-2e0],"count":2}"#,
     r#"{"type":"spawn","kind":"imp","at":"well"}"#,
     r#"{"type":"despawn","enemy":0}"#,
@@ -31,6 +31,8 @@ const COMMANDS: [&str; 15] = [
     r#"{"type":"set_stats","player":"ann","health":200,"speed":900}"#,
     r#"{"type":"kick","player":"ann","reason":"\u00e9"}"#,
     r#"{"type":"reset"}"#,
+    r#"{"type":"set_class","player":"ann","class":"monk"}"#,
+    r#"{"type":"set_gear","player":"ann","gear":{"fire":{"damage":0,"resistance":-1e3}}}"#,
     r#"{"type":"message","text":"hello"}"#,
     r#"{"type":"message","player":"ann","base64":"/wA="}"#,
     r#"{"type":"kick","spectator":"ann"}"#,

@@ -17,6 +17,7 @@ mod context;
 mod counters;
 mod encounter;
 pub mod feed;
+pub mod gear;
 mod lateness;
 mod leases;
 mod limits;

@@ -5,6 +5,7 @@ use aggro_sim::math::{Angle, Vec3};
 use aggro_sim::tick::Tick;
 
 pub use crate::counters::Counters;
+use crate::gear::Gear;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Status {
@@ -29,6 +30,8 @@ pub struct PlayerStatus {
     pub id: PlayerId,
     pub name: String,
     pub present: bool,
+    pub class: String,
+    pub gear: Gear,
     pub health: i32,
     pub position: Vec3,
     pub facing: Angle,

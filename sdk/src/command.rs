@@ -3,6 +3,7 @@
 
 use aggro_room::command as inner;
 pub use aggro_room::command::{Audience, Place, Receipt, Target};
+pub use aggro_room::gear::{Gear, Rating};
 use serde::{Deserialize, Serialize};
 
 use crate::node::Number;
@@ -39,11 +40,17 @@ stable_enum! {
         /// Sends a game's own message, of at most 1,024 bytes.
         Message { to: Audience, data: Vec<u8> },
         KickSpectator { spectator: String, reason: String },
+        /// Gives a player another class of the same faction. Health keeps its share.
+        SetClass { player: String, class: String },
+        /// Replaces all of a player's gear.
+        SetGear { player: String, gear: Gear },
     } else {
         inner::Command::Message { to, data } => Command::Message { to, data },
         inner::Command::KickSpectator { spectator, reason } => {
             Command::KickSpectator { spectator, reason }
         },
+        inner::Command::SetClass { player, class } => Command::SetClass { player, class },
+        inner::Command::SetGear { player, gear } => Command::SetGear { player, gear },
         other => Command::Other(Opaque(other)),
     }
 }
@@ -86,6 +93,8 @@ impl From<Command> for inner::Command {
             Command::KickSpectator { spectator, reason } => {
                 Self::KickSpectator { spectator, reason }
             }
+            Command::SetClass { player, class } => Self::SetClass { player, class },
+            Command::SetGear { player, gear } => Self::SetGear { player, gear },
             Command::Other(Opaque(command)) => command,
         }
     }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use aggro_room::gear::Gear;
 use aggro_server::{Claims, Signer};
 use clap::value_parser;
 
@@ -46,6 +47,9 @@ pub(super) struct Token {
     /// Their speed
     #[arg(long, value_name = "PERCENT", default_value_t = 100, value_parser = value_parser!(u16).range(1..=1000))]
     speed: u16,
+    /// Their gear, as the claim holds it: {"fire":{"damage":150,"resistance":25}}
+    #[arg(long, value_name = "JSON", value_parser = |text: &str| serde_json::from_str::<Gear>(text))]
+    gear: Option<Gear>,
     /// For a server that sets `token_audience`
     #[arg(long, value_name = "NAME")]
     audience: Option<String>,
@@ -67,7 +71,7 @@ impl Token {
             (claims.encounter, claims.difficulty) = (self.encounter, self.difficulty);
             (claims.stats.health, claims.stats.damage) = (self.health, self.damage);
             claims.spectator = self.spectator.then_some(true);
-            claims.stats.speed = self.speed;
+            (claims.stats.speed, claims.gear) = (self.speed, self.gear.unwrap_or_default());
             say(Signer::open(key)?.sign(&claims));
         }
         Ok(())

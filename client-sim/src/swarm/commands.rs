@@ -2,6 +2,7 @@
 
 use aggro_room::Room;
 use aggro_room::command::{Command, Place, Target};
+use aggro_room::gear::Rating;
 use aggro_sim::brain::Number;
 use aggro_sim::math::Vec3;
 
@@ -28,7 +29,16 @@ pub(super) fn draw(room: &Room, rng: &mut Rng) -> Option<Command> {
         9 => Command::Heal { target: target?, amount },
         10..=12 => Command::Teleport { target: target?, to: place },
         13 => Command::Revive { player: player?, percent: rng.between(1..=100) },
-        14 | 15 => {
+        14 if rng.one_in(2) => {
+            let class = rng.any(content.classes.names())?.to_owned();
+            Command::SetClass { player: player?, class }
+        }
+        14 => {
+            let kind = rng.any(content.damage_types.names())?.to_owned();
+            let rating = Rating::new(rng.pick([0, 100, 250]), rng.pick([-100, 0, 50, 100]));
+            Command::SetGear { player: player?, gear: [(kind, rating)].into() }
+        }
+        15 => {
             let mut stat = || rng.pick([None, Some(30), Some(100), Some(250)]);
             Command::SetStats { player: player?, health: stat(), damage: stat(), speed: stat() }
         }

@@ -151,7 +151,7 @@ impl Load {
         let spot = stage.level().nearest(stage.encounter().entrances[0]);
         let (name, stats) = ("a".to_owned(), Default::default());
         let mut room = ScriptedRoom::untraced(stage, 1);
-        let player = room.add_player(&Entry { name, identity: [0; 32], class: None, stats }, spot);
+        let player = room.add_player(&Entry { name, stats, ..Entry::default() }, spot);
         Load { room, player: player.unwrap() }
     }
 

@@ -13,6 +13,7 @@ mod encounters;
 mod factions;
 mod fairness;
 mod flight;
+mod gear;
 mod handoff;
 mod hazards;
 mod joining;

@@ -12,10 +12,11 @@ use serde_json::Value;
 
 use super::Refusal::Invalid;
 use super::{Audience, Command, CommandError, Place, Target, shortened};
+use crate::gear::{Gear, Rating};
 
 pub const MAX_COMMAND_BYTES: usize = 16 << 10;
 const TYPES: &str = "spawn, despawn, set_variable, open_gate, close_gate, damage, heal, revive, \
-                     teleport, set_stats, kick, start, reset, message";
+                     teleport, set_stats, set_class, set_gear, kick, start, reset, message";
 
 type Read<T> = Result<T, CommandError>;
 
@@ -33,13 +34,8 @@ impl Command {
             return Err(Invalid.of(field, "it is given twice"));
         }
         let command = fields.command()?;
-        match fields.left.keys().next() {
-            None => Ok(command),
-            Some(extra) => {
-                Err(Invalid
-                    .of(extra, format!("this command takes only {}", fields.asked.join(", "))))
-            }
-        }
+        fields.finish("this command")?;
+        Ok(command)
     }
 }
 
@@ -80,6 +76,13 @@ impl Fields {
                 damage: self.get("damage", whole)?,
                 speed: self.get("speed", whole)?,
             },
+            "set_class" => Command::SetClass {
+                player: self.need("player", text)?,
+                class: self.need("class", text)?,
+            },
+            "set_gear" => {
+                Command::SetGear { player: self.need("player", text)?, gear: self.gear()? }
+            }
             "kick" => {
                 let audience = self.audience()?;
                 let reason = self.get("reason", text)?.unwrap_or_else(|| "no reason given".into());
@@ -125,6 +128,35 @@ impl Fields {
         }
     }
 
+    /// A fault within it names its field by the whole path, as `gear.fire.damage`.
+    fn gear(&mut self) -> Read<Gear> {
+        let rated = |(kind, value): (String, Value)| {
+            let path = format!("gear.{kind}");
+            let left =
+                object(&value).map_err(|it| Invalid.of(&path, format!("it must be {it}")))?;
+            let rating = Fields { left, ..Fields::default() }.rating().map_err(|error| {
+                Invalid.of(&format!("{path}.{}", error.field.unwrap_or_default()), error.message)
+            })?;
+            Ok((kind, rating))
+        };
+        self.need("gear", object)?.into_iter().map(rated).collect()
+    }
+
+    fn rating(&mut self) -> Read<Rating> {
+        let usual = Rating::default();
+        let damage = self.get("damage", signed)?.unwrap_or(usual.damage);
+        let resistance = self.get("resistance", signed)?.unwrap_or(usual.resistance);
+        self.finish("a type of damage")?;
+        Ok(Rating::new(damage, resistance))
+    }
+
+    /// Refuses a field that nothing has asked for.
+    fn finish(&self, whose: &str) -> Read<()> {
+        self.left.keys().next().map_or(Ok(()), |extra| {
+            Err(Invalid.of(extra, format!("{whose} takes only {}", self.asked.join(", "))))
+        })
+    }
+
     /// `null` is the same as leaving a field out.
     fn get<T>(&mut self, field: &'static str, read: fn(&Value) -> Wanted<T>) -> Read<Option<T>> {
         self.asked.push(field);
@@ -153,11 +185,23 @@ fn base64(value: &Value) -> Wanted<Vec<u8>> {
     value.as_str().and_then(|it| STANDARD.decode(it).ok()).ok_or("standard Base64, with padding")
 }
 
+fn object(value: &Value) -> Wanted<BTreeMap<String, Value>> {
+    Ok(value.as_object().ok_or("an object")?.clone().into_iter().collect())
+}
+
 /// `5.0` counts, since some languages write every number so.
+fn integer<T: std::str::FromStr>(value: &Value) -> Option<T> {
+    let digits = value.as_number()?.to_string();
+    digits.strip_suffix(".0").unwrap_or(&digits).parse().ok()
+}
+
 fn whole<T: TryFrom<u32>>(value: &Value) -> Wanted<T> {
-    let digits = value.as_number().map(ToString::to_string).unwrap_or_default();
-    let whole = digits.strip_suffix(".0").unwrap_or(&digits).parse::<u32>().ok();
-    whole.and_then(|whole| whole.try_into().ok()).ok_or("a whole number from 0 to 2147483647")
+    let whole = integer::<u32>(value).and_then(|whole| whole.try_into().ok());
+    whole.ok_or("a whole number from 0 to 2147483647")
+}
+
+fn signed(value: &Value) -> Wanted<i32> {
+    integer(value).ok_or("a whole number of percent")
 }
 
 fn decimal(value: &Value) -> Option<Number> {

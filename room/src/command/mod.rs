@@ -12,6 +12,8 @@ pub use json::MAX_COMMAND_BYTES;
 pub(crate) use run::Executor;
 use serde::{Deserialize, Serialize};
 
+use crate::gear::Gear;
+
 /// Its serde form is the one that recordings hold. [`Command::from_json`] reads the backend's.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -74,6 +76,16 @@ pub enum Command {
     KickSpectator {
         spectator: String,
         reason: String,
+    },
+    /// To a class of the same faction. Health keeps its share, and each meter its points.
+    SetClass {
+        player: String,
+        class: String,
+    },
+    /// Replaces all of a player's gear.
+    SetGear {
+        player: String,
+        gear: Gear,
     },
 }
 

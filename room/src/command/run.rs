@@ -1,5 +1,6 @@
 //! Checks a command in full, and only then carries it out.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
@@ -17,6 +18,7 @@ use crate::connections::{Addressee, Seat};
 use crate::context::Context;
 use crate::encounter::{self, Director, Origin, Progress};
 use crate::feed::Departure;
+use crate::gear::{self, Gear, GearError};
 use crate::timelines::Timelines;
 use crate::work::Job;
 
@@ -127,6 +129,8 @@ impl Executor<'_> {
                 );
                 self.order_player(player, PlayerOrder::Stats { health, damage, speed })?;
             }
+            Command::SetClass { player, class } => self.set_class(player, class)?,
+            Command::SetGear { player, gear } => self.set_gear(player, gear)?,
             Command::Kick { player, reason } => {
                 let (reason, player) = (kicked(reason)?, self.seat_called(player)?.id());
                 self.timelines.connections.remove(player, Departure::Kicked, Some(reason), self.cx);
@@ -153,6 +157,46 @@ impl Executor<'_> {
             }
         }
         Ok(Vec::new())
+    }
+
+    fn set_class(&mut self, player: &str, name: &str) -> Checked<()> {
+        let content = self.cx.stage.content();
+        let class = find("class", "class", &content.classes, name)?;
+        let own = self.seat_called(player)?.player().build(content).faction;
+        let other = content.classes[class].build.faction;
+        if own != other {
+            let [own, other] = [own, other].map(|faction| &content.factions[faction]);
+            let message =
+                format!("it is of the faction `{other}`, and a player cannot leave `{own}`");
+            return Err(Invalid.of("class", message));
+        }
+        self.order_player(player, PlayerOrder::Class(class))
+    }
+
+    /// Orders each type of damage that the new gear rates, or that the old does or is about to. The
+    /// orders leave together, so one frame applies them all.
+    fn set_gear(&mut self, player: &str, written: &Gear) -> Checked<()> {
+        let content = self.cx.stage.content();
+        let new = gear::resolve(written, content).map_err(|error| match &error {
+            GearError::TooMany(_) => Invalid.of("gear", error),
+            GearError::Unknown(it) => {
+                unknown("gear", "damage type", &it.name, content.damage_types.names())
+            }
+            GearError::OutOfRange { kind, what, .. } => {
+                Invalid.of(&format!("gear.{kind}.{what}"), &error)
+            }
+        })?;
+        let seat = self.seat_called(player)?;
+        keeps_up("player", seat)?;
+        let coming = seat.coming_orders().filter_map(|order| match order {
+            PlayerOrder::Gear(kind, _) => Some(*kind),
+            _ => None,
+        });
+        let rated = new.iter().chain(seat.player().gear.iter()).map(|(kind, _)| kind);
+        let (kinds, id): (BTreeSet<_>, _) = (rated.chain(coming).collect(), seat.id());
+        let order = |kind| Job::OrderPlayer(id, PlayerOrder::Gear(kind, new.rating(kind)));
+        self.cx.work.extend(kinds.into_iter().map(order));
+        Ok(())
     }
 
     fn send_message(&mut self, to: &Audience, data: &[u8]) -> Checked<()> {

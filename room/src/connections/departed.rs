@@ -37,8 +37,8 @@ impl Departed {
         self.0.iter_mut().for_each(|record| record.has_body = false);
     }
 
-    /// The old seat of a player who comes back as `newcomer` would: with the class and stats of
-    /// `entry`, and at an entrance. Their wounds, their offences and their stalls are as they were.
+    /// The old seat of a player who comes back as `newcomer` would: with the class, stats and gear
+    /// of `entry`, and at an entrance. Their wounds, their offences and their stalls are as they were.
     pub fn reseat(
         &mut self,
         entry: &Entry,

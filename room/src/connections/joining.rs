@@ -13,6 +13,7 @@ use super::link::Link;
 use super::{Addressee, Connections, LinkId, Output, Seat};
 use crate::context::Context;
 use crate::feed::{Departure, Happening};
+use crate::gear::{self, Gear, GearError};
 use crate::work::Job;
 
 /// The length of a player's name.
@@ -28,6 +29,7 @@ pub struct Entry {
     /// Without one, the pack's first.
     pub class: Option<String>,
     pub stats: Stats,
+    pub gear: Gear,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,6 +42,8 @@ pub enum JoinError {
     BadName,
     #[error(transparent)]
     Class(#[from] UnknownName),
+    #[error(transparent)]
+    Gear(#[from] GearError),
     #[error("this server takes no spectators")]
     NoSpectators,
     #[error("the room is full: it takes {0} spectators")]
@@ -75,7 +79,12 @@ impl Connections {
         }
         let content = cx.stage.content();
         let class = UnknownName::look_up(&content.classes, "class", entry.class.as_deref())?;
-        let newcomer = |id| Player::new(content, id, class, entry.stats, entrance(id, cx));
+        let gear = gear::resolve(&entry.gear, content)?;
+        let newcomer = |id| {
+            let mut player = Player::new(content, id, class, entry.stats, entrance(id, cx));
+            player.gear.clone_from(&gear);
+            player
+        };
         let returning = self.departed.reseat(entry, |seat| newcomer(seat.id), content, cx.now);
         let seat = returning.unwrap_or_else(|| {
             self.next_player += 1;

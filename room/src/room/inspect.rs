@@ -11,6 +11,7 @@ use super::Room;
 use crate::connections::{Seat, Spectator};
 use crate::encounter::Progress;
 use crate::feed::Feed;
+use crate::gear;
 use crate::notes::Note;
 use crate::settings::Settings;
 use crate::status::{Counters, EnemyStatus, PlayerStatus, SpectatorStatus, Status};
@@ -97,6 +98,8 @@ impl Room {
             id: seat.id(),
             name: seat.name().to_owned(),
             present: seat.is_present(),
+            class: seat.player().data(self.stage().content()).name.clone(),
+            gear: gear::describe(&seat.player().gear, self.stage().content()),
             health: seat.player().body.health,
             position: seat.player().position(),
             facing: seat.player().body.facing,

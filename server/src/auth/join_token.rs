@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use aggro_room::gear::Gear;
 use jsonwebtoken::errors::ErrorKind;
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use serde::{Deserialize, Serialize};
@@ -16,7 +17,7 @@ const MIN_SECRET: usize = 32;
 const MAX_KEYS: usize = 16;
 const MAX_PERCENT: u16 = 1000;
 
-/// What a token says. What it leaves out, the client may choose, except for stats.
+/// What a token says. What it leaves out, the client may choose, except for stats and gear.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Claims {
@@ -44,6 +45,8 @@ pub struct Claims {
     pub spectator: Option<bool>,
     #[serde(default)]
     pub stats: Percentages,
+    #[serde(default, skip_serializing_if = "Gear::is_empty")]
+    pub gear: Gear,
 }
 
 fn whole<S: serde::Serializer>(seconds: &f64, out: S) -> Result<S::Ok, S::Error> {

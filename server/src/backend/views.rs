@@ -1,6 +1,7 @@
 //! Rooms as they are reported, in metres, degrees and names.
 
 use aggro_room::feed::Event;
+use aggro_room::gear::Gear;
 use aggro_room::status::Status;
 use aggro_sim::math::{Angle, Len, Vec3};
 use serde::Serialize;
@@ -50,6 +51,9 @@ pub struct SpectatorView {
 pub struct PlayerView {
     pub name: String,
     pub present: bool,
+    pub class: String,
+    /// The types of damage for which the player's gear makes a difference.
+    pub gear: Gear,
     pub health: i32,
     /// The position, in metres.
     pub position: [f32; 3],
@@ -108,6 +112,8 @@ pub(super) fn view(listing: &Listing, status: Status) -> RoomView {
     let players = status.players.into_iter().map(|player| PlayerView {
         name: player.name,
         present: player.present,
+        class: player.class,
+        gear: player.gear,
         health: player.health,
         position: metres(player.position),
         facing: degrees(player.facing),

@@ -61,6 +61,7 @@ pub(super) fn identify(shared: &Shared, hello: &Hello) -> Result<JoinRequest, To
         identity: blake3::derive_key("aggro token subject", claims.sub.as_bytes()),
         class: settle("class", claims.class, &hello.class)?,
         stats: Stats { health, damage, speed },
+        gear: claims.gear,
     };
     Ok(request)
 }
