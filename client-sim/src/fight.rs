@@ -20,7 +20,7 @@ use aggro_sim::tick::Tick;
 use crate::cheat::Tamper;
 use crate::network::{Conditions, Pipe};
 use crate::participant::{Participant, Pilot};
-use crate::report::Report;
+use crate::report::{PartRays, Report};
 
 /// The length of a tick.
 pub const TICK: Duration = Duration::from_nanos(16_666_667);
@@ -91,6 +91,7 @@ impl Client {
                 forgiven_hits: 0,
                 retracted_strikes: 0,
                 lost_strikes: 0,
+                part_rays: PartRays::default(),
                 max_freeze_ms: 0,
                 ..report
             },

@@ -15,7 +15,6 @@ mod scenario;
 #[cfg(test)]
 mod stages;
 pub mod swarm;
-mod threat;
 
 pub use bot::Bot;
 pub use cheat::{Cheat, Tamper, UnknownCheat};
@@ -23,5 +22,5 @@ pub use fight::{Client, Fight, TICK};
 pub use network::{Conditions, Pipe};
 pub use observer::{Finding, Mismatch, Observer};
 pub use participant::{Participant, Pilot};
-pub use report::{Delays, Report};
-pub use scenario::{Scenario, ScenarioError, simulate};
+pub use report::{Delays, PartRays, Report};
+pub use scenario::{Scenario, ScenarioError, simulate, simulate_party};

@@ -66,11 +66,11 @@ impl Participant {
         for _ in 0..session.due(now) {
             let input = self.pilot.input(session);
             submit(session, input);
-            self.observer.watch(session.latest(), session.stage().content(), now);
+            self.observer.watch(session.latest(), session.stage(), now);
             self.pass_on_events(session, &mut heard);
         }
         let stage = session.stage().clone();
-        self.observer.watch_frame(session.display(now), stage.content());
+        self.observer.watch_frame(session.display(now), &stage);
     }
 
     fn pass_on_events(&mut self, session: &mut Session, heard: &mut impl FnMut(Event)) {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use aggro_client::Stats;
 use serde::Serialize;
+use serde::ser::SerializeMap;
 
 /// How many times each delay was measured, by whole milliseconds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -38,6 +39,31 @@ fn reaction_fields<S: serde::Serializer>(delays: &Delays, out: S) -> Result<S::O
     ])
 }
 
+/// The rays that a client showed on a part of an enemy which someone else ran, and which was moving.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PartRays {
+    pub shown: u64,
+    /// Those that the server confirmed on that same part.
+    pub confirmed: u64,
+}
+
+impl PartRays {
+    /// The share that was confirmed, if any was shown.
+    pub fn percent(self) -> Option<f64> {
+        (self.shown > 0).then(|| 100.0 * self.confirmed as f64 / self.shown as f64)
+    }
+}
+
+impl Serialize for PartRays {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut fields = out.serialize_map(Some(3))?;
+        fields.serialize_entry("part_rays", &self.shown)?;
+        fields.serialize_entry("part_rays_confirmed", &self.confirmed)?;
+        fields.serialize_entry("part_rays_percent", &self.percent())?;
+        fields.end()
+    }
+}
+
 /// The figures of a run, counted from what clients saw except where a field says otherwise.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Report {
@@ -66,6 +92,15 @@ pub struct Report {
     pub retracted_strikes: u64,
     /// The retracted strikes that no dodge, death or reset explains.
     pub lost_strikes: u64,
+    #[serde(flatten)]
+    pub part_rays: PartRays,
+    /// Players' rays that were aimed at an enemy behind a wall, and the hits confirmed through one.
+    pub walled_rays: u64,
+    pub rays_through_walls: u64,
+    /// Heals, shields and other hits on allies that reached a player.
+    pub aids: u64,
+    /// The most parts that any one client saw break.
+    pub parts_broken: u64,
     /// The times from a player's staggering strike or parry to that stagger on their own screen.
     #[serde(flatten, serialize_with = "reaction_fields")]
     pub reactions: Delays,
@@ -115,6 +150,10 @@ impl Report {
         sum!(players_joined disconnects handoffs attacks hits evades guards parries unfair_hits);
         sum!(forgiven_hits absent_hits strikes desyncs resets enemy_updates snapshot_bytes);
         sum!(bytes_down bytes_up undrawn_hits retracted_strikes lost_strikes);
+        sum!(walled_rays rays_through_walls aids);
+        self.part_rays.shown += other.part_rays.shown;
+        self.part_rays.confirmed += other.part_rays.confirmed;
+        self.parts_broken = self.parts_broken.max(other.parts_broken);
         for (delay, times) in &other.reactions.0 {
             *self.reactions.0.entry(*delay).or_default() += times;
         }
@@ -159,6 +198,17 @@ impl std::fmt::Display for Report {
         )?;
         if let [Some(median), Some(slow)] = [50, 90].map(|it| self.reactions.percentile(it)) {
             write!(f, "; reaction {median} ms, and {slow} ms at the 90th percentile")?;
+        }
+        if let Some(percent) = self.part_rays.percent() {
+            let PartRays { shown, confirmed } = self.part_rays;
+            write!(f, "\nrays       {shown} shown on a part of another's moving enemy")?;
+            write!(f, ", {confirmed} confirmed there ({percent:.2}%)")?;
+        }
+        if let Report { walled_rays: aimed @ 1.., rays_through_walls: through, .. } = self {
+            write!(f, "\nwalls      {aimed} rays aimed through one, {through} confirmed")?;
+        }
+        if self.aids + self.parts_broken > 0 {
+            write!(f, "\nparty      {} aided, {} parts broken", self.aids, self.parts_broken)?;
         }
         write!(f, "\nposes      {enemy_updates} enemy updates, {each:.2} B each")?;
         if self.wins + self.wipes > 0 {

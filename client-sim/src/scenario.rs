@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use aggro_room::{Breach, JoinError, Settings};
+use aggro_room::{Breach, Entry, JoinError, Settings};
 use aggro_sim::dice::Dice;
 use aggro_sim::pack::Stage;
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
@@ -55,13 +55,24 @@ struct Dropout {
 pub fn simulate(
     stage: Stage,
     scenario: &Scenario,
+    each_tick: impl FnMut(&mut Fight),
+) -> Result<Report, ScenarioError> {
+    simulate_party(stage, scenario, &[], each_tick)
+}
+
+/// Plays `scenario` with bots who take these `classes` in turn, or with none the pack's own.
+pub fn simulate_party(
+    stage: Stage,
+    scenario: &Scenario,
+    classes: &[String],
     mut each_tick: impl FnMut(&mut Fight),
 ) -> Result<Report, ScenarioError> {
     let mut dice = Dice::new(scenario.settings.seed.rotate_left(32) ^ 0xb07);
     let mut fight = Fight::new(stage, scenario.settings.clone());
     for index in 0..scenario.players {
-        let client =
-            fight.join(&format!("bot-{index}"), scenario.conditions, Pilot::bot(dice.key()))?;
+        let class = classes.iter().cycle().nth(index).cloned();
+        let entry = Entry { name: format!("bot-{index}"), class, ..Entry::default() };
+        let client = fight.join_as(entry, scenario.conditions, Pilot::bot(dice.key()))?;
         fight.clients[client].clock_rate += DRIFT * (f64::from(dice.below(201)) / 100.0 - 1.0);
         fight.clients[client].frame_time =
             Duration::from_secs(1) / FRAME_RATES[index % FRAME_RATES.len()];

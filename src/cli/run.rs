@@ -53,6 +53,9 @@ pub(super) struct Run {
     /// [default: the room's, or the pack's first]
     #[arg(long, value_name = "NAME")]
     difficulty: Option<String>,
+    /// The classes that each room's bots take in turn, as in vanguard,gunner,healer [default: the pack's]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    classes: Vec<String>,
     /// How long to play once every bot has started; 0 is until Ctrl-C
     #[arg(long, value_name = "N", default_value_t = 30)]
     seconds: u32,
@@ -169,6 +172,8 @@ impl Run {
                 (format!("{}-{index}", self.name), self.room.clone().unwrap_or_else(own));
             join.token = signer.as_ref().map(|signer| signer.sign(&Claims::new(&name, &room, 600)));
             join.room = Some(room);
+            let seat = if self.room.is_some() { index } else { index % self.room_size as usize };
+            join.class = self.classes.iter().cycle().nth(seat).cloned();
             crowd.add(join, name, self.seed)
         };
         let bar = ProgressBar::new(self.seconds.into())

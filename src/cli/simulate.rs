@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use aggro_client_sim::{Cheat, Conditions, Scenario, simulate};
+use aggro_client_sim::{Cheat, Conditions, Scenario, simulate_party};
 use aggro_protocol::control::Authority;
 use aggro_room::Settings;
 use aggro_sim::brain::Registry;
-use aggro_sim::pack::Stage;
+use aggro_sim::pack::{Stage, UnknownName};
 use aggro_sim::tick::TICKS_PER_SECOND;
 use clap::value_parser;
 use indicatif::ProgressBar;
@@ -20,7 +20,8 @@ use super::{Failure, Outcome, check, logging, say};
 /// Play the real room and client code on a simulated network, in virtual time
 ///
 /// The same arguments give the same result. It exits with 1 if an honest timeline differed from its
-/// mirror, or if a hit was unfair in any room but an uncompensated one.
+/// mirror, if a ray was confirmed through a wall, or if a hit was unfair in any room but an
+/// uncompensated one.
 #[derive(clap::Args)]
 pub(super) struct Simulate {
     /// How many bots play, all in one room
@@ -35,6 +36,9 @@ pub(super) struct Simulate {
     /// [default: the pack's first]
     #[arg(long, value_name = "NAME")]
     difficulty: Option<String>,
+    /// The classes that the bots take in turn, as in vanguard,gunner,healer [default: the pack's]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    classes: Vec<String>,
     /// Virtual time, at most a day
     #[arg(long, value_name = "N", default_value_t = 60, value_parser = value_parser!(u32).range(1..=86_400))]
     seconds: u32,
@@ -92,6 +96,10 @@ impl Simulate {
         let stage =
             Stage::new(Arc::new(pack), self.encounter.as_deref(), self.difficulty.as_deref())
                 .map_err(|unknown| Failure::Usage(unknown.to_string()))?;
+        for class in &self.classes {
+            UnknownName::look_up(&stage.content().classes, "class", Some(class))
+                .map_err(|unknown| Failure::Usage(unknown.to_string()))?;
+        }
         if let Some(path) = &self.report {
             let file = std::fs::File::options().append(true).create(true).open(path);
             file.map_err(|error| Failure::file(path, error))?;
@@ -99,7 +107,7 @@ impl Simulate {
 
         let recorder = self.record.start()?;
         let progress = ProgressBar::new(self.seconds.into());
-        let report = simulate(stage, &self.scenario(), |fight| {
+        let report = simulate_party(stage, &self.scenario(), &self.classes, |fight| {
             if fight.room.now().0.is_multiple_of(TICKS_PER_SECOND) {
                 progress.inc(1);
             }
@@ -123,6 +131,10 @@ impl Simulate {
             (_, count @ 1.., Authority::Target | Authority::Compensated) => {
                 Err(Failure::Run(format!("{count} hits were unfair")))
             }
+            _ if report.rays_through_walls > 0 => Err(Failure::Run(format!(
+                "{} rays were confirmed through a wall",
+                report.rays_through_walls
+            ))),
             _ => Ok(()),
         }
     }

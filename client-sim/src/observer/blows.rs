@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use aggro_client::event::{Attack, Contact, Outcome};
+use aggro_client::event::{Attack, Contact, Outcome, Part};
 
 use super::figures::Figures;
 use super::sight::{Defence, GRAZE, Sight};
+use super::walls::Cover;
 use super::{Finding, Mismatch};
 
 /// A hit that was displayed more recently than this may simply not be confirmed yet.
@@ -16,6 +17,7 @@ const IN_FLIGHT: Duration = Duration::from_millis(2000);
 #[derive(Clone, Copy)]
 enum Moment {
     Untouched,
+    Walled,
     /// The player's defence then or at the first touch, whichever is the stronger.
     Touched(Defence),
 }
@@ -29,6 +31,8 @@ struct Account {
     /// A client that judges no hits announces none.
     announced: Option<Moment>,
     is_undrawn: bool,
+    /// What was wrong with the timing of a zone's hit.
+    mistimed: Option<Mismatch>,
     confirmed: Option<Outcome>,
     /// Whether the server judged it past the stall budget, when the screen does not count.
     is_absent: bool,
@@ -50,12 +54,13 @@ impl Account {
         let defence = match self.announced {
             Some(Moment::Touched(defence)) => Some(defence),
             Some(Moment::Untouched) => None,
+            Some(Moment::Walled) => return Some(Mismatch::ThroughWall),
             None => self.first_touch.into_iter().chain(self.first_graze).min(),
         };
         match defence {
             None => Some(Mismatch::Untouched),
             Some(defence) if defence.allows(outcome) => {
-                self.is_undrawn.then_some(Mismatch::NotDrawn)
+                self.mistimed.or(self.is_undrawn.then_some(Mismatch::NotDrawn))
             }
             Some(Defence::IFrames) => Some(Mismatch::ThroughIFrames),
             Some(Defence::Parry) => Some(Mismatch::ThroughParry),
@@ -72,7 +77,7 @@ impl Account {
 pub(super) struct Blows {
     accounts: BTreeMap<Attack, Account>,
     /// The attacks that touch or graze the player in the latest tick.
-    touching: Vec<(Attack, Defence)>,
+    touching: Vec<(Attack, Defence, Cover)>,
     /// The latest blows that hurt, all of one tick, which the next rendered frame must show.
     to_draw: Vec<(Attack, Outcome)>,
     /// Whether `to_draw` holds the blows of the latest tick.
@@ -94,12 +99,15 @@ impl Blows {
     pub fn watch(&mut self, sight: &Sight, now: Duration) {
         let body = sight.my_body();
         for weapon in sight.threats().filter(|weapon| weapon.enters(body, 0.0)) {
-            let defence = sight.defence(&weapon);
-            self.touching.push((weapon.attack, defence));
+            let (defence, cover) = (sight.defence(&weapon), sight.cover(&weapon, body));
+            self.touching.push((weapon.attack, defence, cover));
+            if cover == Cover::Walled {
+                continue;
+            }
             let account = self.account(weapon.attack, now);
             account.first_graze.get_or_insert(defence);
-            if account.first_touch.is_none() && weapon.enters(body, GRAZE) {
-                account.first_touch = Some(defence);
+            if weapon.is_spent_by_a_touch() && cover == Cover::Clear && weapon.enters(body, GRAZE) {
+                account.first_touch.get_or_insert(defence);
             }
         }
     }
@@ -113,7 +121,12 @@ impl Blows {
                 .retain(|(attack, outcome)| *attack != weapon.attack || !defence.allows(*outcome));
             let blur =
                 weapon.wielder.map_or(figures.my_stride(), |enemy| figures.blur(enemy, sight));
-            if sight.is_alive() && blur.is_some_and(|blur| weapon.enters(body, GRAZE + blur)) {
+            if sight.is_alive()
+                && weapon.is_spent_by_a_touch()
+                && self.accounts.get(&weapon.attack).is_none_or(|it| it.first_touch.is_none())
+                && blur.is_some_and(|blur| weapon.enters(body, GRAZE + blur))
+                && sight.cover(&weapon, body) == Cover::Clear
+            {
                 self.account(weapon.attack, now).first_touch.get_or_insert(defence);
             }
         }
@@ -125,11 +138,19 @@ impl Blows {
     /// Takes the client's verdict of the latest tick. Gives how many blows of an earlier tick it
     /// displaces from the next rendered frame, which can show only one moment.
     pub fn predict(&mut self, contact: &Contact, now: Duration) -> u64 {
-        let touch = self.touching.iter().find(|(attack, _)| *attack == contact.attack).copied();
+        let touches = self.touching.iter().filter(|(attack, ..)| *attack == contact.attack);
+        let touch = touches.min_by_key(|(.., cover)| *cover).copied();
         let account = self.account(contact.attack, now);
-        account.announced = Some(touch.map_or(Moment::Untouched, |(_, defence)| {
-            Moment::Touched(defence.max(account.first_touch.unwrap_or(defence)))
-        }));
+        account.announced = Some(match touch {
+            None => Moment::Untouched,
+            Some((.., Cover::Walled)) => Moment::Walled,
+            Some((_, defence, _)) => {
+                Moment::Touched(defence.max(account.first_touch.unwrap_or(defence)))
+            }
+        });
+        if matches!(contact.attack.part, Part::Zone { .. }) {
+            account.first_touch = touch.map(|(_, defence, _)| defence);
+        }
         if !matches!(contact.outcome, Outcome::Hit | Outcome::Guarded) {
             return 0;
         }
@@ -146,9 +167,14 @@ impl Blows {
     }
 
     /// Takes the server's verdict, and says whether the attack had one already.
-    pub fn confirm(&mut self, contact: &Contact, now: Duration) -> bool {
+    pub fn confirm(
+        &mut self,
+        contact: &Contact,
+        mistimed: Option<Mismatch>,
+        now: Duration,
+    ) -> bool {
         let account = self.account(contact.attack, now);
-        account.is_absent = contact.absent;
+        (account.is_absent, account.mistimed) = (contact.absent, mistimed);
         account.confirmed.replace(contact.outcome).is_some_and(|known| known != Outcome::Missed)
     }
 

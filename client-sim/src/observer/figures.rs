@@ -10,6 +10,9 @@ use aggro_sim::tick::Tick;
 
 use super::sight::Sight;
 
+/// A figure that moves fewer metres than this in a tick, and turns fewer radians, stands still.
+const STILL: f32 = 0.005;
+
 /// A figure's place in the latest tick, and its movement since the tick before if it was there then.
 #[derive(Clone, Copy)]
 struct Place {
@@ -128,6 +131,17 @@ impl Figures {
         &self.staggered
     }
 
+    fn place(&self, enemy: BodyId) -> Option<Place> {
+        let at = self.enemies.binary_search_by_key(&enemy, |seen| seen.id).ok()?;
+        Some(self.enemies[at].place)
+    }
+
+    /// Whether an enemy travelled or turned in the latest tick.
+    pub fn is_moving(&self, enemy: BodyId) -> bool {
+        let step = self.place(enemy).and_then(|place| place.step);
+        step.is_some_and(|step| step.metres > STILL || step.radians > STILL)
+    }
+
     /// How far the player moved in the latest tick.
     pub fn my_stride(&self) -> Option<f32> {
         Some(self.me?.step?.metres)
@@ -136,8 +150,7 @@ impl Figures {
     /// How deep a touch between the player and `enemy` can be in a blended frame although neither
     /// tick has it: as far as both moved between those ticks. `None` is any depth.
     pub fn blur(&self, enemy: &Figure, sight: &Sight) -> Option<f32> {
-        let at = self.enemies.binary_search_by_key(&enemy.id, |seen| seen.id).ok()?;
-        let theirs = self.enemies[at].place.sweep(enemy, sight.content)?;
+        let theirs = self.place(enemy.id)?.sweep(enemy, sight.content)?;
         Some(theirs + self.me?.sweep(sight.me, sight.content)?)
     }
 }

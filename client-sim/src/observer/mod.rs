@@ -5,23 +5,28 @@
 
 mod blows;
 mod figures;
+mod rays;
 mod reactions;
 mod sight;
 mod strikes;
+mod walls;
+mod zones;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use aggro_client::display::Display;
+use aggro_client::display::{Display, Figure};
 use aggro_client::event::{Attack, Contact, Event, Outcome};
-use aggro_sim::content::Content;
 use aggro_sim::id::BodyId;
+use aggro_sim::pack::Stage;
 use aggro_sim::tick::Tick;
 use blows::Blows;
 use figures::Figures;
+use rays::Rays;
 use reactions::Reactions;
 use sight::Sight;
 use strikes::Strikes;
+use zones::Zones;
 
 use crate::report::Report;
 
@@ -49,6 +54,12 @@ pub enum Mismatch {
     ThroughParry,
     #[error("it hit the player through their guard")]
     ThroughGuard,
+    #[error("it hurt the player through a wall")]
+    ThroughWall,
+    #[error("its zone hurt the player before it had shown for long enough")]
+    Unwarned,
+    #[error("its zone hurt the player twice in one period")]
+    TooOften,
     #[error("it hurt the player, and the next rendered frame did not show it landing")]
     NotDrawn,
     #[error("it was shown hitting the player, and the server never confirmed that")]
@@ -57,12 +68,17 @@ pub enum Mismatch {
     Retracted,
     #[error("it was shown landing on an enemy that lived on, and nothing came of it")]
     Lost,
+    #[error("the player's ray was shown on one part, and confirmed on another")]
+    OtherPart,
+    #[error("the player's ray was confirmed on an enemy behind a wall")]
+    RayThroughWall,
 }
 
 impl Mismatch {
     /// Whether the player was hurt against what their screen showed.
     pub fn is_unfair(self) -> bool {
-        !matches!(self, Mismatch::Forgiven | Mismatch::Retracted | Mismatch::Lost)
+        use Mismatch::{Forgiven, Lost, OtherPart, RayThroughWall, Retracted};
+        !matches!(self, Forgiven | Retracted | Lost | OtherPart | RayThroughWall)
     }
 
     fn count(self, report: &mut Report) {
@@ -70,6 +86,7 @@ impl Mismatch {
         report.forgiven_hits += u64::from(self == Mismatch::Forgiven);
         report.retracted_strikes += u64::from(matches!(self, Mismatch::Retracted | Mismatch::Lost));
         report.lost_strikes += u64::from(self == Mismatch::Lost);
+        report.rays_through_walls += u64::from(self == Mismatch::RayThroughWall);
     }
 }
 
@@ -77,11 +94,14 @@ impl Mismatch {
 pub struct Observer {
     figures: Figures,
     blows: Blows,
+    zones: Zones,
     strikes: Strikes,
+    rays: Rays,
     reactions: Reactions,
     /// The latest tick that was watched, and whether the player was alive in it.
     tick: Tick,
     was_alive: bool,
+    me: Option<BodyId>,
     /// Whether the client has been cut off on purpose, in which case freezes are not measured.
     pub excused: bool,
     /// Attacks that the server confirmed twice, which must never happen.
@@ -94,22 +114,28 @@ pub struct Observer {
 
 impl Observer {
     /// Looks at a tick that the client has just lived. Pass on that tick's events before the next.
-    pub fn watch(&mut self, display: &Display, content: &Content, now: Duration) {
+    pub fn watch(&mut self, display: &Display, stage: &Stage, now: Duration) {
         self.now = now;
-        let freeze = self.figures.advance(display, content, now, self.excused);
+        let freeze = self.figures.advance(display, stage.content(), now, self.excused);
         self.settled.max_freeze_ms = self.settled.max_freeze_ms.max(freeze.as_millis() as u64);
         // A timeline that came too late for the server to open it is replaced with no event.
         if std::mem::replace(&mut self.tick, display.tick) + 1 != display.tick {
-            self.strikes.excuse(None, now);
+            self.excuse_all();
         }
         self.blows.begin_tick();
-        let Some(sight) = Sight::of(display, content) else { return };
+        let Some(sight) = Sight::of(display, stage) else { return };
+        self.me = Some(sight.me.id);
         // A killing blow shows in the same tick as the death.
         if std::mem::replace(&mut self.was_alive, sight.is_alive()) || sight.is_alive() {
             self.blows.watch(&sight, now);
         }
         self.strikes.watch(&sight, |_| Some(0.0), now);
-        self.figures.departed().for_each(|enemy| self.strikes.excuse(Some(enemy), now));
+        self.zones.watch(&sight);
+        self.rays.watch(&sight, &self.figures, now);
+        for enemy in self.figures.departed() {
+            self.strikes.excuse(Some(enemy), now);
+            self.rays.excuse(Some(enemy), now);
+        }
         self.reactions.watch(display.tick, self.figures.staggered(), now, &mut self.settled);
         if display.tick.0.is_multiple_of(64) {
             self.settle();
@@ -117,15 +143,26 @@ impl Observer {
     }
 
     /// Looks at the frame that a game draws, once the ticks that were due have been lived.
-    pub fn watch_frame(&mut self, frame: &Display, content: &Content) {
-        let Some(sight) = Sight::of(frame, content) else { return };
+    pub fn watch_frame(&mut self, frame: &Display, stage: &Stage) {
+        let Some(sight) = Sight::of(frame, stage) else { return };
         self.blows.watch_frame(&sight, &self.figures, self.now);
-        self.strikes.watch(&sight, |enemy| self.figures.blur(enemy, &sight), self.now);
+        // A motion can move a part any distance between two ticks.
+        let blur = |enemy: &Figure| {
+            self.figures.blur(enemy, &sight).filter(|_| sight.build(enemy).parts.is_empty())
+        };
+        self.strikes.watch(&sight, blur, self.now);
+    }
+
+    /// Excuses every open strike, since the timeline that made them is gone.
+    fn excuse_all(&mut self) {
+        self.strikes.excuse(None, self.now);
+        self.rays.excuse(None, self.now);
     }
 
     fn settle(&mut self) {
         let before = self.now.saturating_sub(SETTLE);
-        for finding in self.blows.close(before).chain(self.strikes.close(before)) {
+        let rays = self.rays.close(before, &mut self.settled);
+        for finding in self.blows.close(before).chain(self.strikes.close(before)).chain(rays) {
             finding.flaw.count(&mut self.settled);
             if self.findings.len() == KEPT_FINDINGS {
                 self.findings.pop_front();
@@ -142,7 +179,9 @@ impl Observer {
             Event::Retracted(contact) if contact.victim.enemy().is_none() => {
                 self.blows.retract(contact)
             }
-            Event::Reset(_) => self.strikes.excuse(None, self.now),
+            Event::Reset(_) => self.excuse_all(),
+            Event::Aided(body, _) => self.settled.aids += u64::from(Some(*body) == self.me),
+            Event::Broke(..) => self.settled.parts_broken += 1,
             Event::Won => self.settled.wins += 1,
             Event::Wiped => self.settled.wipes += 1,
             _ => {}
@@ -150,7 +189,9 @@ impl Observer {
     }
 
     fn predict(&mut self, contact: &Contact) {
-        if contact.victim.enemy().is_some() {
+        if self.rays.has(contact.attack) {
+            self.rays.predict(contact);
+        } else if contact.victim.enemy().is_some() {
             self.strikes.predict(contact, self.now);
         } else {
             self.settled.undrawn_hits += self.blows.predict(contact, self.now);
@@ -163,10 +204,14 @@ impl Observer {
         self.reactions.confirm(contact, report);
         if contact.victim.enemy().is_some() {
             report.strikes += u64::from(contact.outcome == Outcome::Hit);
-            self.repeated += u64::from(self.strikes.confirm(contact, self.now));
+            self.repeated += u64::from(match self.rays.has(contact.attack) {
+                true => self.rays.confirm(contact),
+                false => self.strikes.confirm(contact, self.now),
+            });
             return;
         }
-        self.repeated += u64::from(self.blows.confirm(contact, self.now));
+        let mistimed = self.zones.confirm(contact.attack);
+        self.repeated += u64::from(self.blows.confirm(contact, mistimed, self.now));
         if contact.absent {
             report.absent_hits += u64::from(contact.outcome == Outcome::Hit);
             return;
@@ -183,7 +228,8 @@ impl Observer {
 
     /// The findings of the accounts that are still open, less those whose verdict may be on its way.
     fn open_findings(&self) -> impl Iterator<Item = Finding> {
-        self.blows.findings(self.now).chain(self.strikes.findings(self.now))
+        let strikes = self.strikes.findings(self.now).chain(self.rays.findings(self.now));
+        self.blows.findings(self.now).chain(strikes)
     }
 
     /// The latest attacks whose result differed from what the screen showed.
@@ -195,6 +241,7 @@ impl Observer {
     pub fn report(&self) -> Report {
         let mut report = self.settled.clone();
         self.open_findings().for_each(|finding| finding.flaw.count(&mut report));
+        self.rays.count(self.now, &mut report);
         report
     }
 }

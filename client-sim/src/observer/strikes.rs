@@ -1,4 +1,4 @@
-//! The player's own strikes, as displayed and as confirmed.
+//! The player's own swings, projectiles and zones, as displayed and as confirmed.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -8,16 +8,17 @@ use aggro_client::event::{Attack, Contact, Outcome, Part};
 use aggro_sim::id::BodyId;
 
 use super::sight::{GRAZE, Sight};
+use super::walls::Cover;
 use super::{Finding, Mismatch};
 
 /// The time in which a strike's verdict must come back. It may cross two players' links twice.
-const PATIENCE: Duration = Duration::from_secs(4);
+pub(super) const PATIENCE: Duration = Duration::from_secs(4);
 
-/// A swing with one enemy, or a shot alone, because a shot is spent on whichever enemy it meets.
+/// A swing or a zone with one enemy, or a projectile alone, because that is spent on whichever enemy it meets.
 type Key = (Attack, Option<BodyId>);
 
 fn key(attack: Attack, enemy: BodyId) -> Key {
-    (attack, matches!(attack.part, Part::Group(_)).then_some(enemy))
+    (attack, (!matches!(attack.part, Part::Shot(_))).then_some(enemy))
 }
 
 struct Account {
@@ -60,10 +61,14 @@ impl Strikes {
     /// Takes the sure touches of a picture, in which `blur` says how uncertain each enemy's place is.
     pub fn watch(&mut self, sight: &Sight, blur: impl Fn(&Figure) -> Option<f32>, now: Duration) {
         for weapon in sight.my_weapons() {
-            for (enemy, body) in sight.foes().filter(|(enemy, _)| enemy.health > 0) {
-                if weapon.enters(body, GRAZE)
-                    && blur(enemy).is_some_and(|blur| weapon.enters(body, GRAZE + blur))
-                {
+            for enemy in sight.foes().filter(|enemy| enemy.health > 0) {
+                let is_touched = |(_, body)| {
+                    weapon.enters(body, GRAZE)
+                        && !self.0.contains_key(&key(weapon.attack, enemy.id))
+                        && blur(enemy).is_some_and(|blur| weapon.enters(body, GRAZE + blur))
+                        && sight.cover(&weapon, body) == Cover::Clear
+                };
+                if sight.hurtboxes(enemy).any(is_touched) {
                     self.open(weapon.attack, enemy.id, !sight.is_invulnerable(enemy), now);
                 }
             }

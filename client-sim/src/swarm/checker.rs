@@ -10,7 +10,10 @@ use serde::Serialize;
 use super::ledger::Ledger;
 use super::lives::Lives;
 use super::mirrors::Mirrors;
+use super::parts::Parts;
+use super::periods::Periods;
 use crate::fight::{Client, Fight};
+use crate::observer::Mismatch;
 
 /// The first eight are the invariants of `docs/guarantees.md`, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
@@ -40,6 +43,12 @@ pub enum Rule {
     Messages,
     #[error("a spectator is in no party, and masters nothing")]
     Spectators,
+    #[error("a part breaks once")]
+    PartBreaksOnce,
+    #[error("a zone hits a body once in each period")]
+    ZonePeriod,
+    #[error("no ray is confirmed through a wall")]
+    Walls,
     #[error("nothing panics")]
     NoPanic,
 }
@@ -65,6 +74,8 @@ pub struct Checker {
     pub(super) lives: Lives,
     ledger: Ledger,
     mirrors: Mirrors,
+    parts: Parts,
+    pub(super) periods: Periods,
     /// An uncompensated room promises neither fair hits nor equal timelines.
     pub(super) is_fair: bool,
 }
@@ -74,9 +85,9 @@ impl Checker {
     pub fn new(fight: &mut Fight) -> Checker {
         fight.twin = Some(Room::new(fight.room.stage().clone(), fight.room.settings().clone()));
         fight.room.keep_notes();
-        let (lives, ledger, mirrors) = Default::default();
+        let (lives, ledger, mirrors, parts, periods) = Default::default();
         let is_fair = fight.room.settings().authority != Authority::Server;
-        Checker { lives, ledger, mirrors, is_fair }
+        Checker { lives, ledger, mirrors, parts, periods, is_fair }
     }
 
     pub fn step(&mut self, fight: &mut Fight) -> Result<(), Flaw> {
@@ -101,6 +112,8 @@ impl Checker {
         })?;
         self.lives.review(&fight.room)?;
         self.mirrors.review(&mut fight.clients, notes, fight.room.now())?;
+        self.parts.review(&fight.room, notes)?;
+        self.periods.review(&fight.room, notes)?;
         self.ledger.review(&fight.room, notes)?;
         fight.clients.iter().try_for_each(|client| self.review_client(client))?;
         review_twin(fight)?;
@@ -121,7 +134,12 @@ impl Checker {
         Rule::Fairness.require(observer.repeated == 0, || {
             format!("{name} was told of two verdicts on one attack")
         })?;
-        Rule::Fairness.require(!self.is_fair || observer.report().unfair_hits == 0, || {
+        let report = observer.report();
+        Rule::Walls.require(report.rays_through_walls == 0, || {
+            let ray = observer.findings().find(|it| it.flaw == Mismatch::RayThroughWall);
+            format!("{name} shot through a wall: {ray:?}")
+        })?;
+        Rule::Fairness.require(!self.is_fair || report.unfair_hits == 0, || {
             let unfair = observer.findings().find(|finding| finding.flaw.is_unfair());
             let unfair = unfair.map(|it| format!("{:?}: {}", it.attack, it.flaw));
             format!("{name} took an unfair hit, by {}", unfair.unwrap_or_default())

@@ -39,6 +39,10 @@ impl Coverage {
         self.add("wrapped_tick", u64::from(room.now().0 >> 16 > first.0 >> 16));
         self.add("wins", report.wins);
         self.add("wipes", report.wipes);
+        self.add("parts_broken", report.parts_broken);
+        self.add("part_rays", report.part_rays.shown);
+        self.add("walled_rays", report.walled_rays);
+        self.add("aids", report.aids);
         self.add(&format!("encounter_{}", room.stage().encounter().name), 1);
     }
 

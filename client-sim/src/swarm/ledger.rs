@@ -82,7 +82,12 @@ impl Ledger {
 
     fn enter(&mut self, note: &Note, now: Tick) -> Result<(), Flaw> {
         let id = match *note {
-            Note::Event(Event::Verdict(id, _) | Event::Harmed(id, _) | Event::Died(id)) => id,
+            Note::Event(
+                Event::Verdict(id, _)
+                | Event::Aided(id, _)
+                | Event::Harmed(id, _)
+                | Event::Died(id),
+            ) => id,
             Note::Event(Event::Revived(player)) | Note::Player(player, _) => BodyId::Player(player),
             Note::Enemy(enemy, _) => BodyId::Enemy(enemy),
             _ => return Ok(()),
@@ -96,6 +101,13 @@ impl Ledger {
                 })?;
                 account.blows.retain(|(attack, _)| *attack != verdict.attack);
                 account.lost += verdict.damage;
+            }
+            Note::Event(Event::Aided(_, aid)) => {
+                Rule::Damage.require(account.touched.insert(aid.attack), || {
+                    format!("{id:?} was aided twice by one attack: {aid:?}")
+                })?;
+                account.blows.retain(|(attack, _)| *attack != aid.attack);
+                account.lost -= aid.healed;
             }
             Note::Event(Event::Harmed(_, lost)) => {
                 Rule::Damage.require(!account.harms.is_empty(), || {

@@ -8,6 +8,8 @@ mod faults;
 mod ledger;
 mod lives;
 mod mirrors;
+mod parts;
+mod periods;
 mod plan;
 mod post;
 mod rng;
@@ -137,6 +139,7 @@ fn play(plan: &Plan, rng: Rng, tick: &mut Tick) -> Result<Coverage, Flaw> {
     reached.merge(&audience.reached);
     reached.merge(&post.reached);
     reached.add_fight(&fight);
+    reached.add("zone_hits", checker.periods.hits());
     Ok(reached)
 }
 

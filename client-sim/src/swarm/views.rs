@@ -9,6 +9,7 @@ use aggro_client::display::{Figure, Source};
 use aggro_client::units::{self, Point};
 use aggro_protocol::control::Authority;
 use aggro_protocol::table::MAX_ROWS;
+use aggro_sim::hurtbox::Broken;
 use aggro_sim::id::{BodyId, EnemyId, PlayerId};
 use aggro_sim::tick::Tick;
 
@@ -28,6 +29,7 @@ struct Truth {
     id: BodyId,
     position: Point,
     health: i32,
+    broken: Broken,
     master: Option<PlayerId>,
 }
 
@@ -101,6 +103,7 @@ impl Convergence {
             id: BodyId::Player(player.id),
             position: units::point(player.position),
             health: player.health,
+            broken: Broken::default(),
             master: player.present.then_some(player.id),
         });
         let enemies = room.agent_sets().flat_map(|(master, agents)| {
@@ -108,6 +111,7 @@ impl Convergence {
                 id: BodyId::Enemy(agent.id),
                 position: units::point(agent.body.position()),
                 health: agent.body.health,
+                broken: agent.hurtboxes(room.stage().content()).broken,
                 master,
             })
         });
@@ -145,6 +149,7 @@ impl Convergence {
             Some(figure) => self.truth(body, figure.tick).is_some_and(|truth| {
                 figure.source == Source::Remote
                     && (figure.health, figure.master) == (truth.health, truth.master)
+                    && figure.broken == truth.broken
                     && ground_distance(figure.position, truth.position) <= TOLERANCE
             }),
         }

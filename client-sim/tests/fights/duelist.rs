@@ -15,7 +15,7 @@ fn a_harder_duelist_attacks_more_and_is_struck_less() {
         class sparring extends=knight health=100000
         encounter duel level=field { entrance 0 -4; spawn champion at="0 0" }"#;
     let manifest = String::from_utf8_lossy(embedded.get("pack.kdl").unwrap());
-    let manifest = manifest.replace("format=1", "format=1 class=sparring");
+    let manifest = manifest.replace("class=knight", "class=sparring");
     let sources = embedded.clone().with("duel.kdl", duel).with("pack.kdl", manifest);
     let pack = Arc::new(aggro_pack::check(&sources, &Default::default()).into_result().unwrap());
 

@@ -139,8 +139,8 @@ fn the_observer_catches_a_forged_hit_and_a_withheld_one() {
     let mut watch = |duel: &mut Duel, ticks| {
         for _ in 0..ticks {
             duel.fight.step();
-            let content = duel.fight.room.stage().content();
-            observer.watch(duel.fight.clients[A].session.latest(), content, duel.fight.now());
+            let stage = duel.fight.room.stage();
+            observer.watch(duel.fight.clients[A].session.latest(), stage, duel.fight.now());
         }
     };
     duel.until_shown(A, 39.0);
