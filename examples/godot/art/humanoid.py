@@ -100,8 +100,9 @@ class Humanoid:
         posture.carry(Matrix.Translation(c["lift"]) @ pivot @ turn(*c["tumble"]) @ pivot.inverted())
         return posture
 
-    def build(self, mesh: Mesh, clips: Sequence[Clip]) -> None:
-        build_creature(mesh, self.bones(), self.solve, clips, self.scale)
+    def build(self, mesh: Mesh, clips: Sequence[Clip], *pieces: Mesh) -> None:
+        """`pieces` are further meshes, which the game can hide."""
+        build_creature([mesh, *pieces], self.bones(), self.solve, clips, self.scale)
 
 
 def locomotion(stance: Controls, running: Controls | None = None) -> list[Clip]:

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import bpy
 from mathutils import Matrix, Vector
+from mathutils.geometry import tessellate_polygon
 
 from shapes import Mesh, Paint, Point, add_object, export, new_scene, place
 
@@ -42,6 +43,15 @@ def edges(outline: Sequence[Point]) -> list[tuple[Matrix, float]]:
     return found
 
 
+def pave(mesh: Mesh, outline: Sequence[Point], holes: Sequence[Sequence[Point]], paint: Paint) -> None:
+    """Covers an outline at height zero, but for its holes."""
+    loops = [[Vector((x, y, 0)) for x, y in loop] for loop in (outline, *holes)]
+    points = [point for loop in loops for point in loop]
+    for corners in tessellate_polygon(loops):
+        a, b, c = (points[corner] for corner in corners)
+        mesh.face([a, b, c] if (b - a).cross(c - a).z > 0 else [c, b, a], paint)
+
+
 class Level:
     def __init__(self, name: str) -> None:
         self.name = name
@@ -62,6 +72,17 @@ class Level:
 
     def obstacle(self, outline: Sequence[Point], height: float) -> None:
         self._lines.append(f"obstacle {_points(outline)} height={height}")
+        self._solid.skin([[(x, y, z) for x, y in outline] for z in (0, height)], PLAIN)
+
+    def hole(self, outline: Sequence[Point]) -> None:
+        """A chasm. Its solid is a kerb, which keeps a player from walking in."""
+        self._lines.append(f"hole {_points(outline)}")
+        self._solid.skin([[(x, y, z) for x, y in outline] for z in (0, 0.45)], PLAIN)
+
+    def ledge(self, outline: Sequence[Point], height: float) -> None:
+        """A raised floor, with rock beneath it."""
+        corners = " ".join(f'"{x:g} {height:g} {y:g}"' for x, y in outline)
+        self._lines.append(f"floor {corners} solid=yes isolated=yes")
         self._solid.skin([[(x, y, z) for x, y in outline] for z in (0, height)], PLAIN)
 
     def gate(self, name: str, a: Point, b: Point, height: float, draw: Callable[[Mesh], None]) -> None:

@@ -102,7 +102,7 @@ class Clip:
     length: int
     start: Controls
     _keys: list[tuple[int, Ease, Controls]] = field(default_factory=list)
-    _travel: list[tuple[int, int, float]] = field(default_factory=list)
+    travels: list[tuple[int, int, float]] = field(default_factory=list)
 
     def key(self, frame: int, ease: Ease = smooth, **changes: float | Point) -> Clip:
         """Eases to these controls by `frame`. The others stay as they were."""
@@ -120,7 +120,7 @@ class Clip:
 
     def travel(self, first: int, last: int, forward: float) -> Clip:
         """Root motion in metres, as in the pack's `travel` line."""
-        self._travel.append((first, last, forward))
+        self.travels.append((first, last, forward))
         return self
 
     def controls(self, frame: int) -> Controls:
@@ -135,7 +135,7 @@ class Clip:
     def distance(self, frame: int) -> float:
         return sum(
             forward * min(max((frame - first + 1) / (last - first + 1), 0), 1)
-            for first, last, forward in self._travel
+            for first, last, forward in self.travels
         )
 
 
@@ -151,13 +151,13 @@ def cycle(name: str, length: int, start: Controls, changes: Callable[[float], Co
 
 
 def build_creature(
-    mesh: Mesh,
+    meshes: Sequence[Mesh],
     bones: Sequence[Bone],
     solve: Callable[[Controls], Posture],
     clips: Sequence[Clip],
     scale: float,
 ) -> None:
-    """Adds the armature, its skinned mesh and its clips to the scene. `scale` is baked in."""
+    """Adds the armature, its skinned meshes and its clips to the scene. `scale` is baked in."""
     frame = turn(yaw=180) @ Matrix.Scale(scale, 4)
     armature = add_object("rig", bpy.data.armatures.new("rig"))
     bpy.context.view_layer.objects.active = armature
@@ -167,9 +167,10 @@ def build_creature(
         made.head, made.tail = frame @ Vector(bone.head), frame @ Vector(bone.tail)
         made.parent = armature.data.edit_bones[bone.parent] if bone.parent else None
     bpy.ops.object.mode_set(mode="OBJECT")
-    skin = mesh.build(frame)
-    skin.parent = armature
-    skin.modifiers.new("rig", "ARMATURE").object = armature
+    for mesh in meshes:
+        skin = mesh.build(frame)
+        skin.parent = armature
+        skin.modifiers.new("rig", "ARMATURE").object = armature
 
     armature.animation_data_create()
     for clip in clips:

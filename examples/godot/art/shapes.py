@@ -69,13 +69,26 @@ class Mesh:
         """One polygon, whose front sees its points run anticlockwise."""
         self._faces.append((self._add(points), paint))
 
+    def sheet(self, corners: Sequence[tuple[Point, str]], paint: Paint) -> None:
+        """A polygon with two sides, which stretches since each corner follows a bone of its own."""
+        face = [index for point, bone in corners for index in self._add([point], bone)]
+        self._faces += [(face, paint), (face[::-1], paint)]
+
     def skin(self, rings: Sequence[Sequence[Point]], paint: Paint) -> None:
         """A closed solid through rings of as many points, each anticlockwise seen from the next."""
-        loops = [self._add(ring) for ring in rings]
-        for low, high in pairwise(loops):
-            for i in range(len(low)):
-                self._faces.append(([low[i - 1], low[i], high[i], high[i - 1]], paint))
-        self._faces += [(loops[0][::-1], paint), (loops[-1], paint)]
+        self._join([self._add(ring) for ring in rings], [paint] * len(rings[0]))
+
+    def trunk(self, rings: Sequence[tuple[str, float, float, float]], paints: Sequence[Paint]) -> None:
+        """A body that runs along +y and bends. A ring is (bone, y, z, radius).
+
+        There is a paint for each side, from the underside round.
+        """
+        angles = [(i + 0.5) * math.tau / len(paints) for i in range(len(paints))]
+        loops = [
+            self._add([(-radius * math.sin(a), y, z - radius * math.cos(a)) for a in angles], bone)
+            for bone, y, z, radius in rings
+        ]
+        self._join(loops, paints)
 
     def lathe(
         self, at: Point, rings: Sequence[Point], paint: Paint, sides: int = 6, rough: float = 0
@@ -158,10 +171,16 @@ class Mesh:
             made.vertex_groups.new(name=bone).add(members, 1.0, "REPLACE")
         return made
 
-    def _add(self, points: Sequence[Point]) -> list[int]:
+    def _join(self, loops: Sequence[list[int]], paints: Sequence[Paint]) -> None:
+        for low, high in pairwise(loops):
+            for i, paint in enumerate(paints):
+                self._faces.append(([low[i - 1], low[i], high[i], high[i - 1]], paint))
+        self._faces += [(loops[0][::-1], paints[0]), (loops[-1], paints[0])]
+
+    def _add(self, points: Sequence[Point], bone: str | None = None) -> list[int]:
         first = len(self._points)
         self._points += [self._frame @ Vector(point) for point in points]
-        self._bones += [self._bone] * len(points)
+        self._bones += [bone or self._bone] * len(points)
         return list(range(first, len(self._points)))
 
 

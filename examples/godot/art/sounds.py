@@ -84,6 +84,10 @@ def sounds() -> dict[str, Sound]:
         ),
         "slam": mix((0, 1, tone(0.7, 85, 28, 5)), (0, 3, rush(0.7, 500, 60, burst))),
         "shot": mix((0, 0.6, tone(0.15, 420, 200, 25)), (0, 1, rush(0.25, 2800, 1300, burst))),
+        "gun": mix((0, 1, tone(0.3, 160, 45, 16)), (0, 2.2, rush(0.35, 3000, 350, burst))),
+        "reload": mix(
+            *((delay, 1, clang(0.07, pitch, 60)) for delay, pitch in ((0, 700), (0.45, 520), (0.6, 900)))
+        ),
         "roar": mix(
             (0, 1, [s * (0.7 + 0.3 * math.sin(i / 130)) for i, s in enumerate(growl)]),
             (0, 4, rush(1.3, 600, 250, swell)),

@@ -1,22 +1,20 @@
-"""The player: plate armour, a sword and a shield, in the player's own colour."""
+"""A player in plate armour, a sword and a shield, in the player's own colour."""
 
 from __future__ import annotations
 
+from cast.hero import hero_clips
 from cast.outfits import DARK_STEEL, GOLD, LEATHER, SHADOW, STEEL, TEAM, armoured_limbs, cape
 from humanoid import (
     COILED,
-    KNEELING,
     SHOULDER,
     SIDES,
     STANCE,
     STEPPED,
     Humanoid,
     chop,
-    death,
     level_cut,
     locomotion,
     slash,
-    stagger,
 )
 from rig import Clip, linear, slowing, speeding
 from shapes import Mesh, Paint, place
@@ -87,17 +85,6 @@ def clips() -> list[Clip]:
     whirl.key(40, slowing, **level_cut(-30, 1) | STEPPED, tumble=(0, -360, 0))
     whirl.key(58, **STANCE | {"tumble": (0, -360, 0)})
 
-    tucked = {
-        "hips": (0, -0.1, -0.42), "lean": 62, "twist": 0, "nod": 45, "cape": -4,
-        "foot_r": (0.14, 0.1, 0.14), "foot_l": (-0.14, 0.14, 0.14),
-        "right": (50, 0.45, 0.95), "weapon": (95, 0, 0), "left": (-35, 0.45, 0.95),
-    }  # fmt: skip
-    dodge = clip("dodge", 32).travel(1, 22, 3.8)
-    dodge.key(4, slowing, **tucked, tumble=(-40, 0, 0), lift=(0, 0, 0.1))
-    dodge.key(19, linear, tumble=(-325, 0, 0), lift=(0, 0, 0))
-    dodge.key(24, slowing, **STEPPED | {"hips": (0, 0, -0.3)}, tumble=(-360, 0, 0), lean=30, nod=0)
-    dodge.key(32, **STANCE | {"tumble": (-360, 0, 0)})
-
     braced = (
         STANCE
         | COILED
@@ -108,22 +95,26 @@ def clips() -> list[Clip]:
     parry = clip("parry", 36).key(2, slowing, **braced | {"left": (20, 0.5, 1.2), "offhand": (30, 0, 0)})
     parry.key(12, slowing, left=(-60, 0.8, 1.4), offhand=(-65, 20, -25), twist=-10, lean=-4).recover(20)
 
-    drink = clip("drink", 60).key(16, right=(25, 0.42, 1.3), weapon=(0, 90, 90), twist=-5, lean=0, nod=12)
-    drink.key(26, speeding, right=(40, 0.34, 1.9), lean=-12, nod=-28, cape=24).recover(42)
+    raised = COILED | {"right": (70, 0.3, 1.7), "weapon": (10, 140, 0), "twist": 30, "lean": -8, "grip": 1}
+    charge = clip("charge", 70).key(10, slowing, **raised)
+    for shake in range(1, 16):
+        charge.key(10 + shake * 4, hips=(0, -0.1, -0.1 - shake * 0.012), weapon=(10 + shake % 2 * 6, 150, 0))
+    cleave = Clip("knight-cleave", 52, charge.controls(70)).travel(2, 12, 1.6)
+    chop(cleave, 4, 11, 15, grip=1).key(34).key(52, **STANCE)
 
-    revive = clip("revive", 80).key(18, **KNEELING | {"right": (20, 0.55, 1.5), "weapon": (0, -85, 90)})
-    revive.key(48, nod=34).key(56, left=(-40, 0.5, 1.8), nod=-20, lean=5, cape=25).recover(64)
+    taunt = clip("taunt", 50).key(8, slowing, **braced | {"right": (60, 0.5, 1.5), "weapon": (-20, 80, 0)})
+    taunt.key(14, speeding, right=(30, 0.5, 1.3), weapon=(-60, 30, 0))
+    taunt.key(22, slowing, right=(80, 0.6, 1.8), weapon=(40, 80, 0), left=(-80, 0.7, 1.3), lean=-16, nod=-15)
 
     return locomotion(STANCE, {"right": (85, 0.42, 0.95), "weapon": (35, 25, 0), "offhand": (-70, 0, 0)}) + [
         slash(clip("strike", 32).travel(3, 10, 0.6), 5, 9, 13, 50, -50).recover(),
         slash(clip("backhand", 32).travel(3, 10, 0.6), 5, 9, 13, -50, 50).recover(),
         chop(clip("finisher", 44).travel(5, 16, 1), 9, 15, 19).recover(28),
         whirl,
-        dodge,
+        charge,
+        cleave,
+        taunt.recover(36),
         Clip("knight-guard", 40, braced),
         parry,
-        drink,
-        revive,
-        stagger("knight-stagger", 30, STANCE),
-        death("knight-death", 70, STANCE),
+        *hero_clips(STANCE),
     ]

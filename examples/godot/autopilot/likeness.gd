@@ -1,0 +1,44 @@
+class_name Likeness
+extends RefCounted
+## Holds what an actor draws against what the pack says: its clips, its blades and its head.
+
+## How far outside its hitbox a blade may be drawn, or outside its hurtbox a head, in metres.
+const MARGIN: float = 0.25
+
+## By motion, the frames with a live hitbox, and those of them on which the blade was outside it.
+var _blade_frames: Dictionary[StringName, int] = {}
+var _stray_blades: Dictionary[StringName, int] = {}
+var _stray_heads: Dictionary[StringName, int] = {}
+var _wrong_clips: Dictionary[StringName, String] = {}
+
+
+func inspect(actor: Actor) -> void:
+	var motion: StringName = actor.figure.motion
+	var clip: int = roundi(actor.clip_length(motion) * 60.0)
+	var length: int = roundi(actor.figure.motion_length * 60.0)
+	if motion and clip != length:
+		_wrong_clips[motion] = "the clip has %d frames, and the motion %d" % [clip, length]
+	var blade: PackedVector3Array = actor.get_blade()
+	for volume: AggroVolume in actor.hitboxes if blade else []:
+		_blade_frames[motion] = _blade_frames.get(motion, 0) + 1
+		if not volume.contains(blade[0].lerp(blade[1], 0.75), MARGIN):
+			_stray_blades[motion] = _stray_blades.get(motion, 0) + 1
+	# One clip fades into the next, and a hurtbox does not.
+	if motion and actor.figure.motion_time < 0.1:
+		return
+	for part: AggroPart in actor.client.get_parts(actor.figure):
+		if part.name == &"head":
+			var middle: Vector3 = actor.bone_position("head").lerp(
+				actor.bone_position("jaw.tip"), 0.5
+			)
+			if not part.volume.contains(middle, MARGIN):
+				_stray_heads[motion] = _stray_heads.get(motion, 0) + 1
+
+
+func findings() -> Dictionary:
+	return {
+		"blade_frames": _blade_frames,
+		"stray_blades": _stray_blades,
+		"stray_heads": _stray_heads,
+		"wrong_clips": _wrong_clips,
+	}

@@ -1,0 +1,113 @@
+extends SceneTree
+## Goes from the menu to a fight and back with a person's keys and buttons, and checks each step.
+
+var _main: Node
+var _has_failed: bool = false
+
+
+func _initialize() -> void:
+	_main = (load("res://main.tscn") as PackedScene).instantiate()
+	root.add_child(_main)
+	await _frames(5)
+	await _tap(_button(JOY_BUTTON_A), 30)
+	var fight: Fight = _main.get_child(0) as Fight
+	_expect(fight != null and fight.client.live, "a gamepad starts solo play from the menu")
+	if fight:
+		await _play(fight)
+		await _talk(fight)
+		await _end(fight)
+	quit(1 if _has_failed else 0)
+
+
+func _play(fight: Fight) -> void:
+	var me: AggroFigure = fight.client.me
+	var start: Vector3 = me.position
+	await _tap(_key(KEY_S), 90, 90)
+	_expect(
+		me.position.z > start.z + 3.0 and me.position.z < 16.7, "S runs back, as far as the wall"
+	)
+	var motions: Array[StringName] = []
+	me.motion_started.connect(motions.append)
+	for swing: int in 3:
+		await _tap(_button(JOY_BUTTON_X), 16)
+	await _frames(40)
+	await _tap(_key(KEY_SPACE), 35)
+	var wanted: Array[StringName] = [
+		&"knight-strike", &"knight-backhand", &"knight-finisher", &"hero-dodge"
+	]
+	_expect(motions == wanted, "three attacks make the combo, and Space rolls: %s" % [motions])
+	await _tap(_button(JOY_BUTTON_LEFT_SHOULDER), 0, 100)
+	_expect(me.motion == &"knight-guard", "a guard lasts while it is held")
+	await _tap(_key(KEY_TAB), 2)
+	_expect(fight.player.lock_on.target != null, "Tab locks on")
+
+
+func _talk(fight: Fight) -> void:
+	var lines: Array[String] = []
+	fight.messages.said.connect(
+		func(_who: String, text: String, _c: Color) -> void: lines.append(text)
+	)
+	fight.messages.pinged.connect(func(_at: Vector3, _c: Color) -> void: lines.append("ping"))
+	await _tap(_key(KEY_ENTER), 2)
+	var line: LineEdit = root.gui_get_focus_owner() as LineEdit
+	if line:
+		line.text = '[b]"hi"[/b] %s'
+	await _tap(_key(KEY_ENTER), 20)
+	for junk: String in [
+		"{", "[]", '{"say": 3}', '{"ping": [1, "x", 2]}', '{"ping": [1e30, 0, 0]}'
+	]:
+		fight.client.send_message(junk)
+		await _frames(20)
+	await _tap(_key(KEY_G), 20)
+	_expect(
+		lines == ['[b]"hi"[/b] %s', "ping"],
+		"chat and pings arrive, and junk does not: %s" % [lines]
+	)
+
+
+func _end(fight: Fight) -> void:
+	var headline: Label = fight.hud.get_node("%Headline")
+	fight.client.command({"type": "damage", "player": "Hero", "amount": 1000})
+	await _frames(60)
+	_expect(headline.text == "All have fallen", "a wipe is announced")
+	await _frames(400)
+	_expect(fight.client.me.health > 0, "the fight begins again after a wipe")
+	await _tap(_key(KEY_ESCAPE), 2)
+	var tick: int = fight.client.tick
+	await _frames(20)
+	_expect(fight.client.tick == tick, "Esc stops a solo fight")
+	await _tap(_key(KEY_DOWN), 2)
+	await _tap(_key(KEY_ENTER), 5)
+	_expect(_main.get_child(0) is Menu and not paused, "leaving goes back to the menu")
+
+
+func _key(code: Key) -> InputEvent:
+	var event: InputEventKey = InputEventKey.new()
+	event.keycode = code
+	event.physical_keycode = code
+	return event
+
+
+func _button(button: JoyButton) -> InputEvent:
+	var event: InputEventJoypadButton = InputEventJoypadButton.new()
+	event.button_index = button
+	return event
+
+
+func _tap(event: InputEvent, frames_after: int, frames_held: int = 2) -> void:
+	for is_pressed: bool in [true, false]:
+		var sent: InputEvent = event.duplicate()
+		sent.set(&"pressed", is_pressed)
+		Input.parse_input_event(sent)
+		await _frames(frames_held if is_pressed else frames_after)
+
+
+func _frames(count: int) -> void:
+	for frame: int in count:
+		await process_frame
+
+
+func _expect(holds: bool, rule: String) -> void:
+	if not holds:
+		_has_failed = true
+		printerr("This does not hold: ", rule)
