@@ -2,6 +2,7 @@
 //!
 //! It must not hold any rule of the fight: it places bodies, plays the players' scripts and watches.
 
+mod digest;
 mod fight;
 mod puppet;
 mod referee;

@@ -132,7 +132,8 @@ fn stands(fight: &Fight, fighter: &Fighter, sign: &Sign) -> Option<bool> {
     Some(match sign {
         Sign::Node(wanted) => {
             let seen = explain(enemy?, fight.stage);
-            seen.active.iter().any(|node| wanted.contains(&(seen.brain, *node)))
+            let mut active = seen.active.iter().chain(&seen.meanwhile);
+            active.any(|node| wanted.contains(&(seen.brain, *node)))
         }
         Sign::Motion(_) | Sign::Reaction(_) => {
             // A motion that a late blow forces begins at the next tick, and is counted then.

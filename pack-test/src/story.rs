@@ -1,26 +1,26 @@
 //! Tells one fight in words, to explain a failed expectation.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use aggro_pack::script::{Expectation, Sign, Test, Who};
 use aggro_sim::agent::Agent;
-use aggro_sim::brain::{Effect, Happening, NodeId, Number, explain};
+use aggro_sim::brain::{Effect, Ending, Happening, NodeId, Number, explain};
 use aggro_sim::hit::{Attack, Verdict};
 use aggro_sim::id::{BodyId, EnemyId};
 use aggro_sim::timeline::Event;
 
+use crate::digest::{Digest, Line};
 use crate::fight::Fight;
 use crate::puppet::Attempt;
 use crate::referee::{count, decisions};
 
-/// The latest lines of a story that are told.
-const LINES: usize = 30;
+/// The most entries in each list that follows the story.
+const REASONS: usize = 30;
 
 pub struct Story<'a> {
     test: &'a Test,
     expected: &'a Expectation,
-    lines: VecDeque<String>,
-    forgotten: usize,
+    lines: Digest,
     targets: BTreeMap<EnemyId, BodyId>,
     names: BTreeMap<EnemyId, String>,
     /// How each enemy stood when it was last seen.
@@ -37,7 +37,7 @@ fn source<'f>(fight: &Fight<'f>, attack: Attack, other: &'f str) -> &'f str {
 impl<'a> Story<'a> {
     pub fn new(test: &'a Test, expected: &'a Expectation) -> Story<'a> {
         let (lines, targets, names, standing, extremes) = Default::default();
-        Story { test, expected, lines, forgotten: 0, targets, names, standing, extremes }
+        Story { test, expected, lines, targets, names, standing, extremes }
     }
 
     fn name(&self, body: BodyId) -> String {
@@ -48,11 +48,20 @@ impl<'a> Story<'a> {
     }
 
     fn say(&mut self, fight: &Fight, who: BodyId, what: impl std::fmt::Display) {
-        self.lines.push_back(format!("{:>6}  {}: {what}", fight.now, self.name(who)));
-        if self.lines.len() > LINES {
-            self.lines.pop_front();
-            self.forgotten += 1;
-        }
+        self.tell_of(fight, who, what, "", false);
+    }
+
+    fn tell_of(
+        &mut self,
+        fight: &Fight,
+        who: BodyId,
+        what: impl std::fmt::Display,
+        detail: &str,
+        is_routine: bool,
+    ) {
+        let (gist, detail) = (format!("{}: {what}", self.name(who)), detail.to_owned());
+        let is_in_window = self.expected.ticks.contains(&fight.now.0);
+        self.lines.add(Line { tick: fight.now, gist, detail, is_in_window, is_routine });
     }
 
     pub fn follow(&mut self, fight: &Fight) {
@@ -163,13 +172,13 @@ impl<'a> Story<'a> {
             format!(", {} m from a player", Number(Number::from(gap).0 / 100 * 100))
         });
         for decision in decisions(fight, enemy) {
-            let node = enemy.brain_data(content).describe(decision.node, content);
-            let what = match decision.what {
-                Happening::Entered => format!("began{gap}"),
-                Happening::Exited(ending) => format!("{ending:?}").to_lowercase(),
-                _ => "cut in".to_owned(),
-            };
-            self.say(fight, who, format!("{node} {what}"));
+            let brain = enemy.brain_data(content);
+            let (node, what) =
+                (brain.describe(decision.node, content), decision.describe(brain, content));
+            let is_start = decision.what == Happening::Entered;
+            let is_routine = is_start || decision.what == Happening::Exited(Ending::Done);
+            let detail = if is_start { gap.as_str() } else { "" };
+            self.tell_of(fight, who, format!("{node} {what}"), detail, is_routine);
         }
         self.standing.insert(enemy.id, enemy.clone());
     }
@@ -178,11 +187,8 @@ impl<'a> Story<'a> {
     pub fn tell(self, fight: &Fight) -> String {
         let (stage, content) = (fight.stage, fight.stage.content());
         let mut lines = vec!["  tick".to_owned()];
-        lines.extend(
-            (self.forgotten > 0).then(|| format!("     …  {} earlier lines", self.forgotten)),
-        );
-        lines.extend(self.lines.iter().cloned());
-        for (body, (least, most)) in self.extremes.iter().take(LINES) {
+        lines.extend(self.lines.tell());
+        for (body, (least, most)) in self.extremes.iter().take(REASONS) {
             let [least, most] = [*least, *most].map(|it| it as f64 / 1000.0);
             lines.push(format!("{} was at {least} to {most} in that window", self.name(*body)));
         }
@@ -192,7 +198,15 @@ impl<'a> Story<'a> {
             let path: Vec<_> = seen.active.iter().map(say).collect();
             let name = self.name(BodyId::Enemy(enemy.id));
             lines.push(format!("{name} at tick {}: {}", seen.tick, path.join(" > ")));
-            lines.extend(seen.rejections.iter().take(LINES).map(|lost| {
+            if let Some(second) = seen.meanwhile.get(1..).filter(|path| !path.is_empty()) {
+                let path: Vec<_> = second.iter().map(say).collect();
+                lines.push(format!("  meanwhile: {}", path.join(" > ")));
+            }
+            lines.extend(seen.scores.iter().take(REASONS).map(|score| {
+                let sum = score.describe(brain, content);
+                format!("  scored at tick {}: {}: {sum}", score.tick, say(&score.node))
+            }));
+            lines.extend(seen.rejections.iter().take(REASONS).map(|lost| {
                 let why = lost.reason.describe(brain, content);
                 format!("  passed over at tick {}: {}: {why}", lost.tick, say(&lost.node))
             }));

@@ -8,7 +8,7 @@ use aggro_pack::Sources;
 
 use super::{Failure, Outcome, say};
 
-/// Write a starter pack, with all four kinds of brain
+/// Write a starter pack, with four kinds of brain
 #[derive(clap::Args)]
 pub(super) struct New {
     /// A folder that is new or empty

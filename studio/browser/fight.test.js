@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { folder, launch, openStudio, picture, press, run } from "./rig.js";
@@ -122,4 +123,28 @@ test("the demo prints its studio, which watches the demo's room", async (t) => {
   await picture(page, "watch");
   await press(page, "Save");
   await page.getByRole("alert").getByText("aggro new").waitFor();
+});
+
+test("the debugger shows each option's score, and both children of a parallel", async (t) => {
+  const pack = folder(t, "gauntlet");
+  const wolf = `
+    brain wolf {
+      utility {
+        option hunt { consider distance from=90 to=60; parallel { aim for="9min"; strafe for="9min" } }
+        option rest weight=5 { idle }
+      }
+    }
+    enemy wolf health=100000 { brain wolf; sensors hearing=60 }
+    encounter den level=pit { entrance 0 0; spawn wolf at="0 8" }`;
+  writeFileSync(join(pack, "wolf.kdl"), wolf);
+  const page = await openStudio(t, pack);
+  await page.getByRole("link", { name: "Play", exact: true }).click();
+  await page.getByRole("combobox", { name: "Encounter" }).selectOption("den");
+  const option = page.getByLabel("Inspect").locator("option", { hasText: "wolf" });
+  await option.waitFor({ state: "attached" });
+  await page.getByLabel("Inspect").selectOption(await option.getAttribute("value"));
+  await page.locator(".step.lit .score", { hasText: "125" }).waitFor();
+  await page.locator(".terms", { hasText: "inertia" }).waitFor();
+  await page.locator('.step.leaf[data-word="aim"]').waitFor();
+  await page.locator('.step.leaf[data-word="strafe"]').waitFor();
 });

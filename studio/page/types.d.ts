@@ -177,6 +177,8 @@ export interface Insight {
   target: string | null;
   phase: string | null;
   active: number[];
+  meanwhile: number[];
+  scores: { node: number; total: string; terms: [string, string][]; age: number }[];
   reasons: [number, string, number][];
   waits: [number, string][];
   variables: [string, string][];

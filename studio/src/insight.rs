@@ -25,6 +25,9 @@ pub struct Insight {
     target: Option<String>,
     phase: Option<String>,
     active: Vec<NodeId>,
+    /// The active nodes of the second child of a `parallel`.
+    meanwhile: Vec<NodeId>,
+    scores: Vec<OptionScore>,
     /// Why each node lost when it was last asked, and how many ticks ago. A later entry wins.
     reasons: Vec<(NodeId, String, u32)>,
     waits: Vec<(NodeId, String)>,
@@ -36,6 +39,17 @@ pub struct Insight {
     sight_half_width: f32,
     /// The enemy's recent decisions, the newest first.
     decisions: Vec<(Tick, String)>,
+}
+
+/// How an option of a `utility` last scored.
+#[derive(Serialize)]
+struct OptionScore {
+    node: NodeId,
+    total: String,
+    /// What was multiplied to give the total, each with its value.
+    terms: Vec<(String, String)>,
+    /// How many ticks ago.
+    age: u32,
 }
 
 /// One node, with subtrees and tables copied in.
@@ -96,9 +110,11 @@ impl Insight {
         let (kind, brain) = (agent.data(content), agent.brain_data(content));
         let mut explained = brain::explain(agent, stage);
         // An action that has ended in this very tick is shown, or the briefest would never be.
-        let ended = explained.decisions.last().filter(|it| {
-            it.tick == now && matches!(it.what, Happening::Exited(Ending::Done | Ending::Failed))
-        });
+        let ended = explained.decisions.iter().rev().take_while(|it| it.tick == now);
+        let ended = ended
+            .filter(|it| matches!(it.what, Happening::Entered | Happening::Exited(_)))
+            .find(|it| !brain.is_on_second_strand(it.node))
+            .filter(|it| matches!(it.what, Happening::Exited(Ending::Done | Ending::Failed)));
         if let Some(ended) = ended.filter(|_| agent.brain.action().is_none()) {
             let above = brain.nodes.iter().filter(|(id, it)| (*id..it.end).contains(&ended.node));
             explained.active = above.map(|(id, _)| id).collect();
@@ -138,13 +154,14 @@ impl Insight {
             until => (wait.node, seconds(until.since(now))),
         });
         let decided = |it: &Decision| {
-            let what = match it.what {
-                Happening::Exited(ending) => format!("{ending:?}").to_lowercase(),
-                Happening::Interrupted => "cut in".to_owned(),
-                _ => "began".to_owned(),
-            };
-            (it.tick, format!("{} {what}", brain.title(it.node, content)))
+            (it.tick, format!("{} {}", brain.title(it.node, content), it.describe(brain, content)))
         };
+        let scores = explained.scores.iter().map(|it| OptionScore {
+            node: it.node,
+            total: it.total.to_string(),
+            terms: it.terms(brain, content),
+            age: now.since(it.tick),
+        });
         Some(Insight {
             enemy,
             kind: kind.name.clone(),
@@ -155,6 +172,7 @@ impl Insight {
             target: explained.target.map(called),
             reasons: reasons.chain(not_asked(brain, content, &explained.active)).collect(),
             waits: waits.collect(),
+            scores: scores.collect(),
             variables: explained
                 .variables
                 .iter()
@@ -167,6 +185,7 @@ impl Insight {
             decisions: explained.decisions.iter().rev().take(RECENT).map(decided).collect(),
             phase: explained.phase,
             active: explained.active,
+            meanwhile: explained.meanwhile,
         })
     }
 }

@@ -16,9 +16,9 @@ struct Life {
     /// Its tick, less the ticks that it has lived.
     born: Tick,
     tick: Tick,
-    /// The decisions that have been read, and the action that they leave running.
+    /// The decisions that have been read, and the action that they leave running on each strand.
     decided: u64,
-    action: Option<NodeId>,
+    actions: [Option<NodeId>; 2],
 }
 
 #[derive(Default)]
@@ -46,34 +46,37 @@ impl Lives {
             return Err(Rule::OneLife.broken(format!("enemy {id} was replaced by a copy")));
         };
         let born = tick - trace.lived();
-        let life = self.lives.entry(id).or_insert(Life { born, tick, decided: 0, action: None });
+        let life =
+            self.lives.entry(id).or_insert(Life { born, tick, decided: 0, actions: [None; 2] });
         Rule::OneLife.require(life.born == born && life.tick <= tick, || {
             format!("enemy {id} went from tick {} to {tick} without living each once", life.tick)
         })?;
         life.tick = tick;
 
-        let nodes = &agent.brain_data(stage.content()).nodes;
+        let brain = agent.brain_data(stage.content());
         let unread =
             (trace.decided() - std::mem::replace(&mut life.decided, trace.decided())) as usize;
         let fresh: Vec<_> = trace.decisions().rev().take(unread).collect();
         let is_whole = fresh.len() == unread;
         for decision in fresh.into_iter().rev().filter(|_| is_whole) {
-            let (before, after) = match (&nodes[decision.node].kind, decision.what) {
+            let (before, after) = match (&brain.nodes[decision.node].kind, decision.what) {
                 (NodeKind::Action { .. }, Happening::Entered) => (None, Some(decision.node)),
                 (NodeKind::Action { .. }, Happening::Exited(_)) => (Some(decision.node), None),
                 _ => continue,
             };
-            let running = std::mem::replace(&mut life.action, after);
+            let strand = usize::from(brain.is_on_second_strand(decision.node));
+            let running = std::mem::replace(&mut life.actions[strand], after);
             Rule::Exit.require(running == before, || {
                 format!("enemy {id} had {running:?} running at {decision:?}")
             })?;
         }
+        let actions = [agent.brain.action(), agent.brain.second_action()];
         if !is_whole {
-            life.action = agent.brain.action();
+            life.actions = actions;
         }
-        let running = agent.brain.action().filter(|_| agent.body.is_alive());
-        Rule::Exit.require(life.action == running, || {
-            format!("enemy {id} never left {:?}, and is running {running:?}", life.action)
+        let running = actions.map(|action| action.filter(|_| agent.body.is_alive()));
+        Rule::Exit.require(life.actions == running, || {
+            format!("enemy {id} never left {:?}, and is running {running:?}", life.actions)
         })?;
 
         self.bytes.clear();

@@ -51,6 +51,15 @@ fn a_message_that_is_lost_repeated_or_out_of_order_is_caught() {
 }
 
 #[test]
+fn the_invariants_hold_for_enemies_that_score_their_options_and_do_two_things_at_once() {
+    let text = include_str!("../../tests/skirmishers.kdl");
+    let pack = Arc::new(aggro_pack::from_kdl(text, &Default::default()).unwrap());
+    let summary = swarm(&pack, 0..8, 2, || {});
+    assert_eq!(summary.failures, []);
+    assert!(summary.reached.0["takeovers"].seeds > 0);
+}
+
+#[test]
 fn a_seed_repeats_exactly() {
     assert_eq!(run_seed(&EMBEDDED, 3), run_seed(&EMBEDDED, 3));
 }

@@ -56,6 +56,14 @@ fn in_the_gauntlet_no_hit_is_unfair_and_no_strike_is_lost() {
 }
 
 #[test]
+fn no_hit_is_unfair_from_enemies_that_move_as_they_attack() {
+    let skirmishers = stage(include_str!("../skirmishers.kdl"));
+    let report = run_on(skirmishers, 200, 0.05, 90, Settings::default());
+    assert_eq!((report.unfair_hits, report.desyncs), (0, 0), "{report}");
+    assert!(report.hits >= 50 && report.handoffs >= 10, "{report}");
+}
+
+#[test]
 fn a_stagger_shows_at_once_to_its_master_and_a_round_trip_later_on_a_compensated_server() {
     let json = |authority| {
         let report = run(150, 0.0, 120, Settings { authority, ..Settings::default() });

@@ -10,6 +10,7 @@ use aggro_sim::content::Content;
 use aggro_sim::id::{LevelId, Table};
 use aggro_sim::level::Level;
 
+use super::cooldowns::Timers;
 use super::term::Type;
 use crate::reading::Cx;
 use crate::report::{Problem, Span};
@@ -49,6 +50,7 @@ pub struct Builder<'a> {
     /// For each state, whether something in it relies on the target that its transitions promise.
     pub relies: Vec<bool>,
     pub recasts: BTreeMap<(usize, String, String), Slot>,
+    pub timers: Timers,
     pub instances: usize,
     /// The declarations being copied in, outermost first.
     trail: Vec<(&'static str, String)>,
@@ -80,6 +82,7 @@ impl<'a> Builder<'a> {
             machines,
             relies,
             recasts,
+            timers: Timers::default(),
             instances,
             trail,
             labels,
@@ -140,8 +143,7 @@ impl<'a> Builder<'a> {
     pub fn slots(&mut self, at: Span, count: u8) -> Slot {
         let first = self.brain.slots;
         if usize::from(first + count) > MAX_SLOTS {
-            let hint =
-                "variables, sequences, cooldowns, chances and recasts take one each, and picks two";
+            let hint = "variables, sequences, cooldowns, chances, options and recasts take one each, and picks two";
             self.overflow(at, format!("needs more than {MAX_SLOTS} words of memory"), hint);
             return Slot(0);
         }
@@ -226,6 +228,9 @@ impl<'a> Builder<'a> {
             self.brain.exprs[*expr] = Expr::LastAction(runs);
         }
         self.brain.names.sort_by_key(|(node, _)| *node);
+        if !self.overflowed {
+            self.brain.cooldowns = self.timers.resolve(self.cx, &self.brain);
+        }
         (self.brain, self.spans)
     }
 }

@@ -184,6 +184,14 @@ impl Builder<'_> {
             }
             ParamKind::Meter => Arg::Meter(cx.read(word, named("meter", &content.meters))?),
             ParamKind::Part => Arg::Part(cx.read(word, named("part", &content.parts))?),
+            ParamKind::Cooldown => {
+                let at = self.timers.ask(word, scope.instance);
+                if at.is_none() {
+                    let hint = "split it into smaller brains";
+                    self.overflow(word.span, "names too many cooldowns".into(), hint);
+                }
+                Arg::Cooldown(at?)
+            }
             ParamKind::Variable => {
                 let at = self.known_variable(word, scope)?;
                 *holds = Some(self.variable_types[usize::from(at)]);

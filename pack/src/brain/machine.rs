@@ -34,7 +34,7 @@ impl Builder<'_> {
     }
 
     /// The children of `node` that are called `word`, which must have different names.
-    fn parts<'n>(&self, node: &'n Node, word: &str, others: &[&str]) -> Vec<&'n Node> {
+    pub fn parts<'n>(&self, node: &'n Node, word: &str, others: &[&str]) -> Vec<&'n Node> {
         let mut parts: Vec<&Node> = Vec::new();
         for child in
             node.children.iter().filter(|child| !others.contains(&child.name.text.as_str()))
@@ -64,7 +64,8 @@ impl Builder<'_> {
             }
         }
         if node.children.iter().all(|child| others.contains(&child.name.text.as_str())) {
-            let hint = format!("write `{word} NAME {{ … }}` in it; the first is where it starts");
+            let order = if word == "option" { "" } else { "; the first is where it starts" };
+            let hint = format!("write `{word} NAME {{ … }}` in it{order}");
             self.cx.error(
                 node.span(),
                 Problem::new(format!("`{}` needs at least one {word}", node.name.text), hint),

@@ -2,22 +2,25 @@
 
 mod builder;
 mod call;
+mod cooldowns;
 mod expression;
 mod functions;
 mod lexer;
 mod machine;
 mod map;
+mod parallel;
 mod scope;
 mod subtree;
 mod syntax;
 mod table;
 mod term;
 mod tree;
+mod utility;
 mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aggro_sim::brain::{Brain, BrainId, NodeKind, Role};
+use aggro_sim::brain::{Brain, BrainId, NodeKind, Role, is_reserved};
 use aggro_sim::content::Content;
 use aggro_sim::id::{KindId, LevelId, Table};
 use aggro_sim::level::Level;
@@ -120,7 +123,10 @@ fn check_declarations(cx: &Cx) {
     for node in BRAIN_PARTS.iter().flat_map(|keyword| cx.declarations.all(keyword)) {
         let (keyword, name) = (node.name.text.as_str(), node.title());
         let is_taken = match keyword {
-            "subtree" => syntax::is_structure(name) || cx.registry.claims(name, Role::Action),
+            "subtree" => {
+                (syntax::is_structure(name) && is_reserved(name))
+                    || cx.registry.claims(name, Role::Action)
+            }
             "condition" | "room-variable" => is_taken_in_expressions(cx, name, keyword),
             _ => false,
         };

@@ -82,6 +82,13 @@ pub enum PlayerSource {
     Unguarded(Rc<(String, Span)>),
 }
 
+/// One of the two children of a `parallel`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    First,
+    Second,
+}
+
 #[derive(Clone)]
 pub struct Scope {
     pub params: Params,
@@ -93,6 +100,7 @@ pub struct Scope {
     /// The innermost machine, by its place in the builder's list.
     pub machine: Option<usize>,
     pub delegated: bool,
+    pub side: Option<Side>,
     /// Whether a condition above is about an incoming attack.
     pub attacked: bool,
     /// Which use of a subtree this is. Tables share their recasts within one use.
@@ -109,6 +117,7 @@ impl Scope {
             item: None,
             machine: None,
             delegated: false,
+            side: None,
             attacked: false,
             instance: 0,
         }

@@ -27,6 +27,7 @@ impl Builder<'_> {
         if node.is("use") {
             return self.call_subtree(name, node, fields, scope);
         }
+        self.keep_first(node, "hands over to another tree", scope);
         let mut flag = |key| {
             fields.value(key).and_then(|it| self.cx.read(scope.params.follow(it), unit::flag))
         };

@@ -1,6 +1,6 @@
 //! The parts of a brain that are not in the registry, described as the registry describes its own.
 
-use aggro_sim::brain::{Param, ParamKind as Kind, Spec, Unit};
+use aggro_sim::brain::{MAX_INERTIA, Param, ParamKind as Kind, Spec, Unit};
 use serde::Serialize;
 
 /// The words of the brain language, for a reference or an editor.
@@ -69,6 +69,7 @@ impl Structure {
 }
 
 const TIME: Kind = Kind::Amount(Unit::Ticks);
+const END: Kind = Kind::Number(Unit::Plain, -2_000_000, 2_000_000);
 const WHEN: Param = Param::new("when", Kind::Condition, "The condition.");
 const NAME: Param = Param::new("name", Kind::Text, "What it is called.");
 const SUBTREE: Param =
@@ -90,11 +91,24 @@ pub const STRUCTURES: &[Structure] = &[
         Param::new("every", Kind::Number(Unit::Ticks, 1, 3600), "The time between checks.").or("6"),
     ]),
     node("if", ONE, "Asks its child when the condition holds.", &[WHEN]),
-    node("while", ONE, "Like `if`, and stops its child once the condition no longer holds.", &[WHEN]),
+    node("while", ONE, "Like `if`, and stops its child once the condition no longer holds.", &[
+        WHEN,
+        Param::new("ends", Kind::Choice(&["failed", "done"]), "How it ends when the condition is false. With `done`, the `steps` round it go on.").or("failed"),
+    ]),
+    node("utility", NONE, "Runs the `option` with the highest score, and changes when another scores more.", &[
+        Param::new("every", Kind::Number(Unit::Ticks, 1, 3600), "The time between scorings.").or("6"),
+        Param::new("inertia", Kind::Number(Unit::Percent, 0, MAX_INERTIA), "What the running option's score is raised by.").or("25%"),
+        Param::new("retry", Kind::Number(Unit::Ticks, 0, 36_000), "How long an option that fails is passed over.").or("30"),
+        Param::new("interrupts", Kind::Flag, "Whether it scores while an option runs, or only once that has ended.").or("yes"),
+    ]),
+    node("parallel", (2, Some(2)), "Runs two children at once. The first plays the motions, and the second moves the body whenever the first does not.", &[
+        Param::new("until", Kind::Choice(&["first", "second"]), "The child with which it ends. The other is asked again and again.").or("first"),
+    ]),
     node("switch", NONE, "Runs its first `case` that holds, and changes as soon as that is another.", &[]),
     node("pick", ONE, "Finds an object and passes it down. Any other setting is the finder's.", &[
         Param::new("finder", Kind::Finder, "What to look for."),
         Param::new("when", Kind::Condition, "What must hold of what it found.").optional(),
+        Param::new("every", Kind::Number(Unit::Ticks, 1, 36_000), "How often to look again while its child runs. On finding another, it starts the child anew.").optional(),
     ]),
     node("trigger", (2, Some(2)), "Asks its first child. While that runs, it watches, and interrupts it with the second.", &[
         Param::new("when", Kind::Condition, "When to interrupt.").optional(),
@@ -155,6 +169,32 @@ const PARTS: &[Structure] = &[
     .under(&["brain"]),
     node("case", ONE, "One branch.", &[WHEN]).under(&["switch"]),
     node("otherwise", ONE, "The branch for when no case holds.", &[]).under(&["switch"]),
+    node(
+        "option",
+        ONE,
+        "One thing to do. Its score is its weight, multiplied by each thing that it considers.",
+        &[NAME, Param::new("weight", Kind::Amount(Unit::Plain), "Its score at best.").or("100")],
+    )
+    .under(&["utility"]),
+    node(
+        "consider",
+        NONE,
+        "Turns a number or a condition into a share of the option's score. A number about a player who is not there gives zero.",
+        &[
+            Param::new("input", Kind::Amount(Unit::Plain), "A number, or a condition."),
+            Param::new("from", END, "Where a number's curve begins, at `least`.").optional(),
+            Param::new("to", END, "Where it ends. It may be less than `from`.").optional(),
+            Param::new(
+                "curve",
+                Kind::Choice(&["linear", "ease-in", "ease-out", "smooth", "peak"]),
+                "Its shape between them.",
+            )
+            .or("linear"),
+            Param::new("least", Kind::PERCENT, "The lowest share, which a false condition gives.")
+                .or("0%"),
+        ],
+    )
+    .under(&["option"]),
     node(
         "state",
         (0, Some(1)),

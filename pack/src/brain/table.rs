@@ -3,6 +3,7 @@
 use aggro_sim::brain::{MAX_ROWS, NodeKind, Row, Unit};
 
 use super::builder::Builder;
+use super::cooldowns::Timer;
 use super::scope::Scope;
 use crate::reading::Fields;
 use crate::report::{Problem, Reporter, Span};
@@ -124,9 +125,11 @@ impl Builder<'_> {
         let weight = fields.value("frequency");
         let frequency = self.weight(weight, scope, at, 100);
         let recast = fields.value("recast").and_then(|time| self.time(time, &inner));
+        let group = fields.value("group").map(|group| group.text.clone());
+        let is_timed = recast.is_some() || group.is_some();
         let recast = recast.filter(|term| term.constant().is_none_or(|ticks| ticks.is_true()));
-        let key = match fields.value("group") {
-            Some(group) => Some((0, String::new(), group.text.clone())),
+        let key = match &group {
+            Some(group) => Some((0, String::new(), group.clone())),
             None => recast.map(|_| (scope.instance, table.to_owned(), name.to_owned())),
         };
         let until = key.map(|key| {
@@ -149,6 +152,8 @@ impl Builder<'_> {
         let (when, recast) =
             (term.map(|term| self.write(term)), recast.map(|term| self.write(term)));
         self.name(self.next(), name);
+        let timer = Timer { node: self.next(), until, group, instance: scope.instance };
+        self.timers.all.extend(is_timed.then_some(timer));
         let always = self.node(
             at,
             NodeKind::Row(Row { priority, when, frequency, recast, until }),

@@ -3,10 +3,12 @@
 //! Each method says whether its node always gives an action, which is how what can never run is found.
 
 use aggro_sim::brain::{
-    Expr, Limit, NodeKind, Number, Occasion, Role, Search, Spec, Subject, Unit, Value as Arg,
+    Expr, ExprId, Limit, NodeKind, Number, Occasion, Role, Search, Spec, Subject, Unit,
+    Value as Arg, is_reserved,
 };
 
 use super::builder::Builder;
+use super::cooldowns::Timer;
 use super::scope::Scope;
 use super::syntax::{STRUCTURES, is_structure};
 use super::term::Term;
@@ -36,8 +38,13 @@ impl Builder<'_> {
         {
             self.name(first, &name);
         }
+        let is_users = || {
+            cx.declarations.get("subtree", word).is_some() || cx.registry.claims(word, Role::Action)
+        };
         let always = match cx.registry.spec(word) {
-            _ if is_structure(word) => self.structure(node, parent, &mut fields, scope),
+            _ if is_structure(word) && (is_reserved(word) || !is_users()) => {
+                self.structure(node, parent, &mut fields, scope)
+            }
             _ if cx.declarations.get("subtree", word).is_some()
                 && !cx.registry.claims(word, Role::Action) =>
             {
@@ -75,6 +82,8 @@ impl Builder<'_> {
             (_, "to" | "on-enter" | "on-exit") => {
                 misplaced("misplaced", "it belongs directly in a `state`".into())
             }
+            (_, "option") => misplaced("misplaced", "it belongs directly in a `utility`".into()),
+            (_, "consider") => misplaced("misplaced", "it belongs directly in an `option`".into()),
             (_, "var" | "handling") => {
                 misplaced("misplaced", "it belongs at the top of the brain".into())
             }
@@ -212,7 +221,14 @@ impl Builder<'_> {
             }
             word @ ("if" | "while") => {
                 let term = self.guard(node, fields, scope);
-                let kind = NodeKind::If { when: self.write(term), holds: word == "while" };
+                let (when, holds) = (self.write(term), word == "while");
+                let ends = holds.then(|| fields.value("ends")).flatten();
+                let endings = unit::choice("ending", &[("failed", false), ("done", true)]);
+                let kind = match ends.and_then(|it| self.cx.read(scope.params.follow(it), endings))
+                {
+                    Some(true) => NodeKind::While { when },
+                    _ => NodeKind::If { when, holds },
+                };
                 self.decorate(node, kind, &term.narrow(scope))
                     && term.constant() == Some(Number::ONE)
             }
@@ -222,18 +238,20 @@ impl Builder<'_> {
             "chance" => self.chance(node, fields, scope),
             "cooldown" => self.cooldown(node, fields, scope),
             "once" => {
-                let (time, until) = (self.literal(at, Number::MAX), self.slots(at, 1));
-                self.decorate(node, NodeKind::Cooldown { time, from_start: true, until }, scope);
-                false
+                let time = self.literal(at, Number::MAX);
+                self.block(node, time, true, scope)
             }
             "exit" => {
                 self.count(node, node.children.len(), 0, 0);
+                self.keep_first(node, "ends a delegation", scope);
                 if !scope.delegated {
                     let hint = "`exit` belongs in a subtree that is entered with `delegate`";
                     self.cx.error(at, Problem::new("`exit` has nothing to return to", hint));
                 }
                 self.node(at, NodeKind::Exit, |_, _| true)
             }
+            "utility" => self.utility(node, fields, scope),
+            "parallel" => self.parallel(node, fields, scope),
             "machine" => self.machine(node, scope),
             "phases" => self.phases(node, scope),
             "table" => self.table(node, fields, scope),
@@ -268,6 +286,7 @@ impl Builder<'_> {
         let (id, content) = (self.next(), self.content);
         self.label(id, spec.name);
         let args = call.map(|call| self.brain.calls[call].args.clone()).unwrap_or_default();
+        self.check_side(node, spec, &args, scope);
         if let Some(Arg::Motion(motion)) = args.iter().find(|arg| matches!(arg, Arg::Motion(_))) {
             self.label(id, &content.motions[*motion].name);
         }
@@ -305,11 +324,22 @@ impl Builder<'_> {
             fields.forgive();
             return false;
         };
-        match when.map(|when| self.condition(when, &inner, None)) {
-            None => _ = self.decorate(node, NodeKind::Pick(search), &inner),
-            Some(term) => self.node(node.span(), NodeKind::Pick(search), |builder, _| {
-                let kind = NodeKind::If { when: builder.write(term), holds: false };
-                builder.decorate(node, kind, &term.narrow(&inner));
+        // A game's finder may have a parameter of this name, and then keeps it.
+        let finder = name.and_then(|name| self.cx.registry.spec(&scope.params.follow(name).text));
+        let is_free =
+            finder.is_none_or(|(_, spec)| spec.params.iter().all(|it| it.name != "every"));
+        let every = is_free.then(|| fields.value("every")).flatten();
+        let every = every.and_then(|it| self.fixed(it, scope, Unit::Ticks, (1, 36_000)));
+        let term = when.map(|when| self.condition(when, &inner, None));
+        let when = term.map(|term| self.write(term));
+        let kind = every.map_or(NodeKind::Pick(search), |every| {
+            let (interval, due) = (every.ticks() as u16, self.slots(node.span(), 1));
+            NodeKind::Repick { search, when, interval, due }
+        });
+        match term.zip(when) {
+            None => _ = self.decorate(node, kind, &inner),
+            Some((term, when)) => self.node(node.span(), kind, |builder, _| {
+                builder.decorate(node, NodeKind::If { when, holds: false }, &term.narrow(&inner));
             }),
         }
         false
@@ -414,7 +444,18 @@ impl Builder<'_> {
         let from = fields.value("from").map(|value| scope.params.follow(value));
         let ends = unit::choice("moment", &[("end", false), ("start", true)]);
         let from_start = from.and_then(|word| self.cx.read(word, ends)).unwrap_or(false);
-        let until = self.slots(at, 1);
+        self.block(node, time, from_start, scope)
+    }
+
+    /// Writes a node that blocks its child for `time` after each use.
+    fn block(&mut self, node: &Node, time: ExprId, from_start: bool, scope: &Scope) -> bool {
+        let (until, instance) = (self.slots(node.span(), 1), scope.instance);
+        self.timers.all.push(Timer {
+            node: self.next(),
+            until: Some(until),
+            group: None,
+            instance,
+        });
         self.decorate(node, NodeKind::Cooldown { time, from_start, until }, scope);
         false
     }

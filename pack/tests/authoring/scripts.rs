@@ -131,6 +131,22 @@ fn a_failure_tells_the_decisions_of_a_seed_that_shows_it() {
 }
 
 #[test]
+fn a_failure_keeps_the_line_that_caused_it_however_long_the_idling_before_and_after() {
+    let text = r#"motion bite 40 { hitbox 20 23 damage=8 { arc radius=3 } }
+        enemy wolf { brain wolf }
+        brain wolf {
+            var waited 0
+            first {
+                if "waited < 40" { add waited }
+                once { if has-target { steps { while "distance > 3" { chase }; attack bite } } }
+                idle for=4
+            }
+        }
+        test "the wolf bites" seeds=1 { enemy wolf at="0 6"; player at="0 0"; expect hit within="12s" }"#;
+    insta::assert_snapshot!(run_tests(&Sources::sketch(text))[0]);
+}
+
+#[test]
 fn a_test_that_makes_no_sense_or_cannot_fail_is_an_error() {
     let text = r#"enemy a { brain b }; brain b { machine { state calm { idle } } }
 test "nothing" { enemy a at="0 0" }

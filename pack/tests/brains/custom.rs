@@ -90,6 +90,53 @@ fn a_newer_built_in_word_gives_way_to_a_games_node_and_to_a_packs_own_name() {
     }
 }
 
+/// Takes the name of a structure that is newer than the first release.
+struct Parallel;
+
+impl Action for Parallel {
+    const SPEC: Spec = Spec::new("parallel", 1, "Keeps pace.").input(ObjectKind::Player);
+    type State = ();
+
+    fn new(_: &Args) -> Parallel {
+        Parallel
+    }
+
+    fn enter(&self, _: &mut Actor) {}
+
+    fn tick(&self, (): &mut (), _: &mut Actor) -> Status {
+        Status::Running
+    }
+}
+
+/// Has a parameter that `pick` has since gained.
+struct Nth;
+
+impl Finder for Nth {
+    const SPEC: Spec = Spec::new("nth", 1, "Counts players off.")
+        .params(&[Param::new("every", ParamKind::Number(Unit::Plain, 1, 9), "Which.")])
+        .output(ObjectKind::Player);
+
+    fn new(_: &Args) -> Nth {
+        Nth
+    }
+
+    fn find(&self, _: &View) -> Option<Object> {
+        None
+    }
+}
+
+#[test]
+fn a_newer_structure_or_setting_gives_way_to_a_games_action_or_parameter() {
+    let text = format!(
+        "subtree option {{ idle }}; subtree consider {{ option }}
+        brain main {{ first {{ pick nth every=2 {{ parallel }}; consider }} }}\n{KIT}"
+    );
+    let pack = from_kdl(&text, &Registry::default().action::<Parallel>().finder::<Nth>()).unwrap();
+    let nodes = &pack.data().difficulties.rows()[0].brains.brains.rows()[0].nodes;
+    assert!(matches!(nodes[NodeId(2)].kind, NodeKind::Pick(_)));
+    assert!(matches!(nodes[NodeId(3)].kind, NodeKind::Action { .. }));
+}
+
 fn text() -> String {
     format!("brain main {{ var total 0; if early {{ count 7 into=total }} }}\n{KIT}")
 }
@@ -140,6 +187,7 @@ fn the_compiler_accepts_each_setting_that_the_syntax_lists() {
         let line = format!("{}{first}{}", structure.spec.name, settings.collect::<String>());
         let brain = match structure.parents.first().copied() {
             Some("state") => format!("machine {{ state x {{ {line} }} }}"),
+            Some("option") => format!("utility {{ option x {{ {line} }} }}"),
             Some("phases") => format!("phases {{ phase a; {line} }}"),
             None | Some("brain") => line,
             Some(parent) => format!("{parent} {{ {line} }}"),

@@ -16,7 +16,7 @@ use crate::rig::{IT, KIT, Rig, metres};
 const WORLD: &str = r#"
     level yard { floor "-20 -20" "20 20"; obstacle "4 4" radius=1; item rock 0 3; item lever 3 0 }
     projectile stone speed=10 damage=1
-    motion hurl 30 { shoot 15 stone; cancel 20 29 }
+    motion hurl 30 steering=60 { shoot 15 stone; cancel 20 29 }
     modifier fury speed=150 rate=150 lasts=90
     room-variable alarm 0"#;
 
@@ -41,6 +41,21 @@ const ACTIONS: &[&str] = &[
     "pick nearest-item { throw hurl }",
     "pick nearest-item { use-gimmick }",
     "pick nearest-ally { approach-ally }",
+    "pick nearest-item every=3 { fetch hop }",
+    "clear-cooldown pause",
+    "shorten-cooldown pause by=7",
+];
+/// What the second child of a `parallel` may do.
+const ON_FOOT: &[&str] = &[
+    "probe",
+    "probe for=3",
+    "probe timeout=9",
+    "wander timeout=40",
+    "add n",
+    "emit ping value=n",
+    "clear-cooldown pause",
+    "if has-target { strafe for=9 }",
+    "pick nearest-player every=4 { retreat for=20 }",
 ];
 const ABOUT_A_PLAYER: &[&str] = &[
     "chase for=30",
@@ -65,6 +80,7 @@ const CONDITIONS: &[&str] = &[
     "item-near(rock, 4)",
     "wall-distance < 3",
     "since-hurt < 20",
+    "cooldown-left(pause) > 9",
 ];
 
 /// Counts its own entries and exits, in a variable.
@@ -105,6 +121,8 @@ struct Place {
     depth: u32,
     player: bool,
     delegated: bool,
+    /// Under a `parallel`, whether this is its second child.
+    second: Option<bool>,
 }
 
 impl Author {
@@ -145,6 +163,7 @@ impl Author {
         let Some(depth) = place.depth.checked_sub(1) else {
             return match self.dice.below(200) {
                 0 => "explode",
+                _ if place.second == Some(true) => self.any(ON_FOOT),
                 1..20 if place.delegated => "exit",
                 20..120 if place.player => self.any(ABOUT_A_PLAYER),
                 120 => self.any(ABOUT_A_PLAYER),
@@ -154,7 +173,7 @@ impl Author {
         };
         let inner = Place { depth: if self.dice.below(4) == 0 { 0 } else { depth }, ..place };
         let (armed, when) = (Place { player: true, ..inner }, self.any(CONDITIONS));
-        let (head, body) = match self.dice.below(12) {
+        let (head, body) = match self.dice.below(16) {
             0..3 => {
                 let word = self.any(&[
                     "first",
@@ -166,9 +185,18 @@ impl Author {
                 ]);
                 (word.to_owned(), self.several(|author, _| author.node(inner)))
             }
-            3 => (format!("{} \"{when}\"", self.any(&["if", "while"])), self.node(inner)),
+            3 => {
+                let word = self.any(&["if", "while", "while ends=done"]);
+                (format!("{word} \"{when}\""), self.node(inner))
+            }
             4 => (
-                self.any(&["if has-target", "pick farthest-player", "pick top-threat"]).into(),
+                self.any(&[
+                    "if has-target",
+                    "pick farthest-player",
+                    "pick top-threat",
+                    "pick nearest-player every=2",
+                ])
+                .into(),
                 self.node(armed),
             ),
             5 => (
@@ -194,7 +222,31 @@ impl Author {
                 ),
             ),
             8 => ("table".into(), self.rows(inner)),
-            9 => {
+            12 | 13 if place.second.is_none() => {
+                let [first, second] =
+                    [false, true].map(|second| self.node(Place { second: Some(second), ..inner }));
+                (
+                    self.any(&["parallel", "parallel until=second"]).into(),
+                    format!("{first}\n{second}"),
+                )
+            }
+            12.. => {
+                let options = self.several(|author, at| {
+                    let input = author.any(&[
+                        "distance from=12 to=1 curve=smooth",
+                        "n from=0 to=9 least=10",
+                        "since-hurt from=0 to=90 curve=peak",
+                        "has-target least=30",
+                    ]);
+                    format!("option o{at} {{ consider {input}; {} }}", author.node(inner))
+                });
+                (
+                    self.any(&["utility", "utility every=1 retry=0", "utility interrupts=no"])
+                        .into(),
+                    options,
+                )
+            }
+            9 if place.second != Some(true) => {
                 let body = self.node(Place { delegated: true, ..armed });
                 let (name, handoff) = (self.declare("subtree", &body), self.any(&["yes", "no"]));
                 ("pick nearest-player".into(), format!("delegate {name} handoff={handoff}"))
@@ -227,9 +279,13 @@ fn registry() -> Registry {
 fn written(seed: u64) -> Option<(Stage, String)> {
     let mut author = Author { dice: Dice::new(seed), declarations: String::new(), count: 0 };
     let mut tree = || {
-        let nodes = author
-            .several(|author, _| author.node(Place { depth: 3, player: false, delegated: false }));
-        format!("{} {{\n{nodes}probe\n}}", author.any(&["reactive", "sequence", "random"]))
+        let nodes = author.several(|author, _| {
+            author.node(Place { depth: 3, player: false, delegated: false, second: None })
+        });
+        format!(
+            "{} {{\n{nodes}cooldown 30 name=pause {{ probe }}\nprobe\n}}",
+            author.any(&["reactive", "sequence", "random"])
+        )
     };
     let body = match seed % 4 {
         0 => format!(
@@ -288,7 +344,7 @@ fn seeds(usual: u64) -> std::ops::Range<u64> {
 
 #[test]
 fn an_accepted_brain_exits_each_action_once_and_survives_serialising_on_every_tick() {
-    let (mut accepted, mut endings) = (0, std::collections::BTreeMap::new());
+    let (mut accepted, mut both, mut endings) = (0, 0, std::collections::BTreeMap::new());
     for seed in seeds(200) {
         let Some((stage, text)) = written(seed) else { continue };
         let (mut plain, mut restored) = (rig(&stage, seed), rig(&stage, seed));
@@ -306,14 +362,15 @@ fn an_accepted_brain_exits_each_action_once_and_survives_serialising_on_every_ti
                 plain.now
             );
 
-            let is_probing = plain.doing().ends_with("probe");
-            assert_eq!(plain.variable("open"), is_probing.into(), "seed {seed}\n{text}");
-            assert_eq!(
-                plain.begun.len() - plain.ended.len(),
-                usize::from(it.brain.is_acting()),
-                "seed {seed}\n{text}"
-            );
-            assert!(it.body.is_alive() || !it.brain.is_acting(), "seed {seed}");
+            let (content, running) =
+                (stage.content(), [it.brain.action(), it.brain.second_action()]);
+            let word = |node| it.brain_data(content).word(node, content);
+            let running: Vec<_> = running.into_iter().flatten().map(word).collect();
+            let probes = running.iter().filter(|word| **word == "probe").count() as i32;
+            assert_eq!(plain.variable("open"), Number::whole(probes), "seed {seed}\n{text}");
+            assert_eq!(plain.begun.len() - plain.ended.len(), running.len(), "seed {seed}\n{text}");
+            assert!(it.body.is_alive() || running.is_empty(), "seed {seed}");
+            both += usize::from(running.len() == 2);
             assert!(it.brain.is_acting() || it.brain.holding().is_none(), "seed {seed}");
         }
         assert_eq!(plain.events, restored.events, "seed {seed}");
@@ -324,6 +381,7 @@ fn an_accepted_brain_exits_each_action_once_and_survives_serialising_on_every_ti
         accepted += 1;
     }
     assert!(accepted * 2 > seeds(200).end, "only {accepted} were accepted");
+    assert!(both > 1000, "two actions ran at once for only {both} ticks");
     assert!(endings.len() == 5 && endings.values().all(|count| *count > 10), "{endings:?}");
 }
 

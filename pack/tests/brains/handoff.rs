@@ -73,6 +73,23 @@ fn every_kind_of_brain_goes_to_its_target_and_attacks_only_after_the_grant() {
 }
 
 #[test]
+fn both_strands_and_the_scores_are_the_same_on_a_mirror_and_a_client_that_caught_up() {
+    let brain = r#"brain main { utility {
+        option fight {
+            consider distance from=20 to=0
+            parallel until=second {
+                cooldown 60 name=rest { attack swing }
+                steps { pick nearest-player every=5 { strafe for=70 }; clear-cooldown rest }
+            }
+        }
+        option roam weight=1 { wander }
+    } }"#;
+    let (before, after) = handed_over(&sketch(brain), "it");
+    assert_eq!(before, []);
+    assert!(after.iter().any(|event| matches!(event, Event::Committed(_))));
+}
+
+#[test]
 fn effects_wait_for_the_grant_and_none_is_lost() {
     let brain = r#"brain main { var n 0; if "n < 60" { steps { add n; emit count value=n } } }"#;
     let (before, after) = handed_over(&sketch(brain), "it");

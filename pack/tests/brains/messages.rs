@@ -34,6 +34,34 @@ trigger attacked { idle }
 cooldown 60
 } }
 brain two { idle; idle }";
+    a_utility_is_made_of_options_and_their_curves: "brain main { steps {
+utility { idle }
+utility inertia=2000 { option a { consider distance; idle } }
+utility { option a { consider distance from=2 to=2; chase }; option a { idle } }
+utility { option a { consider distance from=\"2s\" to=9; idle; idle } }
+utility { option a { consider health from=0 to=9 curve=smoth; consider attacked from=1; consider } }
+utility { option a { consider \"uniform(0, 1)\" from=0 to=1; idle } }
+utility { option a { consider has-target least=50; chase } }
+option a { idle }
+consider attacked
+} }";
+    the_second_child_of_a_parallel_only_moves: "brain main { if has-target { steps {
+parallel { idle }
+parallel until=last { idle; play hop }
+parallel { idle; pick nearest-item { fetch } }
+parallel { idle; delegate part }
+parallel { parallel { idle; idle }; idle }
+parallel { attack swing; strafe }
+} } }
+subtree part { exit }";
+    a_cooldown_is_named_before_it_is_cut_short: "brain main { steps {
+cooldown 60 name=slam { idle }
+clear-cooldown slamm
+shorten-cooldown slam
+while attacked ends=well { idle }
+pick nearest-player every=0 { chase }
+} }
+brain two { clear-cooldown roar }";
     an_action_has_no_children: "brain main { idle { wander } }";
     a_parameter_is_not_missing: "brain main { steps {\nplay\nif { idle }\nchance { idle }\ndelegate\n} }";
     a_parameter_is_not_empty: "brain main { steps {\nplay \"\"\nif \"\" { idle }\n} }";

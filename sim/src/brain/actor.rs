@@ -1,5 +1,6 @@
 //! What an action can do.
 
+use super::parallel::Side;
 use super::{
     Amount, Claim, Effect, Mind, Number, Operator, SignalId, Status, Subject, VariableRef, View,
 };
@@ -22,6 +23,7 @@ pub struct Actor<'a> {
     pub(super) mind: Mind<'a>,
     pub(super) subject: Subject,
     pub(super) intent: Intent,
+    pub(super) side: Side,
     /// Path searches left in this tick.
     pub(super) searches: u8,
 }
@@ -72,6 +74,9 @@ impl Actor<'_> {
     /// done on arriving. If there is no way, it goes as near as it can and then fails. An enemy on the
     /// wing flies there, and `range` is then measured on the level.
     pub fn walk_to(&mut self, goal: Vec3, range: Len, pace: Number) -> Status {
+        if self.side == (Side::Second { may_walk: false }) {
+            return Status::Running;
+        }
         let view = self.view();
         let (radius, speed) = (view.kind().build.radius, view.speed().scaled(pace.0, 100_000));
         let (level, now) = (self.scene.stage.level(), self.now());
@@ -124,12 +129,13 @@ impl Actor<'_> {
     }
 
     /// Plays a motion from start to end. Call it on every tick with the same `begun`, at first
-    /// `None`. It fails if the motion cannot begin.
+    /// `None`. It fails if the motion cannot begin, and in the second child of a `parallel`.
     pub fn play(&mut self, motion: MotionId, begun: &mut Option<Tick>) -> Status {
         let view = self.view();
         match *begun {
             Some(_) if self.frame(motion, *begun).is_some() => Status::Running,
             Some(_) => Status::Done,
+            None if self.side != Side::First => Status::Failed,
             None if view.can_begin(motion) => {
                 (self.intent.begin, *begun) = (Some(motion), Some(self.now()));
                 Status::Running
@@ -197,10 +203,10 @@ impl Actor<'_> {
     }
 
     /// Asks the room for an item; [`View::claim`] gives the answer. Whatever an action still holds
-    /// when it exits is dropped.
+    /// when it exits is dropped. The second child of a `parallel` cannot ask.
     pub fn claim(&mut self, item: ItemId) {
         self.let_go(Effect::Dropped);
-        if self.scene.stage.level().items().has(item) {
+        if self.side == Side::First && self.scene.stage.level().items().has(item) {
             let state = &mut self.agent.brain;
             (state.ticket, state.claim) =
                 (state.ticket.wrapping_add(1), Some((item, Claim::Waiting)));
@@ -216,7 +222,7 @@ impl Actor<'_> {
     }
 
     pub(super) fn let_go(&mut self, how: fn(ItemId) -> Effect) {
-        if let Some((item, claim)) = self.agent.brain.claim.take() {
+        if let Some((item, claim)) = self.agent.brain.claim.take_if(|_| self.side == Side::First) {
             if claim != Claim::Refused {
                 self.agent.brain.post(how(item));
             }

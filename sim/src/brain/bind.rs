@@ -43,6 +43,8 @@ pub(super) struct Link {
     pub watch: Option<u16>,
     /// The latches beneath this node.
     pub latches: Range<u16>,
+    /// The `parallel` that this node is, or is beneath.
+    pub parallel: Option<NodeId>,
 }
 
 /// A node that can be interrupted while it is active, by itself or by its parent.
@@ -128,13 +130,17 @@ impl Program {
             parent: NodeId::ROOT,
             watch: None,
             latches: before(id)..before(node.end),
+            parallel: matches!(node.kind, NodeKind::Parallel { .. }).then_some(id),
         });
         let mut links: Table<NodeId, Link> = links.collect::<Vec<_>>().into();
 
         let mut watches = Vec::new();
         for (parent, _) in brain.nodes.iter() {
             for node in brain.children(parent) {
-                let mut outer = links[parent].watch;
+                // Only the first strand watches what is above a `parallel`.
+                let is_second = brain.nodes[node].kind == NodeKind::Meanwhile;
+                let mut outer = links[parent].watch.filter(|_| !is_second);
+                links[node].parallel = links[node].parallel.or(links[parent].parallel);
                 for (by_parent, is_watched) in [
                     (true, parent_watches(brain, parent, node)),
                     (false, watches_itself(brain, node)),
@@ -164,6 +170,8 @@ fn parent_watches(brain: &Brain, parent: NodeId, child: NodeId) -> bool {
         NodeKind::Trigger { .. } => is_first,
         NodeKind::Reactive { .. } | NodeKind::Table => !is_first,
         NodeKind::Machine { .. } | NodeKind::Phases | NodeKind::Switch => true,
+        NodeKind::Repick { .. } => true,
+        NodeKind::Utility(utility) => utility.interval > 0,
         _ => false,
     }
 }
@@ -171,6 +179,8 @@ fn parent_watches(brain: &Brain, parent: NodeId, child: NodeId) -> bool {
 fn watches_itself(brain: &Brain, node: NodeId) -> bool {
     match &brain.nodes[node].kind {
         NodeKind::If { holds, .. } => *holds,
+        NodeKind::While { .. } => true,
+        NodeKind::Parallel { until_second } => *until_second,
         NodeKind::Delegate { passed, .. } => !passed.is_empty(),
         _ => false,
     }

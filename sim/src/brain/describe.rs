@@ -19,8 +19,12 @@ impl Brain {
             NodeKind::First => "first",
             NodeKind::Random { .. } => "random",
             NodeKind::If { holds: false, .. } => "if",
-            NodeKind::If { holds: true, .. } => "while",
-            NodeKind::Pick(_) => "pick",
+            NodeKind::If { holds: true, .. } | NodeKind::While { .. } => "while",
+            NodeKind::Pick(_) | NodeKind::Repick { .. } => "pick",
+            NodeKind::Utility(_) => "utility",
+            NodeKind::Candidate(_) => "option",
+            NodeKind::Parallel { .. } => "parallel",
+            NodeKind::Meanwhile => "meanwhile",
             NodeKind::Trigger { .. } => "trigger",
             NodeKind::Delegate { .. } => "delegate",
             NodeKind::Exit => "exit",
@@ -45,6 +49,11 @@ impl Brain {
         self.name_of(node).unwrap_or(self.word(node, content))
     }
 
+    /// An expression, much as its author wrote it.
+    pub(super) fn spell(&self, expr: ExprId, content: &Content) -> String {
+        Words { brain: self, content }.expr(expr)
+    }
+
     /// A node in one line, such as `if distance < 3` or `attack(swing)`.
     pub fn describe(&self, node: NodeId, content: &Content) -> String {
         let (words, word) = (Words { brain: self, content }, self.word(node, content));
@@ -53,6 +62,11 @@ impl Brain {
             NodeKind::Action { call, .. } => [Some(words.call(call)), None],
             NodeKind::Root => [Some(self.name.clone()), None],
             NodeKind::If { when, .. } => [expr(Some(when)), None],
+            NodeKind::While { when } => [expr(Some(when)), Some("ends=done".to_owned())],
+            NodeKind::Repick { search, interval, .. } => {
+                [Some(words.call(search.finder)), Some(format!("every {interval} ticks"))]
+            }
+            NodeKind::Parallel { until_second: true } => [Some("until=second".to_owned()), None],
             NodeKind::Pick(search) => [Some(words.call(search.finder)), None],
             NodeKind::Trigger { search, when } => {
                 [search.map(|it| words.call(it.finder)), expr(when)]
@@ -91,6 +105,7 @@ impl Words<'_> {
             Value::Part(id) => Some(&content.parts[id]),
             Value::Signal(id) => Some(&content.brains.signals[id]),
             Value::Variable(at) => Some(&self.brain.variables[usize::from(at)].name),
+            Value::Cooldown(at) => Some(&self.brain.cooldowns[usize::from(at)].name),
             Value::Text(ref text) => Some(text),
             Value::Absent | Value::Number(_) | Value::Amount(_) => None,
         });

@@ -3,11 +3,8 @@
 use serde::Serialize;
 
 use super::state::Place;
-use super::{
-    Brain, BrainId, Decision, Happening, Mind, NodeId, NodeKind, Number, Reason, Rejection, Row,
-};
+use super::{BrainId, Decision, Mind, NodeId, NodeKind, Number, Rejection, Row, Score};
 use crate::agent::Agent;
-use crate::content::Content;
 use crate::id::BodyId;
 use crate::pack::Stage;
 use crate::senses::Senses;
@@ -21,6 +18,8 @@ pub struct Explanation {
     pub brain: BrainId,
     /// The active nodes, from the root to the running action, or to whatever will choose one.
     pub active: Vec<NodeId>,
+    /// The active nodes of the second child of a `parallel`, outermost first.
+    pub meanwhile: Vec<NodeId>,
     pub phase: Option<String>,
     pub target: Option<BodyId>,
     pub variables: Vec<(String, Number)>,
@@ -29,6 +28,8 @@ pub struct Explanation {
     pub senses: Senses,
     /// Why nodes gave nothing when last asked. Empty unless the agent is being traced.
     pub rejections: Vec<Rejection>,
+    /// How each option of a `utility` last scored. Empty unless the agent is being traced.
+    pub scores: Vec<Score>,
     /// The latest decisions, oldest first. Empty unless the agent is being traced.
     pub decisions: Vec<Decision>,
 }
@@ -39,17 +40,17 @@ pub struct Wait {
     pub until: Tick,
 }
 
+/// The nodes from the root to a strand's place.
+fn path_to(place: Place, agent: &Agent, stage: &Stage) -> Vec<NodeId> {
+    let mind = Mind::of(stage, agent.data(stage.content()).brain);
+    let parent = |node: &NodeId| (*node != NodeId::ROOT).then(|| mind.program.links[*node].parent);
+    let mut path: Vec<_> = std::iter::successors(Some(place.innermost(mind)), parent).collect();
+    path.reverse();
+    path
+}
+
 fn active(agent: &Agent, stage: &Stage) -> Vec<NodeId> {
-    let (state, program) =
-        (&agent.brain, Mind::of(stage, agent.data(stage.content()).brain).program);
-    let parent = |node: &NodeId| (*node != NodeId::ROOT).then(|| program.links[*node].parent);
-    let innermost = match state.place {
-        Place::Holding(node) | Place::Running(node) => Some(node),
-        Place::Next(node) => parent(&node),
-    };
-    let mut active: Vec<NodeId> = std::iter::successors(innermost, parent).collect();
-    active.reverse();
-    active
+    path_to(agent.brain.place, agent, stage)
 }
 
 /// The names of the active states, rows, subtrees and other named nodes, outermost first, and then
@@ -73,10 +74,14 @@ pub fn explain(agent: &Agent, stage: &Stage) -> Explanation {
     });
     let variables = brain.variables.iter().map(|known| (known.name.clone(), state.get(known.slot)));
     let trace = agent.tracer.get().into_iter();
+    let active = active(agent, stage);
+    let second = state.second.iter().flat_map(|second| path_to(second.place, agent, stage));
     Explanation {
+        meanwhile: second.filter(|node| !active.contains(node)).collect(),
+        scores: trace.clone().flat_map(|trace| trace.scores.values()).cloned().collect(),
         tick: agent.tick,
         brain: id,
-        active: active(agent, stage),
+        active,
         phase: brain.phases.get(usize::from(state.phase)).map(|phase| phase.name.clone()),
         target: agent.focus.target,
         variables: variables.collect(),
@@ -108,8 +113,15 @@ impl Explanation {
                 text += &format!("{title}:\n  {}\n", lines.join("\n  "));
             }
         };
-        let active = self.active.iter().enumerate();
-        section("active", active.map(|(depth, node)| "  ".repeat(depth) + &say(*node)).collect());
+        let outline = |path: &[NodeId]| {
+            path.iter().enumerate().map(|(depth, node)| "  ".repeat(depth) + &say(*node)).collect()
+        };
+        section("active", outline(&self.active));
+        section("meanwhile", outline(self.meanwhile.get(1..).unwrap_or_default()));
+        let scored = |it: &Score| {
+            format!("{}: {} (tick {})", say(it.node), it.describe(brain, content), it.tick)
+        };
+        section("scores", self.scores.iter().map(scored).collect());
         let rejected = |it: &Rejection| {
             format!("{}: {} (tick {})", say(it.node), it.reason.describe(brain, content), it.tick)
         };
@@ -124,37 +136,10 @@ impl Explanation {
             self.variables.iter().map(|(name, it)| format!("{name} = {it}")).collect(),
         );
         let decided = |it: &Decision| {
-            let what = match it.what {
-                Happening::Entered => "began".to_owned(),
-                Happening::Exited(ending) => format!("{ending:?}").to_lowercase(),
-                Happening::Interrupted => "cut in".to_owned(),
-            };
-            format!("tick {}: {} {what}", it.tick, say(it.node))
+            format!("tick {}: {} {}", it.tick, say(it.node), it.describe(brain, content))
         };
         let recent = &self.decisions[self.decisions.len().saturating_sub(RECENT)..];
         section("decisions", recent.iter().map(decided).collect());
         text
-    }
-}
-
-impl Reason {
-    pub fn describe(self, brain: &Brain, content: &Content) -> String {
-        match self {
-            Reason::ConditionFalse => "its condition was false".into(),
-            Reason::NothingFound => "nothing was found".into(),
-            Reason::NoSubject => "what it is about was not there".into(),
-            Reason::NotReady => "it could not start".into(),
-            Reason::CoolingDown { until: Tick::NEVER } => "it has run once".into(),
-            Reason::CoolingDown { until } => format!("cooling down until tick {until}"),
-            Reason::Recast { until } => format!("in recast until tick {until}"),
-            Reason::LostRoll { percent } => format!("it lost a roll of {percent}%"),
-            Reason::OccasionSpent => "it has had its roll for this occasion".into(),
-            Reason::LostDraw => "another of its priority was drawn".into(),
-            Reason::Outranked { by } => {
-                format!("`{}` has a higher priority", brain.title(by, content))
-            }
-            Reason::SequenceEnded => "it had come to its end".into(),
-            Reason::ZeroWeight => "its weight was zero".into(),
-        }
     }
 }

@@ -11,6 +11,7 @@ mod explain;
 mod expr;
 mod nodes;
 mod number;
+mod parallel;
 mod plain;
 mod program;
 mod registry;
@@ -20,9 +21,11 @@ mod select;
 mod spec;
 mod state;
 mod trace;
+mod utility;
 mod validate;
 mod view;
 mod watch;
+mod wording;
 
 pub use actor::Actor;
 pub(crate) use bind::Bindings;
@@ -41,7 +44,10 @@ pub use spec::{
     Amount, Args, ObjectKind, Param, ParamKind, Sensor, Spec, Unit, Value, VariableRef,
 };
 pub use state::{BrainState, Claim};
-pub use trace::{Decision, Ending, Happening, MAX_DECISIONS, Reason, Rejection, Trace, Tracer};
+pub use trace::{
+    Cause, Decision, Ending, Factor, Happening, MAX_DECISIONS, Reason, Rejection, Score, Trace,
+    Tracer,
+};
 pub use view::{Object, View};
 
 use crate::id::{KindId, MotionId, ids};

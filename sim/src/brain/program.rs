@@ -15,6 +15,10 @@ pub const MAX_DEPTH: usize = 64;
 pub const MAX_SLOTS: usize = 232;
 /// The most rows in one table.
 pub const MAX_ROWS: usize = 256;
+/// The most considerations of one option.
+pub const MAX_CONSIDERATIONS: usize = 16;
+/// The most inertia of a `utility`, in percent.
+pub const MAX_INERTIA: i32 = 1000;
 /// The most actions run as a state is entered, or as it is left.
 pub const MAX_HOOKS: usize = 8;
 /// The most variables of one brain that other players can see.
@@ -68,6 +72,17 @@ pub struct Brain {
     pub handling: Handling,
     /// What the author called states, rows, subtrees and other nodes, in order of node.
     pub names: Vec<(NodeId, String)>,
+    /// The cooldowns that actions and conditions refer to by name.
+    #[serde(default)]
+    pub cooldowns: Vec<Cooldowns>,
+}
+
+/// The cooldowns and recasts that one name stands for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cooldowns {
+    pub name: String,
+    /// The slots that keep the ticks at which they end.
+    pub slots: Vec<Slot>,
 }
 
 named!(Brain, RoomVariable);
@@ -193,6 +208,71 @@ pub enum NodeKind {
         from_start: bool,
         until: Slot,
     },
+    /// A `while` that is done, and has not failed, once its condition is false.
+    While {
+        when: ExprId,
+    },
+    /// A `pick` that looks again while its child runs, and starts that anew if it finds another
+    /// object of which `when` holds.
+    Repick {
+        search: Search,
+        when: Option<ExprId>,
+        interval: u16,
+        due: Slot,
+    },
+    /// Runs the best of its children, which are options.
+    Utility(Utility),
+    /// An option of a `utility`, over its one child.
+    Candidate(Box<Candidate>),
+    /// Runs its first child and its second, a `Meanwhile`, at once.
+    Parallel {
+        /// Whether it ends with the second child and asks the first again and again, or the reverse.
+        until_second: bool,
+    },
+    /// Holds the second child of a `parallel`, which runs on a strand of its own.
+    Meanwhile,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Utility {
+    /// The ticks between scorings while an option runs. With zero, it is not interrupted.
+    pub interval: u16,
+    /// What the running option's score is raised by, in percent.
+    pub inertia: Number,
+    pub due: Slot,
+    /// This slot and the next keep the option that ran last, and when it ended.
+    pub latest: Slot,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Candidate {
+    pub weight: ExprId,
+    pub considerations: Vec<Consideration>,
+    /// The ticks for which the option is passed over after it fails, and the slot that keeps their end.
+    pub retry: Option<(u16, Slot)>,
+}
+
+/// Multiplies an option's score by a share, which goes from `least` percent to 100 as the input goes
+/// from `from` to `to`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Consideration {
+    pub input: ExprId,
+    pub from: Number,
+    pub to: Number,
+    pub curve: Curve,
+    pub least: Number,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Curve {
+    /// The input is a condition, which is never missing.
+    Flag,
+    Linear,
+    EaseIn,
+    EaseOut,
+    Smooth,
+    /// Highest halfway, and lowest at both ends.
+    Peak,
 }
 
 /// How long an action may last.
@@ -266,6 +346,17 @@ pub enum Occasion {
 impl Brain {
     pub fn children(&self, parent: NodeId) -> impl Iterator<Item = NodeId> + Clone {
         self.siblings(parent.next(), self.nodes[parent].end)
+    }
+
+    /// The node that holds the second child of a `parallel`.
+    pub(super) fn meanwhile(&self, parallel: NodeId) -> NodeId {
+        self.nodes[parallel.next()].end
+    }
+
+    /// Whether a node runs on the second strand of a `parallel`.
+    pub fn is_on_second_strand(&self, node: NodeId) -> bool {
+        let mut earlier = self.nodes.iter().take_while(|(id, _)| *id <= node);
+        earlier.any(|(_, it)| node < it.end && it.kind == NodeKind::Meanwhile)
     }
 
     /// `first` and the siblings after it, as far as `end`.

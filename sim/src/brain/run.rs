@@ -1,11 +1,12 @@
 //! One tick of a brain: interrupt, unwind, select, enter, act.
 
+use super::parallel::Side;
 use super::select::WON;
 use super::state::{MAX_OUTBOX, Place};
 use super::view::Kept;
 use super::{
-    Actor, Amount, CallId, Decision, Effect, Ending, ExprId, Handling, Happening, Mind, NodeId,
-    NodeKind, Number, Object, Row, Slot, Status, Subject, Takeover, View,
+    Actor, Amount, CallId, Cause, Decision, Effect, Ending, ExprId, Handling, Happening, Mind,
+    NodeId, NodeKind, Number, Object, Reason, Row, Slot, Status, Subject, Takeover, Utility, View,
 };
 use crate::agent::{Agent, Focus};
 use crate::budget::{self, BRAIN_STEPS, Limit};
@@ -91,6 +92,7 @@ impl<'a> Actor<'a> {
             mind,
             subject: Subject::Target,
             intent,
+            side: Side::First,
             searches: scene.may_search.into(),
         }
     }
@@ -99,11 +101,8 @@ impl<'a> Actor<'a> {
         self.mind.program.links[node].parent
     }
 
-    fn innermost(&self) -> NodeId {
-        match self.agent.brain.place {
-            Place::Holding(node) | Place::Running(node) => node,
-            Place::Next(node) => self.parent(node),
-        }
+    pub(super) fn innermost(&self) -> NodeId {
+        self.agent.brain.place.innermost(self.mind)
     }
 
     /// The nearest of `node` and its ancestors that is wanted, or else the root.
@@ -121,16 +120,21 @@ impl<'a> Actor<'a> {
         }
     }
 
-    /// Ends whatever runs beneath the innermost delegation or state.
+    /// Ends whatever runs beneath the innermost delegation or state, on either strand.
     fn stop(&mut self, ending: Ending) {
         let holds =
-            |kind: &NodeKind| matches!(kind, NodeKind::Delegate { .. } | NodeKind::State(_));
-        self.unwind(self.ancestor(self.innermost(), holds), ending);
+            |kind: &NodeKind| kind.is_holder() && !matches!(kind, NodeKind::Parallel { .. });
+        let stop = |it: &mut Self| it.unwind(it.ancestor(it.innermost(), holds), ending);
+        stop(self);
+        self.on_second(false, stop);
     }
 
     /// Walks the enemy home, since the targeting policy's leash overrides every brain. With no way
     /// back, where it stands becomes its home.
     fn go_home(&mut self) {
+        if self.agent.brain.is_acting() {
+            self.note(NodeId::ROOT, Happening::Interrupted(Cause::Leash));
+        }
         self.stop(Ending::Interrupted);
         self.intent.cancel = true;
         let status = self.walk_to(self.agent.home.position, Len::metres(1), Number::whole(100));
@@ -158,21 +162,16 @@ impl<'a> Actor<'a> {
 
     /// Searches until an action runs or there is none. Each turn of the loop goes deeper, or on to
     /// a later node, or back to a holder that then goes deeper or stops, so it ends.
-    fn choose(&mut self) {
+    pub(super) fn choose(&mut self) {
         let brain = self.mind.brain;
         let mut deepest = None;
         loop {
             match self.agent.brain.place {
                 Place::Running(_) => return,
-                Place::Next(node) => match self.select(node) {
-                    Some(found) => self.enter(self.parent(node), found),
-                    None => {
-                        // A row has run its course even if it has no follow-up to give.
-                        let is_row =
-                            matches!(brain.nodes[self.parent(node)].kind, NodeKind::Row(_));
-                        self.pass_up(node, if is_row { Ending::Done } else { Ending::Failed });
-                    }
-                },
+                Place::Next(node) => self.go_on_to(node),
+                Place::Holding(_) if self.side != Side::First && self.second_ending().is_some() => {
+                    return;
+                }
                 // An `exit` has returned here, and that was this tick's action.
                 Place::Holding(holder) if deepest >= Some(holder) => return,
                 Place::Holding(holder) => {
@@ -193,6 +192,31 @@ impl<'a> Actor<'a> {
         }
     }
 
+    /// Enters what `node` gives, whose parent is active, or else tells that parent.
+    fn go_on_to(&mut self, node: NodeId) {
+        let parent = self.parent(node);
+        let kind = &self.mind.brain.nodes[parent].kind;
+        if matches!(kind, NodeKind::Steps) && self.is_skipped(node) {
+            return self.pass_up(node, Ending::Done);
+        }
+        match self.select(node) {
+            Some(found) => self.enter(parent, found),
+            // A row has run its course even if it has no follow-up to give.
+            None if matches!(kind, NodeKind::Row(_)) => self.pass_up(node, Ending::Done),
+            None => {
+                if matches!(kind, NodeKind::Steps) && self.reason(node).is_none() {
+                    self.reject(node, Reason::NotReady);
+                }
+                self.pass_up(node, Ending::Failed);
+            }
+        }
+    }
+
+    /// Why a node has given nothing in this tick, if the enemy is being traced.
+    fn reason(&self, node: NodeId) -> Option<Reason> {
+        self.agent.tracer.get()?.reason(node, self.now())
+    }
+
     /// Enters the phase and the machine at the top of the brain, if it has not yet.
     fn enter_states(&mut self) {
         while let Place::Holding(holder) = self.agent.brain.place
@@ -209,10 +233,22 @@ impl<'a> Actor<'a> {
 
     /// Enters each node beneath `top` down to `id`, which a search has given.
     pub(super) fn enter(&mut self, top: NodeId, id: NodeId) {
+        let (brain, parallel) = (self.mind.brain, self.mind.program.links[id].parallel);
+        match parallel.filter(|parallel| top < *parallel && brain.meanwhile(*parallel) < id) {
+            None => self.enter_path(top, id),
+            Some(parallel) => {
+                self.enter_path(top, parallel);
+                self.on_second(false, |actor| actor.enter_path(brain.meanwhile(parallel), id));
+            }
+        }
+    }
+
+    /// Enters the nodes beneath `top` down to `id`, which are all on the running strand.
+    fn enter_path(&mut self, top: NodeId, id: NodeId) {
         if id <= top {
             return;
         }
-        self.enter(top, self.parent(id));
+        self.enter_path(top, self.parent(id));
         let now = self.now();
         match self.mind.brain.nodes[id].kind {
             NodeKind::Action { call, limit } => {
@@ -243,7 +279,13 @@ impl<'a> Actor<'a> {
                 state.ending.into_iter().for_each(|slot| self.agent.brain.set(slot, 0_u32));
                 self.run_hooks(&state.enter);
             }
-            NodeKind::Reactive { interval: interval @ 2.., due } => {
+            NodeKind::Parallel { .. } => {
+                self.agent.brain.place = Place::Holding(id);
+                self.start_second(id);
+            }
+            NodeKind::Reactive { interval: interval @ 2.., due }
+            | NodeKind::Repick { interval: interval @ 2.., due, .. }
+            | NodeKind::Utility(Utility { interval: interval @ 2.., due, .. }) => {
                 self.agent.brain.set(due, now + interval.into());
             }
             NodeKind::Chance { latch, .. } => {
@@ -286,9 +328,23 @@ impl<'a> Actor<'a> {
     }
 
     #[inline(always)]
-    fn act(&mut self) {
-        let Place::Running(id) = self.agent.brain.place else { return };
-        let NodeKind::Action { call, limit } = self.mind.brain.nodes[id].kind else { return };
+    pub(super) fn act(&mut self) {
+        let ended = self.tick_action();
+        // The second strand moves even in the tick in which the first ends, or the body would stutter.
+        if self.agent.brain.second.is_some() && self.side == Side::First {
+            self.run_second();
+        }
+        if let Some((id, ending)) = ended {
+            self.leave(id, ending);
+            self.pass_up(id, ending);
+        }
+    }
+
+    /// Runs the action for a tick, and gives it with its ending if it has come to one.
+    #[inline(always)]
+    fn tick_action(&mut self) -> Option<(NodeId, Ending)> {
+        let id = self.agent.brain.action()?;
+        let NodeKind::Action { call, limit } = self.mind.brain.nodes[id].kind else { return None };
         self.subject = self.mind.brain.calls[call].subject;
         let ending = match (self.mind.program.leaves[call].tick(self), limit) {
             (Status::Done, _) => Ending::Done,
@@ -296,15 +352,14 @@ impl<'a> Actor<'a> {
             (Status::Running, Some(limit))
                 if self.now() + 1 >= self.agent.brain.deadline
                     && self.intent.begin.is_none()
-                    && self.view().is_free() =>
+                    && self.may_break_off() =>
             {
                 self.intent.cancel = true;
                 if limit.fails { Ending::Failed } else { Ending::Done }
             }
-            (Status::Running, _) => return,
+            (Status::Running, _) => return None,
         };
-        self.leave(id, ending);
-        self.pass_up(id, ending);
+        Some((id, ending))
     }
 
     /// Exits an action. Nothing else calls an action's `exit`, which is why that runs exactly once.
@@ -347,6 +402,8 @@ impl<'a> Actor<'a> {
                 self.run_hooks(&state.exit);
             }
             NodeKind::Cooldown { time, from_start: false, until } => self.block(until, time),
+            NodeKind::Candidate(ref option) => self.leave_option(id, option, ending),
+            NodeKind::Parallel { .. } => self.end_second(id, ending),
             _ => {}
         }
         if let NodeKind::Row(Row { recast: Some(time), until: Some(until), .. }) =
@@ -364,8 +421,13 @@ impl<'a> Actor<'a> {
         loop {
             let (parent, next) = (self.parent(child), nodes[child].end);
             let goes_on = match nodes[parent].kind {
-                NodeKind::Root | NodeKind::Delegate { .. } | NodeKind::State(_) => {
-                    return self.pass_to(parent, ending);
+                ref kind if kind.is_holder() => return self.pass_to(parent, ending),
+                NodeKind::Steps if ending == Ending::Failed => {
+                    let why = self.reason(child);
+                    if why.is_some() || next < nodes[parent].end {
+                        self.note(parent, Happening::GaveUp { step: child, why });
+                    }
+                    false
                 }
                 NodeKind::Steps | NodeKind::Row(_) => ending == Ending::Done,
                 NodeKind::Reactive { .. } => ending == Ending::Failed,
@@ -380,10 +442,18 @@ impl<'a> Actor<'a> {
         }
     }
 
-    /// Tells a holder how its child ended. Only a machine's final state does not ask again.
+    /// Tells a holder how its child ended. It asks again, unless it is a machine's final state or
+    /// holds the child with which a `parallel` ends.
     fn pass_to(&mut self, holder: NodeId, ending: Ending) {
         self.agent.brain.place = Place::Holding(holder);
-        let NodeKind::State(state) = &self.mind.brain.nodes[holder].kind else { return };
+        let nodes = &self.mind.brain.nodes;
+        if matches!(nodes[holder].kind, NodeKind::Meanwhile)
+            && nodes[self.parent(holder)].kind.is_holder()
+            && let Some(second) = &mut self.agent.brain.second
+        {
+            second.is_done = Some(ending == Ending::Done);
+        }
+        let NodeKind::State(state) = &nodes[holder].kind else { return };
         if let Some(slot) = state.ending {
             self.agent.brain.set(slot, Number::whole(if ending == Ending::Done { 1 } else { 2 }));
         }

@@ -7,8 +7,9 @@ use arrayvec::ArrayVec;
 
 use super::expr::lottery;
 use super::view::Kept;
+use super::watch::Instead;
 use super::{
-    Actor, Amount, ExprId, MAX_NODES, MAX_ROWS, NodeId, NodeKind, Number, Occasion, Reason,
+    Actor, Amount, ExprId, MAX_NODES, MAX_ROWS, NodeId, NodeKind, Number, Object, Occasion, Reason,
     Rejection, Row, Search, Slot,
 };
 use crate::budget;
@@ -66,11 +67,27 @@ impl Actor<'_> {
             NodeKind::First | NodeKind::Reactive { .. } => {
                 brain.children(id).find_map(|child| self.select(child))
             }
-            NodeKind::Trigger { .. } | NodeKind::Steps | NodeKind::Row(_) => self.select(id.next()),
+            NodeKind::Trigger { .. }
+            | NodeKind::Row(_)
+            | NodeKind::Candidate(_)
+            | NodeKind::Meanwhile
+            | NodeKind::Parallel { until_second: false } => self.select(id.next()),
+            NodeKind::Parallel { until_second: true } => self.select(brain.meanwhile(id)),
+            NodeKind::Steps => {
+                let step = brain.children(id).find(|step| !self.is_skipped(*step))?;
+                self.select(step)
+            }
+            NodeKind::While { when } => self.admits(id, when).then(|| self.select(id.next()))?,
+            NodeKind::Utility(utility) => match self.weigh(id, utility, None) {
+                Some(Instead::Enter(found)) => Some(found),
+                _ => None,
+            },
             NodeKind::If { .. } => self.select(id),
             NodeKind::Switch => self.case(id).and_then(|case| self.select(case.next())),
-            NodeKind::Pick(search) if self.search(search) => self.select(id.next()),
-            NodeKind::Pick(_) => self.refuse(id, Reason::NothingFound),
+            NodeKind::Pick(search) | NodeKind::Repick { search, .. } if self.search(search) => {
+                self.select(id.next())
+            }
+            NodeKind::Pick(_) | NodeKind::Repick { .. } => self.refuse(id, Reason::NothingFound),
             NodeKind::Sequence { cursor } => self.advance(id, cursor),
             NodeKind::Random { ref weights } => {
                 let (view, mut dice) = (self.view(), self.agent.dice);
@@ -102,13 +119,25 @@ impl Actor<'_> {
 
     /// Rejects a node whose condition is false, which ends the occasion of each `chance` beneath it.
     #[inline(always)]
-    fn refuse(&mut self, node: NodeId, reason: Reason) -> Option<NodeId> {
+    pub(super) fn refuse(&mut self, node: NodeId, reason: Reason) -> Option<NodeId> {
+        self.end_occasions(node);
+        self.reject(node, reason)
+    }
+
+    /// Lets each `chance` beneath a node roll anew, if it rolls once per choice.
+    #[inline(always)]
+    pub(super) fn end_occasions(&mut self, node: NodeId) {
         let program = self.mind.program;
         for at in program.links[node].latches.clone() {
             budget::spend(1);
             self.agent.brain.set(program.latches[usize::from(at)], 0_u32);
         }
-        self.reject(node, reason)
+    }
+
+    /// Whether a step is a `while` that is done before it has begun.
+    pub(super) fn is_skipped(&mut self, step: NodeId) -> bool {
+        let NodeKind::While { when } = self.mind.brain.nodes[step].kind else { return false };
+        !self.admits(step, when) && !budget::is_spent()
     }
 
     #[inline(always)]
@@ -125,10 +154,13 @@ impl Actor<'_> {
         })
     }
 
-    pub(super) fn search(&mut self, search: Search) -> bool {
+    pub(super) fn find(&self, search: Search) -> Option<Object> {
         budget::spend(16);
-        let view = self.view().about(search.finder);
-        let found = self.mind.program.leaves[search.finder].find(&view);
+        self.mind.program.leaves[search.finder].find(&self.view().about(search.finder))
+    }
+
+    pub(super) fn search(&mut self, search: Search) -> bool {
+        let found = self.find(search);
         self.agent.brain.set(search.into, Kept(found));
         found.is_some()
     }

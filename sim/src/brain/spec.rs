@@ -172,6 +172,9 @@ pub enum ParamKind {
     /// The name of a body part. Only the built-in nodes can read one.
     #[doc(hidden)]
     Part,
+    /// The name of one of the brain's cooldowns. Only the built-in nodes can read one.
+    #[doc(hidden)]
+    Cooldown,
 }
 
 impl ParamKind {
@@ -196,6 +199,8 @@ pub enum Value {
     Variable(u8),
     Signal(SignalId),
     Part(PartId),
+    /// Named cooldowns, by their index in the brain's list.
+    Cooldown(u16),
 }
 
 /// A number to work out with [`Actor::roll`](super::Actor::roll).
@@ -241,6 +246,10 @@ impl Args<'_> {
 
     pub(crate) fn part(&self, name: &str) -> Option<PartId> {
         if let Value::Part(part) = *self.value(name) { Some(part) } else { None }
+    }
+
+    pub(crate) fn cooldown(&self, name: &str) -> Option<u16> {
+        if let Value::Cooldown(at) = *self.value(name) { Some(at) } else { None }
     }
 
     pub fn number(&self, name: &str) -> Number {

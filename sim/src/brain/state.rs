@@ -37,6 +37,27 @@ pub struct BrainState {
     pub(super) slots: Slots,
     pub(super) scratch: ArrayVec<i32, MAX_SCRATCH>,
     pub(super) outbox: Vec<Effect>,
+    /// Where the second child of a `parallel` stands, exactly while one is active.
+    pub(super) second: Option<Box<Strand>>,
+}
+
+/// A second line of actions. Each field but the last is as in [`BrainState`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Strand {
+    pub place: Place,
+    pub deadline: Tick,
+    pub last: Option<NodeId>,
+    pub choices: u8,
+    pub scratch: ArrayVec<i32, MAX_SCRATCH>,
+    /// Whether the strand's child was done or failed, once it has ended for good.
+    pub is_done: Option<bool>,
+}
+
+impl Strand {
+    pub fn new(place: Place, choices: u8) -> Strand {
+        let (deadline, last, scratch, is_done) = Default::default();
+        Strand { place, deadline, last, choices, scratch, is_done }
+    }
 }
 
 type Slots = SmallVec<[i32; 8]>;
@@ -49,11 +70,54 @@ fn read_slots<'de, D: Deserializer<'de>>(input: D) -> Result<Slots, D::Error> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Place {
-    /// The root, a delegation or a state, with nothing running beneath it.
+    /// A node that asks its child again and again, with nothing running beneath it.
     Holding(NodeId),
     Running(NodeId),
     /// This node's parent is active, and will search it next.
     Next(NodeId),
+}
+
+impl Place {
+    /// The innermost active node.
+    #[inline]
+    pub fn innermost(self, mind: Mind) -> NodeId {
+        match self {
+            Place::Holding(node) | Place::Running(node) => node,
+            Place::Next(node) => mind.program.links[node].parent,
+        }
+    }
+
+    fn action(self) -> Option<NodeId> {
+        if let Place::Running(node) = self { Some(node) } else { None }
+    }
+
+    /// Whether a brain can stand here, with this many words of scratch.
+    fn fits(self, Mind { brain, program }: Mind, scratch: usize) -> bool {
+        let kind = |node| brain.nodes.get(node).map(|node| &node.kind);
+        match self {
+            Place::Holding(node) => kind(node).is_some_and(NodeKind::is_holder),
+            Place::Running(node) => matches!(kind(node), Some(NodeKind::Action { call, .. })
+                if program.leaves[*call].words() == scratch),
+            Place::Next(node) => {
+                !matches!(kind(node), None | Some(NodeKind::Root | NodeKind::Meanwhile))
+            }
+        }
+    }
+}
+
+impl NodeKind {
+    /// Whether the node asks its first child again whenever that ends.
+    pub(super) fn is_holder(&self) -> bool {
+        use NodeKind as K;
+        matches!(
+            self,
+            K::Root
+                | K::Delegate { .. }
+                | K::State(_)
+                | K::Meanwhile
+                | K::Parallel { until_second: true }
+        )
+    }
 }
 
 /// How an enemy's request for an item stands.
@@ -80,29 +144,40 @@ impl BrainState {
             slots: smallvec![0; brain.slots.into()],
             scratch: ArrayVec::new(),
             outbox: Vec::new(),
+            second: None,
         };
         brain.variables.iter().for_each(|variable| state.set(variable.slot, variable.initial));
         state
     }
 
     pub(crate) fn fits(&self, stage: &Stage, brain: BrainId) -> bool {
-        let Mind { brain, program } = Mind::of(stage, brain);
-        let kind = |node| brain.nodes.get(node).map(|node| &node.kind);
-        let place = match self.place {
-            Place::Holding(node) => kind(node).is_some_and(|kind| {
-                matches!(kind, NodeKind::Root | NodeKind::Delegate { .. } | NodeKind::State(_))
-            }),
-            Place::Running(node) => matches!(kind(node), Some(NodeKind::Action { call, .. })
-                if program.leaves[*call].words() == self.scratch.len()),
-            Place::Next(node) => node != NodeId::ROOT && kind(node).is_some(),
-        };
-        place
+        let mind = Mind::of(stage, brain);
+        let brain = mind.brain;
+        self.place.fits(mind, self.scratch.len())
+            && self.strands_fit(mind)
             && self.slots.len() == usize::from(brain.slots)
             && usize::from(self.phase) < brain.phases.len().max(1)
             && self.last.is_none_or(|last| brain.nodes.has(last))
             && self.claim.is_none_or(|(item, _)| stage.level().items().has(item))
             && self.outbox.len() <= MAX_OUTBOX
             && self.outbox.iter().all(|effect| effect.fits(stage))
+    }
+
+    /// Whether there is a second strand exactly while a `parallel` is active, and each strand is on
+    /// its own side of that.
+    fn strands_fit(&self, mind: Mind) -> bool {
+        let first = self.place.innermost(mind);
+        match (mind.program.links[first].parallel, &self.second) {
+            (Some(parallel), Some(second)) => {
+                let meanwhile = mind.brain.meanwhile(parallel);
+                let side = meanwhile..mind.brain.nodes[meanwhile].end;
+                first < meanwhile
+                    && second.place.fits(mind, second.scratch.len())
+                    && side.contains(&second.place.innermost(mind))
+                    && second.last.is_none_or(|last| mind.brain.nodes.has(last))
+            }
+            (parallel, second) => parallel.is_none() && second.is_none(),
+        }
     }
 
     /// Whether an action has been entered and not yet exited.
@@ -112,7 +187,12 @@ impl BrainState {
 
     /// The running action.
     pub fn action(&self) -> Option<NodeId> {
-        if let Place::Running(node) = self.place { Some(node) } else { None }
+        self.place.action()
+    }
+
+    /// The action that runs beside that, in the second child of a `parallel`.
+    pub fn second_action(&self) -> Option<NodeId> {
+        self.second.as_ref()?.place.action()
     }
 
     /// The number of the enemy's phase. The first is 0.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde::Serialize;
 
-use super::{NodeId, Number};
+use super::{ExprId, NodeId, Number};
 use crate::tick::Tick;
 
 /// The most decisions that a trace keeps. One more drops the oldest.
@@ -40,6 +40,57 @@ pub enum Reason {
     },
     SequenceEnded,
     ZeroWeight,
+    ZeroScore,
+    /// This option has a higher score, or an equal one and the advantage.
+    Outscored {
+        by: NodeId,
+    },
+    /// The option has lately failed.
+    Failed {
+        until: Tick,
+    },
+}
+
+/// Why a node cut short what ran beneath it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Cause {
+    ConditionFalse,
+    /// An object that a delegation was passed has gone.
+    NoSubject,
+    /// This child is to run instead.
+    Branch(NodeId),
+    Transition {
+        to: NodeId,
+        when: ExprId,
+    },
+    /// No case holds, or no option can run.
+    NothingLeft,
+    FoundAnother,
+    FirstEnded,
+    SecondEnded,
+    Leash,
+}
+
+/// How an option of a `utility` scored when it was last weighed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Score {
+    pub node: NodeId,
+    pub tick: Tick,
+    pub total: Number,
+    pub weight: Number,
+    /// One for each of the option's considerations.
+    pub factors: Vec<Factor>,
+    /// The percentage that was added because the option was running, or had just run.
+    pub inertia: Number,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Factor {
+    pub input: Option<Number>,
+    /// What the curve made of the input, in percent.
+    pub share: Number,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -69,7 +120,9 @@ pub enum Happening {
     /// An action, a state or a delegation ended.
     Exited(Ending),
     /// This trigger, machine, table or other parent cut short what ran beneath it.
-    Interrupted,
+    Interrupted(Cause),
+    /// These `steps` stopped short at one that failed, or that gave nothing for this reason.
+    GaveUp { step: NodeId, why: Option<Reason> },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -82,6 +135,7 @@ pub struct Decision {
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
     pub(super) rejections: BTreeMap<NodeId, Rejection>,
+    pub(super) scores: BTreeMap<NodeId, Score>,
     decisions: VecDeque<Decision>,
     decided: u64,
     lived: u32,
@@ -112,6 +166,11 @@ impl Trace {
     /// Each node that gave nothing when it was last asked.
     pub fn rejections(&self) -> impl Iterator<Item = &Rejection> {
         self.rejections.values()
+    }
+
+    /// Why a node gave nothing, if it did so at `tick`.
+    pub(super) fn reason(&self, node: NodeId, tick: Tick) -> Option<Reason> {
+        self.rejections.get(&node).filter(|it| it.tick == tick).map(|it| it.reason)
     }
 
     #[cold]

@@ -29,9 +29,14 @@ impl Checker<'_> {
             let known = variable.room.is_none_or(|id| self.content.brains.room_variables.has(id));
             require(known, "a room variable does not exist")?;
         }
+        for named in &brain.cooldowns {
+            require(named.slots.len() <= MAX_SLOTS, "a name stands for too many cooldowns")?;
+            named.slots.iter().try_for_each(|slot| self.slots(*slot, 1))?;
+        }
         brain.calls.rows().iter().try_for_each(|call| self.arguments(call))?;
         self.expressions()?;
         self.shape()?;
+        self.strands()?;
         brain.phases.iter().try_for_each(|phase| self.exprs(phase.when))?;
         brain.nodes.iter().try_for_each(|(id, node)| self.node(id, &node.kind))
     }
@@ -89,6 +94,7 @@ impl Checker<'_> {
             (P::Meter, Value::Meter(id)) => content.meters.has(*id),
             (P::Part, Value::Part(id)) => content.parts.has(*id),
             (P::Variable, Value::Variable(at)) => usize::from(*at) < self.brain.variables.len(),
+            (P::Cooldown, Value::Cooldown(at)) => usize::from(*at) < self.brain.cooldowns.len(),
             (P::Signal, Value::Signal(id)) => content.brains.signals.has(*id),
             _ => false,
         }
@@ -136,14 +142,47 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// Whether the brain needs at most two strands, and the second stays beneath its `parallel`.
+    fn strands(&self) -> Checked {
+        let (mut parallel_end, mut second_end) = (NodeId::ROOT, NodeId::ROOT);
+        for (id, node) in self.brain.nodes.iter() {
+            match node.kind {
+                NodeKind::Parallel { .. } => {
+                    require(id >= parallel_end, "a `parallel` is inside another")?;
+                    parallel_end = node.end;
+                }
+                NodeKind::Meanwhile => second_end = node.end,
+                NodeKind::Delegate { .. } | NodeKind::Exit => {
+                    require(id >= second_end, "the second child of a `parallel` delegates")?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn option(&self, option: &Candidate) -> Checked {
+        let all = &option.considerations;
+        require(all.len() <= MAX_CONSIDERATIONS, "an option has too many considerations")?;
+        let is_sound = |it: &Consideration| {
+            it.from != it.to && (Number::ZERO..=Number::whole(100)).contains(&it.least)
+        };
+        require(all.iter().all(is_sound), "a curve is out of range")?;
+        option.retry.map_or(Ok(()), |(_, slot)| self.slots(slot, 1))?;
+        self.exprs(all.iter().map(|it| it.input).chain([option.weight]))
+    }
+
     fn node(&self, id: NodeId, kind: &NodeKind) -> Checked {
         use NodeKind as K;
         let children: Vec<NodeId> = self.brain.children(id).collect();
         let kinds = || children.iter().map(|child| &self.brain.nodes[*child].kind);
         let has_states = matches!(kind, K::Machine { .. } | K::Phases);
-        let placed = kinds().all(|child| {
+        let is_parallel = matches!(kind, K::Parallel { .. });
+        let placed = kinds().enumerate().all(|(at, child)| {
             matches!(child, K::State(_)) == has_states
                 && matches!(child, K::Row(_)) == (*kind == K::Table)
+                && matches!(child, K::Candidate(_)) == matches!(kind, K::Utility(_))
+                && (*child == K::Meanwhile) == (is_parallel && at == 1)
                 && (*kind != K::Switch || matches!(child, K::If { .. }))
                 && (*child != K::Phases || id == NodeId::ROOT)
         });
@@ -153,15 +192,19 @@ impl Checker<'_> {
             K::State(_) => 0..=1,
             K::Root
             | K::If { .. }
+            | K::While { .. }
             | K::Pick(_)
+            | K::Repick { .. }
+            | K::Candidate(_)
+            | K::Meanwhile
             | K::Delegate { .. }
             | K::Chance { .. }
             | K::Cooldown { .. } => 1..=1,
             K::Row(_) => 1..=2,
-            K::Trigger { .. } => 2..=2,
+            K::Trigger { .. } | K::Parallel { .. } => 2..=2,
             K::Random { weights } => weights.len().max(1)..=weights.len(),
             K::Phases => self.brain.phases.len().max(1)..=self.brain.phases.len().min(MAX_ROWS),
-            K::Table => 1..=MAX_ROWS,
+            K::Table | K::Utility(_) => 1..=MAX_ROWS,
             _ => 1..=MAX_NODES,
         };
         require(counts.contains(&children.len()), "a node has the wrong number of children")?;
@@ -173,7 +216,17 @@ impl Checker<'_> {
             }
             K::Sequence { cursor: slot } | K::Reactive { due: slot, .. } => self.slots(slot, 1),
             K::Random { ref weights } => self.exprs(weights.iter().copied()),
-            K::If { when, .. } => self.exprs([when]),
+            K::Parallel { .. } | K::Meanwhile => Ok(()),
+            K::If { when, .. } | K::While { when } => self.exprs([when]),
+            K::Repick { search, when, due, .. } => {
+                self.search(search).and(self.exprs(when)).and(self.slots(due, 1))
+            }
+            K::Utility(Utility { inertia, due, latest, .. }) => {
+                let is_sound = (Number::ZERO..=Number::whole(MAX_INERTIA)).contains(&inertia);
+                require(is_sound, "an inertia is out of range")?;
+                self.slots(due, 1).and(self.slots(latest, 2))
+            }
+            K::Candidate(ref option) => self.option(option),
             K::Pick(search) => self.search(search),
             K::Trigger { search, when } => {
                 search.map_or(Ok(()), |search| self.search(search)).and(self.exprs(when))

@@ -1,15 +1,27 @@
-//! What can interrupt a running action: triggers, transitions, higher rows and reactive siblings.
+//! What can interrupt a running action: triggers, transitions, higher rows, better options and the like.
 
 use super::bind::Watch;
 use super::state::{Place, threshold};
-use super::{Actor, Effect, Ending, Happening, NodeId, NodeKind, Reason, Slot, Transition};
+use super::view::Kept;
+use super::{
+    Actor, Cause, Effect, Ending, ExprId, Happening, NodeId, NodeKind, Object, Reason, Search,
+    Slot, Subject, Transition,
+};
 use crate::budget;
 use crate::tick::Tick;
 
 /// What a parent runs in place of the child that it interrupts.
-enum Instead {
+#[derive(Clone, Copy)]
+pub(super) enum Instead {
     Enter(NodeId),
     Search(NodeId),
+    Take(Transition),
+    /// The same child, with this object in this slot.
+    Pick(Slot, Object),
+    /// The same child, which will give nothing and so end its parent.
+    Retry(NodeId),
+    /// The parent fails at once.
+    Nothing,
 }
 
 impl Actor<'_> {
@@ -41,11 +53,8 @@ impl Actor<'_> {
         interval: u16,
         due: Slot,
     ) -> Option<Instead> {
-        if interval > 1 {
-            if self.now() < self.agent.brain.get::<Tick>(due) {
-                return None;
-            }
-            self.agent.brain.set(due, self.scene.now + interval.into());
+        if !self.is_due(interval, due) {
+            return None;
         }
         for child in self.mind.brain.siblings(parent.next(), active) {
             if let Some(found) = self.select(child) {
@@ -55,35 +64,93 @@ impl Actor<'_> {
         None
     }
 
+    /// Whether it is time for a node to look again. If so, its next look is set.
+    #[inline(always)]
+    fn is_due(&mut self, interval: u16, due: Slot) -> bool {
+        if interval > 1 {
+            if self.now() < self.agent.brain.get::<Tick>(due) {
+                return false;
+            }
+            self.agent.brain.set(due, self.scene.now + interval.into());
+        }
+        true
+    }
+
     #[inline(never)]
     fn interrupt(&mut self, parent: NodeId, instead: Instead) {
-        self.note(parent, Happening::Interrupted);
-        self.intent.cancel = true;
-        self.unwind(parent, Ending::Interrupted);
+        let cause = match instead {
+            Instead::Enter(mut node) | Instead::Search(mut node) => {
+                while self.parent(node) > parent {
+                    node = self.parent(node);
+                }
+                Cause::Branch(node)
+            }
+            Instead::Take(Transition { to, when, .. }) => Cause::Transition { to, when },
+            Instead::Pick(..) => Cause::FoundAnother,
+            Instead::Retry(_) | Instead::Nothing => Cause::NothingLeft,
+        };
+        self.cut_in(parent, cause, parent);
         match instead {
             Instead::Enter(found) => self.enter(parent, found),
-            Instead::Search(child) => self.agent.brain.place = Place::Next(child),
+            Instead::Take(transition) => self.take(parent, transition),
+            Instead::Search(child) | Instead::Retry(child) => {
+                self.agent.brain.place = Place::Next(child);
+            }
+            Instead::Pick(into, object) => {
+                self.agent.brain.set(into, Kept(Some(object)));
+                self.agent.brain.place = Place::Next(parent.next());
+            }
+            Instead::Nothing => self.pass_up(parent, Ending::Failed),
         }
     }
 
-    /// Ends a `while` whose condition is false, or a delegation whose object has gone.
+    /// Has `node` cut short all that is active beneath `top`.
+    fn cut_in(&mut self, node: NodeId, cause: Cause, top: NodeId) {
+        self.note(node, Happening::Interrupted(cause));
+        self.intent.cancel = true;
+        self.unwind(top, Ending::Interrupted);
+    }
+
+    /// Ends a `while` whose condition is false, a delegation whose object has gone, or a `parallel`
+    /// whose second child has ended.
     #[inline(always)]
     fn lapse(&mut self, node: NodeId) -> bool {
         let view = self.view();
-        let stands = match &self.mind.brain.nodes[node].kind {
-            NodeKind::If { when, .. } => view.holds(*when) || budget::is_spent(),
-            NodeKind::Delegate { passed, .. } => {
-                passed.iter().all(|subject| view.resolve(*subject).is_some())
+        let fails = |when: &ExprId| !view.holds(*when) && !budget::is_spent();
+        let is_gone = |subject: &Subject| view.resolve(*subject).is_none();
+        let (cause, ending) = match &self.mind.brain.nodes[node].kind {
+            NodeKind::If { when, .. } if fails(when) => (Cause::ConditionFalse, Ending::Failed),
+            NodeKind::While { when } if fails(when) => (Cause::ConditionFalse, Ending::Done),
+            NodeKind::Delegate { passed, .. } if passed.iter().any(is_gone) => {
+                (Cause::NoSubject, Ending::Failed)
             }
-            _ => true,
+            NodeKind::Parallel { .. } => match self.second_ending() {
+                Some(ending) => (Cause::SecondEnded, ending),
+                None => return false,
+            },
+            _ => return false,
         };
-        if !stands {
-            self.note(node, Happening::Interrupted);
-            self.intent.cancel = true;
-            self.unwind(self.parent(node), Ending::Interrupted);
-            self.pass_up(node, Ending::Failed);
+        if cause == Cause::ConditionFalse {
+            self.reject(node, Reason::ConditionFalse);
         }
-        !stands
+        self.cut_in(node, cause, self.parent(node));
+        self.pass_up(node, ending);
+        true
+    }
+
+    /// Another object for a `pick` that is running. An item that has been claimed is kept, since the
+    /// finder no longer sees it as free.
+    fn pick_again(&mut self, search: Search, when: Option<ExprId>) -> Option<Instead> {
+        let Kept(old) = self.agent.brain.get(search.into);
+        if self.agent.brain.claimed().is_some_and(|item| old == Some(Object::Item(item))) {
+            return None;
+        }
+        let new = self.find(search).filter(|new| Some(*new) != old)?;
+        // The old object goes back, because what is running must still exit with it.
+        self.agent.brain.set(search.into, Kept(Some(new)));
+        let suits = when.is_none_or(|when| self.view().holds(when));
+        self.agent.brain.set(search.into, Kept(old));
+        (suits && !budget::is_spent()).then_some(Instead::Pick(search.into, new))
     }
 
     #[inline(never)]
@@ -104,12 +171,17 @@ impl Actor<'_> {
             NodeKind::Switch => match self.case(parent) {
                 Some(case) if case == active => None,
                 None if budget::is_spent() => None,
-                // With no case left, searching the old one finds it false and ends the switch.
-                case => Some(Instead::Search(case.unwrap_or(active))),
+                Some(case) => Some(Instead::Search(case)),
+                None => Some(Instead::Retry(active)),
             },
+            NodeKind::Utility(utility) if self.is_due(utility.interval, utility.due) => {
+                self.weigh(parent, utility, Some(active))
+            }
+            NodeKind::Repick { search, when, interval, due } if self.is_due(interval, due) => {
+                self.pick_again(search, when)
+            }
             NodeKind::Machine { .. } => {
-                let taken = self.transitions(active).find(|transition| self.is_open(transition))?;
-                Some(self.take(taken))
+                self.transitions(active).find(|it| self.is_open(it)).map(Instead::Take)
             }
             NodeKind::Phases => {
                 let number = self.agent.brain.phase.checked_add(1)?;
@@ -131,11 +203,11 @@ impl Actor<'_> {
             && self.view().holds(transition.when)
     }
 
-    fn take(&mut self, transition: Transition) -> Instead {
+    fn take(&mut self, machine: NodeId, transition: Transition) {
         if let Some(slot) = transition.once {
             self.agent.brain.set(slot, true);
         }
-        Instead::Enter(transition.to)
+        self.enter(machine, transition.to);
     }
 
     /// Takes the outermost transition that death itself has opened, and says whether there was one.
@@ -153,11 +225,8 @@ impl Actor<'_> {
             by_parent && !was_open && self.is_open(transition)
         });
         let Some(taken) = taken else { return false };
-        let (machine, instead) = (self.parent(node), self.take(taken));
-        self.unwind(machine, Ending::Died);
-        if let Instead::Enter(state) = instead {
-            self.enter(machine, state);
-        }
+        self.unwind(self.parent(node), Ending::Died);
+        self.take(self.parent(node), taken);
         true
     }
 }

@@ -11,9 +11,14 @@ const FRESH = 60;
 
 /** @typedef {{ breakpoints: Set<string>, reveal: (key: string) => void }} Source */
 
+/** @param {(string | number)[]} pair */
+function fact([name, value]) {
+  return h("div", "fact", h("span", { title: name }, name), h("b", {}, value));
+}
+
 /** @param {string} title @param {(string | number)[][]} pairs */
 function facts(title, pairs) {
-  const rows = pairs.map(([name, value]) => h("div", "fact", h("span", { title: name }, name), h("b", {}, value)));
+  const rows = pairs.map(fact);
   return h("section", {}, h("h3", {}, title), rows.length ? rows : h("div", "muted", "None"));
 }
 
@@ -22,7 +27,7 @@ export class Debugger {
   #outline = h("div", "outline");
   #facts = h("div", "facts");
   element = h("aside", "debugger", this.#head, this.#outline, this.#facts);
-  /** @type {{ row: HTMLElement, why: HTMLElement }[]} */
+  /** @type {{ row: HTMLElement, why: HTMLElement, score: HTMLElement, terms: HTMLElement }[]} */
   #rows = [];
   #drawn = "";
   #leaf = -1;
@@ -41,7 +46,8 @@ export class Debugger {
 
   /** @param {BrainNode} node */
   #row({ depth, word, text, key }) {
-    const [why, { source }] = [h("span", "why"), this];
+    const [why, score, { source }] = [h("span", "why"), h("span", "score"), this];
+    const terms = h("div", { class: "terms", style: { "--depth": String(depth + 1) } });
     const toggle = () => key && (source?.breakpoints.delete(key) || source?.breakpoints.add(key));
     const [, lead, rest] = /^([^ (]*)(.*)$/s.exec(text) ?? [];
     const row = h(
@@ -64,13 +70,14 @@ export class Debugger {
       h("span", "guides"),
       h("span", "what", h("b", {}, lead), rest),
       why,
+      score,
     );
-    return { row, why };
+    return { row, why, score, terms };
   }
 
   /** @param {Insight} insight @param {BrainNode[]} nodes @param {Colours} colours @param {number | null} [stoppedAt] */
   draw(insight, nodes, colours, stoppedAt = null) {
-    const { kind, enemy, master, target, health, phase, active } = insight;
+    const { kind, enemy, master, target, health, phase, active, meanwhile } = insight;
     this.#head.hidden = this.#facts.hidden = false;
     refill(this.#head, [kind, enemy, master, target, health], () => [
       h("h2", "name", `${kind} #${enemy}`),
@@ -85,24 +92,28 @@ export class Debugger {
       this.#rows = nodes.map((node) => this.#row(node));
       fill(
         this.#outline,
-        this.#rows.map(({ row }) => row),
+        this.#rows.flatMap(({ row, terms }, node) => (nodes[node].word === "option" ? [row, terms] : [row])),
       );
     }
     this.#drawn = signature;
     const reasons = new Map(insight.reasons.map(([node, text, age]) => [node, { text, age }]));
     for (const [node, left] of insight.waits)
       reasons.set(node, { text: left === "spent" ? "it has run once" : `waits ${left}`, age: 0 });
-    this.#rows.forEach(({ row, why }, node) => {
-      const reason = active.includes(node) ? undefined : reasons.get(node);
+    const scores = new Map(insight.scores.map((scored) => [scored.node, scored]));
+    this.#rows.forEach(({ row, why, score, terms }, node) => {
+      const [lit, scored] = [active.includes(node) || meanwhile.includes(node), scores.get(node)];
+      const reason = lit ? undefined : reasons.get(node);
       const states = {
-        lit: active.includes(node),
-        leaf: node === active.at(-1),
+        lit,
+        leaf: node === active.at(-1) || node === meanwhile.at(-1),
         stopped: node === stoppedAt,
         armed: this.source?.breakpoints.has(nodes[node].key ?? ""),
-        old: (reason?.age ?? 0) > FRESH,
+        old: (scored?.age ?? reason?.age ?? 0) > FRESH,
       };
       for (const [name, holds] of Object.entries(states)) row.classList.toggle(name, Boolean(holds));
       refill(why, reason?.text ?? "", () => prose((why.title = reason?.text ?? "")));
+      refill(score, scored?.total ?? "", () => [scored?.total ?? ""]);
+      refill(terms, scored?.terms ?? [], () => (scored?.terms ?? []).map(fact));
     });
     if (this.#leaf !== (this.#leaf = active.at(-1) ?? -1) && !this.#outline.matches(":hover"))
       this.#rows[this.#leaf]?.row.scrollIntoView({ block: "nearest" });

@@ -138,6 +138,7 @@ impl DocumentBuilder<'_> {
             ParamKind::Modifier => Some("modifier"),
             ParamKind::Meter => Some("meter"),
             ParamKind::Part => Some("part"),
+            ParamKind::Cooldown => Some("cooldown"),
             ParamKind::Variable => Some("variable"),
             ParamKind::Marker => Some("marker"),
             ParamKind::Area => Some("area"),

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{DIFFICULTIES, DocumentBuilder, id};
 use crate::analysis::Problem;
-use crate::key::{Key, title};
+use crate::key::{Key, prop, title};
 
 #[derive(Serialize)]
 pub struct Index {
@@ -94,6 +94,15 @@ impl DocumentBuilder<'_> {
             let room = (line.name.text == "room-variable").then_some(line);
             own.chain(room).for_each(|variable| add("variable", title(variable)));
         }
+        fn cooldowns(line: &Line, add: &mut impl FnMut(&str, &str)) {
+            let names = match line.name.text.as_str() {
+                "cooldown" | "once" => [prop(line, "name"), None],
+                "row" => [prop(line, "recast").map(|_| title(line)), prop(line, "group")],
+                _ => [None; 2],
+            };
+            names.into_iter().flatten().for_each(|name| add("cooldown", name));
+            line.children.iter().for_each(|child| cooldowns(child, add));
+        }
         let mut names = BTreeMap::<_, BTreeSet<_>>::new();
         let mut add = |sort: &str, name: &str| {
             names.entry(sort.to_owned()).or_default().insert(name.to_owned());
@@ -101,6 +110,7 @@ impl DocumentBuilder<'_> {
         for (_, line) in self.analysis.declarations() {
             add(&line.name.text, title(line));
             variables(line, &mut add);
+            cooldowns(line, &mut add);
         }
         for data in pack.iter().map(|pack| pack.data()) {
             for content in data.difficulties.rows() {

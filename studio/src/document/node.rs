@@ -3,7 +3,7 @@
 use aggro_pack::outline::Line;
 use aggro_pack::schema::{self, Block};
 use aggro_pack::{Structure, brain_syntax};
-use aggro_sim::brain::{ObjectKind, Role, Spec};
+use aggro_sim::brain::{ObjectKind, Role, Spec, is_reserved};
 use serde::Serialize;
 
 use super::fields::Field;
@@ -121,7 +121,15 @@ impl<'a> DocumentBuilder<'a> {
             (None | Some(Sort::Setting), _) => return setting(),
             _ => {}
         }
-        if let Some(it) = structure(word) {
+        // A word that is newer than the first release gives way to a user's, except as a part in its place.
+        let is_action = self.registry.claims(word, Role::Action);
+        let is_users = !is_reserved(word) && (is_action || declared("subtree", word).is_some());
+        let is_in_place = |it: &Structure| {
+            parent.is_some_and(|up| {
+                up.sort != Sort::Root && it.parents.contains(&&*up.line.name.text)
+            })
+        };
+        if let Some(it) = structure(word).filter(|it| !is_users || is_in_place(it)) {
             let finder = match word {
                 "pick" => prop(line, "finder").or(Some(title(line))),
                 _ => prop(line, "pick"),
@@ -139,7 +147,7 @@ impl<'a> DocumentBuilder<'a> {
             };
         }
         match (self.registry.spec(word), declared("subtree", word)) {
-            (Some((Role::Action, spec)), _) => {
+            (Some((Role::Action, spec)), callee) if is_action || callee.is_none() => {
                 Meaning { spec: Some(spec), ..plain(Sort::Action, Some(0)) }
             }
             (_, Some(callee)) => Meaning { callee: Some(callee), ..plain(Sort::Call, Some(0)) },
@@ -169,7 +177,9 @@ impl<'a> DocumentBuilder<'a> {
                 && !line.children.iter().any(|child| child.range.contains(&offset))
         };
         let held = nodes.iter().filter(|node| node.sort != Sort::Part).count();
-        let is_named = parent.is_none() || matches!(word, "state" | "phase" | "var" | "row");
+        let is_named = parent.is_none()
+            || matches!(word, "state" | "phase" | "var" | "row")
+            || (word == "option" && meaning.sort == Sort::Part);
         Node {
             word: word.to_owned(),
             args: line.args.iter().map(|arg| arg.text.clone()).collect(),

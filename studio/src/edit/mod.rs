@@ -9,7 +9,7 @@ use std::ops::Range;
 use aggro_pack::limits::MAX_FOLDER_DEPTH;
 use aggro_pack::outline::{self, Line, Text, spell};
 use aggro_pack::{Sources, brain_syntax};
-use aggro_sim::brain::Registry;
+use aggro_sim::brain::{Registry, is_reserved};
 use serde::{Deserialize, Serialize};
 
 use self::kdl::Kdl;
@@ -163,7 +163,7 @@ fn in_sheet(
 
 /// A new node's line, from values and `key=value`s. A state, a row or the like that was given
 /// no name gets a free one.
-fn head(words: &[String], siblings: &[Line]) -> Answer<String> {
+fn head(words: &[String], parent: &Line) -> Answer<String> {
     let Some(word) = words.first() else { return refuse("a node needs a word") };
     let entry = |(index, word): (usize, &String)| match word.split_once('=') {
         Some((key, value)) if index > 0 && !key.contains(' ') => spell(key) + "=" + &spell(value),
@@ -171,10 +171,12 @@ fn head(words: &[String], siblings: &[Line]) -> Answer<String> {
     };
     let mut head: Vec<_> = words.iter().enumerate().map(entry).collect();
     let part = brain_syntax().parts.iter().find(|part| part.spec.name == word);
+    // Anywhere else, a newer part's word is a user's own.
+    let part = part.filter(|part| is_reserved(word) || part.parents.contains(&&*parent.name.text));
     let params = part.map_or(&[][..], |part| part.spec.params);
     if words.len() == 1 && params.first().is_some_and(|param| param.name == "name") {
         let mut names = (1..).map(|number| format!("{word}-{number}"));
-        head.extend(names.find(|name| siblings.iter().all(|other| title(other) != name)));
+        head.extend(names.find(|name| parent.children.iter().all(|other| title(other) != name)));
         head.extend((word == "var").then(|| "0".to_owned()));
         head.extend((word == "row").then(|| "priority=1".to_owned()));
     }
@@ -272,7 +274,7 @@ impl Edit {
         match self {
             Edit::Insert { parent, index, words, setting, value } => {
                 in_kdl(files, &parent.file, |kdl| {
-                    let line = head(words, &find(&kdl.lines, &parent.path)?.children)?;
+                    let line = head(words, find(&kdl.lines, &parent.path)?)?;
                     let new = parent.child(kdl.insert(&parent.path, *index, &line)?).path;
                     let next = Slot::Argument(find(&kdl.lines, &new)?.args.len());
                     kdl.set(&new, &setting.clone().map_or(next, Slot::Property), value.trim())?;
@@ -281,7 +283,7 @@ impl Edit {
             }
             Edit::Wrap { key, words } => in_kdl(files, &key.file, |kdl| {
                 let ((parent, index), piece) = (place(key)?, kdl.copy(&key.path)?);
-                let line = head(words, &find(&kdl.lines, parent)?.children)?;
+                let line = head(words, find(&kdl.lines, parent)?)?;
                 kdl.insert(parent, index + 1, &kdl.around(&line, &piece))?;
                 kdl.remove(&key.path).map(|()| key.path.clone())
             }),

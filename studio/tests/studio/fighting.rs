@@ -79,6 +79,28 @@ fn a_breakpoint_on_a_sheets_row_stops_the_fight_as_that_row_begins() {
 }
 
 #[test]
+fn the_debugger_is_given_each_options_score_and_both_children_of_a_parallel() {
+    let brain = "utility {
+        option hunt { consider distance from=40 to=20; parallel { aim for=999; strafe for=999 } }
+        option rest weight=5 { idle }
+    }";
+    let rig = Rig::sketch(&format!(
+        "brain wolf {{ {brain} }}; enemy wolf {{ brain wolf; sensors hearing=30 }}
+        encounter duel {{ entrance 0 0; spawn wolf at=\"0 12\" }}"
+    ));
+    let mut page = Page::open(&rig);
+    page.step(1);
+    let insight = page.step(120)["insight"].take();
+    let word = |node: &Value| insight["nodes"][node.as_u64().unwrap() as usize]["word"].clone();
+    let leaves =
+        ["active", "meanwhile"].map(|it| word(insight[it].as_array().unwrap().last().unwrap()));
+    assert_eq!(leaves, ["aim", "strafe"]);
+    let scores = &insight["scores"];
+    assert_eq!([&scores[0]["total"], &scores[1]["total"]], ["125", "5"]);
+    assert_eq!(scores[0]["terms"][2], json!(["inertia", "125%"]));
+}
+
+#[test]
 fn an_edit_restarts_the_fight_and_a_broken_one_leaves_it_running() {
     let rig = duel();
     let mut page = Page::open(&rig);

@@ -1,7 +1,7 @@
 //! The forms that the pack's schema gives to enemies, motions and the rest.
 
 use aggro_pack::schema;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::rig::Rig;
 
@@ -67,5 +67,43 @@ fn a_default_is_not_promised_where_a_value_may_be_inherited() {
     let rig = Rig::sketch("enemy a health=5; enemy b extends=a; difficulty hard { enemy a }");
     for node in [root(&rig, "enemy b"), root(&rig, "difficulty hard")["children"][0].take()] {
         assert_eq!(field(&node, "health")["default"], "inherited, or 100");
+    }
+}
+
+#[test]
+fn a_utility_and_a_parallel_are_built_from_the_palette_and_their_forms() {
+    let rig = Rig::sketch("brain b {\n    utility\n}\nenemy e { brain b }\n");
+    let insert = |parent: &str, index: usize, word: &str| {
+        let parent = format!("pack.kdl#0.0{parent}");
+        rig.edit(json!({ "op": "insert", "parent": parent, "index": index, "words": [word] }))
+            .unwrap();
+    };
+    insert("", 0, "option");
+    insert(".0", 0, "consider");
+    insert(".0", 1, "parallel");
+    insert(".0.1", 0, "aim");
+    insert(".0.1", 1, "strafe");
+    let option = || root(&rig, "brain b")["children"][0]["children"][0].take();
+    for (child, name, value) in
+        [(0, "input", "distance"), (0, "from", "9"), (0, "to", "2"), (1, "until", "second")]
+    {
+        rig.fill(&field(&option()["children"][child], name), value).unwrap();
+    }
+    let words = rig.text("pack.kdl").split_whitespace().collect::<Vec<_>>().join(" ");
+    let option_text =
+        "option-1 { consider distance from=9 to=2 parallel until=second { aim strafe } }";
+    assert!(words.contains(option_text), "{words}");
+    assert_eq!(rig.view("brain b")["index"]["problems"], json!([]));
+    assert_eq!(
+        (&option()["room"], &option()["children"][0]["supplies"]),
+        (&json!(0), &json!("Player"))
+    );
+}
+
+#[test]
+fn a_subtree_that_has_a_newer_built_in_word_is_shown_as_that_subtree() {
+    for word in ["utility", "option", "clear-cooldown"] {
+        let rig = Rig::sketch(&format!("subtree {word} {{ idle }}; brain b {{ {word} }}"));
+        assert_eq!(root(&rig, "brain b")["children"][0]["sort"], "call", "{word}");
     }
 }

@@ -2,6 +2,7 @@
 
 mod combat;
 mod conditions;
+mod cooldowns;
 mod finders;
 mod flight;
 mod items;
@@ -17,6 +18,7 @@ pub(super) fn add_to(registry: Registry) -> Registry {
         combat::add_to,
         items::add_to,
         scripting::add_to,
+        cooldowns::add_to,
         conditions::add_to,
         finders::add_to,
     ];
