@@ -6,7 +6,7 @@
 //   Ignore an enum value that you do not know.
 // - A list is an array of `capacity` structs of `size` bytes each. `count` gets how many there are,
 //   which may be more than were copied.
-// - The ids of kinds, classes, motions, projectiles, meters and gates count from 1. Zero is none.
+// - The ids of hits, and of all that aggro_name() names, count from 1. Zero is none.
 // - To "give nothing" is to return AGGRO_STATUS_NOTHING.
 // - No call waits for the network or the disk, calls back, or unwinds.
 
@@ -17,12 +17,15 @@
 #include <stdint.h>
 
 // A library whose aggro_abi_version() is this or higher has everything in this header.
-#define AGGRO_ABI_VERSION 1
+#define AGGRO_ABI_VERSION 2
 
 #define AGGRO_TICKS_PER_SECOND 60
 
 // Bytes that hold any name, with its closing zero.
 #define AGGRO_MAX_NAME 128
+
+// The most bytes in one of the game's own messages.
+#define AGGRO_MAX_MESSAGE 1024
 
 // A negative status is a failure, which aggro_last_error() puts in words.
 enum AggroStatus
@@ -52,9 +55,10 @@ enum AggroStatus
     AGGRO_STATUS_UNAUTHORIZED = -9,
     // The room or the server has no place free.
     AGGRO_STATUS_FULL = -10,
-    // A name is wrong or taken, or a command was refused.
+    // A name is wrong or taken, or a command or a message was refused.
     AGGRO_STATUS_BAD_REQUEST = -11,
-    // The server is draining or has shut down, or the room cannot take a command just now.
+    // The server is draining or has shut down, the room cannot take a command just now, or a message
+    // has no room to go to.
     AGGRO_STATUS_UNAVAILABLE = -12,
     // The room has ended, or no longer keeps this player's place.
     AGGRO_STATUS_GONE = -13,
@@ -65,6 +69,8 @@ enum AggroStatus
     AGGRO_STATUS_PROTOCOL = -16,
     // The pack cannot be loaded.
     AGGRO_STATUS_PACK = -17,
+    // Messages are over their rate, or too many have yet to reach the room. Try again later.
+    AGGRO_STATUS_BUSY = -18,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -110,6 +116,19 @@ enum AggroEventKind
     AGGRO_EVENT_KIND_RESTARTED = 16,
     // The enemy `body` gave the pack's signal named `text`, with `value` in thousandths.
     AGGRO_EVENT_KIND_CUSTOM = 17,
+    // The server's word that `hit`, by or on this player, has reached the ally `body`, and healed `value`.
+    AGGRO_EVENT_KIND_AIDED = 18,
+    // The `part` of the enemy `body`, named `text`, is broken or severed, which happens to it once.
+    AGGRO_EVENT_KIND_BROKE = 19,
+    // One pellet of a ray by `body` has come into view, from `muzzle` to `point`. Draw its tracer.
+    AGGRO_EVENT_KIND_FIRED = 20,
+    // The game's own message has arrived, in the first `value` bytes of `data`. The server vouches
+    // that `body` sent it, and nobody is the backend. The sender may have put anything in it.
+    AGGRO_EVENT_KIND_MESSAGE = 21,
+    // This client's `message` did not reach the player `body`, or if that is nobody, perhaps the room.
+    AGGRO_EVENT_KIND_UNDELIVERED = 22,
+    // `value` messages for this client were dropped here, because too many were waiting.
+    AGGRO_EVENT_KIND_MESSAGES_MISSED = 23,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -153,6 +172,30 @@ enum AggroOutcome
 typedef enum AggroOutcome AggroOutcome;
 #else
 typedef uint32_t AggroOutcome;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Why a message did not reach one of its recipients.
+enum AggroSendFailure
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    AGGRO_SEND_FAILURE_NONE = 0,
+    // The recipient is not in the room.
+    AGGRO_SEND_FAILURE_NOT_FOUND = 1,
+    // Too many messages were waiting for the recipient.
+    AGGRO_SEND_FAILURE_BACKLOG = 2,
+    // The recipient left before acknowledging the message, which may have arrived all the same.
+    AGGRO_SEND_FAILURE_LEFT = 3,
+    // Play ended before the room acknowledged the message, which may have arrived all the same.
+    AGGRO_SEND_FAILURE_ENDED = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AggroSendFailure AggroSendFailure;
+#else
+typedef uint32_t AggroSendFailure;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -257,12 +300,35 @@ enum AggroNames
     AGGRO_NAMES_GATES = 6,
     // The room's one level.
     AGGRO_NAMES_LEVEL = 7,
+    // Parts of enemies.
+    AGGRO_NAMES_PARTS = 8,
+    AGGRO_NAMES_ZONES = 9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum AggroNames AggroNames;
 #else
 typedef uint32_t AggroNames;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Whom a message is for.
+enum AggroRecipient
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Every player and spectator in the room, the sender included.
+    AGGRO_RECIPIENT_EVERYONE = 1,
+    AGGRO_RECIPIENT_PLAYER = 2,
+    // The game's backend, which reads it among the room's events.
+    AGGRO_RECIPIENT_BACKEND = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AggroRecipient AggroRecipient;
+#else
+typedef uint32_t AggroRecipient;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -278,15 +344,21 @@ typedef struct AggroBody {
 // Zero is false, and anything else true.
 typedef uint32_t AggroBool;
 
-// One hit group of one motion, or one projectile. It touches a body at most once.
+// One hit group of one motion, one shot, or one hit of a zone. It touches a body at most once.
 typedef struct AggroAttack {
     struct AggroBody by;
-    // The tick at which the motion began, or the projectile was launched.
+    // The tick at which the motion began, the shot was launched, or the zone hit.
     uint32_t start;
     AggroBool is_shot;
     // Which of the motion's hit groups or shots.
     uint32_t part;
 } AggroAttack;
+
+typedef struct AggroVec3 {
+    float x;
+    float y;
+    float z;
+} AggroVec3;
 
 // Something that has happened in the fight. Fields that its kind does not use are zero.
 typedef struct AggroEvent {
@@ -301,13 +373,29 @@ typedef struct AggroEvent {
     // Whether the server judged the attack against the player's last body, after too many stalls.
     AggroBool absent;
     char text[AGGRO_MAX_NAME];
+    // The part of `body` that was met, if it has parts, by its id in AGGRO_NAMES_PARTS.
+    uint32_t part;
+    // The point of impact, to within 4 cm. A miss has none, nor has a hit on a body that is not shown.
+    AggroBool has_point;
+    struct AggroVec3 point;
+    struct AggroVec3 muzzle;
+    // The damage that a shield took instead. It and the next two are known when the damage is.
+    int32_t shielded;
+    // Whether the blow broke its victim's poise or guard, and whether it broke `part`.
+    AggroBool staggers;
+    AggroBool breaks;
+    // Whether the attack is one hit of a zone.
+    AggroBool by_zone;
+    // Whether a ray can hurt this player.
+    AggroBool hostile;
+    // The number that aggro_send_message() gave, and why that message was undelivered.
+    uint32_t message;
+    AggroSendFailure failure;
+    // Whether a message was for this client alone.
+    AggroBool is_private;
+    // A message's bytes. One of AGGRO_MAX_MESSAGE bytes has no zero after it.
+    uint8_t data[AGGRO_MAX_MESSAGE];
 } AggroEvent;
-
-typedef struct AggroVec3 {
-    float x;
-    float y;
-    float z;
-} AggroVec3;
 
 // Where the game's own character controller has put the player.
 typedef struct AggroInput {
@@ -316,6 +404,13 @@ typedef struct AggroInput {
     float facing;
     // The motion of a move that begins at this tick. One that cannot begin is dropped.
     uint32_t action;
+    // Whether the player's shots go along the heading `aim`, rather than their facing.
+    AggroBool has_aim;
+    float aim;
+    // How far above level the player's shots go. Negative is down.
+    float pitch;
+    // Whether the button of the latest move is still down, which keeps a charge going.
+    AggroBool holding;
 } AggroInput;
 
 typedef struct AggroFigure {
@@ -348,6 +443,27 @@ typedef struct AggroFigure {
     AggroBool placed;
     // Only for this client's player: knockback to add to the next tick's movement.
     struct AggroVec3 push;
+    // Metres a second along the level's axes, smoothed for a locomotion blend. A teleport does not
+    // show in it.
+    struct AggroVec3 velocity;
+    // How far above level the body aims.
+    float pitch;
+    // The damage that a shield has left to absorb.
+    int32_t shield;
+    // The upright cylinder that the body stands in.
+    float radius;
+    float height;
+    // Whether players cannot walk through that cylinder.
+    AggroBool solid;
+    // The broken parts. The lowest bit is the first that aggro_read_parts() gives for this body.
+    uint32_t broken;
+    // The scale of a leap that is stretched to reach its target: 1 in any other motion, and zero
+    // in none.
+    float motion_stretch;
+    // The tick of the body's life that is shown.
+    uint32_t tick;
+    // Whether an enemy is on the wing. It is not while it leaps or falls.
+    AggroBool flying;
 } AggroFigure;
 
 // A gamepad, for the reference character controller.
@@ -360,6 +476,13 @@ typedef struct AggroControls {
     float face;
     // The motion of a move to begin, if the player is free and can pay for it.
     uint32_t action;
+    // Whether the player's shots go along the heading `aim`, rather than their facing.
+    AggroBool has_aim;
+    float aim;
+    // How far above level the player's shots go. Negative is down.
+    float pitch;
+    // Whether the button of the latest move is still down, which keeps a charge going.
+    AggroBool holding;
 } AggroControls;
 
 typedef struct AggroMeter {
@@ -387,6 +510,15 @@ typedef struct AggroFrame {
     // Each meter of the player's class, then zeros.
     struct AggroMeter meters[6];
     AggroWaiting waiting;
+    // The points in each of `meters` when it is full.
+    int32_t meter_max[6];
+    // This client's player. It is nobody until the first join, and for a spectator.
+    struct AggroBody player;
+    // Whether this client only watches. No tick is ever due for it.
+    AggroBool spectator;
+    // Messages that the room has yet to acknowledge. To be sure of a last one, wait for zero
+    // before closing.
+    uint32_t pending_messages;
 } AggroFrame;
 
 // A projectile.
@@ -411,6 +543,77 @@ typedef struct AggroHitbox {
     float heading;
     float half_width;
 } AggroHitbox;
+
+// An area that lingers on the floor, such as fire, a trap or a healing circle.
+typedef struct AggroZone {
+    // Tells one zone from another, and stays the same while it lasts.
+    struct AggroAttack attack;
+    // The zone's id in AGGRO_NAMES_ZONES.
+    uint32_t kind;
+    struct AggroVec3 centre;
+    float radius;
+    // Whether the zone can hurt this player.
+    AggroBool hostile;
+    // Ticks until the zone can first hit this player, and until it ends. It may be listed for a
+    // few ticks more.
+    uint32_t armed_in;
+    uint32_t ends_in;
+} AggroZone;
+
+// A shape placed in the level.
+typedef struct AggroVolume {
+    AggroShape shape;
+    struct AggroVec3 from;
+    struct AggroVec3 to;
+    float radius;
+    // The middle of an arc, and how far it reaches to either side.
+    float heading;
+    float half_width;
+} AggroVolume;
+
+// A hitbox that is still to come, placed where it will land if its body keeps its course. One that
+// moves while it is live gives a telegraph for each place.
+typedef struct AggroTelegraph {
+    struct AggroBody owner;
+    struct AggroVolume volume;
+    // Which of the motion's hitboxes this is, counting from 0.
+    uint32_t hitbox;
+    uint32_t hit;
+    // The motion's frames until the hitbox is live here, and for which it stays here.
+    float frames_until;
+    uint32_t frames_live;
+    AggroBool parryable;
+    AggroBool guardable;
+    // Whether the body may still turn after its target first, which would move the telegraph.
+    AggroBool tracking;
+} AggroTelegraph;
+
+// One part of an enemy, where its motion holds it.
+typedef struct AggroHurtbox {
+    struct AggroBody owner;
+    // The part's id in AGGRO_NAMES_PARTS.
+    uint32_t part;
+    AggroBool broken;
+    // Whether the part is gone. It is then broken too, and its volume is zero.
+    AggroBool severed;
+    struct AggroVolume volume;
+} AggroHurtbox;
+
+// Counts for a network overlay.
+typedef struct AggroStats {
+    // Enemies that this player has become the master of.
+    uint64_t handoffs;
+    // Timelines closed for any reason, and those closed for differing from the server's copy.
+    uint64_t resets;
+    uint64_t desyncs;
+    // Enemy poses delivered.
+    uint64_t enemy_updates;
+    // The bytes of all poses, other players' included.
+    uint64_t snapshot_bytes;
+    // The bytes of datagram payload received and sent.
+    uint64_t bytes_in;
+    uint64_t bytes_out;
+} AggroStats;
 
 // Where to play, and as whom. All but `server` may be left zero.
 typedef struct AggroJoin {
@@ -437,6 +640,10 @@ typedef struct AggroJoin {
     // How long to try for the first connection (6,000), and for another once it is lost (30,000).
     uint32_t connect_ms;
     uint32_t reconnect_ms;
+    // Whether to watch a room that is open, and not to play. A token can settle this too.
+    AggroBool spectator;
+    // Must be zero.
+    uint32_t reserved;
 } AggroJoin;
 
 // A fight for one, with no server. All but the pack may be left zero.
@@ -486,9 +693,45 @@ AggroStatus aggro_drive(struct AggroClient *client,
 // AGGRO_STATUS_OK if the next tick may begin `motion`, and otherwise nothing.
 AggroStatus aggro_can_begin(struct AggroClient *client, uint32_t motion);
 
+// The aim and the pitch with which the first ray or projectile of `motion` reaches `point`, from the
+// player's muzzle as they now stand, and allowing for gravity. Gives nothing for an unknown motion,
+// and until play starts.
+AggroStatus aggro_aim_at(struct AggroClient *client,
+                         uint32_t motion,
+                         const struct AggroVec3 *point,
+                         float *aim,
+                         float *pitch);
+
+// Moves `point`, the end of the player's next step, to where that step ends once it has slid round
+// the solid enemies. A game's own controller that goes there is not `placed`.
+AggroStatus aggro_outside_solids(struct AggroClient *client, struct AggroVec3 *point);
+
+// Sends up to AGGRO_MAX_MESSAGE bytes, which arrive once and in order, across a reconnect too. `to` is
+// an AggroRecipient, and `player` counts only if that is a player. `message`, which may be null, gets
+// the number by which an event says that it was undelivered. A spectator can write only to the backend.
+AggroStatus aggro_send_message(struct AggroClient *client,
+                               uint32_t to,
+                               uint32_t player,
+                               const void *data,
+                               size_t size,
+                               uint32_t *message);
+
 // Copies a name from one of the AggroNames lists into `name`, which holds AGGRO_MAX_NAME bytes.
 // Ids run from 1 with no gaps. Gives nothing past the last, and until the first join.
 AggroStatus aggro_name(struct AggroClient *client, uint32_t list, uint32_t id, char *name);
+
+// Copies one of the `tags` that the pack gives a hit, by which a game can choose its effects. `index`
+// counts from 0, and `name` holds AGGRO_MAX_NAME bytes. Gives nothing past the last.
+AggroStatus aggro_hit_tag(struct AggroClient *client,
+                          uint32_t hit,
+                          uint32_t index,
+                          char *name);
+
+// Copies the name of one of the types of damage that a hit deals, as aggro_hit_tag() does a tag.
+AggroStatus aggro_hit_damage_type(struct AggroClient *client,
+                                  uint32_t hit,
+                                  uint32_t index,
+                                  char *name);
 
 // Finds the motion of a move of the player's class, such as "dodge". Gives nothing, and zero,
 // for an unknown move, and until play starts on this connection.
@@ -526,6 +769,38 @@ AggroStatus aggro_read_hitboxes(struct AggroClient *client,
                                 size_t size,
                                 size_t capacity,
                                 size_t *count);
+
+AggroStatus aggro_read_zones(struct AggroClient *client,
+                             struct AggroZone *list,
+                             size_t size,
+                             size_t capacity,
+                             size_t *count);
+
+// The hitboxes that are still to come in the motion of `body`, soonest first. If `body` is null,
+// those of every figure that is shown, which is slower in a crowd.
+AggroStatus aggro_read_telegraphs(struct AggroClient *client,
+                                  const struct AggroBody *body,
+                                  struct AggroTelegraph *list,
+                                  size_t size,
+                                  size_t capacity,
+                                  size_t *count);
+
+// The parts of `body` in order of name, or if that is null, those of every enemy that is shown. Most
+// bodies have none, and none has more than 16.
+AggroStatus aggro_read_parts(struct AggroClient *client,
+                             const struct AggroBody *body,
+                             struct AggroHurtbox *list,
+                             size_t size,
+                             size_t capacity,
+                             size_t *count);
+
+AggroStatus aggro_read_stats(struct AggroClient *client, struct AggroStats *stats, size_t size);
+
+// Says what a spectator is shown the enemies around: a body, or a point such as a free camera's.
+// With both null, it is the first player who is alive. It does nothing for a player.
+AggroStatus aggro_watch(struct AggroClient *client,
+                        const struct AggroBody *body,
+                        const struct AggroVec3 *point);
 
 // Starts to connect, and returns at once. Later failures end the client: see aggro_ending().
 AggroStatus aggro_connect(const struct AggroJoin *join, size_t size, struct AggroClient **client);

@@ -1,8 +1,8 @@
 //! What a game draws.
 
-use aggro_sdk::display::{Avatar, Figure, Missile, Source, Volume};
+use aggro_sdk::display::{Avatar, Figure, Missile, Source, Zone};
 use aggro_sdk::event::{Attack, Part};
-use aggro_sdk::{BodyId, Client, State, Waiting};
+use aggro_sdk::{BodyId, Client, State, Stats, Waiting};
 
 use crate::AggroBool;
 use crate::memory::Versioned;
@@ -33,12 +33,12 @@ pub struct AggroBody {
     pub id: u32,
 }
 
-/// One hit group of one motion, or one projectile. It touches a body at most once.
+/// One hit group of one motion, one shot, or one hit of a zone. It touches a body at most once.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct AggroAttack {
     pub by: AggroBody,
-    /// The tick at which the motion began, or the projectile was launched.
+    /// The tick at which the motion began, the shot was launched, or the zone hit.
     pub start: u32,
     pub is_shot: AggroBool,
     /// Which of the motion's hit groups or shots.
@@ -104,6 +104,15 @@ pub struct AggroFrame {
     /// Each meter of the player's class, then zeros.
     pub meters: [AggroMeter; 6],
     pub waiting: AggroWaiting,
+    /// The points in each of `meters` when it is full.
+    pub meter_max: [i32; 6],
+    /// This client's player. It is nobody until the first join, and for a spectator.
+    pub player: AggroBody,
+    /// Whether this client only watches. No tick is ever due for it.
+    pub spectator: AggroBool,
+    /// Messages that the room has yet to acknowledge. To be sure of a last one, wait for zero
+    /// before closing.
+    pub pending_messages: u32,
 }
 
 /// Where a figure's pose comes from.
@@ -151,6 +160,27 @@ pub struct AggroFigure {
     pub placed: AggroBool,
     /// Only for this client's player: knockback to add to the next tick's movement.
     pub push: AggroVec3,
+    /// Metres a second along the level's axes, smoothed for a locomotion blend. A teleport does not
+    /// show in it.
+    pub velocity: AggroVec3,
+    /// How far above level the body aims.
+    pub pitch: f32,
+    /// The damage that a shield has left to absorb.
+    pub shield: i32,
+    /// The upright cylinder that the body stands in.
+    pub radius: f32,
+    pub height: f32,
+    /// Whether players cannot walk through that cylinder.
+    pub solid: AggroBool,
+    /// The broken parts. The lowest bit is the first that aggro_read_parts() gives for this body.
+    pub broken: u32,
+    /// The scale of a leap that is stretched to reach its target: 1 in any other motion, and zero
+    /// in none.
+    pub motion_stretch: f32,
+    /// The tick of the body's life that is shown.
+    pub tick: u32,
+    /// Whether an enemy is on the wing. It is not while it leaps or falls.
+    pub flying: AggroBool,
 }
 
 /// A projectile.
@@ -166,28 +196,40 @@ pub struct AggroShot {
     pub hostile: AggroBool,
 }
 
-#[repr(u32)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum AggroShape {
-    /// Everything within `radius` of the line from `from` to `to`, which may be one point.
-    #[default]
-    Capsule = 0,
-    /// A slice of an upright cylinder, whose axis runs from `from` up to `to`.
-    Arc = 1,
-}
-
-/// A live hitbox, placed in the level.
+/// An area that lingers on the floor, such as fire, a trap or a healing circle.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct AggroHitbox {
-    pub owner: AggroBody,
-    pub shape: AggroShape,
-    pub from: AggroVec3,
-    pub to: AggroVec3,
+pub struct AggroZone {
+    /// Tells one zone from another, and stays the same while it lasts.
+    pub attack: AggroAttack,
+    /// The zone's id in AGGRO_NAMES_ZONES.
+    pub kind: u32,
+    pub centre: AggroVec3,
     pub radius: f32,
-    /// The middle of an arc, and how far it reaches to either side.
-    pub heading: f32,
-    pub half_width: f32,
+    /// Whether the zone can hurt this player.
+    pub hostile: AggroBool,
+    /// Ticks until the zone can first hit this player, and until it ends. It may be listed for a
+    /// few ticks more.
+    pub armed_in: u32,
+    pub ends_in: u32,
+}
+
+/// Counts for a network overlay.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct AggroStats {
+    /// Enemies that this player has become the master of.
+    pub handoffs: u64,
+    /// Timelines closed for any reason, and those closed for differing from the server's copy.
+    pub resets: u64,
+    pub desyncs: u64,
+    /// Enemy poses delivered.
+    pub enemy_updates: u64,
+    /// The bytes of all poses, other players' included.
+    pub snapshot_bytes: u64,
+    /// The bytes of datagram payload received and sent.
+    pub bytes_in: u64,
+    pub bytes_out: u64,
 }
 
 impl Versioned for AggroFrame {
@@ -202,13 +244,23 @@ impl Versioned for AggroShot {
     const FIRST_SIZE: usize = 52;
 }
 
-impl Versioned for AggroHitbox {
-    const FIRST_SIZE: usize = 48;
+impl Versioned for AggroZone {
+    const FIRST_SIZE: usize = 52;
+}
+
+impl Versioned for AggroStats {
+    const FIRST_SIZE: usize = 56;
 }
 
 impl From<[f32; 3]> for AggroVec3 {
     fn from([x, y, z]: [f32; 3]) -> AggroVec3 {
         AggroVec3 { x, y, z }
+    }
+}
+
+impl From<AggroVec3> for [f32; 3] {
+    fn from(AggroVec3 { x, y, z }: AggroVec3) -> [f32; 3] {
+        [x, y, z]
     }
 }
 
@@ -256,12 +308,18 @@ impl AggroFrame {
                 Some(Waiting::Game) => AggroWaiting::Game,
                 Some(_) => AggroWaiting::Start,
             },
+            meter_max: meters
+                .map(|held| held.and_then(|(id, _)| client.meter_max(id)).unwrap_or(0)),
+            player: client.player().map(|id| BodyId::Player(id).into()).unwrap_or_default(),
+            spectator: client.is_spectator().into(),
+            pending_messages: client.pending_messages() as u32,
         }
     }
 }
 
 impl AggroFigure {
     pub(crate) fn of(figure: &Figure, client: &Client) -> AggroFigure {
+        let size = client.size(figure).unwrap_or_default();
         let mut shown = AggroFigure {
             body: figure.id.into(),
             kind: u32::from(figure.kind) + 1,
@@ -278,11 +336,21 @@ impl AggroFigure {
             target: figure.target.map(Into::into).unwrap_or_default(),
             master: figure.master.map(|id| BodyId::Player(id).into()).unwrap_or_default(),
             shown: figure.shown,
+            velocity: figure.velocity.into(),
+            pitch: figure.pitch,
+            shield: figure.shield,
+            radius: size.radius,
+            height: size.height,
+            solid: client.is_solid(figure).into(),
+            broken: client.parts(figure).zip(0..).map(|(it, at)| u32::from(it.broken) << at).sum(),
+            tick: figure.tick.0,
+            flying: figure.flying.into(),
             ..AggroFigure::default()
         };
         if let Some(animation) = figure.animation {
             (shown.motion, shown.motion_start) = (number(animation.motion), animation.start.0);
             (shown.motion_frame, shown.motion_rate) = (animation.frame, animation.rate);
+            shown.motion_stretch = animation.stretch;
             shown.motion_frames = client.motion_frames(animation.motion).unwrap_or(1).into();
         }
         shown
@@ -306,18 +374,24 @@ impl AggroShot {
     }
 }
 
-impl AggroHitbox {
-    pub(crate) fn of(owner: BodyId, volume: Volume) -> Option<AggroHitbox> {
-        let (shape, from, to, radius, heading, half_width) = match volume {
-            Volume::Capsule { from, to, radius } => {
-                (AggroShape::Capsule, from, to, radius, 0.0, 0.0)
-            }
-            Volume::Arc { base: [x, y, z], radius, height, heading, half_width } => {
-                (AggroShape::Arc, [x, y, z], [x, y + height, z], radius, heading, half_width)
-            }
-            _ => return None,
-        };
-        let (owner, from, to) = (owner.into(), from.into(), to.into());
-        Some(AggroHitbox { owner, shape, from, to, radius, heading, half_width })
+impl AggroZone {
+    pub(crate) fn of(zone: &Zone) -> AggroZone {
+        AggroZone {
+            attack: zone.attack.into(),
+            kind: number(zone.zone),
+            centre: zone.centre.into(),
+            radius: zone.radius,
+            hostile: zone.hostile.into(),
+            armed_in: zone.armed_in,
+            ends_in: zone.ends_in,
+        }
+    }
+}
+
+impl AggroStats {
+    pub(crate) fn of(stats: Stats) -> AggroStats {
+        let Stats { handoffs, resets, desyncs, enemy_updates, snapshot_bytes, .. } = stats;
+        let (bytes_in, bytes_out) = (stats.bytes_in, stats.bytes_out);
+        AggroStats { handoffs, resets, desyncs, enemy_updates, snapshot_bytes, bytes_in, bytes_out }
     }
 }

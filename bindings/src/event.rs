@@ -2,14 +2,16 @@
 
 use std::ffi::c_char;
 
-use aggro_sdk::BodyId;
 use aggro_sdk::event::{Closure, Contact, Event, Outcome};
+use aggro_sdk::{BodyId, Client};
 
-use crate::display::{AggroAttack, AggroBody};
+use crate::display::{AggroAttack, AggroBody, AggroVec3};
 use crate::handle::{AggroClient, with};
 use crate::memory::{self, Out, Versioned};
+use crate::message::AggroSendFailure;
+use crate::names::number;
 use crate::status::AggroStatus;
-use crate::{AGGRO_MAX_NAME, AggroBool};
+use crate::{AGGRO_MAX_MESSAGE, AGGRO_MAX_NAME, AggroBool};
 
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,6 +48,19 @@ pub enum AggroEventKind {
     Restarted = 16,
     /// The enemy `body` gave the pack's signal named `text`, with `value` in thousandths.
     Custom = 17,
+    /// The server's word that `hit`, by or on this player, has reached the ally `body`, and healed `value`.
+    Aided = 18,
+    /// The `part` of the enemy `body`, named `text`, is broken or severed, which happens to it once.
+    Broke = 19,
+    /// One pellet of a ray by `body` has come into view, from `muzzle` to `point`. Draw its tracer.
+    Fired = 20,
+    /// The game's own message has arrived, in the first `value` bytes of `data`. The server vouches
+    /// that `body` sent it, and nobody is the backend. The sender may have put anything in it.
+    Message = 21,
+    /// This client's `message` did not reach the player `body`, or if that is nobody, perhaps the room.
+    Undelivered = 22,
+    /// `value` messages for this client were dropped here, because too many were waiting.
+    MessagesMissed = 23,
 }
 
 #[repr(u32)]
@@ -62,7 +77,7 @@ pub enum AggroOutcome {
 
 /// Something that has happened in the fight. Fields that its kind does not use are zero.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AggroEvent {
     pub kind: AggroEventKind,
     pub value: i32,
@@ -75,6 +90,28 @@ pub struct AggroEvent {
     /// Whether the server judged the attack against the player's last body, after too many stalls.
     pub absent: AggroBool,
     pub text: [c_char; AGGRO_MAX_NAME],
+    /// The part of `body` that was met, if it has parts, by its id in AGGRO_NAMES_PARTS.
+    pub part: u32,
+    /// The point of impact, to within 4 cm. A miss has none, nor has a hit on a body that is not shown.
+    pub has_point: AggroBool,
+    pub point: AggroVec3,
+    pub muzzle: AggroVec3,
+    /// The damage that a shield took instead. It and the next two are known when the damage is.
+    pub shielded: i32,
+    /// Whether the blow broke its victim's poise or guard, and whether it broke `part`.
+    pub staggers: AggroBool,
+    pub breaks: AggroBool,
+    /// Whether the attack is one hit of a zone.
+    pub by_zone: AggroBool,
+    /// Whether a ray can hurt this player.
+    pub hostile: AggroBool,
+    /// The number that aggro_send_message() gave, and why that message was undelivered.
+    pub message: u32,
+    pub failure: AggroSendFailure,
+    /// Whether a message was for this client alone.
+    pub is_private: AggroBool,
+    /// A message's bytes. One of AGGRO_MAX_MESSAGE bytes has no zero after it.
+    pub data: [u8; AGGRO_MAX_MESSAGE],
 }
 
 impl Versioned for AggroEvent {
@@ -89,9 +126,14 @@ impl Default for AggroEvent {
 
 impl AggroEvent {
     fn new(kind: AggroEventKind, body: Option<BodyId>, value: i32, text: &str) -> AggroEvent {
-        let (contact, attack, outcome, hit, absent) = Default::default();
-        let (body, text) = (body.map(Into::into).unwrap_or_default(), memory::name(text));
-        AggroEvent { kind, value, body, contact, attack, outcome, hit, absent, text }
+        AggroEvent {
+            kind,
+            value,
+            body: body.map(Into::into).unwrap_or_default(),
+            text: memory::name(text),
+            // SAFETY: the struct holds only numbers, and enums that have a zero.
+            ..unsafe { std::mem::zeroed() }
+        }
     }
 
     fn of_contact(kind: AggroEventKind, contact: Contact) -> AggroEvent {
@@ -105,14 +147,21 @@ impl AggroEvent {
                 Outcome::Parried => AggroOutcome::Parried,
                 Outcome::Missed => AggroOutcome::Missed,
             },
-            hit: crate::names::number(contact.hit),
+            hit: number(contact.hit),
             absent: contact.absent.into(),
+            part: contact.part.map_or(0, number),
+            has_point: contact.point().is_some().into(),
+            point: contact.point().unwrap_or_default().into(),
+            shielded: contact.shielded,
+            staggers: contact.staggers.into(),
+            breaks: contact.breaks.into(),
+            by_zone: contact.by_zone.into(),
             ..AggroEvent::new(kind, Some(contact.victim), contact.damage, "")
         }
     }
 
     /// The ABI's form of an event, or `None` if the ABI has no kind for it.
-    fn of(event: Event) -> Option<AggroEvent> {
+    fn of(event: Event, client: &Client) -> Option<AggroEvent> {
         use AggroEventKind as Kind;
         let (enemy, player) = (|id| Some(BodyId::Enemy(id)), |id| Some(BodyId::Player(id)));
         let about = |kind, body| AggroEvent::new(kind, body, 0, "");
@@ -136,6 +185,41 @@ impl AggroEvent {
             Event::Custom { enemy: id, name, thousandths } => {
                 AggroEvent::new(Kind::Custom, enemy(id), thousandths, &name)
             }
+            Event::Aided(body, aid) => AggroEvent {
+                attack: aid.attack.into(),
+                hit: number(aid.hit),
+                ..AggroEvent::new(Kind::Aided, Some(body), aid.healed, "")
+            },
+            Event::Broke(id, part) => AggroEvent {
+                part: number(part),
+                ..AggroEvent::new(Kind::Broke, enemy(id), 0, client.part_name(part).unwrap_or(""))
+            },
+            Event::Fired(beam) => AggroEvent {
+                attack: beam.attack.into(),
+                hit: number(beam.hit),
+                has_point: true.into(),
+                point: beam.end().into(),
+                muzzle: beam.muzzle().into(),
+                hostile: beam.hostile.into(),
+                ..about(Kind::Fired, Some(beam.attack.by))
+            },
+            Event::Message(message) => AggroEvent {
+                value: message.data.len() as i32,
+                is_private: message.is_private.into(),
+                data: std::array::from_fn(|at| message.data.get(at).copied().unwrap_or(0)),
+                ..about(Kind::Message, message.from.and_then(player))
+            },
+            Event::Undelivered(lost) => AggroEvent {
+                message: lost.id.0,
+                failure: lost.cause.into(),
+                ..about(Kind::Undelivered, lost.player.and_then(player))
+            },
+            Event::MessagesMissed(count) => AggroEvent::new(
+                Kind::MessagesMissed,
+                None,
+                count.try_into().unwrap_or(i32::MAX),
+                "",
+            ),
             _ => return None,
         })
     }
@@ -161,6 +245,7 @@ pub unsafe extern "C" fn aggro_poll_event(
     with(client, |client| {
         // SAFETY: the caller keeps the crate's contract for its pointers.
         let out = unsafe { Out::sized(event, size, 1, "event")? };
-        out.give(std::iter::from_fn(|| client.poll_event()).find_map(AggroEvent::of))
+        let mut events = std::iter::from_fn(|| Some(AggroEvent::of(client.poll_event()?, client)));
+        out.give(events.find_map(|known| known))
     })
 }

@@ -5,7 +5,7 @@ use aggro_sdk::input::{Controls, Input};
 use crate::AggroBool;
 use crate::display::{AggroFigure, AggroVec3};
 use crate::handle::{AggroClient, with};
-use crate::memory::{self, Given, Out, Versioned};
+use crate::memory::{self, Given, Out, Versioned, check_finite};
 use crate::names::{id, number};
 use crate::status::{AggroStatus, Fault};
 
@@ -18,6 +18,13 @@ pub struct AggroInput {
     pub facing: f32,
     /// The motion of a move that begins at this tick. One that cannot begin is dropped.
     pub action: u32,
+    /// Whether the player's shots go along the heading `aim`, rather than their facing.
+    pub has_aim: AggroBool,
+    pub aim: f32,
+    /// How far above level the player's shots go. Negative is down.
+    pub pitch: f32,
+    /// Whether the button of the latest move is still down, which keeps a charge going.
+    pub holding: AggroBool,
 }
 
 /// A gamepad, for the reference character controller.
@@ -32,6 +39,13 @@ pub struct AggroControls {
     pub face: f32,
     /// The motion of a move to begin, if the player is free and can pay for it.
     pub action: u32,
+    /// Whether the player's shots go along the heading `aim`, rather than their facing.
+    pub has_aim: AggroBool,
+    pub aim: f32,
+    /// How far above level the player's shots go. Negative is down.
+    pub pitch: f32,
+    /// Whether the button of the latest move is still down, which keeps a charge going.
+    pub holding: AggroBool,
 }
 
 impl Versioned for AggroInput {
@@ -47,26 +61,38 @@ unsafe impl Given for AggroInput {}
 // SAFETY: the struct holds only numbers.
 unsafe impl Given for AggroControls {}
 
-fn check_finite(numbers: &[f32], what: &str) -> Result<(), Fault> {
-    match numbers.iter().find(|number| !number.is_finite()) {
-        Some(number) => Err(AggroStatus::BadArgument.because(format!("`{what}` holds {number}"))),
-        None => Ok(()),
-    }
-}
-
 impl AggroInput {
+    fn of(input: Input) -> AggroInput {
+        AggroInput {
+            position: input.position.into(),
+            facing: input.facing,
+            action: input.action.map_or(0, number),
+            has_aim: input.aim.is_some().into(),
+            aim: input.aim.unwrap_or(0.0),
+            pitch: input.pitch,
+            holding: input.holding.into(),
+        }
+    }
+
     fn checked(self) -> Result<Input, Fault> {
         let AggroVec3 { x, y, z } = self.position;
-        check_finite(&[x, y, z, self.facing], "input")?;
-        Ok(Input::new([x, y, z], self.facing, id(self.action)))
+        let aim = (self.has_aim != 0).then_some(self.aim);
+        check_finite(&[x, y, z, self.facing, aim.unwrap_or(0.0), self.pitch], "input")?;
+        let mut input = Input::new([x, y, z], self.facing, id(self.action));
+        (input.aim, input.pitch, input.holding) = (aim, self.pitch, self.holding != 0);
+        Ok(input)
     }
 }
 
 impl AggroControls {
     fn checked(self) -> Result<Controls, Fault> {
+        let AggroControls { travel_x: x, travel_z: z, pitch, .. } = self;
         let face = (self.has_face != 0).then_some(self.face);
-        check_finite(&[self.travel_x, self.travel_z, face.unwrap_or(0.0)], "controls")?;
-        Ok(Controls::new([self.travel_x, self.travel_z], face, id(self.action)))
+        let aim = (self.has_aim != 0).then_some(self.aim);
+        check_finite(&[x, z, face.unwrap_or(0.0), aim.unwrap_or(0.0), pitch], "controls")?;
+        let mut controls = Controls::new([x, z], face, id(self.action));
+        (controls.aim, controls.pitch, controls.holding) = (aim, pitch, self.holding != 0);
+        Ok(controls)
     }
 }
 
@@ -106,11 +132,7 @@ pub unsafe extern "C" fn aggro_steer(
             let controls = memory::read(controls, controls_size, "controls")?;
             (controls.checked()?, Out::sized(input, input_size, 1, "input")?)
         };
-        out.give((client.due() > 0).then(|| client.steer(controls)).map(|input| AggroInput {
-            position: input.position.into(),
-            facing: input.facing,
-            action: input.action.map_or(0, number),
-        }))
+        out.give((client.due() > 0).then(|| AggroInput::of(client.steer(controls))))
     })
 }
 
@@ -137,4 +159,41 @@ pub unsafe extern "C" fn aggro_drive(
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_can_begin(client: *mut AggroClient, motion: u32) -> AggroStatus {
     with(client, |client| Ok(AggroStatus::ok_if(id(motion).is_some_and(|it| client.can_begin(it)))))
+}
+
+/// The aim and the pitch with which the first ray or projectile of `motion` reaches `point`, from the
+/// player's muzzle as they now stand, and allowing for gravity. Gives nothing for an unknown motion,
+/// and until play starts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aggro_aim_at(
+    client: *mut AggroClient,
+    motion: u32,
+    point: *const AggroVec3,
+    aim: *mut f32,
+    pitch: *mut f32,
+) -> AggroStatus {
+    with(client, |client| {
+        // SAFETY: the caller keeps the crate's contract for its pointers.
+        let (point, aim, pitch) = unsafe {
+            let point = memory::point(point)?.ok_or_else(|| memory::null("point"))?;
+            (point, Out::fixed(aim, 1, "aim")?, Out::fixed(pitch, 1, "pitch")?)
+        };
+        let (heading, elevation) = id(motion).and_then(|it| client.aim_at(it, point)).unzip();
+        aim.fill(heading);
+        pitch.give(elevation)
+    })
+}
+
+/// Moves `point`, the end of the player's next step, to where that step ends once it has slid round
+/// the solid enemies. A game's own controller that goes there is not `placed`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aggro_outside_solids(
+    client: *mut AggroClient,
+    point: *mut AggroVec3,
+) -> AggroStatus {
+    with(client, |client| {
+        // SAFETY: the caller keeps the crate's contract for its pointers.
+        let (out, wanted) = unsafe { (Out::fixed(point, 1, "point")?, memory::point(point)?) };
+        out.give(wanted.map(|wanted| client.outside_solids(wanted).into()))
+    })
 }

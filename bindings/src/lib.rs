@@ -21,28 +21,35 @@ mod event;
 mod handle;
 mod input;
 mod memory;
+mod message;
 mod names;
 mod read;
 mod session;
 mod status;
+mod volume;
 
 pub use display::*;
 pub use event::*;
 pub use handle::AggroClient;
 pub use input::*;
+pub use message::*;
 pub use names::*;
 pub use read::*;
 pub use session::*;
 pub use status::{AggroStatus, aggro_last_error};
+pub use volume::*;
 
 /// A library whose aggro_abi_version() is this or higher has everything in this header.
-pub const AGGRO_ABI_VERSION: u32 = 1;
+pub const AGGRO_ABI_VERSION: u32 = 2;
 pub const AGGRO_TICKS_PER_SECOND: u32 = 60;
 /// Bytes that hold any name, with its closing zero.
 pub const AGGRO_MAX_NAME: usize = 128;
+/// The most bytes in one of the game's own messages.
+pub const AGGRO_MAX_MESSAGE: usize = 1024;
 
 const _: () = assert!(AGGRO_TICKS_PER_SECOND == aggro_sdk::TICKS_PER_SECOND);
 const _: () = assert!(AGGRO_MAX_NAME > aggro_sim::content::MAX_NAME_BYTES);
+const _: () = assert!(AGGRO_MAX_MESSAGE == aggro_sdk::message::MAX_MESSAGE_BYTES);
 
 /// Zero is false, and anything else true.
 pub type AggroBool = u32;

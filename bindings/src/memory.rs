@@ -4,7 +4,10 @@
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 
+use aggro_sdk::{BodyId, EnemyId, PlayerId};
+
 use crate::AGGRO_MAX_NAME;
+use crate::display::{AggroBody, AggroRole, AggroVec3};
 use crate::status::{AggroStatus, Answer, Fault};
 
 /// No version of a struct will be larger, so a larger size is a mistake.
@@ -12,7 +15,7 @@ const MAX_SIZE: usize = 4096;
 
 /// A struct that later versions may lengthen.
 pub(crate) trait Versioned: Copy {
-    /// The struct's size in version 1 of the ABI.
+    /// The struct's size in the first version of the ABI that had it.
     const FIRST_SIZE: usize;
 }
 
@@ -22,8 +25,13 @@ pub(crate) trait Versioned: Copy {
 /// Any bytes are a valid value.
 pub(crate) unsafe trait Given: Versioned {}
 
-fn null(what: &str) -> Fault {
+pub(crate) fn null(what: &str) -> Fault {
     AggroStatus::BadArgument.because(format!("`{what}` is null"))
+}
+
+pub(crate) fn too_new(what: &str) -> Fault {
+    let message = format!("`{what}` sets a field that this library is too old to know");
+    AggroStatus::Unsupported.because(message)
 }
 
 fn check_size<T: Versioned>(size: usize, what: &str) -> Result<(), Fault> {
@@ -43,8 +51,7 @@ pub(crate) unsafe fn read<T: Given>(from: *const T, size: usize, what: &str) -> 
     let bytes = unsafe { bytes(from.cast(), size, what)? };
     let (known, newer) = bytes.split_at(size.min(size_of::<T>()));
     if newer.iter().any(|byte| *byte != 0) {
-        let message = format!("`{what}` sets a field that this library is too old to know");
-        return Err(AggroStatus::Unsupported.because(message));
+        return Err(too_new(what));
     }
     let mut value = MaybeUninit::<T>::zeroed();
     // SAFETY: `known` is no longer than a `T`, for which any bytes will do.
@@ -64,6 +71,35 @@ pub(crate) unsafe fn bytes<'a>(
     }
     // SAFETY: the caller keeps the crate's contract for its pointers.
     Ok(unsafe { std::slice::from_raw_parts(from, size) })
+}
+
+/// Reads a body that may be left out.
+pub(crate) unsafe fn body(from: *const AggroBody) -> Result<Option<BodyId>, Fault> {
+    if from.is_null() {
+        return Ok(None);
+    }
+    // SAFETY: the caller keeps the crate's contract. The role is read as a number, since it may be any.
+    match unsafe { from.cast::<[u32; 2]>().read_unaligned() } {
+        [role, id] if role == AggroRole::Player as u32 => Ok(Some(BodyId::Player(PlayerId(id)))),
+        [role, id] if role == AggroRole::Enemy as u32 => Ok(Some(BodyId::Enemy(EnemyId(id)))),
+        _ => Err(AggroStatus::BadArgument.because("`body` is neither a player nor an enemy")),
+    }
+}
+
+/// Reads a point that may be left out.
+pub(crate) unsafe fn point(from: *const AggroVec3) -> Result<Option<[f32; 3]>, Fault> {
+    // SAFETY: the caller keeps the crate's contract for its pointers.
+    let point: Option<[f32; 3]> =
+        (!from.is_null()).then(|| unsafe { from.read_unaligned() }.into());
+    check_finite(&point.unwrap_or_default(), "point")?;
+    Ok(point)
+}
+
+pub(crate) fn check_finite(numbers: &[f32], what: &str) -> Result<(), Fault> {
+    match numbers.iter().find(|number| !number.is_finite()) {
+        Some(number) => Err(AggroStatus::BadArgument.because(format!("`{what}` holds {number}"))),
+        None => Ok(()),
+    }
 }
 
 /// Reads a string. An empty one counts as none, since an engine's unset text field gives that.

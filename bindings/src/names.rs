@@ -7,7 +7,7 @@ use aggro_sim::id::{Id, MotionId};
 
 use crate::handle::{AggroClient, with};
 use crate::memory::{self, Out};
-use crate::status::{AggroStatus, Fault};
+use crate::status::{AggroStatus, Answer, Fault};
 
 /// The lists that aggro_name() reads.
 #[repr(u32)]
@@ -23,6 +23,9 @@ pub enum AggroNames {
     Gates = 6,
     /// The room's one level.
     Level = 7,
+    /// Parts of enemies.
+    Parts = 8,
+    Zones = 9,
 }
 
 pub(crate) fn number(id: impl Id) -> u32 {
@@ -36,7 +39,7 @@ pub(crate) fn id<I: Id>(number: u32) -> Option<I> {
 impl AggroNames {
     fn numbered(list: u32) -> Result<AggroNames, Fault> {
         use AggroNames::*;
-        let all = [Kinds, Classes, Motions, Projectiles, Meters, Gates, Level];
+        let all = [Kinds, Classes, Motions, Projectiles, Meters, Gates, Level, Parts, Zones];
         let known = all.into_iter().find(|names| *names as u32 == list);
         known.ok_or_else(|| AggroStatus::Unsupported.because(format!("there is no list {list}")))
     }
@@ -51,8 +54,17 @@ impl AggroNames {
             AggroNames::Meters => client.meter_name(id(number)?),
             AggroNames::Gates => client.gate_name(number.checked_sub(1)?.try_into().ok()?),
             AggroNames::Level => client.level_name().filter(|_| number == 1),
+            AggroNames::Parts => client.part_name(id(number)?),
+            AggroNames::Zones => client.zone_name(id(number)?),
         }
     }
+}
+
+/// Copies a name, or an empty one if there is none.
+unsafe fn give_name(to: *mut c_char, found: Option<&str>) -> Answer {
+    // SAFETY: the caller keeps the crate's contract for its pointers.
+    unsafe { Out::fixed(to.cast(), 1, "name")? }.fill([memory::name(found.unwrap_or_default())]);
+    Ok(AggroStatus::ok_if(found.is_some()))
 }
 
 /// Copies a name from one of the AggroNames lists into `name`, which holds AGGRO_MAX_NAME bytes.
@@ -65,11 +77,40 @@ pub unsafe extern "C" fn aggro_name(
     name: *mut c_char,
 ) -> AggroStatus {
     with(client, |client| {
-        // SAFETY: the caller keeps the crate's contract for its pointers.
-        let out = unsafe { Out::fixed(name.cast(), 1, "name")? };
         let found = AggroNames::numbered(list)?.get(client, id);
-        out.fill([memory::name(found.unwrap_or_default())]);
-        Ok(AggroStatus::ok_if(found.is_some()))
+        // SAFETY: the caller keeps the crate's contract for its pointers.
+        unsafe { give_name(name, found) }
+    })
+}
+
+/// Copies one of the `tags` that the pack gives a hit, by which a game can choose its effects. `index`
+/// counts from 0, and `name` holds AGGRO_MAX_NAME bytes. Gives nothing past the last.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aggro_hit_tag(
+    client: *mut AggroClient,
+    hit: u32,
+    index: u32,
+    name: *mut c_char,
+) -> AggroStatus {
+    with(client, |client| {
+        let found = id(hit).and_then(|hit| client.hit_tags(hit).nth(index as usize));
+        // SAFETY: the caller keeps the crate's contract for its pointers.
+        unsafe { give_name(name, found) }
+    })
+}
+
+/// Copies the name of one of the types of damage that a hit deals, as aggro_hit_tag() does a tag.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aggro_hit_damage_type(
+    client: *mut AggroClient,
+    hit: u32,
+    index: u32,
+    name: *mut c_char,
+) -> AggroStatus {
+    with(client, |client| {
+        let found = id(hit).and_then(|hit| client.hit_damage_types(hit).nth(index as usize));
+        // SAFETY: the caller keeps the crate's contract for its pointers.
+        unsafe { give_name(name, found) }
     })
 }
 

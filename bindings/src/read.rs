@@ -1,9 +1,23 @@
 //! Copying the display into the caller's memory.
 
-use crate::display::{AggroFigure, AggroFrame, AggroHitbox, AggroShot};
+use aggro_sdk::display::Figure;
+use aggro_sdk::{BodyId, Client, Focus};
+
+use crate::display::{
+    AggroBody, AggroFigure, AggroFrame, AggroShot, AggroStats, AggroVec3, AggroZone,
+};
 use crate::handle::{AggroClient, with};
-use crate::memory::{Out, Versioned};
+use crate::memory::{self, Out, Versioned};
 use crate::status::{AggroStatus, Answer};
+use crate::volume::{AggroHitbox, AggroHurtbox, AggroTelegraph};
+
+/// The figures that are shown, this player's first: all of them, or only that of one body.
+fn figures(client: &Client, only: Option<BodyId>) -> impl Iterator<Item = &Figure> {
+    let display = client.display();
+    let me = display.me.iter().map(|me| &me.figure);
+    let all = me.chain(&display.players).chain(&display.enemies);
+    all.filter(move |figure| only.is_none_or(|body| body == figure.id))
+}
 
 unsafe fn copy<T: Versioned>(
     (to, size, capacity): (*mut T, usize, usize),
@@ -100,12 +114,101 @@ pub unsafe extern "C" fn aggro_read_hitboxes(
     count: *mut usize,
 ) -> AggroStatus {
     with(client, |client| {
-        let display = client.display();
-        let me = display.me.iter().map(|me| &me.figure);
-        let hitboxes = me.chain(&display.players).chain(&display.enemies).flat_map(|figure| {
+        let hitboxes = figures(client, None).flat_map(|figure| {
             client.hitboxes(figure).filter_map(|volume| AggroHitbox::of(figure.id, volume))
         });
         // SAFETY: the caller keeps the crate's contract for its pointers.
         unsafe { copy((list, size, capacity), count, hitboxes) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aggro_read_zones(
+    client: *mut AggroClient,
+    list: *mut AggroZone,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> AggroStatus {
+    with(client, |client| {
+        let zones = client.display().zones.iter().map(AggroZone::of);
+        // SAFETY: the caller keeps the crate's contract for its pointers.
+        unsafe { copy((list, size, capacity), count, zones) }
+    })
+}
+
+/// The hitboxes that are still to come in the motion of `body`, soonest first. If `body` is null,
+/// those of every figure that is shown, which is slower in a crowd.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aggro_read_telegraphs(
+    client: *mut AggroClient,
+    body: *const AggroBody,
+    list: *mut AggroTelegraph,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> AggroStatus {
+    with(client, |client| {
+        // SAFETY: the caller keeps the crate's contract for its pointers.
+        let only = unsafe { memory::body(body)? };
+        let telegraphs = figures(client, only).flat_map(|figure| {
+            client.telegraphs(figure).filter_map(|it| AggroTelegraph::of(figure.id, it))
+        });
+        // SAFETY: the caller keeps the crate's contract for its pointers.
+        unsafe { copy((list, size, capacity), count, telegraphs) }
+    })
+}
+
+/// The parts of `body` in order of name, or if that is null, those of every enemy that is shown. Most
+/// bodies have none, and none has more than 16.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aggro_read_parts(
+    client: *mut AggroClient,
+    body: *const AggroBody,
+    list: *mut AggroHurtbox,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> AggroStatus {
+    with(client, |client| {
+        // SAFETY: the caller keeps the crate's contract for its pointers.
+        let only = unsafe { memory::body(body)? };
+        let parts = figures(client, only)
+            .flat_map(|figure| client.parts(figure).map(|it| AggroHurtbox::of(figure.id, it)));
+        // SAFETY: the caller keeps the crate's contract for its pointers.
+        unsafe { copy((list, size, capacity), count, parts) }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aggro_read_stats(
+    client: *mut AggroClient,
+    stats: *mut AggroStats,
+    size: usize,
+) -> AggroStatus {
+    with(client, |client| {
+        // SAFETY: the caller keeps the crate's contract for its pointers.
+        unsafe { Out::sized(stats, size, 1, "stats")? }.give(Some(AggroStats::of(client.stats())))
+    })
+}
+
+/// Says what a spectator is shown the enemies around: a body, or a point such as a free camera's.
+/// With both null, it is the first player who is alive. It does nothing for a player.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aggro_watch(
+    client: *mut AggroClient,
+    body: *const AggroBody,
+    point: *const AggroVec3,
+) -> AggroStatus {
+    with(client, |client| {
+        // SAFETY: the caller keeps the crate's contract for its pointers.
+        let focus = match unsafe { (memory::body(body)?, memory::point(point)?) } {
+            (None, None) => Focus::Party,
+            (Some(body), None) => Focus::Body(body),
+            (None, Some(point)) => Focus::Point(point),
+            _ => return Err(AggroStatus::BadArgument.because("give `body` or `point`, not both")),
+        };
+        client.watch(focus);
+        Ok(AggroStatus::Ok)
     })
 }

@@ -52,6 +52,10 @@ pub struct AggroJoin {
     /// How long to try for the first connection (6,000), and for another once it is lost (30,000).
     pub connect_ms: u32,
     pub reconnect_ms: u32,
+    /// Whether to watch a room that is open, and not to play. A token can settle this too.
+    pub spectator: AggroBool,
+    /// Must be zero.
+    pub reserved: u32,
 }
 
 /// A fight for one, with no server. All but the pack may be left zero.
@@ -84,6 +88,9 @@ unsafe impl Given for AggroSolo {}
 
 impl AggroJoin {
     unsafe fn connect(self) -> Result<Client, Fault> {
+        if self.reserved != 0 {
+            return Err(memory::too_new("join"));
+        }
         // SAFETY: the caller keeps the crate's contract for its pointers.
         let text = |from, what| unsafe { memory::text(from, what) };
         // SAFETY: the caller keeps the crate's contract for its pointers.
@@ -96,6 +103,7 @@ impl AggroJoin {
         join.difficulty = text(self.difficulty, "difficulty")?;
         join.class = text(self.class_name, "class_name")?;
         join.cache_dir = text(self.cache_dir, "cache_dir")?.map(Into::into);
+        join.spectator = self.spectator != 0;
         join.registry = registry();
         if self.secret != [0; 32] {
             join.secret = self.secret;

@@ -32,9 +32,10 @@ pub enum AggroStatus {
     Unauthorized = -9,
     /// The room or the server has no place free.
     Full = -10,
-    /// A name is wrong or taken, or a command was refused.
+    /// A name is wrong or taken, or a command or a message was refused.
     BadRequest = -11,
-    /// The server is draining or has shut down, or the room cannot take a command just now.
+    /// The server is draining or has shut down, the room cannot take a command just now, or a message
+    /// has no room to go to.
     Unavailable = -12,
     /// The room has ended, or no longer keeps this player's place.
     Gone = -13,
@@ -45,6 +46,8 @@ pub enum AggroStatus {
     Protocol = -16,
     /// The pack cannot be loaded.
     Pack = -17,
+    /// Messages are over their rate, or too many have yet to reach the room. Try again later.
+    Busy = -18,
 }
 
 pub(crate) struct Fault(AggroStatus, String);

@@ -11,7 +11,7 @@ sealed class Game
 
     public Game(Client client) => this.client = client;
 
-    public int Ticks, Shots, Hitboxes, Contacts, Joins;
+    public int Ticks, Shots, Hitboxes, Telegraphs, Contacts, Joins;
     public string? Joined;
 
     public void Frame()
@@ -42,6 +42,7 @@ sealed class Game
         foreach (ref readonly var shot in client.ReadShots()) flying.Add(shot.Attack);
         Shots += flying.Count;
         Hitboxes += client.ReadHitboxes().Length;
+        Telegraphs += client.ReadTelegraphs().Length;
         while (client.PollEvent(out var next))
         {
             if (next.Kind == EventKind.Confirmed) Contacts++;

@@ -1,6 +1,7 @@
 using System;
 using System.Linq;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text.RegularExpressions;
 using Aggro;
@@ -14,7 +15,7 @@ static class Layout
     {
         Console.WriteLine("#include \"aggro.h\"");
         var types = typeof(Client).Assembly.GetTypes().Where(type => type.Namespace == "Aggro" && type.IsValueType);
-        foreach (var type in types.Where(type => type != typeof(FightEvent) && !type.Name.StartsWith('<')))
+        foreach (var type in types.Where(type => type != typeof(FightEvent) && type != typeof(Recipient) && !type.Name.StartsWith('<')))
         {
             var name = "Aggro" + (type == typeof(TickInput) ? "Input" : type.Name);
             if (type.IsEnum && type != typeof(MotionId)) PrintEnum(type, name);
@@ -23,6 +24,7 @@ static class Layout
         var native = typeof(Client).Assembly.GetType("Aggro.Native")!;
         Hold("AGGRO_ABI_VERSION", native.GetField("AbiVersion")!.GetValue(null)!);
         Hold("AGGRO_MAX_NAME", native.GetField("MaxName")!.GetValue(null)!);
+        Hold("AGGRO_MAX_MESSAGE", Client.MaxMessageBytes);
         Hold("AGGRO_TICKS_PER_SECOND", Client.TicksPerSecond);
     }
 
@@ -46,7 +48,8 @@ static class Layout
         {
             var member = $"(({name} *)0)->{Snake(field.Name)}";
             Hold($"offsetof({name}, {Snake(field.Name)})", Marshal.OffsetOf(type, field.Name));
-            Hold($"_Generic({member}, float: 1, default: 0)", field.FieldType == typeof(float) ? 1 : 0);
+            var held = field.GetCustomAttribute<FixedBufferAttribute>()?.ElementType ?? field.FieldType;
+            Hold($"_Generic({member}, float: 1, default: 0)", held == typeof(float) ? 1 : 0);
         }
     }
 

@@ -1,4 +1,10 @@
 // What the package promises, checked against the native library. `.ci/bindings` runs it.
+//
+//   Checks --layout
+//   Checks [--hunt] --solo PACK
+//   Checks [--hunt] HOST:PORT CERT.pem
+//
+// The pack is the default one, or with --hunt, bindings/tests/hunt.
 
 using System;
 using System.IO;
@@ -12,6 +18,11 @@ static class Program
         if (args[0] == "--layout")
         {
             Layout.Print();
+        }
+        else if (args[0] == "--hunt")
+        {
+            if (args[1] == "--solo") Hunt.Solo(File.ReadAllBytes(args[2]));
+            else Company.Online(args[1], File.ReadAllText(args[2]));
         }
         else if (args[0] == "--solo")
         {
@@ -63,7 +74,7 @@ static class Program
         Hold(Garbage(() => GC.KeepAlive(new object())) > 0, "garbage is not being counted");
         for (var frame = 0; frame < 60; frame++) game.Frame();
         var bytes = Garbage(() => { for (var frame = 0; frame < 1200; frame++) game.Frame(); });
-        Hold(game.Shots > 0 && game.Hitboxes > 0 && game.Contacts > 0, "the fight was too quiet to tell");
+        Hold(game.Shots > 0 && game.Hitboxes > 0 && game.Telegraphs > 0 && game.Contacts > 0, "the fight was too quiet to tell");
         Hold(bytes == 0, $"solo frames made {bytes} bytes of garbage");
         Console.WriteLine("no garbage in 1200 solo frames");
     }
@@ -97,14 +108,14 @@ static class Program
         Console.WriteLine("no garbage online, across a reconnection");
     }
 
-    static long Garbage(Action work)
+    public static long Garbage(Action work)
     {
         var before = GC.GetAllocatedBytesForCurrentThread();
         work();
         return GC.GetAllocatedBytesForCurrentThread() - before;
     }
 
-    static T Throws<T>(Action work) where T : Exception
+    public static T Throws<T>(Action work) where T : Exception
     {
         try { work(); } catch (T thrown) { return thrown; }
         throw new Exception($"no {typeof(T).Name} was thrown");

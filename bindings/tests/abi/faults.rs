@@ -36,6 +36,16 @@ fn call_all(client: *mut AggroClient) -> Vec<(&'static str, AggroStatus, bool)> 
             true aggro_read_enemies(null_mut(), 112, 1, null_mut());
             true aggro_read_shots(null_mut(), 52, 1, null_mut());
             true aggro_read_hitboxes(null_mut(), 48, 1, null_mut());
+            true aggro_read_zones(null_mut(), 52, 1, null_mut());
+            true aggro_read_telegraphs(null(), null_mut(), 76, 1, null_mut());
+            true aggro_read_parts(null(), null_mut(), 60, 1, null_mut());
+            true aggro_read_stats(null_mut(), 56);
+            true aggro_aim_at(1, null(), null_mut(), null_mut());
+            true aggro_hit_tag(1, 0, null_mut());
+            true aggro_hit_damage_type(1, 0, null_mut());
+            true aggro_send_message(1, 0, null(), 1, null_mut());
+            true aggro_outside_solids(null_mut());
+            false aggro_watch(null(), null());
             false aggro_close();
         }
     }
@@ -98,9 +108,9 @@ fn a_longer_struct_is_taken_if_what_is_new_in_it_is_zero() {
         let controls = Later(AggroControls::default(), new);
         aggro_drive(game.0, (&raw const controls).cast(), size, null_mut())
     };
-    ok(drive(0, 24));
-    fails(drive(1, 24), Unsupported, "too old");
-    fails(drive(0, 8), BadArgument, "the size of `controls` is 20, not 8");
+    ok(drive(0, 40));
+    fails(drive(1, 40), Unsupported, "too old");
+    fails(drive(0, 8), BadArgument, "the size of `controls` is 36, not 8");
     fails(drive(0, usize::MAX), BadArgument, "the size of `controls`");
 
     ok(game.command(r#"{"type": "spawn", "kind": "grunt", "at": [9, 0, 9], "count": 2}"#));
@@ -110,6 +120,21 @@ fn a_longer_struct_is_taken_if_what_is_new_in_it_is_zero() {
     ok(unsafe { aggro_read_enemies(game.0, list.as_mut_ptr().cast(), size, 2, &mut count) });
     assert_eq!((count, list.map(|later| later.1)), (3, [0, 0, 7]));
     assert_eq!([list[0].0, list[1].0], game.list(aggro_read_enemies)[..2]);
+}
+
+#[test]
+fn a_struct_of_the_first_version_is_neither_read_nor_written_past_its_end() {
+    let game = Game::playing();
+    let controls = AggroControls { pitch: f32::NAN, ..zeroed() };
+    ok(unsafe { aggro_drive(game.0, &controls, 20, null_mut()) });
+    let mut bytes = [7u8; 2048];
+    let to = bytes.as_mut_ptr();
+    ok(unsafe { aggro_read_frame(game.0, to.cast(), 80) });
+    assert!(bytes[79] != 7 && bytes[80..].iter().all(|byte| *byte == 7));
+    ok(unsafe { aggro_read_me(game.0, bytes.as_mut_ptr().cast(), 112) });
+    assert!(bytes[111] != 7 && bytes[112..].iter().all(|byte| *byte == 7));
+    ok(unsafe { aggro_poll_event(game.0, bytes.as_mut_ptr().cast(), 184) });
+    assert!(bytes[183] != 7 && bytes[184..].iter().all(|byte| *byte == 7));
 }
 
 #[test]
@@ -141,10 +166,22 @@ fn wild_but_finite_input_is_survived() {
             has_face: 9,
             face: far,
             action: 99,
+            has_aim: 9,
+            aim: far,
+            pitch: far,
+            holding: 9,
         });
         ok(aggro_update(game.0, 0.05));
-        let input = AggroInput { position: [far; 3].into(), facing: far, action: 65_536 };
-        ok(unsafe { aggro_submit(game.0, &input, 20, &mut me, 112) });
+        let input = AggroInput {
+            position: [far; 3].into(),
+            facing: far,
+            action: 65_536,
+            has_aim: 1,
+            aim: far,
+            pitch: far,
+            holding: 1,
+        };
+        ok(unsafe { aggro_submit(game.0, &input, size_of_val(&input), &mut me, 112) });
         assert!(me.placed != 0 && me.position.x.abs() < 20.0, "{me:?}");
     }
 }
@@ -161,6 +198,7 @@ fn what_cannot_be_opened_says_why() {
     let connect = |join| unsafe { aggro_connect(&join, size_of::<AggroJoin>(), &mut null_mut()) };
     let join = AggroJoin { server: c"no-port".as_ptr(), ..zeroed() };
     fails(connect(join), Unreachable, "HOST:PORT");
+    fails(connect(AggroJoin { reserved: 1, ..join }), Unsupported, "too old");
     fails(connect(AggroJoin { certificate: c"junk".as_ptr(), ..join }), Certificate, "no good");
 }
 

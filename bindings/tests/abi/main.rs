@@ -1,8 +1,10 @@
-//! The C ABI, called as C would call it. `.ci/bindings` runs it from C and C#, against a server.
+//! The C ABI, called as C would call it. `.ci/bindings` runs it from C and C#.
 
 #![allow(clippy::undocumented_unsafe_blocks, reason = "each is a call with local buffers")]
 
+mod company;
 mod faults;
 mod header;
+mod hunt;
 mod play;
 mod rig;

@@ -13,6 +13,8 @@ pub const DUEL: &str = r#"
     encounter duel { entrance 3 4; spawn grunt { at 3 7 } }
 "#;
 
+pub const HUNT: &str = include_str!("../hunt/pack.kdl");
+
 /// A game's own node, with a bug.
 struct Broken;
 
@@ -62,6 +64,24 @@ type ReadOne<T> = unsafe extern "C" fn(*mut AggroClient, *mut T, usize) -> Aggro
 type ReadList<T> =
     unsafe extern "C" fn(*mut AggroClient, *mut T, usize, usize, *mut usize) -> AggroStatus;
 
+type ReadListOf<T> = unsafe extern "C" fn(
+    *mut AggroClient,
+    *const AggroBody,
+    *mut T,
+    usize,
+    usize,
+    *mut usize,
+) -> AggroStatus;
+
+/// Asks a list for its count, and then for that many.
+fn whole<T: Copy + Default>(read: impl Fn(*mut T, usize, *mut usize) -> AggroStatus) -> Vec<T> {
+    let mut count = 0;
+    ok(read(null_mut(), 0, &mut count));
+    let mut list = vec![T::default(); count];
+    ok(read(list.as_mut_ptr(), count, &mut count));
+    list
+}
+
 pub struct Game(pub *mut AggroClient);
 
 impl Game {
@@ -104,11 +124,19 @@ impl Game {
     }
 
     pub fn list<T: Copy + Default>(&self, read: ReadList<T>) -> Vec<T> {
-        let mut count = 0;
-        ok(unsafe { read(self.0, null_mut(), size_of::<T>(), 0, &mut count) });
-        let mut list = vec![T::default(); count];
-        ok(unsafe { read(self.0, list.as_mut_ptr(), size_of::<T>(), count, &mut count) });
-        list
+        whole(|list, capacity, count| unsafe {
+            read(self.0, list, size_of::<T>(), capacity, count)
+        })
+    }
+
+    pub fn list_of<T: Copy + Default>(
+        &self,
+        read: ReadListOf<T>,
+        body: *const AggroBody,
+    ) -> Vec<T> {
+        whole(|list, capacity, count| unsafe {
+            read(self.0, body, list, size_of::<T>(), capacity, count)
+        })
     }
 
     pub fn events(&self) -> Vec<AggroEvent> {

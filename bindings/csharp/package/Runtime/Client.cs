@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Runtime.InteropServices;
 using System.Text;
 using static Aggro.Native;
 
@@ -11,21 +12,16 @@ namespace Aggro
     /// <see cref="Submit"/> while ticks are due, or <see cref="Drive"/>; then draw, and poll events.
     /// A span lasts until the same list is read again. Disposing of the client leaves the room.
     /// </summary>
-    public sealed unsafe class Client : IDisposable
+    public sealed unsafe partial class Client : IDisposable
     {
         public const int TicksPerSecond = 60;
+        public const int MaxMessageBytes = 1024;
         const int MaxSpawned = 4096;
-
-        delegate Status Reader(Handle client, void* list, nuint size, nuint capacity, nuint* count);
-
-        static readonly Reader players = aggro_read_players, enemies = aggro_read_enemies;
-        static readonly Reader shots = aggro_read_shots, hitboxes = aggro_read_hitboxes;
+        const Names LastNames = Names.Zones;
 
         readonly Handle handle;
         readonly Vocabulary vocabulary = new();
-        Figure[] playerBuffer = new Figure[16], enemyBuffer = new Figure[256];
-        Shot[] shotBuffer = new Shot[256];
-        Hitbox[] hitboxBuffer = new Hitbox[256];
+        readonly Inbox inbox = new();
         /// <summary>The pack's names, by list. A room keeps its pack, so they are read once.</summary>
         string[][]? names;
 
@@ -54,6 +50,7 @@ namespace Aggro
                 CacheDir = loan.Lend(join.CacheDir),
                 ConnectMs = Ms(join.ConnectFor),
                 ReconnectMs = Ms(join.ReconnectFor),
+                Spectator = join.Spectator ? 1u : 0u,
             };
             if (join.Secret is { Length: not 32 }) throw new ArgumentException("a secret has 32 bytes");
             join.Secret.AsSpan().CopyTo(new Span<byte>(native.Secret, 32));
@@ -85,7 +82,7 @@ namespace Aggro
 
         static void CheckVersion()
         {
-            var version = aggro_abi_version();
+            var version = Hosting.NativeLoader.Load();
             if (version >= AbiVersion) return;
             throw new AggroException(Status.Unsupported, $"aggro_c has ABI version {version}, not {AbiVersion}");
         }
@@ -147,6 +144,26 @@ namespace Aggro
         /// <summary>Whether the next tick may begin the motion.</summary>
         public bool CanBegin(MotionId motion) => Check(aggro_can_begin(handle, motion));
 
+        /// <summary>
+        /// The aim and the pitch with which the motion's first ray or projectile reaches a point, from the
+        /// player's muzzle as they now stand. False for no motion, and until play starts.
+        /// </summary>
+        public bool AimAt(MotionId motion, Vec3 point, out float aim, out float pitch)
+        {
+            (aim, pitch) = (0, 0);
+            return Check(aggro_aim_at(handle, motion, &point, out aim, out pitch));
+        }
+
+        /// <summary>
+        /// Where the player's next step, to a point, ends once it has slid round the solid enemies. A game's
+        /// own controller that goes there is not placed.
+        /// </summary>
+        public Vec3 OutsideSolids(Vec3 point)
+        {
+            Check(aggro_outside_solids(handle, &point));
+            return point;
+        }
+
         /// <summary>A move of the player's class. None if it is unknown, or play has not started.</summary>
         public MotionId FindMove(string name)
         {
@@ -160,50 +177,55 @@ namespace Aggro
             return motion;
         }
 
-        public Frame Frame
-        {
-            get
-            {
-                Frame frame;
-                Check(aggro_read_frame(handle, &frame, (nuint)sizeof(Frame)));
-                return frame;
-            }
-        }
-
-        /// <summary>This client's player, once play has started.</summary>
-        public bool ReadMe(out Figure me)
-        {
-            me = default;
-            fixed (Figure* to = &me) return Check(aggro_read_me(handle, to, (nuint)sizeof(Figure)));
-        }
-
-        /// <summary>The other players, in order of id.</summary>
-        public ReadOnlySpan<Figure> ReadPlayers() => Read(players, ref playerBuffer);
-
-        /// <summary>The enemies, in order of id.</summary>
-        public ReadOnlySpan<Figure> ReadEnemies() => Read(enemies, ref enemyBuffer);
-
-        public ReadOnlySpan<Shot> ReadShots() => Read(shots, ref shotBuffer);
-
-        /// <summary>The live hitboxes of every figure that is shown, this player's included.</summary>
-        public ReadOnlySpan<Hitbox> ReadHitboxes() => Read(hitboxes, ref hitboxBuffer);
-
-        ReadOnlySpan<T> Read<T>(Reader read, ref T[] buffer) where T : unmanaged
-        {
-            nuint count;
-            fixed (T* to = buffer) Check(read(handle, to, (nuint)sizeof(T), (nuint)buffer.Length, &count));
-            if ((int)count <= buffer.Length) return new ReadOnlySpan<T>(buffer, 0, (int)count);
-            buffer = new T[2 * (int)count];
-            return Read(read, ref buffer);
-        }
-
         /// <summary>Takes the oldest event. Only the newest 4,096 wait.</summary>
         public bool PollEvent(out FightEvent next)
         {
             Event native;
-            var isThere = Check(aggro_poll_event(handle, &native, (nuint)sizeof(Event)));
-            next = isThere ? new FightEvent(native, vocabulary.Read(native.Text)) : default;
-            return isThere;
+            next = default;
+            if (!Check(aggro_poll_event(handle, &native, (nuint)sizeof(Event)))) return false;
+            var isMessage = native.Kind == EventKind.Message;
+            if (isMessage) inbox.Take(new ReadOnlySpan<byte>(native.Data, native.Value));
+            next = new FightEvent(native, vocabulary.Read(native.Text), isMessage ? inbox : null);
+            return true;
+        }
+
+        /// <summary>
+        /// Sends up to <see cref="MaxMessageBytes"/>, which arrive once and in order, across a reconnect too. False
+        /// means try again later: messages are over their rate, or the client is in no room. The number is
+        /// that by which an event says that the message was undelivered.
+        /// </summary>
+        /// <exception cref="AggroException">It is too long, or from a spectator and not for the backend.</exception>
+        public bool TrySend(Recipient to, ReadOnlySpan<byte> data, out uint message)
+        {
+            message = 0;
+            fixed (byte* bytes = &MemoryMarshal.GetReference(data))
+            {
+                var status = aggro_send_message(handle, to.Sort, to.Player, bytes, (nuint)data.Length, out message);
+                return status is not (Status.Busy or Status.Unavailable) && Check(status);
+            }
+        }
+
+        /// <summary>Sends text as UTF-8, in the same way.</summary>
+        public bool TrySend(Recipient to, string text, out uint message)
+        {
+            // Text that is cut to this length is still too long, and is refused as such.
+            var letters = text.AsSpan(0, Math.Min(text.Length, MaxMessageBytes + 1));
+            Span<byte> bytes = stackalloc byte[3 * (MaxMessageBytes + 1)];
+            return TrySend(to, bytes.Slice(0, Encoding.UTF8.GetBytes(letters, bytes)), out message);
+        }
+
+        /// <summary>One of the tags that the pack gives a hit, counting from 0. It is null past the last.</summary>
+        public string? HitTag(uint hit, int index)
+        {
+            var name = stackalloc byte[MaxName];
+            return Check(aggro_hit_tag(handle, hit, (uint)index, name)) ? vocabulary.Read(name) : null;
+        }
+
+        /// <summary>One of the types of damage that a hit deals, counting from 0. It is null past the last.</summary>
+        public string? HitDamageType(uint hit, int index)
+        {
+            var name = stackalloc byte[MaxName];
+            return Check(aggro_hit_damage_type(handle, hit, (uint)index, name)) ? vocabulary.Read(name) : null;
         }
 
         /// <summary>A name by its id, from 1. It is null past the last, and until the first join.</summary>
@@ -223,9 +245,9 @@ namespace Aggro
         {
             var name = stackalloc byte[MaxName];
             if (!Check(aggro_name(handle, Names.Level, 1, name))) return;
-            names = new string[(int)Names.Level + 1][];
+            names = new string[(int)LastNames + 1][];
             names[0] = Array.Empty<string>();
-            for (var list = Names.Kinds; list <= Names.Level; list++)
+            for (var list = Names.Kinds; list <= LastNames; list++)
             {
                 var all = new List<string>();
                 while (Check(aggro_name(handle, list, (uint)all.Count + 1, name))) all.Add(vocabulary.Read(name));

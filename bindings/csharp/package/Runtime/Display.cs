@@ -74,6 +74,15 @@ namespace Aggro
         fixed int meters[2 * MaxMeters];
         /// <summary>Why the frame is not live.</summary>
         public readonly Waiting Waiting;
+        fixed int meterMax[MaxMeters];
+        /// <summary>This client's player. It is nobody until the first join, and for a spectator.</summary>
+        public readonly Body Player;
+        readonly uint spectator;
+        /// <summary>Messages that the room has yet to acknowledge. To be sure of a last one, wait for zero.</summary>
+        public readonly uint PendingMessages;
+
+        /// <summary>Whether this client only watches. No tick is ever due for it.</summary>
+        public readonly bool Spectator => spectator != 0;
 
         /// <summary>False until play starts, and during a stall. Nothing harms the player then.</summary>
         public readonly bool Live => live != 0;
@@ -81,6 +90,9 @@ namespace Aggro
         /// <summary>One of the meters of the player's class. Past the last, its id is zero.</summary>
         public readonly Meter GetMeter(int index) =>
             (uint)index < MaxMeters ? new Meter((uint)meters[2 * index], meters[2 * index + 1]) : default;
+
+        /// <summary>The points in that meter when it is full.</summary>
+        public readonly int GetMeterMax(int index) => (uint)index < MaxMeters ? meterMax[index] : 0;
     }
 
     /// <summary>Where a figure's pose comes from.</summary>
@@ -124,6 +136,28 @@ namespace Aggro
         readonly uint placed;
         /// <summary>Only for this client's player: knockback to add to the next tick's movement.</summary>
         public readonly Vec3 Push;
+        /// <summary>Metres a second along the level's axes, smoothed for a locomotion blend.</summary>
+        public readonly Vec3 Velocity;
+        /// <summary>How far above level the body aims, in radians.</summary>
+        public readonly float Pitch;
+        /// <summary>The damage that a shield has left to absorb.</summary>
+        public readonly int Shield;
+        /// <summary>The upright cylinder that the body stands in.</summary>
+        public readonly float Radius, Height;
+        readonly uint solid;
+        /// <summary>The broken parts. The lowest bit is the first of <see cref="Client.ReadParts(Body)"/>.</summary>
+        public readonly uint Broken;
+        /// <summary>The scale of a leap that is stretched to reach its target: 1 in any other motion.</summary>
+        public readonly float MotionStretch;
+        /// <summary>The tick of the body's life that is shown.</summary>
+        public readonly uint Tick;
+        readonly uint flying;
+
+        /// <summary>Whether an enemy is on the wing. It is not while it leaps or falls.</summary>
+        public readonly bool Flying => flying != 0;
+
+        /// <summary>Whether players cannot walk through the body's cylinder.</summary>
+        public readonly bool Solid => solid != 0;
 
         /// <summary>Only for this client's player: the game must move its character to its position.</summary>
         public readonly bool Placed => placed != 0;
@@ -150,22 +184,35 @@ namespace Aggro
         public bool Hostile => hostile != 0;
     }
 
-    public enum Shape : uint
+    /// <summary>An area that lingers on the floor, such as fire, a trap or a healing circle.</summary>
+    public readonly struct Zone
     {
-        /// <summary>Everything within the radius of a line, which may be one point.</summary>
-        Capsule = 0,
-        /// <summary>A slice of an upright cylinder, whose axis is the line.</summary>
-        Arc = 1,
+        /// <summary>Tells one zone from another, and stays the same while it lasts.</summary>
+        public readonly Attack Attack;
+        /// <summary>The zone's id in <see cref="Names.Zones"/>.</summary>
+        public readonly uint Kind;
+        public readonly Vec3 Centre;
+        public readonly float Radius;
+        readonly uint hostile;
+        /// <summary>Ticks until the zone can first hit this player, and until it ends.</summary>
+        public readonly uint ArmedIn, EndsIn;
+
+        /// <summary>Whether the zone can hurt this player.</summary>
+        public bool Hostile => hostile != 0;
     }
 
-    /// <summary>A live hitbox, placed in the level.</summary>
-    public readonly struct Hitbox
+    /// <summary>Counts for a network overlay.</summary>
+    public readonly struct Stats
     {
-        public readonly Body Owner;
-        public readonly Shape Shape;
-        public readonly Vec3 From, To;
-        public readonly float Radius;
-        /// <summary>The middle of an arc, and how far it reaches to either side.</summary>
-        public readonly float Heading, HalfWidth;
+        /// <summary>Enemies that this player has become the master of.</summary>
+        public readonly ulong Handoffs;
+        /// <summary>Timelines closed for any reason, and those closed for differing from the server's copy.</summary>
+        public readonly ulong Resets, Desyncs;
+        /// <summary>Enemy poses delivered.</summary>
+        public readonly ulong EnemyUpdates;
+        /// <summary>The bytes of all poses, other players' included.</summary>
+        public readonly ulong SnapshotBytes;
+        /// <summary>The bytes of datagram payload received and sent.</summary>
+        public readonly ulong BytesIn, BytesOut;
     }
 }

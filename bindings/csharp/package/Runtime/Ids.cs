@@ -18,6 +18,8 @@ namespace Aggro
         Meters = 5,
         Gates = 6,
         Level = 7,
+        Parts = 8,
+        Zones = 9,
     }
 
     /// <summary>A player or an enemy. Within a role, a room never reuses an id.</summary>
@@ -36,11 +38,11 @@ namespace Aggro
         public static bool operator !=(Body a, Body b) => !a.Equals(b);
     }
 
-    /// <summary>One hit group of one motion, or one projectile. It touches a body at most once.</summary>
+    /// <summary>One hit group of one motion, one shot, or one hit of a zone. It touches a body at most once.</summary>
     public readonly struct Attack : IEquatable<Attack>
     {
         public readonly Body By;
-        /// <summary>The tick at which the motion began, or the projectile was launched.</summary>
+        /// <summary>The tick at which the motion began, the shot was launched, or the zone hit.</summary>
         public readonly uint Start;
         readonly uint isShot;
         /// <summary>Which of the motion's hit groups or shots.</summary>

@@ -17,7 +17,7 @@ namespace Aggro
     /// <summary>The functions of aggro.h. Structs are passed in place, so that no call makes garbage.</summary>
     internal static unsafe class Native
     {
-        public const uint AbiVersion = 1;
+        public const uint AbiVersion = 2;
         public const int MaxName = 128;
 
 #if UNITY_IOS && !UNITY_EDITOR
@@ -31,7 +31,7 @@ namespace Aggro
         {
             public IntPtr Server, Certificate, Token, Room, Name, Encounter, Difficulty, ClassName, CacheDir;
             public fixed byte Secret[32];
-            public uint ConnectMs, ReconnectMs;
+            public uint ConnectMs, ReconnectMs, Spectator, Reserved;
         }
 
         public struct Solo
@@ -52,7 +52,16 @@ namespace Aggro
             public Outcome Outcome;
             public uint Hit, Absent;
             public fixed byte Text[MaxName];
+            public uint Part, HasPoint;
+            public Vec3 Point, Muzzle;
+            public int Shielded;
+            public uint Staggers, Breaks, ByZone, Hostile, Message;
+            public SendFailure Failure;
+            public uint IsPrivate;
+            public fixed byte Data[Client.MaxMessageBytes];
         }
+
+        public enum Recipient : uint { Everyone = 1, Player = 2, Backend = 3 }
 
         /// <summary>Throws for a failure, and says whether the call had something to give.</summary>
         public static bool Check(Status status) => status >= 0 ? status == Status.Ok : throw Failure(status);
@@ -106,5 +115,25 @@ namespace Aggro
         public static extern Status aggro_read_shots(Handle client, void* list, nuint size, nuint capacity, nuint* count);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status aggro_read_hitboxes(Handle client, void* list, nuint size, nuint capacity, nuint* count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status aggro_read_zones(Handle client, void* list, nuint size, nuint capacity, nuint* count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status aggro_read_telegraphs(Handle client, Body* body, void* list, nuint size, nuint capacity, nuint* count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status aggro_read_parts(Handle client, Body* body, void* list, nuint size, nuint capacity, nuint* count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status aggro_read_stats(Handle client, Stats* stats, nuint size);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status aggro_watch(Handle client, Body* body, Vec3* point);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status aggro_aim_at(Handle client, MotionId motion, Vec3* point, out float aim, out float pitch);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status aggro_outside_solids(Handle client, Vec3* point);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status aggro_hit_tag(Handle client, uint hit, uint index, byte* name);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status aggro_hit_damage_type(Handle client, uint hit, uint index, byte* name);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status aggro_send_message(Handle client, Recipient to, uint player, byte* data, nuint size, out uint message);
     }
 }

@@ -27,6 +27,8 @@ namespace Aggro
         /// <summary>A join token from the game's backend. It names the room and the player.</summary>
         public string? Token { get; set; }
         public string? Room { get; set; }
+        /// <summary>Whether to watch a room that is open, and not to play. A token can settle this too.</summary>
+        public bool Spectator { get; set; }
         /// <summary>A folder in which downloaded packs are kept between runs.</summary>
         public string? CacheDir { get; set; }
         /// <summary>

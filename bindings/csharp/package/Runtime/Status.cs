@@ -22,9 +22,9 @@ namespace Aggro
         /// <summary>The join token is missing or not good.</summary>
         Unauthorized = -9,
         Full = -10,
-        /// <summary>A name is wrong or taken, or a command was refused.</summary>
+        /// <summary>A name is wrong or taken, or a command or a message was refused.</summary>
         BadRequest = -11,
-        /// <summary>The server is draining or has shut down, or the room is busy.</summary>
+        /// <summary>The server is draining or has shut down, the room is busy, or a message has no room to go to.</summary>
         Unavailable = -12,
         /// <summary>The room has ended, or no longer keeps this player's place.</summary>
         Gone = -13,
@@ -33,6 +33,8 @@ namespace Aggro
         Kicked = -15,
         Protocol = -16,
         Pack = -17,
+        /// <summary>Messages are over their rate, or too many have yet to reach the room. Try again later.</summary>
+        Busy = -18,
     }
 
     /// <summary>A failure of the client. Its message is one sentence, fit for a log or a dialog.</summary>
