@@ -63,6 +63,9 @@ pub struct AggroFigure {
     /// Whether players cannot walk through the body. An [AggroBody] obeys this by itself.
     #[var(no_set)]
     solid: bool,
+    /// Whether an enemy is on the wing, and not leaping or falling. [member position] has its height.
+    #[var(no_set)]
+    flying: bool,
     /// The health that is left. A body with none is dead.
     #[var(no_set)]
     pub health: i32,
@@ -203,6 +206,7 @@ impl AggroFigure {
         let heading = figure.aim.unwrap_or(figure.facing);
         self.aim = axes::direction(heading, figure.pitch);
         (self.yaw, self.pitch) = (axes::mirror_turn(heading), figure.pitch);
+        self.flying = figure.flying;
         (self.solid, self.shield) = (client.is_solid(figure), figure.shield);
         (self.health, self.max_health) = (figure.health, figure.max_health);
         self.master = figure.master.map_or(-1, |master| master.0.into());

@@ -2,13 +2,13 @@ class_name AggroAnimator
 extends Node
 ## Drives an [AnimationPlayer] or an [AnimationTree] from the figure that its scene shows.
 ##
-## Put it anywhere in a scene that an [AggroSpawner] makes. Each motion of the pack plays the clip of
-## the same name, held to the motion's own time, so the blade is where its hitbox is even when an enemy
-## comes into view in mid-swing. A corpse keeps the last frame of its death.
+## Put it anywhere in a scene that an [AggroSpawner] makes. Each motion of the pack plays the clip
+## of the same name, held to the motion's own time, so the blade is where its hitbox is even when an
+## enemy comes into view in mid-swing. A corpse keeps the last frame of its death.
 ## [br][br]
 ## Between motions, an [AnimationPlayer] blends [member idle_clip], [member walk_clip] and
-## [member run_clip] by speed. An [AnimationTree] plays its own root, which this node wraps in a blend
-## tree, so set that root's parameters with [method set_parameter].
+## [member run_clip] by speed. An [AnimationTree] plays its own root, which this node wraps in a
+## blend tree, so set that root's parameters with [method set_parameter].
 ## [br][br]
 ## The figure already includes root motion. If the clips move their root too, name it in the mixer's
 ## [member AnimationMixer.root_motion_track].
@@ -19,12 +19,13 @@ const _LONGEST_STEP: float = 0.25
 const _SLOTS: Array[StringName] = [&"a", &"b"]
 const _EMPTY_CLIP: StringName = &"aggro/empty"
 
-## The [AnimationPlayer] or [AnimationTree]. If it is empty, the scene's first tree is used, or else its
-## first player.
+## The [AnimationPlayer] or [AnimationTree]. If it is empty, the scene's first tree is used, or else
+## its first player.
 @export var mixer: AnimationMixer
 ## The clip for each motion whose clip has another name. An empty name plays nothing.
 @export var clips: Dictionary[StringName, StringName] = {}
-## Whether each clip is stretched to its motion's length, for clips that were not timed for the pack.
+## Whether each clip is stretched to its motion's length, for clips that were not timed for the
+## pack.
 @export var stretch: bool = false
 ## The seconds in which a motion fades in and out.
 @export_range(0.0, 1.0) var fade: float = 0.1
@@ -32,17 +33,22 @@ const _EMPTY_CLIP: StringName = &"aggro/empty"
 @export_range(0.1, 20.0, 0.1, "or_greater") var run_speed: float = 5.0
 
 @export_group("With an AnimationTree")
-## The parameter that follows the figure's velocity, as a share of [member run_speed]. A [Vector2] gets
-## x to the right and y ahead, and a float gets the speed. Leave it empty to drive none.
+## The parameter that follows the figure's velocity, as a share of [member run_speed]. A [Vector2]
+## gets x to the right and y ahead, and a float gets the speed. Leave it empty to drive none.
 @export var blend_parameter: StringName = &"parameters/blend_position"
+## A float parameter that fades to 1 while the figure is [member AggroFigure.flying], such as the
+## amount of an [AnimationNodeBlend2].
+@export var flying_parameter: StringName
 
 @export_group("With an AnimationPlayer")
-## The clip for standing still. Any of these three may be missing.
+## The clip for standing still. Any of these four may be missing.
 @export var idle_clip: StringName = &"idle"
 ## The clip at 40% of [member run_speed].
 @export var walk_clip: StringName = &"walk"
 ## The clip at [member run_speed].
 @export var run_clip: StringName = &"run"
+## The clip that takes the place of the other three while the figure is in flight.
+@export var fly_clip: StringName = &"fly"
 
 ## The figure to follow. Set it yourself in a scene that no spawner made.
 var figure: AggroFigure
@@ -58,6 +64,7 @@ var _clip_time: float = 0.0
 var _slot: int = 0
 var _slot_weight: float = 0.0
 var _motion_weight: float = 0.0
+var _flight_weight: float = 0.0
 var _missing: Array[StringName] = []
 
 
@@ -67,7 +74,9 @@ func _ready() -> void:
 	if not mixer:
 		mixer = _find_mixer(owner if owner else get_parent())
 	if not mixer or mixer.get_animation_list().is_empty():
-		push_error("Aggro: %s needs an AnimationPlayer or an AnimationTree with clips." % get_path())
+		push_error(
+			"Aggro: %s needs an AnimationPlayer or an AnimationTree with clips." % get_path()
+		)
 		set_process(false)
 		return
 	_tree = mixer as AnimationTree
@@ -80,6 +89,7 @@ func _ready() -> void:
 func _process(delta: float) -> void:
 	if figure:
 		_follow_velocity()
+		_follow_flight(delta)
 		_follow_motion(delta)
 	_tree.advance(delta)
 
@@ -103,6 +113,13 @@ func _follow_velocity() -> void:
 			set_parameter(blend_parameter, pace.length())
 
 
+func _follow_flight(delta: float) -> void:
+	if flying_parameter:
+		var step: float = delta / fade if delta > 0.0 and fade > 0.0 else 1.0
+		_flight_weight = move_toward(_flight_weight, float(figure.flying), step)
+		set_parameter(flying_parameter, _flight_weight)
+
+
 func _follow_motion(delta: float) -> void:
 	var is_corpse: bool = not figure.motion and figure.health <= 0
 	var play: Array = [figure.motion, figure.motion_start]
@@ -117,7 +134,9 @@ func _follow_motion(delta: float) -> void:
 		var time: float = figure.motion_progress * length if stretch else figure.motion_time
 		_play_to(length if is_corpse else minf(time, length), is_new, delta)
 		# A motion that is first seen when it is under way has done its fading.
-		step = maxf(step, 1.0 if is_corpse else figure.motion_time / maxf(fade, 1e-6) * float(is_new))
+		step = maxf(
+			step, 1.0 if is_corpse else figure.motion_time / maxf(fade, 1e-6) * float(is_new)
+		)
 	_motion_weight = move_toward(_motion_weight, 1.0 if _clip else 0.0, step)
 	_slot_weight = move_toward(_slot_weight, _slot, step)
 	_tree.set(&"parameters/motion/blend_amount", _motion_weight)
@@ -197,20 +216,36 @@ func _tree_for(player: AnimationPlayer) -> AnimationTree:
 	gaits.sync = true
 	for gait: Array in [[idle_clip, 0.0], [walk_clip, 0.4], [run_clip, 1.0]]:
 		if tree.has_animation(gait[0]):
-			var node: AnimationNodeAnimation = _node_for(gait[0])
-			# An imported clip does not loop unless someone has said so.
-			node.use_custom_timeline = true
-			node.timeline_length = tree.get_animation(gait[0]).length
-			node.loop_mode = Animation.LOOP_LINEAR
-			gaits.add_blend_point(node, gait[1])
+			gaits.add_blend_point(_loop_for(tree, gait[0]), gait[1])
 	if gaits.get_blend_point_count() == 0:
 		var library: AnimationLibrary = AnimationLibrary.new()
 		library.add_animation(&"empty", Animation.new())
 		tree.add_animation_library(&"aggro", library)
-		gaits.add_blend_point(_node_for(&"RESET" if tree.has_animation(&"RESET") else _EMPTY_CLIP), 0.0)
-	tree.tree_root = gaits
-	blend_parameter = &"parameters/blend_position"
+		gaits.add_blend_point(
+			_node_for(&"RESET" if tree.has_animation(&"RESET") else _EMPTY_CLIP), 0.0
+		)
+	var root: AnimationNodeBlendTree = AnimationNodeBlendTree.new()
+	var flies: bool = tree.has_animation(fly_clip)
+	root.add_node(&"gaits", gaits)
+	if flies:
+		root.add_node(&"wings", _loop_for(tree, fly_clip))
+		root.add_node(&"flying", AnimationNodeBlend2.new())
+		root.connect_node(&"flying", 0, &"gaits")
+		root.connect_node(&"flying", 1, &"wings")
+	root.connect_node(&"output", 0, &"flying" if flies else &"gaits")
+	tree.tree_root = root
+	blend_parameter = &"parameters/gaits/blend_position"
+	flying_parameter = &"parameters/flying/blend_amount" if flies else &""
 	return tree
+
+
+## An imported clip does not loop unless someone has said so, and this node has it loop regardless.
+static func _loop_for(tree: AnimationTree, clip: StringName) -> AnimationNodeAnimation:
+	var node: AnimationNodeAnimation = _node_for(clip)
+	node.use_custom_timeline = true
+	node.timeline_length = tree.get_animation(clip).length
+	node.loop_mode = Animation.LOOP_LINEAR
+	return node
 
 
 static func _find_mixer(scene: Node) -> AnimationMixer:

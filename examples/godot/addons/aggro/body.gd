@@ -3,12 +3,12 @@ extends Node
 ## Makes its parent, a [CharacterBody3D], the player's body in the fight.
 ##
 ## Set the character's velocity and rotation in [signal stepping], in place of
-## [method Node._physics_process], and do not call [method CharacterBody3D.move_and_slide]. This node
-## moves the character once a tick and submits where it ends up.
+## [method Node._physics_process], and do not call [method CharacterBody3D.move_and_slide]. This
+## node moves the character once a tick and submits where it ends up.
 ## [br][br]
 ## It adds knockback, keeps the character out of solid enemies, and puts it where the fight says
-## after a respawn, a grab or a correction. During a motion such as a dodge, the pack moves and turns
-## the character, as [member AggroClient.controls] steer it, and only the velocity's y counts.
+## after a respawn, a grab or a correction. During a motion such as a dodge, the pack moves and
+## turns the character, as [member AggroClient.controls] steer it, and only the velocity's y counts.
 
 ## A tick is about to be lived. [param delta] is always 1/60 s. A frame may have none, or several.
 signal stepping(delta: float)

@@ -150,7 +150,9 @@ func _arc(
 
 func _capsule(from: Vector3, to: Vector3, radius: float, colour: Color) -> void:
 	var axis: Vector3 = Vector3.UP if from.is_equal_approx(to) else from.direction_to(to)
-	var across: Vector3 = axis.cross(Vector3.UP if absf(axis.y) < 0.9 else Vector3.RIGHT).normalized()
+	var across: Vector3 = (
+		axis.cross(Vector3.UP if absf(axis.y) < 0.9 else Vector3.RIGHT).normalized()
+	)
 	var sides: Array[Vector3] = [across * radius, axis.cross(across) * radius]
 	for side: Vector3 in sides:
 		_curve(from, -axis * radius, side, PI / 2.0, colour)

@@ -4,14 +4,14 @@ extends RefCounted
 ## Writes a baked [NavigationRegion3D] into a pack, as a level.
 ##
 ## Project > Tools > Aggro > Export Level does this for the open scene. The level has the region's
-## name in kebab case. Its floor is the navigation mesh, and the upright faces of what that was baked
-## from stop sight and shots. Nodes beneath the region become, by their names:
+## name in kebab case. Its floor is the navigation mesh, and the upright faces of what that was
+## baked from stop sight and shots. Nodes beneath the region become, by their names:
 ## [br][br]
-## - a [Marker3D], a marker that faces its -Z, or with the metadata [code]aggro_item[/code], an item of
-## that kind;[br]
+## - a [Marker3D], a marker that faces its -Z, or with the metadata [code]aggro_item[/code], an item
+## of that kind;[br]
 ## - a [NavigationLink3D], a jump;[br]
-## - an [Area3D] with one box shape, an area, or with the metadata [code]aggro_gate[/code], a gate along
-## its longer side, which starts closed if that is true.
+## - an [Area3D] with one box shape, an area, or with the metadata [code]aggro_gate[/code], a gate
+## along its longer side, which starts closed if that is true.
 ## [br][br]
 ## The metadata [code]aggro_settings[/code] adds to a node's line, as in [code]respawn="10s"[/code].
 
@@ -25,8 +25,8 @@ var path: String
 var _faults: PackedStringArray = []
 
 
-## Writes the level into the folder [code]levels[/code] of [param pack]. It returns why it could not,
-## or an empty string. [method AggroPack.check] then says whether the level is sound.
+## Writes the level into the folder [code]levels[/code] of [param pack]. It returns why it could
+## not, or an empty string. [method AggroPack.check] then says whether the level is sound.
 func save(region: NavigationRegion3D, pack: String) -> String:
 	var navmesh: NavigationMesh = region.navigation_mesh
 	if not navmesh or navmesh.get_polygon_count() == 0:
@@ -73,11 +73,16 @@ func _write(pack: String, files: Dictionary[String, String]) -> String:
 ## The level's line for a node, or an empty string if it is nothing to a level.
 func _line(node: Node3D) -> String:
 	if node is Marker3D and node.has_meta(&"aggro_item"):
-		return "item %s %s" % [_quoted(str(node.get_meta(&"aggro_item"))), _point(node.global_position)]
+		return (
+			"item %s %s"
+			% [_quoted(str(node.get_meta(&"aggro_item"))), _point(node.global_position)]
+		)
 	if node is Marker3D:
 		var ahead: Vector3 = -node.global_basis.z
 		var facing: String = _number(rad_to_deg(atan2(ahead.x, -ahead.z)))
-		return "marker %s %s facing=%s" % [_quoted(_name(node)), _point(node.global_position), facing]
+		return (
+			"marker %s %s facing=%s" % [_quoted(_name(node)), _point(node.global_position), facing]
+		)
 	var link: NavigationLink3D = node as NavigationLink3D
 	if link and link.enabled:
 		var from: String = _point(link.get_global_start_position())
@@ -128,8 +133,8 @@ static func _upright(faces: PackedVector3Array, steepest_floor: float) -> Packed
 	return kept
 
 
-## The triangles of the navigation mesh. A bake hovers a cell or two above the ground, which would have
-## enemies walk on air, so each corner is lowered onto [param source].
+## The triangles of the navigation mesh. A bake hovers a cell or two above the ground, which would
+## have enemies walk on air, so each corner is lowered onto [param source].
 static func _floor_faces(
 	region: NavigationRegion3D, source: PackedVector3Array
 ) -> PackedVector3Array:
@@ -140,14 +145,18 @@ static func _floor_faces(
 		var cell: Vector3 = Vector3.UP * navmesh.cell_height
 		var reach: Vector3 = cell * 3.0 + Vector3.UP * navmesh.agent_max_climb
 		for index: int in corners.size():
-			var hit: Dictionary = ground.intersect_segment(corners[index] + cell, corners[index] - reach)
+			var hit: Dictionary = ground.intersect_segment(
+				corners[index] + cell, corners[index] - reach
+			)
 			if hit:
 				corners[index].y = hit["position"].y
 	var faces: PackedVector3Array = []
 	for index: int in navmesh.get_polygon_count():
 		var polygon: PackedInt32Array = navmesh.get_polygon(index)
 		for last: int in range(2, polygon.size()):
-			faces.append_array([corners[polygon[0]], corners[polygon[last - 1]], corners[polygon[last]]])
+			faces.append_array(
+				[corners[polygon[0]], corners[polygon[last - 1]], corners[polygon[last]]]
+			)
 	return faces
 
 

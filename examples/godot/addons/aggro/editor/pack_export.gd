@@ -22,4 +22,6 @@ func _export_begin(_features: PackedStringArray, _debug: bool, _path: String, _f
 			add_file(AggroPack.get_exported_path(path), pack.get_bytes(), false)
 		else:
 			var fault: String = "The game will lack the pack %s. Output has its errors." % path
-			get_export_platform().add_message(EditorExportPlatform.EXPORT_MESSAGE_ERROR, "Aggro", fault)
+			get_export_platform().add_message(
+				EditorExportPlatform.EXPORT_MESSAGE_ERROR, "Aggro", fault
+			)

@@ -69,7 +69,9 @@ func _check(pack: String, news: String) -> void:
 			push_warning(entry["text"])
 	var verdict: String = "The pack has no errors."
 	if found:
-		verdict = "Errors in the pack: %d. Warnings: %d. See Output." % [errors, found.size() - errors]
+		verdict = (
+			"Errors in the pack: %d. Warnings: %d. See Output." % [errors, found.size() - errors]
+		)
 	_tell(news + verdict, EditorToaster.SEVERITY_ERROR if errors else EditorToaster.SEVERITY_INFO)
 
 
