@@ -46,7 +46,9 @@ fn a_spot_off_its_polygon_is_not_held() {
     assert!(level.holds(spot));
     assert!(!level.holds(Spot { position: Vec3::ground(-5, 5), ..spot }));
     assert!(!level.holds(Spot { polygon: 2, ..spot }));
-    assert!(!level.holds(Spot { flight: Some(Flight { link: LinkId(0), age: 0 }), ..spot }));
+    assert!(
+        !level.holds(Spot { footing: Footing::Jump(Jump { link: LinkId(0), age: 0 }), ..spot })
+    );
 }
 
 #[test]
