@@ -52,6 +52,13 @@ fn an_option_that_scores_zero_stops_even_with_no_other_to_run() {
 }
 
 #[test]
+fn a_row_whose_utility_runs_out_of_options_begins_its_recast() {
+    let utility = "utility { option a { consider distance from=5 to=0; aim } }";
+    let brain = format!("table {{ row r priority=1 recast=99 {{ {utility} }} }}");
+    assert_eq!(pace(Rig::new(&brain), &[2.0, 8.0, 2.0]).actions(), "aim");
+}
+
+#[test]
 fn an_option_that_cannot_start_or_has_just_failed_gives_way_to_the_next() {
     let brain = "utility retry=20 every=1 {
         option a weight=90 { if has-target { chase } }

@@ -89,7 +89,8 @@ impl Actor<'_> {
             Instead::Pick(..) => Cause::FoundAnother,
             Instead::Retry(_) | Instead::Nothing => Cause::NothingLeft,
         };
-        self.cut_in(parent, cause, parent);
+        let top = if matches!(instead, Instead::Nothing) { self.parent(parent) } else { parent };
+        self.cut_in(parent, cause, top);
         match instead {
             Instead::Enter(found) => self.enter(parent, found),
             Instead::Take(transition) => self.take(parent, transition),
