@@ -49,6 +49,7 @@ fn every_sample_and_verdict_of_a_track_is_read() {
                 figures += 1;
                 places += figure.position[0] + 2 * figure.position[1] + 3 * figure.position[2];
                 health += figure.health;
+                assert_eq!((figure.pitch, figure.shield, figure.broken), (0, 0, 0));
             }
             verdicts += track.verdicts.len();
         }

@@ -26,6 +26,7 @@ mod pauses;
 mod poison;
 mod predictions;
 mod rays;
+mod recorded_hunt;
 mod recording;
 mod rejoining;
 mod shots;

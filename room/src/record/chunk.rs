@@ -1,9 +1,11 @@
 //! The pieces of a recording, and their framing: length, CRC-32, tag, and a deflated body.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 
 use aggro_protocol::pose::Pose;
 use aggro_sim::codec;
+use aggro_sim::hit::Attack;
 use aggro_sim::pack::{MAX_PACK_BYTES, Stage};
 use aggro_sim::tick::Tick;
 use flate2::read::DeflateDecoder;
@@ -11,7 +13,7 @@ use flate2::write::DeflateEncoder;
 use flate2::{Compression, Crc};
 use serde::Serialize;
 
-use super::track::{Judgement, Stored};
+use super::track::{Judgement, Stored, Zone};
 use super::{Call, Header};
 use crate::feed::Event;
 use crate::settings::Settings;
@@ -45,6 +47,7 @@ pub(super) struct Stretch {
     pub players: Vec<(u32, String)>,
     pub events: Vec<Event>,
     pub verdicts: Vec<Judgement>,
+    pub zones: BTreeMap<Attack, Zone>,
     pub last_tick: Tick,
     pub hash: u64,
 }

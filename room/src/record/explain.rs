@@ -42,11 +42,13 @@ pub struct Explained {
     pub max_health: i32,
     /// In metres, as text.
     pub position: String,
+    /// Each part that can break, and its health in percent, which is zero once it has.
+    pub parts: Vec<(String, u8)>,
     /// The names of its active states, rows and subtrees, and then of its action.
     pub active: Vec<String>,
     /// The corners that it has yet to pass, and then where they lead.
     pub path: Vec<String>,
-    /// Its spawn, its handoffs, its phases and its death.
+    /// Its spawn, its handoffs, its phases, its broken parts and its death.
     pub history: Vec<Event>,
     pub brain: Explanation,
     /// `brain`, in words.
@@ -58,6 +60,7 @@ fn concerns(event: &Event, id: EnemyId) -> bool {
         Happening::Spawned { enemy, .. }
         | Happening::Handoff { enemy, .. }
         | Happening::Phase { enemy, .. }
+        | Happening::Broke { enemy, .. }
         | Happening::Despawned { enemy }
         | Happening::Died { body: Who::Enemy { enemy, .. }, .. } if *enemy == id)
 }
@@ -98,7 +101,11 @@ impl<R: Read> Replay<R> {
         };
         let (room, stage) = (self.room(), self.room().stage());
         let brain = brain::explain(&agent, stage);
+        let parts = agent.data(stage.content()).build.parts.iter().enumerate();
+        let parts = (parts.filter(|(_, part)| part.breakage.is_some()))
+            .map(|(at, part)| (stage.content().parts[part.id].clone(), agent.body.part_health(at)));
         Ok(Explained {
+            parts: parts.collect(),
             enemy,
             kind: agent.data(stage.content()).name.clone(),
             tick: agent.tick,
@@ -122,6 +129,12 @@ impl Display for Explained {
             |it: &Option<String>| it.as_ref().map_or("the server".into(), |it| format!("{it:?}"));
         writeln!(f, "enemy {enemy}, {kind}, at {position} with {health} of {max_health} health")?;
         writeln!(f, "master: {}", name(&self.master))?;
+        for (part, health) in &self.parts {
+            match health {
+                0 => writeln!(f, "part {part}: broken")?,
+                _ => writeln!(f, "part {part}: {health}% health")?,
+            }
+        }
         f.write_str(&self.reasons)?;
         let path = if self.path.is_empty() { "none".to_owned() } else { self.path.join(" → ") };
         write!(f, "path: {path}\nleases and life:")?;
@@ -134,6 +147,7 @@ impl Display for Explained {
                 Happening::Spawned { by: Some(by), .. } => write!(f, "called up by enemy {by}"),
                 Happening::Spawned { .. } => f.write_str("spawned"),
                 Happening::Phase { phase, .. } => write!(f, "phase {phase}"),
+                Happening::Broke { part, .. } => write!(f, "its {part} broke"),
                 Happening::Despawned { .. } => f.write_str("despawned"),
                 _ => f.write_str("died"),
             }

@@ -75,6 +75,8 @@ pub struct Build {
     pub faction: String,
     pub radius: i32,
     pub height: i32,
+    /// The names of its parts.
+    pub parts: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,11 +89,11 @@ pub struct Animation {
     pub live: Vec<[u16; 2]>,
 }
 
-fn centimetres(length: Len) -> i32 {
+pub(super) fn centimetres(length: Len) -> i32 {
     ((length.wide() * 100 + (1 << 15)) >> 16) as i32
 }
 
-fn point(at: Vec3) -> [i32; 3] {
+pub(super) fn point(at: Vec3) -> [i32; 3] {
     [at.x, at.y, at.z].map(centimetres)
 }
 
@@ -103,6 +105,7 @@ impl Header {
             faction: content.factions[build.faction].clone(),
             radius: centimetres(build.radius),
             height: centimetres(build.height),
+            parts: build.parts.iter().map(|part| content.parts[part.id].clone()).collect(),
         };
         let label = |name: &String, at| Label { name: name.clone(), position: point(at) };
         let gates = level.gates().rows().iter().map(|gate| Barrier {

@@ -4,14 +4,15 @@ use std::collections::VecDeque;
 
 use aggro_protocol::pose::Pose;
 use aggro_protocol::{MAX_DATAGRAM, SNAPSHOT_TICKS};
+use aggro_sim::hazard::PlacedZone;
 use aggro_sim::hit::Verdict;
 use aggro_sim::id::BodyId;
 use aggro_sim::pack::Stage;
-use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
+use aggro_sim::tick::TICKS_PER_SECOND;
 use serde::{Deserialize, Serialize};
 
 use super::chunk::{Chunk, Content, Stretch};
-use super::track::Judgement;
+use super::track::{Judgement, Zone};
 use crate::command::Command;
 use crate::connections::{Entry, LinkId, Seat};
 use crate::context::Context;
@@ -87,19 +88,30 @@ impl Recorder {
         }
     }
 
-    pub fn add_verdict(&mut self, now: Tick, victim: BodyId, verdict: Verdict) {
+    pub fn add_verdict(&mut self, victim: BodyId, verdict: Verdict, cx: &Context) {
         if let Some(stretch) = &mut self.stretch {
-            stretch.verdicts.push(Judgement::of(now, victim, verdict));
+            stretch.verdicts.push(Judgement::of(cx.now, victim, verdict, cx.stage.content()));
         }
     }
 
     /// Records what a tick came to. `hash` is of the room's state.
-    pub fn end_tick(&mut self, hash: u64, poses: &[Pose], seats: &[Seat], cx: &Context) {
+    pub fn end_tick(
+        &mut self,
+        hash: u64,
+        poses: &[Pose],
+        zones: &[PlacedZone],
+        seats: &[Seat],
+        cx: &Context,
+    ) {
         self.add_call(|| Call::Checksum(checksum(hash)));
         if let Some(stretch) = &mut self.stretch
             && cx.now.0.is_multiple_of(SNAPSHOT_TICKS)
         {
             stretch.samples.push((cx.now, poses.to_vec()));
+            for zone in zones {
+                let new = || Zone::of(zone, cx.now, cx.stage.content());
+                stretch.zones.entry(zone.attack).or_insert_with(new).last = cx.now.0;
+            }
         }
         self.gather(seats, cx);
         if cx.now.0.is_multiple_of(TICKS_PER_SECOND) {

@@ -2,6 +2,8 @@
 //! types in it. A reader ignores the keys and columns that it does not know.
 
 use aggro_protocol::pose::Pose;
+use aggro_sim::content::Content;
+use aggro_sim::hazard::PlacedZone;
 use aggro_sim::hit::{Outcome, Verdict};
 use aggro_sim::id::BodyId;
 use aggro_sim::tick::Tick;
@@ -9,9 +11,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::chunk::Stretch;
+use super::header::{centimetres, point};
 
 /// A pose is stored as a row of integers, with these names. -1 stands for none.
-const COLUMNS: [&str; 13] = [
+const COLUMNS: [&str; 16] = [
     "is_player",
     "id",
     "kind",
@@ -25,7 +28,12 @@ const COLUMNS: [&str; 13] = [
     "target",
     "motion",
     "frame",
+    "pitch",
+    "shield",
+    "broken",
 ];
+/// The columns of the first release. Any later one reads as zero in a file that lacks it.
+const FIRST_COLUMNS: usize = 13;
 /// Poses in one chunk: a second of the fullest room has a third as many.
 const MAX_FIGURES: usize = 1 << 18;
 
@@ -43,6 +51,22 @@ pub struct Track {
     pub events: Vec<Value>,
     /// Every verdict, where the feed has only those that made contact.
     pub verdicts: Vec<Judgement>,
+    /// Each zone that lay on the floor at one of the samples.
+    pub zones: Vec<Zone>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Zone {
+    pub name: String,
+    pub by: Subject,
+    /// In centimetres, as is the radius.
+    pub centre: [i32; 3],
+    pub radius: i32,
+    /// The tick at which it appeared.
+    pub first: u32,
+    /// The last of this track's samples that it lay at.
+    pub last: u32,
 }
 
 /// Every body at one snapshot.
@@ -78,6 +102,11 @@ pub struct Figure {
     /// Its place among the header's motions.
     pub motion: Option<u32>,
     pub frame: u16,
+    /// How far above level it aims, in 1/256 of a turn.
+    pub pitch: i8,
+    pub shield: i32,
+    /// One bit for each broken part, by its place among the parts of the header's kind.
+    pub broken: u16,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,6 +118,9 @@ pub struct Judgement {
     /// `hit`, `evaded`, `guarded`, `parried` or `missed`.
     pub outcome: String,
     pub damage: i32,
+    /// The part of the victim that was met, if it has parts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part: Option<String>,
 }
 
 impl From<BodyId> for Subject {
@@ -100,8 +132,22 @@ impl From<BodyId> for Subject {
     }
 }
 
+impl Zone {
+    pub(super) fn of(placed: &PlacedZone, now: Tick, content: &Content) -> Zone {
+        let data = &content.zones[placed.zone];
+        Zone {
+            name: data.name.clone(),
+            by: placed.attack.by.into(),
+            centre: point(placed.centre),
+            radius: centimetres(data.radius),
+            first: placed.start.0,
+            last: now.0,
+        }
+    }
+}
+
 impl Judgement {
-    pub(super) fn of(tick: Tick, victim: BodyId, verdict: Verdict) -> Judgement {
+    pub(super) fn of(tick: Tick, victim: BodyId, verdict: Verdict, content: &Content) -> Judgement {
         let outcome = match verdict.outcome {
             Outcome::Hit => "hit",
             Outcome::Evaded => "evaded",
@@ -116,6 +162,7 @@ impl Judgement {
             victim,
             outcome: outcome.into(),
             damage: verdict.damage,
+            part: verdict.part.map(|part| content.parts[part].clone()),
         }
     }
 }
@@ -132,6 +179,7 @@ pub(super) struct Stored {
     samples: Vec<(u32, Vec<i64>)>,
     events: Vec<Value>,
     verdicts: Vec<Judgement>,
+    zones: Vec<Zone>,
 }
 
 fn row(pose: &Pose) -> [i64; COLUMNS.len()] {
@@ -152,12 +200,15 @@ fn row(pose: &Pose) -> [i64; COLUMNS.len()] {
         or_none(state.target.and_then(BodyId::player).map(|player| player.0)),
         or_none(state.playing.map(|playing| playing.motion.0.into())),
         state.playing.map_or(0, |playing| playing.frame(pose.tick).into()),
+        state.pitch.into(),
+        state.shield.into(),
+        state.broken.0.into(),
     ]
 }
 
 fn figure(row: [i64; COLUMNS.len()]) -> Figure {
-    let [is_player, id, kind, x, y, z, facing, health, max_health, master, target, motion, frame] =
-        row;
+    let [is_player, id, kind, x, y, z, facing, health, max_health, rest @ ..] = row;
+    let [master, target, motion, frame, pitch, shield, broken] = rest;
     let some = |value: i64| u32::try_from(value).ok();
     Figure {
         id: if is_player == 1 { Subject::Player(id as u32) } else { Subject::Enemy(id as u32) },
@@ -170,6 +221,9 @@ fn figure(row: [i64; COLUMNS.len()]) -> Figure {
         target: some(target),
         motion: some(motion),
         frame: frame as u16,
+        pitch: pitch as i8,
+        shield: shield as i32,
+        broken: broken as u16,
     }
 }
 
@@ -185,22 +239,28 @@ impl Stored {
             samples: samples.collect(),
             events: stretch.events.iter().flat_map(serde_json::to_value).collect(),
             verdicts: stretch.verdicts.clone(),
+            zones: stretch.zones.values().cloned().collect(),
         }
     }
 
     pub fn into_track(self) -> Result<Track, String> {
-        let Stored { last_tick, hash, players, columns, samples, events, verdicts } = self;
+        let Stored { last_tick, hash, players, columns, samples, events, verdicts, zones } = self;
         let width = columns.len().max(1);
         if samples.iter().map(|(_, rows)| rows.len() / width).sum::<usize>() > MAX_FIGURES {
             return Err(format!("a chunk holds more than {MAX_FIGURES} poses"));
         }
         let places = COLUMNS.map(|name| columns.iter().position(|known| known == name));
-        let read = |row: &[i64]| figure(places.map(|place| place.map_or(-1, |at| row[at])));
+        let absent = |column: usize| if column < FIRST_COLUMNS { -1 } else { 0 };
+        let read = |row: &[i64]| {
+            figure(std::array::from_fn(|column| {
+                places[column].map_or(absent(column), |at| row[at])
+            }))
+        };
         let sample = |(tick, rows): (u32, Vec<i64>)| Sample {
             tick,
             figures: rows.chunks_exact(width).map(read).collect(),
         };
         let samples = samples.into_iter().map(sample).collect();
-        Ok(Track { last_tick, hash, players, samples, events, verdicts })
+        Ok(Track { last_tick, hash, players, samples, events, verdicts, zones })
     }
 }

@@ -107,7 +107,7 @@ impl Room {
                 }
             }
             Event::Verdict(victim, verdict) => {
-                recorder.add_verdict(cx.now, victim, verdict);
+                recorder.add_verdict(victim, verdict, cx);
                 combat.confirm(emitter, victim, verdict, timelines, cx);
                 if let (BodyId::Enemy(enemy), BodyId::Player(_), 1..) =
                     (victim, verdict.attack.by, verdict.damage)

@@ -71,7 +71,13 @@ impl Room {
         self.inform_timelines();
         if self.recorder.is_on() {
             let (hash, seats) = (self.state_hash(), self.timelines.connections.seats());
-            self.recorder.end_tick(hash, self.snapshots.poses(), seats, &self.cx);
+            self.recorder.end_tick(
+                hash,
+                self.snapshots.poses(),
+                self.combat.zones(),
+                seats,
+                &self.cx,
+            );
         }
     }
 
