@@ -57,7 +57,7 @@ impl<'a> Fight<'a> {
             };
             let id = (room.add_player(&entry, level.nearest(player.at)))
                 .expect("a test has fewer players than a room takes, and they are of its classes");
-            puppets.push(Puppet::new(id, &player.cues));
+            puppets.push(Puppet::new(id, player));
         }
         for enemy in &test.enemies {
             let toward = test.players.first().map(|player| (player.at - enemy.at).heading());

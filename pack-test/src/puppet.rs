@@ -1,13 +1,13 @@
 //! A scripted player: what their cues have them do at each tick.
 
-use aggro_pack::script::{Cue, Deed, Mark};
+use aggro_pack::script::{Cue, Deed, Mark, TestPlayer};
 use aggro_room::ScriptedRoom;
 use aggro_sim::agent::Agent;
 use aggro_sim::content::{CueKind, Motion};
 use aggro_sim::controller::Intent;
 use aggro_sim::hurtbox::Hurtboxes;
 use aggro_sim::id::{BodyId, PartId, PlayerId};
-use aggro_sim::math::{Len, Pitch, Vec3};
+use aggro_sim::math::{Angle, Len, Pitch, Vec3};
 use aggro_sim::player::PlayerInput;
 use aggro_sim::route::{Route, Walker};
 use aggro_sim::tick::Tick;
@@ -16,6 +16,8 @@ use aggro_sim::{aim, solid};
 pub struct Puppet<'a> {
     pub id: PlayerId,
     cues: &'a [Cue],
+    /// The facing to take in the first tick, however far the turn.
+    facing: Option<Angle>,
     /// Where the script has sent the player, and the way there.
     errand: Option<&'a Deed>,
     route: Route,
@@ -49,8 +51,16 @@ fn middle(body: Hurtboxes, part: Option<PartId>) -> Option<Vec3> {
 }
 
 impl<'a> Puppet<'a> {
-    pub fn new(id: PlayerId, cues: &'a [Cue]) -> Puppet<'a> {
-        Puppet { id, cues, errand: None, route: Route::default(), aim: None, lets_go: Tick(0) }
+    pub fn new(id: PlayerId, player: &'a TestPlayer) -> Puppet<'a> {
+        Puppet {
+            id,
+            cues: &player.cues,
+            facing: player.facing,
+            errand: None,
+            route: Route::default(),
+            aim: None,
+            lets_go: Tick(0),
+        }
     }
 
     /// Takes up the cues that are due, and gives the move that they press, with its hold.
@@ -126,6 +136,7 @@ impl<'a> Puppet<'a> {
         }
         (intent.begin, intent.is_holding) = (begin, now < self.lets_go);
         let mut input = player.steer(&intent, ground, now);
+        input.facing = self.facing.take().unwrap_or(input.facing);
 
         // A timeline holds its player out of its own solid enemies, and a client out of the rest.
         if room.room().stage().has_solids() {

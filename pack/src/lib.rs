@@ -4,11 +4,12 @@
 //! not on their names, order, layout or spelling.
 //!
 //! Each folder uses only those before it: `report`, `files`, `syntax`, `schema`, `reading`, `sheet`,
-//! `layers`, then the compilers `level`, `brain`, `content` and `script`, and last `load`.
+//! `layers`, then the compilers `level`, `brain`, `content` and `script`, the warnings of `idle`, and last `load`.
 
 mod brain;
 mod content;
 mod files;
+mod idle;
 mod layers;
 mod level;
 pub mod limits;

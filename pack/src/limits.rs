@@ -37,3 +37,5 @@ pub const MAX_TEST_SEEDS: u32 = 100_000;
 pub const MAX_TEST_TICKS: u32 = 108_000;
 /// Seeds × ticks × bodies in one test.
 pub const MAX_TEST_WORK: u64 = 100_000_000;
+/// Pairs of a body and a motion that it plays, past which settings with no effect are not looked for.
+pub const MAX_ROLES: usize = 250_000;

@@ -14,6 +14,7 @@ use crate::sheet::{self, Columns};
 use crate::syntax::{Node, Value, kdl};
 
 const COLUMNS: Columns = Columns {
+    keyword: "table",
     required: &["name", "priority", "behavior"],
     optional: &["condition", "frequency", "recast", "then", "group"],
 };

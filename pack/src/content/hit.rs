@@ -39,7 +39,9 @@ pub fn read<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Hit {
         |node: &&Node| reader.cx.spend(node.span(), node.weight() / MAX_LIST).is_some();
     let shared = settings.declaration(attack::HIT).filter(is_affordable);
     let base = shared.map(|node| declared(reader, &mut reader.cx.settings(node, &hit::BLOCK)));
-    changed(reader, settings, base.unwrap_or_else(|| defaults(reader)))
+    let hit = changed(reader, settings, base.unwrap_or_else(|| defaults(reader)));
+    // An empty shield has been kept until now for its `shield-lasts`.
+    Hit { shield: hit.shield.filter(|(points, _)| *points > 0), ..hit }
 }
 
 /// What a `hit` declaration deals.
@@ -84,7 +86,14 @@ fn changed<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>, base: Hit) -> H
     let reaction = settings.given(effects::REACTION.among(&names.reactions));
     let (points, lasts) = base.shield.unwrap_or((0, effects::SHIELD_LASTS.default()));
     let points = settings.given(effects::SHIELD).unwrap_or(points);
-    let shield = (points, settings.given(effects::SHIELD_LASTS).unwrap_or(lasts));
+    let written = settings.given(effects::SHIELD_LASTS);
+    // A shared `hit` may leave the shield's size to each of its users.
+    if written.is_some() && points == 0 && !settings.node().is(hit::BLOCK.word) {
+        let problem =
+            Problem::idle(effects::SHIELD_LASTS.name, "there is no shield", "add shield=20");
+        reader.cx.warning(settings.span(), problem);
+    }
+    let shield = (points, written.unwrap_or(lasts));
     Hit {
         through_walls: settings.given(effects::THROUGH_WALLS).unwrap_or(base.through_walls),
         reaction: reaction.unwrap_or(base.reaction),
@@ -92,7 +101,7 @@ fn changed<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>, base: Hit) -> H
         taunt: settings.given(effects::TAUNT).unwrap_or(base.taunt),
         affects: settings.given(effects::AFFECTS).unwrap_or(base.affects),
         heal: settings.given(effects::HEAL).unwrap_or(base.heal),
-        shield: (points > 0).then_some(shield),
+        shield: Some(shield),
         cleanse: settings.given(effects::CLEANSE).unwrap_or(base.cleanse),
         damage: damage.into_iter().collect(),
         drains: drains.into_iter().collect(),

@@ -21,6 +21,7 @@ use aggro_sim::level::Level;
 use aggro_sim::validate::{self, Fault, Part};
 
 use self::hit::Hits;
+pub use self::names::BUILT_IN_METERS;
 use self::names::Names;
 use crate::layers::{Difficulty, Manifest};
 use crate::reading::{Cx, Settings};
@@ -29,14 +30,16 @@ use crate::schema::Block;
 use crate::schema::blocks::{bodies, encounters, extending, hits, motions, named};
 use crate::syntax::Node;
 
+/// Where each part of each declaration was written, by the place of the declaration's name.
+pub type Places = BTreeMap<(Span, Part), Span>;
+
 /// What the readers of one difficulty share.
 struct Reader<'a> {
     cx: &'a Cx<'a>,
     names: Names,
     hits: RefCell<Hits>,
     rays: RefCell<Table<RayId, Ray>>,
-    /// Where each part of each declaration was written, to show the validator's faults there.
-    parts: RefCell<BTreeMap<(Span, Part), Span>>,
+    parts: RefCell<Places>,
     /// The declarations that have an error. The validator's faults in them are not shown, since
     /// they would only follow from that error.
     broken: RefCell<BTreeSet<Span>>,
@@ -47,7 +50,7 @@ pub fn compile(
     difficulty: &Difficulty,
     manifest: &Manifest,
     levels: &Table<LevelId, Level>,
-) -> Content {
+) -> (Content, Places) {
     let reader = Reader::new(cx, manifest);
     let mut brains = Vec::new();
     reader.each(&hits::hit::BLOCK, None, hit::declared);
@@ -81,7 +84,7 @@ pub fn compile(
     difficulty.scale(&mut content);
     validate::content(&content, levels).into_iter().for_each(|fault| reader.show(fault));
     crate::brain::compile(cx, &mut content, &brains, levels);
-    content
+    (content, reader.parts.take())
 }
 
 impl<'a> Reader<'a> {
@@ -149,6 +152,15 @@ impl<'a> Reader<'a> {
         let owner = node.title_span();
         let span = match fault.part {
             Part::Setting(key) => node.settings().find(|line| line.is(key)).map(Node::title_span),
+            Part::Reaction(motion) => {
+                let parts = node.settings().filter(|line| line.is(bodies::part::BLOCK.word));
+                let breaks =
+                    parts.flat_map(Node::settings).filter(|it| it.is(bodies::part::ON_BREAK.name));
+                let lines =
+                    node.settings().filter(|it| it.is(bodies::react::BLOCK.word)).chain(breaks);
+                let mut names = lines.filter_map(|line| line.args.last());
+                names.find(|name| name.text == self.names.motions[motion]).map(|name| name.span)
+            }
             part => self.parts.borrow().get(&(owner, part)).copied(),
         };
         if !self.broken.borrow().contains(&owner) {

@@ -166,6 +166,13 @@ fn cues<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Vec<(Span, Cue)
     add(&place::BLOCK, &|line| {
         let zone = line.get(place::ZONE.among(&names.zones));
         let (at, aimed) = (line.get(place::AT), line.get(place::AIMED));
+        if aimed.is_some() && at != place::AT.default() {
+            let why = "an aimed zone goes where the aim is";
+            reader.cx.warning(
+                line.span(),
+                Problem::idle(place::AT.name, why, "leave out one of the two"),
+            );
+        }
         Some(CueKind::Zone { zone: zone?, at, aimed })
     });
     add(&refill::BLOCK, &|line| {

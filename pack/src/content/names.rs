@@ -16,6 +16,9 @@ use crate::syntax::Node;
 /// The meter that staggers when it is emptied.
 pub const POISE: &str = "poise";
 
+/// The meters that can be named though no body has them.
+pub const BUILT_IN_METERS: [&str; 2] = [POISE, "stamina"];
+
 pub struct Names {
     pub factions: Table<FactionId, String>,
     pub meters: Table<MeterId, String>,
@@ -49,7 +52,7 @@ impl Names {
         classes.sort_by_key(|name| Some(name.as_str()) != first_class);
         Names {
             factions: sorted(declared("faction").chain([PLAYERS, ENEMIES])),
-            meters: sorted(of_bodies("meter").chain([POISE, "stamina"])),
+            meters: sorted(of_bodies("meter").chain(BUILT_IN_METERS)),
             damage_types: sorted(declared("damage-type").chain([PHYSICAL])),
             modifiers: sorted(declared("modifier")),
             projectiles: sorted(declared("projectile")),

@@ -28,6 +28,12 @@ fn one<'a>(reader: &Reader<'a>, line: &mut Settings<'a>) -> Option<BodyPart> {
             Problem::new("this part never breaks, since it has no health", "add health=100");
         reader.cx.warning(line.span(), problem);
     }
+    if severs && broken.is_some() {
+        let why = "a severed part cannot be hit";
+        let problem =
+            Problem::idle(part::BROKEN_DAMAGE_TAKEN.name, why, "leave out one of the two");
+        reader.cx.warning(line.span(), problem);
+    }
     if line.node().children.iter().filter(|it| it.is("sphere") || it.is("capsule")).count() > 1 {
         let hint = "write a second part, or move this one with `pose` in a motion";
         reader.cx.error(line.span(), Problem::new("a part has one shape", hint));

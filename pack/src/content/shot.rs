@@ -32,7 +32,7 @@ pub fn zone<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Zone {
         let problem = Problem::new("no guard stops a zone in any case", "leave out `unguardable`");
         reader.cx.warning(node.title_span(), problem);
     }
-    Zone {
+    let zone = Zone {
         name: node.title().to_owned(),
         radius: settings.get(zone::RADIUS).unwrap_or_default(),
         height: settings.get(zone::HEIGHT),
@@ -42,7 +42,13 @@ pub fn zone<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Zone {
         once: settings.get(zone::ONCE),
         stacks: settings.get(zone::STACKS),
         hit: reader.hits.borrow_mut().id(Hit { unguardable: true, ..hit }),
+    };
+    if zone.once && zone.stacks && zone.every != zone::EVERY.default() {
+        let problem =
+            Problem::idle(zone::EVERY.name, "the zone ends at its first hit", "leave it out");
+        reader.cx.warning(node.title_span(), problem);
     }
+    zone
 }
 
 pub fn ray<'a>(reader: &Reader<'a>, line: &mut Settings<'a>) -> CueKind {

@@ -8,8 +8,8 @@ use crate::report::{Problem, Span};
 use crate::schema::blocks::extending::EXTENDS;
 use crate::schema::blocks::pack::{balance, workbook};
 use crate::schema::unit::choice;
-use crate::schema::{self, Block, Kind, LAYERED};
-use crate::sheet::{Blanks, Sheet, header_name, misspelt};
+use crate::schema::{self, Block, Kind, LAYERED, formats};
+use crate::sheet::{Blanks, Sheet, by_format, header_name, misspelt, warn_of_newer};
 use crate::syntax::{Node, Value};
 
 /// Every cell of every balance sheet of a pack.
@@ -86,8 +86,9 @@ pub fn read(cx: &Cx, difficulties: &[String]) -> Balance {
 /// The names that a header can hold, by what [`header_name`] makes of them.
 fn spellings(cx: &Cx) -> BTreeMap<String, String> {
     let bodies = || cx.declarations.all("enemy").chain(cx.declarations.all("class"));
-    let lines =
-        bodies().flat_map(Node::settings).filter(|line| line.is("meter") || line.is("move"));
+    let is_named =
+        |line: &&Node| ["meter", "move", "part", "react"].iter().any(|word| line.is(word));
+    let lines = bodies().flat_map(Node::settings).filter(is_named);
     let titles = bodies()
         .chain(cx.declarations.all("damage-type"))
         .chain(lines)
@@ -112,10 +113,13 @@ struct Table {
 
 impl Table {
     fn open(cx: &Cx, file: &Value, tab: Option<&Value>, difficulties: &[String]) -> Option<Table> {
+        // A sort of declaration that is newer than the pack's format counts only once the pack has one.
+        let is_newer = |word: &str| cx.format() < formats::of_rows(word);
         let keywords = || {
             ["enemy", "number"]
                 .into_iter()
                 .chain(LAYERED.iter().copied().filter(|word| *word != "enemy"))
+                .filter(|word| !is_newer(word) || cx.declarations.all(word).next().is_some())
         };
         let frame = ["difficulty", "setting", "value"];
         let sheet = Sheet::open(
@@ -127,8 +131,9 @@ impl Table {
         )?;
         // `hit` and `modifier` are settings as well, so they name the rows only if nothing else does.
         let has = |word: &&str| sheet.headers().any(|(_, name)| name == *word);
-        let Some(keyword) =
-            keywords().filter(has).min_by_key(|word| matches!(*word, "hit" | "modifier"))
+        let Some(keyword) = keywords()
+            .filter(has)
+            .min_by_key(|word| (is_newer(word), matches!(*word, "hit" | "modifier")))
         else {
             let hint =
                 format!("head it with one of: {}", keywords().collect::<Vec<_>>().join(", "));
@@ -139,7 +144,7 @@ impl Table {
             return None;
         };
         let settings = schema::declaration(keyword).into_iter().flat_map(Block::words);
-        let mut known: Vec<&str> = settings.filter(|word| *word != EXTENDS.name).collect();
+        let (mut known, newer) = by_format(cx, keyword, settings.filter(|it| *it != EXTENDS.name));
         known.extend(difficulties.iter().map(String::as_str));
         known.extend(frame.into_iter().chain([keyword]));
 
@@ -151,6 +156,10 @@ impl Table {
             }
             if known.contains(&first) {
                 return Some(name);
+            }
+            if newer.contains(&first) {
+                warn_of_newer(cx, cell, keyword, first);
+                return None;
             }
             let explained =
                 misspelt(cx, cell, first, &known).is_some() || cell.text.starts_with('#');

@@ -13,7 +13,7 @@ use crate::report::{Diagnostics, Reporter};
 use crate::schema::blocks::named;
 use crate::schema::blocks::pack::number;
 use crate::script::{self, Test};
-use crate::{content, level};
+use crate::{content, idle, level};
 
 /// What a check found. There is a pack unless there is an error.
 #[derive(Debug, Default)]
@@ -76,12 +76,13 @@ fn compile(cx: &Cx) -> Option<Checked> {
         numbers(&cx);
         content::compile(&cx, difficulty, &manifest, &levels)
     });
-    let contents = contents.collect::<Vec<_>>().into();
+    let (contents, places): (Vec<_>, Vec<_>) = contents.unzip();
     if cx.errors() > 0 {
         return None;
     }
-    let pack = Pack::new(PackData { levels, difficulties: contents }, cx.registry);
+    let pack = Pack::new(PackData { levels, difficulties: contents.into() }, cx.registry);
     let pack = pack.map_err(|error| cx.file_error("", error.to_string())).ok()?;
+    idle::warn(cx, &difficulties, pack.data().difficulties.rows(), &places);
     let tests = script::read(cx, pack.data(), &difficulties);
     (cx.errors() == 0).then(|| Checked { pack: Some(pack), tests, ..Checked::default() })
 }

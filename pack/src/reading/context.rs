@@ -6,6 +6,7 @@ use aggro_sim::math::{Len, Vec3};
 use crate::files::Sources;
 use crate::reading::{Declarations, Fields};
 use crate::report::{Problem, Reporter, Span};
+use crate::schema::blocks::pack::{FORMAT, manifest};
 use crate::schema::unit::{Quantity, Unit};
 use crate::syntax::{NODE_BYTES, Node, Value};
 
@@ -38,6 +39,14 @@ impl<'a> Cx<'a> {
                 .get(keyword, name)
                 .ok_or_else(|| Problem::unknown(keyword, name, known()))
         })
+    }
+
+    /// The format that the `pack` line gives.
+    pub fn format(&self) -> u32 {
+        let pack = self.declarations.get("pack", "").into_iter().flat_map(Node::settings);
+        let value =
+            pack.filter(|line| line.is(manifest::VERSION.name)).find_map(|it| it.args.first());
+        value.and_then(|value| self.read(value, manifest::VERSION.ty)).unwrap_or(FORMAT)
     }
 
     /// What `$name` stands for at this difficulty.

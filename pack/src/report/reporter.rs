@@ -42,6 +42,11 @@ impl Problem {
         Problem { message: message.into(), hint: Some(hint.into()) }
     }
 
+    /// A setting or a line that does nothing. `what` is how the author wrote it.
+    pub fn idle(what: &str, why: impl std::fmt::Display, hint: impl Into<String>) -> Problem {
+        Problem::new(format!("`{what}` has no effect: {why}"), hint)
+    }
+
     /// `name` is no known `what`. The hint gives the nearest that is, or lists them.
     pub fn unknown<'a>(
         what: &str,

@@ -5,6 +5,7 @@
 
 mod block;
 pub(crate) mod blocks;
+pub(crate) mod formats;
 pub(crate) mod setting;
 pub(crate) mod types;
 pub(crate) mod unit;

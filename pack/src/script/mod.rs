@@ -66,6 +66,7 @@ pub struct TestPlayer {
     pub name: String,
     pub class: ClassId,
     pub at: Vec3,
+    pub facing: Option<Angle>,
     /// In percent of their class's.
     pub health: u16,
     pub cues: Vec<Cue>,

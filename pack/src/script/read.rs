@@ -123,6 +123,7 @@ impl<'a> Scope<'a> {
             name: line.get(player::NAME),
             class: class.unwrap_or_default(),
             at: self.place(line, player::AT).unwrap_or_default(),
+            facing: line.get(player::FACING),
             health: line.get(player::HEALTH),
             cues: Vec::new(),
         }

@@ -13,6 +13,7 @@ use crate::files::text;
 use crate::limits::MAX_SHEET_BYTES;
 use crate::reading::Cx;
 use crate::report::{Problem, Reporter, Span, nearest};
+use crate::schema::formats;
 use crate::syntax::{Node, Value};
 
 /// Rows, not counting empty ones, within which the header must come.
@@ -36,6 +37,8 @@ const NOTES: &[&str] =
 
 /// The columns that a table is read for. Any other is a note.
 pub struct Columns<'a> {
+    /// The declaration that reads the table.
+    pub keyword: &'a str,
     pub required: &'a [&'a str],
     pub optional: &'a [&'a str],
 }
@@ -57,7 +60,8 @@ pub fn read(
     columns: &Columns,
     most: usize,
 ) -> Option<(Vec<Node>, usize)> {
-    let known = [columns.required, columns.optional].concat();
+    let all = columns.required.iter().chain(columns.optional).copied();
+    let (known, newer) = by_format(cx, columns.keyword, all);
     let sheet = Sheet::open(cx, file, tab, &known, Blanks::Skipped)?;
     let headers: Vec<_> = sheet.headers().map(|(_, name)| name).collect();
     let absent: Vec<_> =
@@ -66,7 +70,13 @@ pub fn read(
     let mut meant = Vec::new();
     let chosen = sheet.headers().map(|(cell, name)| {
         let found = known.contains(&name.as_str());
-        meant.extend((!found).then(|| misspelt(cx, cell, &name, &absent)).flatten());
+        if !found {
+            let near = misspelt(cx, cell, &name, &absent);
+            if near.is_none() && newer.contains(&name.as_str()) {
+                warn_of_newer(cx, cell, columns.keyword, &name);
+            }
+            meant.extend(near);
+        }
         found.then_some(name)
     });
     let chosen: Vec<_> = chosen.collect();
@@ -80,6 +90,31 @@ pub fn read(
     let kept: Vec<_> = rows.by_ref().take(most).collect();
     let count = kept.len() + rows.count();
     (cx.errors() == before).then_some((kept, count))
+}
+
+/// Parts the columns of `keyword`'s rows into those that the pack's format has, and those that are newer.
+pub fn by_format<'w>(
+    cx: &Cx,
+    keyword: &str,
+    words: impl Iterator<Item = &'w str>,
+) -> (Vec<&'w str>, Vec<&'w str>) {
+    let format = cx.format();
+    // Rows that are newer than the format were never notes, so they have every column.
+    let is_new_sort = format < formats::of_rows(keyword);
+    words.partition(|word| is_new_sort || formats::of_column(keyword, word) <= format)
+}
+
+/// Says that a column is a note only because the pack's format is older than the setting `word`.
+pub fn warn_of_newer(cx: &Cx, cell: &Value, keyword: &str, word: &str) {
+    let (format, since) = (cx.format(), formats::of_column(keyword, word));
+    let message = format!(
+        "the column `{}` is a note in a pack of format {format}, though `{word}` is now a setting of `{keyword}`",
+        cell.text
+    );
+    let hint = format!(
+        "to use it, write `pack format={since}`; if it is a note, begin its header with `#`"
+    );
+    cx.warning(cell.span, Problem::new(message, hint));
 }
 
 /// Reports a header that is nearly one of `known`, and gives that one. Passing it over as a note

@@ -26,7 +26,7 @@ balance \"tables\\x.csv\" tables/y.csv";
     an_unclosed_block_is_shown_where_it_opens: "enemy a {\n  health 3\nenemy b { health 4 }";
     an_unclosed_quote_is_shown_where_it_opens: "enemy \"a\nenemy b";
     other_syntax_errors_have_a_place: "enemy a\nenemy b health= {\n}";
-    a_newer_format_is_refused_alone: "pack format=2\nenemy a hull=3";
+    a_newer_format_is_refused_alone: "pack format=3\nenemy a hull=3";
     an_unknown_name_gets_the_nearest: "motion fall 30
 enemy a helth=3 death=fal
 enemey b

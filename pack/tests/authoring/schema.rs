@@ -145,9 +145,11 @@ fn outcome(text: &str) -> Outcome {
     let tests = format!("{:#?}", checked.tests);
     let tests: String = tests.lines().filter(|line| !line.trim().starts_with("text:")).collect();
     let message = |it: &aggro_pack::Diagnostic| format!("{} {:?}", it.message, it.hint);
+    // The examples are scraps, in which much is never used.
+    let said = checked.diagnostics.all().iter().filter(|it| !it.message.contains("has no effect"));
     Outcome {
         compiled: checked.pack.map(|pack| format!("{:?}{tests}", pack.hash())),
-        messages: checked.diagnostics.all().iter().map(message).collect(),
+        messages: said.map(message).collect(),
     }
 }
 

@@ -13,6 +13,7 @@ const HUNT: &str = r#"
     motion fire 20 { cost ammo 1; ray 2 damage=10 muzzle="0.4 1.5 0.5" }
     motion lob 20 { shoot 2 grenade muzzle="-0.3 1.5 0.5" }
     motion burn 20 { place 2 flames aimed=20 }
+    motion kindle 20 { place 12 embers }
     motion snare 20 { place 2 trap aimed=20 }
     motion flash 20 { ray 2 reaction=stun }
     motion draw 90 { release 0 39 weak; release 40 79 strong }

@@ -6,7 +6,8 @@ use encoding_rs::{SHIFT_JIS, WINDOWS_1252};
 
 use super::*;
 
-const CAST: &str = "damage-type fire; enemy 小鬼; enemy wolf; enemy Jäger; difficulty hard\n";
+const CAST: &str = "damage-type fire; enemy 小鬼; enemy wolf; enemy Jäger; difficulty hard
+    projectile ember speed=9 { damage fire 1 }\n";
 const CLEAN: &str = "enemy,difficulty,health,speed,resist.fire
 小鬼,,1250,3.5,100
 小鬼,hard,1500,4.125,
@@ -28,7 +29,7 @@ fn same(clean: &str, saved: impl AsRef<[u8]>) {
 #[test]
 fn a_sheet_means_what_the_same_settings_mean_in_kdl() {
     let written = pack(
-        "damage-type fire; enemy Jäger
+        "damage-type fire; enemy Jäger; projectile ember speed=9 { damage fire 1 }
          enemy 小鬼 health=1250 speed=3.5 { resist fire 100 }
          enemy wolf health=20 { resist fire -29 }
          difficulty hard { enemy 小鬼 health=1500 speed=4.125 }",

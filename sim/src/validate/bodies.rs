@@ -101,7 +101,8 @@ fn build(check: &mut Check, build: &Build, content: &Content) {
     for (setting, motion) in
         [("stagger", build.stagger), ("death", build.death)].into_iter().chain(reactions)
     {
-        check.part = Part::Setting(setting);
+        let reaction = motion.filter(|_| setting == "reaction").map(Part::Reaction);
+        check.part = reaction.unwrap_or(Part::Setting(setting));
         let Some(motion) = motion.and_then(|id| check.id("motion", &content.motions, id)) else {
             continue;
         };

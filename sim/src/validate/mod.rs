@@ -17,7 +17,7 @@ use std::ops::RangeInclusive;
 use limits::*;
 
 use crate::content::{Content, is_name};
-use crate::id::{Id, LevelId, Named, Table};
+use crate::id::{Id, LevelId, MotionId, Named, Table};
 use crate::level::Level;
 use crate::math::{Len, Vec3};
 use crate::pack::{PackData, PackError};
@@ -47,6 +47,8 @@ pub enum Part {
     Pose(usize),
     Combo(usize),
     Release(usize),
+    /// Where a body names this motion for a reaction or a break.
+    Reaction(MotionId),
 }
 
 pub(crate) fn pack(data: &PackData) -> Result<(), PackError> {

@@ -8,7 +8,7 @@ use super::motions::motion;
 use super::*;
 
 /// The newest format of authored packs. Every earlier one still loads.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 /// The default difficulty, which needs no declaration.
 pub const NORMAL: &str = "normal";
 
@@ -17,7 +17,7 @@ const SCALE: Quantity<i32> = percent(1..=MAX_FACTOR as i64);
 blocks! {
     /// The manifest. One file of the pack has this line.
     manifest("pack", Declaration) {
-        /// The version of the syntax. Later releases go on reading it.
+        /// The version of the syntax, which says what a sheet's columns can be. Later releases go on reading it.
         VERSION: Required<Quantity<u32>> = setting("format", whole(1..=FORMAT as i64));
         /// The encounter that a room plays when it is not told.
         ENCOUNTER: Optional<Reference> =

@@ -45,6 +45,8 @@ blocks! {
         AT: Required<Place> = setting("at", Place);
         /// What other lines call them.
         NAME: Defaulted<Text> = setting("name", NEW_NAME).or("player");
+        /// The direction that they face at first.
+        FACING: Optional<Quantity<Angle>> = setting("facing", ANGLE).optional("0, which is along z");
         /// Their class.
         CLASS: Optional<Reference> = setting("class", Reference("class")).optional("the pack's");
         /// Their health, as a share of their class's.
