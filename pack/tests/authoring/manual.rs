@@ -61,25 +61,65 @@ fn the_boss_guide_is_clean_after_each_step_and_its_boss_fights() {
     assert_eq!(passed, passing(&Sources::starter()) + 3);
 }
 
+/// Every page under `docs`, by its file's name.
+fn pages() -> Vec<(String, String)> {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs")).unwrap();
+    let paths = files.map(|file| file.unwrap().path());
+    let read = |path: std::path::PathBuf| {
+        let text = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+        (path.file_name().unwrap().to_string_lossy().into_owned(), text)
+    };
+    paths.filter(|path| path.extension().is_some_and(|it| it == "md")).map(read).collect()
+}
+
+/// Fails with the page's name and the example unless `sources` are clean and pass their tests, and
+/// gives how many those are.
+fn example(page: &str, text: &str, sources: &Sources) -> usize {
+    assert_eq!(told(sources), "", "in {page}:\n{text}");
+    let results = run_tests(sources);
+    results.iter().for_each(|result| assert!(result.passed, "in {page}:\n{result}"));
+    results.len()
+}
+
+/// A new page needs nothing here. A block that is fenced as `kdl` is a whole pack, less what
+/// `Sources::sketch` fills in, and one fenced as `csv` is a balance sheet.
 #[test]
-fn every_example_in_the_reference_is_a_clean_pack() {
-    let pages = [
-        include_str!("../../../docs/brains.md"),
-        include_str!("../../../docs/packs.md"),
-        include_str!("../../../docs/pack-tests.md"),
-        include_str!("../../../docs/levels.md"),
-        include_str!("../../../docs/encounters.md"),
-    ];
-    let host = "brain b range=2 { idle }; enemy wolf { brain b }; difficulty easy; difficulty hard";
-    for (fence, text, _) in pages.into_iter().flat_map(blocks) {
-        match fence {
-            "kdl" => passing(&Sources::sketch(text)),
-            "csv" => {
-                passing(&Sources::sketch(&format!("{host}; balance \"b.csv\"")).with("b.csv", text))
-            }
-            other => panic!("nothing checks a block of {other:?}"),
-        };
+fn every_example_of_every_page_is_a_clean_pack_that_passes_its_tests() {
+    let host = r#"pack format=2; balance "b.csv"; difficulty easy; difficulty hard
+        brain b range=2 { idle }; enemy wolf { brain b }"#;
+    let mut tests = 0;
+    for (name, page) in pages() {
+        for (fence, text, _) in blocks(&page) {
+            tests += match fence {
+                "kdl" => example(&name, text, &Sources::sketch(text)),
+                "csv" => example(&name, text, &Sources::sketch(host).with("b.csv", text)),
+                _ => 0,
+            };
+        }
     }
+    assert!(tests >= 20, "{tests}");
+}
+
+/// A page of recipes has that word in its title.
+#[test]
+fn every_recipe_has_a_test_and_can_be_added_to_a_new_pack() {
+    let (own, mut recipes) = (passing(&Sources::starter()), 0);
+    let is_recipes =
+        |page: &str| page.lines().next().is_some_and(|it| it.to_lowercase().contains("recipes"));
+    for (name, page) in pages().into_iter().filter(|(_, page)| is_recipes(page)) {
+        for (_, text, _) in blocks(&page).into_iter().filter(|(fence, ..)| *fence == "kdl") {
+            let registry = Registry::default();
+            let checked = check(&Sources::starter().with("recipe.kdl", text), &registry);
+            assert_eq!(checked.diagnostics.to_string(), "", "in {name}:\n{text}");
+            assert!(checked.tests.len() > own, "in {name}, this has no test:\n{text}");
+            for test in checked.tests.iter().filter(|test| test.place.starts_with("recipe.kdl")) {
+                let result = aggro_pack_test::run(test, checked.pack.as_ref().unwrap(), &registry);
+                assert!(result.passed, "in {name}:\n{result}");
+            }
+            recipes += 1;
+        }
+    }
+    assert!(recipes >= 14, "{recipes}");
 }
 
 /// Fails unless `docs/NAME.md` is `page`, which `aggro NAME` prints.
