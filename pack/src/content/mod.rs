@@ -153,12 +153,11 @@ impl<'a> Reader<'a> {
         let span = match fault.part {
             Part::Setting(key) => node.settings().find(|line| line.is(key)).map(Node::title_span),
             Part::Reaction(motion) => {
-                let parts = node.settings().filter(|line| line.is(bodies::part::BLOCK.word));
-                let breaks =
-                    parts.flat_map(Node::settings).filter(|it| it.is(bodies::part::ON_BREAK.name));
-                let lines =
-                    node.settings().filter(|it| it.is(bodies::react::BLOCK.word)).chain(breaks);
-                let mut names = lines.filter_map(|line| line.args.last());
+                let inner = node.settings().flat_map(Node::settings);
+                let keys = [bodies::part::ON_BREAK, bodies::flight::FALL, bodies::flight::CRASH];
+                let inner = inner.filter(|line| keys.iter().any(|key| line.is(key.name)));
+                let lines = node.settings().filter(|line| line.is(bodies::react::BLOCK.word));
+                let mut names = lines.chain(inner).filter_map(|line| line.args.last());
                 names.find(|name| name.text == self.names.motions[motion]).map(|name| name.span)
             }
             part => self.parts.borrow().get(&(owner, part)).copied(),

@@ -5,6 +5,7 @@
 
 mod bodies;
 mod encounters;
+mod flight;
 mod hits;
 mod motions;
 mod roles;
@@ -60,6 +61,7 @@ pub fn warn(cx: &Cx, difficulties: &[Difficulty], contents: &[Content], places: 
         let mut search =
             Search { cx, content, places, roles, templates: &templates, found: Vec::new() };
         search.motions();
+        search.flight();
         let attacks = search.attacks();
         search.hits(&attacks);
         search.bodies(&attacks);

@@ -89,8 +89,9 @@ impl Search<'_> {
     /// What only an enemy's body can do.
     fn bodily(&self, motion: &Motion, by: &Performers) -> Idle {
         let (name, mut idle) = (&motion.name, Idle::new());
+        let leap = if motion.dive.is_some() { "dive" } else { "stretch" };
         for (key, is_set) in
-            [("on-wall", motion.on_wall.is_some()), ("stretch", motion.stretch.is_some())]
+            [("on-wall", motion.on_wall.is_some()), (leap, motion.stretch.is_some())]
         {
             if is_set && by.kinds.is_empty() {
                 let hint = "a player's game moves their body; leave it out";

@@ -16,6 +16,38 @@ const BALL: &str = r#"{ sphere at="0 1 0" radius=1 }"#;
 /// Each case has its idle setting on its first line, and words of the warning. Replacing the third text
 /// with the fourth gives that setting an effect. `PLAYER` and `ENEMY` declare a body that plays `m`.
 const CASES: &[[&str; 4]] = &[
+    [
+        "motion m 30 { travel 0 9 up=3 }\nENEMY",
+        "`up` has no",
+        "ENEMY",
+        "enemy e leaps=yes { brain play motion=m }",
+    ],
+    [
+        "motion m 30 lands=yes\nENEMY",
+        "`lands` has no",
+        "ENEMY",
+        "enemy e { flight; brain b }; brain b { steps { take-off; play m } }",
+    ],
+    ["motion m 30 { dive 0 9 }\nPLAYER", "`dive` has no", "PLAYER", "ENEMY"],
+    [
+        "enemy e leaps=yes { brain play motion=m }\nmotion m 30",
+        "`leaps` has no",
+        "m 30",
+        "m 30 { travel 0 9 up=3 }",
+    ],
+    [
+        "enemy e { flight; brain b }\nbrain b { hover }",
+        "never leaves the floor",
+        "hover",
+        "take-off",
+    ],
+    ["enemy e { brain b }\nbrain b { take-off }", "`take-off` has no", "e { ", "e { flight; "],
+    [
+        "enemy e { flight crash=reel; brain b }\nbrain b { take-off }",
+        "`crash` has no",
+        "crash",
+        "fall=reel crash",
+    ],
     ["enemy e { resist fire 50 }", "deals `fire` damage", "50", "0"],
     [
         "motion m 30 { hitbox 5 8 heal=9 { arc radius=2 } }\nPLAYER",
