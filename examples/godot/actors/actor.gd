@@ -109,9 +109,10 @@ func get_blade() -> PackedVector3Array:
 	return [bone_position(bone), bone_position(bone + ".tip" if has_tip else bone)]
 
 
-func bone_position(bone: String) -> Vector3:
+## The point that is [param along] metres from a bone's joint toward its end.
+func bone_position(bone: String, along: float = 0.0) -> Vector3:
 	var pose: Transform3D = _skeleton.get_bone_global_pose(_skeleton.find_bone(bone))
-	return _skeleton.global_transform * pose.origin
+	return _skeleton.global_transform * pose * (Vector3.UP * along)
 
 
 ## The length in seconds of the model's clip for a motion, or zero if it has none.

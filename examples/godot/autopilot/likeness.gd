@@ -4,6 +4,8 @@ extends RefCounted
 
 ## How far outside its hitbox a blade may be drawn, or outside its hurtbox a head, in metres.
 const MARGIN: float = 0.25
+## How far along its bone the middle of a head is.
+const HEAD_MIDDLE: float = 0.7
 
 ## By motion, the frames with a live hitbox, and those of them on which the blade was outside it.
 var _blade_frames: Dictionary[StringName, int] = {}
@@ -18,21 +20,18 @@ func inspect(actor: Actor) -> void:
 	var length: int = roundi(actor.figure.motion_length * 60.0)
 	if motion and clip != length:
 		_wrong_clips[motion] = "the clip has %d frames, and the motion %d" % [clip, length]
-	var blade: PackedVector3Array = actor.get_blade()
+	var blade: PackedVector3Array = actor.get_blade() if actor.hitboxes else PackedVector3Array()
 	for volume: AggroVolume in actor.hitboxes if blade else []:
 		_blade_frames[motion] = _blade_frames.get(motion, 0) + 1
 		if not volume.contains(blade[0].lerp(blade[1], 0.75), MARGIN):
 			_stray_blades[motion] = _stray_blades.get(motion, 0) + 1
-	# One clip fades into the next, and a hurtbox does not.
-	if motion and actor.figure.motion_time < 0.1:
+	# One clip fades into the next, and a hurtbox does not. A corpse has none.
+	if actor.figure.health <= 0 or (motion and actor.figure.motion_time < 0.1):
 		return
 	for part: AggroPart in actor.client.get_parts(actor.figure):
-		if part.name == &"head":
-			var middle: Vector3 = actor.bone_position("head").lerp(
-				actor.bone_position("jaw.tip"), 0.5
-			)
-			if not part.volume.contains(middle, MARGIN):
-				_stray_heads[motion] = _stray_heads.get(motion, 0) + 1
+		var is_head: bool = part.name == &"head"
+		if is_head and not part.volume.contains(actor.bone_position("head", HEAD_MIDDLE), MARGIN):
+			_stray_heads[motion] = _stray_heads.get(motion, 0) + 1
 
 
 func findings() -> Dictionary:

@@ -3,9 +3,13 @@ extends Tactics
 ## Looks after the party first, and throws bolts in between.
 
 const SPELL_METRES: float = 8.0
+## Below this share of their health, someone needs healing.
+const HURT: float = 0.85
+## What spare mana is spent on: a blessing, a spring and a shield.
+const ROTA: Array[StringName] = [&"skill", &"special", &"guard"]
 
 var _is_burning: bool = false
-var _has_blessed: bool = false
+var _casts: int = 0
 
 
 func _init(fight: Fight) -> void:
@@ -22,13 +26,9 @@ func attack(target: AggroFigure) -> void:
 	var has_plenty: bool = _client.get_meter(&"mana") > 85
 	if _try(&"parry", _is_burning):
 		_is_burning = false
-	elif _try(&"skill", has_plenty and (me.shield > 0 or not _has_blessed)):
-		_has_blessed = true
-	elif not (
-		_try(&"heal", weakest < 0.7)
-		or _try(&"special", has_plenty and weakest < 0.95)
-		or _try(&"guard", has_plenty)
-	):
+	elif _try(ROTA[_casts % ROTA.size()], has_plenty and weakest >= HURT):
+		_casts += 1
+	elif not _try(&"heal", weakest < HURT):
 		super(target)
 
 

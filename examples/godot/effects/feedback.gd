@@ -75,7 +75,7 @@ func _on_swung(volume: AggroVolume, actor: Actor) -> void:
 func _on_health_changed(health: int, previous: int, actor: Actor) -> void:
 	var figure: AggroFigure = actor.figure
 	if health < previous:
-		actor.flash(Color(BLOOD, 0.8) if figure.is_player else Color(1.0, 1.0, 1.0, 0.5))
+		actor.flash(Color(BLOOD, 0.6) if figure.is_player else _glare(figure))
 	else:
 		actor.flash(HEALING)
 		_ripple(figure.position, 1.6, HEALING)
@@ -104,7 +104,7 @@ func _on_hit_predicted(contact: AggroContact) -> void:
 			Input.start_joy_vibration(0, 0.5, 0.0, 0.06)
 			var actor: Actor = spawner.get_node_of(victim) as Actor
 			if actor:
-				actor.flash(Color(1.0, 1.0, 1.0, 0.7))
+				actor.flash(_glare(victim))
 		AggroContact.OUTCOME_GUARDED:
 			_impact(point, GLINT, &"guard", 0.3)
 		AggroContact.OUTCOME_PARRIED:
@@ -198,6 +198,11 @@ func _ripple(at: Vector3, radius: float, colour: Color) -> void:
 	var tween: Tween = mark.create_tween()
 	tween.tween_method(spread, 0.0, 1.0, 0.45)
 	tween.tween_callback(mark.queue_free)
+
+
+## The flash of an enemy that is struck. A large one's is fainter, since it fills the screen.
+func _glare(enemy: AggroFigure) -> Color:
+	return Color(Color.WHITE, minf(0.28 / enemy.radius, 0.7))
 
 
 func _chest(figure: AggroFigure) -> Vector3:

@@ -16,6 +16,7 @@ func _initialize() -> void:
 		await _play(fight)
 		await _talk(fight)
 		await _end(fight)
+		await _hunt()
 	quit(1 if _has_failed else 0)
 
 
@@ -36,6 +37,9 @@ func _play(fight: Fight) -> void:
 		&"knight-strike", &"knight-backhand", &"knight-finisher", &"hero-dodge"
 	]
 	_expect(motions == wanted, "three attacks make the combo, and Space rolls: %s" % [motions])
+	await _tap(_key(KEY_F), 5, 45)
+	_expect(me.motion == &"knight-cleave", "a held F is released as a cleave")
+	await _frames(50)
 	await _tap(_button(JOY_BUTTON_LEFT_SHOULDER), 0, 100)
 	_expect(me.motion == &"knight-guard", "a guard lasts while it is held")
 	await _tap(_key(KEY_TAB), 2)
@@ -81,6 +85,40 @@ func _end(fight: Fight) -> void:
 	_expect(_main.get_child(0) is Menu and not paused, "leaving goes back to the menu")
 
 
+func _hunt() -> void:
+	var menu: Node = _main.get_child(0)
+	(menu.get_node("%Encounter") as OptionButton).select(Menu.ENCOUNTERS.keys().find("hunt"))
+	(menu.get_node("%Class") as OptionButton).select(Menu.CLASSES.keys().find("gunner"))
+	await _tap(_key(KEY_ENTER), 30)
+	var fight: Fight = _main.get_child(0)
+	var client: AggroClient = fight.client
+	_expect(client.level_name == "eyrie" and client.me.kind == &"gunner", "the menu's choices hold")
+	var parts: Array[StringName] = []
+	client.hit_confirmed.connect(func(contact: AggroContact) -> void: parts.append(contact.part))
+	for frame: int in 100:
+		fight.camera.turn_to(Aim.part_of(client, client.get_enemies()[0], [&"head"]), 0.1)
+		await process_frame
+	await _tap(_trigger(), 20)
+	_expect(parts == [&"head"], "a shot lands on the part under the crosshair: %s" % [parts])
+	await _tap(_key(KEY_UP), 2, 25)
+	_expect(client.me.pitch > 0.5, "looking up aims up")
+	await _tap(_key(KEY_Q), 35)
+	_expect(client.me.kind == &"scattergunner", "Q draws the other gun")
+	var motions: Array[StringName] = []
+	client.me.motion_started.connect(motions.append)
+	await _tap(_trigger(), 2, 150)
+	_expect(
+		motions.count(&"gunner-blast") == 3 and motions.back() == &"gunner-reload-shells",
+		"a held trigger empties the gun, and then reloads it: %s" % [motions]
+	)
+
+
+func _trigger() -> InputEvent:
+	var event: InputEventJoypadMotion = InputEventJoypadMotion.new()
+	event.axis = JOY_AXIS_TRIGGER_RIGHT
+	return event
+
+
 func _key(code: Key) -> InputEvent:
 	var event: InputEventKey = InputEventKey.new()
 	event.keycode = code
@@ -97,7 +135,10 @@ func _button(button: JoyButton) -> InputEvent:
 func _tap(event: InputEvent, frames_after: int, frames_held: int = 2) -> void:
 	for is_pressed: bool in [true, false]:
 		var sent: InputEvent = event.duplicate()
-		sent.set(&"pressed", is_pressed)
+		if sent is InputEventJoypadMotion:
+			sent.set(&"axis_value", float(is_pressed))
+		else:
+			sent.set(&"pressed", is_pressed)
 		Input.parse_input_event(sent)
 		await _frames(frames_held if is_pressed else frames_after)
 

@@ -177,8 +177,8 @@ SPRAWLED: Controls = {
 
 
 def ground_clips() -> list[Clip]:
-    bite = clip("bite", 90).travel(30, 40, 1).key(26, slowing, **REARED, jaw=38, body=(0, -0.4, -0.1)).key(31)
-    bite.key(38, speeding, tilt=(-10, 0, 0), neck=(-9, 0), head=14, body=(0, 0.2, -0.3), tail=(2, 0))
+    bite = clip("bite", 90).travel(30, 40, 1).key(24, slowing, **REARED, jaw=38, body=(0, -0.4, -0.1)).key(28)
+    bite.key(38, linear, tilt=(-10, 0, 0), neck=(-9, 0), head=14, body=(0, 0.2, -0.3), tail=(2, 0))
     bite.key(42, slowing, jaw=0).recover(62)
 
     def sweep(name: str) -> Clip:
@@ -199,7 +199,7 @@ def ground_clips() -> list[Clip]:
         )
     charge.key(120, slowing, **STANCE | REARED).recover()
 
-    spit = clip("spit", 100).key(36, slowing, **REARED, jaw=18).key(44).key(50, speeding, **SPITTING)
+    spit = clip("spit", 100).key(36, slowing, **REARED, jaw=18).key(42).key(50, linear, **SPITTING)
 
     leap = clip("leap", 130).travel(38, 65, 9).key(30, slowing, **CROUCHED).key(36)
     leap.key(51, slowing, **FLYING | {"body": (0, 0, 2.4), "flap": -25, "talons": (0.4, 0.5), "jaw": 30})
@@ -243,8 +243,8 @@ def air_clips() -> list[Clip]:
         .key(40, **STANCE | CROUCHED)
         .key(60, **STANCE)
     )
-    spit = clip("air-spit", 80, FLYING).key(30, slowing, neck=(20, 0), head=-45, jaw=18).key(35)
-    spit.key(40, speeding, neck=(-14, 0), head=-12, jaw=42).recover(56)
+    spit = clip("air-spit", 80, FLYING).key(30, slowing, neck=(20, 0), head=-45, jaw=18).key(31)
+    spit.key(40, linear, neck=(-14, 0), head=-12, jaw=42).recover(56)
     dive = clip("dive", 120, FLYING).key(40, tilt=(24, 0, 0), jaw=30).key(46, flap=55, tilt=(20, 0, 0))
     dive.key(56, tilt=(16, 0, 0), talons=(0.5, 0.5), flap=14, fold=0.2, neck=(-12, 0)).key(80).key(
         90, **FLYING
@@ -259,11 +259,10 @@ def air_clips() -> list[Clip]:
 
 def hurt_clips() -> list[Clip]:
     def felled(name: str, length: int, start: Controls, down: int) -> Clip:
-        made = (
-            clip(name, length, start)
-            .key(down // 4, slowing, **REARED, jaw=40)
-            .key(down, speeding, **SPRAWLED)
-        )
+        made = clip(name, length, start)
+        if not start["tuck"]:
+            made.key(10, **REARED, jaw=40)
+        made.key(down, **SPRAWLED)
         for frame in range(down + 16, length - 40, 16):
             made.key(frame, flap=14 if frame % 32 < 16 else -6, tail=(0, 9 * math.sin(frame)))
         return made.key(length, **STANCE)
@@ -280,7 +279,7 @@ def hurt_clips() -> list[Clip]:
         flinch.key(40, tilt=(-4, 0, 0), neck=(-6, 16), head=0).recover(),
         felled("crash", 200, STANCE | CROUCHED, 30),
         felled("topple", 150, STANCE, 30),
-        felled("sprawl", 220, FLYING | flailing, 12),
+        felled("sprawl", 220, FLYING | flailing, 14),
         Clip("wyvern-fall", 30, FLYING | flailing).key(15, flap=25, droop=40, tilt=(-10, 0, 12)).recover(),
         death,
     ]

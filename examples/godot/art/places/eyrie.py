@@ -51,6 +51,7 @@ def plan() -> Level:
     props.mountains(mesh, 110)
 
     level.marker("nest", NEST, 180)
+    level.marker("ledge", (17.5, -6.5), -90)
     level.marker("clearing", (0, 4), 180)
     return level
 
