@@ -15,7 +15,7 @@ mod planted {
     use std::time::Duration;
 
     use aggro_client::event::Part;
-    use aggro_client_sim::{Conditions, Mismatch, Scenario, simulate};
+    use aggro_client_sim::{Conditions, Mismatch, Report, Scenario, simulate_party};
     use aggro_room::Settings;
     use aggro_sim::faults::{self, Case, Fault};
     use aggro_sim::id::BodyId;
@@ -28,9 +28,26 @@ mod planted {
     /// The fewest hits of a fault that make its test worth passing.
     const ENOUGH: usize = 10;
 
+    const GAUNTLET: &str = include_str!("../../packs/gauntlet/pack.kdl");
+    const RANGE: &str = include_str!("range.kdl");
+
+    type Found = BTreeMap<Case, Mismatch>;
+
     /// Plays the gauntlet with `fault`. Gives what the fault says it did, and what the observer found.
-    fn play(fault: Fault) -> (BTreeSet<Case>, BTreeMap<Case, Mismatch>) {
-        let text = include_str!("../../packs/gauntlet/pack.kdl");
+    fn play(fault: Fault) -> (BTreeSet<Case>, Found) {
+        play_on(GAUNTLET, fault)
+    }
+
+    fn play_on(text: &str, fault: Fault) -> (BTreeSet<Case>, Found) {
+        let ((_, found), mut changed) = faults::with(fault, || observe(text));
+        changed.retain(|(attack, _)| attack.start < LAST);
+        assert!(changed.len() >= ENOUGH, "{fault:?} changed only {} attacks", changed.len());
+        let counted = changed.iter().filter(|case| found.contains_key(case)).count();
+        println!("{fault:?}: planted {}, counted {counted}", changed.len());
+        (changed, found)
+    }
+
+    fn observe(text: &str) -> (Report, Found) {
         let pack = aggro_pack::from_kdl(text, &Default::default()).unwrap();
         let stage = Stage::new(Arc::new(pack), None, None).unwrap();
         let jitter = Duration::from_millis(10);
@@ -45,36 +62,34 @@ mod planted {
             cheat: None,
         };
         let mut found = BTreeMap::new();
-        let (report, mut changed) = faults::with(fault, || {
-            simulate(stage, &scenario, |fight| {
-                for client in &mut fight.clients {
-                    // A slower game cannot draw every blow, whatever its frames show.
-                    if fault == Fault::EnemiesDrawnAside {
-                        client.frame_time = Duration::from_secs(1) / 144;
-                    }
-                    if fight.room.now() == Tick(SECONDS * TICKS_PER_SECOND) {
-                        let me = BodyId::Player(client.session.player());
-                        let findings = client.participant.observer.findings();
-                        found.extend(
-                            findings.map(|it| ((it.attack, it.enemy.unwrap_or(me)), it.flaw)),
-                        );
-                    }
+        let classes: Vec<_> = stage.content().classes.names().map(str::to_owned).collect();
+        let report = simulate_party(stage, &scenario, &classes, |fight| {
+            for client in &mut fight.clients {
+                // A slower game cannot draw every blow, whatever its frames show.
+                if faults::is(Fault::EnemiesDrawnAside) {
+                    client.frame_time = Duration::from_secs(1) / 144;
                 }
-            })
-        });
+                if fight.room.now() == Tick(SECONDS * TICKS_PER_SECOND) {
+                    let me = BodyId::Player(client.session.player());
+                    let findings = client.participant.observer.findings();
+                    found.extend(findings.map(|it| ((it.attack, it.enemy.unwrap_or(me)), it.flaw)));
+                }
+            }
+        })
+        .unwrap();
         // A closed timeline would leave hits that the fault dealt and the server never confirmed.
-        assert_eq!(report.unwrap().resets, 0);
-        changed.retain(|(attack, _)| attack.start < LAST);
+        assert_eq!(report.resets, 0);
         found.retain(|(attack, _), _| attack.start < LAST);
-        assert!(changed.len() >= ENOUGH, "{fault:?} changed only {} attacks", changed.len());
-        let counted = changed.iter().filter(|case| found.contains_key(case)).count();
-        println!("{fault:?}: planted {}, counted {counted}", changed.len());
-        (changed, found)
+        (report, found)
     }
 
     /// The unfair hits must be exactly those of the fault, and each for one of these `reasons`.
     fn counts_as_unfair(fault: Fault, reasons: &[Mismatch]) {
-        let (changed, mut found) = play(fault);
+        counts_as_unfair_on(GAUNTLET, fault, reasons);
+    }
+
+    fn counts_as_unfair_on(text: &str, fault: Fault, reasons: &[Mismatch]) {
+        let (changed, mut found) = play_on(text, fault);
         found.retain(|_, flaw| flaw.is_unfair());
         let missed: Vec<_> = changed.iter().filter(|case| !found.contains_key(case)).collect();
         assert!(missed.is_empty(), "the observer missed {missed:?}");
@@ -147,5 +162,67 @@ mod planted {
     #[test]
     fn every_announced_strike_that_the_server_drops_is_counted() {
         counts_as_retracted(Fault::StrikeDropped);
+    }
+
+    /// Every hit of the fault must be found, for this `reason`. The fault lists no hit at a wall's edge.
+    fn finds_each(fault: Fault, reason: Mismatch) {
+        let (changed, found) = play_on(RANGE, fault);
+        let missed: Vec<_> = changed.iter().filter(|it| found.get(it) != Some(&reason)).collect();
+        assert!(missed.is_empty(), "the observer missed {missed:?}");
+    }
+
+    #[test]
+    fn with_no_fault_the_range_gives_no_finding_but_a_forgiven_hit() {
+        let (report, mut found) = observe(RANGE);
+        found.retain(|_, flaw| *flaw != Mismatch::Forgiven);
+        assert!(found.is_empty() && report.part_rays.percent() == Some(100.0), "{report}{found:?}");
+    }
+
+    #[test]
+    fn every_blow_through_a_wall_is_counted() {
+        finds_each(Fault::BlowThroughWall, Mismatch::ThroughWall);
+    }
+
+    #[test]
+    fn every_hit_of_a_ray_thicker_than_shown_is_counted() {
+        counts_as_unfair_on(RANGE, Fault::ThickerRay, &[Mismatch::Untouched]);
+    }
+
+    #[test]
+    fn every_hit_of_a_zone_larger_than_shown_is_counted() {
+        counts_as_unfair_on(RANGE, Fault::LargerZone, &[Mismatch::Untouched]);
+    }
+
+    #[test]
+    fn every_hit_of_a_zone_that_gave_no_warning_is_counted() {
+        counts_as_unfair_on(RANGE, Fault::ZoneUnwarned, &[Mismatch::Unwarned]);
+    }
+
+    #[test]
+    fn every_second_hit_of_a_zone_in_one_period_is_counted() {
+        counts_as_unfair_on(RANGE, Fault::ZoneTooOften, &[Mismatch::TooOften]);
+    }
+
+    #[test]
+    fn every_hit_of_a_dive_lower_than_shown_is_counted() {
+        finds_each(Fault::LowerDive, Mismatch::Untouched);
+    }
+
+    #[test]
+    fn every_ray_that_is_confirmed_through_a_wall_is_counted() {
+        finds_each(Fault::RayThroughWall, Mismatch::RayThroughWall);
+    }
+
+    #[test]
+    fn every_ray_that_is_confirmed_on_another_part_is_counted() {
+        finds_each(Fault::RayOnFirstPart, Mismatch::OtherPart);
+    }
+
+    /// The client's own verdicts agree with the server's here, so only the picture can tell.
+    #[test]
+    fn a_hit_test_that_ignores_poses_misses_the_target_for_rays() {
+        let ((report, _), _) = faults::with(Fault::PosesIgnored, || observe(RANGE));
+        println!("PosesIgnored: {:?}", report.part_rays);
+        assert!(report.part_rays.percent().is_some_and(|share| share < 95.0), "{report}");
     }
 }

@@ -12,14 +12,16 @@ compile_error!("planted faults are for tests, and must not be in a release build
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::content::{Content, Motion};
-use crate::hazard::Strike;
-use crate::hit::{Attack, Outcome, Part, Stance, Victim};
+use crate::content::{Build, Content, Motion};
+use crate::controller::Ground;
+use crate::hazard::{Approach, Strike};
+use crate::hit::{Attack, Blow, Outcome, Part, Stance, Victim};
 use crate::id::BodyId;
-use crate::math::{Len, Vec3};
+use crate::math::{Angle, Len, Vec3};
 use crate::player::Player;
 use crate::shape::{Cylinder, Shape};
 use crate::tick::Tick;
+use crate::timeline::Touch;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -41,9 +43,28 @@ pub enum Fault {
     StrikeDoesNothing,
     /// A third of players' swings do nothing, although the client announces them as hits.
     StrikeDropped,
+    /// Enemies' swings and zones pass through walls.
+    BlowThroughWall,
+    /// Enemies' rays are [`SWELL`] thicker than they are shown.
+    ThickerRay,
+    /// Zones reach [`SWELL`] further than they are shown.
+    LargerZone,
+    /// A zone hurts as soon as it shows.
+    ZoneUnwarned,
+    /// A zone rests for half of its period.
+    ZoneTooOften,
+    /// The hitboxes of an enemy in the air are [`SINK`] lower than they are shown.
+    LowerDive,
+    /// Players' shots pass through walls.
+    RayThroughWall,
+    /// The server lands each shot that it rewinds on its enemy's first part.
+    RayOnFirstPart,
+    /// The hit test, on screen and on the server alike, leaves each part where its enemy declares it.
+    PosesIgnored,
 }
 
 const SWELL: Len = Len::mm(100);
+const SINK: Len = Len::metres(1);
 
 /// An attack and its victim.
 pub type Case = (Attack, BodyId);
@@ -58,6 +79,8 @@ thread_local! {
     static PASSED: RefCell<BTreeMap<Case, Tick>> = const { RefCell::new(BTreeMap::new()) };
     /// The attacks that were made live early, each with that tick.
     static EARLY: RefCell<BTreeSet<(Attack, Tick)>> = const { RefCell::new(BTreeSet::new()) };
+    /// The zones' hits that came before their time, each with where its victim stood.
+    static MISTIMED: RefCell<Vec<(Attack, Vec3)>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Runs `fight` with `fault` planted, and also gives the attacks whose result the fault changed.
@@ -65,7 +88,7 @@ pub fn with<T>(fault: Fault, fight: impl FnOnce() -> T) -> (T, BTreeSet<Case>) {
     PLANTED.set(Some(fault));
     let result = fight();
     PLANTED.set(None);
-    _ = (EVADED.take(), PASSED.take(), EARLY.take());
+    _ = (EVADED.take(), PASSED.take(), EARLY.take(), MISTIMED.take());
     (result, CHANGED.take())
 }
 
@@ -128,9 +151,10 @@ pub(crate) fn stance(
     honest: Stance,
     strike: &Strike,
     player: &Player,
-    content: &Content,
+    ground: Ground,
     now: Tick,
 ) -> Stance {
+    let content = ground.content;
     let Some(fault) = PLANTED.get() else { return honest };
     let (attack, me) = (strike.blow.attack, BodyId::Player(player.id));
     let trial = |stance| {
@@ -156,15 +180,27 @@ pub(crate) fn stance(
     };
 
     let (outcome, is_swing) = (trial(planted).0, matches!(attack.part, Part::Group(_)));
+    // The simulation calls an overlap of under 1 mm a miss, but a screen shows it as a touch.
+    let misses = |shape: Shape| !shape.touches(grown(player.cylinder(content), Len::mm(1)));
     let is_changed = match fault {
         Fault::SwingOutlastsIFrames => {
             PASSED.with_borrow(|passed| passed.get(&(attack, me)).is_some_and(|at| *at < now))
         }
-        // The simulation calls an overlap of under 1 mm a miss, but a screen shows it as a touch.
-        Fault::LargerHitbox => {
+        Fault::LargerHitbox => is_swing && misses(resized(strike.shape, -SWELL)),
+        Fault::ThickerRay | Fault::LargerZone => {
+            is_swollen(strike) && misses(resized(strike.shape, -SWELL))
+        }
+        Fault::LowerDive => {
             is_swing
-                && !resized(strike.shape, -SWELL)
-                    .touches(grown(player.cylinder(content), Len::mm(1)))
+                && matches!(strike.approach, Approach::From { feet, .. } if feet.y > SINK)
+                && misses(strike.shape.placed(Vec3::up(SINK), Angle::ZERO))
+        }
+        Fault::BlowThroughWall => matches!(strike.approach, Approach::From { feet, .. } if {
+            let [from, to] = [feet, player.position()].map(|at| at + Vec3::up(Len::metres(1)));
+            is_walled(from, to, ground)
+        }),
+        Fault::ZoneUnwarned | Fault::ZoneTooOften => {
+            MISTIMED.with_borrow(|hits| hits.contains(&(attack, player.position())))
         }
         Fault::EarlierHitbox => EARLY.with_borrow(|early| early.contains(&(attack, now))),
         Fault::EnemiesDrawnAside => is_swing,
@@ -196,4 +232,72 @@ pub fn hushes(case: Case, shape: Shape, body: Cylinder, evades: bool) -> bool {
         CHANGED.with_borrow_mut(|changed| changed.insert(case));
     }
     is(Fault::StrikeDoesNothing)
+}
+
+/// The hitbox that a wielder whose feet are at `position` uses in place of `shape`.
+pub(crate) fn sunk(shape: Shape, position: Vec3) -> Shape {
+    let is_sunk = is(Fault::LowerDive) && position.y > SINK;
+    if is_sunk { shape.placed(Vec3::up(-SINK), Angle::ZERO) } else { shape }
+}
+
+fn is_swollen(strike: &Strike) -> bool {
+    (is(Fault::ThickerRay) && strike.ray.is_some())
+        || (is(Fault::LargerZone) && matches!(strike.blow.attack.part, Part::Zone { .. }))
+}
+
+/// The ray or the zone that meets a player in place of `strike`.
+pub(crate) fn swollen(strike: Strike) -> Strike {
+    let by = if is_swollen(&strike) { SWELL } else { Len::ZERO };
+    Strike { shape: resized(strike.shape, by), ..strike }
+}
+
+/// Whether a zone hits at `now`, although it is not armed or is still resting.
+pub(crate) fn is_early(armed: Tick, rests_until: Tick, every: u16, now: Tick) -> bool {
+    (is(Fault::ZoneUnwarned) && rests_until <= now)
+        || (is(Fault::ZoneTooOften) && armed.max(rests_until - u32::from(every / 2)) <= now)
+}
+
+/// Notes a zone's hit on the player whose feet are at `feet`.
+pub(crate) fn note_timing(attack: Attack, feet: Vec3, is_honest: bool) {
+    if !is_honest {
+        MISTIMED.with_borrow_mut(|hits| hits.push((attack, feet)));
+    }
+}
+
+pub(crate) fn ignores_walls(attack: Attack) -> bool {
+    match (attack.by, attack.part) {
+        (BodyId::Enemy(_), Part::Group(_) | Part::Zone { .. }) => is(Fault::BlowThroughWall),
+        (BodyId::Player(_), Part::Shot(_)) => is(Fault::RayThroughWall),
+        _ => false,
+    }
+}
+
+/// Whether a wall lies between two points, and not within [`SWELL`] of either or of the line's side.
+fn is_walled(from: Vec3, to: Vec3, ground: Ground) -> bool {
+    [(1, 0), (-1, 0), (0, 1), (0, -1)].into_iter().all(|(x, z)| {
+        let aside = Vec3::ground(x, z).with_length(SWELL);
+        !ground.level.sees(from + aside, to + aside, ground.gates)
+    })
+}
+
+/// Notes a player's shot that lands on a body.
+pub(crate) fn note_landing(strike: &Strike, touch: Touch, ground: Ground) {
+    let (from, to, _) = strike.shape.rod();
+    let reached = from + (to - from).with_length(Len::metres(1).scaled(touch.depth.into(), 100));
+    if is(Fault::RayThroughWall) && is_walled(from, reached, ground) {
+        CHANGED.with_borrow_mut(|changed| changed.insert((strike.blow.attack, touch.body)));
+    }
+}
+
+/// The blow that the server sends to a body of this `build`, in place of the one that it rewound.
+pub fn rewound(blow: Blow, body: BodyId, build: &Build) -> Blow {
+    let first = build.parts.first().map(|part| part.id);
+    if !is(Fault::RayOnFirstPart)
+        || !matches!(blow.attack.part, Part::Shot(_))
+        || blow.part == first
+    {
+        return blow;
+    }
+    CHANGED.with_borrow_mut(|changed| changed.insert((blow.attack, body)));
+    Blow { part: first, ..blow }
 }

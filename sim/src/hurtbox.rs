@@ -82,6 +82,8 @@ impl<'c> Hurtboxes<'c> {
             }
             budget::spend(4 + self.motion.map_or(0, |(motion, _)| motion.poses.len() / 4));
             let posed = self.motion.and_then(|(motion, frame)| motion.pose_at(part.id, frame));
+            #[cfg(aggro_faults)]
+            let posed = posed.filter(|_| !crate::faults::is(crate::faults::Fault::PosesIgnored));
             Some((part.id, posed.unwrap_or(part.shape).placed(self.feet, self.facing)))
         })
     }
@@ -202,6 +204,8 @@ fn is_clear(strike: &Strike, source: Option<Vec3>, target: Vec3, ground: Ground)
     let sees = |from, to| ground.level.sees(from, to, ground.gates);
     match strike.approach {
         _ if ground.content.hits[strike.blow.hit].through_walls => true,
+        #[cfg(aggro_faults)]
+        _ if crate::faults::ignores_walls(strike.blow.attack) => true,
         Approach::Along(_) => source.is_none_or(|source| sees(source, target)),
         Approach::From { feet, height } => {
             let tall = height.scaled(7, 10);

@@ -161,3 +161,22 @@ fn a_claim_of_a_part_that_the_shot_missed_does_nothing() {
     duel.fight.run(60);
     assert_eq!(ogre(&duel.fight).body.health, 970);
 }
+
+#[test]
+fn every_pellet_lands_where_it_was_shown_though_the_first_makes_its_enemy_duck() {
+    let pack = BEAST_PACK
+        .replace("ray 2 damage=10", "ray 2 pellets=6 spread=0.5 damage=10")
+        .replace("part head damage-taken=300", "part head health=5 on-break=yelp")
+        .replace(
+            "motion yelp 40",
+            r#"motion yelp 40 { pose head 0 39 { sphere at="3 1 0" radius=0.4 } }"#,
+        );
+    for player in [A, B] {
+        let mut duel = Duel::new(&pack, [20, 150]);
+        duel.until_shown(player, 85.0);
+        shoot(&mut duel, player, HEAD);
+        duel.fight.run(60);
+        let parts: Vec<_> = confirmed(&duel.fight, player).map(|hit| hit.part).collect();
+        assert_eq!(parts, [Some(HEAD); 6]);
+    }
+}

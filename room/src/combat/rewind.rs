@@ -186,6 +186,8 @@ impl Rewind {
             at: blow.at.filter(|_| !Blow::is_plain(attack, blow.part)),
             ..player.gear.sharpen(blow, stand.hurtboxes(content).build, content)
         };
+        #[cfg(aggro_faults)]
+        let blow = aggro_sim::faults::rewound(blow, stand.body, stand.hurtboxes(content).build);
         cx.counters.rewound_hits += 1;
         cx.work.push(match stand.body {
             BodyId::Enemy(enemy) => Job::OrderEnemy(enemy, EnemyOrder::Blow(blow)),

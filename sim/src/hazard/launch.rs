@@ -68,6 +68,10 @@ impl Launcher<'_> {
     /// How far along the segment lies the first wall that stops `shot`.
     fn wall(self, shot: Shot, from: Vec3, to: Vec3) -> Option<Ratio> {
         let Ground { content, level, gates } = self.ground;
+        #[cfg(aggro_faults)]
+        if crate::faults::ignores_walls(shot.attack) {
+            return None;
+        }
         (!content.hits[shot.hit(content)].through_walls).then(|| level.ray(from, to, gates))?
     }
 

@@ -90,6 +90,8 @@ impl Wielder {
         #[cfg(aggro_faults)]
         let shapes =
             shapes.map(move |(group, shape)| (group, crate::faults::shape(self.by, shape)));
+        #[cfg(aggro_faults)]
+        let shapes = shapes.map(move |(group, it)| (group, crate::faults::sunk(it, self.position)));
         shapes.map(move |(group, shape)| Strike {
             shape: shape.placed(self.position, self.facing),
             blow: Blow {

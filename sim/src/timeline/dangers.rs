@@ -242,6 +242,8 @@ impl Dangers {
     ) {
         let (content, faction) = (stage.content(), self.faction);
         let touch = |strike: Strike| {
+            #[cfg(aggro_faults)]
+            let strike = crate::faults::swollen(strike);
             let body =
                 body.filter(|_| content.hits[strike.blow.hit].reaches(strike.faction, faction));
             Some((strike, body?.meet(&strike, ground)?))

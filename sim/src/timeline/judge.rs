@@ -87,7 +87,8 @@ impl Timeline {
         let (mut staggered, mut reaction) = (false, None);
         for (strike, impact) in touches {
             #[cfg(aggro_faults)]
-            let stance = crate::faults::stance(stance, strike, &self.player, content, now);
+            let stance =
+                crate::faults::stance(stance, strike, &self.player, self.ground(stage), now);
             let (blow, body) = (strike.blow_at(*impact, content), &mut self.player.body);
             if content.hits[blow.hit].is_aid() {
                 if body.is_alive() {

@@ -16,6 +16,9 @@ use crate::math::Len;
 use crate::pack::Stage;
 use crate::senses::SwingBegun;
 
+/// A body in a shot's way. If this timeline tested it, that is the enemy at this index, met there.
+type Met = (Touch, Option<(usize, Impact)>);
+
 impl Touch {
     fn new(strike: &Strike, body: BodyId, impact: Impact) -> Touch {
         let attack = strike.blow.attack;
@@ -181,14 +184,21 @@ impl Timeline {
     pub(super) fn land(&mut self, stage: &Stage, touches: &[Touch], events: &mut Vec<Event>) {
         let _allowance = budget::allow(SWEEP_STEPS, Limit::Strikes);
         let (content, mut strikes) = (stage.content(), std::mem::take(&mut self.strikes));
+        let claims = |strike: &Strike| {
+            let strike = *strike;
+            touches.iter().filter(move |touch| touch.is_by(&strike))
+        };
+        // Every shot meets the bodies as the screen shows them, before any has made one flinch or fall.
+        let shots = strikes.iter().filter(|strike| strike.is_shot());
+        let paths: Vec<_> = shots.map(|shot| self.in_the_way(shot, claims(shot), stage)).collect();
+        let mut paths = paths.into_iter();
         for strike in &strikes {
-            let claims = touches.iter().filter(|touch| touch.is_by(strike));
             if strike.is_shot() {
-                self.land_shot(strike, claims, stage, events);
+                self.land_shot(strike, paths.next().unwrap_or_default(), stage, events);
                 continue;
             }
             // A hit group can have several hitboxes live at once, and any of them may be the one.
-            for touch in claims {
+            for touch in claims(strike) {
                 self.has_hit |= !content.hits[strike.blow.hit].is_aid();
                 events.push(Event::Touched(*strike, touch.body, touch.hurtbox));
             }
@@ -203,15 +213,15 @@ impl Timeline {
         self.strikes = strikes;
     }
 
-    /// A claim takes the place of the exact test of the same enemy, whom a blend may show elsewhere.
-    fn land_shot<'t>(
-        &mut self,
+    /// What lies in a shot's way, nearest first. A claim takes the place of the exact test of the same
+    /// enemy, whom a blend may show elsewhere.
+    fn in_the_way<'t>(
+        &self,
         strike: &Strike,
         claims: impl Iterator<Item = &'t Touch>,
         stage: &Stage,
-        events: &mut Vec<Event>,
-    ) {
-        let mut met: Vec<(Touch, Option<(usize, Impact)>)> = Vec::new();
+    ) -> Vec<Met> {
+        let mut met: Vec<Met> = Vec::new();
         let is_new = |met: &[(Touch, _)], body| met.iter().all(|(known, _)| known.body != body);
         for touch in claims {
             if is_new(&met, touch.body) {
@@ -225,8 +235,24 @@ impl Timeline {
             }
         }
         met.sort_by_key(|(touch, _)| (touch.depth, touch.body));
+        met
+    }
+
+    fn land_shot(
+        &mut self,
+        strike: &Strike,
+        mut met: Vec<Met>,
+        stage: &Stage,
+        events: &mut Vec<Event>,
+    ) {
+        let members = &self.agents.members;
+        met.retain(|(_, exact)| {
+            exact.is_none_or(|(index, _)| members[index].agent.body.is_alive())
+        });
         let capacity = strike.capacity(stage.content());
         for &(touch, exact) in met.iter().take(capacity) {
+            #[cfg(aggro_faults)]
+            crate::faults::note_landing(strike, touch, self.ground(stage));
             match exact {
                 Some((index, impact)) => self.deal(strike, impact, index, stage, events),
                 None => events.push(Event::Touched(*strike, touch.body, touch.hurtbox)),

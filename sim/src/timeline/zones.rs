@@ -100,12 +100,21 @@ impl Zones {
                 *held.armed.get_or_insert(now + zone.armed(content).since(clock).max(warning));
             let is_due =
                 armed.max(held.rests_until) <= now && hit.reaches(zone.faction, self.faction);
+            #[cfg(aggro_faults)]
+            let (is_honest, is_due) = (is_due, {
+                let is_early = crate::faults::is_early(armed, held.rests_until, data.every, now);
+                is_due || (is_early && hit.reaches(zone.faction, self.faction))
+            });
             let Some((body, _)) = body.filter(|(_, evades)| is_due && (hit.is_aid() || !evades))
             else {
                 continue;
             };
             let strike = zone.strike(now, content);
+            #[cfg(aggro_faults)]
+            let strike = crate::faults::swollen(strike);
             let Some(impact) = body.meet(&strike, ground) else { continue };
+            #[cfg(aggro_faults)]
+            crate::faults::note_timing(strike.blow.attack, body.feet, is_honest);
             touching.push((strike, impact));
             if data.once {
                 held.is_spent = true;
