@@ -10,12 +10,13 @@ use aggro_protocol::uplink::{self, Claim, Uplink};
 use aggro_room::{Entry, LinkId, Room};
 use aggro_sim::controller::Intent;
 use aggro_sim::dice::Dice;
-use aggro_sim::math::{Len, Vec3};
+use aggro_sim::id::BodyId;
+use aggro_sim::math::{Len, Pitch, Vec3};
 use aggro_sim::pack::Stage;
 use aggro_sim::player::Player;
 use aggro_sim::route::{Route, Walker};
 use aggro_sim::tick::Tick;
-use aggro_sim::timeline::{Frame, Rules, Stimulus, Timeline};
+use aggro_sim::timeline::{Frame, Rules, Stimulus, Timeline, Touch};
 
 /// Frames that are sure to fit in one packet.
 const MAX_UNACKNOWLEDGED: usize = 24;
@@ -40,11 +41,19 @@ pub struct Client {
     timeline: Option<Timeline>,
     stimuli: Vec<Stimulus>,
     frames: VecDeque<(Frame, Claim)>,
+    /// Whether the player aims at parts, and says what their strikes touch.
+    is_hunter: bool,
+    touches: Vec<(Tick, Touch)>,
 }
 
 impl Client {
-    pub fn join(room: &mut Room, number: u32) -> Client {
-        let entry = Entry { name: format!("player-{number}"), ..Entry::default() };
+    pub fn join(room: &mut Room, number: u32, class: Option<&str>) -> Client {
+        let (name, class) = (format!("player-{number}"), class.map(str::to_owned));
+        let mut entry = Entry { name, class, ..Entry::default() };
+        if entry.class.is_some() {
+            // A hunter who moves at random must be strong, to live long enough to break a part.
+            (entry.stats.health, entry.stats.damage) = (500, 800);
+        }
         let (link, welcome) = room.join(&entry).unwrap();
         Client {
             link,
@@ -64,6 +73,8 @@ impl Client {
             timeline: None,
             stimuli: Vec::new(),
             frames: VecDeque::new(),
+            is_hunter: entry.class.is_some(),
+            touches: Vec::new(),
         }
     }
 
@@ -93,8 +104,11 @@ impl Client {
         self.live(room);
         let (snapshot, received, epoch) = (self.snapshot, self.received, self.epoch);
         let frames = self.frames.iter().copied().collect();
+        let oldest = self.frames.front().map_or(Tick::NEVER, |(frame, _)| frame.tick);
+        self.touches.retain(|(tick, _)| *tick >= oldest);
         if self.gets_through() {
-            let packet = Uplink { snapshot, received, epoch, frames, ..Uplink::default() };
+            let touches = self.touches.clone();
+            let packet = Uplink { snapshot, received, epoch, frames, touches, ..Uplink::default() };
             self.up.push_back((now + self.delay, packet.encode()));
         }
         while let Some((_, bytes)) = self.up.pop_front_if(|(due, _)| *due <= now) {
@@ -117,7 +131,7 @@ impl Client {
                 Item::Stimulus(stimulus) => self.stimuli.push(stimulus),
                 Item::Reset { epoch, player, .. } => {
                     (self.epoch, self.offered) = (epoch, Some(player));
-                    (self.timeline, self.stimuli, self.frames) = Default::default();
+                    (self.timeline, self.stimuli, self.frames, self.touches) = Default::default();
                 }
                 _ => {}
             }
@@ -135,7 +149,10 @@ impl Client {
         let view = timeline.view().max(self.snapshot.unwrap_or_default() - VIEW_DELAY);
         let applied = timeline.applied() + self.stimuli.len() as u32;
         let (frame, mut events) = (Frame { tick, input, view, applied }, Vec::new());
-        timeline.step(stage, &frame, &std::mem::take(&mut self.stimuli), &mut events);
+        timeline.begin_step(stage, &frame, &std::mem::take(&mut self.stimuli), &mut events);
+        let touches = if self.is_hunter { touches(room, &timeline) } else { Vec::new() };
+        timeline.finish_step(stage, &touches, &mut events);
+        self.touches.extend(touches.into_iter().map(|touch| (tick, touch)));
         self.frames.push_back((frame, Claim::of(&timeline, &events)));
         self.timeline = Some(timeline);
     }
@@ -148,6 +165,11 @@ impl Client {
             room.agent_sets().flat_map(|(_, agents)| agents.iter()).map(|(enemy, _)| &enemy.body);
         let enemies = enemies.filter(|body| body.is_alive()).map(|body| body.position());
         let goal = enemies.min_by_key(|goal| (*goal - at).length_squared()).unwrap_or(Vec3::ZERO);
+        if self.is_hunter
+            && let Some(intent) = self.hunt(room, player)
+        {
+            return intent;
+        }
         if at.within(goal, Len::mm(2500)) {
             let moves = &player.data(content).moves;
             let begin = match self.dice.below(60) as usize {
@@ -167,4 +189,43 @@ impl Client {
         };
         self.route.toward(walker, goal, Len::metres(2), &mut 1).intent()
     }
+
+    /// Makes moves at random, aimed at each part of an enemy in turn, if it is near enough.
+    fn hunt(&mut self, room: &Room, player: &Player) -> Option<Intent> {
+        let (content, class) = (room.stage().content(), player.data(room.stage().content()));
+        let enemies = room.agent_sets().flat_map(|(_, agents)| agents.iter());
+        let enemy = enemies.map(|(enemy, _)| enemy).find(|enemy| enemy.body.is_alive())?;
+        let (parts, strike) = (enemy.hurtboxes(content).parts(), class.move_named("strike")?);
+        let parts: Vec<_> = parts.collect();
+        let (mark, ..) = parts.get(room.now().0 as usize / 200 % parts.len().max(1))?.1.rod();
+        let line = mark - player.position() - Vec3::up(Len::mm(1500));
+        let range = if content.motions[strike].hitboxes.is_empty() { 12 } else { 3 };
+        let begin = match self.dice.below(120) as usize {
+            0..10 => Some(strike),
+            roll => class.moves.get(roll - 10).map(|(_, motion)| *motion),
+        };
+        let (face, is_holding) = (Some(line.heading()), room.now().0 % 120 < 80);
+        (line.flat().length() < Len::metres(range)).then(|| Intent {
+            face,
+            aim: face,
+            pitch: Pitch::of(line),
+            is_holding,
+            begin,
+            ..Intent::default()
+        })
+    }
+}
+
+/// What the player's shots touch among the enemies that others run. With no screen to go by, those are
+/// taken as the room has them.
+fn touches(room: &Room, timeline: &Timeline) -> Vec<Touch> {
+    let (stage, mut found) = (room.stage(), Vec::new());
+    for shot in timeline.strikes().iter().filter(|strike| strike.is_shot()) {
+        let enemies = room.agent_sets().flat_map(|(_, agents)| agents.iter()).map(|(it, _)| it);
+        let others =
+            enemies.filter(|it| it.body.is_alive() && !timeline.agents().is_granted(it.id));
+        let bodies = others.map(|it| (BodyId::Enemy(it.id), it.hurtboxes(stage.content())));
+        shot.find_touches(bodies, timeline.ground(stage), &mut found);
+    }
+    found.into_iter().map(|(touch, _)| touch).collect()
 }

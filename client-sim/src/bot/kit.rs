@@ -56,7 +56,7 @@ pub(super) enum Purpose {
     Taunt(Delivery),
     /// A hit on allies, which gives so much health. One that gives none shields or strengthens them.
     Aid(Delivery, i32),
-    Drink(i32),
+    Drink,
     Revive {
         radius: f32,
     },
@@ -125,7 +125,7 @@ fn purpose(motion: &Motion, content: &Content) -> Option<Purpose> {
         });
     }
     let cued = motion.cues.iter().find_map(|cue| match cue.kind {
-        CueKind::Heal(points) => Some(Purpose::Drink(points)),
+        CueKind::Heal(_) => Some(Purpose::Drink),
         CueKind::Revive { radius, .. } => Some(Purpose::Revive { radius: metres(radius) }),
         CueKind::Modifier(id) if !content.modifiers[id].is_harmful() => {
             Some(Purpose::Boost(content.modifiers[id].ticks.unwrap_or(u16::MAX.into())))

@@ -11,7 +11,8 @@ use super::{Limbs, between};
 
 /// Ticks from one act of aid until the next, by which time the first shows.
 const REST: (u32, u32) = (70, 130);
-/// The shares of its health under which a body is worth a heal, and worth a draught.
+/// The shares of its health under which a body is worth a healing circle, a heal and a draught.
+const SCRATCHED: f32 = 0.85;
 const WOUNDED: f32 = 0.65;
 const DESPERATE: f32 = 0.45;
 /// Aid that heals nothing is given only by a bot who could pay for it this many times.
@@ -62,20 +63,21 @@ fn patient<'a>(it: Move, sees: &Outlook<'a>) -> Option<(&'a Figure, f32)> {
     };
     let weakest = |a: &&Figure, b: &&Figure| share(a).total_cmp(&share(b));
     let found = match it.purpose {
-        Purpose::Drink(_) if share(sees.me) < DESPERATE => (sees.me, 0.0),
+        Purpose::Drink if share(sees.me) < DESPERATE => (sees.me, 0.0),
         Purpose::Revive { radius } => (sees.allies().find(|ally| ally.health <= 0)?, radius),
         Purpose::Aid(delivery @ Delivery::Zone { .. }, _) => {
             let has_one = sees.display.zones.iter().any(|field| {
                 field.attack.by == sees.me.id
                     && sees.content.hits[sees.content.zones[field.zone].hit].is_aid()
             });
-            let scratched = |ally: &&Figure| !has_one && (WOUNDED..0.85).contains(&share(ally));
+            let scratched =
+                |ally: &&Figure| !has_one && (WOUNDED..SCRATCHED).contains(&share(ally));
             let has_better = sees.kit.moves.iter().any(|other| {
                 other.motion != it.motion && matches!(other.purpose, Purpose::Aid(_, 1..))
             });
             let wanted = |ally: &&Figure| match has_better {
                 true => scratched(ally) && sees.affords(it.motion, 2),
-                false => !has_one && share(ally) < 0.85,
+                false => !has_one && share(ally) < SCRATCHED,
             };
             (living(delivery).filter(wanted).min_by(weakest)?, delivery.range())
         }

@@ -36,4 +36,5 @@ mod spectators;
 mod stalls;
 mod strikes;
 mod view;
+mod wyvern;
 mod zones;

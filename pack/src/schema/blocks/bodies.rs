@@ -134,7 +134,7 @@ blocks! {
         SHARE: Required<Quantity<i16>> = argument("percentage", percent(-(MAX_FACTOR as i64)..=100));
     }
 
-    /// Something that a player may begin. Bots use `strike`, `dodge`, `guard` and `parry`.
+    /// Something that a player may begin. Bots tell what it is for from its motion.
     class_move("move", Keyed) includes [named] {
         /// The motion that it plays.
         MOTION: Required<Reference> = argument("motion", Reference("motion"));
