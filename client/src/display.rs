@@ -1,8 +1,8 @@
 //! What a game draws. Lengths are metres and angles radians, with y up; a facing of zero looks
 //! along +z, and a quarter turn along +x.
 //!
-//! [`Source`], [`Animation`] and [`Volume`] are part of the stable API. `aggro-sdk` converts the rest
-//! to types of its own, so they are free to change.
+//! [`Source`], [`Animation`], [`Volume`] and [`Platform`] are part of the stable API. `aggro-sdk`
+//! converts the rest to types of its own, so they are free to change.
 
 use aggro_protocol::pose::{SHOWN_VARIABLES, State};
 use aggro_sim::body::Playing;
@@ -40,6 +40,20 @@ pub struct Display {
     pub zones: Vec<Field>,
     /// The level's closed gates, one bit each.
     pub gates: u32,
+    /// Every platform of the level, in its order, at the player's tick.
+    pub platforms: Vec<Platform>,
+}
+
+/// A level rectangle that moves, and that players can ride.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Platform {
+    /// The middle of the platform's top.
+    pub position: Point,
+    /// The platform's size along x and along z.
+    pub size: [f32; 2],
+    /// How far the platform moves in the next tick. A game's own controller adds this to a rider.
+    pub step: Point,
 }
 
 /// The player's own body, as their timeline has it.
@@ -78,6 +92,8 @@ pub struct Figure {
     pub broken: Broken,
     /// Whether an enemy is on the wing.
     pub flying: bool,
+    /// The index of the platform that a player rides.
+    pub platform: Option<u8>,
     pub target: Option<BodyId>,
     /// Who runs the body. `None` is the server, or for a player, that they are absent.
     pub master: Option<PlayerId>,
@@ -277,6 +293,7 @@ impl Figure {
             shield: state.shield,
             broken: state.broken,
             flying: state.flying,
+            platform: state.platform.map(|platform| platform.0),
             animation: state.playing.and_then(|playing| Animation::at(playing, tick, content)),
             health: state.health,
             max_health: state.max_health,
@@ -344,6 +361,13 @@ impl Display {
                 if let Ok(at) = before.binary_search_by_key(&figure.id, |figure| figure.id) {
                     figure.rewind(&before[at], share);
                 }
+            }
+        }
+        self.platforms.clone_from(&after.platforms);
+        for (platform, before) in self.platforms.iter_mut().zip(&before.platforms) {
+            // A player who is placed is shown at the newer tick, and must be on their platform there.
+            if after.me.as_ref().is_none_or(|me| !me.placed || me.figure.platform.is_none()) {
+                platform.position = units::lerp(before.position, platform.position, share);
             }
         }
         self.rays.clone_from(&after.rays);

@@ -15,6 +15,7 @@ mod inbox;
 pub mod input;
 mod mailbox;
 pub mod message;
+mod platforms;
 mod play;
 mod predictions;
 #[cfg(feature = "quic")]

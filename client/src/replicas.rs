@@ -6,12 +6,14 @@ use aggro_sim::body::Body;
 use aggro_sim::content::{Content, MIN_WIND_UP};
 use aggro_sim::hazard::Swing;
 use aggro_sim::id::{BodyId, EnemyId};
+use aggro_sim::level::Level;
 use aggro_sim::math::Vec3;
 use aggro_sim::pack::Stage;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::Timeline;
 
 use crate::display::{Animation, Avatar, Display, Figure, Source};
+use crate::platforms;
 use crate::track::Track;
 use crate::units::{self, Point, point, radians};
 use crate::velocity::{self, Speedometer};
@@ -71,14 +73,14 @@ impl Replicas {
         &mut self.actors[at]
     }
 
-    pub fn take_snapshot(&mut self, tick: Tick, rows: &[Row], view: Tick) {
+    pub fn take_snapshot(&mut self, tick: Tick, rows: &[Row], view: Tick, level: &Level) {
         let (mut rows, mut new) = (rows.iter().map(|row| &row.pose).peekable(), Vec::new());
         self.actors.retain_mut(|actor| {
             while let Some(pose) = rows.next_if(|pose| pose.id < actor.id) {
                 new.push(pose);
             }
             match rows.next_if(|pose| pose.id == actor.id) {
-                Some(pose) => actor.track.push(pose),
+                Some(pose) => actor.track.push(pose, level),
                 None => actor.track.miss(tick),
             }
             // While play is stalled the view stands still, and the departed must not pile up.
@@ -86,7 +88,7 @@ impl Replicas {
             actor.last.is_some() || !actor.track.is_empty()
         });
         for pose in new.into_iter().chain(rows) {
-            self.actor(pose.id).track.push(pose);
+            self.actor(pose.id).track.push(pose, level);
         }
     }
 
@@ -108,12 +110,16 @@ impl Replicas {
     }
 
     /// Fills the figures of a spectator's `display`, who runs no one.
-    pub fn show_remote(&mut self, view: Tick, content: &Content, display: &mut Display) {
+    pub fn show_remote(&mut self, view: Tick, stage: &Stage, display: &mut Display) {
+        let content = stage.content();
+        platforms::show(stage.level(), view, &mut display.platforms);
         display.players.clear();
         display.enemies.clear();
         self.actors.retain_mut(|actor| {
             actor.track.trim(view);
-            actor.advance(actor.remote(view, None, content), view, content);
+            let mut shown = actor.remote(view, None, content);
+            shown.iter_mut().for_each(|figure| platforms::carry(figure, stage.level(), view));
+            actor.advance(shown, view, content);
             actor.list(display)
         });
     }
@@ -145,10 +151,11 @@ impl Replicas {
                 swing = Some(newer);
             }
             actor.track.trim(view);
-            let shown = match own.next_if(|agent| Some(agent.id) == enemy) {
+            let mut shown = match own.next_if(|agent| Some(agent.id) == enemy) {
                 Some(agent) => Some(mastered(agent, timeline, stage)),
                 None => actor.remote(view, swing, content),
             };
+            shown.iter_mut().for_each(|it| platforms::carry(it, stage.level(), timeline.tick()));
             actor.advance(shown, view, content);
             actor.list(display)
         });
@@ -156,7 +163,10 @@ impl Replicas {
         (display.tick, display.view, display.live) = (timeline.tick(), view, true);
         display.gates = timeline.agents().world.gates.0;
         let (mut me, (speedometer, shown)) = (avatar(timeline, reported, content), &mut self.me);
-        speedometer.note(me.figure.position, display.tick);
+        let (level, platform) = (stage.level(), timeline.player().platform());
+        platforms::show(level, display.tick, &mut display.platforms);
+        let aboard = platforms::aboard(me.figure.position, platform, level, display.tick);
+        speedometer.note(aboard, display.tick);
         *shown = velocity::ease(*shown, speedometer.read());
         me.figure.velocity = *shown;
         display.me = Some(me);
@@ -184,7 +194,13 @@ fn avatar(timeline: &Timeline, reported: Vec3, content: &Content) -> Avatar {
     let state = Pose::of(id, player.class.0.into(), body, player.position(), tick).state;
     // A blow's stagger or death shows from the next tick, so that this one shows what was judged.
     let (master, playing) = (Some(player.id), timeline.judged_motion());
-    let figure = exact(id, &State { master, playing, ..state }, body, tick, content);
+    let figure = exact(
+        id,
+        &State { master, playing, platform: player.platform(), ..state },
+        body,
+        tick,
+        content,
+    );
     let meter = |index: usize| {
         let id = build.meters.get(index)?.id;
         Some((id, body.meter(id, build)?))
@@ -264,8 +280,10 @@ impl Actor {
 
     #[inline(always)]
     fn blend(&mut self, figure: &mut Figure, content: &Content) {
-        let jumped =
-            |last: &Figure| last.source != figure.source || figure.tick.since(last.tick) > 4;
+        let jumped = |last: &Figure| {
+            (last.source, last.platform) != (figure.source, figure.platform)
+                || figure.tick.since(last.tick) > 4
+        };
         if let Some(last) = self.last.as_ref().filter(|last| jumped(last)) {
             let offset = [0, 1, 2].map(|axis| last.position[axis] - figure.position[axis]);
             let left =

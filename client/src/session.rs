@@ -246,7 +246,7 @@ impl Session {
         self.heard = now;
         self.stats.enemy_updates += u64::from(table.enemy_updates);
         self.stats.snapshot_bytes += snapshot.poses.len() as u64;
-        self.replicas.take_snapshot(snapshot.tick, table.rows, self.view.tick);
+        self.replicas.take_snapshot(snapshot.tick, table.rows, self.view.tick, self.stage.level());
         if let Some((stamp, arrival)) = snapshot.echo {
             let age = Duration::from_millis(stamp_of(now).wrapping_sub(stamp).into());
             self.clock.sample(now.saturating_sub(age), arrival);
@@ -365,7 +365,7 @@ impl Session {
         for _ in 0..steps {
             let (view, content) = (self.view.advance(newest, |_| false), self.stage.content());
             std::mem::swap(&mut self.before, &mut self.latest);
-            self.replicas.show_remote(view, content, &mut self.latest);
+            self.replicas.show_remote(view, &self.stage, &mut self.latest);
             spectator.show(view, content, &mut self.latest, &mut self.predictions);
         }
     }
@@ -412,7 +412,8 @@ impl Session {
         let intent = controls.intent(player.speed(self.stage.content()));
         let mut input = player.steer(&intent, timeline.ground(&self.stage), timeline.tick() + 1);
         let clear = self.outside_solids(input.position);
-        if clear != input.position {
+        // A rider has no fixed floor to slide on, and is held out of solids when the tick is lived.
+        if clear != input.position && player.platform().is_none() {
             let (ground, radius) =
                 (timeline.ground(&self.stage), player.build(self.stage.content()).radius);
             let (from, step) = (player.body.spot, (clear - player.position()).flat());

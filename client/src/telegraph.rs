@@ -2,7 +2,6 @@
 
 use aggro_sim::body::Playing;
 use aggro_sim::content::WindowKind;
-use aggro_sim::controller::Ground;
 use aggro_sim::id::HitId;
 use aggro_sim::level::Gates;
 use aggro_sim::math::Vec3;
@@ -42,7 +41,7 @@ fn course(figure: &Stance, stage: &Stage, gates: Gates) -> Option<Vec<Telegraph>
     let (content, level, animation) = (stage.content(), stage.level(), figure.animation?);
     let (motion, shown) = (content.motions.get(animation.motion)?, animation.frame as u16);
     let last = motion.hitboxes.iter().map(|it| it.frames.last).max().filter(|it| *it > shown)?;
-    let (build, ground) = (figure.build(content)?, Ground { content, level, gates });
+    let (build, ground) = (figure.build(content)?, stage.ground(gates, animation.start));
     let rate = (animation.rate * 100.0).round().max(1.0) as u8;
     let stretch = (animation.stretch * f32::from(Playing::UNSTRETCHED)).round() as u16;
     let descent = (animation.descent * 100.0).round() as i16;

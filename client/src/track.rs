@@ -4,10 +4,12 @@ use std::f32::consts::TAU;
 
 use aggro_protocol::pose::Pose;
 use aggro_sim::content::Content;
+use aggro_sim::level::Level;
 use aggro_sim::tick::Tick;
 use smallvec::SmallVec;
 
 use crate::display::{Figure, Source};
+use crate::platforms;
 use crate::units::{self, Point};
 use crate::velocity::Speedometer;
 
@@ -35,14 +37,15 @@ fn point(pose: &Pose) -> Point {
 }
 
 impl Track {
-    pub fn push(&mut self, pose: &Pose) {
+    pub fn push(&mut self, pose: &Pose, level: &Level) {
         self.gone = None;
         if self.poses.last().is_none_or(|newest| newest.tick < pose.tick) {
             if self.poses.len() == MAX_POSES {
                 self.poses.remove(0);
             }
             self.poses.push(*pose);
-            self.speedometer.note(point(pose), pose.tick);
+            let aboard = platforms::aboard(point(pose), pose.state.platform, level, pose.tick);
+            self.speedometer.note(aboard, pose.tick);
         }
     }
 

@@ -107,7 +107,7 @@ impl<'a> Puppet<'a> {
         let pressed = self.take_cues(room, now);
         let timeline = room.room().mirror(self.id).expect("a scripted player never stalls");
         let (player, ground) = (timeline.player(), timeline.ground(room.room().stage()));
-        let (content, here) = (ground.content, player.body.position());
+        let (content, here) = (ground.content, player.position());
         let nearest = living(room).min_by_key(|enemy| enemy.body.position().distance(here));
         let begin = pressed.and_then(|(name, _)| player.data(content).move_named(name));
         let began = begin.map(|motion| player.can_begin(motion, content, now));

@@ -5,6 +5,7 @@ use aggro_sim::body::{Body, Playing};
 use aggro_sim::content::{Build, Content};
 use aggro_sim::hurtbox::{Broken, Hurtboxes};
 use aggro_sim::id::{BodyId, ClassId, EnemyId, KindId, MotionId, PlayerId};
+use aggro_sim::level::PlatformId;
 use aggro_sim::math::{Angle, Len, Pitch, Vec3};
 use aggro_sim::pack::Stage;
 use aggro_sim::tick::Tick;
@@ -43,6 +44,8 @@ pub struct State {
     pub broken: Broken,
     /// Whether an enemy is on the wing.
     pub flying: bool,
+    /// The platform that a player rides.
+    pub platform: Option<PlatformId>,
     pub target: Option<BodyId>,
     pub master: Option<PlayerId>,
     pub shown: [i32; SHOWN_VARIABLES],
@@ -122,7 +125,9 @@ impl Pose {
             BodyId::Enemy(_) => content.kinds.has(KindId(kind)),
             BodyId::Player(_) => kind.try_into().is_ok_and(|id| content.classes.has(ClassId(id))),
         };
-        known && self.state.playing.is_none_or(|playing| playing.fits(content))
+        known
+            && self.state.platform.is_none_or(|platform| stage.level().platforms().has(platform))
+            && self.state.playing.is_none_or(|playing| playing.fits(content))
     }
 }
 
@@ -291,13 +296,16 @@ impl State {
                 out.optional(self.master.map(|master| master.0), 3);
             }
         }
-        let rare = |it: &State| (it.kind, it.max_health, it.shield, it.broken, it.flying, it.shown);
+        let rare = |it: &State| {
+            (it.kind, it.max_health, it.shield, it.broken, it.flying, it.platform, it.shown)
+        };
         if out.flag(rare(self) != rare(before)) {
             out.number(self.kind.into(), 2);
             out.signed(change(self.max_health, self.health), 0);
             out.signed(self.shield, 0);
             out.number(self.broken.0.into(), 0);
             out.flag(self.flying);
+            out.optional(self.platform.map(|platform| platform.0.into()), 1);
             for (value, before) in self.shown.into_iter().zip(before.shown) {
                 out.signed(change(value, before), 0);
             }
@@ -338,6 +346,7 @@ impl State {
             self.max_health = self.health.wrapping_add(input.signed(0)?);
             (self.shield, self.broken) = (input.signed(0)?, Broken(input.narrow(0)?));
             self.flying = input.flag()?;
+            self.platform = input.flag()?.then(|| input.narrow(1)).transpose()?.map(PlatformId);
             for value in &mut self.shown {
                 *value = value.wrapping_add(input.signed(0)?);
             }

@@ -64,7 +64,9 @@ impl Snapshots {
             let (player, mirror) = (seat.player(), seat.timeline());
             let tick = mirror.map_or(cx.now, |timeline| timeline.tick().min(cx.now));
             let (id, class) = (BodyId::Player(seat.id()), player.class.0.into());
-            let mut pose = Pose::of(id, class, &player.body, player.position(), tick);
+            let position = player.position_at(cx.stage.level(), tick);
+            let mut pose = Pose::of(id, class, &player.body, position, tick);
+            pose.state.platform = player.platform();
             pose.state.master = mirror.map(|_| seat.id());
             self.poses.push(pose);
         }

@@ -9,7 +9,7 @@ use aggro_protocol::uplink;
 use aggro_room::{Entry, Settings};
 use aggro_sim::content::Content;
 use aggro_sim::id::{ClassId, KindId};
-use aggro_sim::level::GateId;
+use aggro_sim::level::{GateId, PlatformId};
 use aggro_sim::pack::{Pack, Stage};
 
 use crate::command::{Command, CommandError, Receipt};
@@ -421,6 +421,11 @@ impl Client {
     /// The gate that has this bit of [`Display::gates`], counting from 0.
     pub fn gate_name(&self, bit: u8) -> Option<&str> {
         Some(&self.session()?.stage().level().gates().get(GateId(bit))?.name)
+    }
+
+    /// The platform that has this index in [`Display::platforms`].
+    pub fn platform_name(&self, index: u8) -> Option<&str> {
+        Some(&self.session()?.stage().level().platforms().get(PlatformId(index))?.name)
     }
 
     pub fn projectile_name(&self, projectile: ProjectileId) -> Option<&str> {

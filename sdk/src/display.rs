@@ -2,7 +2,7 @@
 //! along +z, and a quarter turn along +x.
 
 use aggro_client::display as inner;
-pub use aggro_client::display::{Animation, Source, Volume};
+pub use aggro_client::display::{Animation, Platform, Source, Volume};
 pub use aggro_client::telegraph::Telegraph;
 use aggro_sim::hurtbox::Broken;
 
@@ -29,6 +29,8 @@ pub struct Display {
     pub zones: Vec<Zone>,
     /// The level's closed gates, one bit each.
     pub gates: u32,
+    /// Every platform of the level, in its order, at the player's tick.
+    pub platforms: Vec<Platform>,
 }
 
 /// The player's own body, as their timeline has it.
@@ -78,6 +80,9 @@ pub struct Figure {
     pub shield: i32,
     /// Whether an enemy is on the wing. It is not while it leaps or falls.
     pub flying: bool,
+    /// The index of the platform that a player rides. `position` is on that platform as it is
+    /// displayed, and `velocity` leaves its movement out.
+    pub platform: Option<u8>,
     /// The broken parts, which [`Client::parts`](crate::Client::parts) gives by name.
     pub(crate) broken: Broken,
 }
@@ -152,6 +157,7 @@ impl Display {
         refill(&mut self.shots, &from.shots, Missile::of);
         refill(&mut self.zones, &from.zones, Zone::of);
         self.gates = from.gates;
+        self.platforms.clone_from(&from.platforms);
     }
 }
 
@@ -192,6 +198,7 @@ impl Figure {
             pitch: figure.pitch,
             shield: figure.shield,
             flying: figure.flying,
+            platform: figure.platform,
             broken: figure.broken,
         }
     }

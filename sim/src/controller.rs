@@ -4,7 +4,8 @@ use crate::body::{Body, Playing};
 use crate::content::{Build, Content};
 use crate::id::MotionId;
 use crate::level::{Gates, Level, LinkId, Spot};
-use crate::math::{Angle, Len, Pitch, Vec3};
+use crate::math::{Angle, Len, Pitch, Ratio, Vec3};
+use crate::pack::Stage;
 use crate::tick::Tick;
 
 /// What a body is asked to do during one tick.
@@ -39,9 +40,23 @@ pub struct Ground<'a> {
     pub content: &'a Content,
     pub level: &'a Level,
     pub gates: Gates,
+    /// The tick that places the level's platforms.
+    pub tick: Tick,
+}
+
+impl Stage {
+    pub fn ground(&self, gates: Gates, tick: Tick) -> Ground<'_> {
+        Ground { content: self.content(), level: self.level(), gates, tick }
+    }
 }
 
 impl Ground<'_> {
+    /// How far along the segment the first wall, floor, closed gate or platform lies, if there is one.
+    pub fn ray(self, from: Vec3, to: Vec3) -> Option<Ratio> {
+        let fixed = self.level.ray(from, to, self.gates);
+        fixed.into_iter().chain(self.level.platform_ray(from, to, self.tick)).min()
+    }
+
     /// Where `intent` takes `body` during `now`, after any motion has begun. `nudge` is an outside
     /// push, which a committed swing ignores.
     pub fn stride(
@@ -53,7 +68,6 @@ impl Ground<'_> {
         nudge: Vec3,
         now: Tick,
     ) -> (Spot, Angle) {
-        let turn = |rate| intent.face.map_or(body.facing, |goal| body.facing.toward(goal, rate));
         if body.spot.is_in_flight() {
             return (self.level.fly(body.spot), body.facing);
         }
@@ -62,17 +76,31 @@ impl Ground<'_> {
         {
             return (spot, (self.level.links()[link].to - body.position()).heading());
         }
+        let (facing, step) = self.step(body, build, speed, intent, nudge, now);
+        (self.moved(body.spot, step, build), facing)
+    }
+
+    /// The facing and the step of a [`stride`](Ground::stride), before the level has its say.
+    #[inline]
+    pub(crate) fn step(
+        self,
+        body: &Body,
+        build: &Build,
+        speed: Len,
+        intent: &Intent,
+        nudge: Vec3,
+        now: Tick,
+    ) -> (Angle, Vec3) {
+        let turn = |rate| intent.face.map_or(body.facing, |goal| body.facing.toward(goal, rate));
         let pushed = body.push.map_or(Vec3::ZERO, |push| push.step);
-        let (facing, step) = match body.playing.zip(body.motion(self.content, now)) {
+        match body.playing.zip(body.motion(self.content, now)) {
             None if body.is_alive() => {
                 let own = intent.travel.flat().limited(speed) + self.climb(body, build, intent);
                 (turn(build.turn_rate), own + nudge + pushed)
             }
             None => (body.facing, pushed),
             Some((playing, (motion, frame))) => match motion.tracking(frame) {
-                None if motion.swing_from(frame).is_some() => {
-                    return self.follow(playing, body.spot, body.facing, build, now);
-                }
+                None if motion.swing_from(frame).is_some() => self.root(playing, body.facing, now),
                 tracking => {
                     let (facing, root) =
                         self.root(playing, turn(tracking.unwrap_or_default()), now);
@@ -80,8 +108,7 @@ impl Ground<'_> {
                     (facing, root + intent.travel.flat().limited(pace) + nudge + pushed)
                 }
             },
-        };
-        (self.moved(body.spot, step, build), facing)
+        }
     }
 
     /// One tick of a committed swing. Only the motion and the level decide it, which is what lets

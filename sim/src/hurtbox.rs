@@ -198,10 +198,10 @@ fn entry(shot: Shape, passing: Ratio, gap: impl Fn(Vec3) -> Len) -> Vec3 {
     from.lerp(to, Ratio(touching))
 }
 
-/// Whether no wall, floor or closed gate lies between a strike and `target`. A shot has got as far as
+/// Whether no wall, floor, closed gate or platform lies between a strike and `target`. A shot has got as far as
 /// `source`. A swing comes from its wielder's shoulder, or over what a tall wielder can reach over.
 fn is_clear(strike: &Strike, source: Option<Vec3>, target: Vec3, ground: Ground) -> bool {
-    let sees = |from, to| ground.level.sees(from, to, ground.gates);
+    let sees = |from, to| ground.ray(from, to).is_none();
     match strike.approach {
         _ if ground.content.hits[strike.blow.hit].through_walls => true,
         #[cfg(aggro_faults)]

@@ -29,6 +29,7 @@ mod movement_check;
 mod moves;
 pub mod pack;
 pub mod player;
+mod riding;
 pub mod route;
 pub mod scene;
 pub mod senses;

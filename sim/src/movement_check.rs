@@ -7,28 +7,31 @@ use serde::{Deserialize, Serialize};
 
 use crate::level::{Gates, Level, Spot};
 use crate::math::{Len, Vec3};
-use crate::tick::TICKS_PER_SECOND;
+use crate::riding::Ride;
+use crate::tick::{TICKS_PER_SECOND, Tick};
 
 /// How far a game's floors and walls may differ from the level's.
-const SLACK: Len = Len::mm(500);
+pub(crate) const SLACK: Len = Len::mm(500);
 /// How far above their last floor a player may rise.
-const MAX_LIFT: Len = Len::metres(4);
+pub(crate) const MAX_LIFT: Len = Len::metres(4);
 /// How far above a floor a player may stay, on something that the level does not have.
-const MAX_PERCH: Len = Len::mm(1200);
+pub(crate) const MAX_PERCH: Len = Len::mm(1200);
 /// How long a player may have nothing under them.
 const MAX_AIR_TICKS: u16 = 5 * TICKS_PER_SECOND as u16;
 /// Keeps a player off the very plane of a wall, where rounding would decide their side of it.
-const SKIN: Len = Len::mm(20);
+pub(crate) const SKIN: Len = Len::mm(20);
 /// A player below this lift is on the ground.
 pub(crate) const GROUNDED: Len = Len::mm(150);
 
 /// What the check remembers from tick to tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct OffMesh {
-    /// From the player's spot to where they are, seen from above. Zero while over the mesh.
+    /// From the player's spot to where they are, which is level unless they ride a platform. Zero
+    /// while over the mesh.
     pub stray: Vec3,
     /// How long the player has had nothing under them, and the height of their last support.
-    air: Option<(u16, Len)>,
+    pub air: Option<(u16, Len)>,
+    pub ride: Option<Ride>,
 }
 
 /// Where a player is, or would be.
@@ -45,6 +48,7 @@ pub(crate) struct Mover<'a> {
     pub level: &'a Level,
     pub gates: Gates,
     pub height: Len,
+    pub now: Tick,
 }
 
 impl OffMesh {
@@ -56,9 +60,9 @@ impl OffMesh {
 impl Stand {
     /// A player who is at `to` exactly, with `spot` as the nearest floor.
     pub fn at(spot: Spot, to: Vec3) -> Stand {
-        let (offset, air) = (to - spot.position, None);
+        let offset = to - spot.position;
         let lift = if offset.y < -SLACK { offset.y } else { offset.y.max(Len::ZERO) };
-        Stand { spot, lift, off_mesh: OffMesh { stray: offset.flat(), air } }
+        Stand { spot, lift, off_mesh: OffMesh { stray: offset.flat(), ..OffMesh::default() } }
     }
 
     pub fn position(self) -> Vec3 {
@@ -70,6 +74,9 @@ impl Mover<'_> {
     /// Where a move to `to` leaves the player. An impossible one is an error, which says where to
     /// put them instead.
     pub fn walk(self, from: Stand, to: Vec3) -> Result<Stand, Stand> {
+        if let Some(boarded) = self.board(from, to) {
+            return boarded;
+        }
         let (level, inset) = (self.level, self.level.data().inset);
         let slid =
             level.slide(from.spot, (to - from.spot.position).flat(), inset + SKIN, self.gates);
@@ -121,7 +128,8 @@ impl Mover<'_> {
             if ticks >= MAX_AIR_TICKS {
                 return Err(put_back);
             }
-            stand.off_mesh.air = Some((ticks + 1, base));
+            (stand.off_mesh.air, stand.off_mesh.ride) =
+                (Some((ticks + 1, base)), from.off_mesh.ride);
         }
         Ok(stand)
     }

@@ -10,11 +10,12 @@ use crate::hazard::Wielder;
 use crate::hit::Attack;
 use crate::hurtbox::Hurtboxes;
 use crate::id::{BodyId, ClassId, EnemyId, HitId, MeterId, MotionId, PlayerId};
-use crate::level::{Gates, Spot};
+use crate::level::{Gates, Level, PlatformId, Spot};
 use crate::math::{Angle, Len, Pitch, Vec3, percent_of};
 use crate::movement_check::{GROUNDED, Mover, OffMesh, Stand};
 use crate::moves::Moves;
 use crate::pack::Stage;
+use crate::riding;
 use crate::scene::MasterBody;
 use crate::shape::Cylinder;
 use crate::tick::Tick;
@@ -136,6 +137,23 @@ impl Player {
         self.stand().position()
     }
 
+    /// The platform that carries the player.
+    pub fn platform(&self) -> Option<PlatformId> {
+        self.off_mesh.ride.map(|ride| ride.platform)
+    }
+
+    /// Where the player is at `now` if they have not moved, but their platform has.
+    pub fn position_at(&self, level: &Level, now: Tick) -> Vec3 {
+        self.position() + self.off_mesh.ride.map_or(Vec3::ZERO, |ride| ride.carry(level, now))
+    }
+
+    /// Lets the player's platform carry them to `now`, and gives how far that is on the level.
+    pub(crate) fn ride(&mut self, level: &Level, now: Tick) -> Len {
+        let (from, to) = (self.stand(), self.stand().carried(level, now));
+        (self.body.spot, self.off_mesh) = (to.spot, to.off_mesh);
+        (to.position() - from.position()).flat().length()
+    }
+
     pub fn cylinder(&self, content: &Content) -> Cylinder {
         Cylinder { feet: self.position(), ..self.body.cylinder(self.build(content)) }
     }
@@ -181,9 +199,13 @@ impl Player {
         if let Some(motion) = self.next_motion(&body, (action, is_holding), content, now) {
             body.pay_and_play(motion, build, content, now);
         }
-        let (spot, facing) =
-            ground.stride(&body, build, self.speed(content), intent, Vec3::ZERO, now);
-        PlayerInput { position: spot.position, facing, action, aim, pitch, is_holding }
+        let (facing, step) =
+            ground.step(&body, build, self.speed(content), intent, Vec3::ZERO, now);
+        let (ground, from) =
+            (Ground { tick: now, ..ground }, self.stand().carried(ground.level, now));
+        let position = riding::steer(ground, from, step.flat(), (build.radius, build.height))
+            .unwrap_or_else(|| ground.moved(body.spot, step, build).position);
+        PlayerInput { position, facing, action, aim, pitch, is_holding }
     }
 
     /// Takes another class of the same faction. Health keeps its share, and each meter its points.
@@ -243,11 +265,13 @@ impl Player {
                 cue => self.body.play_own_cue(cue, self.build(content), content, now),
             }
         }
+        // A game may leave its player behind in a jump, so the carry is also theirs to undo.
+        let carried = self.ride(ground.level, now);
         if self.held.is_some() || !self.body.is_alive() {
             self.settle(now);
             return None;
         }
-        let earned = before.max(self.earned(ground, now));
+        let earned = before.max(self.earned(ground, now)) + carried;
         self.allowance = self.allowance.min(SAVED_MOVEMENT) + earned.scaled(SPEED_SLACK, 100);
         (self.body.facing, self.body.aim) = (input.facing, input.aim);
         self.body.pitch = input.pitch.upright();
@@ -281,7 +305,7 @@ impl Player {
         if too_fast && now < self.settled {
             return None;
         }
-        let mover = Mover { level, gates, height: self.build(ground.content).height };
+        let mover = Mover { level, gates, height: self.build(ground.content).height, now };
         let allowed = Vec3 { y: to.y, ..from.position() + wanted.limited(self.allowance) };
         let (mut stand, violation) = match mover.walk(from, allowed) {
             Ok(stand) | Err(stand) if too_fast => (stand, Some(Violation::Speed)),
@@ -325,6 +349,7 @@ impl Player {
         content.classes.has(self.class)
             && self.body.fits(content)
             && stage.level().holds(self.body.spot)
+            && self.platform().is_none_or(|platform| stage.level().platforms().has(platform))
             && self.held.is_none_or(|held| content.hits.has(held.hit))
     }
 }

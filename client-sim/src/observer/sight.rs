@@ -87,7 +87,11 @@ impl<'a> Sight<'a> {
     /// What `display` shows, once play has started.
     pub fn of(display: &'a Display, stage: &'a Stage) -> Option<Sight<'a>> {
         let (me, content) = (&display.me.as_ref()?.figure, stage.content());
-        let scenery = Scenery { level: stage.level(), gates: Gates(display.gates) };
+        let scenery = Scenery {
+            level: stage.level(),
+            gates: Gates(display.gates),
+            platforms: &display.platforms,
+        };
         let build = &content.classes[ClassId(me.kind as u8)].build;
         Some(Sight { me, content, scenery, display, build })
     }

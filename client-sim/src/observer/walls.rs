@@ -1,6 +1,7 @@
 //! Whether the level stands between an attack and a body. The test reads the level's triangles, and
 //! shares no code with the simulation's.
 
+use aggro_client::display::Platform;
 use aggro_client::units::{Point, metres, point};
 use aggro_sim::level::{Gates, Level};
 
@@ -41,11 +42,12 @@ impl Cover {
 
 type Triangle = [Point; 3];
 
-/// The walls, floors and closed gates near some points.
+/// The walls, floors, closed gates and platforms near some points.
 pub(super) struct Walls(Vec<Triangle>);
 
 impl Walls {
-    fn near(level: &Level, gates: Gates, points: impl Iterator<Item = Point>) -> Walls {
+    fn near(scenery: Scenery, points: impl Iterator<Item = Point>) -> Walls {
+        let Scenery { level, gates, platforms } = scenery;
         let (mut low, mut high) = ([f32::MAX; 3], [f32::MIN; 3]);
         for at in points {
             low = [0, 1, 2].map(|axis| low[axis].min(at[axis] - EDGE));
@@ -57,6 +59,12 @@ impl Walls {
             let [c, d] = [b, a].map(|foot| raised(foot, metres(gate.height)));
             [[a, b, c], [a, c, d]]
         });
+        let decks = platforms.iter().flat_map(|platform| {
+            let [x, z] = platform.size.map(|side| side / 2.0);
+            let corners = [[-x, 0.0, -z], [x, 0.0, -z], [x, 0.0, z], [-x, 0.0, z]];
+            let [a, b, c, d] = corners.map(|corner| plus(platform.position, corner));
+            [[a, b, c], [a, c, d]]
+        });
         let fixed = level.blockers().iter().copied().chain(level.floor()).map(|it| it.map(point));
         let is_near = |corners: &Triangle| {
             (0..3).all(|axis| {
@@ -64,7 +72,7 @@ impl Walls {
                     && corners.iter().any(|at| at[axis] <= high[axis])
             })
         };
-        Walls(fixed.chain(doors).filter(is_near).collect())
+        Walls(fixed.chain(doors).chain(decks).filter(is_near).collect())
     }
 
     /// Whether the line is stopped, and each copy of it that is moved aside by [`EDGE`].
@@ -123,16 +131,17 @@ fn marks(body: Target, eye: Point) -> impl Iterator<Item = Point> + Clone {
 pub(super) struct Scenery<'a> {
     pub level: &'a Level,
     pub gates: Gates,
+    pub platforms: &'a [Platform],
 }
 
 impl Scenery<'_> {
     pub fn between(self, from: Point, to: Point) -> Cover {
-        Cover::of(Walls::near(self.level, self.gates, [from, to].into_iter()).stop(from, to))
+        Cover::of(Walls::near(self, [from, to].into_iter()).stop(from, to))
     }
 
     fn around(self, eyes: [Point; 2], body: Target) -> Cover {
         let marks = marks(body, eyes[0]);
-        let walls = Walls::near(self.level, self.gates, marks.clone().chain(eyes));
+        let walls = Walls::near(self, marks.clone().chain(eyes));
         if walls.0.is_empty() {
             return Cover::Clear;
         }

@@ -280,6 +280,9 @@ fn a_flock_fights_fairly_among_walls_and_gaps_on_a_bad_link() {
     } }; wander }";
     let level = format!(r#"{FIELD}; hole "-9 -5" "9 0"; obstacle "5 -14" radius=2 height=9"#);
     let kdl = pack(brain, &level).replace("{ at 0 -18 }", "count=5 radius=5 { at -8 -18 }");
+    // Bots use every gun that they have, and these two would end the fight at once.
+    let kdl = kdl.replace("; move bolt bolt;", " }; class spare { move bolt bolt;");
+    let kdl = kdl.replace("health=1000 ", "health=1000000 ");
     let mut fight = Fight::new(stage(&kdl), Settings::default());
     for bot in 0..3 {
         let conditions = Conditions { loss: 0.05, ..Conditions::rtt(150) };

@@ -23,6 +23,7 @@ mod messages;
 mod moves;
 mod parts;
 mod pauses;
+mod platforms;
 mod poison;
 mod predictions;
 mod rays;

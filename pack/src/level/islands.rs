@@ -5,6 +5,7 @@ use aggro_sim::level::Level;
 use super::build::{centre, show};
 use super::layout::Layout;
 use super::mesh::{Mesh, area};
+use super::platforms;
 use crate::reading::Cx;
 use crate::report::Problem;
 
@@ -12,7 +13,7 @@ use crate::report::Problem;
 const SMALLEST: f64 = 1.0;
 const MAX_WARNINGS: usize = 8;
 
-/// Floor is unreachable if no walk or jump leads to it from the largest floor, or from it to there.
+/// Floor is unreachable if no walk, jump or platform leads to it from the largest floor, or from it to there.
 /// Gates count as open.
 pub fn warn(cx: &Cx, layout: &Layout, mesh: &Mesh, level: &Level) {
     let mut island_of = vec![None; mesh.faces.len()];
@@ -27,11 +28,16 @@ pub fn warn(cx: &Cx, layout: &Layout, mesh: &Mesh, level: &Level) {
             islands.push((square_metres, faces.into_iter().max_by_key(size).unwrap_or(seed)));
         }
     }
-    let links: Vec<_> = (level.links().rows().iter())
+    let mut links: Vec<_> = (level.links().rows().iter())
         .map(|link| {
             [link.from, link.to].map(|end| island_of[level.nearest(end).polygon()].unwrap_or(0))
         })
         .collect();
+    for platform in level.platforms().rows() {
+        let served: Vec<_> =
+            platforms::landings(level, platform).filter_map(|it| island_of[it]).collect();
+        links.extend(served.windows(2).map(|pair| [pair[0], pair[1]]));
+    }
     let mut order: Vec<usize> = (0..islands.len()).collect();
     order.sort_by(|a, b| islands[*b].0.total_cmp(&islands[*a].0));
     let mut is_reached = vec![false; islands.len()];

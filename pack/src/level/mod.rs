@@ -7,6 +7,7 @@ mod mesh;
 mod obj;
 mod outline;
 mod places;
+mod platforms;
 #[cfg(test)]
 mod tests;
 
@@ -45,6 +46,7 @@ fn level(cx: &Cx, node: &Node) -> Level {
         checked(&data)
     });
     places::read(cx, &mut settings, floor.as_ref(), &mut data);
+    data.platforms = platforms::read(cx, &mut settings).into();
     settings.finish();
 
     data.blockers = std::mem::take(&mut layout.blockers);

@@ -45,7 +45,7 @@ pub fn on_floor(cx: &Cx, level: Option<&Level>, owner: Span, values: &[Value]) -
 }
 
 /// Reads the lines of a sort that each need a name of their own, in order of name.
-fn each_named<'a, T: Named>(
+pub fn each_named<'a, T: Named>(
     cx: &Cx,
     level: &mut Settings<'a>,
     block: &'static Block,

@@ -76,6 +76,7 @@ const EXAMPLES: [&str; 10] = [
          wall \"3 -3\" { point 6 -3 }; blocker \"3 -6\" \"6 -6\"; blocker { point 4 -7; point 6 -7 }
          marker a 3 0; item a 3 0; jump from=\"3 0\" to=\"-3 0\"
      }
+     level lifted size=9 { platform a { stop 0 0 0; stop 0 5 0; stop 3 5 0 } }
      level gated { floor \"-2 -2\" \"2 2\"; gate a from=\"-3 0\" to=\"3 0\"; jump from=\"0 1\" to=\"0 -1\" }",
     "motion a 9; motion b 9; class y; class a { move a a; move b b }; class b health=5 { move a a }
      difficulty b; level a size=20; enemy a { brain z; part a { sphere at=\"0 1 0\" radius=1 } }; enemy b

@@ -78,7 +78,7 @@ impl Crossfire {
             return;
         }
         let stage = cx.stage.clone();
-        let victims = Victims::gather(timelines, &stage);
+        let victims = Victims::gather(timelines, &stage, cx.now);
         let (start, mut judged) = (Mark::now(), 0);
         for followed in self.followed.iter_mut().take_while(|_| start.spent() < SWEEP_STEPS) {
             followed.sweep(&victims, start, timelines, cx);

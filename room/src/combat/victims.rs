@@ -9,6 +9,7 @@ use aggro_sim::hurtbox::Impact;
 use aggro_sim::id::BodyId;
 use aggro_sim::math::Len;
 use aggro_sim::pack::Stage;
+use aggro_sim::tick::Tick;
 use aggro_sim::timeline::EnemyOrder;
 
 use super::hazards::BUSY_LOAD;
@@ -35,7 +36,7 @@ pub(super) struct Victims<'a> {
 }
 
 impl<'a> Victims<'a> {
-    pub fn gather(timelines: &'a Timelines, stage: &'a Stage) -> Victims<'a> {
+    pub fn gather(timelines: &'a Timelines, stage: &'a Stage, now: Tick) -> Victims<'a> {
         let mut all = Vec::with_capacity(timelines.leases.len());
         for (master, agents) in timelines.agent_sets() {
             let seat = master.and_then(|player| timelines.connections.seat(player));
@@ -50,11 +51,7 @@ impl<'a> Victims<'a> {
         all.sort_unstable_by_key(|victim| (victim.x, victim.agent.id));
         let widest = all.iter().map(|it| stage.girth(it.agent.kind)).max().unwrap_or_default();
         let gates = timelines.leases.world().gates;
-        Victims {
-            all,
-            widest,
-            ground: Ground { content: stage.content(), level: stage.level(), gates },
-        }
+        Victims { all, widest, ground: stage.ground(gates, now) }
     }
 
     /// The enemies that a strike touches, of those that it can reach and that `is_open` accepts.

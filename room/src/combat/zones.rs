@@ -9,7 +9,6 @@ use aggro_protocol::item::Item;
 use aggro_sim::agent::Agent;
 use aggro_sim::budget::{Limit, Mark, SWEEP_STEPS};
 use aggro_sim::content::WindowKind;
-use aggro_sim::controller::Ground;
 use aggro_sim::hazard::{Hazard, HazardId, PlacedZone, Shot};
 use aggro_sim::hit::Attack;
 use aggro_sim::id::{EnemyId, PlayerId, ZoneId};
@@ -132,7 +131,7 @@ impl Zones {
     /// Places the zones of the projectiles that have landed with no timeline to do so.
     pub fn sprout(&mut self, timelines: &mut Timelines, cx: &mut Context) {
         let (stage, now, gates) = (cx.stage.clone(), cx.now, timelines.leases.world().gates);
-        let ground = Ground { content: stage.content(), level: stage.level(), gates };
+        let ground = stage.ground(gates, cx.now);
         let landed = self.seeds.extract_if(.., |seed| seed.owner.is_none() && seed.last <= now);
         let zones: Vec<_> = landed
             .filter_map(|seed| PlacedZone::left_by(&seed.shot, seed.last, ground, now))
@@ -156,7 +155,8 @@ impl Zones {
         if !self.lying.iter().any(concerns_enemies) {
             return;
         }
-        let (victims, start, mut judged) = (Victims::gather(timelines, &stage), Mark::now(), 0);
+        let (victims, start, mut judged) =
+            (Victims::gather(timelines, &stage, cx.now), Mark::now(), 0);
         let has_steps = || start.spent() < SWEEP_STEPS;
         for zone in self.lying.iter().take_while(|_| has_steps()) {
             judged += 1;

@@ -10,6 +10,7 @@ use crate::dice::Dice;
 use crate::hit::{Attack, Part};
 use crate::hurtbox::SHOULDER;
 use crate::id::{ProjectileId, RayId, ZoneId};
+use crate::level::Bounds;
 use crate::math::{Angle, Len, Pitch, Ratio, Vec3};
 use crate::tick::Tick;
 
@@ -67,12 +68,40 @@ impl Launcher<'_> {
 
     /// How far along the segment lies the first wall that stops `shot`.
     fn wall(self, shot: Shot, from: Vec3, to: Vec3) -> Option<Ratio> {
-        let Ground { content, level, gates } = self.ground;
+        self.is_stoppable(shot).then(|| self.ground.ray(from, to))?
+    }
+
+    fn is_stoppable(self, shot: Shot) -> bool {
         #[cfg(aggro_faults)]
         if crate::faults::ignores_walls(shot.attack) {
-            return None;
+            return false;
         }
-        (!content.hits[shot.hit(content)].through_walls).then(|| level.ray(from, to, gates))?
+        !self.ground.content.hits[shot.hit(self.ground.content)].through_walls
+    }
+
+    /// The ticks for which a projectile flies before it meets a platform, as both of them move.
+    fn short_of_platforms(self, shot: Shot) -> u16 {
+        let (platforms, start) = (self.ground.level.platforms().rows(), Mark::now());
+        if platforms.is_empty() || !self.is_stoppable(shot) {
+            return shot.ticks;
+        }
+        let ways: Vec<_> = platforms.iter().map(|it| (it, it.bounds())).collect();
+        let is_stopped = |age: &u16| {
+            budget::spend(2 + ways.len() / 4);
+            let ticks = [*age, age + 1].map(|age| self.now + age.into());
+            let ends = ticks.map(|tick| shot.position(tick, self.ground.content));
+            let chord = Bounds::around(ends);
+            let met = ways.iter().filter(|(_, way)| way.overlaps(&chord)).any(|(platform, _)| {
+                let [from, to] = [0, 1].map(|end| ends[end] - platform.position(ticks[end]));
+                platform.meeting(from, to).is_some()
+            });
+            let is_spent = start.spent() >= QUERY_STEPS;
+            if is_spent {
+                budget::reach(Limit::Geometry);
+            }
+            met || is_spent
+        };
+        (0..shot.ticks).find(is_stopped).unwrap_or(shot.ticks)
     }
 
     /// Fires along the aim, pitched to come down on the mark if there is one.
@@ -108,12 +137,13 @@ impl Launcher<'_> {
             budget::spend(8);
             let span = chord.min(data.ticks - from);
             let at = |age: u16| shot.position(self.now + age.into(), self.ground.content);
-            if let Some(share) = self.wall(shot, at(from), at(from + span)) {
+            let wall = || self.ground.level.ray(at(from), at(from + span), self.ground.gates);
+            if let Some(share) = self.is_stoppable(shot).then(wall).flatten() {
                 shot.ticks = from + ((i64::from(span) * i64::from(share.0)) >> 16) as u16;
                 break;
             }
         }
-        shot
+        Shot { ticks: self.short_of_platforms(shot), ..shot }
     }
 
     /// One pellet, which strays by dice that its attack alone decides, so that a client and its

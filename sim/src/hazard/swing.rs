@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use super::{Strike, Wielder};
 use crate::body::Playing;
 use crate::content::Content;
-use crate::controller::Ground;
 use crate::id::{BodyId, EnemyId, KindId};
 use crate::level::{Gates, Spot};
 use crate::math::Angle;
@@ -37,7 +36,7 @@ impl Swing {
 
     /// Moves the swing on one tick, exactly as its enemy does.
     pub fn advance(&mut self, stage: &Stage) {
-        let ground = Ground { content: stage.content(), level: stage.level(), gates: self.gates };
+        let ground = stage.ground(self.gates, self.tick);
         let build = &ground.content.kinds[self.kind].build;
         self.tick = self.tick + 1;
         (self.spot, self.facing) =

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Gate, GateId, Item, ItemId, Link, LinkId, Marker};
+use super::{
+    Area, Gate, GateId, Item, ItemId, Link, LinkId, MAX_PLATFORMS, Marker, Platform, PlatformId,
+};
 use crate::id::Table;
 use crate::math::{Len, Vec3};
 
@@ -46,6 +48,8 @@ pub struct LevelData {
     pub items: Table<ItemId, Item>,
     pub gates: Table<GateId, Gate>,
     pub links: Table<LinkId, Link>,
+    #[serde(default)]
+    pub platforms: Table<PlatformId, Platform>,
 }
 
 /// Why some data is not a level.
@@ -79,6 +83,7 @@ impl LevelData {
             ("markers", self.markers.len(), MAX_PLACES),
             ("areas", self.areas.len(), MAX_PLACES),
             ("jump links", self.links.rows().len(), MAX_PLACES),
+            ("platforms", self.platforms.rows().len(), MAX_PLATFORMS),
             ("corners in one area", outline, MAX_OUTLINE),
         ];
         if let Some((what, count, limit)) = sizes.into_iter().find(|size| size.1 > size.2) {
@@ -99,6 +104,7 @@ impl LevelData {
             ("a gate", self.gates.rows().iter().all(|gate| is_height(gate.height))),
             ("a threshold", self.thresholds.iter().all(|(_, gate)| self.gates.has(*gate))),
             ("a jump link", self.links.rows().iter().all(link_fits)),
+            ("a platform", self.platforms.rows().iter().all(Platform::is_sound)),
         ];
         match ranges.into_iter().find(|(_, fits)| !fits) {
             Some((what, _)) => Err(LevelError::OutOfRange(what)),
@@ -113,5 +119,6 @@ impl LevelData {
             .chain(self.items.rows().iter().map(|item| item.position))
             .chain(self.gates.rows().iter().flat_map(|gate| [gate.from, gate.to]))
             .chain(self.links.rows().iter().flat_map(|link| [link.from, link.to]))
+            .chain(self.platforms.rows().iter().flat_map(|it| it.stops.iter().map(|stop| stop.at)))
     }
 }

@@ -8,6 +8,7 @@ mod data;
 mod funnel;
 mod jump;
 mod places;
+mod platform;
 mod point;
 mod polygon;
 mod regions;
@@ -29,6 +30,7 @@ pub use data::{
 pub(crate) use funnel::{Corner, MAX_CORNERS, Pass};
 use jump::Jump;
 pub use places::{Area, Gate, GateId, Gates, Item, ItemId, Link, LinkId, Marker};
+pub use platform::{MAX_PLATFORMS, MAX_STOPS, Platform, PlatformId, Stop};
 pub use point::Point;
 use polygon::Polygon;
 use regions::Regions;

@@ -50,7 +50,8 @@ pub(super) fn cast(agent: &mut Agent, scene: &Scene) -> bool {
         } else {
             let contact = &mut senses.contacts[place];
             let eye = feet + Vec3::up(kind.build.height.scaled(9, 10));
-            let clear = level.sees(eye, contact.position.get() + Vec3::up(CHEST), gates);
+            let chest = contact.position.get() + Vec3::up(CHEST);
+            let clear = scene.stage.ground(gates, scene.now).ray(eye, chest).is_none();
             noticed |= clear && !contact.clear;
             (contact.clear, contact.awaits_ray) = (clear, false);
         }

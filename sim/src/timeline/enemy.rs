@@ -37,7 +37,7 @@ impl<'a> Enemy<'a> {
     }
 
     pub fn ground(&self) -> Ground<'a> {
-        Ground { content: self.content(), level: self.scene.stage.level(), gates: self.agent.gates }
+        self.scene.stage.ground(self.agent.gates, self.scene.now)
     }
 
     /// Lives the tick, and gives the steps of work that it took.

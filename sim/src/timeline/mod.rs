@@ -87,6 +87,7 @@ impl Timeline {
     pub fn new(stage: &Stage, rules: Rules, mut player: Player, first: Tick) -> Timeline {
         player.held = None;
         player.settle(first);
+        player.ride(stage.level(), first - 1);
         let mut agents = AgentSet::new(true);
         agents.world.gates = player.gates;
         agents.master = Some(player.as_master(stage.content()));
@@ -157,7 +158,7 @@ impl Timeline {
     }
 
     pub fn ground<'a>(&self, stage: &'a Stage) -> Ground<'a> {
-        Ground { content: stage.content(), level: stage.level(), gates: self.agents.world.gates }
+        stage.ground(self.agents.world.gates, self.tick)
     }
 
     /// Whether an attack is under way that could reach the player.

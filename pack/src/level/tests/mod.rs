@@ -94,7 +94,7 @@ impl<'a> Traveller<'a> {
         let (walker, mut budget) =
             (Walker { level, gates, spot, radius, speed, jumps: true, now }, 1);
         let way = self.route.toward(walker, goal, range, &mut budget);
-        let ground = Ground { content: &Content::default(), level, gates };
+        let ground = Ground { content: &Content::default(), level, gates, tick: now };
         self.body.spot =
             ground.stride(&self.body, &self.build, speed, &way.intent(), Vec3::ZERO, now).0;
         assert!(level.holds(self.body.spot), "left the mesh at {:?}", self.body.spot);

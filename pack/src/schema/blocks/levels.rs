@@ -3,6 +3,8 @@
 use super::*;
 
 const TALLNESS: Quantity<Len> = LENGTH.within(0, 1000);
+const DECK: Quantity<Len> = LENGTH.within(0, 200).at_least_hundredths(50);
+const PAUSE: Quantity<u16> = ticks(0..=36_000);
 const POSITION: Point = Point(OFFSET);
 
 /// For each of a level's axes, which of a file's gives it, and the sign.
@@ -37,7 +39,7 @@ blocks! {
     level("level", Declaration) includes [named]
     takes [
         floor, ramp, stairs, mesh, obstacle, wall, hole, blocker, blockers, gate, marker, item, area,
-        jump
+        jump, platform
     ] {
         /// The side of a walled, square floor round the origin.
         SIDE: Optional<Quantity<Len>> = setting("size", LENGTH.within(1, 4096)).optional("no square");
@@ -127,6 +129,31 @@ blocks! {
         MAX_RADIUS: Defaulted<Quantity<Len>> = setting("max-radius", LENGTH).or("2048");
         /// It is not taken while this gate is closed.
         GATE: Optional<Reference> = setting("gate", Reference("gate")).optional("no gate");
+    }
+
+    /// A level rectangle that players can ride, such as a lift or a ferry. It goes through its stops and
+    /// back for ever, and stops sight and shots as a floor does.
+    platform("platform", Many) includes [named] takes [stop] {
+        /// Its size along x.
+        WIDTH: Defaulted<Quantity<Len>> = setting("width", DECK).or("3");
+        /// Its size along z.
+        DEPTH: Defaulted<Quantity<Len>> = setting("length", DECK).or("3");
+        /// How fast it moves.
+        PACE: Defaulted<Quantity<Len>> = setting("speed", SPEED.within(0, 30).at_least_hundredths(10)).or("2");
+        /// How long it stands at each stop.
+        WAIT: Defaulted<Quantity<u16>> = setting("wait", PAUSE).or("2s");
+        /// Whether it goes from its last stop straight to its first.
+        LOOPS: Defaulted<Flag> = setting("loop", Flag).or("no");
+        /// How far into its round it is when the room begins.
+        HEAD_START: Defaulted<Quantity<u32>> = setting("offset", ticks(0..=216_000)).or("0");
+    }
+
+    /// A place that a platform goes to.
+    stop("stop", Many) {
+        /// Where the middle of the platform's top is.
+        AT: Required<Point> = rest("point", POSITION);
+        /// How long the platform stands there.
+        WAIT: Optional<Quantity<u16>> = setting("wait", PAUSE).optional("the platform's `wait`");
     }
 
     /// One more point of an outline or a line, after any that follow its word.
