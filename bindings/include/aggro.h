@@ -303,6 +303,7 @@ enum AggroNames
     // Parts of enemies.
     AGGRO_NAMES_PARTS = 8,
     AGGRO_NAMES_ZONES = 9,
+    AGGRO_NAMES_PLATFORMS = 10,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -464,6 +465,11 @@ typedef struct AggroFigure {
     uint32_t tick;
     // Whether an enemy is on the wing. It is not while it leaps or falls.
     AggroBool flying;
+    // The platform that a player rides, by its id in AGGRO_NAMES_PLATFORMS. `velocity` leaves its
+    // movement out.
+    uint32_t platform;
+    // Only for this client's player: that platform's step, to add to the next tick's movement.
+    struct AggroVec3 carry;
 } AggroFigure;
 
 // A gamepad, for the reference character controller.
@@ -598,6 +604,17 @@ typedef struct AggroHurtbox {
     AggroBool severed;
     struct AggroVolume volume;
 } AggroHurtbox;
+
+// A level rectangle that moves, and that players can ride.
+typedef struct AggroPlatform {
+    // The middle of the platform's top.
+    struct AggroVec3 position;
+    // The platform's size along x and along z.
+    float width;
+    float length;
+    // How far the platform moves in the next tick.
+    struct AggroVec3 step;
+} AggroPlatform;
 
 // Counts for a network overlay.
 typedef struct AggroStats {
@@ -793,6 +810,15 @@ AggroStatus aggro_read_parts(struct AggroClient *client,
                              size_t size,
                              size_t capacity,
                              size_t *count);
+
+// Every platform of the level, in order of id. With `latest`, they are where the last tick left them,
+// as a game's physics needs between two calls of aggro_submit(). Otherwise they are smooth, for drawing.
+AggroStatus aggro_read_platforms(struct AggroClient *client,
+                                 AggroBool latest,
+                                 struct AggroPlatform *list,
+                                 size_t size,
+                                 size_t capacity,
+                                 size_t *count);
 
 AggroStatus aggro_read_stats(struct AggroClient *client, struct AggroStats *stats, size_t size);
 

@@ -1,6 +1,6 @@
 //! What a game draws.
 
-use aggro_sdk::display::{Avatar, Figure, Missile, Source, Zone};
+use aggro_sdk::display::{Avatar, Figure, Missile, Platform, Source, Zone};
 use aggro_sdk::event::{Attack, Part};
 use aggro_sdk::{BodyId, Client, State, Stats, Waiting};
 
@@ -181,6 +181,11 @@ pub struct AggroFigure {
     pub tick: u32,
     /// Whether an enemy is on the wing. It is not while it leaps or falls.
     pub flying: AggroBool,
+    /// The platform that a player rides, by its id in AGGRO_NAMES_PLATFORMS. `velocity` leaves its
+    /// movement out.
+    pub platform: u32,
+    /// Only for this client's player: that platform's step, to add to the next tick's movement.
+    pub carry: AggroVec3,
 }
 
 /// A projectile.
@@ -212,6 +217,19 @@ pub struct AggroZone {
     /// few ticks more.
     pub armed_in: u32,
     pub ends_in: u32,
+}
+
+/// A level rectangle that moves, and that players can ride.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct AggroPlatform {
+    /// The middle of the platform's top.
+    pub position: AggroVec3,
+    /// The platform's size along x and along z.
+    pub width: f32,
+    pub length: f32,
+    /// How far the platform moves in the next tick.
+    pub step: AggroVec3,
 }
 
 /// Counts for a network overlay.
@@ -246,6 +264,10 @@ impl Versioned for AggroShot {
 
 impl Versioned for AggroZone {
     const FIRST_SIZE: usize = 52;
+}
+
+impl Versioned for AggroPlatform {
+    const FIRST_SIZE: usize = 32;
 }
 
 impl Versioned for AggroStats {
@@ -345,6 +367,7 @@ impl AggroFigure {
             broken: client.parts(figure).zip(0..).map(|(it, at)| u32::from(it.broken) << at).sum(),
             tick: figure.tick.0,
             flying: figure.flying.into(),
+            platform: figure.platform.map_or(0, |index| u32::from(index) + 1),
             ..AggroFigure::default()
         };
         if let Some(animation) = figure.animation {
@@ -358,7 +381,10 @@ impl AggroFigure {
 
     pub(crate) fn of_avatar(me: &Avatar, client: &Client) -> AggroFigure {
         let (placed, push) = (me.placed.into(), me.push.into());
-        AggroFigure { placed, push, ..AggroFigure::of(&me.figure, client) }
+        let ridden =
+            me.figure.platform.and_then(|at| client.latest().platforms.get(usize::from(at)));
+        let carry = ridden.map(|platform| platform.step.into()).unwrap_or_default();
+        AggroFigure { placed, push, carry, ..AggroFigure::of(&me.figure, client) }
     }
 }
 
@@ -385,6 +411,13 @@ impl AggroZone {
             armed_in: zone.armed_in,
             ends_in: zone.ends_in,
         }
+    }
+}
+
+impl AggroPlatform {
+    pub(crate) fn of(platform: &Platform) -> AggroPlatform {
+        let Platform { position, size: [width, length], step, .. } = *platform;
+        AggroPlatform { position: position.into(), width, length, step: step.into() }
     }
 }
 

@@ -245,7 +245,7 @@ pub unsafe extern "C" fn aggro_poll_event(
     with(client, |client| {
         // SAFETY: the caller keeps the crate's contract for its pointers.
         let out = unsafe { Out::sized(event, size, 1, "event")? };
-        let mut events = std::iter::from_fn(|| Some(AggroEvent::of(client.poll_event()?, client)));
-        out.give(events.find_map(|known| known))
+        let events = std::iter::from_fn(|| Some(AggroEvent::of(client.poll_event()?, client)));
+        out.give(events.flatten().next())
     })
 }

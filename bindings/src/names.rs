@@ -26,6 +26,7 @@ pub enum AggroNames {
     /// Parts of enemies.
     Parts = 8,
     Zones = 9,
+    Platforms = 10,
 }
 
 pub(crate) fn number(id: impl Id) -> u32 {
@@ -39,23 +40,26 @@ pub(crate) fn id<I: Id>(number: u32) -> Option<I> {
 impl AggroNames {
     fn numbered(list: u32) -> Result<AggroNames, Fault> {
         use AggroNames::*;
-        let all = [Kinds, Classes, Motions, Projectiles, Meters, Gates, Level, Parts, Zones];
+        let all =
+            [Kinds, Classes, Motions, Projectiles, Meters, Gates, Level, Parts, Zones, Platforms];
         let known = all.into_iter().find(|names| *names as u32 == list);
         known.ok_or_else(|| AggroStatus::Unsupported.because(format!("there is no list {list}")))
     }
 
     fn get(self, client: &Client, number: u32) -> Option<&str> {
         let content = client.session()?.stage().content();
+        let index = || u8::try_from(number.checked_sub(1)?).ok();
         match self {
             AggroNames::Kinds => Some(&content.kinds.get(id(number)?)?.name),
             AggroNames::Classes => Some(&content.classes.get(id(number)?)?.name),
             AggroNames::Motions => client.motion_name(id(number)?),
             AggroNames::Projectiles => client.projectile_name(id(number)?),
             AggroNames::Meters => client.meter_name(id(number)?),
-            AggroNames::Gates => client.gate_name(number.checked_sub(1)?.try_into().ok()?),
+            AggroNames::Gates => client.gate_name(index()?),
             AggroNames::Level => client.level_name().filter(|_| number == 1),
             AggroNames::Parts => client.part_name(id(number)?),
             AggroNames::Zones => client.zone_name(id(number)?),
+            AggroNames::Platforms => client.platform_name(index()?),
         }
     }
 }

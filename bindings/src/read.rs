@@ -3,8 +3,9 @@
 use aggro_sdk::display::Figure;
 use aggro_sdk::{BodyId, Client, Focus};
 
+use crate::AggroBool;
 use crate::display::{
-    AggroBody, AggroFigure, AggroFrame, AggroShot, AggroStats, AggroVec3, AggroZone,
+    AggroBody, AggroFigure, AggroFrame, AggroPlatform, AggroShot, AggroStats, AggroVec3, AggroZone,
 };
 use crate::handle::{AggroClient, with};
 use crate::memory::{self, Out, Versioned};
@@ -177,6 +178,25 @@ pub unsafe extern "C" fn aggro_read_parts(
             .flat_map(|figure| client.parts(figure).map(|it| AggroHurtbox::of(figure.id, it)));
         // SAFETY: the caller keeps the crate's contract for its pointers.
         unsafe { copy((list, size, capacity), count, parts) }
+    })
+}
+
+/// Every platform of the level, in order of id. With `latest`, they are where the last tick left them,
+/// as a game's physics needs between two calls of aggro_submit(). Otherwise they are smooth, for drawing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aggro_read_platforms(
+    client: *mut AggroClient,
+    latest: AggroBool,
+    list: *mut AggroPlatform,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> AggroStatus {
+    with(client, |client| {
+        let display = if latest != 0 { client.latest() } else { client.display() };
+        let platforms = display.platforms.iter().map(AggroPlatform::of);
+        // SAFETY: the caller keeps the crate's contract for its pointers.
+        unsafe { copy((list, size, capacity), count, platforms) }
     })
 }
 

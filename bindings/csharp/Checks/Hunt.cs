@@ -4,16 +4,16 @@ using System.Linq;
 using Aggro;
 using static Program;
 
-/// <summary>Guns, parts, zones, aid and messages, in a solo fight.</summary>
+/// <summary>Guns, parts, zones, aid, a lift and messages, in a solo fight.</summary>
 sealed class Hunt : IDisposable
 {
     readonly Client client;
     readonly List<FightEvent> events = new(4096);
     Controls controls;
 
-    Hunt(byte[] pack)
+    Hunt(byte[] pack, string encounter = "hunt")
     {
-        client = Client.Solo(new SoloPlay(pack) { Seed = 1 });
+        client = Client.Solo(new SoloPlay(pack) { Encounter = encounter, Seed = 1 });
         Run(30);
     }
 
@@ -32,7 +32,9 @@ sealed class Hunt : IDisposable
             using var hunt = new Hunt(pack);
             check(hunt);
         }
-        Console.WriteLine($"{checks.Length} checks of the hunt pass");
+        using var ride = new Hunt(pack, "lift");
+        ride.ALiftCarriesThePlayerWithNoGarbage();
+        Console.WriteLine($"{checks.Length + 1} checks of the hunt pass");
     }
 
     // Mono 6.8 declares the indexer of a read-only span in a way that the compiler refuses, hence the arrays.
@@ -103,6 +105,21 @@ sealed class Hunt : IDisposable
         Hold(IsNear(zone.Centre, new Vec3(1, 0, 2), 0.5f), $"the zone is at {zone.Centre}");
         Run(30);
         Hold(Last(EventKind.Confirmed).ByZone, "the zone's hit is not marked");
+    }
+
+    void ALiftCarriesThePlayerWithNoGarbage()
+    {
+        var driver = new Aggro.Hosting.PlatformDriver("lift");
+        Action ride = () =>
+        {
+            Run(45);
+            Hold(driver.Drawn(client) != null && driver.AtNextTick(client) != null, "the lift was not found");
+        };
+        ride();
+        Hold(Garbage(ride) == 0, "the ride made garbage");
+        var lift = client.ReadPlatforms().ToArray()[0];
+        Hold(lift is { Width: 4, Length: 3, Position: { Y: > 4 and < 6 } } && IsNear(Me.Position, lift.Position, 0.03f), $"the lift is at {lift.Position}");
+        Hold(client.Name(Names.Platforms, Me.Platform) == "lift" && IsNear(Me.Carry, new Vec3(0, 5f / 60, 0), 0.001f), $"the carry is {Me.Carry}");
     }
 
     void AnInputIsSetFieldByFieldAndCarriesItsAim()

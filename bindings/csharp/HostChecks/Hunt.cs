@@ -1,4 +1,4 @@
-// The components' logic for aim, parts, zones, solid bodies and flight.
+// The components' logic for aim, parts, zones, solid bodies, flight and lifts.
 
 using System;
 using System.Collections.Generic;
@@ -84,6 +84,25 @@ static partial class Program
         Hold(character.Teleports == 1, "the character was corrected");
         var clear = loop.Client!.OutsideSolids(new Vec3(character.Feet.X, 0, character.Feet.Z - 0.08f));
         Hold(MathF.Abs(clear.Z - character.Feet.Z) < 0.02f, $"a step into the beast ends at {clear}");
+    }
+
+    static void ALiftIsUnderItsRiderAtEveryTickAndInEveryFrame()
+    {
+        var (character, lift, carried) = (new Character(), new PlatformDriver("lift"), 0f);
+        using var loop = Play("lift", new Submitter(), character);
+        var client = loop.Client!;
+        character.Stepped = tick =>
+        {
+            carried += tick.Carry.Y;
+            Hold(MathF.Abs(lift.AtNextTick(client)!.Value.Y - character.Feet.Y) < 0.03f, "the collider is not under the character");
+        };
+        while (client.Frame.Tick < 200)
+        {
+            loop.Run(0.07f);
+            Hold(MathF.Abs(lift.Drawn(client)!.Value.Y - Me(loop).Position.Y) < 0.03f, "the lift is not drawn under its rider");
+        }
+        Hold(MathF.Abs(carried - 10) < 0.03f && character.Teleports == 1, $"carried {carried} m, and placed {character.Teleports} times");
+        Hold(new PlatformDriver("ferry").Drawn(client) == null, "a platform that the level lacks was found");
     }
 
     static void AFlierPlaysItsOwnLocomotion()

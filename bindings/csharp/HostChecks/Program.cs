@@ -27,13 +27,14 @@ static partial class Program
             AHandlerMayReplaceTheClient, AnEndingIsToldOnce, HostedFramesMakeNoGarbage,
             AShotAtAPointBreaksThePartThereAndTheModelIsToldOnce, AChargeLastsWhileItsButtonIsHeld,
             AZoneHasAnObjectWhileItLasts, ASolidBodyStopsACharacterWithNoCorrection, AFlierPlaysItsOwnLocomotion,
+            ALiftIsUnderItsRiderAtEveryTickAndInEveryFrame,
         };
         foreach (var check in checks) check();
         Console.WriteLine($"{checks.Length} checks of the components' logic pass");
     }
 
     static Client Open(string encounter) =>
-        Client.Solo(new SoloPlay(encounter == "hunt" ? huntPack : pack) { Encounter = encounter, Seed = 1 });
+        Client.Solo(new SoloPlay(encounter is "hunt" or "lift" ? huntPack : pack) { Encounter = encounter, Seed = 1 });
 
     /// <summary>A loop in which play has started, and the submitter lives the ticks.</summary>
     static FrameLoop Play(string encounter, Submitter submitter, ICharacter? character = null)

@@ -77,6 +77,8 @@ sealed class Character : ICharacter
     public float WallX = float.PositiveInfinity;
     public float Haste = 1;
     public int Teleports;
+    /// <summary>Called after each step.</summary>
+    public Action<CharacterTick>? Stepped;
 
     public Vec3 Feet { get; private set; }
     public float Facing { get; private set; }
@@ -85,6 +87,7 @@ sealed class Character : ICharacter
     {
         Feet = new Vec3(MathF.Min(Feet.X + Haste * tick.Move.X, WallX), Feet.Y + tick.Move.Y, Feet.Z + Haste * tick.Move.Z);
         Facing = tick.Facing;
+        Stepped?.Invoke(tick);
     }
 
     public void Teleport(Vec3 feet, float facing) => (Feet, Facing, Teleports) = (feet, facing, Teleports + 1);

@@ -75,6 +75,8 @@ namespace UnityEngine
         public float height { get; set; }
     }
 
+    public class Physics { public static void SyncTransforms() => throw null; }
+
     public enum CollisionFlags { None }
 
     public class CharacterController : Collider

@@ -39,6 +39,7 @@ fn call_all(client: *mut AggroClient) -> Vec<(&'static str, AggroStatus, bool)> 
             true aggro_read_zones(null_mut(), 52, 1, null_mut());
             true aggro_read_telegraphs(null(), null_mut(), 76, 1, null_mut());
             true aggro_read_parts(null(), null_mut(), 60, 1, null_mut());
+            true aggro_read_platforms(0, null_mut(), 32, 1, null_mut());
             true aggro_read_stats(null_mut(), 56);
             true aggro_aim_at(1, null(), null_mut(), null_mut());
             true aggro_hit_tag(1, 0, null_mut());

@@ -1,4 +1,4 @@
-//! Guns, parts, zones, aid and telegraphs cross the ABI.
+//! Guns, parts, zones, aid, telegraphs, flight and lifts cross the ABI.
 
 use std::ffi::CStr;
 use std::ptr::null;
@@ -185,6 +185,33 @@ fn a_flier_is_marked_and_its_climb_is_in_its_velocity() {
     play(&game, zeroed(), 40);
     let [beast, bat] = game.list(aggro_read_enemies)[..] else { panic!() };
     assert!((beast.flying, bat.flying) == (0, 1) && bat.velocity.y > 1.0, "{bat:?}");
+}
+
+#[test]
+fn a_games_own_controller_that_adds_its_carry_rides_a_lift_at_any_frame_rate() {
+    let game = Game::open_at(HUNT, c"lift");
+    game.stand_until(|| game.one(aggro_read_me).is_some_and(|me| me.platform == 1));
+    assert_eq!(game.name(AggroNames::Platforms, 1).unwrap(), "lift");
+    let lift = |latest| {
+        let (mut lift, mut count) = (AggroPlatform::default(), 0);
+        ok(unsafe { aggro_read_platforms(game.0, latest, &mut lift, 32, 1, &mut count) });
+        assert_eq!((count, lift.width, lift.length), (1, 4.0, 3.0));
+        lift
+    };
+    let mut me = game.one(aggro_read_me).unwrap();
+    while me.tick < 200 {
+        ok(aggro_update(game.0, 0.07));
+        while game.frame().due > 0 {
+            let mut input = AggroInput { position: me.position, ..zeroed() };
+            input.position.y += me.carry.y;
+            ok(unsafe { aggro_submit(game.0, &input, 36, &mut me, size_of::<AggroFigure>()) });
+            assert_eq!((me.placed, me.platform, me.carry), (0, 1, lift(1).step));
+            assert!(distance(me.position, lift(1).position) < 0.03, "{me:?}");
+        }
+        let drawn = game.one(aggro_read_me).unwrap();
+        assert!(distance(drawn.position, lift(0).position) < 0.03, "{drawn:?}");
+    }
+    assert!((me.position.y - 10.0).abs() < 0.03, "{me:?}");
 }
 
 #[test]

@@ -86,8 +86,13 @@ pub struct Game(pub *mut AggroClient);
 
 impl Game {
     pub fn open(kdl: &str) -> Game {
+        Game::open_at(kdl, c"")
+    }
+
+    pub fn open_at(kdl: &str, encounter: &CStr) -> Game {
         let (pack, mut client) = (compile(kdl), null_mut());
-        ok(unsafe { aggro_solo(&solo(&pack), size_of::<AggroSolo>(), &mut client) });
+        let solo = AggroSolo { encounter: encounter.as_ptr(), ..solo(&pack) };
+        ok(unsafe { aggro_solo(&solo, size_of_val(&solo), &mut client) });
         Game(client)
     }
 

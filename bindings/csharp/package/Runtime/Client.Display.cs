@@ -14,6 +14,8 @@ namespace Aggro
         static readonly Reader shots = (client, _, list, size, capacity, count) => aggro_read_shots(client, list, size, capacity, count);
         static readonly Reader hitboxes = (client, _, list, size, capacity, count) => aggro_read_hitboxes(client, list, size, capacity, count);
         static readonly Reader zones = (client, _, list, size, capacity, count) => aggro_read_zones(client, list, size, capacity, count);
+        static readonly Reader platforms = (client, _, list, size, capacity, count) => aggro_read_platforms(client, 0, list, size, capacity, count);
+        static readonly Reader latestPlatforms = (client, _, list, size, capacity, count) => aggro_read_platforms(client, 1, list, size, capacity, count);
         static readonly Reader telegraphs = aggro_read_telegraphs, parts = aggro_read_parts;
 
         Figure[] playerBuffer = new Figure[16], enemyBuffer = new Figure[256];
@@ -22,6 +24,7 @@ namespace Aggro
         Zone[] zoneBuffer = new Zone[256];
         Telegraph[] telegraphBuffer = new Telegraph[256];
         Hurtbox[] partBuffer = new Hurtbox[256];
+        Platform[] platformBuffer = new Platform[32];
 
         public Frame Frame
         {
@@ -64,6 +67,12 @@ namespace Aggro
 
         /// <summary>The parts of every enemy that is shown.</summary>
         public ReadOnlySpan<Hurtbox> ReadParts() => Read(parts, ref partBuffer);
+
+        /// <summary>Every platform of the level, in order of id, smooth for drawing.</summary>
+        public ReadOnlySpan<Platform> ReadPlatforms() => Read(platforms, ref platformBuffer);
+
+        /// <summary>The same list as the last tick left it, which a game's physics needs between two ticks of a frame.</summary>
+        public ReadOnlySpan<Platform> ReadLatestPlatforms() => Read(latestPlatforms, ref platformBuffer);
 
         public Stats Stats
         {

@@ -17,7 +17,7 @@ namespace Aggro
         public const int TicksPerSecond = 60;
         public const int MaxMessageBytes = 1024;
         const int MaxSpawned = 4096;
-        const Names LastNames = Names.Zones;
+        const Names LastNames = Names.Platforms;
 
         readonly Handle handle;
         readonly Vocabulary vocabulary = new();

@@ -152,6 +152,10 @@ namespace Aggro
         /// <summary>The tick of the body's life that is shown.</summary>
         public readonly uint Tick;
         readonly uint flying;
+        /// <summary>The platform that a player rides, by its id in <see cref="Names.Platforms"/>. The velocity leaves its movement out.</summary>
+        public readonly uint Platform;
+        /// <summary>Only for this client's player: that platform's step, to add to the next tick's movement.</summary>
+        public readonly Vec3 Carry;
 
         /// <summary>Whether an enemy is on the wing. It is not while it leaps or falls.</summary>
         public readonly bool Flying => flying != 0;
@@ -199,6 +203,17 @@ namespace Aggro
 
         /// <summary>Whether the zone can hurt this player.</summary>
         public bool Hostile => hostile != 0;
+    }
+
+    /// <summary>A level rectangle that moves, and that players can ride.</summary>
+    public readonly struct Platform
+    {
+        /// <summary>The middle of the platform's top.</summary>
+        public readonly Vec3 Position;
+        /// <summary>The platform's size along x and along z.</summary>
+        public readonly float Width, Length;
+        /// <summary>How far the platform moves in the next tick.</summary>
+        public readonly Vec3 Step;
     }
 
     /// <summary>Counts for a network overlay.</summary>

@@ -20,6 +20,7 @@ namespace Aggro
         Level = 7,
         Parts = 8,
         Zones = 9,
+        Platforms = 10,
     }
 
     /// <summary>A player or an enemy. Within a role, a room never reuses an id.</summary>

@@ -122,6 +122,8 @@ namespace Aggro
         [DllImport(Library, CallingConvention = C)]
         public static extern Status aggro_read_parts(Handle client, Body* body, void* list, nuint size, nuint capacity, nuint* count);
         [DllImport(Library, CallingConvention = C)]
+        public static extern Status aggro_read_platforms(Handle client, uint latest, void* list, nuint size, nuint capacity, nuint* count);
+        [DllImport(Library, CallingConvention = C)]
         public static extern Status aggro_read_stats(Handle client, Stats* stats, nuint size);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status aggro_watch(Handle client, Body* body, Vec3* point);

@@ -48,7 +48,10 @@ namespace Aggro.Unity
         {
             var stands = Controller.isGrounded && VerticalSpeed <= 0;
             VerticalSpeed = stands ? 0 : VerticalSpeed - gravity * TickSeconds;
-            Controller.Move(new Vector3(tick.Move.X, (stands ? Cling : VerticalSpeed) * TickSeconds, tick.Move.Z));
+            var (carry, rise) = ((Vector3)tick.Carry, (stands ? Cling : VerticalSpeed) * TickSeconds);
+            // The platform's share is a move of its own, so that the last one ends on the ground.
+            if (carry.sqrMagnitude > 0) Controller.Move(carry);
+            Controller.Move(new Vector3(tick.Move.X - carry.x, rise, tick.Move.Z - carry.z));
             transform.rotation = AggroFigure.Rotation(tick.Facing);
         }
 
@@ -91,7 +94,11 @@ namespace Aggro.Unity
 
         float ICharacter.Facing => transform.eulerAngles.y * Mathf.Deg2Rad;
 
-        void ICharacter.Step(in CharacterTick tick) => Step(tick);
+        void ICharacter.Step(in CharacterTick tick)
+        {
+            runner.MovePlatforms();
+            Step(tick);
+        }
 
         void ICharacter.Teleport(Vec3 feet, float facing)
         {

@@ -47,6 +47,16 @@ namespace Aggro.Unity
         /// <summary>The client, or null while none is open.</summary>
         public Client Client => Loop.Client;
 
+        /// <summary>A character is about to move through one tick, so the platforms must go first.</summary>
+        internal event Action<Client> Stepping;
+
+        internal void MovePlatforms()
+        {
+            if (Stepping == null || Client == null) return;
+            Stepping(Client);
+            Physics.SyncTransforms();
+        }
+
         /// <summary>Starts solo play from the inspector's settings.</summary>
         public void PlaySolo()
         {

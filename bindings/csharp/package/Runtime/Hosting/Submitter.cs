@@ -20,18 +20,20 @@ namespace Aggro.Hosting
     {
         /// <summary>
         /// How the reference controller would move: the stick at the class's speed, or a motion's root
-        /// movement, with <see cref="Push"/> already in it. Its height is the level's.
+        /// movement, with <see cref="Push"/> and <see cref="Carry"/> already in it. Its height is the level's.
         /// </summary>
         public readonly Vec3 Move;
         /// <summary>The way that the reference controller would face.</summary>
         public readonly float Facing;
         /// <summary>Knockback, for a character that works out its own movement to add.</summary>
         public readonly Vec3 Push;
+        /// <summary>The movement of the platform that the character rides, to add in the same way.</summary>
+        public readonly Vec3 Carry;
         /// <summary>The move that begins at this tick, if any.</summary>
         public readonly MotionId Action;
 
-        internal CharacterTick(Vec3 move, float facing, Vec3 push, MotionId action) =>
-            (Move, Facing, Push, Action) = (move, facing, push, action);
+        internal CharacterTick(Vec3 move, float facing, Vec3 push, Vec3 carry, MotionId action) =>
+            (Move, Facing, Push, Carry, Action) = (move, facing, push, carry, action);
     }
 
     /// <summary>Lives the player's ticks from a stick and buttons, and obeys the server's corrections.</summary>
@@ -82,7 +84,7 @@ namespace Aggro.Hosting
                 {
                     var (from, to) = (latest.Position, input.Position);
                     var move = new Vec3(to.X - from.X, to.Y - from.Y, to.Z - from.Z);
-                    character.Step(new CharacterTick(move, input.Facing, latest.Push, input.Action));
+                    character.Step(new CharacterTick(move, input.Facing, latest.Push, latest.Carry, input.Action));
                     (input.Position, input.Facing) = (character.Feet, character.Facing);
                 }
                 if (!client.Submit(input, out var me)) return;
