@@ -38,7 +38,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use archive::{Archive, Tape};
 pub use auth::{Claims, Percentages, Signer};
-pub use backend::{EnemyView, EventPage, PlayerView, RoomSummary, RoomView, Rooms, SpectatorView};
+pub use backend::{
+    EnemyView, EventPage, PlayerView, RayView, RoomSummary, RoomView, Rooms, SpectatorView,
+    ZoneView,
+};
 pub use config::{Authority, Config};
 pub use error::{RoomError, StartError};
 pub use server::Server;

@@ -10,8 +10,8 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 pub use aggro_server::{
-    Authority, Claims, Config, EnemyView, Percentages, PlayerView, RoomSummary, RoomView, Signer,
-    SpectatorView, StartError,
+    Authority, Claims, Config, EnemyView, Percentages, PlayerView, RayView, RoomSummary, RoomView,
+    Signer, SpectatorView, StartError, ZoneView,
 };
 pub use rooms::{EventPage, RoomError, Rooms};
 

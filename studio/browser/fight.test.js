@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { folder, launch, openStudio, picture, press, run } from "./rig.js";
+import { folder, frame, launch, openStudio, picture, press, run } from "./rig.js";
 
 const time = (page) => page.locator(".fight:not([hidden])").getByLabel("Time");
 const tick = async (page) => Number(/tick (\d+)/.exec(await time(page).innerText())[1]);
@@ -10,13 +10,6 @@ const reach = (page, wanted) =>
   time(page)
     .filter({ hasText: new RegExp(`tick ${wanted}\\b`) })
     .waitFor();
-
-/** Waits for a frame of the fight for which `holds` does, and gives it. */
-async function frame(page, holds) {
-  const matches = async (response) =>
-    response.url().endsWith("/api/frame") && Boolean(holds((await response.json()).ok));
-  return (await (await page.waitForResponse(matches)).json()).ok;
-}
 
 test("the keyboard and mouse fight, and a breakpoint stops the fight for stepping", async (t) => {
   const page = await openStudio(t, folder(t, "default"));
@@ -37,7 +30,7 @@ test("the keyboard and mouse fight, and a breakpoint stops the fight for steppin
   }
 
   await press(page, "Autopilot");
-  await page.getByLabel("Bots").selectOption("3");
+  await page.getByLabel("Bots", { exact: true }).selectOption("3");
   await page.getByRole("button", { name: "Drop bot-3" }).waitFor();
   const grunt = page.getByLabel("Inspect").locator("option", { hasText: "grunt" }).first();
   await grunt.waitFor({ state: "attached" });

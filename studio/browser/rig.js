@@ -73,6 +73,23 @@ export async function launch(t, ...args) {
   return page;
 }
 
+/** Runs `aggro serve` for as long as the test, and gives the address of its admin API. */
+export async function serve(t, ...options) {
+  const local = ["--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--log-format", "json"];
+  const cwd = mkdtempSync(join(tmpdir(), "aggro-server-"));
+  const child = spawn(join(programs, "aggro"), ["serve", ...local, ...options], { cwd, stdio: "pipe" });
+  const exited = once(child, "exit");
+  t.after(async () => {
+    child.kill("SIGKILL");
+    await exited;
+    rmSync(cwd, { recursive: true, force: true });
+  });
+  const printed = new Promise((resolve) =>
+    createInterface(child.stderr).on("line", (line) => line.includes('"serving"') && resolve(JSON.parse(line).admin)),
+  );
+  return Promise.race([printed, exited.then(() => assert.fail("the server ended before it was serving"))]);
+}
+
 export function openStudio(t, pack, ...options) {
   return launch(t, "studio", pack, "--listen", "127.0.0.1:0", ...options);
 }
@@ -80,6 +97,13 @@ export function openStudio(t, pack, ...options) {
 /** Waits until the page shows the result of all that has been asked of it. */
 export function settled(page) {
   return page.locator("body[aria-busy=false]").waitFor();
+}
+
+/** Waits for a frame of the fight for which `holds` does, and gives it. */
+export async function frame(page, holds) {
+  const matches = async (response) =>
+    response.url().endsWith("/api/frame") && Boolean(holds((await response.json()).ok));
+  return (await (await page.waitForResponse(matches)).json()).ok;
 }
 
 export async function press(page, name) {

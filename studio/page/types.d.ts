@@ -90,6 +90,7 @@ export interface Bar {
   first: number;
   last: number | null;
   key: string | null;
+  before: string[];
 }
 
 export interface Document {
@@ -105,6 +106,7 @@ export interface View {
   document: Document | null;
   encounters: string[];
   difficulties: string[];
+  classes: string[];
 }
 
 export interface Offer {
@@ -135,6 +137,35 @@ export type Patch =
   | { shape: "capsule"; from: Point; to: Point; radius: number }
   | { shape: "arc"; base: Point; radius: number; heading: number; half_width: number };
 
+export interface Part {
+  name: string;
+  patch: Patch;
+  state: "whole" | "broken" | "severed";
+  damage_taken: number;
+}
+
+export type Side = "enemy" | "player" | "aid";
+
+export interface Ray {
+  tick: number;
+  from: Point;
+  to: Point;
+  side: Side;
+}
+
+export interface Zone {
+  name: string;
+  centre: Point;
+  radius: number;
+  side: Side;
+  armed: boolean;
+}
+
+export interface Mark {
+  at: Point;
+  part: string | null;
+}
+
 export interface Body {
   enemy: number | null;
   name: string;
@@ -144,6 +175,10 @@ export interface Body {
   radius: number;
   health: number;
   max_health: number;
+  shield: number;
+  solid: boolean;
+  altitude: number;
+  parts: Part[];
   master: string | null;
   motion: string | null;
   wind_up: number | null;
@@ -158,6 +193,8 @@ export interface Scene {
   bodies: Body[];
   shots: Point[][];
   gates: number;
+  rays: Ray[];
+  zones: Zone[];
 }
 
 export interface BrainNode {
@@ -198,6 +235,7 @@ export interface Frame {
   scene: Scene;
   live: boolean;
   moves: string[];
+  mark: Mark | null;
   kinds: [string, string][];
   meters: [string, number, number][];
   players: { name: string; present: boolean; dropped: boolean; masters: number }[];

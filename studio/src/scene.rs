@@ -2,12 +2,17 @@
 
 use aggro_client::units::{self, Point, metres, point, radians};
 use aggro_sim::agent::Agent;
-use aggro_sim::content::{Motion, WindowKind};
-use aggro_sim::id::BodyId;
+use aggro_sim::content::{Build, Motion, WindowKind};
+use aggro_sim::hurtbox::{Broken, Hurtboxes};
+use aggro_sim::id::{BodyId, KindId};
 use aggro_sim::level::Level;
+use aggro_sim::math::{Len, Vec3};
 use aggro_sim::pack::Stage;
 use aggro_sim::shape::Shape;
 use serde::Serialize;
+
+/// How long a ray is drawn for.
+pub const RAY_TICKS: u32 = 15;
 
 /// The parts of a level that do not move.
 #[derive(Clone, Default, Serialize)]
@@ -28,6 +33,65 @@ pub struct Scene {
     pub shots: Vec<[Point; 2]>,
     /// The closed gates, one bit each.
     pub gates: u32,
+    pub rays: Vec<Ray>,
+    pub zones: Vec<Zone>,
+}
+
+/// Whose a ray or a zone is, or that it helps its owner's allies.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    Enemy,
+    Player,
+    Aid,
+}
+
+impl Side {
+    pub fn of(is_enemys: bool, aids: bool) -> Side {
+        match (aids, is_enemys) {
+            (true, _) => Side::Aid,
+            (false, true) => Side::Enemy,
+            (false, false) => Side::Player,
+        }
+    }
+}
+
+#[derive(Clone, Serialize)]
+pub struct Ray {
+    /// When it was fired.
+    pub tick: u32,
+    pub from: Point,
+    pub to: Point,
+    pub side: Side,
+}
+
+#[derive(Serialize)]
+pub struct Zone {
+    pub name: String,
+    pub centre: Point,
+    pub radius: f32,
+    pub side: Side,
+    /// Whether its delay is over.
+    pub armed: bool,
+}
+
+/// A place where a body can be hurt.
+#[derive(Serialize)]
+pub struct Part {
+    name: String,
+    /// Where the part is, or would be if it were not severed.
+    patch: Patch,
+    state: PartState,
+    /// The percent of a hit's damage that the part takes, as it now is.
+    damage_taken: u16,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum PartState {
+    Whole,
+    Broken,
+    Severed,
 }
 
 #[derive(Default, Serialize)]
@@ -42,6 +106,12 @@ pub struct Body {
     pub radius: f32,
     pub health: i32,
     pub max_health: i32,
+    pub shield: i32,
+    /// Whether players cannot walk through the body.
+    pub solid: bool,
+    /// How far the body is above the floor.
+    pub altitude: f32,
+    pub parts: Vec<Part>,
     /// The name of the body's master. `None` is the server, or for a player means that they are
     /// absent.
     pub master: Option<String>,
@@ -97,8 +167,33 @@ impl From<&Level> for Plan {
 }
 
 impl Body {
-    /// Shows the body at a frame of a motion.
-    pub fn perform(&mut self, motion: &Motion, frame: u16) {
+    /// Shows all that the pack knows of the body: its motion at a frame, its height, and for an
+    /// enemy, which has a `kind`, its parts.
+    pub fn detail(
+        &mut self,
+        kind: Option<KindId>,
+        motion: Option<(&Motion, u16)>,
+        broken: Broken,
+        stage: &Stage,
+    ) {
+        let (content, level, feet) = (stage.content(), stage.level(), units::vector(self.position));
+        // A pose is rounded, so feet that are on a floor may be just beneath it.
+        let floor = level.floor_under(feet + Vec3::up(Len::mm(100)));
+        self.altitude = metres(feet.y - floor.unwrap_or_else(|| level.nearest(feet)).position.y);
+        if let Some((motion, frame)) = motion {
+            self.perform(motion, frame);
+        }
+        let Some(kind) = kind.and_then(|kind| content.kinds.get(kind)) else { return };
+        let whole = Hurtboxes::standing(&kind.build, feet, units::angle(self.facing));
+        let shapes = Hurtboxes { motion, ..whole }.parts().enumerate();
+        let parts = shapes.map(|(index, (id, shape))| {
+            let (state, damage_taken) = condition(&kind.build, index, broken);
+            Part { name: content.parts[id].clone(), patch: shape.into(), state, damage_taken }
+        });
+        (self.solid, self.parts) = (kind.solid && self.health > 0, parts.collect());
+    }
+
+    fn perform(&mut self, motion: &Motion, frame: u16) {
         let (position, facing) = (units::vector(self.position), units::angle(self.facing));
         let patches =
             |frame, at| motion.shapes_at(frame).map(move |(_, it)| it.placed(at, facing).into());
@@ -118,6 +213,16 @@ impl Body {
     /// Shows the path that the server's copy of the enemy means to follow.
     pub fn follow(&mut self, agent: &Agent, stage: &Stage) {
         self.path = agent.route.ahead(stage.level(), agent.tick).map(point).collect();
+    }
+}
+
+/// The state of a build's part, and the percent of damage that it takes in that state.
+fn condition(build: &Build, index: usize, broken: Broken) -> (PartState, u16) {
+    let part = &build.parts[index];
+    match part.breakage.filter(|_| broken.has(index)) {
+        None => (PartState::Whole, part.damage_taken),
+        Some(breakage) if breakage.severs => (PartState::Severed, 0),
+        Some(breakage) => (PartState::Broken, breakage.damage_taken),
     }
 }
 

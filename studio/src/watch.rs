@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use aggro_client::units::{Point, metres};
+use aggro_sim::hurtbox::Broken;
 use aggro_sim::pack::{Pack, Stage};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,7 @@ use serde_json::Value;
 use ureq::Agent;
 
 use crate::error::{Answer, StudioError, refuse};
-use crate::scene::{Body, Plan, Scene};
+use crate::scene::{Body, Plan, Ray, Scene, Side, Zone};
 
 const PATIENCE: Duration = Duration::from_secs(3);
 const MAX_ANSWER_BYTES: u64 = 8 << 20;
@@ -66,6 +67,28 @@ struct RoomView {
     pack: String,
     players: Vec<AdminBody>,
     enemies: Vec<AdminBody>,
+    zones: Vec<AdminZone>,
+    rays: Vec<AdminRay>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct AdminZone {
+    name: String,
+    enemy: Option<u32>,
+    position: Point,
+    radius: f32,
+    armed: bool,
+    aids: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct AdminRay {
+    tick: u32,
+    enemy: Option<u32>,
+    from: Point,
+    to: Point,
 }
 
 /// A player or an enemy.
@@ -82,6 +105,47 @@ struct AdminBody {
     position: Point,
     facing: f32,
     round_trip_ms: Option<u32>,
+    class: String,
+    shield: i32,
+    motion: Option<String>,
+    frame: u16,
+    broken: Vec<String>,
+}
+
+impl AdminBody {
+    /// The body as the page draws it, with whatever `stage` knows of its names.
+    fn drawn(&self, stage: Option<&Stage>) -> Body {
+        let content = stage.map(Stage::content);
+        let kind = self.id.and(content).and_then(|content| content.kinds.find(&self.name));
+        let build = content.and_then(|content| match self.id {
+            Some(_) => Some(&content.kinds[kind?].build),
+            None => {
+                Some(&content.classes[content.classes.find(&self.class).unwrap_or_default()].build)
+            }
+        });
+        let mut body = Body {
+            enemy: self.id,
+            name: self.name.clone(),
+            position: self.position,
+            facing: self.facing.to_radians(),
+            radius: build.map_or(USUAL_RADIUS, |build| metres(build.radius)),
+            health: self.health,
+            max_health: self.max_health.or(build.map(|it| it.health)).unwrap_or(0).max(self.health),
+            shield: self.shield,
+            master: self.master.clone().or(self.present.then(|| self.name.clone())),
+            motion: self.motion.clone(),
+            ..Body::default()
+        };
+        if let Some((stage, build)) = stage.zip(build) {
+            let content = stage.content();
+            let motion = self.motion.as_ref().and_then(|name| content.motions.find(name));
+            let parts = (0..).zip(&build.parts);
+            let broken = parts.filter(|(_, part)| self.broken.contains(&content.parts[part.id]));
+            let broken = Broken(broken.fold(0, |bits, (index, _): (u32, _)| bits | 1 << index));
+            body.detail(kind, motion.map(|it| (&content.motions[it], self.frame)), broken, stage);
+        }
+        body
+    }
 }
 
 #[derive(Deserialize)]
@@ -133,28 +197,21 @@ impl Admin {
             .map_or_else(|| events(String::new()), Ok)?;
         let stage =
             pack.and_then(|it| Stage::new(it, Some(&room.encounter), Some(&room.difficulty)).ok());
-        let body = |seen: &AdminBody| {
-            let build = stage.as_ref().map(Stage::content).and_then(|content| match seen.id {
-                Some(_) => Some(&content.kinds[content.kinds.find(&seen.name)?].build),
-                None => Some(&content.classes.rows().first()?.build),
-            });
-            Body {
-                enemy: seen.id,
-                name: seen.name.clone(),
-                position: seen.position,
-                facing: seen.facing.to_radians(),
-                radius: build.map_or(USUAL_RADIUS, |build| metres(build.radius)),
-                health: seen.health,
-                max_health: seen
-                    .max_health
-                    .or(build.map(|it| it.health))
-                    .unwrap_or(0)
-                    .max(seen.health),
-                master: seen.master.clone().or(seen.present.then(|| seen.name.clone())),
-                ..Body::default()
-            }
-        };
-        let bodies = room.players.iter().chain(&room.enemies).map(body).collect();
+        let bodies = room.players.iter().chain(&room.enemies).map(|it| it.drawn(stage.as_ref()));
+        let rays = room.rays.iter().map(|&AdminRay { tick, enemy, from, to }| Ray {
+            tick,
+            from,
+            to,
+            side: Side::of(enemy.is_some(), false),
+        });
+        let zones = room.zones.iter().map(|zone| Zone {
+            name: zone.name.clone(),
+            centre: zone.position,
+            radius: zone.radius,
+            side: Side::of(zone.enemy.is_some(), zone.aids),
+            armed: zone.armed,
+        });
+        let (bodies, rays, zones) = (bodies.collect(), rays.collect(), zones.collect());
         Ok(RoomSnapshot {
             title: format!("{}, {}", room.encounter, room.difficulty),
             note: match &stage {
@@ -166,7 +223,7 @@ impl Admin {
             },
             plan: (!request.has_plan)
                 .then(|| stage.as_ref().map(|it| it.level().into()).unwrap_or_default()),
-            scene: Scene { tick: room.tick, bodies, ..Scene::default() },
+            scene: Scene { tick: room.tick, bodies, rays, zones, ..Scene::default() },
             players: room.players.iter().map(|it| (it.name.clone(), it.round_trip_ms)).collect(),
             events: events.events,
         })

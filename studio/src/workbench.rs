@@ -77,6 +77,7 @@ pub struct EditorState {
     document: Option<Document>,
     encounters: Vec<String>,
     difficulties: Vec<String>,
+    classes: Vec<String>,
 }
 
 impl Workbench {
@@ -194,12 +195,14 @@ impl Workbench {
         let pack = self.playable.as_ref().map(|it| &*it.pack);
         let contents = pack.map_or(&[][..], |pack| pack.data().difficulties.rows());
         let encounters = contents.iter().take(1).flat_map(|content| content.encounters.names());
+        let classes = contents.iter().take(1).flat_map(|content| content.classes.names());
         EditorState {
             status: self.status(),
             index: author.index(pack),
             document: author.document(document),
             encounters: encounters.map(str::to_owned).collect(),
             difficulties: contents.iter().map(|content| content.name.clone()).collect(),
+            classes: classes.map(str::to_owned).collect(),
         }
     }
 }

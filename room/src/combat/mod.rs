@@ -6,6 +6,7 @@ mod hazards;
 mod ledger;
 mod past;
 mod rewind;
+mod tracers;
 mod verdicts;
 mod victims;
 mod zones;
@@ -24,10 +25,12 @@ pub(crate) use hazards::MAX_WATCHED;
 use hazards::Watchlists;
 use ledger::Ledger;
 use rewind::Rewind;
+use tracers::Tracers;
 use zones::Zones;
 
 use crate::connections::{Connections, Spectator};
 use crate::context::Context;
+use crate::status::RayStatus;
 use crate::timelines::Timelines;
 
 /// How far beyond a swing's reach an enemy hears that it has begun.
@@ -42,6 +45,7 @@ pub(crate) struct Combat {
     /// Enemies' attacks on each other.
     crossfire: Crossfire,
     zones: Zones,
+    tracers: Tracers,
     /// The damage that each enemy has taken.
     ledgers: BTreeMap<EnemyId, Ledger>,
 }
@@ -74,7 +78,10 @@ impl Combat {
             Hazard::Zone(zone) => {
                 return self.zones.add(from, zone, &mut timelines.connections, cx);
             }
-            Hazard::Shot(shot) => self.zones.sow(from, shot, cx),
+            Hazard::Shot(shot) => {
+                self.tracers.note(&shot, cx.now);
+                self.zones.sow(from, shot, cx);
+            }
             Hazard::Swing(_) => {}
         }
         self.crossfire.follow(hazard, &timelines.leases, cx);
@@ -100,6 +107,10 @@ impl Combat {
         self.crossfire.judge(timelines, cx);
         self.zones.sprout(timelines, cx);
         self.zones.judge(timelines, cx);
+    }
+
+    pub fn recent_rays(&self, now: Tick) -> impl Iterator<Item = RayStatus> {
+        self.tracers.recent(now)
     }
 
     /// Gives every zone to a timeline that has just started.

@@ -13,7 +13,7 @@ use flate2::write::DeflateEncoder;
 use flate2::{Compression, Crc};
 use serde::Serialize;
 
-use super::track::{Judgement, Stored, Zone};
+use super::track::{Judgement, Ray, Stored, Zone};
 use super::{Call, Header};
 use crate::feed::Event;
 use crate::settings::Settings;
@@ -48,6 +48,7 @@ pub(super) struct Stretch {
     pub events: Vec<Event>,
     pub verdicts: Vec<Judgement>,
     pub zones: BTreeMap<Attack, Zone>,
+    pub rays: Vec<Ray>,
     pub last_tick: Tick,
     pub hash: u64,
 }

@@ -18,7 +18,7 @@ pub use header::{Animation, Barrier, Build, Header, Label, Outline};
 pub use reader::{Ending, OpenError, Recording};
 pub(crate) use recorder::{Call, Recorder};
 pub use replay::{Divergence, Replay, Unplayable};
-pub use track::{Figure, Judgement, Sample, Subject, Track, Zone};
+pub use track::{Figure, Judgement, Ray, Sample, Subject, Track, Zone};
 
 /// Rises only if an older reader would misread the header or the track. Adding to them does not.
 pub const FORMAT: u32 = 1;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use aggro_protocol::pose::Pose;
 use aggro_protocol::{MAX_DATAGRAM, SNAPSHOT_TICKS};
-use aggro_sim::hazard::PlacedZone;
+use aggro_sim::hazard::{Hazard, PlacedZone};
 use aggro_sim::hit::Verdict;
 use aggro_sim::id::BodyId;
 use aggro_sim::pack::Stage;
@@ -12,12 +12,13 @@ use aggro_sim::tick::TICKS_PER_SECOND;
 use serde::{Deserialize, Serialize};
 
 use super::chunk::{Chunk, Content, Stretch};
-use super::track::{Judgement, Zone};
+use super::track::{Judgement, Ray, Zone};
 use crate::command::Command;
 use crate::connections::{Entry, LinkId, Seat};
 use crate::context::Context;
 use crate::feed::CursorExpired;
 use crate::settings::Settings;
+use crate::status::RayStatus;
 
 /// Calls in one chunk. With each at its largest, it is within a chunk's size.
 const MAX_CALLS: usize = 16_384;
@@ -91,6 +92,12 @@ impl Recorder {
     pub fn add_verdict(&mut self, victim: BodyId, verdict: Verdict, cx: &Context) {
         if let Some(stretch) = &mut self.stretch {
             stretch.verdicts.push(Judgement::of(cx.now, victim, verdict, cx.stage.content()));
+        }
+    }
+
+    pub fn add_hazard(&mut self, hazard: &Hazard, cx: &Context) {
+        if let (Some(stretch), Hazard::Shot(shot)) = (&mut self.stretch, hazard) {
+            stretch.rays.extend(RayStatus::of(shot, cx.now).map(Ray::from));
         }
     }
 

@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use super::chunk::Stretch;
 use super::header::{centimetres, point};
+use crate::status::RayStatus;
 
 /// A pose is stored as a row of integers, with these names. -1 stands for none.
 const COLUMNS: [&str; 16] = [
@@ -53,6 +54,17 @@ pub struct Track {
     pub verdicts: Vec<Judgement>,
     /// Each zone that lay on the floor at one of the samples.
     pub zones: Vec<Zone>,
+    pub rays: Vec<Ray>,
+}
+
+/// One pellet of a ray, from its muzzle to what stopped it, in centimetres.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Ray {
+    pub tick: u32,
+    pub by: Subject,
+    pub from: [i32; 3],
+    pub to: [i32; 3],
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,6 +79,10 @@ pub struct Zone {
     pub first: u32,
     /// The last of this track's samples that it lay at.
     pub last: u32,
+    /// The first tick at which it can hit.
+    pub armed: u32,
+    /// Whether it is for the allies of whoever placed it.
+    pub aids: bool,
 }
 
 /// Every body at one snapshot.
@@ -142,7 +158,15 @@ impl Zone {
             radius: centimetres(data.radius),
             first: placed.start.0,
             last: now.0,
+            armed: placed.armed(content).0,
+            aids: content.hits[data.hit].is_aid(),
         }
+    }
+}
+
+impl From<RayStatus> for Ray {
+    fn from(RayStatus { tick, by, from, to }: RayStatus) -> Ray {
+        Ray { tick: tick.0, by: by.into(), from: point(from), to: point(to) }
     }
 }
 
@@ -180,6 +204,7 @@ pub(super) struct Stored {
     events: Vec<Value>,
     verdicts: Vec<Judgement>,
     zones: Vec<Zone>,
+    rays: Vec<Ray>,
 }
 
 fn row(pose: &Pose) -> [i64; COLUMNS.len()] {
@@ -240,11 +265,13 @@ impl Stored {
             events: stretch.events.iter().flat_map(serde_json::to_value).collect(),
             verdicts: stretch.verdicts.clone(),
             zones: stretch.zones.values().cloned().collect(),
+            rays: stretch.rays.clone(),
         }
     }
 
     pub fn into_track(self) -> Result<Track, String> {
-        let Stored { last_tick, hash, players, columns, samples, events, verdicts, zones } = self;
+        let Stored { last_tick, hash, players, columns, samples, events, verdicts, zones, rays } =
+            self;
         let width = columns.len().max(1);
         if samples.iter().map(|(_, rows)| rows.len() / width).sum::<usize>() > MAX_FIGURES {
             return Err(format!("a chunk holds more than {MAX_FIGURES} poses"));
@@ -261,6 +288,6 @@ impl Stored {
             figures: rows.chunks_exact(width).map(read).collect(),
         };
         let samples = samples.into_iter().map(sample).collect();
-        Ok(Track { last_tick, hash, players, samples, events, verdicts, zones })
+        Ok(Track { last_tick, hash, players, samples, events, verdicts, zones, rays })
     }
 }

@@ -94,7 +94,10 @@ impl Room {
                 leases.hand_off(from, *agent, connections, snapshots.poses(), cx);
             }
             Event::SwingBegun(swing) => combat.spread_swing(swing, timelines, cx),
-            Event::Committed(hazard) => combat.spread_hazard(from, hazard, timelines, cx),
+            Event::Committed(hazard) => {
+                recorder.add_hazard(&hazard, cx);
+                combat.spread_hazard(from, hazard, timelines, cx);
+            }
             Event::HazardEnded(hazard, at) => combat.end_hazard(from, hazard, at, connections, cx),
             Event::Strike(strike) => {
                 if let Emitter::Mirror { player, view } = emitter {

@@ -14,7 +14,7 @@ use crate::feed::Feed;
 use crate::gear;
 use crate::notes::Note;
 use crate::settings::Settings;
-use crate::status::{Counters, EnemyStatus, PlayerStatus, SpectatorStatus, Status};
+use crate::status::{Counters, EnemyStatus, PlayerStatus, SpectatorStatus, Status, ZoneStatus};
 use crate::timelines::Timelines;
 
 impl Room {
@@ -101,15 +101,21 @@ impl Room {
             class: seat.player().data(self.stage().content()).name.clone(),
             gear: gear::describe(&seat.player().gear, self.stage().content()),
             health: seat.player().body.health,
+            shield: seat.player().body.shield(),
             position: seat.player().position(),
             facing: seat.player().body.facing,
             round_trip_ms: seat.round_trip_ms(),
         });
         let enemies = leases.iter().filter_map(|(id, lease)| {
-            let agent = self.agent(id)?;
+            let (agent, content) = (self.agent(id)?, self.stage().content());
+            let motion = agent.body.motion(content, agent.tick);
+            let parts = agent.data(content).build.parts.iter().enumerate();
+            let broken = parts.filter(|(index, _)| agent.body.broken.has(*index));
             Some(EnemyStatus {
                 id,
-                kind: agent.data(self.stage().content()).name.clone(),
+                kind: agent.data(content).name.clone(),
+                motion: motion.map(|(motion, frame)| (motion.name.clone(), frame)),
+                broken: broken.map(|(_, part)| content.parts[part.id].clone()).collect(),
                 master: connections.name(lease.master()),
                 target: connections.name(agent.focus.target.and_then(BodyId::player)),
                 health: agent.body.health,
@@ -122,11 +128,14 @@ impl Room {
             position: spectator.eye,
             round_trip_ms: spectator.round_trip_ms(),
         });
+        let zones = self.combat.zones().iter();
         Status {
             tick: self.now(),
             players: players.collect(),
             enemies: enemies.collect(),
             spectators: spectators.collect(),
+            zones: zones.map(|zone| ZoneStatus::of(zone, self.stage().content())).collect(),
+            rays: self.combat.recent_rays(self.now()).collect(),
         }
     }
 

@@ -4,4 +4,6 @@ mod rooms;
 mod views;
 
 pub use rooms::Rooms;
-pub use views::{EnemyView, EventPage, PlayerView, RoomSummary, RoomView, SpectatorView};
+pub use views::{
+    EnemyView, EventPage, PlayerView, RayView, RoomSummary, RoomView, SpectatorView, ZoneView,
+};

@@ -34,6 +34,35 @@ pub struct RoomView {
     pub players: Vec<PlayerView>,
     pub enemies: Vec<EnemyView>,
     pub spectators: Vec<SpectatorView>,
+    pub zones: Vec<ZoneView>,
+    /// The rays of the last quarter of a second, up to the latest 256.
+    pub rays: Vec<RayView>,
+}
+
+/// A zone on the floor. Lengths are metres.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ZoneView {
+    pub name: String,
+    /// The enemy that placed the zone. `None` is a player.
+    pub enemy: Option<u32>,
+    pub position: [f32; 3],
+    pub radius: f32,
+    /// Whether the zone's delay is over, so that it can hit.
+    pub armed: bool,
+    /// Whether the zone is for the allies of whoever placed it.
+    pub aids: bool,
+}
+
+/// One pellet of a ray, from its muzzle to what stopped it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct RayView {
+    pub tick: u32,
+    /// The enemy that fired the ray. `None` is a player.
+    pub enemy: Option<u32>,
+    pub from: [f32; 3],
+    pub to: [f32; 3],
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -54,6 +83,8 @@ pub struct PlayerView {
     pub class: String,
     /// The types of damage for which the player's gear makes a difference.
     pub gear: Gear,
+    /// The damage that a shield has left to absorb.
+    pub shield: i32,
     pub health: i32,
     /// The position, in metres.
     pub position: [f32; 3],
@@ -71,6 +102,11 @@ pub struct EnemyView {
     /// The player whose machine runs the enemy. `None` is the server.
     pub master: Option<String>,
     pub target: Option<String>,
+    /// The motion that the enemy plays, and the frame that it has reached.
+    pub motion: Option<String>,
+    pub frame: u16,
+    /// The parts that are broken or severed.
+    pub broken: Vec<String>,
     pub health: i32,
     pub position: [f32; 3],
     pub facing: f32,
@@ -101,7 +137,11 @@ pub(super) fn summary(listing: &Listing) -> RoomSummary {
 }
 
 fn metres(at: Vec3) -> [f32; 3] {
-    [at.x, at.y, at.z].map(|axis| axis.raw() as f32 / Len::PER_METRE as f32)
+    [at.x, at.y, at.z].map(length)
+}
+
+fn length(length: Len) -> f32 {
+    length.raw() as f32 / Len::PER_METRE as f32
 }
 
 fn degrees(angle: Angle) -> f32 {
@@ -114,6 +154,7 @@ pub(super) fn view(listing: &Listing, status: Status) -> RoomView {
         present: player.present,
         class: player.class,
         gear: player.gear,
+        shield: player.shield,
         health: player.health,
         position: metres(player.position),
         facing: degrees(player.facing),
@@ -124,6 +165,9 @@ pub(super) fn view(listing: &Listing, status: Status) -> RoomView {
         kind: enemy.kind,
         master: enemy.master,
         target: enemy.target,
+        frame: enemy.motion.as_ref().map_or(0, |(_, frame)| *frame),
+        motion: enemy.motion.map(|(name, _)| name),
+        broken: enemy.broken,
         health: enemy.health,
         position: metres(enemy.position),
         facing: degrees(enemy.facing),
@@ -133,10 +177,26 @@ pub(super) fn view(listing: &Listing, status: Status) -> RoomView {
         position: metres(spectator.position),
         round_trip_ms: spectator.round_trip_ms,
     });
+    let zones = status.zones.into_iter().map(|zone| ZoneView {
+        name: zone.name,
+        enemy: zone.by.enemy().map(|enemy| enemy.0),
+        position: metres(zone.centre),
+        radius: length(zone.radius),
+        armed: zone.armed <= status.tick,
+        aids: zone.aids,
+    });
+    let rays = status.rays.into_iter().map(|ray| RayView {
+        tick: ray.tick.0,
+        enemy: ray.by.enemy().map(|enemy| enemy.0),
+        from: metres(ray.from),
+        to: metres(ray.to),
+    });
     RoomView {
         summary: summary(listing),
         players: players.collect(),
         enemies: enemies.collect(),
         spectators: spectators.collect(),
+        zones: zones.collect(),
+        rays: rays.collect(),
     }
 }

@@ -138,14 +138,14 @@ export function timeBar(pack, { frames, bars }, root) {
       };
       drag(down, move, (moved) => {
         pack.select(bar.key ?? "");
-        if (moved)
-          pack.edit({ op: "set-leading", key: bar.key, values: (last === null ? [first] : [first, last]).map(String) });
+        const values = [...bar.before, first, ...(last === null ? [] : [last])].map(String);
+        if (moved) pack.edit({ op: "set-leading", key: bar.key, values });
       });
     });
     return h(
       "div",
       { class: "window", title: bar.key ? "Drag it, or either end" : "Inherited, or not written in frames" },
-      h("div", "name", bar.word, range),
+      h("div", "name", [bar.word, ...bar.before].join(" "), range),
       track,
     );
   };

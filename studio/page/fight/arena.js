@@ -1,16 +1,17 @@
 // The top-down view of a fight: its camera, its labels, and picking an enemy.
 
-/** @import { Body, Insight, Plan, Point, Scene } from "../types.js" */
+/** @import { Body, FeedEvent, Insight, Mark, Plan, Point, Scene } from "../types.js" */
 /** @import { Colours } from "./colours.js" */
 import { clamp, h } from "../dom.js";
-import { OUTCOMES } from "./colours.js";
-import { Painter, survey } from "./paint.js";
+import { OUTCOMES, SIDES } from "./colours.js";
+import { marks } from "./marks.js";
+import { ALOFT, Painter, gap, survey } from "./paint.js";
 
 const FLOAT_MS = 900;
 /** Pixels to a metre, when it follows someone. */
 const NEAR = 27;
 
-/** @typedef {{ plan: Plan, scene: Scene, insight: Insight | null, selected: number | null, colours: Colours, follow?: Body, jumps?: boolean }} Picture */
+/** @typedef {{ plan: Plan, scene: Scene, insight: Insight | null, selected: number | null, colours: Colours, events: FeedEvent[], mark?: Mark | null, follow?: Body, jumps?: boolean }} Picture */
 
 export class Arena {
   #canvas = h("canvas", { "aria-label": "Arena" });
@@ -57,12 +58,11 @@ export class Arena {
 
   #hovered() {
     const at = this.pointed;
-    const gap = (/** @type {Body} */ body) =>
-      at ? Math.hypot(body.position[0] - at[0], body.position[2] - at[2]) - body.radius : Infinity;
+    if (!at) return undefined;
     const near = this.#picture?.scene.bodies.filter(
-      (body) => body.enemy !== null && gap(body) * this.#camera.scale < 12,
+      (body) => body.enemy !== null && gap(body, at) * this.#camera.scale < 12,
     );
-    return near?.sort((a, b) => gap(a) - gap(b))[0];
+    return near?.sort((a, b) => gap(a, at) - gap(b, at))[0];
   }
 
   /** Lets a word rise from a point. @param {Point} at @param {string} outcome @param {string} text */
@@ -137,16 +137,20 @@ export class Arena {
     const colour = (/** @type {Body} */ body) => colours.of(body.enemy === null ? body.name : body.master);
     const isSelected = (/** @type {Body} */ body) => body.enemy !== null && body.enemy === selected;
     const chosen = scene.bodies.find(isSelected);
+    for (const zone of scene.zones) painter.zone(zone);
     if (chosen && insight) painter.senses(chosen, insight);
     for (const body of scene.bodies) painter.intent(body, colour(body), isSelected(body));
     for (const body of scene.bodies.toReversed()) painter.body(body, colour(body), isSelected(body));
     for (const ends of scene.shots) painter.shot(ends);
+    for (const ray of scene.rays) painter.ray(ray, scene.tick);
+    for (const { at, from, age } of marks(picture.events, scene).filter((it) => it.isAid)) painter.aid(at, from, age);
+    if (picture.mark) painter.crosshair(picture.mark.at);
     pen.setTransform(ratio, 0, 0, ratio, 0, 0);
-    this.#annotate(pen, scene, [chosen, this.#hovered()]);
+    this.#annotate(pen, picture, [chosen, this.#hovered()]);
   }
 
-  /** Health, names and rising words, in pixels. @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {(Body | undefined)[]} named */
-  #annotate(pen, scene, named) {
+  /** Health, names and rising words, in pixels. @param {CanvasRenderingContext2D} pen @param {Picture} picture @param {(Body | undefined)[]} named */
+  #annotate(pen, { scene, events, mark }, named) {
     const { x, z, scale } = this.#camera;
     const place = (/** @type {Point} */ at) => [
       this.element.clientWidth / 2 + (at[0] - x) * scale,
@@ -195,14 +199,21 @@ export class Arena {
     const first = (/** @type {Body} */ body) => (named.includes(body) ? 0 : body.enemy === null ? 1 : 2);
     for (const body of this.compact ? [] : living.sort((a, b) => first(a) - first(b))) {
       if (first(body) === 2 && (scale < 14 || living.length > 40)) continue;
-      const text =
-        first(body) === 0 ? [`${body.name} #${body.enemy}`, body.motion].filter(Boolean).join(" · ") : body.name;
-      label(text, body, first(body) === 2 ? "#8a93a3" : "#ffffff");
+      const words = first(body) === 0 ? [`${body.name} #${body.enemy}`, body.motion] : [body.name];
+      const height = body.altitude > ALOFT && `${body.altitude.toFixed(1)} m up`;
+      label([...words, height].filter(Boolean).join(" · "), body, first(body) === 2 ? "#8a93a3" : "#ffffff");
     }
+    if (!this.compact && scale >= 14)
+      for (const zone of scene.zones.slice(0, 40)) write(zone.name, place(zone.centre), SIDES[zone.side]);
+    if (mark?.part) write(mark.part, [place(mark.at)[0], place(mark.at)[1] - 22], "#ffffff");
     this.#floaters = this.#floaters.filter(({ born }) => performance.now() - born < FLOAT_MS);
     pen.font = pen.font.replace("11px", "13px");
-    for (const { at, text, colour, born } of this.#floaters) {
-      const [[left, top], age] = [place(at), (performance.now() - born) / FLOAT_MS];
+    const rising = [
+      ...this.#floaters.map((it) => ({ ...it, age: (performance.now() - it.born) / FLOAT_MS })),
+      ...marks(events, scene).map((it) => ({ ...it, colour: it.isAid ? SIDES.aid : "#ffb020" })),
+    ];
+    for (const { at, text, colour, age } of rising) {
+      const [left, top] = place(at);
       pen.globalAlpha = clamp(2 - age * 2, 0, 1);
       write(text, [left, top - 30 - age * 22], colour);
     }

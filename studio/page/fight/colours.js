@@ -41,3 +41,6 @@ export class Colours {
     );
   }
 }
+
+/** Rays and zones, by whose they are. */
+export const SIDES = { enemy: "#ff7043", player: "#ffe9a8", aid: "#6ee7a8" };

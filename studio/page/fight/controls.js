@@ -26,6 +26,16 @@ export function bindings(moves) {
   return moves.map((move) => [others.includes(move) ? String(others.indexOf(move) + 1) : USUAL[move], move]);
 }
 
+/** The input that a key is, if it can begin a move. @param {KeyboardEvent} event */
+function inputOf({ code }) {
+  return /^(Space|KeyQ|Digit\d)$/.exec(code)?.[0].replace(/^(Key|Digit)/, "");
+}
+
+/** @param {PointerEvent} event */
+export function buttonOf({ button }) {
+  return button === 2 ? "Right-click" : "Click";
+}
+
 export class Controls {
   /** A bot plays until a key is pressed. */
   autopilot = true;
@@ -33,12 +43,14 @@ export class Controls {
   #held = new Set();
   /** @type {string | null} */
   #pressed = null;
+  /** The input that was last pressed, while it is still down. @type {string | null} */
+  #down = null;
 
   /** @param {() => boolean} isShown */
   constructor(isShown) {
     addEventListener("keydown", (event) => {
       if (!isShown() || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
-      const pressed = /^(Space|KeyQ|Digit\d)$/.exec(event.code)?.[0].replace(/^(Key|Digit)/, "");
+      const pressed = inputOf(event);
       if (event.code in TRAVEL) this.#held.add(event.code);
       else if (!pressed) return;
       else if (!event.repeat) this.press(pressed);
@@ -47,13 +59,19 @@ export class Controls {
       // Space would otherwise press whichever button was clicked last.
       if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     });
-    addEventListener("keyup", (event) => this.#held.delete(event.code));
-    addEventListener("blur", () => this.#held.clear());
+    addEventListener("keyup", (event) => (this.#held.delete(event.code), this.#release(inputOf(event))));
+    addEventListener("pointerup", (event) => this.#release(buttonOf(event)));
+    addEventListener("blur", () => (this.#held.clear(), (this.#down = null)));
   }
 
   /** @param {string} input */
   press(input) {
-    this.#pressed = input;
+    this.#pressed = this.#down = input;
+  }
+
+  /** @param {string | undefined} input */
+  #release(input) {
+    if (input === this.#down) this.#down = null;
   }
 
   /** @param {string[]} moves @param {Point | undefined} from @param {Point | null} toward */
@@ -68,6 +86,8 @@ export class Controls {
       travel: [x / length, z / length],
       face: from && toward ? Math.atan2(toward[0] - from[0], toward[2] - from[2]) : null,
       press,
+      holding: this.#down !== null,
+      pointer: toward && [toward[0], toward[2]],
     };
   }
 }

@@ -1,9 +1,14 @@
 // Draws a level and its bodies from above, in metres: x to the right, and z up the screen.
 
-/** @import { Body, Insight, Patch, Plan, Point } from "../types.js" */
+/** @import { Body, Insight, Part, Patch, Plan, Point, Ray, Zone } from "../types.js" */
+import { SIDES } from "./colours.js";
+
 /** @typedef {CanvasRenderingContext2D} Pen */
 
 const TAU = Math.PI * 2;
+const RAY_TICKS = 15;
+/** A body that is this many metres above the floor is drawn as in the air. */
+export const ALOFT = 0.5;
 
 /** A facing as the canvas's angle. @param {number} facing */
 const turn = (facing) => Math.PI / 2 - facing;
@@ -37,6 +42,18 @@ function outline(patch) {
 /** @param {Point} from @param {number} heading @param {number} length @returns {Point} */
 function ahead([x, y, z], heading, length) {
   return [x + Math.sin(heading) * length, y, z + Math.cos(heading) * length];
+}
+
+/** How far a point is outside a body or its parts, seen from above. @param {Body} body @param {Point} at */
+export function gap({ position, radius, parts }, [x, , z]) {
+  const toPart = (/** @type {Part} */ { patch, state }) => {
+    if (patch.shape !== "capsule" || state === "severed") return Infinity;
+    const [[ax, , az], [bx, , bz]] = [patch.from, patch.to];
+    const along = ((x - ax) * (bx - ax) + (z - az) * (bz - az)) / ((bx - ax) ** 2 + (bz - az) ** 2 || 1);
+    const share = Math.min(1, Math.max(0, along));
+    return Math.hypot(ax + (bx - ax) * share - x, az + (bz - az) * share - z) - patch.radius;
+  };
+  return Math.min(Math.hypot(position[0] - x, position[2] - z) - radius, ...parts.map(toPart));
 }
 
 /** A level's shapes, made once. Floors are grouped by height, and the higher are lighter. @param {Plan} plan */
@@ -153,6 +170,11 @@ export class Painter {
     const radius = Math.max(body.radius, 3.5 * this.pixel);
     const [disc, isPlayer] = [sector(position, radius), body.enemy === null];
     const alpha = body.health <= 0 ? 0.2 : isPlayer && body.master === null ? 0.35 : 1;
+    if (body.altitude > ALOFT) this.#shadow(body, radius);
+    if (body.solid) this.#stroke(disc, "#c9d2e3", 3, body.parts.length ? 0.45 : 0.9);
+    if (body.shield > 0) this.#stroke(sector(position, radius + 4 * this.pixel), "#9ecbff", 2.5, alpha);
+    if (selected) this.#stroke(sector(position, radius + 6 * this.pixel), "#ffffff", 1.5, 0.9, [5, 4]);
+    if (body.parts.length) return body.parts.forEach((part) => this.#part(part, colour, alpha));
     const nose = trace([
       ahead(position, facing - 0.75, radius),
       ahead(position, facing, radius * 1.35 + 3 * this.pixel),
@@ -163,7 +185,52 @@ export class Painter {
     if (isPlayer) this.#stroke(disc, "#ffffff", 2, alpha, body.invulnerable ? [2, 4] : []);
     else this.#fill(sector(position, radius * 0.55), "#11141a", alpha * 0.85);
     if (body.aim !== null) this.#stroke(trace([position, ahead(position, body.aim, radius * 1.7)]), colour, 3.5, alpha);
-    if (selected) this.#stroke(sector(position, radius + 6 * this.pixel), "#ffffff", 1.5, 0.9, [5, 4]);
+  }
+
+  /** The higher a body is, the further its shadow falls to the south-east. @param {Body} body @param {number} radius */
+  #shadow({ position, altitude, parts }, radius) {
+    const whole = parts.filter((part) => part.state !== "severed").map((part) => outline(part.patch));
+    const [shadow, by] = [new Path2D(), Math.min(altitude, 12) * 0.3];
+    for (const path of whole.length ? whole : [sector(position, radius)]) shadow.addPath(path, { e: by, f: -by });
+    this.#fill(shadow, "#000000", 0.45);
+  }
+
+  /** A weak part has a bright rim, a broken one a red and dashed rim, and a severed one only a trace. @param {Part} part @param {string} colour @param {number} alpha */
+  #part({ patch, state, damage_taken }, colour, alpha) {
+    const path = outline(patch);
+    if (state === "severed") return this.#stroke(path, "#ff5d5d", 1, alpha * 0.4, [2, 5]);
+    this.#fill(path, colour, alpha * (state === "broken" ? 0.3 : 0.7));
+    if (state === "broken") this.#stroke(path, "#ff5d5d", 2, alpha, [4, 4]);
+    else this.#stroke(path, damage_taken > 100 ? "#ffffff" : "#11141a", damage_taken > 100 ? 2 : 1, alpha);
+  }
+
+  /** @param {Zone} zone */
+  zone({ centre, radius, side, armed }) {
+    const path = sector(centre, radius);
+    this.#fill(path, SIDES[side], armed ? 0.22 : 0.07);
+    this.#stroke(path, SIDES[side], 1.5, 0.8, armed ? [] : [4, 4]);
+  }
+
+  /** @param {Ray} ray @param {number} now */
+  ray({ from, to, side, tick }, now) {
+    const alpha = 1 - Math.min(1, Math.max(0, now - tick) / RAY_TICKS);
+    this.#stroke(trace([from, to]), SIDES[side], 2, alpha);
+    this.#fill(sector(to, 3 * this.pixel), SIDES[side], alpha);
+  }
+
+  /** A ring spreads from whoever was aided, on a line from the giver. @param {Point} at @param {Point | undefined} from @param {number} age */
+  aid(at, from, age) {
+    this.#stroke(sector(at, 0.5 + age), SIDES.aid, 2, 1 - age);
+    if (from) this.#stroke(trace([from, at]), SIDES.aid, 1.5, (1 - age) * 0.6, [2, 4]);
+  }
+
+  /** What the player aims at. @param {Point} at */
+  crosshair(at) {
+    for (const quarter of [0, 1, 2, 3]) {
+      const ends = [4, 10].map((pixels) => ahead(at, (quarter * TAU) / 4, pixels * this.pixel));
+      this.#stroke(trace(ends), "#0d1015", 4);
+      this.#stroke(trace(ends), "#ffffff", 2);
+    }
   }
 
   /** @param {Point[]} ends */

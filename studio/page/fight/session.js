@@ -5,6 +5,7 @@
 /** @import { Arena } from "./arena.js" */
 import { Loop, call, reason, toast } from "../api.js";
 import { Colours } from "./colours.js";
+import { stillShown } from "./marks.js";
 import { remember } from "./story.js";
 
 const RETRY_MS = 300;
@@ -14,13 +15,17 @@ const AUTOPILOT = {
   travel: [0, 0],
   face: /** @type {number | null} */ (null),
   press: /** @type {string | null} */ (null),
+  holding: false,
+  pointer: /** @type {number[] | null} */ (null),
 };
 
 export class Session {
   setup = {
     encounter: /** @type {string | null} */ (null),
     difficulty: /** @type {string | null} */ (null),
+    class: /** @type {string | null} */ (null),
     bots: 2,
+    mixed: false,
     server_authority: false,
     seed: 1,
     attempt: 0,
@@ -46,6 +51,8 @@ export class Session {
   brain = { id: null, nodes: [] };
   /** @type {FeedEvent[]} */
   events = [];
+  /** The events that still show in the arena. @type {FeedEvent[]} */
+  #shown = [];
   colours = new Colours();
   trouble = "";
   /** Set while the Play tab is shown. @type {(() => typeof AUTOPILOT | null) | null} */
@@ -114,14 +121,17 @@ export class Session {
       insight: frame.insight,
       selected,
       colours,
+      events: this.#shown,
+      mark: frame.mark,
       follow: (followsPlayer ? null : bodyOf(selected)) ?? me,
     });
   }
 
   async #step() {
-    const { encounters, difficulties } = this.pack.view;
+    const { encounters, difficulties, classes } = this.pack.view;
     if (!encounters.includes(this.setup.encounter ?? "")) this.setup.encounter = null;
     if (!difficulties.includes(this.setup.difficulty ?? "")) this.setup.difficulty = null;
+    if (!classes.includes(this.setup.class ?? "")) this.setup.class = null;
     const [once, asked] = [this.once, this.selected];
     this.once = { steps: 0 };
     const request = {
@@ -159,6 +169,7 @@ export class Session {
     for (const player of frame.players) this.colours.of(player.name);
     this.frame = frame;
     this.events = remember(this.events, frame.events);
+    this.#shown = stillShown([...(frame.plan ? [] : this.#shown), ...frame.events], frame.scene.tick);
     if (frame.stopped_at) {
       this.select(frame.stopped_at.enemy);
       [this.paused, this.stoppedAt] = [true, frame.stopped_at.node];

@@ -18,6 +18,11 @@ function excerpt({ text, base64 }) {
   return `“${letters.slice(0, EXCERPT).join("")}${letters.length > EXCERPT ? "…" : ""}”`;
 }
 
+/** A body as the feed names it. @param {{ player?: string, enemy?: number, kind?: string }} body */
+function named({ player, enemy, kind }) {
+  return enemy === undefined ? (player ?? "someone who left") : `${kind ?? "enemy"} #${enemy}`;
+}
+
 /** An event in words, or nothing if it is too common to tell. @param {FeedEvent} event */
 function words(event) {
   const { player, enemy, body } = event;
@@ -28,15 +33,19 @@ function words(event) {
       `${player} stalled; the server took over ${event.enemies} ${event.enemies === 1 ? "enemy" : "enemies"}`,
     present: () => `${player} entered play`,
     left: () => `${player} left`,
-    died: () => `${body?.player ?? `${body?.kind} #${body?.enemy}`} died`,
+    died: () => `${named(body)} died`,
+    broke: () => `${named(event.by)} broke the ${event.part} of ${event.kind} #${enemy}`,
+    aided: () =>
+      event.healed > 0
+        ? `${named(event.giver)} healed ${named(event.receiver)} for ${event.healed}`
+        : `${named(event.giver)} aided ${named(event.receiver)}`,
     phase: () => `${event.kind} #${enemy} entered phase ${event.phase}`,
     custom: () => `#${enemy} emitted ${event.name}`,
     stuck: () => `${event.kind} #${enemy} found no way`,
-    limit: () => `${body?.player ?? `${body?.kind} #${body?.enemy}`} reached the limit ${event.limit}`,
+    limit: () => `${named(body)} reached the limit ${event.limit}`,
     gate: () => `${event.gate} ${event.closed ? "closed" : "opened"}`,
     wave: () => `Wave ${event.wave}`,
-    message: () =>
-      `${player ?? event.spectator ?? "The backend"} to ${event.recipient ?? event.to}: ${excerpt(event)}`,
+    message: () => `${player ?? event.spectator ?? "The backend"} to ${event.recipient ?? event.to}: ${excerpt(event)}`,
     undelivered: () => `${player ?? event.spectator} missed ${event.messages.length} of the backend's messages`,
     spectator_joined: () => `${event.spectator} is watching`,
     spectator_left: () => `${event.spectator} stopped watching`,
@@ -46,9 +55,17 @@ function words(event) {
   return Object.hasOwn(tellers, event.type) ? tellers[event.type]() : "";
 }
 
-/** The latest that are worth telling. A takeover outlasts the handoffs that it causes. @param {FeedEvent[]} kept @param {FeedEvent[]} fresh */
+/**
+ * The latest that are worth telling. A takeover outlasts the handoffs that it causes. Only the latest aid is told,
+ * and one that healed before one that did not, since a healing zone gives several a second.
+ * @param {FeedEvent[]} kept
+ * @param {FeedEvent[]} fresh
+ */
 export function remember(kept, fresh) {
-  const all = [...kept, ...fresh.filter(words)];
+  const told = [...kept, ...fresh.filter(words)];
+  const aids = told.filter((event) => event.type === "aided");
+  const aid = aids.findLast((event) => event.healed > 0) ?? aids.at(-1);
+  const all = told.filter((event) => event.type !== "aided" || event === aid);
   const takeover = all.findLast((event) => event.type === "absent" && all[all.length - 1].tick - event.tick < 300);
   const last = all.slice(-KEPT);
   return takeover && !last.includes(takeover) ? [takeover, ...last.slice(1)] : last;

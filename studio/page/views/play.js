@@ -5,7 +5,7 @@
 /** @import { Pack } from "../pack.js" */
 import { button, empty, h, isTyping, picker, refill } from "../dom.js";
 import { Arena } from "../fight/arena.js";
-import { Controls, bindings } from "../fight/controls.js";
+import { Controls, bindings, buttonOf } from "../fight/controls.js";
 import { Debugger } from "../fight/debugger.js";
 import { clock, story } from "../fight/story.js";
 
@@ -23,10 +23,19 @@ function setupControls({ view }, { setup, link }) {
     ["target", "Targeted player"],
     ["server", "Server"],
   ].map(([value, text]) => /** @type {[string, string]} */ ([value, text]));
+  const hasClasses = view.classes.length > 1;
   return [
     picker("Encounter", view.encounters, setup.encounter, (name) => (setup.encounter = name)),
     picker("Difficulty", view.difficulties, setup.difficulty, (name) => (setup.difficulty = name)),
+    hasClasses && picker("Class", view.classes, setup.class, (name) => (setup.class = name)),
     picker("Bots", [..."01234567"], String(setup.bots), (count) => (setup.bots = Number(count))),
+    hasClasses &&
+      picker(
+        "Party",
+        ["alike", "mixed"],
+        setup.mixed ? "mixed" : "alike",
+        (party) => (setup.mixed = party === "mixed"),
+      ),
     picker(
       "Authority",
       authority,
@@ -61,7 +70,7 @@ export function playTab(pack, session) {
   const arena = new Arena({
     pick(enemy, event) {
       if (controls.autopilot || session.paused || event.shiftKey) session.select(enemy);
-      else controls.press(event.button === 2 ? "Right-click" : "Click");
+      else controls.press(buttonOf(event));
     },
   });
   const brain = new Debugger({
@@ -128,7 +137,9 @@ export function playTab(pack, session) {
 
   const draw = () => {
     const { frame, paused, trouble } = session;
-    refill(setup, [pack.view.encounters, pack.view.difficulties], () => setupControls(pack, session));
+    refill(setup, [pack.view.encounters, pack.view.difficulties, pack.view.classes], () =>
+      setupControls(pack, session),
+    );
     refill(transport, [paused, controls.autopilot], () => [
       button(paused ? "Resume" : "Pause", () => session.pause(!paused), { class: paused ? "primary" : "", title: "P" }),
       button("Step", step, { title: "One tick: ." }),

@@ -137,7 +137,7 @@ export function replayTab() {
     if (!moment) return IDLE_MS;
     const { scene, insight, reached, events } = moment;
     const follow = scene.bodies.find((body) => selected !== null && body.enemy === selected);
-    arena.draw({ plan: shown.plan, scene, insight, selected, colours, follow, jumps: true });
+    arena.draw({ plan: shown.plan, scene, insight, selected, colours, events, follow, jumps: true });
     lanes.mark(scene.tick, selected);
     time.textContent = `${clock(scene.tick)} of ${clock(shown.last_tick)} · tick ${scene.tick} · ${shown.title}`;
     refill(log, events, () => story(remember([], events).slice(-3)));

@@ -5,6 +5,7 @@ import { Loop, call, reason } from "../api.js";
 import { button, empty, h, picker, refill } from "../dom.js";
 import { Arena } from "../fight/arena.js";
 import { Colours } from "../fight/colours.js";
+import { stillShown } from "../fight/marks.js";
 import { clock, remember, story } from "../fight/story.js";
 
 const LOOK_MS = 60;
@@ -20,6 +21,7 @@ function fresh(name) {
     plan: /** @type {Plan | null} */ (null),
     tick: 0,
     events: /** @type {FeedEvent[]} */ ([]),
+    shown: /** @type {FeedEvent[]} */ ([]),
     colours: new Colours(),
   };
 }
@@ -88,7 +90,7 @@ export function watchTab() {
     );
     refill(log, events, () => story(events));
     refill(note, sight.note, () => [sight.note && h("span", {}, sight.note)]);
-    arena.draw({ plan, scene: sight.scene, insight: null, selected, colours });
+    arena.draw({ plan, scene: sight.scene, insight: null, selected, colours, events: room.shown });
   };
 
   const look = async () => {
@@ -126,6 +128,7 @@ export function watchTab() {
       tick: sight.scene.tick,
       after: sight.events.at(-1)?.id ?? room.after,
       events: remember(room.events, sight.events),
+      shown: stillShown([...room.shown, ...sight.events], sight.scene.tick),
     });
     if (room.plan) draw(sight, room.plan);
     return LOOK_MS;

@@ -115,6 +115,8 @@ impl DocumentBuilder<'_> {
         for data in pack.iter().map(|pack| pack.data()) {
             for content in data.difficulties.rows() {
                 content.meters.names().for_each(|name| add("meter", name));
+                content.parts.names().for_each(|name| add("part", name));
+                content.reactions.names().for_each(|name| add("reaction", name));
                 content.factions.names().for_each(|name| add("faction", name));
                 content.damage_types.names().for_each(|name| add("damage-type", name));
                 let moves = content.classes.rows().iter().flat_map(|class| &class.moves);

@@ -1,6 +1,7 @@
 //! A motion's windows, as bars along its frames.
 
 use aggro_pack::outline::Line;
+use aggro_pack::schema;
 use aggro_sim::content::{CueKind, Frames, Motion, WindowKind};
 use serde::Serialize;
 
@@ -19,13 +20,21 @@ struct Bar {
     first: u16,
     /// The bar's last frame, or `None` for a cue, which happens once.
     last: Option<u16>,
-    /// The line whose first values are these frames. A bar without one cannot be dragged.
+    /// The line that has these frames among its values. A bar without one cannot be dragged.
     key: Option<Key>,
+    /// The values that come before the frames, such as the part that a `pose` holds.
+    before: Vec<String>,
 }
 
 /// The windows, hitboxes and cues that a motion has once all that it extends is counted.
 fn compiled_bars(motion: &Motion) -> impl Iterator<Item = Bar> {
-    let bar = |word: &str, first, last| Bar { word: word.to_owned(), first, last, key: None };
+    let bar = |word: &str, first, last| Bar {
+        word: word.to_owned(),
+        first,
+        last,
+        key: None,
+        before: Vec::new(),
+    };
     let run = move |word, frames: Frames| bar(word, frames.first, Some(frames.last));
     let windows = motion.windows.iter().map(move |window| {
         let word = match window.kind {
@@ -52,21 +61,40 @@ fn compiled_bars(motion: &Motion) -> impl Iterator<Item = Bar> {
         };
         bar(word, cue.frame, None)
     });
-    windows.chain(motion.hitboxes.iter().map(move |it| run("hitbox", it.frames))).chain(cues)
+    let runs = (motion.hitboxes.iter().map(|it| ("hitbox", it.frames)))
+        .chain(motion.poses.iter().map(|it| ("pose", it.frames)))
+        .chain(motion.combos.iter().map(|it| ("combo", it.frames)))
+        .chain(motion.releases.iter().map(|it| ("release", it.frames)))
+        .chain(motion.stretch.map(|it| (motion.dive.map_or("stretch", |_| "dive"), it.frames)));
+    windows.chain(runs.map(move |(word, frames)| run(word, frames))).chain(cues)
+}
+
+fn frame(line: &Line, index: usize) -> Option<u16> {
+    line.args.get(index)?.text.parse().ok()
+}
+
+/// The bar of a line of a motion, if the schema gives it frames and they are written as numbers.
+fn written_bar(key: Key, line: &Line) -> Option<Bar> {
+    let arguments = &schema::declaration("motion")?.line(&line.name.text)?.arguments;
+    let place = |name| arguments.iter().position(|spec| spec.name == name);
+    let first = place("frame").or(place("first frame"))?;
+    let last = match place("last frame") {
+        Some(last) => Some(frame(line, last)?),
+        None => None,
+    };
+    let before = line.args.iter().take(first).map(|it| it.text.clone()).collect();
+    Some(Bar {
+        word: line.name.text.clone(),
+        first: frame(line, first)?,
+        last,
+        key: Some(key),
+        before,
+    })
 }
 
 impl DocumentBuilder<'_> {
     pub(super) fn time_bar(self, key: &Key, line: &Line) -> TimeBar {
-        let frame = |line: &Line, index: usize| line.args.get(index)?.text.parse::<u16>().ok();
-        let written = children(key, line).filter_map(|(key, line)| {
-            let word = line.name.text.clone();
-            let last = match word.as_str() {
-                "steering" | "cost" | "remove" => return None,
-                "shoot" | "heal" | "apply" | "revive" => None,
-                _ => Some(frame(line, 1)?),
-            };
-            Some(Bar { word, first: frame(line, 0)?, last, key: Some(key) })
-        });
+        let written = children(key, line).filter_map(|(key, line)| written_bar(key, line));
         let mut bars: Vec<_> = written.collect();
         let content =
             self.analysis.compiled.as_ref().map(|it| &it.pack.data().difficulties.rows()[0]);

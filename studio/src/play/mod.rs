@@ -2,32 +2,34 @@
 //!
 //! A fight has no thread. Each frame that the page asks for first simulates the time since the last.
 
+mod aim;
 mod breakpoints;
 mod pad;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use aggro_client::display::Figure;
+use aggro_client::display::{Field, Figure};
 use aggro_client::event::Event;
 use aggro_client::units::{self, Point};
 use aggro_client_sim::{Conditions, Fight, Report, TICK};
 use aggro_protocol::control::Authority;
 use aggro_room::command::{Command, Place};
 use aggro_room::status::Status;
-use aggro_room::{Settings, feed};
+use aggro_room::{Entry, Settings, feed};
 use aggro_sim::brain::BrainId;
 use aggro_sim::id::{BodyId, ClassId, EnemyId, KindId, PlayerId};
 use aggro_sim::pack::Stage;
 use aggro_sim::tick::{Tick, ticks_from_ms};
 use serde::{Deserialize, Serialize};
 
+use self::aim::Mark;
 use self::breakpoints::{Break, Breakpoints};
 use self::pad::{Pad, SharedPad};
 use crate::analysis::Compiled;
 use crate::error::{Answer, because, refuse};
 use crate::insight::{self, Insight};
-use crate::scene::{Body, Plan, Scene, enemy_number};
+use crate::scene::{Body, Plan, RAY_TICKS, Ray, Scene, Side, Zone, enemy_number};
 
 pub const MAX_BOTS: usize = 7;
 const MAX_ROUND_TRIP_MS: u64 = 1000;
@@ -43,7 +45,12 @@ const MAX_ARENAS: usize = 4;
 pub struct Setup {
     encounter: Option<String>,
     difficulty: Option<String>,
+    /// The class of the page's player.
+    class: Option<String>,
     bots: usize,
+    /// Whether the bots take the pack's classes in turn, and not all its first.
+    #[serde(default)]
+    mixed: bool,
     server_authority: bool,
     seed: u64,
     /// A number that the page raises to start again with nothing else changed.
@@ -84,6 +91,8 @@ pub struct Frame {
     scene: Scene,
     live: bool,
     moves: Vec<String>,
+    /// The place on a body that the pointer aims at.
+    mark: Option<Mark>,
     /// Each kind of enemy, and its brain.
     kinds: Vec<(String, String)>,
     meters: Vec<(String, i32, i32)>,
@@ -124,6 +133,8 @@ struct Arena {
     /// Time that has passed and is not yet simulated.
     owed: Duration,
     cursor: u64,
+    /// The rays that the page's session has lately shown.
+    rays: Vec<Ray>,
 }
 
 impl Arenas {
@@ -163,13 +174,32 @@ impl Arena {
         let settings = Settings { seed: setup.seed, authority, ..Settings::default() };
         let breakpoints = Breakpoints::new(&compiled, &stage);
         let (mut fight, pad) = (Fight::new(stage, settings), SharedPad::default());
-        fight.join("you", Conditions::default(), pad.pilot(setup.seed)).map_err(because)?;
+        let you = Entry { name: "you".to_owned(), class: setup.class.clone(), ..Entry::default() };
+        fight.join_as(you, Conditions::default(), pad.pilot(setup.seed)).map_err(because)?;
+        let classes = fight.room.stage().content().classes.rows();
+        let allied = classes.iter().filter(|it| it.build.faction == classes[0].build.faction);
+        let classes: Vec<_> = allied.map(|class| class.name.clone()).collect();
         for bot in 1..=setup.bots {
+            let class = setup.mixed.then(|| classes[(bot - 1) % classes.len()].clone());
+            let entry = Entry { name: format!("bot-{bot}"), class, ..Entry::default() };
             let pilot = aggro_client_sim::Pilot::bot(setup.seed.wrapping_add(bot as u64));
-            fight.join(&format!("bot-{bot}"), Conditions::default(), pilot).map_err(because)?;
+            fight.join_as(entry, Conditions::default(), pilot).map_err(because)?;
         }
         let (dropped, seen, owed) = (vec![None; setup.bots + 1], Instant::now(), Duration::ZERO);
-        Ok(Arena { compiled, setup, run, fight, pad, breakpoints, dropped, seen, owed, cursor: 0 })
+        let (cursor, rays) = Default::default();
+        Ok(Arena {
+            compiled,
+            setup,
+            run,
+            fight,
+            pad,
+            breakpoints,
+            dropped,
+            seen,
+            owed,
+            cursor,
+            rays,
+        })
     }
 
     fn advance(&mut self, request: &Request) -> Answer<Option<Break>> {
@@ -198,8 +228,38 @@ impl Arena {
         Ok((0..due + request.steps).find_map(|_| {
             insight::trace_all(&mut self.fight.room);
             self.fight.step();
+            self.gather_rays();
             self.breakpoints.check(&self.fight.room, &request.breakpoints, request.selected)
         }))
+    }
+
+    /// Takes the rays of the tick just lived, and forgets those that have faded.
+    fn gather_rays(&mut self) {
+        let (tick, content) = (self.fight.room.now().0, self.fight.room.stage().content());
+        self.rays.retain(|ray| tick - ray.tick < RAY_TICKS);
+        self.fight.clients[0].events.retain(|event| {
+            let Event::Fired(beam) = event else { return true };
+            let side = Side::of(beam.attack.by.enemy().is_some(), content.hits[beam.hit].is_aid());
+            self.rays.push(Ray {
+                tick,
+                from: units::point(beam.from),
+                to: units::point(beam.to),
+                side,
+            });
+            false
+        });
+    }
+
+    fn zone(&self, field: &Field) -> Zone {
+        let content = self.fight.room.stage().content();
+        let zone = &content.zones[field.zone];
+        Zone {
+            name: zone.name.clone(),
+            centre: field.centre,
+            radius: field.radius,
+            side: Side::of(field.attack.by.enemy().is_some(), content.hits[zone.hit].is_aid()),
+            armed: field.armed_in == 0,
+        }
     }
 
     fn body(&self, figure: &Figure, status: &Status) -> Option<Body> {
@@ -221,12 +281,12 @@ impl Arena {
             radius: units::metres(build.radius),
             health: figure.health,
             max_health: figure.max_health,
+            shield: figure.shield,
             master: figure.master.and_then(|master| name_of(status, master)),
             ..Body::default()
         };
-        if let Some(now) = figure.animation {
-            body.perform(content.motions.get(now.motion)?, now.frame as u16);
-        }
+        let motion = figure.stance().hurtboxes(content)?.motion;
+        body.detail(body.enemy.map(|_| KindId(figure.kind)), motion, figure.broken, room.stage());
         if let Some(agent) = figure.id.enemy().and_then(|enemy| room.agent(enemy)) {
             body.follow(agent, room.stage());
         }
@@ -247,7 +307,8 @@ impl Arena {
         let (display, status, content) =
             (you.session.latest(), room.status(), room.stage().content());
         let figures = display.me.iter().map(|me| &me.figure).chain(&display.players);
-        let class = &content.classes.rows()[0];
+        let class = display.me.as_ref().map_or(0, |me| me.figure.kind);
+        let class = &content.classes.rows()[usize::from(class)];
         let meters = display.me.iter().flat_map(|me| me.meters).flatten().zip(&class.build.meters);
         let seats = status.players.iter().zip(&self.dropped).map(|(player, dropped)| PlayerLink {
             name: player.name.clone(),
@@ -283,9 +344,12 @@ impl Arena {
                     .collect(),
                 shots: display.shots.iter().map(|shot| [shot.from, shot.position]).collect(),
                 gates: display.gates,
+                rays: self.rays.clone(),
+                zones: display.zones.iter().map(|field| self.zone(field)).collect(),
             },
             live: display.live,
             moves: class.moves.iter().map(|(name, _)| name.clone()).collect(),
+            mark: self.pad.mark(),
             kinds: kinds.collect(),
             meters: meters
                 .map(|((id, now), it)| (content.meters[id].clone(), now, it.max))

@@ -6,6 +6,7 @@ use aggro_client::input::Controls;
 use aggro_client_sim::{Bot, Pilot};
 use serde::Deserialize;
 
+use super::aim::{self, Mark};
 use crate::lock;
 
 /// Ticks for which a press waits for the player to be free, as in any action game.
@@ -19,25 +20,35 @@ pub struct Pad {
     face: Option<f32>,
     /// The name of a move that has just been pressed.
     press: Option<String>,
+    /// Whether the button of the latest move is still down.
+    #[serde(default)]
+    holding: bool,
+    /// The x and z of the level that are under the pointer.
+    pointer: Option<[f32; 2]>,
 }
 
-/// The latest pad, and the ticks that its press may still wait.
+/// The latest pad, the ticks that its press may still wait, and what its pointer is over.
 #[derive(Clone, Default)]
-pub struct SharedPad(Arc<Mutex<(Pad, u8)>>);
+pub struct SharedPad(Arc<Mutex<(Pad, u8, Option<Mark>)>>);
 
 impl SharedPad {
     pub fn set(&self, new: &Pad) {
-        let (pad, patience) = &mut *lock(&self.0);
+        let (pad, patience, _) = &mut *lock(&self.0);
         *patience = if new.press.is_some() { BUFFER_TICKS } else { *patience };
         let travel = new.travel.map(|share| share.clamp(-1.0, 1.0));
         *pad = Pad { press: new.press.clone().or(pad.press.take()), travel, ..*new };
     }
 
+    pub fn mark(&self) -> Option<Mark> {
+        lock(&self.0).2.clone()
+    }
+
     pub fn pilot(&self, seed: u64) -> Pilot {
         let (shared, mut bot) = (self.clone(), Bot::new(seed));
-        let mut rolling = 0_u8;
+        let (mut rolling, mut begun) = (0_u8, None);
         Pilot::script(move |session| {
-            let (pad, patience) = &mut *lock(&shared.0);
+            let (pad, patience, mark) = &mut *lock(&shared.0);
+            *mark = pad.pointer.and_then(|pointer| aim::mark(session, pointer));
             if pad.autopilot {
                 return bot.decide(session);
             }
@@ -48,7 +59,17 @@ impl SharedPad {
             let dodges = action.is_some() && pressed == Some("dodge") && pad.travel != [0.0; 2];
             rolling = if dodges { BUFFER_TICKS } else { rolling.saturating_sub(1) };
             *patience = if action.is_some() { 0 } else { patience.saturating_sub(1) };
-            Controls::new(pad.travel, pad.face.filter(|_| rolling == 0), action)
+            let mut controls = Controls::new(pad.travel, pad.face.filter(|_| rolling == 0), action);
+            // A shot leaves some frames after its press, so the aim stays that of the last move.
+            begun = action.or(begun);
+            let aimed = begun.zip(pad.pointer);
+            if let Some((aim, pitch)) =
+                aimed.and_then(|(it, at)| aim::of(session, it, at, mark.as_ref()))
+            {
+                (controls.aim, controls.pitch) = (Some(aim), pitch);
+            }
+            controls.holding = pad.holding;
+            controls
         })
     }
 }

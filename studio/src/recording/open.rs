@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use aggro_client::units::Point;
-use aggro_room::record::{Ending, Figure, Header, Label, Recording, Replay, Sample, Subject};
+use aggro_protocol::SNAPSHOT_TICKS;
+use aggro_room::record::{self, Ending, Figure, Header, Label, Recording, Replay, Sample, Subject};
 use aggro_sim::brain::Registry;
-use aggro_sim::id::{EnemyId, MotionId};
+use aggro_sim::hurtbox::Broken;
+use aggro_sim::id::{EnemyId, KindId, MotionId};
 use aggro_sim::pack::Stage;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -17,13 +19,15 @@ use serde_json::Value;
 use super::lanes::{Lane, Lanes};
 use crate::error::{Answer, because};
 use crate::insight::{self, Insight};
-use crate::scene::{Body, Plan, Scene};
+use crate::scene::{Body, Plan, RAY_TICKS, Ray, Scene, Side, Zone};
 
 /// Poses held at once. Past this, every other sample is dropped.
 const MAX_POSES: usize = 2_000_000;
 const MAX_EVENTS: usize = 100_000;
 /// The events before a tick that the page is shown.
-const RECENT: usize = 6;
+const RECENT: usize = 32;
+/// Rays that are held, and likewise zones, each counted once for every second that it lies.
+const MAX_MARKS: usize = 500_000;
 /// How long one request plays for before it says how far it has got.
 const SLICE: Duration = Duration::from_millis(60);
 
@@ -36,6 +40,9 @@ pub struct OpenRecording {
     /// The recorded snapshots, in order of tick.
     samples: Vec<Sample>,
     events: Vec<Value>,
+    rays: Vec<record::Ray>,
+    /// The zones of each track, with that track's last tick.
+    zones: Vec<(u32, Vec<record::Zone>)>,
     lanes: Lanes,
     notes: Vec<String>,
     /// The re-simulation, or `None` if this build cannot run it.
@@ -84,8 +91,14 @@ impl OpenRecording {
         let (mut samples, mut events, mut lanes) =
             (Vec::<Sample>::new(), Vec::new(), Lanes::default());
         let (mut poses, mut stride, mut count) = (0, 1_usize, 0_usize);
+        let (mut rays, mut zones, mut listed) = (Vec::new(), Vec::new(), 0);
         while let Some(track) = recording.next_track() {
             lanes.add(&track, &header);
+            rays.extend(track.rays.into_iter().take(MAX_MARKS - rays.len()));
+            if listed < MAX_MARKS && !track.zones.is_empty() {
+                listed += track.zones.len();
+                zones.push((track.last_tick, track.zones));
+            }
             let notable = track.events.into_iter().filter(|event| event["type"] != "hit");
             events.extend(notable.take(MAX_EVENTS - events.len()));
             for sample in track.samples {
@@ -111,9 +124,22 @@ impl OpenRecording {
             replay.as_ref().err().map(|why| format!("Its brains cannot be shown: {why}.")),
             (stride > 1).then(|| format!("It is long, so one snapshot in {stride} is shown.")),
             lanes.is_full().then(|| "It is long, so the lanes stop before it does.".to_owned()),
+            (rays.len().max(listed) >= MAX_MARKS)
+                .then(|| "It is long, so its rays or zones stop before it does.".to_owned()),
         ];
         let (notes, replay) = (notes.into_iter().flatten().collect(), replay.ok());
-        Ok(OpenRecording { path, registry, header, samples, events, lanes, notes, replay })
+        Ok(OpenRecording {
+            path,
+            registry,
+            header,
+            samples,
+            events,
+            rays,
+            zones,
+            lanes,
+            notes,
+            replay,
+        })
     }
 
     fn stage(&self) -> Option<&Stage> {
@@ -159,17 +185,43 @@ impl OpenRecording {
             radius: build.radius as f32 / 100.0,
             health: figure.health,
             max_health: figure.max_health,
+            shield: figure.shield,
             master: figure.master.map(|player| self.lanes.name(player)),
             ..Body::default()
         };
-        let Some(motion) = figure.motion else { return Some(body) };
-        body.motion = self.header.motions.get(motion as usize).map(|it| it.name.clone());
-        if let Some(it) =
-            self.stage().and_then(|it| it.content().motions.get(MotionId(motion as u16)))
-        {
-            body.perform(it, figure.frame);
+        let motion = figure.motion.and_then(|motion| self.header.motions.get(motion as usize));
+        body.motion = motion.map(|it| it.name.clone());
+        if let Some(stage) = self.stage() {
+            let motion =
+                figure.motion.and_then(|it| stage.content().motions.get(MotionId(it as u16)));
+            let kind = enemy.map(|_| KindId(figure.kind as u16));
+            body.detail(kind, motion.map(|it| (it, figure.frame)), Broken(figure.broken), stage);
         }
         Some(body)
+    }
+
+    fn rays(&self, tick: u32) -> Vec<Ray> {
+        let fired = &self.rays[..self.rays.partition_point(|ray| ray.tick <= tick)];
+        let lately = fired.iter().rev().take_while(|ray| tick.saturating_sub(ray.tick) < RAY_TICKS);
+        let drawn = |ray: &record::Ray| {
+            let side = Side::of(matches!(ray.by, Subject::Enemy(_)), false);
+            Ray { tick: ray.tick, from: point(ray.from), to: point(ray.to), side }
+        };
+        lately.map(drawn).collect()
+    }
+
+    fn zones(&self, tick: u32) -> Vec<Zone> {
+        let sampled = tick - tick % SNAPSHOT_TICKS;
+        let track = self.zones.get(self.zones.partition_point(|(last, _)| *last < sampled));
+        let zones = track.into_iter().flat_map(|(_, zones)| zones);
+        let drawn = |zone: &record::Zone| Zone {
+            name: zone.name.clone(),
+            centre: point(zone.centre),
+            radius: zone.radius as f32 / 100.0,
+            side: Side::of(matches!(zone.by, Subject::Enemy(_)), zone.aids),
+            armed: zone.armed <= tick,
+        };
+        zones.filter(|zone| (zone.first..=zone.last).contains(&sampled)).map(drawn).collect()
     }
 
     fn gates(&self, events: &[Value]) -> u32 {
@@ -224,7 +276,14 @@ impl OpenRecording {
         let is_past = |event: &Value| event["tick"].as_u64() <= Some(request.tick.into());
         let past = &self.events[..self.events.partition_point(is_past)];
         Ok(Moment {
-            scene: Scene { tick: request.tick, bodies, shots: Vec::new(), gates: self.gates(past) },
+            scene: Scene {
+                tick: request.tick,
+                bodies,
+                gates: self.gates(past),
+                rays: self.rays(request.tick),
+                zones: self.zones(request.tick),
+                ..Scene::default()
+            },
             events: past[past.len().saturating_sub(RECENT)..].to_vec(),
             insight,
             reached,

@@ -23,10 +23,10 @@ fn duel() -> Rig {
 }
 
 /// A paused fight, which lives only the steps that it is asked for.
-struct Page<'a>(&'a Rig, Value);
+pub struct Page<'a>(&'a Rig, pub Value);
 
 impl Page<'_> {
-    fn open(rig: &Rig) -> Page<'_> {
+    pub fn open(rig: &Rig) -> Page<'_> {
         let setup = json!({ "bots": 0, "server_authority": false, "seed": 1, "attempt": 0 });
         let request = json!({
             "page": "test", "setup": setup, "round_trip_ms": 100, "loss": 0, "speed": 0,
@@ -35,7 +35,7 @@ impl Page<'_> {
         Page(rig, request)
     }
 
-    fn step(&mut self, ticks: u32) -> Value {
+    pub fn step(&mut self, ticks: u32) -> Value {
         self.1["steps"] = ticks.into();
         let frame = self.0.call("frame", self.1.clone());
         (self.1["has_run"], self.1["drop"]) = (frame["run"].clone(), Value::Null);

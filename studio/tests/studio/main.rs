@@ -4,6 +4,7 @@ mod access;
 mod editing;
 mod fighting;
 mod forms;
+mod hunting;
 mod renaming;
 mod rig;
 mod saving;
