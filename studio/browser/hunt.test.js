@@ -29,7 +29,7 @@ enemy wisp {
     part tail { capsule from="0 1 -1" to="0 1 -3" radius=0.4 }
     brain wisp
 }
-level yard size=24
+level yard size=24 { platform lift width=3 length=3 { stop 8 0 8; stop 8 2 8 } }
 encounter hunt { entrance 0 -8; entrance -8 -8; spawn drake at="0 1" }
 encounter lights { entrance 0 -8; spawn wisp at="0 0" }
 `;
@@ -84,6 +84,7 @@ test("a person aims at a part, charges a shot that severs it, lays a zone and ai
 
   await pointAt(page, head.patch.from);
   await drawn(page, "head");
+  await drawn(page, "lift · y 2.0");
   await page.mouse.down();
   await page.mouse.up();
   await drawn(page, "−20");
@@ -109,7 +110,7 @@ test("a person aims at a part, charges a shot that severs it, lays a zone and ai
   await drawn(page, "#9ecbff");
 });
 
-test("Watch and Replay draw height, rays and zones, and a message stays text", async (t) => {
+test("Watch and Replay draw height, platforms, rays and zones, and a message stays text", async (t) => {
   const [pack, tapes] = [huntPack(t), folder(t)];
   const admin = await serve(t, "--pack", pack, "--record", tapes);
   const call = async (method, path, body) => {
@@ -120,7 +121,7 @@ test("Watch and Replay draw height, rays and zones, and a message stays text", a
   const page = await openStudio(t, pack, "--admin", admin, "--recordings", tapes);
   await spy(page);
   await page.getByRole("link", { name: "Watch" }).click();
-  const sights = ["wisp · 4.0 m up", "embers", "#ff7043"];
+  const sights = ["wisp · 4.0 m up", "embers", "#ff7043", "lift · y 2.0"];
   for (const sight of sights) await drawn(page, sight);
   await page.waitForResponse(
     async (it) => it.url().endsWith("/server/room") && (await it.json()).ok.scene.rays.length > 0,

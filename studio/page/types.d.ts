@@ -161,6 +161,12 @@ export interface Zone {
   armed: boolean;
 }
 
+export interface Platform {
+  name: string;
+  position: Point;
+  size: [number, number];
+}
+
 export interface Mark {
   at: Point;
   part: string | null;
@@ -195,6 +201,7 @@ export interface Scene {
   gates: number;
   rays: Ray[];
   zones: Zone[];
+  platforms: Platform[];
 }
 
 export interface BrainNode {

@@ -9,6 +9,7 @@ use aggro_sim::level::Level;
 use aggro_sim::math::{Len, Vec3};
 use aggro_sim::pack::Stage;
 use aggro_sim::shape::Shape;
+use aggro_sim::tick::Tick;
 use serde::Serialize;
 
 /// How long a ray is drawn for.
@@ -35,6 +36,25 @@ pub struct Scene {
     pub gates: u32,
     pub rays: Vec<Ray>,
     pub zones: Vec<Zone>,
+    pub platforms: Vec<Platform>,
+}
+
+#[derive(Serialize)]
+pub struct Platform {
+    name: String,
+    /// The middle of its top, and its size along x and z.
+    position: Point,
+    size: [f32; 2],
+}
+
+/// Where the platforms of a level are at a tick.
+pub fn platforms(level: &Level, tick: u32) -> Vec<Platform> {
+    let placed = level.platforms().rows().iter().map(|platform| Platform {
+        name: platform.name.clone(),
+        position: point(platform.position(Tick(tick))),
+        size: platform.size.map(metres),
+    });
+    placed.collect()
 }
 
 /// Whose a ray or a zone is, or that it helps its owner's allies.

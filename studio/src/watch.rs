@@ -12,7 +12,7 @@ use serde_json::Value;
 use ureq::Agent;
 
 use crate::error::{Answer, StudioError, refuse};
-use crate::scene::{Body, Plan, Ray, Scene, Side, Zone};
+use crate::scene::{Body, Plan, Ray, Scene, Side, Zone, platforms};
 
 const PATIENCE: Duration = Duration::from_secs(3);
 const MAX_ANSWER_BYTES: u64 = 8 << 20;
@@ -212,6 +212,7 @@ impl Admin {
             armed: zone.armed,
         });
         let (bodies, rays, zones) = (bodies.collect(), rays.collect(), zones.collect());
+        let platforms = stage.as_ref().map_or_else(Vec::new, |it| platforms(it.level(), room.tick));
         Ok(RoomSnapshot {
             title: format!("{}, {}", room.encounter, room.difficulty),
             note: match &stage {
@@ -223,7 +224,7 @@ impl Admin {
             },
             plan: (!request.has_plan)
                 .then(|| stage.as_ref().map(|it| it.level().into()).unwrap_or_default()),
-            scene: Scene { tick: room.tick, bodies, rays, zones, ..Scene::default() },
+            scene: Scene { tick: room.tick, bodies, rays, zones, platforms, ..Scene::default() },
             players: room.players.iter().map(|it| (it.name.clone(), it.round_trip_ms)).collect(),
             events: events.events,
         })

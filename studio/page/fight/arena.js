@@ -137,6 +137,7 @@ export class Arena {
     const colour = (/** @type {Body} */ body) => colours.of(body.enemy === null ? body.name : body.master);
     const isSelected = (/** @type {Body} */ body) => body.enemy !== null && body.enemy === selected;
     const chosen = scene.bodies.find(isSelected);
+    for (const platform of scene.platforms) painter.platform(platform);
     for (const zone of scene.zones) painter.zone(zone);
     if (chosen && insight) painter.senses(chosen, insight);
     for (const body of scene.bodies) painter.intent(body, colour(body), isSelected(body));
@@ -205,6 +206,10 @@ export class Arena {
     }
     if (!this.compact && scale >= 14)
       for (const zone of scene.zones.slice(0, 40)) write(zone.name, place(zone.centre), SIDES[zone.side]);
+    for (const { name, position, size } of this.compact ? [] : scene.platforms) {
+      const [left, top] = place(position);
+      write(`${name} · y ${position[1].toFixed(1)}`, [left, top + (size[1] / 2) * scale + 9], "#9fb0cc");
+    }
     if (mark?.part) write(mark.part, [place(mark.at)[0], place(mark.at)[1] - 22], "#ffffff");
     this.#floaters = this.#floaters.filter(({ born }) => performance.now() - born < FLOAT_MS);
     pen.font = pen.font.replace("11px", "13px");

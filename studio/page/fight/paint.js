@@ -1,6 +1,6 @@
 // Draws a level and its bodies from above, in metres: x to the right, and z up the screen.
 
-/** @import { Body, Insight, Part, Patch, Plan, Point, Ray, Zone } from "../types.js" */
+/** @import { Body, Insight, Part, Patch, Plan, Platform, Point, Ray, Zone } from "../types.js" */
 import { SIDES } from "./colours.js";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
@@ -202,6 +202,14 @@ export class Painter {
     this.#fill(path, colour, alpha * (state === "broken" ? 0.3 : 0.7));
     if (state === "broken") this.#stroke(path, "#ff5d5d", 2, alpha, [4, 4]);
     else this.#stroke(path, damage_taken > 100 ? "#ffffff" : "#11141a", damage_taken > 100 ? 2 : 1, alpha);
+  }
+
+  /** @param {Platform} platform */
+  platform({ position: [x, , z], size: [width, length] }) {
+    const path = new Path2D();
+    path.rect(x - width / 2, z - length / 2, width, length);
+    this.#fill(path, "#3a4763", 0.85);
+    this.#stroke(path, "#9fb0cc", 1.5);
   }
 
   /** @param {Zone} zone */

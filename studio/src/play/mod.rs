@@ -29,7 +29,7 @@ use self::pad::{Pad, SharedPad};
 use crate::analysis::Compiled;
 use crate::error::{Answer, because, refuse};
 use crate::insight::{self, Insight};
-use crate::scene::{Body, Plan, RAY_TICKS, Ray, Scene, Side, Zone, enemy_number};
+use crate::scene::{Body, Plan, RAY_TICKS, Ray, Scene, Side, Zone, enemy_number, platforms};
 
 pub const MAX_BOTS: usize = 7;
 const MAX_ROUND_TRIP_MS: u64 = 1000;
@@ -344,6 +344,7 @@ impl Arena {
                     .collect(),
                 shots: display.shots.iter().map(|shot| [shot.from, shot.position]).collect(),
                 gates: display.gates,
+                platforms: platforms(room.stage().level(), display.tick.0),
                 rays: self.rays.clone(),
                 zones: display.zones.iter().map(|field| self.zone(field)).collect(),
             },

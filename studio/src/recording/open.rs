@@ -19,7 +19,7 @@ use serde_json::Value;
 use super::lanes::{Lane, Lanes};
 use crate::error::{Answer, because};
 use crate::insight::{self, Insight};
-use crate::scene::{Body, Plan, RAY_TICKS, Ray, Scene, Side, Zone};
+use crate::scene::{Body, Plan, RAY_TICKS, Ray, Scene, Side, Zone, platforms};
 
 /// Poses held at once. Past this, every other sample is dropped.
 const MAX_POSES: usize = 2_000_000;
@@ -282,6 +282,9 @@ impl OpenRecording {
                 gates: self.gates(past),
                 rays: self.rays(request.tick),
                 zones: self.zones(request.tick),
+                platforms: self
+                    .stage()
+                    .map_or_else(Vec::new, |it| platforms(it.level(), request.tick)),
                 ..Scene::default()
             },
             events: past[past.len().saturating_sub(RECENT)..].to_vec(),
