@@ -5,9 +5,10 @@ var _travel = Vector3.ZERO
 var _placings: Array
 
 
-func _enter():
+func _enter(encounter = "empty", ground = AABB(Vector3(-20, -1, -20), Vector3(40, 1, 40))):
 	client = add(AggroClient.new())
-	add_box(Vector3(40, 1, 40), Vector3(0, -0.5, 0))
+	client.encounter = encounter
+	add_box(ground.size, ground.get_center())
 	_character = CharacterBody3D.new()
 	_character.position = Vector3(9, 9, 9)
 	var holder = add(CollisionShape3D.new(), _character)
@@ -93,3 +94,31 @@ func test_the_character_slides_round_a_solid_enemy_with_no_correction():
 	near(nearest, 2.4, 0.05)
 	check(_character.position.z < -6.0, "the character has got past")
 	same(_placings, [])
+
+
+func test_the_character_boards_rides_and_leaves_a_lift_with_no_correction():
+	await _enter("gorge", AABB(Vector3(-9, -1, -2), Vector3(18, 1, 11)))
+	add_box(Vector3(18, 1, 8), Vector3(0, 2.5, -18))
+	var lift = AggroPlatformBody.new()
+	lift.platform = &"ferry"
+	add(lift)
+	_travel = Vector3.FORWARD * 5.0
+	await until(func(): return _character.position.z < -4.0)
+	_travel = Vector3.ZERO
+	await frames(5)
+	var seat = client.me.position - lift.position
+	near(seat.y, 0.0)
+	# The ferry goes up, down and up again, at three frame rates.
+	for leg in [[3.0, 0.4], [0.0, 3.0], [3.0, 1.0]]:
+		Engine.time_scale = leg[1]
+		for _frame in 1000:
+			await frames(1)
+			near(client.me.position - lift.position, seat, 0.03)
+			if is_equal_approx(lift.position.y, leg[0]):
+				break
+		near(lift.position.y, leg[0])
+		same([client.me.platform, _character.is_on_floor()], [&"ferry", true])
+	_travel = Vector3.FORWARD * 5.0
+	await frames(60)
+	near(client.me.position, Vector3(0, 3, -17), 0.3)
+	same([client.me.platform, _placings], [&"", []])

@@ -82,6 +82,9 @@ func test_a_mistake_is_an_error_that_names_it():
 		ERR_INVALID_PARAMETER
 	)
 	expect_error("dragon")
+	add(AggroPlatformBody.new()).platform = &"raft"
+	await frames(2)
+	expect_error('no platform "raft"')
 	add(AggroClient.new())
 	add(AggroSpawner.new())
 	expect_error("2 AggroClient nodes")

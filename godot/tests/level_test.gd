@@ -34,6 +34,13 @@ func _lopsided():
 	var link = add(NavigationLink3D.new(), region)
 	link.start_position = Vector3(-6, 0, 6)
 	link.end_position = Vector3(6, 0, 6)
+	var way = add(Path3D.new(), region)
+	way.name = "Raft"
+	way.set_meta(&"aggro_platform", Vector2(2, 3))
+	way.set_meta(&"aggro_settings", 'wait="9s"')
+	way.curve = Curve3D.new()
+	for stop in [Vector3(9, 0, 4), Vector3(14, 2, 4)]:
+		way.curve.add_point(stop)
 	region.navigation_mesh = NavigationMesh.new()
 	region.navigation_mesh.geometry_parsed_geometry_type = (
 		NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
@@ -65,6 +72,8 @@ func test_a_lopsided_level_is_played_where_the_scene_has_it():
 	var text = FileAccess.get_file_as_string(PACK + "/levels/old-crypt.kdl")
 	check('marker "door" "27 2 7" facing=-51.566' in text, text)
 	near(client.get_enemies()[0].position, Vector3(36, 2, -28))
+	near(client.get_platform(&"raft").position, Vector3(39, 2, -6))
+	near(client.get_platform(&"raft").size, Vector2(2, 3))
 	for end in client.get_level_outline():
 		check(end.z > -18.0 or end.x > 34.0, "the floor at %s is the hall's or the wing's" % end)
 	var rays = record(client.ray_fired)

@@ -51,3 +51,13 @@ func test_players_and_a_spectator_see_and_hear_each_other():
 	ann.free()
 	await _await(func(): return left)
 	same(left, [[id, "ann"]])
+
+
+func test_a_refusal_is_printed_if_the_game_does_not_listen_for_it():
+	var nameless = _join("")
+	await _await(func(): return nameless.state == AggroClient.STATE_ENDED)
+	expect_error(nameless.error_message)
+	same(nameless.error_kind, &"bad_request")
+	var endings = record(nameless.ended)
+	nameless.play_online()
+	await _await(func(): return endings)

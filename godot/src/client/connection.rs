@@ -163,6 +163,13 @@ impl AggroClient {
         let ending = client.error().filter(|_| state != self.state).cloned();
         self.set_status(state, client.display().live);
         if let Some(error) = ending {
+            // A game that has yet to handle `ended` would otherwise show nothing at all.
+            if self.base().get_signal_connection_list("ended").is_empty() {
+                refuse(
+                    Error::ERR_CONNECTION_ERROR,
+                    format!("play has ended: {}", self.error_message),
+                );
+            }
             self.end(error.into());
         }
     }

@@ -31,7 +31,8 @@ impl AggroClient {
     }
 
     /// What the reference controller would submit for the next tick, given [member controls] and the
-    /// move that was pressed. It includes the pack's walls, root motion, turn rates and knockback.
+    /// move that was pressed. It includes the pack's walls, root motion, turn rates, knockback and
+    /// platforms.
     #[func]
     fn steer(&self) -> Gd<AggroInput> {
         let pressed = self.buffered.as_ref().map(|(name, _)| name);
@@ -45,7 +46,7 @@ impl AggroClient {
         Gd::from_object(controls.placed(position, facing, action))
     }
 
-    /// The direction in which the move's first ray or projectile flies from its muzzle straight at a
+    /// The direction in which the move's first ray or projectile flies from its muzzle to reach a
     /// global point, such as the one under a crosshair. Give it to [member AggroControls.aim]. It is zero
     /// before play starts.
     #[func]
@@ -122,10 +123,12 @@ impl AggroClient {
             None => return,
         }
         while this.bind().client.as_ref().is_some_and(|client| client.due() > 0) {
-            this.bind_mut().is_tick_open = true;
-            this.emit_signal("ticking", &[]);
-            if !this.is_instance_valid() {
-                return;
+            this.bind_mut().open_tick();
+            for signal in ["preparing_tick", "ticking"] {
+                this.emit_signal(signal, &[]);
+                if !this.is_instance_valid() {
+                    return;
+                }
             }
             let mut node = this.bind_mut();
             if node.is_tick_open {
@@ -135,6 +138,13 @@ impl AggroClient {
         }
         this.bind_mut().publish(elapsed);
         Self::emit_pending(this);
+    }
+
+    fn open_tick(&mut self) {
+        self.is_tick_open = true;
+        if let Some(client) = &self.client {
+            self.roster.move_platforms(client);
+        }
     }
 
     /// Updates the figures, and queues the frame's signals. What appears comes before the events that

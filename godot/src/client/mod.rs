@@ -259,9 +259,13 @@ impl AggroClient {
     #[signal]
     fn live_changed(live: bool);
     /// Play is over or could not start. The arguments are [member error_kind] and
-    /// [member error_message].
+    /// [member error_message]. With nothing connected to it, the message is printed as an error.
     #[signal]
     fn ended(kind: StringName, message: GString);
+    /// [signal ticking] is about to be emitted. Move colliders here, such as to
+    /// [member AggroPlatform.tick_position], so that they are in place for the character's step.
+    #[signal]
+    fn preparing_tick();
     /// A tick is about to be lived. A frame may have none, or several. Set [member controls] here, or
     /// call [method submit].
     #[signal]

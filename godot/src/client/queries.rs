@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 use super::AggroClient;
 use super::frame::class_name;
-use crate::objects::{AggroFigure, AggroPart, AggroShot, AggroVolume, AggroZone};
+use crate::objects::{AggroFigure, AggroPart, AggroPlatform, AggroShot, AggroVolume, AggroZone};
 use crate::{content, refuse};
 
 #[godot_api(secondary)]
@@ -43,6 +43,18 @@ impl AggroClient {
     #[func]
     fn get_zones(&self) -> Array<Gd<AggroZone>> {
         self.roster.zones()
+    }
+
+    /// The level's lifts and moving platforms, once play has started.
+    #[func]
+    fn get_platforms(&self) -> Array<Gd<AggroPlatform>> {
+        self.roster.platforms().iter().cloned().collect()
+    }
+
+    /// The platform of that name, or `null` if the level has none or play has yet to start.
+    #[func]
+    fn get_platform(&self, platform: StringName) -> Option<Gd<AggroPlatform>> {
+        self.roster.platforms().iter().find(|known| known.bind().name == platform).cloned()
     }
 
     /// The name of each player in the room, by id.

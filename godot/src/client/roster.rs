@@ -8,7 +8,8 @@ use aggro_sdk::{BodyId, Client, PlayerId};
 use godot::prelude::*;
 
 use super::signals::Signals;
-use crate::objects::{AggroFigure, AggroShot, AggroZone};
+use crate::axes;
+use crate::objects::{AggroFigure, AggroPlatform, AggroShot, AggroZone};
 
 /// How long a figure outlasts its body's last mention, so that a late verdict still finds its place.
 const MEMORY: Duration = Duration::from_secs(5);
@@ -25,6 +26,7 @@ pub struct Roster {
     figures: BTreeMap<BodyId, Entry<AggroFigure>>,
     shots: BTreeMap<Attack, Entry<AggroShot>>,
     zones: BTreeMap<Attack, Entry<AggroZone>>,
+    platforms: Vec<Gd<AggroPlatform>>,
     names: BTreeMap<PlayerId, GString>,
     gates: u32,
     frame: u64,
@@ -61,11 +63,25 @@ impl Roster {
         }
         self.show_shots(client, signals);
         self.show_zones(client, signals);
+        self.move_platforms(client);
+        for (object, platform) in self.platforms.iter_mut().zip(&display.platforms) {
+            object.bind_mut().position = axes::vector(platform.position);
+        }
 
         let changed = std::mem::replace(&mut self.gates, display.gates) ^ display.gates;
         for bit in (0..u32::BITS as u8).filter(|bit| changed >> bit & 1 == 1) {
             let gate = StringName::from(client.gate_name(bit).unwrap_or_default());
             signals.push("gate_changed", vslice![gate, display.gates >> bit & 1 == 1]);
+        }
+    }
+
+    /// Brings the platforms up to the latest tick.
+    pub fn move_platforms(&mut self, client: &Client) {
+        for (index, platform) in (0..).zip(&client.latest().platforms) {
+            match self.platforms.get_mut(usize::from(index)) {
+                Some(object) => object.bind_mut().tick_position = axes::vector(platform.position),
+                None => self.platforms.push(AggroPlatform::of(index, platform, client)),
+            }
         }
     }
 
@@ -156,6 +172,10 @@ impl Roster {
 
     pub fn zones(&self) -> Array<Gd<AggroZone>> {
         self.zones.values().map(|entry| entry.object.clone()).collect()
+    }
+
+    pub fn platforms(&self) -> &[Gd<AggroPlatform>] {
+        &self.platforms
     }
 
     pub fn names(&self) -> &BTreeMap<PlayerId, GString> {

@@ -66,6 +66,9 @@ pub struct AggroFigure {
     /// Whether an enemy is on the wing, and not leaping or falling. [member position] has its height.
     #[var(no_set)]
     flying: bool,
+    /// The name of the platform that a player rides, or empty. [member velocity] leaves out its movement.
+    #[var(no_set)]
+    platform: StringName,
     /// The health that is left. A body with none is dead.
     #[var(no_set)]
     pub health: i32,
@@ -207,6 +210,10 @@ impl AggroFigure {
         self.aim = axes::direction(heading, figure.pitch);
         (self.yaw, self.pitch) = (axes::mirror_turn(heading), figure.pitch);
         self.flying = figure.flying;
+        if before.is_none_or(|before| before.platform != figure.platform) {
+            let name = figure.platform.and_then(|index| client.platform_name(index));
+            self.platform = name.unwrap_or_default().into();
+        }
         (self.solid, self.shield) = (client.is_solid(figure), figure.shield);
         (self.health, self.max_health) = (figure.health, figure.max_health);
         self.master = figure.master.map_or(-1, |master| master.0.into());

@@ -112,6 +112,9 @@ pub struct AggroAvatar {
     /// Knockback, in metres, to add to the next tick's movement.
     #[var(no_set)]
     push: Vector3,
+    /// How far the platform that the player rides will carry them in the next tick.
+    #[var(no_set)]
+    carry: Vector3,
     /// The motion that is playing, or empty. It may be a stagger or a death.
     #[var(no_set)]
     motion: StringName,
@@ -123,11 +126,13 @@ pub struct AggroAvatar {
 impl AggroAvatar {
     pub fn of(me: &Avatar, client: &Client) -> Gd<AggroAvatar> {
         let motion = me.figure.animation.and_then(|now| client.motion_name(now.motion));
+        let ride = me.figure.platform.and_then(|it| client.latest().platforms.get(usize::from(it)));
         Gd::from_object(AggroAvatar {
             position: axes::vector(me.figure.position),
             facing: axes::mirror_turn(me.figure.facing),
             placed: me.placed,
             push: axes::vector(me.push),
+            carry: ride.map_or(Vector3::ZERO, |platform| axes::vector(platform.step)),
             motion: motion.unwrap_or_default().into(),
             health: me.figure.health,
         })

@@ -6,9 +6,10 @@ extends Node
 ## [method Node._physics_process], and do not call [method CharacterBody3D.move_and_slide]. This
 ## node moves the character once a tick and submits where it ends up.
 ## [br][br]
-## It adds knockback, keeps the character out of solid enemies, and puts it where the fight says
-## after a respawn, a grab or a correction. During a motion such as a dodge, the pack moves and
-## turns the character, as [member AggroClient.controls] steer it, and only the velocity's y counts.
+## It adds knockback, carries the character on an [AggroPlatformBody], keeps it out of solid
+## enemies, and puts it where the fight says after a respawn, a grab or a correction. During a
+## motion such as a dodge, the pack moves and turns the character, as [member AggroClient.controls]
+## steer it, and only the velocity's y counts.
 
 ## A tick is about to be lived. [param delta] is always 1/60 s. A frame may have none, or several.
 signal stepping(delta: float)
@@ -57,10 +58,13 @@ func _on_ticking() -> void:
 	var input: AggroInput = client.steer()
 	var step: Vector3 = _character.velocity * _TICK + before.push
 	if before.motion or input.action or before.health <= 0:
-		var root: Vector3 = input.position - before.position
+		var root: Vector3 = input.position - before.position - before.carry
 		step = Vector3(root.x, _character.velocity.y * _TICK, root.z)
 		_character.global_rotation.y = input.facing
-	_move(client.outside_solids(_feet() + step) - _feet(), before.push != Vector3.ZERO)
+	# The character steps on its platform as that stood at the last tick, and is then carried.
+	var carried: Vector3 = _feet() + before.carry
+	_move(client.outside_solids(carried + step) - carried, before.push != Vector3.ZERO)
+	_character.global_position += before.carry
 
 	input.position = _feet()
 	input.facing = _character.global_rotation.y

@@ -29,7 +29,7 @@ const _SIDES: int = 24
 @export var masters: bool = true
 ## Whether to draw zones.
 @export var zones: bool = true
-## Whether to draw the edge of the pack's floor, which shows where it differs from the scene's.
+## Whether to draw the edges of the pack's floor and platforms, to compare with the scene's.
 @export var level: bool = true
 
 ## The lines of this frame, in global axes, as one surface with a colour for each vertex.
@@ -122,6 +122,11 @@ func _level() -> void:
 	colours.fill(LEVEL)
 	_points.append_array(_outline)
 	_colours.append_array(colours)
+	for platform: AggroPlatform in client.get_platforms():
+		var half: Vector3 = Vector3(platform.size.x, 0.0, platform.size.y) / 2.0
+		for corner: Vector3 in [half, -half]:
+			for mirror: Vector3 in [Vector3(-1.0, 0.0, 1.0), Vector3(1.0, 0.0, -1.0)]:
+				_line(platform.position + corner, platform.position + corner * mirror, LEVEL)
 
 
 func _volume(volume: AggroVolume, colour: Color) -> void:

@@ -10,6 +10,8 @@ extends RefCounted
 ## - a [Marker3D], a marker that faces its -Z, or with the metadata [code]aggro_item[/code], an item
 ## of that kind;[br]
 ## - a [NavigationLink3D], a jump;[br]
+## - a [Path3D] with the metadata [code]aggro_platform[/code], a platform of that [Vector2] size,
+## which stops at each of the path's points;[br]
 ## - an [Area3D] with one box shape, an area, or with the metadata [code]aggro_gate[/code], a gate
 ## along its longer side, which starts closed if that is true.
 ## [br][br]
@@ -46,7 +48,7 @@ func save(region: NavigationRegion3D, pack: String) -> String:
 	for node: Node in region.find_children("*", "Node3D", true, false):
 		var line: String = _line(node as Node3D)
 		if line:
-			lines.append(line + _settings(node))
+			lines.append(line + _settings(node) + _stops(node as Path3D))
 	# A bake keeps whole cells away from the walls.
 	var inset: float = ceilf(navmesh.agent_radius / navmesh.cell_size - 0.001) * navmesh.cell_size
 	var step: float = minf(navmesh.agent_max_climb, 1.0)
@@ -88,7 +90,28 @@ func _line(node: Node3D) -> String:
 		var from: String = _point(link.get_global_start_position())
 		var to: String = _point(link.get_global_end_position())
 		return "jump from=%s to=%s both-ways=%s" % [from, to, "yes" if link.bidirectional else "no"]
+	if node is Path3D and node.has_meta(&"aggro_platform"):
+		return _platform_line(node as Path3D)
 	return _box_line(node) if node is Area3D else ""
+
+
+func _platform_line(way: Path3D) -> String:
+	var size: Variant = way.get_meta(&"aggro_platform")
+	if size is not Vector2 or not way.curve:
+		_faults.append("The platform %s needs a curve, and a Vector2 for its size." % way.name)
+		return ""
+	var line: String = "platform %s" % _quoted(_name(way))
+	line += " width=%s length=%s" % [_number(size.x), _number(size.y)]
+	return line + (" loop=yes" if way.curve.closed else "")
+
+
+static func _stops(way: Path3D) -> String:
+	if not way:
+		return ""
+	var stops: PackedStringArray = []
+	for index: int in way.curve.point_count:
+		stops.append("stop " + _point(way.to_global(way.curve.get_point_position(index))))
+	return " { %s }" % "; ".join(stops)
 
 
 func _box_line(area: Node3D) -> String:
