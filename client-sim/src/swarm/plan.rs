@@ -58,7 +58,11 @@ impl Plan {
             Trial::Long => 135,
             Trial::Usual | Trial::Pauses => rng.pick([6, 8, 10, 12, 14, 25]),
         };
-        let ticks = seconds * TICKS_PER_SECOND;
+        // A part takes a while to break.
+        let mut kinds = encounter.spawns.iter().map(|spawn| &content.kinds[spawn.kind]);
+        let has_parts = kinds.any(|kind| !kind.build.parts.is_empty());
+        let stretch = if has_parts && trial == Trial::Usual { 4 } else { 1 };
+        let ticks = seconds * stretch * TICKS_PER_SECOND;
         // The tick's wire form has 16 bits, and the stream's offset wraps along with it.
         let wrap = rng.pick([1, 1, 2, 0x8000, 0xfff0]) << 16;
         let first_tick = if rng.one_in(4) { 0 } else { wrap - rng.between(1..=ticks) };

@@ -400,3 +400,59 @@ fn a_revived_player_is_shown_alive_before_any_blow() {
     let hits = fight.clients[1].report().hits;
     assert_eq!((hits, fight.room.status().players[1].health), (1, 0));
 }
+
+/// The rule that the checker finds broken when the notes of a hunt with a gunner are doctored.
+fn caught_in_hunt(mut doctor: impl FnMut(&mut Vec<Note>)) -> Option<Rule> {
+    let stage = sketched(
+        r#"motion shot 20 { ray 2 damage=10 }
+        class gunner health=10000 { move strike shot }
+        zone fire radius=40 every=30 damage=1
+        motion burn 600 { place 20 fire }
+        brain burner { play burn }
+        enemy beast health=10000 { part head health=20 { sphere at="0 1 0" radius=1 }; brain burner }
+        encounter hunt { entrance 0 8; spawn beast at="0 0" }"#,
+    );
+    let mut fight = Fight::new(stage, Settings::default());
+    let mut checker = Checker::new(&mut fight);
+    fight.join("a", Conditions::rtt(40), Pilot::bot(1)).unwrap();
+    (0..600).find_map(|_| {
+        fight.step();
+        let mut notes = fight.room.take_notes();
+        doctor(&mut notes);
+        checker.review(&mut fight, &notes).err().map(|flaw| flaw.rule)
+    })
+}
+
+fn verdicts(notes: &mut [Note]) -> impl Iterator<Item = &mut aggro_sim::hit::Verdict> {
+    notes.iter_mut().filter_map(|note| match note {
+        Note::Event(Event::Verdict(_, verdict)) => Some(verdict),
+        _ => None,
+    })
+}
+
+#[test]
+fn a_part_that_breaks_twice_or_with_no_verdict_is_caught() {
+    assert_eq!(caught_in_hunt(|_| {}), None);
+    let mut is_broken = false;
+    let again = caught_in_hunt(|notes| {
+        for verdict in verdicts(notes).filter(|verdict| verdict.part.is_some()) {
+            is_broken |= verdict.breaks;
+            verdict.breaks = is_broken;
+        }
+    });
+    let unsaid = caught_in_hunt(|notes| verdicts(notes).for_each(|it| it.breaks = false));
+    assert_eq!([again, unsaid], [Some(Rule::PartBreaksOnce); 2]);
+}
+
+#[test]
+fn a_zone_that_hits_a_tick_too_soon_is_caught() {
+    let mut hits = 0;
+    let hastened = caught_in_hunt(|notes| {
+        for verdict in verdicts(notes) {
+            if let aggro_sim::hit::Part::Zone { age, .. } = &mut verdict.attack.part {
+                (*age, hits) = (*age - hits, hits + 1);
+            }
+        }
+    });
+    assert_eq!(hastened, Some(Rule::ZonePeriod));
+}
