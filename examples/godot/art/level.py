@@ -1,6 +1,6 @@
 """A level, written once and exported three ways, so that the three cannot disagree.
 
-- `pack/levels/NAME.kdl` is the navmesh, with its gates and markers.
+- `pack/levels/NAME.kdl` is the navmesh, with its gates, lifts and markers.
 - `pack/levels/NAME.glb` is the same floor and obstacles as plain solids, with an empty for each
   marker. Godot makes its collision shapes from these.
 - `levels/NAME-scenery.glb` is what is seen.
@@ -82,8 +82,14 @@ class Level:
     def ledge(self, outline: Sequence[Point], height: float) -> None:
         """A raised floor, with rock beneath it."""
         corners = " ".join(f'"{x:g} {height:g} {y:g}"' for x, y in outline)
-        self._lines.append(f"floor {corners} solid=yes isolated=yes")
+        self._lines.append(f"floor {corners} solid=yes")
         self._solid.skin([[(x, y, z) for x, y in outline] for z in (0, height)], PLAIN)
+
+    def lift(self, name: str, at: Point, side: float, rise: float, draw: Callable[[Mesh], None]) -> None:
+        """A square platform that rises from the floor. The game finds its model by the name `lift-NAME`."""
+        stops = "; ".join(f"stop {at[0]:g} {height:g} {at[1]:g}" for height in (0, rise))
+        self._lines.append(f'platform {name} width={side} length={side} speed=2 wait="2s" {{ {stops} }}')
+        self.prop(draw, place((*at, 0)), f"lift-{name}")
 
     def gate(self, name: str, a: Point, b: Point, height: float, draw: Callable[[Mesh], None]) -> None:
         """A gate that starts closed. The game finds its model by the name `gate-NAME`."""

@@ -9,12 +9,15 @@ const OUTCOMES: Dictionary[int, String] = {
 	AggroContact.OUTCOME_GUARDED: "guards",
 	AggroContact.OUTCOME_PARRIED: "parries",
 }
+const COUNTS: Array[String] = ["strikes", "outages", "chats", "pings", "most_players", "placings"]
 
 var _fight: Fight
 var _counts: Dictionary[String, int] = {}
 var _outcome: String = "undecided"
 var _outcome_seconds: float = 0.0
 var _seconds: float = 0.0
+var _height: float = 0.0
+var _ride_metres: float = 0.0
 var _was_lost: bool = false
 var _likeness: Likeness = Likeness.new()
 ## How often each motion began, each part was struck or broken, and each zone or aid showed.
@@ -24,7 +27,7 @@ var _seen: Dictionary[StringName, int] = {}
 func _init(fight: Fight) -> void:
 	_fight = fight
 	process_priority = 100
-	for key: String in OUTCOMES.values() + ["strikes", "outages", "chats", "pings", "most_players"]:
+	for key: String in OUTCOMES.values() + COUNTS:
 		_counts[key] = 0
 	fight.client.hit_confirmed.connect(_on_hit_confirmed)
 	fight.client.figure_appeared.connect(_on_figure_appeared)
@@ -34,6 +37,7 @@ func _init(fight: Fight) -> void:
 		func(_on: AggroFigure, it: StringName) -> void: _see(it, "broke")
 	)
 	fight.client.aided.connect(_on_aided)
+	fight.player.body.placed.connect(_count.bind("placings"))
 	fight.client.won.connect(_decide.bind("won"))
 	fight.client.wiped.connect(_decide.bind("wiped"))
 	fight.messages.said.connect(_count.bind("chats").unbind(3))
@@ -49,6 +53,9 @@ func _process(delta: float) -> void:
 	_was_lost = is_lost
 	var players: int = client.get_players().size() + int(client.me != null)
 	_counts["most_players"] = maxi(_counts["most_players"], players)
+	if client.me and client.me.platform:
+		_ride_metres += absf(client.me.position.y - _height)
+	_height = client.me.position.y if client.me else 0.0
 	for figure: AggroFigure in client.get_figures():
 		var actor: Actor = _fight.spawner.get_node_of(figure) as Actor
 		if actor:
@@ -65,6 +72,7 @@ func save(path: String) -> Error:
 		"desyncs": stats["desyncs"],
 		"resets": stats["resets"],
 		"round_trip_ms": roundi(stats["round_trip"] * 1000.0),
+		"ride_metres": snappedf(_ride_metres, 0.1),
 		"seen": _seen,
 	}
 	report.merge(_counts)

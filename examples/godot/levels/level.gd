@@ -18,6 +18,14 @@ func _ready() -> void:
 		anchor.add_child(FIRE.instantiate())
 	for gate: MeshInstance3D in _scenery.find_children("gate-*"):
 		gate.create_convex_collision()
+	for lift: MeshInstance3D in _scenery.find_children("lift-*"):
+		var body: AggroPlatformBody = AggroPlatformBody.new()
+		body.platform = lift.name.trim_prefix("lift-")
+		body.thickness = lift.get_aabb().size.y
+		add_child(body)
+		lift.owner = null
+		lift.reparent(body)
+		lift.position = Vector3.ZERO
 
 
 func move_gate(gate: StringName, is_closed: bool) -> void:

@@ -23,11 +23,11 @@ var pressed: StringName
 ## Whether its button is still down, which keeps a charged attack going.
 var is_holding: bool = false
 
-@onready var _body: AggroBody = $Body
+@onready var body: AggroBody = $Body
 
 
 func _ready() -> void:
-	_body.stepping.connect(_on_stepping)
+	body.stepping.connect(_on_stepping)
 
 
 ## The buttons of this player's class, or null before play and for a spectator.

@@ -100,6 +100,7 @@ func _hunt() -> void:
 		await process_frame
 	await _tap(_trigger(), 20)
 	_expect(parts == [&"head"], "a shot lands on the part under the crosshair: %s" % [parts])
+	await _sever(fight)
 	await _tap(_key(KEY_UP), 2, 25)
 	_expect(client.me.pitch > 0.5, "looking up aims up")
 	await _tap(_key(KEY_Q), 35)
@@ -111,6 +112,27 @@ func _hunt() -> void:
 		motions.count(&"gunner-blast") == 3 and motions.back() == &"gunner-reload-shells",
 		"a held trigger empties the gun, and then reloads it: %s" % [motions]
 	)
+
+
+## Shoots the wyvern's tail from beside it, with a rifle ten times as strong.
+func _sever(fight: Fight) -> void:
+	var client: AggroClient = fight.client
+	var wyvern: AggroFigure = client.get_enemies()[0]
+	var actor: Actor = fight.spawner.get_node_of(wyvern)
+	var tail: Node3D = actor.find_child("tail-end", true, false)
+	client.command({"type": "set_stats", "player": "Hero", "damage": 1000})
+	for frame: int in 120:
+		if tail.visible:
+			var beside: Vector3 = wyvern.transform * Vector3(4.0, 0.0, 5.0)
+			client.command({"type": "teleport", "player": "Hero", "to": beside})
+			fight.camera.turn_to(Aim.part_of(client, wyvern, [&"tail"]), 1.0)
+			if frame > 15:
+				fight.player.hold(&"attack")
+			await process_frame
+	var pieces: Array[Node] = actor.find_children("*", "RigidBody3D", false, false)
+	_expect(not tail.visible and pieces.size() == 1, "a severed tail comes off, and is dropped")
+	client.command({"type": "set_stats", "player": "Hero", "damage": 100})
+	await _frames(20)
 
 
 func _trigger() -> InputEvent:

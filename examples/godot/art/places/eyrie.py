@@ -10,7 +10,7 @@ from shapes import Mesh, Paint, place
 CRATER = [(22, -10), (22, 14), (14, 31), (-14, 31), (-22, 14), (-22, -10), (-12, -20), (12, -20)]
 CHASM = [(-12, 14), (-6, 12), (1, 13), (7, 11.5), (12, 14.5), (8, 18), (1, 17.5), (-7, 18)]
 LEDGE = [(15, -8), (22, -8), (22, 4), (15, 4)]
-LIFT = [(12, -8), (15, -8), (15, -5), (12, -5)]
+LIFT = (13.5, -6.5)
 LEDGE_HEIGHT = 4
 NEST = (0, 24.5)
 ROCK = Paint(0x8A7064, mottle=0.13)
@@ -31,9 +31,9 @@ def plan() -> Level:
     level.ledge(LEDGE, LEDGE_HEIGHT)
     mesh.box((18.5, -2, LEDGE_HEIGHT / 2 - 0.1), (7, 12, LEDGE_HEIGHT - 0.2), MASONRY)
     mesh.box((18.5, -2, LEDGE_HEIGHT - 0.1), (7.1, 12.1, 0.2), props.PAVING)
-    for y in (-8.2, -4.8):
-        mesh.box((15.1, y, 3.4), (0.3, 0.3, 6.8), BARK)
-        level.anchor("fire", place((15.1, y, 6.9)))
+    level.lift("hoist", LIFT, 3, LEDGE_HEIGHT, lift)
+    level.prop(props.brazier, place((21.3, -7.3, LEDGE_HEIGHT)))
+    level.anchor("fire", place((21.3, -7.3, LEDGE_HEIGHT + 1.3)))
 
     for at in ((-10, 3), (6, -9), (-8, -11)):
         level.obstacle(ring(1.9, 7, centre=at), 5.5)
