@@ -44,7 +44,10 @@ fn every_function_constant_and_field_is_as_it_was() {
 }
 
 fn is_passed_with_size(declaration: &str, name: &str) -> bool {
-    declaration.contains(&format!("struct {name} *")) && declaration.contains("size_t size")
+    let after = declaration.split_once(&format!("struct {name} *")).map(|(_, rest)| rest);
+    after
+        .and_then(|rest| rest.split_once(", "))
+        .is_some_and(|(_, next)| next.starts_with("size_t "))
 }
 
 fn is_embedded(declaration: &str, name: &str) -> bool {

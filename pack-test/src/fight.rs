@@ -79,6 +79,10 @@ impl<'a> Fight<'a> {
         self.room.room().agent_sets().flat_map(|(_, agents)| agents.iter()).map(|(agent, _)| agent)
     }
 
+    pub fn is_resting(&self) -> bool {
+        self.room.is_resting()
+    }
+
     pub fn fighters(&self) -> impl Iterator<Item = Fighter<'_>> {
         let content = self.stage.content();
         let enemies = self.enemies().map(|it| Fighter {

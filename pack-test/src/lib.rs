@@ -81,7 +81,7 @@ fn explain(test: &Test, stage: &Stage, seed: u32, index: usize) -> String {
     format!("In seed {seed} it {seen} from tick {from} to {to}.\n{}", story.tell(&fight))
 }
 
-/// The pack cut down to this test's difficulty and level, with an encounter that spawns nothing.
+/// The pack cut down to this test's difficulty and level, with its encounter or else one that spawns nothing.
 fn stage_of(test: &Test, pack: &Pack, registry: &Registry) -> Stage {
     let data = pack.data();
     let level = test.level.map_or_else(open_ground, |id| data.levels[id].clone());
@@ -93,7 +93,11 @@ fn stage_of(test: &Test, pack: &Pack, registry: &Registry) -> Stage {
         max_adds: MAX_ADDS,
         ..Encounter::default()
     };
-    content.encounters = vec![bare].into();
+    let played = test.encounter.map(|id| {
+        let own = content.encounters[id].clone();
+        Encounter { level: bare.level, attack_slots: test.attack_slots.or(own.attack_slots), ..own }
+    });
+    content.encounters = vec![played.unwrap_or(bare)].into();
     let data = PackData { levels: vec![level].into(), difficulties: vec![content].into() };
     let pack = Pack::new(data, registry).expect("a part of a valid pack is valid");
     Stage::new(Arc::new(pack), None, None).expect("it has a difficulty and an encounter")

@@ -149,6 +149,17 @@ fn stands(fight: &Fight, fighter: &Fighter, sign: &Sign) -> Option<bool> {
         Sign::Class(wanted) => fighter.player?.class == *wanted,
         Sign::Count(tally, range) => range.contains(&count(fighter, *tally)?),
         Sign::Height(range) => range.contains(&fighter.feet.y),
+        Sign::In(area) => fight.stage.level().areas()[*area].contains(fighter.feet),
+        Sign::Overlap => {
+            let mut others =
+                fight.fighters().filter(|it| it.id != fighter.id && it.body.is_alive());
+            let reach = |other: &Fighter| (fighter.build.radius + other.build.radius).scaled(3, 4);
+            body.is_alive() && others.any(|other| fighter.feet.within(other.feet, reach(&other)))
+        }
+        Sign::Enemies(range) => {
+            range.contains(&(fight.enemies().filter(|it| it.body.is_alive()).count() as u32))
+        }
+        Sign::Resting => fight.is_resting(),
         Sign::Event(_) | Sign::Verdict(_) | Sign::Hurt | Sign::Death | Sign::Add => false,
         Sign::Break(_) | Sign::Aid | Sign::Zone(_) => false,
     })

@@ -170,7 +170,7 @@ fn the_bytes_of_this_version_are_fixed() {
     assert_eq!(
         [aggro_protocol::PROTOCOL_VERSION.to_string(), hex(&bytes), hex(&up)],
         [
-            "2",
+            "3",
             "e022a2271c38df0470400097fc7e5509051123642198c353012f04d8f28c6002302f009109105f880d4e004001c0f6614808f3c100",
             "de7def0d10efc0ff110e7c802a10a60c9a35080064c0005433f09235b802c0d202c0f50702b214d805"
         ]

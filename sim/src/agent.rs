@@ -7,7 +7,9 @@ use crate::body::Body;
 use crate::brain::{Brain, BrainState, MAX_SHOWN, Tracer};
 use crate::content::{Content, Kind};
 use crate::course::Course;
+use crate::crowd::Avoidance;
 use crate::dice::Dice;
+use crate::duty::Duty;
 use crate::hit::Attack;
 use crate::hurtbox::Hurtboxes;
 use crate::id::{BodyId, EnemyId, KindId, PlayerId};
@@ -18,6 +20,7 @@ use crate::route::Route;
 use crate::scene::Scene;
 use crate::senses::Senses;
 use crate::tick::Tick;
+use crate::timeline::Ticket;
 use crate::world::Rough;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,16 +37,22 @@ pub struct Agent {
     /// The focus that the enemy will take once it may. Until then it begins no attack.
     pub(crate) wish: Option<Focus>,
     pub senses: Senses,
+    pub duty: Duty,
     pub brain: BrainState,
     pub route: Route,
     /// A flier's way through the air, once it has needed one.
     pub(crate) course: Option<Box<Course>>,
+    pub(crate) avoidance: Avoidance,
+    /// The enemy's place in the queue for an attack slot.
+    pub(crate) ticket: Option<Ticket>,
     /// When it last gave up on a route.
     pub(crate) lost: Option<Tick>,
     pub(crate) tumble: Option<Tumble>,
     pub(crate) swing: SwingState,
     /// The point that the enemy's rays and zones go to, which is fixed when its tracking ends.
     pub(crate) mark: Option<Rough>,
+    /// How far ahead of its target the enemy aims in this tick.
+    pub(crate) lead: Rough,
     /// Players' swings that have hit the enemy lately, so that none does twice.
     pub(crate) struck: ArrayVec<Attack, 12>,
     /// The enemy keeps its master until this tick.
@@ -117,14 +126,18 @@ impl Agent {
             focus: Focus::default(),
             wish: None,
             senses: Senses::default(),
+            duty: Duty { squad: data.squad, ..Duty::default() },
             route: Route::default(),
             course: None,
+            avoidance: Avoidance::default(),
+            ticket: None,
             lost: None,
             tumble: None,
             tracer: Tracer::default(),
             brain: BrainState::new(stage, data.brain),
             swing: SwingState::default(),
             mark: None,
+            lead: Rough::default(),
             struck: ArrayVec::new(),
             hold: tick,
             removal: None,
@@ -174,6 +187,15 @@ impl Agent {
         self.brain.health_floor(self.brain_data(content), self.body.max_health)
     }
 
+    /// Makes the enemy as it was spawned, where it stands. Its brain must be running no action.
+    pub(crate) fn restore(&mut self, stage: &Stage) {
+        let (data, old) = (self.data(stage.content()), &self.body);
+        let mut body = Body::new(&data.build, old.spot, old.facing);
+        body.resize(old.max_health);
+        (body.aim, body.might) = (old.aim, old.might);
+        (self.body, self.brain) = (body, BrainState::new(stage, data.brain));
+    }
+
     pub(crate) fn wish_for(&mut self, focus: Focus) {
         self.wish = (focus != self.focus).then_some(focus);
     }
@@ -183,6 +205,7 @@ impl Agent {
     pub(crate) fn retarget(&mut self, scene: &Scene) {
         let keeps = |wish: &Focus| Focus { by_brain: wish.by_brain, ..self.focus } == *wish;
         if let Some(wish) = self.wish.filter(|wish| scene.may_retarget || keeps(wish)) {
+            self.ticket = self.ticket.filter(|_| wish.target == self.focus.target);
             (self.focus, self.wish) = (wish, None);
         }
     }

@@ -148,6 +148,12 @@ impl Body {
         self.spot.position
     }
 
+    /// How far the body's motion is heard, if `now` is its first frame to hit, or else its first.
+    pub(crate) fn noise(&self, content: &Content, now: Tick) -> Option<Len> {
+        let (playing, (motion, _)) = self.playing.zip(self.motion(content, now))?;
+        motion.noise.filter(|_| playing.new_frames(now).contains(&motion.wind_up().unwrap_or(0)))
+    }
+
     pub fn is_alive(&self) -> bool {
         self.health > 0
     }

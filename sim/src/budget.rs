@@ -38,11 +38,13 @@ pub enum Limit {
     Enemies,
     /// A zone was not placed, because its timeline or the room had too many.
     Zones,
+    /// A noise was not heard, because its timeline had too many in one tick.
+    Noises,
 }
 
 impl Limit {
     /// Each limit with the name that the backend is told, in the enum's order.
-    const ALL: [(Limit, &str); 12] = [
+    const ALL: [(Limit, &str); 13] = [
         (Limit::Geometry, "geometry"),
         (Limit::Brain, "brain"),
         (Limit::Effects, "effects"),
@@ -55,6 +57,7 @@ impl Limit {
         (Limit::Crossfire, "crossfire"),
         (Limit::Enemies, "enemies"),
         (Limit::Zones, "zones"),
+        (Limit::Noises, "noises"),
     ];
 
     pub fn name(self) -> &'static str {

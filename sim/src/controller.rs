@@ -2,6 +2,7 @@
 
 use crate::body::{Body, Playing};
 use crate::content::{Build, Content};
+use crate::crowd::Errand;
 use crate::id::MotionId;
 use crate::level::{Gates, Level, LinkId, Spot};
 use crate::math::{Angle, Len, Pitch, Ratio, Vec3};
@@ -32,6 +33,8 @@ pub struct Intent {
     pub climb: Option<Len>,
     /// Lets a flier drop to the floor.
     pub land: bool,
+    /// Where an enemy's step leads, which tells a crowd how it may be bent.
+    pub errand: Option<Errand>,
 }
 
 /// What a body moves through.

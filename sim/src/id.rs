@@ -52,6 +52,10 @@ ids! {
     /// The name of a body part. Kinds whose parts have one name share its id.
     PartId(u8);
     ReactionId(u8);
+    QueryId(u16);
+    SquadId(u8);
+    /// The name of a role. Squads whose roles have one name share its id.
+    RoleId(u8);
     ModifierId(u8);
     MeterId(u8);
     DamageTypeId(u8);

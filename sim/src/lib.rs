@@ -15,7 +15,9 @@ pub mod codec;
 pub mod content;
 pub mod controller;
 mod course;
+pub mod crowd;
 pub mod dice;
+pub mod duty;
 #[cfg(aggro_faults)]
 pub mod faults;
 pub mod gear;
@@ -29,6 +31,7 @@ mod movement_check;
 mod moves;
 pub mod pack;
 pub mod player;
+mod query;
 mod riding;
 pub mod route;
 pub mod scene;
@@ -42,4 +45,4 @@ pub mod validate;
 pub mod world;
 
 /// Rises whenever the same inputs give different state. Client and server must agree on it.
-pub const SIM_REVISION: u32 = 3;
+pub const SIM_REVISION: u32 = 4;

@@ -328,6 +328,7 @@ impl Player {
             id: self.id,
             faction: build.faction,
             position: self.position(),
+            velocity: Vec3::ZERO,
             facing: self.body.facing,
             radius: build.radius,
             height: build.height,

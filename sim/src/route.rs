@@ -140,6 +140,18 @@ impl Route {
         (self.goal == goal && self.ending != Ending::Unplanned).then_some(!self.is_blocked)
     }
 
+    /// Whether nothing is left of the way but a straight line to the goal.
+    pub(crate) fn is_direct(&self) -> bool {
+        self.corners.is_empty() && matches!(self.ending, Ending::Goal | Ending::Short)
+    }
+
+    /// Does not hold `now` against a way that leads somewhere, since others are in it.
+    pub(crate) fn excuse(&mut self, now: Tick) {
+        if self.ending != Ending::NoPath {
+            self.moved = now;
+        }
+    }
+
     /// Whether the route was refused a search at `now`.
     pub(crate) fn awaits_search(&self, now: Tick) -> bool {
         self.is_waiting && self.asked == now

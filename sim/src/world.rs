@@ -13,12 +13,13 @@ use crate::scene::MasterBody;
 /// The most bodies in one refresh.
 pub const MAX_WORLD_BODIES: usize = 96;
 
-/// A living body, as last reported.
+/// A body as last reported. Only a player who has companions is reported while dead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sighting {
     pub id: BodyId,
     pub faction: FactionId,
     pub position: Rough,
+    pub drift: Drift,
     /// Health, in percent.
     pub health: u8,
     pub on_ground: bool,
@@ -30,7 +31,15 @@ impl Sighting {
     pub fn of_player(body: &MasterBody) -> Sighting {
         let MasterBody { id, faction, position, health, on_ground, .. } = *body;
         let (id, position) = (BodyId::Player(id), position.into());
-        Sighting { id, faction, position, health, on_ground, kind: None }
+        Sighting {
+            id,
+            faction,
+            position,
+            drift: body.velocity.into(),
+            health,
+            on_ground,
+            kind: None,
+        }
     }
 
     pub fn of_enemy(agent: &Agent, content: &Content) -> Sighting {
@@ -38,6 +47,7 @@ impl Sighting {
             id: BodyId::Enemy(agent.id),
             faction: agent.data(content).build.faction,
             position: agent.body.position().into(),
+            drift: agent.avoidance.drift,
             health: agent.body.health_percent(),
             on_ground: !agent.body.spot.is_flying(),
             kind: Some(agent.kind),
@@ -46,7 +56,7 @@ impl Sighting {
 }
 
 /// A position to the nearest 1/16 m, which is a third of the bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rough([i16; 3]);
 
 impl From<Vec3> for Rough {
@@ -60,6 +70,32 @@ impl Rough {
     pub fn get(self) -> Vec3 {
         let [x, y, z] = self.0.map(|axis| Len::from_raw(i32::from(axis) << 12));
         Vec3::new(x, y, z)
+    }
+
+    /// This position as an offset from `origin`, which [`onto`](Rough::onto) undoes.
+    pub(crate) fn off(self, origin: Rough) -> Rough {
+        Rough([0, 1, 2].map(|axis| self.0[axis].wrapping_sub(origin.0[axis])))
+    }
+
+    pub(crate) fn onto(self, origin: Rough) -> Rough {
+        Rough([0, 1, 2].map(|axis| self.0[axis].wrapping_add(origin.0[axis])))
+    }
+}
+
+/// A step along the ground to the nearest 1/256 m, up to half a metre on each axis.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Drift([i8; 2]);
+
+impl From<Vec3> for Drift {
+    fn from(step: Vec3) -> Drift {
+        Drift([step.x, step.z].map(|axis| ((axis.wide() + 128) >> 8).clamp(-127, 127) as i8))
+    }
+}
+
+impl Drift {
+    pub fn get(self) -> Vec3 {
+        let [x, z] = self.0.map(|axis| Len::from_raw(i32::from(axis) << 8));
+        Vec3::new(x, Len::ZERO, z)
     }
 }
 

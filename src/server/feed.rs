@@ -130,6 +130,12 @@ stable_enum! {
         SpectatorJoined { spectator: String },
         #[non_exhaustive]
         SpectatorLeft { spectator: String, reason: Departure },
+        /// The director has begun a rest, or ended one. The pressure on the party is in percent.
+        #[non_exhaustive]
+        Pace { resting: bool, pressure: u8 },
+        /// An enemy's leash has brought it home, and made it whole again.
+        #[non_exhaustive]
+        Restored { enemy: EnemyId },
     }
 }
 

@@ -178,7 +178,7 @@ impl Insight {
                 .iter()
                 .map(|(a, b)| (a.clone(), b.to_string()))
                 .collect(),
-            sensors: contacts.chain(incoming).chain(counts).collect(),
+            sensors: contacts.chain(incoming).chain(counts).chain(explained.situation).collect(),
             hearing: metres(kind.sensors.hearing),
             sight: metres(kind.sensors.sight),
             sight_half_width: radians(kind.sensors.sight_half_width),

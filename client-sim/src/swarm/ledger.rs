@@ -89,7 +89,7 @@ impl Ledger {
                 | Event::Died(id),
             ) => id,
             Note::Event(Event::Revived(player)) | Note::Player(player, _) => BodyId::Player(player),
-            Note::Enemy(enemy, _) => BodyId::Enemy(enemy),
+            Note::Event(Event::Restored(enemy)) | Note::Enemy(enemy, _) => BodyId::Enemy(enemy),
             _ => return Ok(()),
         };
         let account = self.accounts.entry(id).or_default();
@@ -123,6 +123,7 @@ impl Ledger {
                 (account.health, account.lost) = (Some(0), 0);
             }
             Note::Event(Event::Revived(_)) => (account.is_dead, account.health) = (false, None),
+            Note::Event(Event::Restored(_)) => account.health = None,
             Note::Enemy(_, EnemyOrder::Blow(blow)) if !account.touched.contains(&blow.attack) => {
                 account.blows.push((blow.attack, now));
             }

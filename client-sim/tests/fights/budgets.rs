@@ -27,10 +27,11 @@ fn places(room: &aggro_room::Room) -> Vec<Vec3> {
     enemies.map(|(enemy, _)| enemy.body.position()).collect()
 }
 
+/// Fifty chasers, side by side against a ditch, reach some 16 m back.
 #[track_caller]
 fn assert_gathered(room: &aggro_room::Room, at: Vec3) {
     let strays: Vec<_> =
-        places(room).into_iter().filter(|it| !it.within(at, Len::metres(9))).collect();
+        places(room).into_iter().filter(|it| !it.within(at, Len::metres(18))).collect();
     assert_eq!(strays, []);
 }
 

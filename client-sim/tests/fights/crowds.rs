@@ -54,8 +54,8 @@ fn a_crowd_on_a_lossy_link_resets_no_one() {
 
 #[test]
 fn one_swing_sends_each_enemy_of_a_crowd_one_blow() {
-    let mut fight =
-        Fight::new(stage(&vermin(400).replace("damage=12", "damage=1")), Settings::default());
+    let kdl = vermin(400).replace("damage=12 { arc radius=2.2", "damage=1 { arc radius=5");
+    let mut fight = Fight::new(stage(&kdl), Settings::default());
     for bot in 0..2 {
         fight.join(&format!("bot-{bot}"), Conditions::rtt(50), Pilot::bot(bot)).unwrap();
     }

@@ -1,6 +1,7 @@
 //! The rules of the protocol, held by real sessions against a real room in virtual time.
 
 mod aid;
+mod avoidance;
 mod backend;
 mod boss;
 mod budgets;
@@ -36,6 +37,7 @@ mod solo;
 mod spectators;
 mod stalls;
 mod strikes;
+mod tactics;
 mod view;
 mod wyvern;
 mod zones;

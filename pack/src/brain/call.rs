@@ -192,6 +192,11 @@ impl Builder<'_> {
                 }
                 Arg::Cooldown(at?)
             }
+            ParamKind::Query => Arg::Query(cx.read(word, named("query", &content.queries))?),
+            ParamKind::Role => Arg::Role(cx.read(word, named("role", &content.roles))?),
+            ParamKind::Route => self.in_level("route", word, |level| {
+                level.routes().iter().map(|it| &*it.name).collect()
+            })?,
             ParamKind::Variable => {
                 let at = self.known_variable(word, scope)?;
                 *holds = Some(self.variable_types[usize::from(at)]);

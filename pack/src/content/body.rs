@@ -35,9 +35,10 @@ pub fn kind<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Kind {
     Kind {
         name: settings.node().title().to_owned(),
         sensors: senses::sensors(settings),
-        targeting: senses::targeting(settings),
+        targeting: senses::targeting(reader, settings),
         build: Build { parts: part::parts(reader, settings), flight, leaps, ..build },
         solid: settings.get(enemy::SOLID),
+        squad: settings.get(enemy::SQUAD.among(&reader.names.squads)),
         aim_rate: settings.get(enemy::AIM_RATE),
         brain: Default::default(),
         corpse_ticks: settings.get(enemy::CORPSE),

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use aggro_sim::brain::RoomVariableId;
-use aggro_sim::content::{Beat, Encounter, Scaling, Spawn, Trigger, Win, Wipe};
-use aggro_sim::id::{LevelId, Table};
+use aggro_sim::content::{Beat, Encounter, Hiding, Pacing, Scaling, Spawn, Trigger, Win, Wipe};
+use aggro_sim::id::{LevelId, Named, Table};
 use aggro_sim::level::{GateId, Level};
 use aggro_sim::math::{Len, Vec3};
 
@@ -12,8 +12,8 @@ use super::Reader;
 use crate::reading::Settings;
 use crate::report::{Problem, Span};
 use crate::schema::blocks::encounters::{
-    beat, close, encounter, ending, entrance, gate_change, open, per_player, spawn, start, wave,
-    win, wipe,
+    beat, close, director, encounter, ending, entrance, gate_change, open, per_player, spawn,
+    start, wave, win, wipe,
 };
 use crate::syntax::{Node, Value};
 
@@ -56,15 +56,28 @@ pub fn read<'a>(
             beat: lines.beat(line, cleared),
             reset: line.get(ending::RESET),
         }),
-        wipe: settings.one(&wipe::BLOCK, |line| Wipe { reset: line.get(ending::RESET) }),
+        wipe: settings.one(&wipe::BLOCK, |line| Wipe {
+            reset: line.get(ending::RESET),
+            after: Some(line.get(wipe::AFTER)).filter(|ticks| *ticks > 0),
+        }),
         max_adds: settings.get(encounter::MAX_ADDS),
+        pacing: None,
     };
     if encounter.win.is_none() && encounter.all_spawns().next().is_some() {
         let beat = Beat { when: vec![cleared], ..Beat::default() };
         encounter.win = Some(Win { beat, reset: ending::RESET.default() });
     }
+    // The director's spawns never run out, so they are no reason for a `win`.
+    encounter.pacing = settings.one(&director::BLOCK, |line| Pacing {
+        peak: line.get(director::PEAK),
+        calm: line.get(director::CALM),
+        rest: line.get(director::REST),
+        every: line.get(director::EVERY),
+        most: line.get(director::MOST),
+        spawns: lines.spawns(line),
+    });
     if encounter.player_respawn.is_none() {
-        encounter.wipe.get_or_insert(Wipe { reset: ending::RESET.default() });
+        encounter.wipe.get_or_insert(Wipe { reset: ending::RESET.default(), after: None });
     }
     encounter
 }
@@ -84,6 +97,19 @@ impl<'a> LineReader<'_, 'a> {
         crate::level::place(self.reader.cx, self.level?, span, values)
     }
 
+    /// The place of `name` in one of the level's lists.
+    fn in_level<T: Named>(
+        &self,
+        what: &str,
+        name: &str,
+        list: fn(&Level) -> &[T],
+    ) -> Result<u16, Problem> {
+        let Some(level) = self.level else { return Ok(0) };
+        let known = || list(level).iter().map(Named::name);
+        let found = known().position(|known| known == name);
+        found.map(|at| at as u16).ok_or_else(|| Problem::unknown(what, name, known()))
+    }
+
     fn entrances(&self, parent: &mut Settings<'a>) -> Vec<Vec3> {
         let lines =
             parent.each(&entrance::BLOCK, |line| self.place(line.values(&entrance::PLACE)?));
@@ -100,7 +126,28 @@ impl<'a> LineReader<'_, 'a> {
             let usual = if count > 1 || per_player > 0 { GROUP_RADIUS } else { Len::ZERO };
             let radius = line.get(spawn::RADIUS).unwrap_or(usual);
             let respawn = line.get(spawn::RESPAWN);
-            Some(Spawn { kind: kind?, count, per_player, at, radius, respawn })
+            let (is_hidden, timeout) = (line.get(spawn::HIDDEN), line.get(spawn::PATIENCE));
+            if timeout.is_some() && !is_hidden {
+                self.reader
+                    .cx
+                    .warning(line.span(), "`patience` has no effect without `hidden=yes`");
+            }
+            let hiding = is_hidden.then_some(Hiding { timeout });
+            let squad = line.get(spawn::SQUAD.among(&self.reader.names.squads));
+            let route = line.get(
+                spawn::ROUTE.read_as(|name: &str| self.in_level("route", name, Level::routes)),
+            );
+            Some(Spawn {
+                kind: kind?,
+                count,
+                per_player,
+                at,
+                radius,
+                respawn,
+                hiding,
+                squad,
+                route,
+            })
         });
         spawns.into_iter().map(|(_, spawn)| spawn).collect()
     }
@@ -122,12 +169,7 @@ impl<'a> LineReader<'_, 'a> {
     }
 
     fn triggers(&self, line: &mut Settings<'a>) -> Vec<Trigger> {
-        let area = |name: &str| {
-            let Some(level) = self.level else { return Ok(0) };
-            let known = || level.areas().iter().map(|area| area.name.as_str());
-            let found = known().position(|known| known == name);
-            found.map(|at| at as u16).ok_or_else(|| Problem::unknown("area", name, known()))
-        };
+        let area = |name: &str| self.in_level("area", name, Level::areas);
         let variable = |name: &str| {
             let known = || self.reader.cx.declarations.all("room-variable").map(Node::title);
             let found = known().position(|known| known == name);

@@ -11,6 +11,7 @@ mod part;
 mod senses;
 mod shape;
 mod shot;
+mod tactics;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -26,8 +27,9 @@ use self::names::Names;
 use crate::layers::{Difficulty, Manifest};
 use crate::reading::{Cx, Settings};
 use crate::report::{Problem, Span};
-use crate::schema::Block;
+use crate::schema::blocks::tactics::{query, squad};
 use crate::schema::blocks::{bodies, encounters, extending, hits, motions, named};
+use crate::schema::{Block, Role};
 use crate::syntax::Node;
 
 /// Where each part of each declaration was written, by the place of the declaration's name.
@@ -72,6 +74,10 @@ pub fn compile(
             |reader, it| encounter::read(reader, levels, it),
         ))
         .into(),
+        queries: reader.each(&query::BLOCK, None, tactics::query).into(),
+        squads: reader.each(&squad::BLOCK, None, tactics::squad).into(),
+        roles: reader.names.roles.clone(),
+        lead: None,
         hits: reader.hits.take().table,
         rays: reader.rays.take(),
         parts: reader.names.parts.clone(),
@@ -107,7 +113,9 @@ impl<'a> Reader<'a> {
             let row = self.cx.settings(node, block).read(|settings| {
                 settings.value(&named::NAME);
                 // The layers have used up a well-formed `extends`, so this reports any other.
-                settings.value(&extending::EXTENDS);
+                if block.role == Role::Layered {
+                    settings.value(&extending::EXTENDS);
+                }
                 read(self, settings)
             });
             if self.cx.errors() > before {

@@ -92,6 +92,7 @@ pub fn read<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Motion {
         poses: reader.placed(node, Part::Pose, part::poses(reader, settings)),
         combos: reader.placed(node, Part::Combo, combos),
         releases: reader.placed(node, Part::Release, releases),
+        noise: settings.get(motion::NOISE),
         on_wall: settings.get(motion::ON_WALL.among(motions)),
         stretch: stretch.flatten().or(dive.map(|(_, stretch, _)| stretch)),
         dive: dive.map(|(.., above)| above),

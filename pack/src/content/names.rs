@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use aggro_sim::id::{
     ClassId, DamageTypeId, FactionId, KindId, MeterId, ModifierId, MotionId, PartId, ProjectileId,
-    ReactionId, Table, ZoneId,
+    ReactionId, RoleId, SquadId, Table, ZoneId,
 };
 
 use crate::reading::Cx;
@@ -31,6 +31,8 @@ pub struct Names {
     pub zones: Table<ZoneId, String>,
     pub parts: Table<PartId, String>,
     pub reactions: Table<ReactionId, String>,
+    pub squads: Table<SquadId, String>,
+    pub roles: Table<RoleId, String>,
 }
 
 impl Names {
@@ -42,12 +44,13 @@ impl Names {
             }
         }
         let declared = |keyword| cx.declarations.all(keyword).map(Node::title);
-        // A meter, a part or a reaction exists because some body has it.
-        let of_bodies = |word| {
-            let bodies = cx.declarations.all("class").chain(cx.declarations.all("enemy"));
-            let lines = bodies.flat_map(Node::settings).filter(move |line| line.is(word));
+        // A meter, a part or a reaction exists because some body has it, and a role because a squad does.
+        let within = |owners: &'static [&'static str], word| {
+            let owners = owners.iter().flat_map(|keyword| cx.declarations.all(keyword));
+            let lines = owners.flat_map(Node::settings).filter(move |line| line.is(word));
             lines.map(Node::title).filter(|name| crate::schema::unit::name(name).is_ok())
         };
+        let of_bodies = |word| within(&["class", "enemy"], word);
         let mut classes: Vec<_> = declared("class").map(str::to_owned).collect();
         classes.sort_by_key(|name| Some(name.as_str()) != first_class);
         Names {
@@ -62,6 +65,8 @@ impl Names {
             zones: sorted(declared("zone")),
             parts: sorted(of_bodies("part")),
             reactions: sorted(of_bodies("react")),
+            squads: sorted(declared("squad")),
+            roles: sorted(within(&["squad"], "role")),
         }
     }
 }

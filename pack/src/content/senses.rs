@@ -2,6 +2,7 @@
 
 use aggro_sim::content::{Sensors, Targeting};
 
+use super::Reader;
 use crate::reading::Settings;
 use crate::schema::blocks::bodies::{sensors, targeting};
 
@@ -23,11 +24,19 @@ pub fn sensors(enemy: &mut Settings) -> Sensors {
     })
 }
 
-pub fn targeting(enemy: &mut Settings) -> Targeting {
-    enemy.one_or_empty(&targeting::BLOCK, |line| Targeting {
+pub fn targeting(reader: &Reader, enemy: &mut Settings) -> Targeting {
+    let place = enemy.node().title_span();
+    let targeting = enemy.one_or_empty(&targeting::BLOCK, |line| Targeting {
         policy: line.get(targeting::POLICY),
         margin: line.get(targeting::MARGIN),
         give_up: line.get(targeting::GIVE_UP),
         leash: line.get(targeting::LEASH),
-    })
+        resets: line.get(targeting::RESET),
+        forget: line.get(targeting::FORGET),
+        alert: line.get(targeting::ALERT),
+    });
+    if targeting.resets && targeting.leash.is_none() {
+        reader.cx.warning(place, "its `reset` has no effect without a `leash`");
+    }
+    targeting
 }

@@ -22,6 +22,7 @@ pub fn projectile<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Proje
         ticks: settings.get(projectile::LIFE),
         hit: reader.hits.borrow_mut().id(hit),
         on_impact,
+        noise: settings.get(projectile::NOISE),
     }
 }
 

@@ -25,6 +25,7 @@ pub struct Difficulty {
     pub declarations: Declarations,
     enemy_health: i32,
     enemy_damage: i32,
+    enemy_lead: Option<u16>,
 }
 
 /// A change to one declaration: a line of a `difficulty` block, or a cell of a balance sheet.
@@ -84,6 +85,7 @@ impl Difficulty {
             declarations,
             enemy_health: difficulty::ENEMY_HEALTH.default(),
             enemy_damage: difficulty::ENEMY_DAMAGE.default(),
+            enemy_lead: None,
         };
         let rows = |of: Option<&str>| {
             balance.cells(of).map(|cell| Change::Cell(balance, cell)).collect::<Vec<_>>()
@@ -131,6 +133,7 @@ impl Difficulty {
         settings.value(&EXTENDS);
         self.enemy_health = settings.given(difficulty::ENEMY_HEALTH).unwrap_or(self.enemy_health);
         self.enemy_damage = settings.given(difficulty::ENEMY_DAMAGE).unwrap_or(self.enemy_damage);
+        self.enemy_lead = settings.given(difficulty::ENEMY_LEAD).or(self.enemy_lead);
         settings.finish();
         lines
     }
@@ -162,9 +165,10 @@ impl Difficulty {
         Some(())
     }
 
-    /// Applies `enemy-health` and `enemy-damage`. The second becomes a resistance of each class,
+    /// Applies `enemy-lead`, `enemy-health` and `enemy-damage`. The last becomes a resistance of each class,
     /// since players and enemies may share a hit.
     pub fn scale(&self, content: &mut Content) {
+        content.lead = self.enemy_lead.filter(|share| *share != 100);
         for id in content.kinds.iter().map(|(id, _)| id).collect::<Vec<_>>() {
             let build = &mut content.kinds[id].build;
             let parts = build.parts.iter_mut().filter_map(|part| part.breakage.as_mut());

@@ -1,7 +1,9 @@
-//! Reads what a level has besides its shape: gates, markers, items, areas and jump links.
+//! Reads what a level has besides its shape: gates, markers, items, areas, routes and jump links.
 
 use aggro_sim::id::Named;
-use aggro_sim::level::{Area, Gate, Item, Level, LevelData, Link, MAX_GATES, Marker};
+use aggro_sim::level::{
+    Area, Gate, Item, Level, LevelData, Link, MAX_GATES, Marker, PatrolRoute, Waypoint,
+};
 use aggro_sim::math::{Len, Vec3};
 
 use super::build::show;
@@ -10,7 +12,9 @@ use super::{layout, outline};
 use crate::reading::{Cx, Settings};
 use crate::report::{Problem, Span};
 use crate::schema::Block;
-use crate::schema::blocks::levels::{area, ends, gate, item, jump, marker, upright};
+use crate::schema::blocks::levels::{
+    area, ends, gate, item, jump, marker, route, upright, waypoint,
+};
 use crate::schema::blocks::named;
 use crate::schema::unit::OFFSET;
 use crate::syntax::Value;
@@ -86,7 +90,7 @@ pub fn gates(cx: &Cx, level: &mut Settings, mesh: Option<&mut Mesh>, data: &mut 
     }
 }
 
-/// Reads the markers, items, areas and jumps, and checks them against `floor` if that was built.
+/// Reads the markers, items, areas, routes and jumps, and checks them against `floor` if that was built.
 pub fn read(cx: &Cx, level: &mut Settings, floor: Option<&Level>, data: &mut LevelData) {
     let markers = each_named(cx, level, &marker::BLOCK, |name, line| {
         let facing = line.get(marker::FACING);
@@ -120,6 +124,28 @@ pub fn read(cx: &Cx, level: &mut Settings, floor: Option<&Level>, data: &mut Lev
         }
     }
     data.areas = areas.into_iter().map(|(area, _)| area).collect();
+
+    let routes = each_named(cx, level, &route::BLOCK, |name, line| {
+        let (loops, errors) = (line.get(route::LOOP), cx.errors());
+        let waypoints = line.each(&waypoint::BLOCK, |stop| {
+            let (wait, facing) = (stop.get(waypoint::WAIT), stop.get(waypoint::FACING));
+            let position = on_floor(cx, floor, stop.span(), stop.rest(&waypoint::AT))?;
+            Some(Waypoint { position, wait, facing })
+        });
+        let mut waypoints: Vec<_> = waypoints.into_iter().map(|(_, stop)| stop).collect();
+        if waypoints.is_empty() {
+            if cx.errors() == errors {
+                cx.error(
+                    line.span(),
+                    Problem::new("this route is empty", "add `waypoint X Z` lines"),
+                );
+            }
+            // The route is still known, so that what names it is not also an error.
+            waypoints.push(Waypoint { position: Vec3::ZERO, wait: 0, facing: None });
+        }
+        Some(PatrolRoute { name: name?, waypoints, loops })
+    });
+    data.routes = routes.into_iter().map(|(route, _)| route).collect();
 
     let links = level.each(&jump::BLOCK, |line| jump(cx, line, floor, data));
     data.links = links.into_iter().flat_map(|(_, ways)| ways).collect::<Vec<_>>().into();

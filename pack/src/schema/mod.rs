@@ -13,7 +13,7 @@ pub(crate) mod unit;
 use std::sync::LazyLock;
 
 pub use self::block::{Block, Kind, Measure, Position, Presence, Role, Spec, Type};
-use self::blocks::{bodies, brains, encounters, hits, levels, motions, pack, scripts};
+use self::blocks::{bodies, brains, encounters, hits, levels, motions, pack, scripts, tactics};
 
 /// The declarations that brains are made of.
 pub(crate) const BRAIN_PARTS: &[&str] =
@@ -47,6 +47,7 @@ pub(crate) static CHAPTERS: &[(&str, &[&LazyLock<Block>])] = &[
         ],
     ),
     ("Encounters", &[&encounters::encounter::BLOCK]),
+    ("Squads and queries", &[&tactics::squad::BLOCK, &tactics::query::BLOCK]),
     ("Levels", &[&levels::level::BLOCK]),
     ("Difficulties", &[&pack::difficulty::BLOCK, &pack::balance::BLOCK]),
     (

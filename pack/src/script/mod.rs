@@ -9,8 +9,8 @@ use std::ops::RangeInclusive;
 use aggro_sim::brain::{BrainId, NodeId, SignalId};
 use aggro_sim::hit::Outcome;
 use aggro_sim::id::{
-    BodyId, ClassId, DifficultyId, EnemyId, KindId, LevelId, MeterId, ModifierId, MotionId, PartId,
-    PlayerId, ReactionId, ZoneId,
+    BodyId, ClassId, DifficultyId, EncounterId, EnemyId, KindId, LevelId, MeterId, ModifierId,
+    MotionId, PartId, PlayerId, ReactionId, ZoneId,
 };
 use aggro_sim::level::Level;
 use aggro_sim::math::{Angle, Len, Pitch, Vec3};
@@ -27,6 +27,7 @@ pub struct Test {
     pub difficulty: DifficultyId,
     /// `None` is open, flat ground.
     pub level: Option<LevelId>,
+    pub encounter: Option<EncounterId>,
     pub attack_slots: Option<u8>,
     pub seeds: u32,
     pub enemies: Vec<TestEnemy>,
@@ -173,6 +174,13 @@ pub enum Sign {
     Count(Tally, RangeInclusive<i32>),
     /// Its feet are this high in the level.
     Height(RangeInclusive<Len>),
+    /// It is in the level's area with this index.
+    In(usize),
+    /// It is inside another living body by over a quarter of their radii.
+    Overlap,
+    /// This many enemies are alive. This sign and the next are the room's, and no body's.
+    Enemies(RangeInclusive<u32>),
+    Resting,
 }
 
 /// A whole number that a body has.

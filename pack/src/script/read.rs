@@ -35,7 +35,7 @@ pub fn read(cx: &Cx, data: &PackData, difficulties: &[Difficulty]) -> Vec<Test> 
 pub(super) struct Scope<'a> {
     pub cx: &'a Cx<'a>,
     pub content: &'a Content,
-    level: &'a Level,
+    pub level: &'a Level,
 }
 
 fn read_test(cx: &Cx, data: &PackData, ground: &Level, node: &Node) -> Option<Test> {
@@ -44,7 +44,10 @@ fn read_test(cx: &Cx, data: &PackData, ground: &Level, node: &Node) -> Option<Te
     let difficulty = settings
         .get_as(test::DIFFICULTY, named("difficulty", &data.difficulties))
         .unwrap_or_default();
-    let level = settings.get_as(test::LEVEL, named("level", &data.levels));
+    let encounters = &data.difficulties[difficulty].encounters;
+    let encounter = settings.get_as(test::ENCOUNTER, named("encounter", encounters));
+    let own_level = settings.get_as(test::LEVEL, named("level", &data.levels));
+    let level = encounter.map(|id| encounters[id].level).or(own_level);
     let scope = Scope {
         cx,
         content: &data.difficulties[difficulty],
@@ -55,6 +58,7 @@ fn read_test(cx: &Cx, data: &PackData, ground: &Level, node: &Node) -> Option<Te
         place: cx.place(node.span()),
         difficulty,
         level,
+        encounter,
         attack_slots: settings.get(test::ATTACK_SLOTS),
         seeds: settings.get(test::SEEDS),
         enemies: each(&mut settings, &test_enemy::BLOCK, |line| scope.enemy(line)),
@@ -79,6 +83,9 @@ fn read_test(cx: &Cx, data: &PackData, ground: &Level, node: &Node) -> Option<Te
             "a test may have at most {MAX_TEST_PLAYERS} players and {MAX_TEST_LINES} lines and settings"
         );
         fault(limit, "split it");
+    } else if encounter.is_some() && (own_level.is_some() || !test.enemies.is_empty()) {
+        let hint = "drop the test's `level` and `enemy` lines, or its `encounter`";
+        fault("an encounter brings its own level and enemies".into(), hint);
     } else if bodies_are_sound && (test.bodies().next().is_none() || lines.is_empty()) {
         fault("a test needs a body and an `expect`".into(), "without both it could not fail");
     } else if bodies_are_sound {
@@ -86,7 +93,9 @@ fn read_test(cx: &Cx, data: &PackData, ground: &Level, node: &Node) -> Option<Te
             lines.into_iter().filter_map(|line| scope.expectation(&test, line)).collect();
     }
     settings.finish();
-    let bodies = (test.enemies.len() + test.players.len()) as u64;
+    let spawns = encounter.into_iter().flat_map(|id| encounters[id].all_spawns());
+    let spawned: usize = spawns.map(|spawn| usize::from(spawn.count)).sum();
+    let bodies = (test.enemies.len() + spawned + test.players.len()) as u64;
     if u64::from(test.seeds) * u64::from(test.ticks()) * bodies > MAX_TEST_WORK {
         let message = format!("seeds × ticks × bodies may be at most {MAX_TEST_WORK}");
         fault(message, "use fewer seeds, or a shorter `within`");

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use aggro_sim::brain::{Brain, BrainId, NodeId, NodeKind};
 use aggro_sim::content::{BodyPart, Build, Content};
 use aggro_sim::hit::Outcome;
-use aggro_sim::id::{BodyId, EnemyId, PartId};
+use aggro_sim::id::{BodyId, EnemyId, KindId, PartId};
 use aggro_sim::math::Len;
 
 use super::read::Scope;
@@ -28,10 +28,10 @@ enum Bearer {
 }
 
 const SIGNS: &[(Bearer, &str)] = &[
-    (Bearer::Enemy, "action add break event far near node phase row state target"),
+    (Bearer::Enemy, "action add break event far near node overlap phase row state target"),
     (Bearer::EnemyFirst, "evaded guarded hit missed parried death hurt motion"),
-    (Bearer::EnemyFirst, "health health-points height meter"),
-    (Bearer::Any, "aid modifier reaction shield zone"),
+    (Bearer::EnemyFirst, "health health-points height in meter"),
+    (Bearer::Any, "aid enemies modifier reaction resting shield zone"),
     (Bearer::Player, "class"),
 ];
 
@@ -179,6 +179,14 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// The kinds of those of `who` that the test places, or that its encounter spawns.
+    fn kinds(&self, test: &Test, who: Who) -> Vec<KindId> {
+        let placed = test.enemies.iter().zip(0..);
+        let placed = placed.filter(|(_, id)| who.includes(BodyId::Enemy(EnemyId(*id))));
+        let spawns = test.encounter.iter().flat_map(|id| self.content.encounters[*id].all_spawns());
+        placed.map(|(enemy, _)| enemy.kind).chain(spawns.map(|spawn| spawn.kind)).collect()
+    }
+
     /// The name of a part that one of `who` has, and that `is_fit`.
     pub fn part(
         &self,
@@ -236,6 +244,23 @@ impl<'a> Scope<'a> {
             "parried" => Sign::Verdict(Outcome::Parried),
             "missed" => Sign::Verdict(Outcome::Missed),
             "hurt" => Sign::Hurt,
+            "overlap" => Sign::Overlap,
+            "in" => {
+                let areas = self.level.areas().iter().map(|area| area.name.as_str());
+                Sign::In(line.arg("an area", choice("area", &areas.zip(0..).collect::<Vec<_>>()))?)
+            }
+            "enemies" => {
+                let count = narrow(whole(0..=100_000), 0..=u32::MAX);
+                Sign::Enemies(line.arg("a count, or a range", count)?)
+            }
+            "resting"
+                if test.encounter.is_none_or(|id| content.encounters[id].pacing.is_none()) =>
+            {
+                let hint = "give the test an `encounter` that has one";
+                self.cx.error(line.span(), Problem::new("`resting` needs a `director`", hint));
+                return None;
+            }
+            "resting" => Sign::Resting,
             "death" => Sign::Death,
             "add" => Sign::Add,
             "aid" => Sign::Aid,
@@ -274,9 +299,8 @@ impl<'a> Scope<'a> {
                 Sign::Height(*range.start() - HEIGHT_SLACK..=*range.end() + HEIGHT_SLACK)
             }
             _ => {
-                let enemies = test.enemies.iter().zip(0..);
-                let enemies = enemies.filter(|(_, id)| who.includes(BodyId::Enemy(EnemyId(*id))));
-                let brains = enemies.map(|(enemy, _)| content.kinds[enemy.kind].brain);
+                let brains =
+                    self.kinds(test, who).into_iter().map(|kind| content.kinds[kind].brain);
                 let known: Vec<_> = brains.flat_map(|brain| labels(content, brain, word)).collect();
                 Sign::Node(line.arg("a name", |name: &str| {
                     let found = known.iter().filter(|(label, _)| *label == name).map(|(_, at)| *at);
@@ -303,7 +327,7 @@ fn who(test: &Test, word: &str, bearer: Bearer, only: Option<BodyId>) -> Result<
             Err(about("a player", "add a `player`"))
         }
         (Bearer::Any | Bearer::Player, None) => Ok(Who::Anyone),
-        (_, None) if !test.enemies.is_empty() => Ok(Who::AnyEnemy),
+        (_, None) if !test.enemies.is_empty() || test.encounter.is_some() => Ok(Who::AnyEnemy),
         (Bearer::Enemy, None) => Err(about("an enemy", "add an `enemy`")),
         (Bearer::EnemyFirst, None) => {
             Err(about("an enemy", "add an `enemy`, or name a player with who=…"))

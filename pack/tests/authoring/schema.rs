@@ -13,7 +13,7 @@ use super::*;
 
 /// Every block is in one of these packs, with its settings as `key=value`. Things that others refer
 /// to are called `a` and `b`.
-const EXAMPLES: [&str; 10] = [
+const EXAMPLES: [&str; 11] = [
     "pack format=1; class a; class b speed=$n; encounter a; encounter b; number n 3; number m 4
      difficulty a enemy-health=50 { swap number n m }; difficulty b; number spare 5
      enemy z; enemy a; balance \"a.csv\"; balance \"tabs.xlsx\"; enemy wolf; enemy 小鬼; difficulty hard
@@ -87,6 +87,10 @@ const EXAMPLES: [&str; 10] = [
          player at=\"0 0\" { do a; walk 3 0; follow; aim; become a; gear a; harm 5 }
          expect hurt within=9
      }",
+    "squad a { role a }; squad b; enemy a; enemy b; query a { require cover; prefer range }
+     level z size=20 { route a { waypoint 3 0 }; route b { waypoint 3 3 } }
+     encounter a { director { spawn a hidden=yes } }; encounter b
+     test z seeds=1 { player at=\"0 0\"; expect aid within=9 }",
 ];
 
 const FILES: [(&str, &[u8]); 7] = [
@@ -109,7 +113,7 @@ struct Outcome {
 
 /// Words of the rules that tie a value to others, such as a frame to its motion's length or a point
 /// to the floor. Only these may refuse what the schema allows.
-const RULES_BETWEEN_VALUES: [&str; 15] = [
+const RULES_BETWEEN_VALUES: [&str; 17] = [
     "the level has no floor",
     "needs a wind-up",
     "must last at least 2 frames",
@@ -124,6 +128,8 @@ const RULES_BETWEEN_VALUES: [&str; 15] = [
     "is off the floor",
     "from wall to wall",
     "a table has 1 to",
+    "a rest could never end",
+    "its inner radius",
     "it has no travel to stretch",
 ];
 

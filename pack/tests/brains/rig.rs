@@ -109,8 +109,15 @@ impl Rig {
             BodyId::Player(PlayerId(player)),
             self.stage.content().classes.rows()[0].build.faction,
         );
-        let body =
-            Sighting { id, faction, position: at.into(), health: 100, on_ground: true, kind: None };
+        let body = Sighting {
+            drift: Default::default(),
+            id,
+            faction,
+            position: at.into(),
+            health: 100,
+            on_ground: true,
+            kind: None,
+        };
         self.agents.world.bodies.push(body);
     }
 

@@ -30,7 +30,7 @@ impl Director {
                 return;
             }
         }
-        if let Some(beat) = next {
+        if let Some(beat) = next.filter(|_| !self.is_resting()) {
             self.attempt.next = self.count_down(self.attempt.next, beat, false, timelines, cx);
             if self.attempt.next.due.is_some_and(|due| due <= cx.now) {
                 self.advance(beat, timelines, cx);

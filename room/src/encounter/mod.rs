@@ -1,9 +1,12 @@
 //! The encounter: its start, its waves, its victory, and its reset after a wipe.
 
+mod alarm;
 mod beats;
 mod effects;
 mod items;
+mod pacing;
 mod party;
+mod postings;
 mod roster;
 mod spawning;
 mod triggers;
@@ -13,6 +16,7 @@ use aggro_sim::id::{BodyId, EnemyId, PlayerId};
 use aggro_sim::math::Vec3;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::PlayerOrder;
+pub(crate) use alarm::spread_word;
 pub(crate) use effects::{move_gate, set_variable};
 use items::Items;
 pub(crate) use party::raise_allies;
@@ -62,6 +66,10 @@ struct Attempt {
     /// Whether a player has damaged a foe.
     hurt: bool,
     items: Items,
+    pace: pacing::Pace,
+    postings: postings::Postings,
+    /// Since when every player has been dead.
+    lost_since: Option<Tick>,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -96,6 +104,9 @@ impl Director {
         world.gates = stage.level().initial_gates();
         world.variables = stage.content().brains.initial_variables();
         world.taken.clear();
+        if let Some(pacing) = &stage.encounter().pacing {
+            self.attempt.roster.add_reserves(&pacing.spawns, stage.content());
+        }
         self.attempt.roster.add_groups(&stage.encounter().spawns, stage.content());
         self.scale_to_party(timelines, cx);
         self.spawn_due(timelines, cx);

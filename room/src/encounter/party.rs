@@ -81,7 +81,9 @@ impl Director {
             let is_abandoned = wipe.reset.is_some() && self.attempt.beats > 0;
             let seats = timelines.connections.seats();
             let is_lost = seats.iter().all(is_down) && (!seats.is_empty() || is_abandoned);
-            if is_open && is_lost {
+            let since = self.attempt.lost_since.unwrap_or(cx.now);
+            self.attempt.lost_since = is_lost.then_some(since);
+            if is_open && is_lost && cx.now.since(since) >= wipe.after.unwrap_or(0) {
                 self.end(Progress::Wiped, wipe.reset, timelines, cx);
             } else if self.progress() == Progress::Wiped && wipe.reset.is_none() && !is_lost {
                 self.attempt.ending = None;

@@ -68,6 +68,10 @@ struct Group {
     due: Vec<Tick>,
     /// Whether the group still grows with the party.
     is_open: bool,
+    /// Whether the director sends it. No beat waits for such a group to die.
+    is_reserve: bool,
+    /// Since when a hidden group has found no place out of sight.
+    seen_since: Option<Tick>,
 }
 
 impl Group {
@@ -165,8 +169,11 @@ impl Roster {
             Origin::Group(group) => self.groups[usize::from(group)].spawn.respawn.is_some(),
             Origin::Add(_) | Origin::Command => false,
         };
+        let is_reserve = |member: &Member| matches!(member.origin, Origin::Group(group) if self.groups[usize::from(group)].is_reserve);
         let here = self.members.values().filter(|it| it.is_foe && (it.is_alive || returns(it)));
-        let coming = self.groups.iter().filter(|group| group.is_foe).flat_map(|group| &group.due);
+        let here = here.filter(|it| !is_reserve(it));
+        let coming = self.groups.iter().filter(|group| group.is_foe && !group.is_reserve);
+        let coming = coming.flat_map(|group| &group.due);
         here.map(drop).chain(coming.map(drop)).nth(most.into()).is_none()
     }
 
@@ -190,7 +197,51 @@ impl Roster {
             places: 0,
             due: Vec::new(),
             is_open: true,
+            is_reserve: false,
+            seen_since: None,
         }));
+    }
+
+    /// Adds the director's spawns, which must be the first groups.
+    pub fn add_reserves(&mut self, spawns: &[Spawn], content: &Content) {
+        self.add_groups(spawns, content);
+        self.groups.iter_mut().for_each(|group| (group.is_open, group.is_reserve) = (false, true));
+    }
+
+    /// Sends one of the director's spawns, or as much of it as keeps the foes to `most`.
+    pub fn reinforce(&mut self, reserve: usize, most: u16, now: Tick) {
+        let coming: usize = self.groups.iter().map(|group| group.due.len()).sum();
+        let room = usize::from(most).saturating_sub(self.living_foes().count() + coming);
+        let group = &mut self.groups[reserve];
+        if group.due.is_empty() {
+            group.due.resize(room.min(group.size(self.guests) as usize), now);
+        }
+    }
+
+    /// Calls off those of the director's spawns that have yet to find a place.
+    pub fn hold_reinforcements(&mut self) {
+        for group in self.groups.iter_mut().take_while(|group| group.is_reserve) {
+            group.due.clear();
+            group.seen_since = None;
+        }
+    }
+
+    /// The ticks for which a hidden group has found no place.
+    pub fn seen_for(&self, group: usize, now: Tick) -> u32 {
+        self.groups[group].seen_since.map_or(0, |since| now.since(since))
+    }
+
+    /// Puts `count` of a group's places off until `retry`, as players can see them. The group's other
+    /// places wait with them.
+    pub fn put_off(&mut self, group: usize, count: usize, now: Tick, retry: Tick) {
+        let group = &mut self.groups[group];
+        if count > 0 {
+            group.seen_since.get_or_insert(now);
+            group.due.iter_mut().for_each(|due| *due = retry.max(*due));
+            group.due.extend(std::iter::repeat_n(retry, count));
+        } else if group.due.iter().all(|due| *due > now) {
+            group.seen_since = None;
+        }
     }
 
     /// Grows a group with the party, and takes up to `most` of its places that are due to be filled.

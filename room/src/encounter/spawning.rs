@@ -5,7 +5,7 @@ use aggro_sim::budget::{Mark, SWEEP_STEPS};
 use aggro_sim::content::Spawn;
 use aggro_sim::id::{EnemyId, KindId};
 use aggro_sim::level::Spot;
-use aggro_sim::math::Len;
+use aggro_sim::math::{Angle, Len, Vec3};
 use aggro_sim::timeline::EnemyOrder;
 
 use super::roster::is_foe;
@@ -18,6 +18,12 @@ use crate::work::Job;
 
 /// The enemies that are spawned between two looks at the tick's budget.
 const BATCH: usize = 8;
+/// The places that are tried for a hidden enemy, and the ticks until it tries again.
+const HIDING_TRIES: usize = 4;
+const HIDING_TICKS: u32 = 15;
+/// The height of a player's eyes, and how far round a corner their camera is taken to see.
+const EYES: Len = Len::mm(1600);
+const CAMERA: Len = Len::mm(750);
 
 /// How many more enemies the room takes.
 pub(crate) fn free_places(leases: &Leases, cx: &Context) -> usize {
@@ -34,6 +40,27 @@ pub(crate) fn scatter(
 ) -> Spot {
     let girth = cx.stage.content().kinds[kind].build.radius;
     cx.stage.level().random_spot(around, radius, girth, leases.world().gates, &mut cx.dice)
+}
+
+/// A place for one of a spawn's enemies. If it `hides`, no player may see that place, whichever way
+/// they face.
+fn find_place(spawn: &Spawn, hides: bool, timelines: &Timelines, cx: &mut Context) -> Option<Spot> {
+    let (stage, gates) = (cx.stage.clone(), timelines.leases.world().gates);
+    let (level, build) = (stage.level(), &stage.content().kinds[spawn.kind].build);
+    let (centre, range) = (level.nearest(spawn.at), cx.settings.interest);
+    let is_seen = |spot: &Spot| {
+        let head = spot.position + Vec3::up(build.height);
+        let eyes =
+            timelines.connections.seats().iter().map(|it| it.player().position() + Vec3::up(EYES));
+        eyes.filter(|eyes| eyes.within(head, range)).any(|eyes| {
+            let aside =
+                Vec3::along((head - eyes).heading() + Angle::QUARTER, build.radius + CAMERA);
+            [head, head + aside, head - aside].into_iter().any(|to| level.sees(eyes, to, gates))
+        })
+    };
+    let mut tries =
+        (0..HIDING_TRIES).map(|_| scatter(spawn.kind, centre, spawn.radius, &timelines.leases, cx));
+    tries.find(|spot| !hides || !is_seen(spot))
 }
 
 impl Director {
@@ -62,14 +89,28 @@ impl Director {
 
     /// Spawns whoever is due and has room. Those that this tick's steps do not reach stay due.
     pub fn spawn_due(&mut self, timelines: &mut Timelines, cx: &mut Context) {
-        let (leases, start, mut group) = (&mut timelines.leases, Mark::now(), 0);
+        let (start, mut group) = (Mark::now(), 0);
         while start.spent() < SWEEP_STEPS {
-            let most = free_places(leases, cx).min(BATCH);
+            let most = free_places(&timelines.leases, cx).min(BATCH);
             let due = self.attempt.roster.take_due(group, most, cx.now);
-            let Some((&Spawn { kind, at, radius, .. }, count)) = due else { break };
+            let Some((spawn, count)) = due.map(|(spawn, count)| (spawn.clone(), count)) else {
+                break;
+            };
+            let waited = self.attempt.roster.seen_for(group, cx.now);
+            let hides = spawn.hiding.is_some_and(|it| it.timeout.is_none_or(|most| waited < most));
+            let mut seen = 0;
             for _ in 0..count {
-                let spot = scatter(kind, cx.stage.level().nearest(at), radius, leases, cx);
-                self.spawn(kind, spot, Origin::Group(group as u16), leases, cx);
+                let Some(spot) = find_place(&spawn, hides, timelines, cx) else {
+                    seen += 1;
+                    continue;
+                };
+                let mut agent = self.recruit(spawn.kind, spot, Origin::Group(group as u16), cx);
+                (agent.duty.squad, agent.duty.route) =
+                    (spawn.squad.or(agent.duty.squad), spawn.route);
+                timelines.leases.enlist(agent, cx);
+            }
+            if count > 0 {
+                self.attempt.roster.put_off(group, seen, cx.now, cx.now + HIDING_TICKS);
             }
             group += usize::from(count < BATCH);
         }

@@ -133,6 +133,17 @@ pub enum Happening {
     Wave {
         wave: u16,
     },
+    /// The director has begun a rest, or ended one. The pressure on the party is in percent.
+    #[non_exhaustive]
+    Pace {
+        resting: bool,
+        pressure: u8,
+    },
+    /// An enemy's leash has brought it home, and made it whole again.
+    #[non_exhaustive]
+    Restored {
+        enemy: EnemyId,
+    },
     Won,
     Wiped,
     /// The encounter has been set up again.

@@ -1,5 +1,6 @@
 //! Who masters each enemy, and the server's own timeline, which runs those that no player does.
 
+mod bystanders;
 mod handoff;
 mod orders;
 mod sightings;
@@ -8,7 +9,7 @@ use std::collections::BTreeMap;
 
 use aggro_sim::agent::Agent;
 use aggro_sim::id::{EnemyId, KindId, PlayerId};
-use aggro_sim::senses::SwingBegun;
+use aggro_sim::senses::{Noise, SwingBegun};
 use aggro_sim::timeline::{AgentSet, EnemyOrder};
 use aggro_sim::world::World;
 use sightings::Refreshes;
@@ -16,6 +17,7 @@ use sightings::Refreshes;
 use crate::baseline;
 use crate::context::Context;
 use crate::settings::Settings;
+use crate::work::Emitter;
 
 pub(crate) struct Lease {
     /// `None` is the server.
@@ -101,6 +103,11 @@ impl Leases {
     /// Tells the server's own enemies that a player has begun an attack.
     pub fn notice_swing(&mut self, swing: SwingBegun, cx: &Context) {
         self.server.notice_swing(&cx.stage, swing);
+    }
+
+    /// Lets the server's own enemies, which are those with no target, hear a noise of a mirror's.
+    pub fn hear(&mut self, noise: &Noise, cx: &mut Context) {
+        cx.work.gather(Emitter::Server, |out| self.server.hear(&cx.stage, noise, out));
     }
 
     pub fn trace(&mut self, enemy: EnemyId, on: bool) {

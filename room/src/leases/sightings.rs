@@ -64,7 +64,7 @@ impl Leases {
         let matters = |it: &Sighting| seeks_allies || factions.iter().any(|own| *own != it.faction);
         let (bodies, content) = (&mut self.server.world.bodies, cx.stage.content());
         bodies.clear();
-        bodies.extend(sighted_players(players, None, content));
+        bodies.extend(sighted_players(players, None, &cx.stage));
         let mastered = poses.iter().filter(|pose| pose.state.master.is_some());
         bodies.extend(mastered.filter_map(|pose| sighting(pose, content)).filter(matters));
         self.refreshes.server = cx.now + baseline::mode(&cx.settings).server_sighting_ticks;
@@ -96,7 +96,7 @@ impl Leases {
     ) {
         let Some(seat) = players.seat(player) else { return };
         let (here, content) = (seat.player().position(), cx.stage.content());
-        let mut bodies: Vec<_> = sighted_players(players, Some(player), content).collect();
+        let mut bodies: Vec<_> = sighted_players(players, Some(player), &cx.stage).collect();
         keep_least(&mut bodies, SIGHTED_PLAYERS, |other| {
             (other.position.get().distance_squared(here), other.id)
         });
@@ -153,14 +153,15 @@ fn nearest_rivals<'p>(
     ranked.into_iter().map(|(_, pose)| pose).collect()
 }
 
+/// The players who are in play, and for companions those who lie dead too.
 fn sighted_players(
     players: &Connections,
     but: Option<PlayerId>,
-    content: &Content,
+    stage: &Stage,
 ) -> impl Iterator<Item = Sighting> {
     (players.seats().iter())
-        .filter(move |seat| Some(seat.id()) != but && seat.is_in_play())
-        .map(|seat| Sighting::of_player(&seat.player().as_master(content)))
+        .filter(move |seat| Some(seat.id()) != but && (seat.is_in_play() || stage.has_companions()))
+        .filter_map(|seat| Some(Sighting::of_player(&seat.timeline()?.body(stage.content()))))
 }
 
 /// A living enemy's pose as a sighting.
@@ -170,6 +171,7 @@ fn sighting(pose: &Pose, content: &Content) -> Option<Sighting> {
         id: pose.id,
         faction: content.kinds[KindId(pose.state.kind)].build.faction,
         position: pose.position().into(),
+        drift: Default::default(),
         health: health_percent(health, max),
         on_ground: true,
         kind: Some(KindId(pose.state.kind)),

@@ -61,6 +61,7 @@ fn concerns(event: &Event, id: EnemyId) -> bool {
         | Happening::Handoff { enemy, .. }
         | Happening::Phase { enemy, .. }
         | Happening::Broke { enemy, .. }
+        | Happening::Restored { enemy }
         | Happening::Despawned { enemy }
         | Happening::Died { body: Who::Enemy { enemy, .. }, .. } if *enemy == id)
 }
@@ -148,6 +149,7 @@ impl Display for Explained {
                 Happening::Spawned { .. } => f.write_str("spawned"),
                 Happening::Phase { phase, .. } => write!(f, "phase {phase}"),
                 Happening::Broke { part, .. } => write!(f, "its {part} broke"),
+                Happening::Restored { .. } => f.write_str("made whole by its leash"),
                 Happening::Despawned { .. } => f.write_str("despawned"),
                 _ => f.write_str("died"),
             }

@@ -5,6 +5,7 @@ use aggro_sim::timeline::Event;
 
 use super::Room;
 use crate::encounter;
+use crate::feed::Happening;
 use crate::notes::Note;
 use crate::timelines::Timelines;
 use crate::work::{Emitter, Job};
@@ -138,6 +139,12 @@ impl Room {
             Event::Revived(player) => director.note_revival(player, timelines, cx),
             Event::Raising { by, at, radius, percent } => {
                 encounter::raise_allies(by, at, radius, percent, timelines, cx);
+            }
+            Event::Noise(noise) if from.is_some() => leases.hear(&noise, cx),
+            Event::Noise(_) => {}
+            Event::Restored(enemy) => {
+                combat.forget_enemy(enemy);
+                cx.publish(Happening::Restored { enemy });
             }
             Event::Removed(enemy) => {
                 leases.remove(enemy);

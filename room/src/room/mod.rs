@@ -18,7 +18,7 @@ use crate::combat::Combat;
 use crate::command::{Command, CommandError, Executor, Receipt};
 use crate::connections::{Connections, Entry, JoinError, LinkId, Output};
 use crate::context::Context;
-use crate::encounter::Director;
+use crate::encounter::{self, Director};
 use crate::feed::Departure;
 use crate::leases::Leases;
 use crate::limits::Limits;
@@ -119,6 +119,7 @@ impl Room {
         self.settle();
         self.director.reset_if_due(&mut self.timelines, &mut self.cx);
         self.settle();
+        self.director.pace(&self.timelines, &mut self.cx);
         self.director.follow_beats(&mut self.timelines, &mut self.cx);
         self.settle();
         self.director.watch_party(&mut self.timelines, &mut self.cx);
@@ -126,6 +127,9 @@ impl Room {
         self.director.scale_to_party(&self.timelines, &mut self.cx);
         self.settle();
         self.director.spawn_due(&mut self.timelines, &mut self.cx);
+        self.settle();
+        self.director.post_enemies(&self.timelines, &mut self.cx);
+        encounter::spread_word(&self.timelines, &mut self.cx);
         self.settle();
     }
 
@@ -142,6 +146,7 @@ impl Room {
         if is_snapshot {
             // Stimuli leave with snapshots, so a mirror's sightings are taken only now.
             timelines.leases.refresh_mirror_worlds(&mut timelines.connections, poses, cx);
+            timelines.leases.refresh_bystanders(&mut timelines.connections, cx);
             self.combat.note_snapshot(poses, timelines, cx);
             self.snapshots.send(&self.combat, &mut timelines.connections, cx);
             let gates = timelines.leases.world().gates;

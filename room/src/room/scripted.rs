@@ -50,6 +50,11 @@ impl ScriptedRoom {
         &self.0
     }
 
+    /// Whether the encounter's director is letting the party rest.
+    pub fn is_resting(&self) -> bool {
+        self.0.director.is_resting()
+    }
+
     /// Seats a player at `spot`. The enemies can see them from the next tick.
     pub fn add_player(&mut self, entry: &Entry, spot: Spot) -> Result<PlayerId, JoinError> {
         let Room { timelines, cx, .. } = &mut self.0;

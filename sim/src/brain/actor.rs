@@ -2,15 +2,19 @@
 
 use super::parallel::Side;
 use super::{
-    Amount, Claim, Effect, Mind, Number, Operator, SignalId, Status, Subject, VariableRef, View,
+    Amount, Claim, Effect, Mind, Number, Object, Operator, SignalId, Status, Subject, VariableRef,
+    View,
 };
 use crate::agent::{Agent, Tumble};
 use crate::budget;
+use crate::content::Content;
 use crate::controller::Intent;
 use crate::course::Flier;
+use crate::crowd::Errand;
 use crate::dice::Dice;
+use crate::duty::Duty;
 use crate::id::{KindId, ModifierId, MotionId};
-use crate::level::{ItemId, Spot};
+use crate::level::{ItemId, Level, Spot};
 use crate::math::{Angle, Len, Vec3};
 use crate::route::{Walker, Way};
 use crate::scene::Scene;
@@ -28,13 +32,41 @@ pub struct Actor<'a> {
     pub(super) searches: u8,
 }
 
-impl Actor<'_> {
+impl<'a> Actor<'a> {
     pub fn view(&self) -> View<'_> {
         View { agent: self.agent, scene: self.scene, mind: self.mind, subject: self.subject }
     }
 
     pub fn now(&self) -> Tick {
         self.scene.now
+    }
+
+    pub(crate) fn content(&self) -> &'a Content {
+        self.scene.stage.content()
+    }
+
+    pub(crate) fn level(&self) -> &'a Level {
+        self.scene.stage.level()
+    }
+
+    pub(crate) fn duty(&mut self) -> &mut Duty {
+        &mut self.agent.duty
+    }
+
+    /// Makes the place where the enemy stands its home.
+    pub(crate) fn settle_here(&mut self) {
+        if self.agent.body.spot.is_on_floor() {
+            self.agent.home = self.agent.body.spot;
+        }
+    }
+
+    pub(crate) fn forget_noise(&mut self) {
+        self.agent.senses.forget_noise();
+    }
+
+    /// Whether the walk to `goal` has found that it can get only part of the way.
+    pub(crate) fn has_no_way_to(&self, goal: Vec3) -> bool {
+        self.agent.route.leads_to(goal) == Some(false)
     }
 
     /// What the body is asked to do during this tick.
@@ -71,8 +103,9 @@ impl Actor<'_> {
     }
 
     /// Takes one step of the way to within `range` of `goal`, at `pace` percent of its speed. It is
-    /// done on arriving. If there is no way, it goes as near as it can and then fails. An enemy on the
-    /// wing flies there, and `range` is then measured on the level.
+    /// done on arriving, or on coming as near as those who stand there allow. If there is no way, it
+    /// goes as near as it can and then fails. An enemy on the wing flies there, and `range` is then
+    /// measured on the level.
     pub fn walk_to(&mut self, goal: Vec3, range: Len, pace: Number) -> Status {
         if self.side == (Side::Second { may_walk: false }) {
             return Status::Running;
@@ -95,14 +128,18 @@ impl Actor<'_> {
             let way = route.toward(walker, goal, range, &mut self.searches);
             (way, if way == Way::Arrived { Some(true) } else { route.leads_to(goal) })
         };
-        if let Some(has_way) = has_way
-            && let Some(subject) = self.view().subject().filter(|it| it.position == goal)
-            && let Some(foe) = subject.object.body_id()
-        {
+        let subject = self.view().subject().filter(|it| it.position == goal);
+        let quarry = subject.filter(|it| !matches!(it.object, Object::Ally(_)));
+        let quarry = quarry.and_then(|it| it.object.body_id());
+        if let Some((foe, has_way)) = quarry.zip(has_way) {
             self.agent.senses.note_reach(foe, has_way);
         }
+        self.agent.duty.station.take_if(|it| !it.get().within(goal, Len::metres(1)));
+        let is_direct = spot.is_on_floor() && self.agent.route.is_direct();
+        self.intent.errand = Some(Errand { goal, range, quarry, is_direct });
         match way {
             Way::Arrived => Status::Done,
+            Way::Step(_) if self.agent.avoidance.is_crowded_out_of(goal) => Status::Done,
             Way::GaveUp(why) => {
                 // Standing before a closed gate would otherwise report on every try.
                 if self.agent.lost.replace(now).is_none_or(|last| now.since(last) > REPORT_GAP) {

@@ -19,6 +19,7 @@ pub(crate) struct Bindings {
     pub(super) sensors: Table<KindId, u8>,
     pub(super) has_rivals: bool,
     pub(super) has_solids: bool,
+    pub(super) has_companions: bool,
     /// How far each motion can hit, which takes a pass over all its frames to work out.
     pub(super) reaches: Table<MotionId, Len>,
     /// How far from its feet each kind can be hurt, along the ground and in any motion.
@@ -83,6 +84,7 @@ impl Registry {
         });
         let programs: Table<BrainId, _> = programs.collect::<Result<Vec<_>, PackError>>()?.into();
         let sensors = content.kinds.rows().iter().map(|kind| programs[kind.brain].sensors);
+        let has_companions = sensors.clone().any(|own| own & bit(Sensor::Friends) != 0);
         let sensors = sensors.collect::<Vec<_>>().into();
         let has_rivals = content
             .kinds
@@ -91,7 +93,15 @@ impl Registry {
             .any(|pair| pair[0].build.faction != pair[1].build.faction);
         let reaches = content.motions.rows().iter().map(Motion::reach).collect::<Vec<_>>().into();
         let has_solids = content.kinds.rows().iter().any(|kind| kind.solid);
-        Ok(Bindings { programs, sensors, has_rivals, has_solids, reaches, girths: girths(content) })
+        Ok(Bindings {
+            programs,
+            sensors,
+            has_rivals,
+            has_solids,
+            has_companions,
+            reaches,
+            girths: girths(content),
+        })
     }
 }
 

@@ -103,6 +103,8 @@ impl Words<'_> {
             Value::Modifier(id) => Some(&content.modifiers[id].name),
             Value::Meter(id) => Some(&content.meters[id]),
             Value::Part(id) => Some(&content.parts[id]),
+            Value::Query(id) => Some(&content.queries[id].name),
+            Value::Role(id) => Some(&content.roles[id]),
             Value::Signal(id) => Some(&content.brains.signals[id]),
             Value::Variable(at) => Some(&self.brain.variables[usize::from(at)].name),
             Value::Cooldown(at) => Some(&self.brain.cooldowns[usize::from(at)].name),

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::situation::situation;
 use super::state::Place;
 use super::{BrainId, Decision, Mind, NodeId, NodeKind, Number, Rejection, Row, Score};
 use crate::agent::Agent;
@@ -26,6 +27,8 @@ pub struct Explanation {
     /// Cooldowns and recasts that are not over.
     pub waits: Vec<Wait>,
     pub senses: Senses,
+    /// What else acts on the enemy, such as its squad or the crowd round it, as a word and a phrase.
+    pub situation: Vec<(String, String)>,
     /// Why nodes gave nothing when last asked. Empty unless the agent is being traced.
     pub rejections: Vec<Rejection>,
     /// How each option of a `utility` last scored. Empty unless the agent is being traced.
@@ -87,6 +90,7 @@ pub fn explain(agent: &Agent, stage: &Stage) -> Explanation {
         variables: variables.collect(),
         waits: waits.collect(),
         senses: agent.senses.clone(),
+        situation: situation(agent, stage),
         rejections: trace.clone().flat_map(|trace| trace.rejections()).copied().collect(),
         decisions: trace.flat_map(|trace| trace.decisions()).copied().collect(),
     }
@@ -134,6 +138,10 @@ impl Explanation {
         section(
             "variables",
             self.variables.iter().map(|(name, it)| format!("{name} = {it}")).collect(),
+        );
+        section(
+            "situation",
+            self.situation.iter().map(|(word, it)| format!("{word}: {it}")).collect(),
         );
         let decided = |it: &Decision| {
             format!("tick {}: {} {}", it.tick, say(it.node), it.describe(brain, content))

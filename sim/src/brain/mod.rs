@@ -9,6 +9,7 @@ mod describe;
 mod effect;
 mod explain;
 mod expr;
+mod lead;
 mod nodes;
 mod number;
 mod parallel;
@@ -18,6 +19,7 @@ mod registry;
 mod reserved;
 mod run;
 mod select;
+mod situation;
 mod spec;
 mod state;
 mod trace;
@@ -77,6 +79,11 @@ impl Stage {
     /// Whether the stage's kinds of enemy are of more than one faction.
     pub fn has_rival_enemies(&self) -> bool {
         self.bindings().has_rivals
+    }
+
+    /// Whether any kind of enemy follows or revives the players.
+    pub fn has_companions(&self) -> bool {
+        self.bindings().has_companions
     }
 
     /// Whether any kind of enemy is solid.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{ExprId, Number, SignalId};
-use crate::id::{KindId, MeterId, ModifierId, MotionId, PartId};
+use crate::id::{KindId, MeterId, ModifierId, MotionId, PartId, QueryId, RoleId};
 use crate::math::Len;
 
 /// What a registered node is called, takes and gives.
@@ -95,6 +95,9 @@ pub enum Sensor {
     Walls,
     Allies,
     Items,
+    /// The players of its own faction.
+    #[doc(hidden)]
+    Friends,
 }
 
 /// What a node's number measures.
@@ -169,9 +172,15 @@ pub enum ParamKind {
     Finder,
     Subtree,
     Table,
-    /// The name of a body part. Only the built-in nodes can read one.
+    /// The name of a body part. Only the built-in nodes can read this kind and the next three.
     #[doc(hidden)]
     Part,
+    #[doc(hidden)]
+    Query,
+    #[doc(hidden)]
+    Role,
+    #[doc(hidden)]
+    Route,
     /// The name of one of the brain's cooldowns. Only the built-in nodes can read one.
     #[doc(hidden)]
     Cooldown,
@@ -201,6 +210,8 @@ pub enum Value {
     Part(PartId),
     /// Named cooldowns, by their index in the brain's list.
     Cooldown(u16),
+    Query(QueryId),
+    Role(RoleId),
 }
 
 /// A number to work out with [`Actor::roll`](super::Actor::roll).
@@ -250,6 +261,14 @@ impl Args<'_> {
 
     pub(crate) fn cooldown(&self, name: &str) -> Option<u16> {
         if let Value::Cooldown(at) = *self.value(name) { Some(at) } else { None }
+    }
+
+    pub(crate) fn query(&self, name: &str) -> Option<QueryId> {
+        if let Value::Query(query) = *self.value(name) { Some(query) } else { None }
+    }
+
+    pub(crate) fn role(&self, name: &str) -> Option<RoleId> {
+        if let Value::Role(role) = *self.value(name) { Some(role) } else { None }
     }
 
     pub fn number(&self, name: &str) -> Number {

@@ -86,13 +86,17 @@ impl Checker<'_> {
             (P::Flag, Value::Number(_)) => true,
             (P::Amount(_), Value::Amount(expr)) => self.brain.exprs.has(*expr),
             (P::Choice(words), Value::Text(text)) => words.contains(&text.as_str()),
-            (P::Text | P::Marker | P::Area | P::Gate | P::ItemKind, Value::Text(_)) => true,
+            (P::Text | P::Marker | P::Area | P::Gate | P::ItemKind | P::Route, Value::Text(_)) => {
+                true
+            }
             (P::Motion | P::Attack, Value::Motion(id)) => (content.motions.get(*id))
                 .is_some_and(|motion| motion.wind_up().is_none_or(|frames| frames >= MIN_WIND_UP)),
             (P::Kind, Value::Kind(id)) => content.kinds.has(*id),
             (P::Modifier, Value::Modifier(id)) => content.modifiers.has(*id),
             (P::Meter, Value::Meter(id)) => content.meters.has(*id),
             (P::Part, Value::Part(id)) => content.parts.has(*id),
+            (P::Query, Value::Query(id)) => content.queries.has(*id),
+            (P::Role, Value::Role(id)) => content.roles.has(*id),
             (P::Variable, Value::Variable(at)) => usize::from(*at) < self.brain.variables.len(),
             (P::Cooldown, Value::Cooldown(at)) => usize::from(*at) < self.brain.cooldowns.len(),
             (P::Signal, Value::Signal(id)) => content.brains.signals.has(*id),

@@ -5,6 +5,7 @@ use super::{CallId, Claim, Mind, Number, Subject, VariableRef};
 use crate::agent::Agent;
 use crate::body::Body;
 use crate::content::{Content, Kind};
+use crate::duty::Duty;
 use crate::id::{BodyId, EnemyId, MeterId, MotionId, PlayerId};
 use crate::level::{Gates, ItemId, Level, Spot};
 use crate::math::{Angle, Len, Vec3};
@@ -12,6 +13,7 @@ use crate::scene::Scene;
 use crate::senses::{Sensed, Senses};
 use crate::stable;
 use crate::tick::Tick;
+use crate::world::Rough;
 
 /// Something that a finder gives, and nodes beneath it are about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -119,6 +121,21 @@ impl<'a> View<'a> {
 
     pub(crate) fn body(&self) -> &'a Body {
         &self.agent.body
+    }
+
+    pub(crate) fn duty(&self) -> &'a Duty {
+        &self.agent.duty
+    }
+
+    pub(crate) fn stations(&self) -> &'a [(EnemyId, Rough)] {
+        self.scene.stations
+    }
+
+    /// The way that a foe faces. Only the master's is known, so any other is taken to face the enemy.
+    pub(crate) fn facing_of(&self, foe: Sensed) -> Angle {
+        let master =
+            self.scene.master.filter(|it| foe.object == Object::Player(it.id) && !foe.is_lost);
+        master.map_or_else(|| (self.position() - foe.position).heading(), |master| master.facing)
     }
 
     pub fn position(&self) -> Vec3 {
@@ -257,7 +274,7 @@ impl<'a> View<'a> {
         let content = self.content();
         self.is_free()
             && self.body().can_begin(motion, &self.kind().build, content, self.now())
-            && (self.may_attack() || !content.motions[motion].is_attack())
+            && (!content.motions[motion].is_attack() || self.scene.ask_to_attack(self.agent))
     }
 
     /// Whether the enemy is settled with its master and has an attack slot.

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::BodyPart;
 use crate::brain::BrainId;
-use crate::id::{DamageTypeId, FactionId, MeterId, ModifierId, MotionId, PartId, ReactionId};
+use crate::id::{
+    DamageTypeId, FactionId, MeterId, ModifierId, MotionId, PartId, ReactionId, SquadId,
+};
 use crate::level::{Gates, Hull, Spot};
 use crate::math::{Angle, Len};
 
@@ -134,6 +136,8 @@ pub struct Kind {
     /// Whether players cannot walk through the enemy while it lives.
     #[serde(default)]
     pub solid: bool,
+    /// The squad that the enemy joins, unless its spawn names another.
+    pub squad: Option<SquadId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -163,6 +167,14 @@ pub struct Targeting {
     pub give_up: Len,
     /// An enemy further than this from home gives up and goes back.
     pub leash: Option<Len>,
+    /// Whether an enemy that has passed its leash cannot be hurt, and is whole again at home.
+    #[serde(default)]
+    pub resets: bool,
+    /// Ticks for which a foe that is neither seen nor heard is remembered, at its last known place.
+    /// Without this the enemy always knows where its target is.
+    pub forget: Option<u32>,
+    /// Allies within this range take up the enemy's target.
+    pub alert: Option<Len>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

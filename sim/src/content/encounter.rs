@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::brain::{Number, RoomVariableId};
-use crate::id::{KindId, LevelId};
+use crate::id::{KindId, LevelId, SquadId};
 use crate::level::GateId;
 use crate::math::{Len, Vec3};
 
@@ -29,6 +29,28 @@ pub struct Encounter {
     pub per_player: Scaling,
     /// The most adds alive at once, whichever enemies called them.
     pub max_adds: u16,
+    pub pacing: Option<Pacing>,
+}
+
+/// A director, which lets the party rest when it has been hard pressed. Pressure is in percent.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pacing {
+    /// The pressure at which a rest begins.
+    pub peak: u8,
+    /// A rest ends when the pressure has been at most `calm` for `rest` ticks.
+    pub calm: u8,
+    pub rest: u32,
+    /// Between rests, one of these comes in turn in each `every` ticks, up to `most` living foes.
+    pub spawns: Vec<Spawn>,
+    pub every: u32,
+    pub most: u16,
+}
+
+/// A spawn waits for a place that no player can see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hiding {
+    /// Ticks after which any place will do.
+    pub timeout: Option<u32>,
 }
 
 impl Encounter {
@@ -36,9 +58,10 @@ impl Encounter {
         [&self.start].into_iter().chain(&self.waves).chain(self.win.iter().map(|win| &win.beat))
     }
 
-    /// The encounter's opening spawns, and then those of each beat.
+    /// The encounter's opening spawns, those of each beat, and then its director's.
     pub fn all_spawns(&self) -> impl Iterator<Item = &Spawn> {
-        self.spawns.iter().chain(self.beats().flat_map(|beat| &beat.spawns))
+        let paced = self.pacing.iter().flat_map(|pacing| &pacing.spawns);
+        self.spawns.iter().chain(self.beats().flat_map(|beat| &beat.spawns)).chain(paced)
     }
 }
 
@@ -53,6 +76,11 @@ pub struct Spawn {
     pub radius: Len,
     /// Ticks from an enemy's removal until another takes its place; `None` is never.
     pub respawn: Option<u32>,
+    pub hiding: Option<Hiding>,
+    /// The squad that the enemies join, in place of their kind's.
+    pub squad: Option<SquadId>,
+    /// The place among the level's routes of the one that they patrol.
+    pub route: Option<u16>,
 }
 
 /// One step of a fight: its start, a wave, or its victory.
@@ -102,6 +130,8 @@ pub struct Win {
 /// What follows when every player is dead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wipe {
+    /// Ticks for which every player must have been dead.
+    pub after: Option<u32>,
     /// Ticks until the encounter is set up again; `None` is never.
     pub reset: Option<u32>,
 }

@@ -80,6 +80,8 @@ pub struct Projectile {
     pub hit: HitId,
     /// The zone that is left on the floor where the flight ends.
     pub on_impact: Option<ZoneId>,
+    /// How far away the end of its flight is heard.
+    pub noise: Option<Len>,
 }
 
 /// A shot that arrives in the tick in which it is fired.

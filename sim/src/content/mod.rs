@@ -5,11 +5,12 @@ mod encounter;
 mod hit;
 mod motion;
 mod part;
+mod tactics;
 
 pub use build::{
     Build, Class, Depletion, Flight, Kind, MAX_METERS, Meter, Policy, Sensors, Targeting,
 };
-pub use encounter::{Beat, Encounter, Scaling, Spawn, Trigger, Win, Wipe};
+pub use encounter::{Beat, Encounter, Hiding, Pacing, Scaling, Spawn, Trigger, Win, Wipe};
 pub use hit::{Affects, Falloff, Grab, Hit, Modifier, Projectile, Ray, Spent, Zone};
 pub use motion::{
     Combo, Cue, CueKind, Frames, Hitbox, MAX_GROUPS, MIN_WIND_UP, Motion, Release, Stretch, Window,
@@ -17,11 +18,14 @@ pub use motion::{
 };
 pub use part::{BodyPart, Breakage, MAX_PARTS, PartTrack};
 use serde::{Deserialize, Serialize};
+pub use tactics::{
+    Centre, MAX_CRITERIA, MAX_QUERY_POINTS, Measure, Preference, Query, Squad, SquadRole,
+};
 
 use crate::brain::Brains;
 use crate::id::{
     ClassId, DamageTypeId, EncounterId, FactionId, HitId, KindId, MeterId, ModifierId, MotionId,
-    PartId, ProjectileId, RayId, ReactionId, Table, ZoneId, named,
+    PartId, ProjectileId, QueryId, RayId, ReactionId, RoleId, SquadId, Table, ZoneId, named,
 };
 
 /// Everything but the levels, at one difficulty.
@@ -50,6 +54,14 @@ pub struct Content {
     pub parts: Table<PartId, String>,
     #[serde(default)]
     pub reactions: Table<ReactionId, String>,
+    #[serde(default)]
+    pub queries: Table<QueryId, Query>,
+    #[serde(default)]
+    pub squads: Table<SquadId, Squad>,
+    #[serde(default)]
+    pub roles: Table<RoleId, String>,
+    /// Scales how far every enemy leads its target, in percent.
+    pub lead: Option<u16>,
 }
 
 impl Content {
@@ -71,7 +83,7 @@ impl Content {
     }
 }
 
-named!(Content, Modifier, Projectile, Zone, Motion, Kind, Class, Encounter);
+named!(Content, Modifier, Projectile, Zone, Motion, Kind, Class, Encounter, Query, Squad);
 
 /// The greatest length of any name in a pack.
 pub const MAX_NAME_BYTES: usize = 96;

@@ -48,6 +48,8 @@ pub struct Motion {
     /// Whether a flier drops to the floor when the motion ends.
     #[serde(default)]
     pub lands: bool,
+    /// How far away the motion is heard.
+    pub noise: Option<Len>,
 }
 
 /// A player who begins a move during `frames` plays `next` in its place.

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Area, Gate, GateId, Item, ItemId, Link, LinkId, MAX_PLATFORMS, Marker, Platform, PlatformId,
+    Area, Gate, GateId, Item, ItemId, Link, LinkId, MAX_PLATFORMS, Marker, PatrolRoute, Platform,
+    PlatformId,
 };
 use crate::id::Table;
 use crate::math::{Len, Vec3};
@@ -18,7 +19,7 @@ pub const MAX_BLOCKERS: usize = 131_072;
 pub const MAX_GATES: usize = 32;
 /// The most items in one level.
 pub const MAX_ITEMS: usize = 256;
-/// The most markers in one level, and likewise areas and jump links.
+/// The most markers in one level, and likewise areas, jump links, routes and waypoints in a route.
 pub const MAX_PLACES: usize = 1024;
 /// The most corners of one outline.
 pub const MAX_OUTLINE: usize = 1024;
@@ -50,6 +51,8 @@ pub struct LevelData {
     pub links: Table<LinkId, Link>,
     #[serde(default)]
     pub platforms: Table<PlatformId, Platform>,
+    #[serde(default)]
+    pub routes: Vec<PatrolRoute>,
 }
 
 /// Why some data is not a level.
@@ -74,7 +77,10 @@ impl LevelData {
     /// Checks all but the floor's triangles, which are checked as they are joined.
     pub(super) fn check(&self) -> Result<(), LevelError> {
         let outline = self.areas.iter().map(|area| area.outline.len()).max().unwrap_or(0);
+        let waypoints = self.routes.iter().map(|route| route.waypoints.len());
         let sizes = [
+            ("routes", self.routes.len(), MAX_PLACES),
+            ("waypoints in one route", waypoints.clone().max().unwrap_or(0), MAX_PLACES),
             ("floor triangles", self.triangles.len(), MAX_POLYGONS),
             ("floor vertices", self.vertices.len(), MAX_VERTICES),
             ("blocking triangles", self.blockers.len(), MAX_BLOCKERS),
@@ -103,6 +109,7 @@ impl LevelData {
             ("an inset", (Len::ZERO..=MAX_INSET).contains(&self.inset)),
             ("a gate", self.gates.rows().iter().all(|gate| is_height(gate.height))),
             ("a threshold", self.thresholds.iter().all(|(_, gate)| self.gates.has(*gate))),
+            ("a route", waypoints.min() != Some(0)),
             ("a jump link", self.links.rows().iter().all(link_fits)),
             ("a platform", self.platforms.rows().iter().all(Platform::is_sound)),
         ];
@@ -114,6 +121,7 @@ impl LevelData {
 
     fn points(&self) -> impl Iterator<Item = Vec3> {
         (self.vertices.iter().chain(self.blockers.iter().flatten()).copied())
+            .chain(self.routes.iter().flat_map(|it| &it.waypoints).map(|stop| stop.position))
             .chain(self.markers.iter().map(|marker| marker.position))
             .chain(self.areas.iter().flat_map(|area| area.outline.iter().copied()))
             .chain(self.items.rows().iter().map(|item| item.position))

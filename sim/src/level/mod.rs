@@ -29,7 +29,9 @@ pub use data::{
 };
 pub(crate) use funnel::{Corner, MAX_CORNERS, Pass};
 use jump::Jump;
-pub use places::{Area, Gate, GateId, Gates, Item, ItemId, Link, LinkId, Marker};
+pub use places::{
+    Area, Gate, GateId, Gates, Item, ItemId, Link, LinkId, Marker, PatrolRoute, Waypoint,
+};
 pub use platform::{MAX_PLATFORMS, MAX_STOPS, Platform, PlatformId, Stop};
 pub use point::Point;
 use polygon::Polygon;
@@ -244,6 +246,10 @@ impl Level {
 
     pub fn area(&self, name: &str) -> Option<&Area> {
         find_named(self.areas(), name)
+    }
+
+    pub fn routes(&self) -> &[PatrolRoute] {
+        &self.data.routes
     }
 
     pub fn items(&self) -> &Table<ItemId, Item> {

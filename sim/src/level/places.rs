@@ -67,7 +67,24 @@ pub struct Link {
     pub gate: Option<GateId>,
 }
 
-named!(Marker, Area, Gate);
+/// The round that an enemy patrols.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PatrolRoute {
+    pub name: String,
+    pub waypoints: Vec<Waypoint>,
+    /// Whether the last waypoint leads to the first. Otherwise the enemy turns back at each end.
+    pub loops: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Waypoint {
+    pub position: Vec3,
+    /// Ticks for which the enemy stands there, and the way that it then faces.
+    pub wait: u16,
+    pub facing: Option<Angle>,
+}
+
+named!(Marker, Area, Gate, PatrolRoute);
 
 /// Which of a level's gates are closed, one bit each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -32,11 +32,16 @@ impl Percept {
             clear,
             awaits_ray,
             out_of_reach,
+            drift: Default::default(),
+            memory: None,
+            told: None,
+            has_struck: false,
         }
     }
 
     fn update(&mut self, body: &Sighting) {
         (self.position, self.health, self.on_ground) = (body.position, body.health, body.on_ground);
+        self.drift = body.drift;
         self.out_of_reach.take_if(|was| !was.get().within(body.position.get(), NEW_PLACE));
     }
 }
@@ -76,10 +81,13 @@ pub(super) fn refresh_foes(
         world.bodies.iter().filter(|body| master.is_none_or(|master| master.id != body.id));
     let before = std::mem::take(&mut agent.senses.contacts);
     let rivals = if scene.stage.has_rival_enemies() { scene.neighbours } else { &[] };
-    budget::spend(rivals.len() / 2 + world.bodies.len() / 2);
+    let own = kind.build.faction;
+    let (lower, rest) = rivals.split_at(rivals.partition_point(|body| body.faction < own));
+    let higher = &rest[rest.partition_point(|body| body.faction == own)..];
+    budget::spend((lower.len() + higher.len() + world.bodies.len()) / 2);
     // A stranger who is further away than this would not be kept.
     let mut horizon = sensors.hearing.max(sensors.sight).squared();
-    for body in master.iter().chain(rivals).chain(others) {
+    for body in master.iter().chain(lower).chain(higher).chain(others) {
         if body.faction == kind.build.faction || body.health == 0 {
             continue;
         }
@@ -104,7 +112,7 @@ pub(super) fn refresh_foes(
             contact.awaits_ray = always_looks || (contact.in_cone && !contact.heard);
             contact.clear &= contact.awaits_ray;
         }
-        let remembered = (contact.threat > 0 || is_wanted(agent, body.id))
+        let remembered = (contact.is_noticed() || is_wanted(agent, body.id))
             && apart <= kind.targeting.give_up.squared();
         if contact.heard || contact.in_cone || remembered {
             admit(agent, contact);
@@ -147,6 +155,21 @@ pub(super) fn refresh_allies(agent: &mut Agent, scene: &Scene, world: &World) {
             keep_nearest(allies, *body, at, |ally| (ally.kind, ally.position.get()));
         }
     }
+}
+
+/// Finds the player whom a companion was given, or else the nearest, and the nearest who is dead.
+pub(super) fn refresh_friends(agent: &mut Agent, scene: &Scene, world: &World) {
+    let (faction, at) = (agent.data(scene.stage.content()).build.faction, agent.body.position());
+    let master = scene.master.as_ref().map(Sighting::of_player);
+    let players = master.iter().chain(&world.bodies);
+    let players = players.filter(|body| body.id.player().is_some() && body.faction == faction);
+    budget::spend(world.bodies.len());
+    let rank = |body: &&Sighting| {
+        (body.id.player() != agent.duty.posting.friend, at.distance_squared(body.position.get()))
+    };
+    let friend = players.clone().filter(|body| body.health > 0).min_by_key(rank).copied();
+    let fallen = players.filter(|body| body.health == 0).min_by_key(|body| rank(body).1).copied();
+    (agent.senses.friend, agent.senses.fallen) = (friend, fallen);
 }
 
 pub(super) fn refresh_items(agent: &mut Agent, scene: &Scene, world: &World) {

@@ -1,10 +1,14 @@
 //! What an enemy knows of others. Sensors copy it into the agent, and nodes read only that.
 
 mod hearing;
+mod memory;
 mod rays;
 mod targeting;
 
 use arrayvec::ArrayVec;
+use memory::Memory;
+pub use memory::{Noise, Tip, report, wants_tips};
+pub(crate) use memory::{hear, tell};
 use serde::{Deserialize, Serialize};
 
 use crate::agent::Agent;
@@ -14,10 +18,10 @@ use crate::id::{BodyId, EnemyId, KindId, MotionId, PlayerId};
 use crate::level::ItemId;
 use crate::math::{Angle, Len, Vec3, narrow};
 use crate::pack::Stage;
-use crate::scene::Scene;
+use crate::scene::{MasterBody, Scene};
 use crate::stable;
 use crate::tick::Tick;
-use crate::world::{Rough, Sighting};
+use crate::world::{Drift, Rough, Sighting};
 
 /// The most foes that an enemy keeps track of: its target, then by threat, then the nearest.
 pub const MAX_CONTACTS: usize = 6;
@@ -55,13 +59,20 @@ pub struct Sensed {
     pub on_ground: bool,
     /// An ally's kind.
     pub kind: Option<KindId>,
+    /// The step that it takes in a tick, as far as that is known.
+    pub velocity: Vec3,
+    /// Whether the enemy neither sees nor hears it, so that `position` is its last known place.
+    /// Only an enemy that has `forget` loses anyone.
+    pub is_lost: bool,
 }
 
 /// A body of another faction that is, or may be, perceived.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Percept {
     id: BodyId,
+    /// Where the body is, whether or not the enemy knows that.
     position: Rough,
+    drift: Drift,
     health: u8,
     on_ground: bool,
     threat: u32,
@@ -72,6 +83,12 @@ struct Percept {
     awaits_ray: bool,
     /// Where the body stood when the enemy found no way to it, while it is still near there.
     out_of_reach: Option<Rough>,
+    /// Only an enemy that forgets has a memory, and only of a body that it has noticed.
+    memory: Option<Memory>,
+    /// When a noise or an ally lately gave the body away.
+    told: Option<Tick>,
+    /// Whether the body has hit the enemy since its memory was refreshed, which gives it away too.
+    has_struck: bool,
 }
 
 /// An attack that may reach the enemy.
@@ -107,11 +124,17 @@ pub struct Senses {
     fresh: bool,
     /// The enemy has passed its leash, and ignores everyone until it is home.
     pub(crate) returning: bool,
+    /// The enemy has passed a leash that resets it, and has yet to be made whole.
+    pub(crate) awaits_reset: bool,
+    noise: Option<Memory>,
+    /// For a companion: the player whom it follows, and the nearest of its players who lies dead.
+    pub(crate) friend: Option<Sighting>,
+    pub(crate) fallen: Option<Sighting>,
 }
 
 impl Percept {
     fn is_noticed(&self) -> bool {
-        self.heard || (self.in_cone && self.clear) || self.threat > 0
+        self.is_perceived() || self.threat > 0 || self.told.is_some() || self.memory.is_some()
     }
 }
 
@@ -124,7 +147,12 @@ impl Senses {
         self.contacts.iter().find(|contact| contact.id == foe)
     }
 
-    /// The bodies of other factions that the enemy hears, sees, or has been hurt by.
+    /// Where the enemy last knew a foe to be.
+    pub(crate) fn place_of(&self, foe: BodyId) -> Option<Vec3> {
+        self.contact(foe).map(|contact| contact.position.get())
+    }
+
+    /// The bodies of other factions that the enemy hears, sees, remembers or has been hurt by.
     pub fn foes(&self) -> impl Iterator<Item = stable::BodyId> {
         self.contacts.iter().filter(|contact| contact.is_noticed()).map(|contact| contact.id.into())
     }
@@ -219,7 +247,8 @@ pub(crate) fn put_off(agent: &mut Agent, stage: &Stage, now: Tick) {
 pub(crate) fn sense(agent: &mut Agent, scene: &Scene) {
     let Some(world) = scene.world else { return };
     let (stage, now) = (scene.stage, scene.now);
-    let sensors = &agent.data(stage.content()).sensors;
+    let kind = agent.data(stage.content());
+    let sensors = &kind.sensors;
     let (listens, looks) =
         (is_due(agent, sensors.interval, now), is_due(agent, sensors.sight_interval, now));
     if listens || looks {
@@ -229,6 +258,9 @@ pub(crate) fn sense(agent: &mut Agent, scene: &Scene) {
     }
     if listens && stage.uses(agent.kind, Sensor::Allies) {
         hearing::refresh_allies(agent, scene, world);
+    }
+    if listens && stage.uses(agent.kind, Sensor::Friends) {
+        hearing::refresh_friends(agent, scene, world);
     }
     if listens && stage.uses(agent.kind, Sensor::Items) {
         hearing::refresh_items(agent, scene, world);
@@ -242,6 +274,7 @@ pub(crate) fn sense(agent: &mut Agent, scene: &Scene) {
     }
     let noticed = rays::cast(agent, scene);
     if listens || looks || noticed {
+        memory::refresh(&mut agent.senses, kind.targeting.forget, now);
         targeting::choose(agent, scene);
     }
     agent.senses.incoming = agent.senses.incoming(now);
@@ -266,6 +299,7 @@ pub(crate) fn provoke(agent: &mut Agent, by: BodyId, hit: &Hit, damage: i32, now
             hearing::admit(agent, Percept { threat: gain, ..stranger });
         }
     }
+    agent.senses.contacts.iter_mut().for_each(|contact| contact.has_struck |= contact.id == by);
     agent.senses.fresh = false;
 }
 
@@ -293,26 +327,46 @@ pub(crate) fn notice_swing(agent: &mut Agent, swing: SwingBegun, stage: &Stage, 
 #[inline]
 pub(crate) fn recall(agent: &Agent, scene: &Scene, object: Object) -> Option<Sensed> {
     let senses = &agent.senses;
-    let (position, health, on_ground, kind) = match object {
+    let (velocity, is_lost) = (Vec3::ZERO, false);
+    let thing = |position| Sensed {
+        object,
+        position,
+        health: 100,
+        on_ground: true,
+        kind: None,
+        velocity,
+        is_lost,
+    };
+    let sensed = match object {
         Object::Player(_) | Object::Foe(_) => {
             let contact = senses.contact(object.body_id()?)?;
+            let forgets = || agent.data(scene.stage.content()).targeting.forget.is_some();
+            let Percept { health, on_ground, .. } = *contact;
             match &scene.master {
-                Some(master) if object == Object::Player(master.id) => {
-                    (master.position, master.health, master.on_ground, None)
+                _ if !contact.is_perceived() && forgets() => {
+                    Sensed { health, is_lost: true, ..thing(contact.memory?.place.get()) }
                 }
-                _ => (contact.position.get(), contact.health, contact.on_ground, None),
+                Some(master) if object == Object::Player(master.id) => {
+                    let MasterBody { health, on_ground, velocity, .. } = *master;
+                    Sensed { health, on_ground, velocity, ..thing(master.position) }
+                }
+                _ => {
+                    let velocity = contact.drift.get();
+                    Sensed { health, on_ground, velocity, ..thing(contact.position.get()) }
+                }
             }
         }
         Object::Ally(enemy) => {
             let ally = senses.allies.iter().find(|ally| ally.id == BodyId::Enemy(enemy))?;
-            (ally.position.get(), ally.health, ally.on_ground, ally.kind)
+            let (Sighting { health, on_ground, kind, .. }, velocity) = (*ally, ally.drift.get());
+            Sensed { health, on_ground, kind, velocity, ..thing(ally.position.get()) }
         }
         Object::Item(item) => {
             let known = senses.items.contains(&item) || agent.brain.claimed() == Some(item);
-            (scene.stage.level().items().get(item).filter(|_| known)?.position, 100, true, None)
+            thing(scene.stage.level().items().get(item).filter(|_| known)?.position)
         }
     };
-    (health > 0).then_some(Sensed { object, position, health, on_ground, kind })
+    (sensed.health > 0).then_some(sensed)
 }
 
 /// Where the player is whom the enemy is attacking: exactly if it is the master, otherwise as last

@@ -18,7 +18,8 @@ pub(super) fn decay(senses: &mut Senses, sensors: &Sensors) {
 }
 
 /// Wishes for a taunter or the policy's target, unless the brain has chosen one. A foe that the
-/// enemy has found no way to is chosen only if all the others are out of reach too.
+/// enemy has found no way to is chosen only if all the others are out of reach too, and one that
+/// it has lost only if it perceives no other.
 pub(super) fn choose(agent: &mut Agent, scene: &Scene) {
     let targeting = agent.data(scene.stage.content()).targeting;
     let (at, focus) = (agent.body.position(), agent.wish.unwrap_or(agent.focus));
@@ -26,6 +27,7 @@ pub(super) fn choose(agent: &mut Agent, scene: &Scene) {
     let senses = &mut agent.senses;
     senses.returning |= strayed && focus.target.is_some();
     if senses.returning {
+        senses.awaits_reset = targeting.resets;
         senses.contacts.clear();
     }
     if focus.by_brain {
@@ -43,11 +45,13 @@ pub(super) fn choose(agent: &mut Agent, scene: &Scene) {
     };
     let candidates = senses.contacts.iter().filter(|contact| {
         targeting.policy != Policy::None
-            && (contact.is_noticed() || is_current(contact))
+            && (contact.is_noticed() || (is_current(contact) && targeting.forget.is_none()))
             && at.within(contact.position.get(), targeting.give_up)
     });
     let has_choice = candidates.clone().any(|contact| contact.out_of_reach.is_none());
     let candidates = candidates.filter(|contact| !has_choice || contact.out_of_reach.is_none());
+    let sees_any = candidates.clone().any(Percept::is_perceived);
+    let candidates = candidates.filter(|contact| !sees_any || !contact.is_fading(scene.now));
     let best = candidates.clone().max_by_key(|contact| (score(contact), Reverse(contact.id)));
     let current = candidates.into_iter().find(|contact| is_current(contact));
     let beats = |rival: &Percept, holder: &Percept| {

@@ -2,26 +2,28 @@
 
 use super::enemy::{Enemy, swing_of};
 use super::flights::Flights;
-use super::separation::Crowd;
+use super::slots::{self, Slots};
 use super::turns::{Turn, Turns, own_turn};
 use super::{EnemyOrder, Event};
 use crate::agent::Agent;
 use crate::brain::Effect;
+use crate::budget::Limit;
+use crate::crowd::{Bystanders, Crowd};
 use crate::dice::Dice;
 use crate::hazard::Swing;
-use crate::id::{BodyId, EnemyId};
-use crate::math::Vec3;
+use crate::id::EnemyId;
 use crate::pack::Stage;
 use crate::scene::{MasterBody, Scene};
-use crate::senses::{self, SwingBegun};
-use crate::shape::Cylinder;
+use crate::senses::{self, Noise, SwingBegun};
 use crate::tick::Tick;
-use crate::world::{Sighting, World};
+use crate::world::{Rough, Sighting, World};
 
 /// Ticks that a new master keeps an enemy, so that two players cannot bounce it between them.
 pub const MIN_HOLD: u32 = 45;
 /// Ticks for which an enemy remembers a swing that hit it: longer than any stimulus can be late.
 const STRUCK_MEMORY: u32 = 360;
+/// The most noises that a timeline's enemies hear between two of its steps.
+const MAX_NOISES: u8 = 32;
 
 #[derive(Clone, Debug)]
 pub(super) struct Member {
@@ -31,39 +33,22 @@ pub(super) struct Member {
     pub granted: bool,
 }
 
-/// How many enemies are attacking each target, in order of target.
-#[derive(Clone, Debug, Default)]
-struct Besieged(Vec<(Option<BodyId>, usize)>);
-
-impl Besieged {
-    fn find(&self, target: Option<BodyId>) -> Result<usize, usize> {
-        self.0.binary_search_by_key(&target, |(known, _)| *known)
-    }
-
-    fn count(&self, target: Option<BodyId>) -> usize {
-        self.find(target).map_or(0, |at| self.0[at].1)
-    }
-
-    fn add(&mut self, target: Option<BodyId>) {
-        match self.find(target) {
-            Ok(at) => self.0[at].1 += 1,
-            Err(at) => self.0.insert(at, (target, 1)),
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct AgentSet {
     /// The enemies, in order of id.
     pub(super) members: Vec<Member>,
     pub(super) master: Option<MasterBody>,
     pub world: World,
+    pub bystanders: Bystanders,
     handoffs: bool,
     crowd: Crowd,
     pub(super) turns: Turns,
     pub(super) flights: Flights,
-    besieged: Besieged,
+    slots: Slots,
     neighbours: Vec<Sighting>,
+    stations: Vec<(EnemyId, Rough)>,
+    /// The noises that have been heard since the last step began.
+    noises: u8,
     effects: Vec<Effect>,
 }
 
@@ -75,12 +60,15 @@ impl AgentSet {
             members: Vec::new(),
             master: None,
             world: World::default(),
+            bystanders: Bystanders::default(),
             handoffs,
             crowd: Crowd::default(),
             turns: Turns::default(),
             flights: Flights::default(),
-            besieged: Besieged::default(),
+            slots: Slots::default(),
             neighbours: Vec::new(),
+            stations: Vec::new(),
+            noises: 0,
             effects: Vec::new(),
         }
     }
@@ -148,26 +136,41 @@ impl AgentSet {
         let index = self.insert(agent, true);
         for _ in from.until(now) {
             self.turns.extend();
-            self.live(stage, index, false, Vec3::ZERO, events);
+            self.live(stage, index, false, events);
         }
     }
 
-    /// Lives the next tick of the enemy at `index`, with the turn that the budgets allow it.
+    /// Lives the next tick of the enemy at `index`, with the turn that the budgets allow it. An
+    /// enemy that is not `in_step` with the others lives it alone, and begins no attack.
     pub(super) fn live(
         &mut self,
         stage: &Stage,
         index: usize,
-        slot_free: bool,
-        nudge: Vec3,
+        in_step: bool,
         events: &mut Vec<Event>,
     ) {
-        let Member { agent, granted } = &self.members[index];
+        let Member { agent, granted } = &mut self.members[index];
+        let (content, now, in_step) = (stage.content(), agent.tick + 1, in_step && *granted);
         let turn = if *granted { self.turns.next(agent) } else { own_turn(agent) };
-        let steps = self.enemy(stage, index, slot_free, events).live(turn, nudge);
-        if let Member { agent, granted: true } = &self.members[index] {
-            self.turns.charge(steps);
-            if turn == (Turn::Full { may_search: false }) && agent.route.awaits_search(agent.tick) {
-                self.turns.refuse(agent.id);
+        let slots = stage.encounter().attack_slots.filter(|_| in_step);
+        let was_attacking = slots.is_some() && agent.body.is_attacking(content, now);
+        let slot_free = slots.is_none_or(|it| self.slots.offer(agent, it.into(), content, now));
+
+        let mut enemy = self.enemy(stage, index, events);
+        enemy.scene.slot_free = in_step && slot_free;
+        enemy.crowd = enemy.crowd.filter(|_| in_step);
+        let steps = enemy.live(turn);
+        let wants_slot = enemy.scene.wants_slot.into_inner();
+
+        let Member { agent, granted: true } = &mut self.members[index] else { return };
+        self.turns.charge(steps);
+        if turn == (Turn::Full { may_search: false }) && agent.route.awaits_search(now) {
+            self.turns.refuse(agent.id);
+        }
+        if slots.is_some() {
+            slots::queue(agent, wants_slot, content, now);
+            if !was_attacking && agent.body.is_attacking(content, now) {
+                self.slots.take(agent.focus.target);
             }
         }
     }
@@ -177,7 +180,6 @@ impl AgentSet {
         &'a mut self,
         stage: &'a Stage,
         index: usize,
-        slot_free: bool,
         events: &'a mut Vec<Event>,
     ) -> Enemy<'a> {
         let Member { agent, granted } = &mut self.members[index];
@@ -188,15 +190,19 @@ impl AgentSet {
             master: self.master,
             world: granted.then_some(&self.world),
             neighbours: &self.neighbours,
+            stations: if *granted { &self.stations } else { &[] },
             may_retarget: *granted
                 && now >= agent.hold
                 && !agent.body.is_attacking(stage.content(), now),
-            slot_free: *granted && slot_free,
+            slot_free: false,
+            wants_slot: Default::default(),
             may_search: false,
             target: agent.focus.target,
             handoffs: self.handoffs,
         };
-        Enemy { agent, scene, events, effects: &mut self.effects, flights: &mut self.flights }
+        let (effects, flights, crowd) =
+            (&mut self.effects, &mut self.flights, Some(&mut self.crowd));
+        Enemy { agent, scene, events, effects, flights, crowd }
     }
 
     /// Applies an order, unless its enemy has left, or has come back and awaits its new grant.
@@ -208,7 +214,7 @@ impl AgentSet {
         events: &mut Vec<Event>,
     ) {
         if let Some(index) = self.index(id).filter(|index| self.members[*index].granted) {
-            self.enemy(stage, index, false, events).obey(order);
+            self.enemy(stage, index, events).obey(order);
         }
     }
 
@@ -222,6 +228,17 @@ impl AgentSet {
         }
     }
 
+    /// Lets the enemies hear a noise, unless they have heard too many in this tick.
+    pub fn hear(&mut self, stage: &Stage, noise: &Noise, events: &mut Vec<Event>) {
+        if self.noises == MAX_NOISES {
+            return events.push(Event::Limit(noise.by, Limit::Noises));
+        }
+        self.noises += 1;
+        for agent in self.granted_mut().filter(|agent| agent.body.is_alive()) {
+            senses::hear(agent, noise, stage.content(), agent.tick);
+        }
+    }
+
     pub(super) fn rekey(&mut self, key: u64) {
         let mut keys = Dice::new(key);
         self.granted_mut().for_each(|agent| agent.dice = Dice::new(keys.key()));
@@ -229,53 +246,44 @@ impl AgentSet {
 
     /// Works out what the set's enemies need to know of each other, before any of them moves.
     fn survey(&mut self, stage: &Stage, now: Tick) {
-        let (content, mut looks) = (stage.content(), false);
-        let has_slots = stage.encounter().attack_slots.is_some();
-        self.crowd.begin(self.members.len());
-        self.besieged.0.clear();
-        for (index, Member { agent, granted }) in self.members.iter().enumerate() {
-            if *granted && agent.body.is_alive() {
-                self.crowd.add(agent.body.cylinder(&agent.data(content).build), Some(index));
-            }
-            if has_slots && agent.body.is_attacking(content, now) {
-                self.besieged.add(agent.focus.target);
-            }
-            looks = looks || *granted && senses::looks_for_neighbours(agent, stage, now);
+        let content = stage.content();
+        let granted = self.members.iter().filter(|it| it.granted).map(|it| &*it.agent);
+        let looks = granted.clone().any(|agent| senses::looks_for_neighbours(agent, stage, now));
+        let living = granted.clone().filter(|agent| agent.body.is_alive());
+        self.stations.clear();
+        self.stations.extend(living.filter_map(|agent| Some((agent.id, agent.duty.station?))));
+        self.crowd.survey(granted, self.master, &self.bystanders, content, now);
+        if stage.encounter().attack_slots.is_some() {
+            let agents = self.members.iter().map(|it| (&*it.agent, it.granted));
+            self.slots.survey(agents, content, now);
         }
-        if let Some(MasterBody { position, radius, height, health: 1.., .. }) = self.master {
-            self.crowd.add(Cylinder { feet: position, radius, height }, None);
-        }
-        self.crowd.resolve(now);
 
         self.neighbours.clear();
         if looks {
             let living = self.members.iter().filter(|it| it.granted && it.agent.body.is_alive());
             self.neighbours.extend(living.map(|it| Sighting::of_enemy(&it.agent, content)));
+            self.neighbours.sort_by_key(|body| body.faction);
         }
     }
 
     /// Lives the tick `now` for every enemy that has not yet, and removes old corpses.
     pub fn step(&mut self, stage: &Stage, now: Tick, events: &mut Vec<Event>) {
-        let content = stage.content();
         self.survey(stage, now);
-        let slots = stage.encounter().attack_slots.map(usize::from);
+        self.noises = 0;
+        let before = events.len();
         let enemies = self.granted().count();
         self.flights.begin(enemies, now);
         let first = self.turns.begin(enemies);
         let first = self.members.partition_point(|member| member.agent.id < first);
         for index in (first..self.members.len()).chain(0..first) {
-            let agent = &self.members[index].agent;
-            if agent.tick >= now {
-                continue;
+            if self.members[index].agent.tick < now {
+                self.live(stage, index, true, events);
             }
-            // An attacker keeps its slot, so that it can go on to a follow-up.
-            let has_slot = agent.body.is_attacking(content, now);
-            let rivals = || self.besieged.count(agent.focus.target);
-            let slot_free = has_slot || slots.is_none_or(|slots| rivals() < slots);
-            self.live(stage, index, slot_free, self.crowd.nudge(index), events);
-            let agent = &self.members[index].agent;
-            if slots.is_some() && !has_slot && agent.body.is_attacking(content, now) {
-                self.besieged.add(agent.focus.target);
+        }
+
+        for index in before..events.len() {
+            if let Event::Noise(noise) = events[index] {
+                self.hear(stage, &noise, events);
             }
         }
 

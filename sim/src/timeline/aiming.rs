@@ -13,7 +13,7 @@ const CHEST: Len = Len::metres(1);
 
 /// The point on its target that the enemy would fire at now.
 pub(super) fn mark(agent: &Agent, scene: &Scene) -> Option<Vec3> {
-    senses::target_position(agent, scene).map(|feet| feet + Vec3::up(CHEST))
+    senses::target_position(agent, scene).map(|feet| feet + agent.lead.get() + Vec3::up(CHEST))
 }
 
 /// Whether the enemy's aim is fixed. A ray cannot be outrun, so it is dodged once its tracking ends.
@@ -50,6 +50,7 @@ fn stretch(agent: &mut Agent, motion: &Motion, frame: u16, scene: &Scene) {
         return;
     };
     let Some(target) = senses::target_position(agent, scene) else { return };
+    let target = target + agent.lead.get();
     let (leap, distance) =
         (motion.advance(stretch.frames), (target - agent.body.position()).flat().length());
     let run_up = motion.advance(Frames { first: frame, ..stretch.frames }) - leap;

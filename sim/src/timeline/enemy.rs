@@ -10,13 +10,14 @@ use crate::brain::{self, Effect, Shock};
 use crate::budget::{self, BRAIN_STEPS, Limit, Mark};
 use crate::content::{Content, CueKind, MIN_WIND_UP, Spent};
 use crate::controller::{Ground, Intent};
+use crate::crowd::{Crowd, Steerer};
 use crate::gear::Gear;
 use crate::hazard::{Hazard, HazardId, Launcher, Swing, Wielder};
 use crate::hit::{Aid, Blow, Part, Stance, Victim};
 use crate::id::{BodyId, MotionId};
 use crate::math::{Angle, Len, Vec3};
 use crate::scene::Scene;
-use crate::senses;
+use crate::senses::{self, Noise};
 use crate::world::Rough;
 
 /// A motion that travels less than this in a tick is not charging, and no wall ends it.
@@ -29,6 +30,8 @@ pub(super) struct Enemy<'a> {
     pub events: &'a mut Vec<Event>,
     pub effects: &'a mut Vec<Effect>,
     pub flights: &'a mut Flights,
+    /// `None` while the enemy lives its ticks alone, to catch up with the others.
+    pub crowd: Option<&'a mut Crowd>,
 }
 
 impl<'a> Enemy<'a> {
@@ -41,9 +44,9 @@ impl<'a> Enemy<'a> {
     }
 
     /// Lives the tick, and gives the steps of work that it took.
-    pub fn live(&mut self, turn: Turn, nudge: Vec3) -> u64 {
+    pub fn live(&mut self, turn: Turn) -> u64 {
         self.scene.may_search = turn == Turn::Full { may_search: true };
-        let steps = self.metered(|enemy| enemy.take_turn(turn, nudge));
+        let steps = self.metered(|enemy| enemy.take_turn(turn));
         turns::charge_enemy(self.agent, steps);
         steps
     }
@@ -57,7 +60,7 @@ impl<'a> Enemy<'a> {
         usage.steps
     }
 
-    fn take_turn(&mut self, turn: Turn, nudge: Vec3) {
+    fn take_turn(&mut self, turn: Turn) {
         let (content, now) = (self.content(), self.scene.now);
         let kind = self.agent.data(content);
         self.end_motion_in_air();
@@ -77,6 +80,8 @@ impl<'a> Enemy<'a> {
         if !has_turn {
             self.miss_turn(turn);
         } else if self.agent.body.is_alive() {
+            self.reset_if_home();
+            self.agent.lead = Rough::default();
             senses::sense(self.agent, &self.scene);
             intent = brain::think(self.agent, &self.scene, self.effects);
             self.flush_effects();
@@ -99,8 +104,15 @@ impl<'a> Enemy<'a> {
 
         let (ground, was_falling) = (self.ground(), self.agent.body.spot.is_falling());
         let may_aim = has_turn && !aiming::is_locked(self.agent, &self.scene);
+        let speed = self.agent.body.speed(kind.build.speed_at(self.agent.body.spot), content);
+        let mut nudge = Vec3::ZERO;
+        if has_turn && self.agent.body.is_alive() {
+            let (crowd, stage) = (self.crowd.as_deref_mut(), self.scene.stage);
+            nudge = Steerer { agent: self.agent, crowd, stage }.steer(&mut intent, speed);
+        }
+        // A ray that is locked must leave from where it was shown.
+        let nudge = if may_aim { nudge } else { Vec3::ZERO };
         let body = &mut self.agent.body;
-        let speed = body.speed(kind.build.speed_at(body.spot), content);
         // Other players work out a committed swing's path for themselves, so it cannot wait.
         if has_turn || self.agent.swing.committed.is_some() || body.spot.is_in_flight() {
             let from = (body.position(), body.facing);
@@ -110,6 +122,9 @@ impl<'a> Enemy<'a> {
         if was_falling {
             self.go_on_falling();
         }
+        if let Some(crowd) = &mut self.crowd {
+            crowd.update(self.agent, content);
+        }
         let body = &mut self.agent.body;
         if let (Some(aim), Some(rate), true) = (body.aim, kind.aim_rate, may_aim) {
             body.aim = Some(aim.toward(intent.aim.unwrap_or(body.facing), rate));
@@ -118,6 +133,7 @@ impl<'a> Enemy<'a> {
         self.agent.tracer.count_tick();
         if self.agent.body.playing.is_some() {
             self.play_cues();
+            self.make_noise();
             self.commit();
         }
     }
@@ -136,10 +152,36 @@ impl<'a> Enemy<'a> {
 
     fn regenerate(&mut self) {
         let (content, now, enemy) = (self.content(), self.scene.now, self.agent.id);
-        if self.agent.body.regenerates_at(now) {
+        if self.agent.body.regenerates_at(now) && !self.agent.senses.awaits_reset {
             let floor = self.agent.health_floor(content);
             let tell = |by, lost| self.events.push(Event::Poisoned { enemy, by, lost });
             self.agent.body.regenerate(content, now, floor, tell);
+        }
+    }
+
+    /// Makes whole an enemy that a leash has brought home, once the room can hear of it.
+    fn reset_if_home(&mut self) {
+        let senses = &mut self.agent.senses;
+        if senses.awaits_reset && !senses.returning && !self.scene.is_catching_up() {
+            senses.awaits_reset = false;
+            self.force(None);
+            self.shock(Shock::Stagger);
+            if self.agent.brain.phase() > 0 {
+                self.events.push(Event::Effect(self.agent.id, Effect::Phase(0)));
+            }
+            self.agent.restore(self.scene.stage);
+            self.events.push(Event::Restored(self.agent.id));
+        }
+    }
+
+    /// An enemy that is catching up is heard by no one.
+    fn make_noise(&mut self) {
+        let (body, by) = (&self.agent.body, BodyId::Enemy(self.agent.id));
+        if let Some(range) = body.noise(self.content(), self.scene.now)
+            && !self.scene.is_catching_up()
+        {
+            let (faction, place) = (self.agent.data(self.content()).build.faction, body.position());
+            self.events.push(Event::Noise(Noise { by, faction, place, range, gives_away: true }));
         }
     }
 
@@ -279,12 +321,14 @@ impl<'a> Enemy<'a> {
                 self.shock(Shock::Stagger);
                 let agent = &mut *self.agent;
                 (agent.body.spot, agent.home) = (*spot, *spot);
-                (agent.body.push, agent.route) = Default::default();
+                (agent.body.push, agent.route, agent.avoidance) = Default::default();
                 agent.senses.forget_reach();
             }
             EnemyOrder::Scale { health, damage } => {
                 self.agent.scale(*health, *damage, self.content());
             }
+            EnemyOrder::Tip(tip) => senses::tell(self.agent, *tip, self.content(), self.scene.now),
+            EnemyOrder::Post(posting) => self.agent.duty.posting = *posting,
             EnemyOrder::LetGo => self.force(None),
             EnemyOrder::Despawn => {
                 self.agent.body.health = 0;
@@ -309,7 +353,8 @@ impl<'a> Enemy<'a> {
         if hit.is_aid() {
             return self.events.push(Event::Aided(me, Aid::give(blow, body, content, now)));
         }
-        let stance = Stance::of(body, content, now);
+        let mut stance = Stance::of(body, content, now);
+        stance.invulnerable |= self.agent.senses.awaits_reset;
         let bearing = (blow.from.get() - body.position()).heading();
         let (verdict, reaction) =
             Victim { body, build, content, stance, floor, gear, now }.suffer(blow, bearing);

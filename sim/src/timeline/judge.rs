@@ -148,7 +148,7 @@ impl Timeline {
         };
         if let Some(index) = self.agents.index(held.by).filter(grabbing) {
             let motion = stage.content().hits[held.hit].grab.map(|grab| grab.motion);
-            self.agents.enemy(stage, index, false, events).force(motion);
+            self.agents.enemy(stage, index, events).force(motion);
         }
     }
 

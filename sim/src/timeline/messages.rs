@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::agent::Agent;
 use crate::brain::Effect;
 use crate::budget::Limit;
+use crate::crowd::Bystanders;
+use crate::duty::Posting;
 use crate::gear::Rating;
 use crate::hazard::{Hazard, HazardId, Strike};
 use crate::hit::{Aid, Blow, Part, Verdict};
@@ -13,7 +15,7 @@ use crate::level::Spot;
 use crate::math::{Len, Vec3};
 use crate::pack::Stage;
 use crate::player::{PlayerInput, Violation};
-use crate::senses::SwingBegun;
+use crate::senses::{Noise, SwingBegun, Tip};
 use crate::tick::Tick;
 use crate::world::World;
 
@@ -57,6 +59,7 @@ pub enum Stimulus {
     Shown(HazardId, Tick),
     /// New dice for every enemy, since a master can read the old ones.
     Rekey(u64),
+    Bystanders(Bystanders),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,6 +89,8 @@ pub enum EnemyOrder {
     LetGo,
     /// Removes the enemy without a death.
     Despawn,
+    Tip(Tip),
+    Post(Posting),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -124,6 +129,7 @@ impl Stimulus {
             | Stimulus::Enemy(_, EnemyOrder::Teleport(spot)) => stage.level().holds(*spot),
             Stimulus::Swing(swing) => content.motions.has(swing.motion),
             Stimulus::World(world) => world.fits(),
+            Stimulus::Bystanders(others) => others.fits(),
             Stimulus::Hazard(hazard) => hazard.fits(stage),
             Stimulus::Enemy(..)
             | Stimulus::Player(_)
@@ -172,6 +178,10 @@ pub enum Event {
         radius: Len,
         percent: u8,
     },
+    /// The enemies of the timeline that made a noise have heard it. The server's have yet to.
+    Noise(Noise),
+    /// An enemy's leash has made it whole again.
+    Restored(EnemyId),
     /// A dead enemy's body is gone.
     Removed(EnemyId),
     Effect(EnemyId, Effect),

@@ -14,7 +14,7 @@ mod flights;
 mod judge;
 mod messages;
 mod orders;
-mod separation;
+mod slots;
 mod strikes;
 mod turns;
 mod zones;
@@ -25,6 +25,7 @@ pub use agents::{AgentSet, MIN_HOLD};
 pub use dangers::{Dangers, HeldShot, MAX_HAZARDS, MAX_HELD_SHOTS};
 pub use messages::{EnemyOrder, Event, Frame, PlayerOrder, Stimulus, Touch};
 use serde::{Deserialize, Serialize};
+pub(crate) use slots::Ticket;
 pub use zones::{HeldZone, MAX_HELD_ZONES};
 
 use crate::agent::Agent;
@@ -33,13 +34,14 @@ use crate::budget;
 use crate::codec;
 use crate::content::Content;
 use crate::controller::Ground;
-use crate::hazard::{Hazard, HazardId, PlacedZone, Strike};
+use crate::hazard::{Hazard, HazardId, PlacedZone, Round, Strike};
 use crate::hurtbox::Impact;
 use crate::id::BodyId;
 use crate::math::{Len, Vec3};
 use crate::pack::Stage;
 use crate::player::{Player, PlayerInput, Violation};
 use crate::scene::MasterBody;
+use crate::senses::Noise;
 use crate::shape::Cylinder;
 use crate::solid;
 use crate::tick::Tick;
@@ -48,6 +50,11 @@ use zones::Zones;
 /// Ticks of the player's body that are kept for catching an enemy up. The server closes a timeline
 /// before any grant is this old.
 pub const CATCH_UP_TICKS: u32 = 256;
+
+/// The ticks over which the player's velocity is measured.
+const VELOCITY_TICKS: usize = 6;
+/// A player who moves further than this in those ticks has been put somewhere else.
+const TELEPORT: Len = Len::metres(4);
 
 /// How far a game's own controller may let its player into a solid enemy.
 const SOLID_SLACK: Len = Len::mm(50);
@@ -129,6 +136,12 @@ impl Timeline {
         &self.player
     }
 
+    /// The player's body as enemies perceive it.
+    pub fn body(&self, content: &Content) -> MasterBody {
+        let velocity = self.agents.master.map_or(Vec3::ZERO, |master| master.velocity);
+        MasterBody { velocity, ..self.player.as_master(content) }
+    }
+
     /// The motion in which the latest tick's blows met the player, before any replaced it with a
     /// stagger or a death.
     pub fn judged_motion(&self) -> Option<Playing> {
@@ -174,7 +187,7 @@ impl Timeline {
     /// A digest of all that the client and its mirror must agree on. It leaves out the enemies that
     /// are catching up, which only the mirror has.
     pub fn checksum(&self) -> u32 {
-        let AgentSet { world, turns, flights, .. } = &self.agents;
+        let AgentSet { world, bystanders, turns, flights, .. } = &self.agents;
         let own = (
             self.tick,
             self.view,
@@ -183,6 +196,7 @@ impl Timeline {
             &self.dangers,
             &self.zones,
             world,
+            bystanders,
             turns,
             flights,
         );
@@ -257,7 +271,12 @@ impl Timeline {
         let input = self.outside_solids(frame.input, stage);
         let violation = self.player.live(&input, self.ground(stage), self.rules.corrects, now);
         events.extend(violation.map(Event::Violation));
-        let master = self.player.as_master(content);
+        let mut master = self.player.as_master(content);
+        let earlier = self.past.iter().nth_back(VELOCITY_TICKS - 1);
+        if let Some(earlier) = earlier.filter(|it| it.position.within(master.position, TELEPORT)) {
+            let moved = master.position - earlier.position;
+            master.velocity = moved.map(|axis| axis / VELOCITY_TICKS as i32);
+        }
         if self.past.len() == CATCH_UP_TICKS as usize {
             self.past.pop_front();
         }
@@ -295,10 +314,17 @@ impl Timeline {
         }
     }
 
-    /// Tells the room of this tick's rays, and leaves a zone where each own shot has ended.
+    /// Tells the room of this tick's rays, and leaves a zone and a noise where each own shot has ended.
     fn settle_shots(&mut self, stage: &Stage, events: &mut Vec<Event>) {
         let (ground, now) = (self.ground(stage), self.tick);
+        let mut noises = Vec::new();
         for (shot, last) in self.dangers.own_spent_shots() {
+            if let Round::Projectile(id) = shot.round
+                && let Some(range) = ground.content.projectiles[id].noise
+            {
+                let (by, place) = (shot.attack.by, shot.position(last, ground.content));
+                noises.push(Noise { by, faction: shot.faction, place, range, gives_away: false });
+            }
             if shot.ray().is_some() {
                 events.push(Event::Committed(Hazard::Shot(shot)));
             } else if let Some(zone) = PlacedZone::left_by(&shot, last, ground, now)
@@ -307,6 +333,12 @@ impl Timeline {
                 events.push(Event::Committed(Hazard::Zone(zone)));
             }
         }
+        noises.into_iter().for_each(|noise| self.make_noise(noise, stage, events));
+    }
+
+    fn make_noise(&mut self, noise: Noise, stage: &Stage, events: &mut Vec<Event>) {
+        self.agents.hear(stage, &noise, events);
+        events.push(Event::Noise(noise));
     }
 
     /// `input`, held out of this timeline's solid enemies. Those of others are the client's to avoid.
@@ -341,6 +373,7 @@ impl Timeline {
             Stimulus::Player(order) => order.apply(&mut self.player, content, now, events),
             Stimulus::Swing(swing) => self.agents.notice_swing(stage, *swing),
             Stimulus::World(world) => self.agents.world.clone_from(world),
+            Stimulus::Bystanders(others) => self.agents.bystanders.clone_from(others),
             Stimulus::Hazard(Hazard::Zone(zone)) => _ = self.zones.hold(*zone, false, content),
             Stimulus::HazardEnd(HazardId::Zone(zone), _) => self.zones.end(*zone),
             Stimulus::Hazard(hazard) => self.dangers.hold(*hazard, self.view, content),
@@ -364,7 +397,7 @@ impl Timeline {
         for tick in from.until(self.tick) {
             let age = self.tick.since(tick) as usize;
             self.agents.master = self.past.get(self.past.len().saturating_sub(age + 1)).copied();
-            self.agents.live(stage, index, false, Vec3::ZERO, events);
+            self.agents.live(stage, index, false, events);
         }
         self.agents.master = present;
         index

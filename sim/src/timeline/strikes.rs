@@ -14,7 +14,7 @@ use crate::hurtbox::{Hurtboxes, Impact};
 use crate::id::BodyId;
 use crate::math::Len;
 use crate::pack::Stage;
-use crate::senses::SwingBegun;
+use crate::senses::{Noise, SwingBegun};
 
 /// A body in a shot's way. If this timeline tested it, that is the enemy at this index, met there.
 type Met = (Touch, Option<(usize, Impact)>);
@@ -79,6 +79,14 @@ impl Timeline {
                     SwingBegun { by: self.player.id, motion: playing.motion, position, facing };
                 self.agents.notice_swing(stage, swing);
                 events.push(Event::SwingBegun(swing));
+            }
+            if let Some(range) = self.player.body.noise(content, now) {
+                let Wielder { by, faction, position: place, .. } = wielder;
+                self.make_noise(
+                    Noise { by, faction, place, range, gives_away: true },
+                    stage,
+                    events,
+                );
             }
             self.play_cues(wielder, stage, events);
             self.strikes.extend(wielder.strikes(playing, content, now));
@@ -177,7 +185,7 @@ impl Timeline {
         let content = stage.content();
         let victim = &self.agents.members[index].agent.data(content).build;
         let blow = self.player.gear.sharpen(strike.blow_at(at, content), victim, content);
-        self.agents.enemy(stage, index, false, events).obey(&EnemyOrder::Blow(blow));
+        self.agents.enemy(stage, index, events).obey(&EnemyOrder::Blow(blow));
     }
 
     /// Lands the tick's shots, and passes on its swings for the bodies that are not here.

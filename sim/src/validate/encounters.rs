@@ -29,6 +29,20 @@ pub(super) fn check<'a>(check: &mut Check<'a>, encounter: &'a Encounter, content
     for spawn in encounter.all_spawns() {
         check.id("enemy", &content.kinds, spawn.kind);
         check.length("a spawn's radius", spawn.radius, Len::WORLD);
+        spawn.squad.map(|squad| check.id("squad", &content.squads, squad));
+        let has_route = |route: u16| level.is_none_or(|it| usize::from(route) < it.routes().len());
+        check.rule(spawn.route.is_none_or(has_route), "a route does not exist");
+    }
+    if let Some(pacing) = &encounter.pacing {
+        let problem = "its director's `calm` is not below its `peak`";
+        check.advise(pacing.calm < pacing.peak, problem, "a rest could never end; lower `calm`");
+        let is_once = pacing.spawns.iter().all(|spawn| spawn.respawn.is_none());
+        check.advise(
+            is_once,
+            "its director's spawn respawns",
+            "the director sends it again itself",
+        );
+        check.within("its director's period", pacing.every, 1..=u32::MAX);
     }
     for (each, level) in encounter.beats().zip(level.into_iter().cycle()) {
         beat(check, each, level, content);

@@ -9,6 +9,7 @@ pub mod limits;
 mod motions;
 mod parts;
 mod shots;
+mod tactics;
 
 use std::collections::BTreeSet;
 use std::fmt::Debug;
@@ -84,6 +85,9 @@ pub fn content(content: &Content, levels: &Table<LevelId, Level>) -> Vec<Fault> 
     check.table("zone", &content.zones, 0..=MAX_ROWS);
     check.table("part", &content.parts, 0..=MAX_SMALL_ROWS);
     check.table("reaction", &content.reactions, 0..=MAX_SMALL_ROWS);
+    check.table("query", &content.queries, 0..=MAX_ROWS);
+    check.table("squad", &content.squads, 0..=MAX_SMALL_ROWS);
+    check.table("role", &content.roles, 0..=MAX_SMALL_ROWS);
     check.table("motion", &content.motions, 0..=MAX_ROWS);
     check.table("enemy", &content.kinds, 0..=MAX_ROWS);
     check.table("encounter", &content.encounters, 1..=MAX_ROWS);
@@ -97,6 +101,7 @@ pub fn content(content: &Content, levels: &Table<LevelId, Level>) -> Vec<Fault> 
     motions::check(&mut check, content);
     shots::check(&mut check, content);
     bodies::check(&mut check, content);
+    tactics::check(&mut check, content);
     for each in content.encounters.rows() {
         encounters::check(&mut check, each, content);
     }

@@ -41,6 +41,8 @@ function words(event) {
         : `${named(event.giver)} aided ${named(event.receiver)}`,
     phase: () => `${event.kind} #${enemy} entered phase ${event.phase}`,
     custom: () => `#${enemy} emitted ${event.name}`,
+    restored: () => `#${enemy} is whole again`,
+    pace: () => (event.resting ? `The party rests, at a pressure of ${event.pressure}` : "The rest is over"),
     stuck: () => `${event.kind} #${enemy} found no way`,
     limit: () => `${named(body)} reached the limit ${event.limit}`,
     gate: () => `${event.gate} ${event.closed ? "closed" : "opened"}`,

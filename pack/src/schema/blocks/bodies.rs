@@ -32,6 +32,8 @@ blocks! {
             setting("corpse", ticks(MIN_CORPSE_TICKS as i64..=u16::MAX as i64)).or("2s");
         /// Whether players cannot walk through its cylinder.
         SOLID: Defaulted<Flag> = setting("solid", Flag).or("no");
+        /// The squad that it joins, unless its spawn names another.
+        SQUAD: Defaulted<OrNone<Reference>> = setting("squad", OrNone(Reference("squad"))).or("none");
         /// Whether a motion's `travel` with `up` lifts it, though it has no `flight`.
         LEAPS: Defaulted<Flag> = setting("leaps", Flag).or("no");
     }
@@ -188,5 +190,13 @@ blocks! {
         GIVE_UP: Defaulted<Quantity<Len>> = setting("give-up", LENGTH).or("60");
         /// This far from home it drops its target and walks back, whatever its brain.
         LEASH: Defaulted<OrNone<Quantity<Len>>> = setting("leash", OrNone(LENGTH)).or("none");
+        /// Whether it cannot be hurt on its way back from its `leash`, and arrives as it was spawned.
+        RESET: Defaulted<Flag> = setting("reset", Flag).or("no");
+        /// It knows only where it last saw or heard a foe, and gives up this long after it did. With
+        /// `none` it always knows where its target is.
+        FORGET: Defaulted<OrNone<Quantity<u32>>> =
+            setting("forget", OrNone(ticks(1..=MAX_WAIT))).or("none");
+        /// While it sees or hears its target, allies within this range take that target up.
+        ALERT: Defaulted<OrNone<Quantity<Len>>> = setting("alert", OrNone(LENGTH)).or("none");
     }
 }

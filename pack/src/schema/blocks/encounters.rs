@@ -9,7 +9,7 @@ use crate::schema::unit::{RATIO, flag};
 const WAIT: Quantity<u32> = ticks(0..=MAX_WAIT);
 const ENEMY_COUNT: Quantity<u16> = whole(0..=MAX_ENEMIES as i64);
 const NO_CONDITION: &str = "not a condition";
-const VARIABLE_VALUE: Parsed<Number> =
+pub(super) const VARIABLE_VALUE: Parsed<Number> =
     Parsed { form: "number, or yes or no", parse: variable_value };
 
 /// A number as brains hold it, or yes or no.
@@ -28,7 +28,7 @@ blocks! {
     /// A fight: its level, its enemies, and what starts, wins and resets it. The spawns in its own
     /// braces are there from the beginning, and fight whether or not it has started.
     encounter("encounter", Layered) includes [extending]
-    takes [entrance, spawn, start, wave, win, wipe, per_player] {
+    takes [entrance, spawn, start, wave, win, wipe, per_player, director] {
         /// Where it is fought. A pack with several levels must say.
         LEVEL: Optional<Reference> = setting("level", Reference("level")).optional("the only one");
         /// How long a dead player waits to respawn.
@@ -63,6 +63,29 @@ blocks! {
             setting("radius", LENGTH.within(0, 2048)).optional("3 for a group, else 0");
         /// The time from a corpse's removal until another enemy takes its place.
         RESPAWN: Defaulted<OrNone<Quantity<u32>>> = setting("respawn", OrNone(WAIT)).or("none");
+        /// Whether each waits for a place within `radius` that no player could see.
+        HIDDEN: Defaulted<Flag> = setting("hidden", Flag).or("no");
+        /// How long a `hidden` spawn waits before any place will do.
+        PATIENCE: Defaulted<OrNone<Quantity<u32>>> = setting("patience", OrNone(WAIT)).or("none");
+        /// The squad that they join.
+        SQUAD: Optional<Reference> = setting("squad", Reference("squad")).optional("their kind's");
+        /// The route that their `patrol` follows.
+        ROUTE: Optional<Reference> = setting("route", Reference("route")).optional("their brain's");
+    }
+
+    /// Paces the fight by the pressure on the party, from 0 to 100. After a peak no wave comes until
+    /// the party has rested. Between rests it sends its own spawns in turn, which no beat waits for.
+    director("director", Once) takes [spawn] {
+        /// The pressure at which a rest begins.
+        PEAK: Defaulted<Quantity<u8>> = setting("peak", percent(1..=100)).or("70");
+        /// The pressure to which it must fall.
+        CALM: Defaulted<Quantity<u8>> = setting("calm", percent(0..=99)).or("20");
+        /// How long it must then stay there.
+        REST: Defaulted<Quantity<u32>> = setting("rest", WAIT).or("8s");
+        /// The time from one of its spawns to the next.
+        EVERY: Defaulted<Quantity<u32>> = setting("every", ticks(15..=MAX_WAIT)).or("5s");
+        /// Its spawns bring the living foes up to no more than this.
+        MOST: Defaulted<Quantity<u16>> = setting("most", ENEMY_COUNT).or("30");
     }
 
     /// The beat that starts the fight. With no condition it has `players=1`.
@@ -76,7 +99,10 @@ blocks! {
     win("win", Once) includes [beat, ending] {}
 
     /// What happens when every player is dead.
-    wipe("wipe", Once) includes [ending] {}
+    wipe("wipe", Once) includes [ending] {
+        /// How long they must all have been dead, so that a companion has time to revive one.
+        AFTER: Defaulted<Quantity<u32>> = setting("after", WAIT).or("0");
+    }
 
     /// A victory or a wipe.
     ending("", Shared) {

@@ -34,6 +34,8 @@ blocks! {
         /// The zone that it leaves on the floor, wherever its flight ends.
         ON_IMPACT: Defaulted<OrNone<Reference>> =
             setting("on-impact", OrNone(Reference("zone"))).or("none");
+        /// How far away enemies hear the end of its flight. They do not learn who fired it.
+        NOISE: Defaulted<OrNone<Quantity<Len>>> = setting("noise", OrNone(LENGTH)).or("none");
     }
 
     /// An area that lingers on the floor, such as fire, a trap or a healing circle. It hits a body as

@@ -39,7 +39,7 @@ blocks! {
     level("level", Declaration) includes [named]
     takes [
         floor, ramp, stairs, mesh, obstacle, wall, hole, blocker, blockers, gate, marker, item, area,
-        jump, platform
+        route, jump, platform
     ] {
         /// The side of a walled, square floor round the origin.
         SIDE: Optional<Quantity<Len>> = setting("size", LENGTH.within(1, 4096)).optional("no square");
@@ -114,6 +114,22 @@ blocks! {
     area("area", Many) includes [named, shape] {
         /// How far it rises from its lowest corner.
         HEIGHT: Optional<Quantity<Len>> = setting("height", TALLNESS).optional("every storey");
+    }
+
+    /// A round for `patrol`. An enemy begins at the nearest waypoint.
+    route("route", Many) includes [named] takes [waypoint] {
+        /// Whether the last waypoint leads to the first. Otherwise a patrol turns back at each end.
+        LOOP: Defaulted<Flag> = setting("loop", Flag).or("no");
+    }
+
+    /// One place on a route.
+    waypoint("waypoint", Many) {
+        /// Where on the floor it is.
+        AT: Required<Point> = rest("point", POSITION);
+        /// How long a patrol stands there.
+        WAIT: Defaulted<Quantity<u16>> = setting("wait", ticks(0..=u16::MAX as i64)).or("0");
+        /// The direction that it faces meanwhile.
+        FACING: Optional<Quantity<Angle>> = setting("facing", ANGLE).optional("as it came");
     }
 
     /// An off-mesh link, which enemies take when it is the shorter way.

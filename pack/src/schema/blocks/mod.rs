@@ -8,6 +8,7 @@ pub mod levels;
 pub mod motions;
 pub mod pack;
 pub mod scripts;
+pub mod tactics;
 
 use aggro_sim::math::{Angle, Len, Ratio};
 use aggro_sim::validate::limits::{MAX_FACTOR, MAX_POINTS, MAX_SIZE_METRES};

@@ -24,6 +24,8 @@ blocks! {
         ON_WALL: Defaulted<OrNone<Reference>> = setting("on-wall", OrNone(Reference("motion"))).or("none");
         /// Whether an enemy that flies drops to the floor when it ends.
         LANDS: Defaulted<Flag> = setting("lands", Flag).or("no");
+        /// How far away enemies hear it, as it first hits or else as it begins. It gives the body away.
+        NOISE: Defaulted<OrNone<Quantity<Len>>> = setting("noise", OrNone(LENGTH)).or("none");
     }
 
     /// A line that covers a run of frames.

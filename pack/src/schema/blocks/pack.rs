@@ -5,6 +5,7 @@ use super::brains::{brain, condition, room_variable, subtree, table};
 use super::encounters::encounter;
 use super::hits::{hit, modifier, projectile, zone};
 use super::motions::motion;
+use super::tactics::{query, squad};
 use super::*;
 
 /// The newest format of authored packs. Every earlier one still loads.
@@ -40,12 +41,14 @@ blocks! {
     difficulty("difficulty", Declaration) includes [extending]
     takes [
         number, enemy, class, motion, hit, projectile, zone, modifier, encounter,
-        brain, subtree, table, condition, room_variable, swap
+        brain, subtree, table, condition, room_variable, squad, query, swap
     ] {
         /// Scales the health of every enemy.
         ENEMY_HEALTH: Defaulted<Quantity<i32>> = setting("enemy-health", SCALE).or("100");
         /// Scales the damage that players take from hits.
         ENEMY_DAMAGE: Defaulted<Quantity<i32>> = setting("enemy-damage", SCALE).or("100");
+        /// Scales the `lead` of every attack.
+        ENEMY_LEAD: Defaulted<Quantity<u16>> = setting("enemy-lead", FACTOR).or("100");
     }
 
     /// Puts one declaration, or one priority table's file, in the place of another.

@@ -20,6 +20,8 @@ blocks! {
             setting("difficulty", Reference("difficulty")).optional("the pack's");
         /// Where it is played.
         LEVEL: Optional<Reference> = setting("level", Reference("level")).optional("open ground");
+        /// The encounter that is played, with its level, spawns and beats. The test then has no `enemy`.
+        ENCOUNTER: Optional<Reference> = setting("encounter", Reference("encounter")).optional("none");
         /// How many enemies may attack one player at a time.
         ATTACK_SLOTS: Optional<Quantity<u8>> =
             setting("attack-slots", whole(1..=255)).optional("no limit");

@@ -31,6 +31,12 @@ const STRIKE: &[Param] = &[
         "It cannot start with the player further from straight ahead.",
     )
     .optional(),
+    Param::new(
+        "lead",
+        ParamKind::Number(Unit::Percent, 0, 200),
+        "How much of the player's movement it allows for, until the blow lands.",
+    )
+    .optional(),
 ];
 
 fn motion(args: &Args) -> MotionId {
@@ -84,13 +90,15 @@ struct Strike {
     range: Option<Len>,
     chain: bool,
     angle: Option<Angle>,
+    lead: Option<Number>,
 }
 
 impl Strike {
     fn new(args: &Args) -> Strike {
         let range = args.optional_number("range").map(Number::length);
         let angle = args.optional_number("angle").map(Number::angle);
-        Strike { motion: motion(args), range, chain: args.flag("chain"), angle }
+        let lead = args.optional_number("lead");
+        Strike { motion: motion(args), range, chain: args.flag("chain"), angle, lead }
     }
 
     fn ready(&self, view: &View) -> bool {
@@ -101,6 +109,7 @@ impl Strike {
             view.subject().is_some_and(|it| gaze.apart(view.heading_to(it.position)) <= angle)
         };
         self.range.is_none_or(reaches)
+            && view.subject().is_none_or(|it| !it.is_lost)
             && self.angle.is_none_or(faces)
             && view.can_begin(self.motion)
     }
@@ -114,6 +123,9 @@ impl Strike {
         };
         if self.chain && view.is_free() && actor.frame(self.motion, *begun).is_some_and(is_spent) {
             return Status::Done;
+        }
+        if let Some(share) = self.lead {
+            actor.lead(self.motion, actor.frame(self.motion, *begun).unwrap_or(0), share);
         }
         actor.play(self.motion, begun)
     }

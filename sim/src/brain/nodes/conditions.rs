@@ -4,7 +4,7 @@ use crate::brain::{
     Args, Condition, Number, Object, ObjectKind, Param, ParamKind, Registry, Sensor, Spec, Unit,
     View,
 };
-use crate::id::{KindId, MeterId, ModifierId, PartId};
+use crate::id::{KindId, MeterId, ModifierId, PartId, RoleId};
 use crate::math::{Angle, Len};
 use crate::stable::BodyId;
 
@@ -130,6 +130,29 @@ conditions! {
         |view| view.level().beneath(view.spot()).position.flat() == view.position().flat();
     Taunted(): own("taunted", "Whether a taunt holds it."),
         |view| view.senses().taunter(view.now()).is_some();
+    Lost(): of_player("lost", "Whether it neither sees nor hears the player. That takes `forget`."),
+        |view| view.subject()?.is_lost;
+    SinceSeen(): of_player("since-seen", "The time since it last knew where the player was.").unit(Unit::Ticks),
+        |view| {
+            let lost = view.senses().lost(view.subject()?.object.body_id()?);
+            Number::of_ticks(lost.map_or(0, |(_, tick)| view.now().since(tick)))
+        };
+    HeardNoise(): own("heard-noise", "Whether it has heard a noise in the last 10 s, and not investigated."),
+        |view| view.senses().noise(view.now()).is_some();
+    Role(role: Option<RoleId> = |args| args.role("role")):
+        own("role", "Whether it has this role in its squad.")
+            .params(&[Param::new("role", ParamKind::Role, "One of a squad's roles.")]),
+        |view| view.duty().posting.role == *role;
+    SquadSize(): own("squad-size", "How many of its squad are alive, itself included.").unit(Unit::Plain),
+        |view| Number::whole(view.duty().posting.strength.max(1).into());
+    FriendDistance(): own("friend-distance", "How far away the player whom it follows is.")
+        .unit(Unit::Metres).sensors(&[Sensor::Friends]),
+        |view| view.position().distance(view.senses().friend?.position.get());
+    FriendHealth(): own("friend-health", "The health of the player whom it follows.")
+        .unit(Unit::Percent).sensors(&[Sensor::Friends]),
+        |view| Number::whole(view.senses().friend?.health.into());
+    FriendDown(): own("friend-down", "Whether a player of its own faction lies dead.").sensors(&[Sensor::Friends]),
+        |view| view.senses().fallen.is_some();
     Attacked(): own("attacked", "Whether any player has begun an attack that may reach it."),
         |view| view.senses().incoming(view.now()).is_some();
     Impact(): own("attack-lands-in", "The time until an incoming attack can hit.").unit(Unit::Ticks),

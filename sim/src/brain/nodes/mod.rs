@@ -1,13 +1,16 @@
 //! The built-in nodes. They use only what a game's own nodes can.
 
 mod combat;
+mod companions;
 mod conditions;
 mod cooldowns;
 mod finders;
 mod flight;
 mod items;
 mod movement;
+mod places;
 mod scripting;
+mod watchful;
 
 use super::Registry;
 
@@ -15,7 +18,10 @@ pub(super) fn add_to(registry: Registry) -> Registry {
     let groups = [
         movement::add_to,
         flight::add_to,
+        places::add_to,
+        watchful::add_to,
         combat::add_to,
+        companions::add_to,
         items::add_to,
         scripting::add_to,
         cooldowns::add_to,

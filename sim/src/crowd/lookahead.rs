@@ -1,0 +1,154 @@
+//! Tries headings on each side of the one that an enemy wants, for the one that gets it furthest.
+
+use super::Occupant;
+use super::avoidance::Plan;
+use super::steering::Neighbour;
+use crate::agent::Agent;
+use crate::budget;
+use crate::content::Build;
+use crate::controller::Ground;
+use crate::level::Point;
+use crate::math::{Angle, Len, Vec3, narrow};
+use crate::pack::Stage;
+
+/// An enemy looks as far as it walks in this many ticks, within these limits.
+const HORIZON_TICKS: i32 = 36;
+const HORIZONS: (Len, Len) = (Len::metres(1), Len::metres(3));
+/// A goal that is further away than this is as good as a direction.
+const FAR: Len = Len::metres(8);
+/// The degrees by which each pair of tries turns from the way.
+const TURNS: [i32; 9] = [8, 17, 27, 38, 50, 63, 77, 92, 110];
+/// How far along a heading the level is asked for walls, and for how many headings.
+const PROBE: Len = Len::mm(600);
+const MAX_PROBES: u8 = 6;
+
+/// What an enemy does about someone in its way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Manner {
+    /// It goes round, even if that takes it away from its goal for a while.
+    GoRound,
+    /// It takes only steps that bring it nearer, so that a ring comes to rest.
+    Close,
+    /// It keeps nearly to its line, and waits its turn.
+    Queue,
+}
+
+pub(super) struct Lookahead<'a> {
+    agent: &'a Agent,
+    ground: Ground<'a>,
+    build: &'a Build,
+    near: &'a [Neighbour],
+    pace: Len,
+    /// How far away the goal is, and how much of that is left to walk.
+    distance: Len,
+    left: Len,
+    horizon: Len,
+}
+
+impl<'a> Lookahead<'a> {
+    /// `goal` is a place that the enemy's way leads straight to, and how near is near enough.
+    pub fn new(
+        agent: &'a Agent,
+        stage: &'a Stage,
+        near: &'a [Neighbour],
+        pace: Len,
+        goal: Option<(Vec3, Len)>,
+    ) -> Lookahead<'a> {
+        let measure = |(goal, range): (Vec3, Len)| {
+            let distance = (goal - agent.body.position()).flat().length();
+            (distance.min(range + FAR), (distance - range).clamp(Len::mm(1), FAR))
+        };
+        let (distance, left) = goal.map_or((FAR, FAR), measure);
+        let (ground, build) =
+            (stage.ground(agent.gates, agent.tick + 1), &agent.data(stage.content()).build);
+        let horizon = (pace * HORIZON_TICKS).clamp(HORIZONS.0, HORIZONS.1);
+        Lookahead { agent, ground, build, near, pace, distance, left, horizon }
+    }
+
+    /// Whom the enemy would meet first if it kept to its way.
+    pub fn blocker(&self) -> Option<Occupant> {
+        self.run(self.agent.avoidance.way, self.horizon.min(self.left)).1.map(|it| it.body)
+    }
+
+    /// How far the enemy gets along `heading`, up to `most`, if everyone keeps their step.
+    fn run(&self, heading: Angle, most: Len) -> (Len, Option<&'a Neighbour>) {
+        budget::spend(self.near.len());
+        let (step, mut run) = (Vec3::along(heading, self.pace), (most, None));
+        for other in self.near {
+            let (offset, closing) =
+                (Point::from(other.offset), Point::from(step - other.body.step));
+            if offset.dot(closing) <= 0 {
+                continue;
+            }
+            let speed = closing.length().max(1);
+            let (along, aside) = (offset.dot(closing) / speed, offset.cross(closing) / speed);
+            // The berth leaves a ring loose enough for one to be let through it.
+            let clearance = (other.clearance.wide() * 7 / 6).min(offset.length() - 64);
+            if aside.abs() < clearance {
+                let gap = (along - (clearance * clearance - aside * aside).isqrt()).max(0);
+                let free = Len::from_raw(narrow(gap * self.pace.wide() / speed));
+                run = if free < run.0 { (free, Some(other)) } else { run };
+            }
+        }
+        run
+    }
+
+    /// What a `run` at this `turn` from the way is worth.
+    fn merit(&self, manner: Manner, turn: Angle, run: Len) -> Len {
+        if manner == Manner::GoRound {
+            return (run * turn.cos() + run.scaled(3, 5)).scaled(5, 8);
+        }
+        let goal = Vec3::along(Angle::ZERO, self.distance);
+        (self.distance - Vec3::along(turn, run).distance(goal)).min(self.left)
+    }
+
+    /// The longest run at this `turn` from the way that is of any use.
+    fn longest(&self, manner: Manner, turn: Angle) -> Len {
+        match manner {
+            Manner::GoRound => self.horizon.min(self.left.max(self.build.radius * 2)),
+            _ => self.horizon.min(self.distance * turn.cos()).max(Len::ZERO),
+        }
+    }
+
+    fn is_walled(&self, heading: Angle, run: Len) -> bool {
+        let (spot, step) = (self.agent.body.spot, Vec3::along(heading, run.min(PROBE)));
+        let reached = self.ground.moved(spot, step, self.build).position;
+        !(reached - spot.position).flat().within(step, Len::mm(40))
+    }
+
+    /// The best plan, and the ticks for which it is clear. Ties go to the side that the enemy is
+    /// already passing on, or else to its right, so that two who meet head on pass each other.
+    pub fn plan(&self, manner: Manner) -> (Plan, u8) {
+        let (way, before) = (self.agent.avoidance.way, self.agent.avoidance.plan);
+        let (side, loyalty) = match before {
+            Plan::Aside(heading) => (if way.to(heading) < 0 { -1 } else { 1 }, 35),
+            _ => (1, 95),
+        };
+        // It takes more to start than to keep going, or a ring would never stop shuffling.
+        let least =
+            (self.build.radius / if before == Plan::Wait { 2 } else { 6 }).min(self.left / 2);
+        let widest = if manner == Manner::Queue { 40 } else { 180 };
+        let turns = TURNS.into_iter().take_while(|turn| *turn <= widest);
+        let tries = turns.flat_map(|turn| [(turn * side, 100), (-turn * side, loyalty)]);
+        let (mut best, mut probes) = ((least, Plan::Wait, Len::ZERO), 0);
+        for (degrees, weight) in [(0, 100)].into_iter().chain(tries) {
+            let turn = Angle::degrees(degrees);
+            let merit = |run| self.merit(manner, turn, run).scaled(weight, 100);
+            let longest = self.longest(manner, turn);
+            if merit(longest) <= best.0 || probes == MAX_PROBES {
+                continue;
+            }
+            let run = self.run(way + turn, longest).0;
+            if merit(run) <= best.0 {
+                continue;
+            } else if degrees == 0 {
+                best = (merit(run), Plan::Straight, run);
+            } else if self.is_walled(way + turn, run) {
+                probes += 1;
+            } else {
+                best = (merit(run), Plan::Aside(way + turn), run);
+            }
+        }
+        (best.1, (best.2.raw() / self.pace.raw().max(1)).clamp(0, 255) as u8)
+    }
+}
