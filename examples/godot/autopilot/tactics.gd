@@ -35,8 +35,11 @@ func attack(target: AggroFigure) -> void:
 
 func _is_in_reach(target: AggroFigure) -> bool:
 	var centre: Vector3 = _client.me.get_centre()
-	var distance: float = centre.distance_to(Aim.nearest(_client, target, centre))
-	return distance < _player.get_kit().reach + minf(target.radius, 0.6)
+	var point: Vector3 = Aim.nearest(_client, target, centre)
+	if centre.distance_to(point) >= _player.get_kit().reach + minf(target.radius, 0.6):
+		return false
+	var sight: PhysicsRayQueryParameters3D = PhysicsRayQueryParameters3D.create(centre, point)
+	return _player.get_world_3d().direct_space_state.intersect_ray(sight).is_empty()
 
 
 ## Presses a button if [param is_wanted] and its move can begin, and says whether it did.
