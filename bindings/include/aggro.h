@@ -470,6 +470,9 @@ typedef struct AggroFigure {
     uint32_t platform;
     // Only for this client's player: that platform's step, to add to the next tick's movement.
     struct AggroVec3 carry;
+    // Whether the body is an enemy of another faction than this player's, and so no companion. For
+    // a spectator, whether it is of a faction that no class has. A player is never hostile.
+    AggroBool hostile;
 } AggroFigure;
 
 // A gamepad, for the reference character controller.

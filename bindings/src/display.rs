@@ -186,6 +186,9 @@ pub struct AggroFigure {
     pub platform: u32,
     /// Only for this client's player: that platform's step, to add to the next tick's movement.
     pub carry: AggroVec3,
+    /// Whether the body is an enemy of another faction than this player's, and so no companion. For
+    /// a spectator, whether it is of a faction that no class has. A player is never hostile.
+    pub hostile: AggroBool,
 }
 
 /// A projectile.
@@ -368,6 +371,7 @@ impl AggroFigure {
             tick: figure.tick.0,
             flying: figure.flying.into(),
             platform: figure.platform.map_or(0, |index| u32::from(index) + 1),
+            hostile: figure.hostile.into(),
             ..AggroFigure::default()
         };
         if let Some(animation) = figure.animation {

@@ -94,6 +94,9 @@ pub struct Figure {
     pub flying: bool,
     /// The index of the platform that a player rides.
     pub platform: Option<u8>,
+    /// Whether the body is an enemy of another faction than this player's, or for a spectator, of a
+    /// faction that no class has.
+    pub hostile: bool,
     pub target: Option<BodyId>,
     /// Who runs the body. `None` is the server, or for a player, that they are absent.
     pub master: Option<PlayerId>,
@@ -272,7 +275,8 @@ impl Volume {
 }
 
 impl Figure {
-    /// A figure with no aim, which the caller adds since it depends on the facing.
+    /// A figure with no aim, which the caller adds since it depends on the facing. It is marked as
+    /// hostile only as it is listed for a viewer.
     #[inline]
     pub(crate) fn new(
         id: BodyId,
@@ -294,6 +298,7 @@ impl Figure {
             broken: state.broken,
             flying: state.flying,
             platform: state.platform.map(|platform| platform.0),
+            hostile: false,
             animation: state.playing.and_then(|playing| Animation::at(playing, tick, content)),
             health: state.health,
             max_health: state.max_health,

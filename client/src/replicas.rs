@@ -5,8 +5,8 @@ use aggro_sim::agent::Agent;
 use aggro_sim::body::Body;
 use aggro_sim::content::{Content, MIN_WIND_UP};
 use aggro_sim::hazard::Swing;
-use aggro_sim::id::{BodyId, EnemyId};
 use aggro_sim::level::Level;
+use aggro_sim::id::{BodyId, EnemyId, FactionId, KindId};
 use aggro_sim::math::Vec3;
 use aggro_sim::pack::Stage;
 use aggro_sim::tick::Tick;
@@ -115,12 +115,13 @@ impl Replicas {
         platforms::show(stage.level(), view, &mut display.platforms);
         display.players.clear();
         display.enemies.clear();
+        let is_friendly = |side| content.classes.rows().iter().any(|it| it.build.faction == side);
         self.actors.retain_mut(|actor| {
             actor.track.trim(view);
             let mut shown = actor.remote(view, None, content);
             shown.iter_mut().for_each(|figure| platforms::carry(figure, stage.level(), view));
             actor.advance(shown, view, content);
-            actor.list(display)
+            actor.list(display, content, is_friendly)
         });
     }
 
@@ -143,6 +144,7 @@ impl Replicas {
         }
         let mut own = timeline.agents().granted().peekable();
         let mut swings = self.swings.iter().peekable();
+        let faction = timeline.player().build(content).faction;
         display.players.clear();
         display.enemies.clear();
         self.actors.retain_mut(|actor| {
@@ -157,7 +159,7 @@ impl Replicas {
             };
             shown.iter_mut().for_each(|it| platforms::carry(it, stage.level(), timeline.tick()));
             actor.advance(shown, view, content);
-            actor.list(display)
+            actor.list(display, content, |side| side == faction)
         });
 
         (display.tick, display.view, display.live) = (timeline.tick(), view, true);
@@ -217,10 +219,20 @@ fn avatar(timeline: &Timeline, reported: Vec3, content: &Content) -> Avatar {
 impl Actor {
     /// Adds the actor's figure to `display`, and says whether the actor is still needed.
     #[inline(always)]
-    fn list(&self, display: &mut Display) -> bool {
-        if let Some(figure) = &self.last {
-            let is_enemy = self.id.enemy().is_some();
-            if is_enemy { &mut display.enemies } else { &mut display.players }.push(*figure);
+    fn list(
+        &self,
+        display: &mut Display,
+        content: &Content,
+        is_friendly: impl Fn(FactionId) -> bool,
+    ) -> bool {
+        match (&self.last, self.id) {
+            (Some(figure), BodyId::Enemy(_)) => {
+                let kind = content.kinds.get(KindId(figure.kind));
+                let hostile = kind.is_some_and(|kind| !is_friendly(kind.build.faction));
+                display.enemies.push(Figure { hostile, ..*figure });
+            }
+            (Some(figure), BodyId::Player(_)) => display.players.push(*figure),
+            (None, _) => {}
         }
         self.last.is_some() || !self.track.is_empty()
     }

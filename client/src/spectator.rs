@@ -49,7 +49,7 @@ impl Spectator {
         Ok(())
     }
 
-    /// Fills in all of `display` but its figures, as of `view`. Nothing is hostile to a spectator.
+    /// Fills in all of `display` but its figures, as of `view`. No attack is hostile to a spectator.
     pub fn show(
         &mut self,
         view: Tick,

@@ -109,3 +109,10 @@ func test_debug_drawing_shows_parts_and_zones_until_it_is_hidden():
 	debug.hide()
 	await frames(2)
 	same(debug.mesh.get_surface_count(), 0)
+
+
+func test_a_foe_is_hostile_and_a_companion_is_not():
+	await solo()
+	var foe = await spawn("dummy", Vector3(4, 0, -7))
+	var hound = await spawn("hound", Vector3(-4, 0, -7))
+	same([foe.hostile, hound.hostile, client.me.hostile], [true, false, false])

@@ -23,7 +23,7 @@ pub struct Display {
     pub me: Option<Avatar>,
     /// The other players, in order of id.
     pub players: Vec<Figure>,
-    /// The enemies, in order of id.
+    /// The enemies, in order of id. Companions are among them, and are not [`Figure::hostile`].
     pub enemies: Vec<Figure>,
     pub shots: Vec<Missile>,
     pub zones: Vec<Zone>,
@@ -83,6 +83,9 @@ pub struct Figure {
     /// The index of the platform that a player rides. `position` is on that platform as it is
     /// displayed, and `velocity` leaves its movement out.
     pub platform: Option<u8>,
+    /// Whether the body is an enemy of another faction than this player's, and so no companion. For
+    /// a spectator, whether it is of a faction that no class has. A player is never hostile.
+    pub hostile: bool,
     /// The broken parts, which [`Client::parts`](crate::Client::parts) gives by name.
     pub(crate) broken: Broken,
 }
@@ -199,6 +202,7 @@ impl Figure {
             shield: figure.shield,
             flying: figure.flying,
             platform: figure.platform,
+            hostile: figure.hostile,
             broken: figure.broken,
         }
     }

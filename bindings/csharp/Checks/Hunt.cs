@@ -26,6 +26,7 @@ sealed class Hunt : IDisposable
             it => it.ARayIsAimedAtAPartAndSeversIt(), it => it.AStompIsTelegraphedAndAShieldTakesMostOfIt(),
             it => it.AZoneIsShownAndItsHitsAreMarked(), it => it.AnInputIsSetFieldByFieldAndCarriesItsAim(),
             it => it.AMessageKeepsItsBytesOrSaysThatTheyAreGone(), it => it.FramesMakeNoGarbage(),
+            it => it.AFoeIsHostileAndACompanionIsNot(),
         };
         foreach (var check in checks)
         {
@@ -63,6 +64,14 @@ sealed class Hunt : IDisposable
 
     static bool IsNear(Vec3? a, Vec3 b, float metres) =>
         a is { } at && MathF.Abs(at.X - b.X) < metres && MathF.Abs(at.Y - b.Y) < metres && MathF.Abs(at.Z - b.Z) < metres;
+
+    void AFoeIsHostileAndACompanionIsNot()
+    {
+        client.Command("{\"type\": \"spawn\", \"kind\": \"hound\", \"at\": [9, 0, 9]}");
+        Run(40);
+        var hound = client.ReadEnemies().ToArray()[1];
+        Hold(Beast.Hostile && !hound.Hostile && !Me.Hostile, "a figure is on the wrong side");
+    }
 
     void ARayIsAimedAtAPartAndSeversIt()
     {

@@ -179,6 +179,15 @@ fn a_games_own_controller_that_asks_its_way_round_a_solid_body_is_never_placed()
 }
 
 #[test]
+fn a_foe_is_hostile_and_a_companion_is_not() {
+    let game = hunt();
+    ok(game.command(r#"{"type": "spawn", "kind": "hound", "at": [9, 0, 9]}"#));
+    play(&game, zeroed(), 40);
+    let [beast, hound] = game.list(aggro_read_enemies)[..] else { panic!() };
+    assert_eq!((beast.hostile, hound.hostile), (1, 0));
+}
+
+#[test]
 fn a_flier_is_marked_and_its_climb_is_in_its_velocity() {
     let game = hunt();
     ok(game.command(r#"{"type": "spawn", "kind": "bat", "at": [9, 0, 9]}"#));

@@ -1,7 +1,8 @@
 //! Who can hurt whom, and what players can do for each other.
 
 use aggro_client::event::Event;
-use aggro_client_sim::Fight;
+use aggro_client_sim::{Conditions, Fight, Pilot};
+use aggro_room::Entry;
 use aggro_sim::id::{BodyId, EnemyId};
 
 use crate::backend::*;
@@ -88,6 +89,55 @@ fn an_ally_hurts_foes_but_no_player_and_need_not_die_for_a_win() {
     assert!(shots > 0 && fight.room.status().players.iter().all(|player| player.health == 100));
     assert_eq!((fight.story("died won"), fight.living().len()), ("died won".into(), 1));
     assert_in_step(&fight);
+}
+
+#[test]
+fn a_figure_is_hostile_by_the_viewers_faction_and_to_a_spectator_if_no_class_has_its_own() {
+    let kdl = format!(
+        r#"{BYSTANDERS}
+        motion wave 20
+        class ranger {{ move strike wave }}
+        class druid faction=beasts {{ move strike wave }}
+        enemy squire faction=players {{ brain still }}
+        encounter e {{ spawn cub at="0 9"; spawn deer at="3 9"; spawn squire at="6 9" }}"#
+    );
+    let mut fight = Fight::new(stage(&kdl), Default::default());
+    for (name, class) in [("a", "ranger"), ("b", "druid")] {
+        let entry = Entry { name: name.into(), class: Some(class.into()), ..Entry::default() };
+        fight.join_as(entry, Conditions::rtt(50), Pilot::idle()).unwrap();
+    }
+    fight.spectate("eye", Conditions::rtt(50)).unwrap();
+    fight.run(120);
+    let sides = [[true, true, false], [true, false, true], [true, false, false]];
+    for (client, hostile) in fight.clients.iter().zip(sides) {
+        let shown = client.session.latest();
+        assert_eq!(shown.enemies.iter().map(|it| it.hostile).collect::<Vec<_>>(), hostile);
+        assert!(!shown.players.is_empty() && shown.players.iter().all(|it| !it.hostile));
+    }
+}
+
+#[test]
+fn a_bot_neither_attacks_nor_dodges_a_companion() {
+    for (faction, is_foe) in [("players", false), ("enemies", true)] {
+        let kdl = format!(
+            r#"{BYSTANDERS}
+            motion cut 30 {{ tracking 0 5 rate=10800; hitbox 8 10 damage=1 {{ arc radius=2.5 }} }}
+            motion roll 30 {{ travel 1 20 forward=3; invulnerable 0 20 }}
+            class knight health=1000 {{ move strike cut; move dodge roll }}
+            brain whirl {{ steps {{ play spin; play spit; idle for="1s" }} }}
+            enemy squire health=5000 faction={faction} {{ brain whirl }}
+            encounter e {{ entrance 0 0; spawn squire at="0 2"; win after="60s" }}"#
+        );
+        let mut fight = Fight::new(stage(&kdl), Default::default());
+        fight.join("bot", Conditions::rtt(50), Pilot::bot(1)).unwrap();
+        let mut moves = std::collections::BTreeSet::new();
+        for _ in 0..900 {
+            fight.step();
+            let me = fight.clients[A].session.latest().me.as_ref();
+            moves.extend(me.and_then(|me| me.figure.animation).map(|it| it.motion));
+        }
+        assert_eq!(moves.len(), if is_foe { 2 } else { 0 }, "{faction}");
+    }
 }
 
 const CLERIC: &str = r#"

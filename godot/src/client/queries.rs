@@ -12,7 +12,8 @@ use crate::{content, refuse};
 
 #[godot_api(secondary)]
 impl AggroClient {
-    /// The enemies in view, corpses included, in order of id.
+    /// The enemies in view, corpses included, in order of id. Companions are among them, and are not
+    /// [member AggroFigure.hostile].
     #[func]
     fn get_enemies(&self) -> Array<Gd<AggroFigure>> {
         self.objects_of(self.client.iter().flat_map(|client| &client.display().enemies))

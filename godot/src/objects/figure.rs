@@ -69,6 +69,10 @@ pub struct AggroFigure {
     /// The name of the platform that a player rides, or empty. [member velocity] leaves out its movement.
     #[var(no_set)]
     platform: StringName,
+    /// Whether the body is an enemy of another faction than this player's, and so no companion. For
+    /// a spectator, whether it is of a faction that no class has. A player is never hostile.
+    #[var(no_set)]
+    hostile: bool,
     /// The health that is left. A body with none is dead.
     #[var(no_set)]
     pub health: i32,
@@ -209,11 +213,11 @@ impl AggroFigure {
         let heading = figure.aim.unwrap_or(figure.facing);
         self.aim = axes::direction(heading, figure.pitch);
         (self.yaw, self.pitch) = (axes::mirror_turn(heading), figure.pitch);
-        self.flying = figure.flying;
         if before.is_none_or(|before| before.platform != figure.platform) {
             let name = figure.platform.and_then(|index| client.platform_name(index));
             self.platform = name.unwrap_or_default().into();
         }
+        (self.flying, self.hostile) = (figure.flying, figure.hostile);
         (self.solid, self.shield) = (client.is_solid(figure), figure.shield);
         (self.health, self.max_health) = (figure.health, figure.max_health);
         self.master = figure.master.map_or(-1, |master| master.0.into());

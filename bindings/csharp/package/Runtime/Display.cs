@@ -156,6 +156,13 @@ namespace Aggro
         public readonly uint Platform;
         /// <summary>Only for this client's player: that platform's step, to add to the next tick's movement.</summary>
         public readonly Vec3 Carry;
+        readonly uint hostile;
+
+        /// <summary>
+        /// Whether the body is an enemy of another faction than this player's, and so no companion. For a
+        /// spectator, whether it is of a faction that no class has. A player is never hostile.
+        /// </summary>
+        public readonly bool Hostile => hostile != 0;
 
         /// <summary>Whether an enemy is on the wing. It is not while it leaps or falls.</summary>
         public readonly bool Flying => flying != 0;

@@ -19,7 +19,7 @@ func _init(subject: RefCounted) -> void:
 	_figure = subject as AggroFigure
 	var radius: float = subject.get(&"radius")
 	if _figure:
-		_colour = ME if _figure.is_me else FRIEND if _figure.is_player else FOE
+		_colour = ME if _figure.is_me else FOE if _figure.hostile else FRIEND
 		_figure.health_changed.connect(_on_health_changed)
 		_add_cylinder(radius, _figure.height)
 		var nose: BoxMesh = BoxMesh.new()
