@@ -19,6 +19,8 @@ const AURA: PackedScene = preload("res://effects/aura.tscn")
 @export var kit: Kit
 ## The meshes of the model that this kind does not show, such as another class's gun.
 @export var hidden_meshes: Array[String] = []
+## Multiplies the colours of the model, so that one model can serve two kinds.
+@export var tint: Color = Color.WHITE
 @export var trail_colour: Color = Color.WHITE
 ## The sound with which a motion begins.
 @export var voices: Dictionary[StringName, StringName] = {}
@@ -50,8 +52,9 @@ var _auras: Dictionary[Color, Node] = {}
 
 func _ready() -> void:
 	_materials = Paint.apply($Model, Paint.ACTOR)
+	_shade(tint, &"tint")
 	if "team" in _materials:
-		var colour: Color = Paint.player_colour(figure.id if figure else 0)
+		var colour: Color = Paint.friend_colour(figure) if figure else Paint.player_colour(0)
 		_materials["team"].set_shader_parameter(&"tint", colour)
 	_trail.colour = trail_colour
 	if figure:
@@ -117,7 +120,8 @@ func bone_position(bone: String, along: float = 0.0) -> Vector3:
 
 ## The length in seconds of the model's clip for a motion, or zero if it has none.
 func clip_length(motion: StringName) -> float:
-	return _clips.get_animation(motion).length if _clips.has_animation(motion) else 0.0
+	var clip: StringName = ($Animator as AggroAnimator).clips.get(motion, motion)
+	return _clips.get_animation(clip).length if _clips.has_animation(clip) else 0.0
 
 
 func _aggro_vanish() -> void:

@@ -100,6 +100,12 @@ class Level:
         self._lines.append(f"marker {name} {at[0]:g} {at[1]:g} facing={facing}")
         self._markers.append((name, place((*at, 0), yaw=facing)))
 
+    def route(self, name: str, stops: Sequence[tuple[Point, float]], wait: str) -> None:
+        """A patrol's loop. Each stop is a place, and the way to face while waiting there."""
+        self._lines.append(f"route {name} loop=yes {{")
+        self._lines += [f'    waypoint {x:g} {y:g} wait="{wait}" facing={facing}' for (x, y), facing in stops]
+        self._lines.append("}")
+
     def prop(self, draw: Callable[[Mesh], None], frame: Matrix, name: str | None = None) -> None:
         """A piece of scenery. All that are drawn by one function share a mesh."""
         self._props.append((name or draw.__name__, draw, frame))

@@ -9,6 +9,8 @@ extends Node
 const REACTION: float = 0.13
 ## No attack begins with a blow this near, since it could not be broken off in time.
 const CAUTION: float = 0.5
+## The bite of a foe who is lower than this, in metres, is not worth a dodge.
+const VERMIN: float = 1.0
 const CHAT_SECONDS: float = 12.0
 
 var _fight: Fight
@@ -59,6 +61,8 @@ func _process(delta: float) -> void:
 func _next_blow(me: AggroFigure) -> AggroVolume:
 	var soonest: AggroVolume = null
 	for enemy: AggroFigure in _client.get_enemies():
+		if not enemy.hostile or enemy.height < VERMIN:
+			continue
 		for volume: AggroVolume in _client.get_telegraphs(enemy):
 			var is_sooner: bool = volume.time_until < (soonest.time_until if soonest else CAUTION)
 			if is_sooner and volume.contains(me.position + Vector3.UP * 0.7, me.radius + 0.3):

@@ -27,5 +27,6 @@ func attack(target: AggroFigure) -> void:
 func _crowd(me: AggroFigure) -> int:
 	var count: int = 0
 	for enemy: AggroFigure in _client.get_enemies():
-		count += int(enemy.health > 0 and enemy.position.distance_to(me.position) < 3.2)
+		var is_near: bool = enemy.position.distance_to(me.position) < 3.2
+		count += int(is_near and enemy.hostile and enemy.health > 0)
 	return count

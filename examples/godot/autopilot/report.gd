@@ -56,6 +56,9 @@ func _process(delta: float) -> void:
 	if client.me and client.me.platform:
 		_ride_metres += absf(client.me.position.y - _height)
 	_height = client.me.position.y if client.me else 0.0
+	_counts["most_enemies"] = maxi(_counts.get("most_enemies", 0), client.get_enemies().size())
+	if _fight.player.lock_on.target and not _fight.player.lock_on.target.hostile:
+		_see(&"friend", "locked")
 	for figure: AggroFigure in client.get_figures():
 		var actor: Actor = _fight.spawner.get_node_of(figure) as Actor
 		if actor:

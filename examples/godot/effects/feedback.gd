@@ -75,7 +75,7 @@ func _on_swung(volume: AggroVolume, actor: Actor) -> void:
 func _on_health_changed(health: int, previous: int, actor: Actor) -> void:
 	var figure: AggroFigure = actor.figure
 	if health < previous:
-		actor.flash(Color(BLOOD, 0.6) if figure.is_player else _glare(figure))
+		actor.flash(_glare(figure) if figure.hostile else Color(BLOOD, 0.6))
 	else:
 		actor.flash(HEALING)
 		_ripple(figure.position, 1.6, HEALING)
@@ -118,7 +118,7 @@ func _on_hit_predicted(contact: AggroContact) -> void:
 
 func _on_hit_confirmed(contact: AggroContact) -> void:
 	if contact.damage > 0:
-		var colour: Color = BLOOD if contact.victim.is_player else STEEL.lightened(0.4)
+		var colour: Color = STEEL.lightened(0.4) if contact.victim.hostile else BLOOD
 		var emphasis: float = 1.45 if contact.damage >= HEAVY_DAMAGE else 1.0
 		if _is_weak(contact):
 			overlay.float_text("%d!" % contact.damage, contact.point, WEAK, emphasis * 1.3)

@@ -12,7 +12,7 @@ const UNGUARDABLE: Color = Color(0.86, 0.25, 1.0)
 func _process(_delta: float) -> void:
 	var used: int = 0
 	for enemy: AggroFigure in client.get_enemies():
-		if not enemy.motion:
+		if not (enemy.motion and enemy.hostile):
 			continue
 		var coming: Array[AggroVolume] = client.get_telegraphs(enemy)
 		if coming.is_empty() or coming[0].time_until > WARNING_SECONDS:

@@ -5,6 +5,7 @@ const ACTOR: Shader = preload("actor.gdshader")
 const SCENERY: Shader = preload("scenery.gdshader")
 const PATTERNS: Array[String] = ["matte", "paving", "masonry", "turf"]
 const GLOW: float = 1.5
+const COMPANION: Color = Color("8ff0c8")
 const PLAYER_COLOURS: Array[Color] = [
 	Color("3f7dff"),
 	Color("f2c230"),
@@ -17,6 +18,11 @@ const PLAYER_COLOURS: Array[Color] = [
 
 static func player_colour(id: int) -> Color:
 	return PLAYER_COLOURS[posmod(id, PLAYER_COLOURS.size())]
+
+
+## The colour of a player or a companion.
+static func friend_colour(figure: AggroFigure) -> Color:
+	return player_colour(figure.id) if figure.is_player else COMPANION
 
 
 ## Shades every mesh beneath [param model], and gives the new materials by name.

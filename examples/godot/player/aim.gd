@@ -34,7 +34,7 @@ static func under_crosshair(client: AggroClient, lens: Camera3D) -> Vector3:
 	var query: PhysicsRayQueryParameters3D = PhysicsRayQueryParameters3D.create(from, to)
 	to = lens.get_world_3d().direct_space_state.intersect_ray(query).get("position", to)
 	for enemy: AggroFigure in client.get_enemies():
-		if enemy.health <= 0:
+		if enemy.health <= 0 or not enemy.hostile:
 			continue
 		var parts: Array[AggroPart] = client.get_parts(enemy)
 		if parts.is_empty():

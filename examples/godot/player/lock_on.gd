@@ -25,14 +25,14 @@ func toggle(ahead: Vector3) -> void:
 	target = null if target or not client.me else best(client.me.position, ahead, RANGE)
 
 
-## The living enemy that is nearest, where one that is behind counts as three times as far.
+## The living foe that is nearest, where one that is behind counts as three times as far.
 func best(from: Vector3, ahead: Vector3, within: float) -> AggroFigure:
 	var found: AggroFigure = null
 	for enemy: AggroFigure in client.get_enemies():
 		var offset: Vector3 = enemy.position - from
 		var bearing: float = offset.normalized().dot(ahead.normalized())
 		var distance: float = (offset.length() - enemy.radius) * (2.0 - bearing)
-		if enemy.health > 0 and distance < within:
+		if enemy.hostile and enemy.health > 0 and distance < within:
 			within = distance
 			found = enemy
 	return found

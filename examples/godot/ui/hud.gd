@@ -33,6 +33,7 @@ var _fade: Tween
 func _ready() -> void:
 	client.wave_started.connect(_on_wave_started)
 	client.phase_entered.connect(_on_phase_entered)
+	client.custom_event.connect(_on_custom_event)
 	client.won.connect(_announce.bind("Victory", "All is still, for now", GOLD, 8.0))
 	client.wiped.connect(_announce.bind("All have fallen", "The fight begins again", RED, 4.5))
 	client.restarted.connect(func() -> void: _wave = 0)
@@ -72,7 +73,7 @@ func _show_player() -> void:
 
 
 func _show_party() -> void:
-	var others: Array[AggroFigure] = client.get_players()
+	var others: Array[AggroFigure] = client.get_players() + _companions()
 	others.erase(camera.subject)
 	while _party.get_child_count() < mini(others.size(), MAX_PARTY_ROWS):
 		_party.add_child(_party.get_child(0).duplicate())
@@ -81,9 +82,15 @@ func _show_party() -> void:
 		row.visible = index < others.size()
 		if row.visible:
 			var bar: Bar = row.get_child(1)
-			(row.get_child(0) as Label).text = others[index].player_name
-			bar.colour = Paint.player_colour(others[index].id)
-			bar.show_points(others[index].health, others[index].max_health)
+			var other: AggroFigure = others[index]
+			var label: Label = row.get_child(0)
+			label.text = other.player_name if other.is_player else other.kind.capitalize()
+			bar.colour = Paint.friend_colour(other)
+			bar.show_points(other.health, other.max_health)
+
+
+func _companions() -> Array[AggroFigure]:
+	return client.get_enemies().filter(func(it: AggroFigure) -> bool: return not it.hostile)
 
 
 func _show_foes() -> void:
@@ -91,7 +98,7 @@ func _show_foes() -> void:
 	_boss.visible = false
 	for enemy: AggroFigure in client.get_enemies():
 		var actor: Actor = spawner.get_node_of(enemy) as Actor
-		living += int(enemy.health > 0)
+		living += int(enemy.hostile and enemy.health > 0)
 		if actor and actor.title and enemy.health > 0:
 			_boss.visible = true
 			_boss_name.text = actor.title
@@ -114,6 +121,8 @@ func _advice() -> String:
 		if me and me.health > 0 and other.health <= 0:
 			if other.position.distance_to(me.position) < 3.0:
 				return "E or B: revive %s" % other.player_name
+	if me and me.health <= 0 and _companions().any(func(it: AggroFigure) -> int: return it.health):
+		return "You have fallen. Your companion may revive you"
 	return ""
 
 
@@ -129,9 +138,15 @@ func _trouble() -> String:
 
 
 func _on_wave_started(wave: int) -> void:
-	if wave != _wave:
+	# The raid's first wave comes with its alarm, whose banner stays.
+	if wave != _wave and not (_fade and _fade.is_running()):
 		_announce("Wave %d" % wave, "", Color.WHITE, 1.2)
 	_wave = wave
+
+
+func _on_custom_event(_figure: AggroFigure, event: StringName, _value: float) -> void:
+	if event == &"alarm":
+		_announce("The alarm is up", "Something stirs behind the walls", RED, 2.5)
 
 
 func _on_spawned(node: Node, _subject: RefCounted) -> void:

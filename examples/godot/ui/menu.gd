@@ -8,6 +8,7 @@ signal chosen
 const ENCOUNTERS: Dictionary[String, String] = {
 	"siege": "The siege: three waves, then the Warden",
 	"hunt": "The hunt: a wyvern in its eyrie",
+	"raid": "The raid: a patrol, a sniper and 150 rats",
 	"warden": "The Warden alone",
 	"horde": "The barrow: a horde",
 }

@@ -86,6 +86,8 @@ func _draw_label(figure: AggroFigure) -> void:
 	if figure.is_player:
 		var text: String = figure.player_name + ("" if figure.health > 0 else " has fallen")
 		_draw_text(text, Vector2.ZERO, 14, Paint.player_colour(figure.id).lightened(0.35))
+	elif not figure.hostile:
+		_draw_text(figure.kind.capitalize(), Vector2.ZERO, 14, Paint.COMPANION)
 	elif figure.health > 0 and figure.health < figure.max_health and not (actor and actor.title):
 		var bar: Rect2 = Rect2(-figure.radius * 50.0, 0.0, figure.radius * 100.0, 4.0)
 		draw_rect(bar.grow(1.5), INK)
@@ -97,7 +99,7 @@ func _draw_label(figure: AggroFigure) -> void:
 func _draw_pointers() -> void:
 	var camera: Camera3D = get_viewport().get_camera_3d()
 	var living: Array[AggroFigure] = client.get_enemies().filter(
-		func(enemy: AggroFigure) -> bool: return enemy.health > 0
+		func(enemy: AggroFigure) -> bool: return enemy.hostile and enemy.health > 0
 	)
 	for enemy: AggroFigure in living:
 		if not client.me or camera.is_position_in_frustum(enemy.position + Vector3.UP):
