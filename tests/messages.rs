@@ -88,7 +88,7 @@ fn watching_needs_the_tokens_claim_and_a_place_on_the_server() {
     };
     let _ann = Player::playing(showing("ann", None));
     for claim in [None, Some(false)] {
-        let words = "watching needs the claim `\"spectator\": true`";
+        let words = "watching needs the claim `\"aggro_spectator\": true`";
         refused(watching(showing("ann", claim)), ErrorKind::Unauthorized, words);
     }
     refused(watching(rig.join("sam")), ErrorKind::Unauthorized, "needs a join token");

@@ -26,7 +26,7 @@ pub struct Join {
     pub encounter: Option<String>,
     pub difficulty: Option<String>,
     pub class: Option<String>,
-    /// Whether to watch a room that is open, and not to play. With a token, its `spectator` claim
+    /// Whether to watch a room that is open, and not to play. With a token, its `aggro_spectator` claim
     /// decides.
     pub spectator: bool,
     /// Shows that a player with no token is the one who was here before. It is random; store it

@@ -41,11 +41,13 @@ pub struct Claims {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub class: Option<String>,
     /// With `true` the holder can only watch, and otherwise only play.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    // A claim that is newer than the first release has a prefix, since a backend's tokens may
+    // already carry one of their own under the plain word.
+    #[serde(rename = "aggro_spectator", skip_serializing_if = "Option::is_none")]
     pub spectator: Option<bool>,
     #[serde(default)]
     pub stats: Percentages,
-    #[serde(default, skip_serializing_if = "Gear::is_empty")]
+    #[serde(rename = "aggro_gear", default, skip_serializing_if = "Gear::is_empty")]
     pub gear: Gear,
 }
 
@@ -108,7 +110,7 @@ pub(crate) enum TokenError {
     Audience,
     #[error("the join token's claims are wrong: {0}")]
     Claims(String),
-    #[error("the join token is for playing; watching needs the claim `\"spectator\": true`")]
+    #[error("the join token is for playing; watching needs the claim `\"aggro_spectator\": true`")]
     NotForWatching,
     #[error("the join token is for the {what} {granted:?}, not {asked:?}")]
     Other { what: &'static str, granted: String, asked: String },
