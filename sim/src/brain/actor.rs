@@ -135,8 +135,9 @@ impl<'a> Actor<'a> {
             self.agent.senses.note_reach(foe, has_way);
         }
         self.agent.duty.station.take_if(|it| !it.get().within(goal, Len::metres(1)));
+        let velocity = subject.map(|it| it.velocity).unwrap_or_default();
         let is_direct = spot.is_on_floor() && self.agent.route.is_direct();
-        self.intent.errand = Some(Errand { goal, range, quarry, is_direct });
+        self.intent.errand = Some(Errand { goal, range, quarry, velocity, is_direct });
         match way {
             Way::Arrived => Status::Done,
             Way::Step(_) if self.agent.avoidance.is_crowded_out_of(goal) => Status::Done,

@@ -32,7 +32,7 @@ impl Actor<'_> {
         let mut ahead = Default::default();
         for _ in 0..3 {
             let range = (subject.position + ahead - view.position()).flat().length();
-            let ticks = (wait + range.raw() / speed.raw().max(1)).min(MAX_TICKS);
+            let ticks = wait.saturating_add(range.raw() / speed.raw().max(1)).min(MAX_TICKS);
             ahead = subject.velocity.flat().map(|axis| axis * ticks);
         }
         let share = narrow(i64::from(share.0) * i64::from(content.lead.unwrap_or(100)) / 100);

@@ -14,6 +14,8 @@ pub struct Errand {
     pub range: Len,
     /// The foe who stands at the goal.
     pub quarry: Option<BodyId>,
+    /// The step that they take.
+    pub velocity: Vec3,
     /// Whether no corner lies between the enemy and the goal.
     pub is_direct: bool,
 }

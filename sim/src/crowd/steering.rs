@@ -34,6 +34,8 @@ const SQUEEZE_TICKS: u8 = 20;
 const HELD_UP: u16 = 30;
 /// A ring forms afresh when its target has moved this far.
 const REGROUP: Len = Len::metres(2);
+/// A target that steps further than this in a tick is on the move.
+const RUNNING: Len = Len::mm(25);
 /// A body that has been pushed is not pushed back for this many ticks, unless it is deep in another.
 const SHOVE_TICKS: u8 = 30;
 /// How far short of a goal that others stand on still counts as being there, and for how many ticks.
@@ -99,7 +101,14 @@ impl Steerer<'_> {
             if is_stride
                 && intent.face.is_some_and(|it| it.apart(wish.heading()) < Angle::degrees(2))
             {
-                intent.face = Some(step.heading());
+                // A chaser that only edges past others keeps its eyes on its target.
+                let is_edging = self
+                    .agent
+                    .avoidance
+                    .approach
+                    .is_some_and(|it| it.sector.is_none() || it.joined.is_some());
+                let most = if is_edging { Angle::degrees(25) } else { Angle::HALF };
+                intent.face = Some(wish.heading().toward(step.heading(), most));
             }
         }
         (intent.travel, self.agent.avoidance.drift) = (step, step.into());
@@ -111,7 +120,7 @@ impl Steerer<'_> {
         avoidance.crowded_out =
             avoidance.crowded_out.and_then(|(goal, ticks)| Some((goal, ticks.checked_sub(1)?)));
         match errand {
-            Some(Errand { goal, range, quarry: Some(quarry), is_direct }) => {
+            Some(Errand { goal, range, quarry: Some(quarry), is_direct, .. }) => {
                 let before = avoidance.approach.filter(|it| it.quarry == quarry && is_direct);
                 let (sector, joined) = before.map_or((None, None), |it| (it.sector, it.joined));
                 let mut approach = Approach { quarry, centre: goal.into(), range, sector, joined };
@@ -201,7 +210,11 @@ impl Steerer<'_> {
         if has_moved || !at.within(centre, far) {
             siege.leave(&mut approach);
         }
-        if approach.sector.is_none() && (at.within(centre, near) || is_held_up) {
+        if approach.sector.is_none()
+            && errand.is_some_and(|it| !Vec3::ZERO.within(it.velocity, RUNNING))
+        {
+            // There is no getting round one who runs, so the chaser only follows.
+        } else if approach.sector.is_none() && (at.within(centre, near) || is_held_up) {
             self.agent.avoidance.hindrance = 0;
             approach.sector = Some(siege.take(self.agent, approach, radius, self.stage.level()));
         } else if is_held_up {
