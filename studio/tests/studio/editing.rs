@@ -174,7 +174,7 @@ fn a_number_can_be_given_to_a_difficulty_and_taken_back() {
     let pack = "number pace 3\nenemy wolf speed=$pace\ndifficulty hard\n";
     let rig = Rig::sketch(pack);
     let cell =
-        || rig.view("numbers by difficulty")["document"]["grid"]["rows"][2]["cells"][2].take();
+        || rig.view("numbers by difficulty")["document"]["grid"]["rows"][3]["cells"][2].take();
     assert_eq!(cell()["default"], "3");
     rig.fill(&cell(), "5").unwrap();
     assert_eq!(rig.text("pack.kdl"), pack.replace("hard", "hard {\n    number pace 5\n}"));
