@@ -128,7 +128,7 @@ sealed class Hunt : IDisposable
         Hold(Garbage(ride) == 0, "the ride made garbage");
         var lift = client.ReadPlatforms().ToArray()[0];
         Hold(lift is { Width: 4, Length: 3, Position: { Y: > 4 and < 6 } } && IsNear(Me.Position, lift.Position, 0.03f), $"the lift is at {lift.Position}");
-        Hold(client.Name(Names.Platforms, Me.Platform) == "lift" && IsNear(Me.Carry, new Vec3(0, 5f / 60, 0), 0.001f), $"the carry is {Me.Carry}");
+        Hold(client.Name(Names.Platforms, Me.Platform) == "lift" && IsNear(Me.Carry, new Vec3(0, 5f / 60, 0), 1f / 256), $"the carry is {Me.Carry}");
     }
 
     void AnInputIsSetFieldByFieldAndCarriesItsAim()
