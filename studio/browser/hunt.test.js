@@ -78,7 +78,11 @@ test("a person aims at a part, charges a shot that severs it, lays a zone and ai
   await page.getByRole("link", { name: "Play", exact: true }).click();
   await page.getByLabel("Bots", { exact: true }).selectOption("0");
   await page.getByLabel("Class", { exact: true }).selectOption("gunner");
-  const { scene } = await frame(page, ({ live, moves, players }) => live && moves.length > 0 && players.length === 1);
+  // A player is live a moment before the first snapshot shows them the drake.
+  const { scene } = await frame(
+    page,
+    ({ live, moves, players, scene }) => live && moves.length > 0 && players.length === 1 && scene.bodies.length === 2,
+  );
   const [head, tail] = scene.bodies.at(-1).parts;
   await press(page, "Autopilot");
 

@@ -269,7 +269,9 @@ fn a_client_that_ignores_the_rate_is_held_to_it_and_loses_nothing() {
     }
     let taken = fight.events("message");
     assert!((440..=128 + 320).contains(&taken.len()), "{}", taken.len());
-    assert!((0..).zip(&taken).all(|(id, event): (u32, _)| event["text"] == id.to_string().as_str()));
+    assert!(
+        (0..).zip(&taken).all(|(id, event): (u32, _)| event["text"] == id.to_string().as_str())
+    );
 }
 
 /// Every player and the backend write to everyone, as fast as they may.
