@@ -45,7 +45,7 @@ fn split(
 ) -> (Grid, Option<(Span, Problem)>) {
     // Where a comma parts the cells, the point is decimal. Other separators are used both ways.
     let usual = if separator == b',' { Separators::LikelyPoint } else { Separators::Unknown };
-    let mut grid = Grid::new(whole, usual, String::new(), Some(separator.into()));
+    let mut grid = Grid::new(whole, usual, Some(separator.into()));
     let mut reader = ReaderBuilder::new().delimiter(separator).build();
     let (mut buffer, mut column) = (vec![0; text.len() + 1], 0);
     let (mut start, mut at, mut length) = (0, 0, 0);

@@ -17,8 +17,6 @@ pub struct Grid {
     source: Span,
     /// The separators that a number with no other clue is taken to use.
     pub usual: Separators,
-    /// The tab's name, in a workbook.
-    pub tab: String,
     /// What parts the cells, in a text file.
     pub separator: Option<char>,
 }
@@ -28,6 +26,8 @@ struct Stored {
     text_end: u32,
     written: Range<u32>,
     column: u16,
+    /// How many columns to its right the cell is merged with, and speaks for.
+    reach: u8,
     content: Content,
 }
 
@@ -57,9 +57,9 @@ pub struct Row<'g> {
 }
 
 impl Grid {
-    pub fn new(source: Span, usual: Separators, tab: String, separator: Option<char>) -> Grid {
+    pub fn new(source: Span, usual: Separators, separator: Option<char>) -> Grid {
         let (text, cells, rows) = Default::default();
-        Grid { text, cells, rows, source, usual, tab, separator }
+        Grid { text, cells, rows, source, usual, separator }
     }
 
     /// Adds a cell to the row being built, to the right of any others. `written` is where it is in
@@ -68,7 +68,25 @@ impl Grid {
         self.text += text;
         let written = written.start as u32..written.end as u32;
         let (text_end, column) = (self.text.len() as u32, column as u16);
-        self.cells.push(Stored { text_end, written, column, content });
+        self.cells.push(Stored { text_end, written, column, reach: 0, content });
+    }
+
+    /// Merges the cell that was added last with the `reach` columns to its right.
+    pub fn merge_right(&mut self, reach: u8) {
+        if let Some(last) = self.cells.last_mut() {
+            last.reach = reach;
+        }
+    }
+
+    /// Keeps to its first column each merged cell that `is_label` picks, given the index of its row.
+    pub fn confine_labels(&mut self, is_label: impl Fn(usize, Row, Cell) -> bool) {
+        for row in 0..self.rows.len() {
+            for index in self.rows[row].0.clone().map(|index| index as usize) {
+                if self.cells[index].reach > 0 && is_label(row, self.row(row), self.cell(index)) {
+                    self.cells[index].reach = 0;
+                }
+            }
+        }
     }
 
     /// Ends the row being built, which is dropped if all of its cells are empty.
@@ -98,7 +116,7 @@ impl Grid {
     }
 
     fn cell(&self, index: usize) -> Cell<'_> {
-        let Stored { text_end, ref written, column, content } = self.cells[index];
+        let Stored { text_end, ref written, column, content, .. } = self.cells[index];
         Cell {
             column: column.into(),
             text: &self.text[self.text_start(index)..text_end as usize],
@@ -114,7 +132,18 @@ impl<'g> Row<'g> {
     }
 
     fn stored(self) -> impl Iterator<Item = Cell<'g>> {
-        self.grid.rows[self.index].0.clone().map(move |index| self.grid.cell(index as usize))
+        self.grid.rows[self.index].0.clone().flat_map(move |index| {
+            let (cell, reach) =
+                (self.grid.cell(index as usize), self.grid.cells[index as usize].reach);
+            (0..usize::from(reach) + 1).map(move |step| Cell { column: cell.column + step, ..cell })
+        })
+    }
+
+    /// The cells that have text, with each merged one counted once.
+    pub fn distinct(self) -> impl Iterator<Item = Cell<'g>> {
+        let cells =
+            self.grid.rows[self.index].0.clone().map(move |index| self.grid.cell(index as usize));
+        cells.filter(|cell| !cell.text.is_empty())
     }
 
     /// The cells that have text, from left to right.
@@ -154,7 +183,7 @@ impl Cell<'_> {
             ),
             Content::FormulaWithoutResult => (
                 "this formula was saved without its result",
-                "open the workbook in a spreadsheet, and save it",
+                "open the workbook in a spreadsheet, recalculate all of it (Ctrl+Alt+F9 in Excel, Ctrl+Shift+F9 in LibreOffice), and save it",
             ),
         };
         Err(Problem::new(message, hint))

@@ -13,7 +13,7 @@ use crate::files::text;
 use crate::limits::MAX_SHEET_BYTES;
 use crate::reading::Cx;
 use crate::report::{Problem, Reporter, Span, nearest};
-use crate::schema::formats;
+use crate::schema::{LAYERED, formats};
 use crate::syntax::{Node, Value};
 
 /// Rows, not counting empty ones, within which the header must come.
@@ -34,6 +34,8 @@ const ALIASES: &[(&str, &str)] = &[
 /// Headers that are never taken for a misspelling.
 const NOTES: &[&str] =
     &["note", "notes", "memo", "comment", "comments", "id", "no", "date", "team"];
+/// Headers of the columns that say what a row is for, besides the sorts of declaration.
+const NAMING: &[&str] = &["name", "number", "setting", "difficulty", "behavior"];
 
 /// The columns that a table is read for. Any other is a note.
 pub struct Columns<'a> {
@@ -158,16 +160,14 @@ impl Sheet {
         };
         cx.spend(file.span, bytes.len() / 64)?;
         let score = |grid: &Grid| header_of(grid, known).1;
-        let grid = if bytes.starts_with(b"PK\x03\x04") {
-            let mut tabs = xlsx::read(cx, &path, bytes, tab)?;
-            let best = tabs.iter().map(score).max()?;
-            tabs.retain(|grid| score(grid) == best);
-            if tabs.len() > 1 && best.0 > 0 {
-                let names: Vec<_> = tabs.iter().map(|grid| grid.tab.as_str()).collect();
-                let hint = format!("choose one with sheet=\"…\": {}", names.join(", "));
-                return refuse("has such a table on more than one tab", &hint);
+        let mut grid = if bytes.starts_with(b"PK\x03\x04") {
+            match xlsx::read(cx, &path, bytes, tab.map(|name| name.text.as_str()), score)? {
+                xlsx::Found::Table(grid) => grid,
+                xlsx::Found::Several(names) => {
+                    let hint = format!("choose one with sheet=\"…\": {}", names.join(", "));
+                    return refuse("has such a table on more than one tab", &hint);
+                }
             }
-            tabs.swap_remove(0)
         } else if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return refuse(
                 "is an old .xls workbook, or has a password",
@@ -187,6 +187,7 @@ impl Sheet {
             );
             return refuse("has no header row", &hint);
         }
+        confine_labels(&mut grid, header);
         let headings = grid.row(header).values();
         Some(Sheet { grid, header, headings, numeric: OnceCell::new() })
     }
@@ -230,6 +231,14 @@ impl Sheet {
                 report.error(cell.span, Problem::new(message, "remove or rename one"));
             }
         }
+        // A heading that was never calculated could be that of any setting.
+        for cell in self.grid.row(self.header).filled() {
+            if let (Content::FormulaWithoutResult, Err(problem)) =
+                (cell.content, cell.plain(self.grid.usual))
+            {
+                report.error(cell.span, problem);
+            }
+        }
         let is_sound = report.errors() == before;
         let typed = self.body().flat_map(Row::filled).filter(|cell| {
             cell.content != Content::Number && chosen.get(cell.column).is_some_and(Option::is_some)
@@ -244,7 +253,7 @@ impl Sheet {
     /// The rows below the header, less comments and repeats of the header.
     fn body(&self) -> impl Iterator<Item = Row<'_>> {
         fn words<'g>(row: Row<'g>) -> impl Iterator<Item = (usize, &'g str)> {
-            row.filled().map(|cell| (cell.column, cell.text))
+            row.distinct().map(|cell| (cell.column, cell.text))
         }
         let header = self.grid.row(self.header);
         let repeats = move |row: Row| row.width() == header.width() && words(row).eq(words(header));
@@ -282,10 +291,28 @@ fn row_node(
     (report.errors() == before).then_some(node)
 }
 
-/// The likeliest header row, with how many of `known` it names and whether it has other cells.
-fn header_of(grid: &Grid, known: &[&str]) -> (usize, (usize, bool)) {
+/// A merged value speaks for every column that it covers. A label does not: a heading, a title on a
+/// row of its own, a note, or the name of what its row is for.
+fn confine_labels(grid: &mut Grid, header: usize) {
+    grid.confine_labels(|index, _, _| index <= header);
+    let headings = grid.row(header).values();
+    grid.confine_labels(|_, row, cell| {
+        let heading = headings.get(cell.column).map_or("", |it| &it.text);
+        let name = header_name(heading);
+        let is_note = name.is_empty() || heading.starts_with('#') || NOTES.contains(&name.as_str());
+        let is_name = NAMING.contains(&name.as_str()) || LAYERED.contains(&name.as_str());
+        let is_alone = row.distinct().nth(1).is_none();
+        is_name || is_alone || (is_note && cell.content != Content::Number)
+    });
+}
+
+/// How many known columns a row names, and whether it has other cells.
+type HeaderScore = (usize, bool);
+
+/// The likeliest header row, given the columns that are `known`.
+fn header_of(grid: &Grid, known: &[&str]) -> (usize, HeaderScore) {
     let score = |row: Row| {
-        let names: Vec<_> = row.filled().map(|cell| header_name(cell.text)).collect();
+        let names: Vec<_> = row.distinct().map(|cell| header_name(cell.text)).collect();
         let found = known.iter().filter(|name| names.iter().any(|has| has == *name)).count();
         (found, names.iter().filter(|name| !name.is_empty()).count() > 1)
     };

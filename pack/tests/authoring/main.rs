@@ -13,6 +13,7 @@ mod scripted_combat;
 mod scripts;
 mod sheets;
 mod untrusted;
+mod workbooks;
 
 use aggro_pack::{Sources, check};
 use aggro_sim::brain::Registry;

@@ -100,6 +100,16 @@ fn every_example_of_every_page_is_a_clean_pack_that_passes_its_tests() {
     assert!(tests >= 20, "{tests}");
 }
 
+#[test]
+fn the_first_example_of_a_pack_is_clean_when_it_is_alone_in_a_folder() {
+    let (folder, (_, text, _)) =
+        (tempfile::tempdir().unwrap(), blocks(include_str!("../../../docs/packs.md"))[0]);
+    std::fs::write(folder.path().join("pack.kdl"), text).unwrap();
+    let checked = aggro_pack::check_dir(folder.path(), &Registry::default());
+    assert_eq!(checked.diagnostics.to_string(), "");
+    assert!(checked.pack.is_some());
+}
+
 /// A page of recipes has that word in its title.
 #[test]
 fn every_recipe_has_a_test_and_can_be_added_to_a_new_pack() {
