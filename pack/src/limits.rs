@@ -3,10 +3,14 @@
 /// Files and folders in a pack.
 pub const MAX_FILES: usize = 10_000;
 pub const MAX_FOLDER_DEPTH: usize = 12;
-/// The size of any one file.
+/// The size of any one file but a model, a buffer or a `.tres`.
 pub const MAX_FILE_BYTES: usize = 32 << 20;
-/// The size of all of a pack's files together.
+/// The size of all such files together.
 pub const MAX_SOURCE_BYTES: usize = 128 << 20;
+/// The size of a model, one of its buffers, or a `.tres`.
+pub const MAX_ASSET_BYTES: usize = 256 << 20;
+/// The size of all of those that the pack names. The others are not read.
+pub const MAX_ALL_ASSET_BYTES: u64 = 2 << 30;
 /// The size of one KDL file.
 pub const MAX_KDL_BYTES: usize = 2 << 20;
 /// Blocks within blocks.

@@ -100,8 +100,9 @@ pub fn sheet(path: &str, bytes: &[u8], tab: Option<&str>) -> Option<Sheet> {
     let (declarations, report, registry) =
         (Default::default(), Reporter::default(), Registry::default());
     let sources = Sources::default().with(path, bytes);
+    let (sources, models) = (&sources, &Default::default());
     let cx =
-        Cx { sources: &sources, registry: &registry, report: &report, declarations: &declarations };
+        Cx { sources, registry: &registry, report: &report, declarations: &declarations, models };
     let value = |text: &str| Value { text: text.to_owned(), ..Value::default() };
     let frame = ["name", "priority", "behavior", "number", "difficulty", "setting", "value"];
     let known = [&frame, &schema::LAYERED[..]].concat();
@@ -131,8 +132,10 @@ pub fn sheet(path: &str, bytes: &[u8], tab: Option<&str>) -> Option<Sheet> {
 pub fn file_named(sources: &Sources, name: &str) -> Option<String> {
     let (declarations, report, registry) =
         (Default::default(), Reporter::default(), Registry::default());
-    let cx = Cx { sources, registry: &registry, report: &report, declarations: &declarations };
-    Some(cx.file(&Value { text: name.to_owned(), ..Value::default() })?.0)
+    let models = &Default::default();
+    let cx =
+        Cx { sources, registry: &registry, report: &report, declarations: &declarations, models };
+    cx.path(&Value { text: name.to_owned(), ..Value::default() })
 }
 
 /// The words that begin a declaration.

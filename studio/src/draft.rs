@@ -105,6 +105,7 @@ impl Draft {
 
     /// Takes up each change on disk, but for those that would lose an edit.
     pub fn follow(&mut self, disk: Sources) {
+        self.files.follow_assets(&disk);
         self.disk = disk;
         for path in self.conflicts() {
             let own = self.files.get(&path);

@@ -6,6 +6,7 @@ use aggro_sim::content::{Hit, Hitbox};
 use aggro_sim::id::HitId;
 
 use super::motion::frames;
+use super::rig::Rigging;
 use super::shape::{self, Owner};
 use super::{Reader, hit};
 use crate::reading::Settings;
@@ -16,12 +17,13 @@ use crate::schema::blocks::motions::hitbox;
 pub fn read<'a>(
     reader: &Reader<'a>,
     motion: &mut Settings<'a>,
+    rigging: &Rigging,
 ) -> (Vec<(Span, Hitbox)>, Vec<HitId>) {
     let mut lines = motion.each(&hitbox::BLOCK, |line| {
         let (frames, group) = (frames(line), line.get(hitbox::GROUP));
         let (hit, shapes) =
             (hit::read(reader, line), shape::read(reader, line, Owner::Hitbox, frames));
-        Some((frames?, group, hit, shapes?))
+        Some((frames?, group, hit, shapes?.in_body(reader, rigging)?))
     });
     lines.sort_by_key(|(_, (frames, ..))| (frames.first, frames.last));
 

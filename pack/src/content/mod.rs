@@ -2,12 +2,15 @@
 //! nothing are sorted, so that only meaning reaches the hash.
 
 mod body;
+mod bones;
 mod encounter;
 mod hit;
 mod hitbox;
 mod motion;
 mod names;
 mod part;
+pub mod rig;
+pub mod roles;
 mod senses;
 mod shape;
 mod shot;
@@ -21,6 +24,7 @@ use aggro_sim::id::{LevelId, RayId, Table};
 use aggro_sim::level::Level;
 use aggro_sim::validate::{self, Fault, Part};
 
+use self::bones::Skeletons;
 use self::hit::Hits;
 pub use self::names::BUILT_IN_METERS;
 use self::names::Names;
@@ -42,6 +46,7 @@ struct Reader<'a> {
     hits: RefCell<Hits>,
     rays: RefCell<Table<RayId, Ray>>,
     parts: RefCell<Places>,
+    skeletons: RefCell<Skeletons<'a>>,
     /// The declarations that have an error. The validator's faults in them are not shown, since
     /// they would only follow from that error.
     broken: RefCell<BTreeSet<Span>>,
@@ -90,13 +95,16 @@ pub fn compile(
     difficulty.scale(&mut content);
     validate::content(&content, levels).into_iter().for_each(|fault| reader.show(fault));
     crate::brain::compile(cx, &mut content, &brains, levels);
+    if cx.errors() == 0 {
+        reader.skeletons.borrow().pose_parts(cx, &mut content);
+    }
     (content, reader.parts.take())
 }
 
 impl<'a> Reader<'a> {
     fn new(cx: &'a Cx<'a>, manifest: &Manifest) -> Reader<'a> {
-        let (hits, rays, parts, broken) = Default::default();
-        Reader { cx, names: Names::of(cx, manifest.class), hits, rays, parts, broken }
+        let (hits, rays, parts, skeletons, broken) = Default::default();
+        Reader { cx, names: Names::of(cx, manifest.class), hits, rays, parts, skeletons, broken }
     }
 
     /// Reads every declaration of one sort, the one called `first` before the rest.

@@ -1,5 +1,7 @@
 //! Motions: root movement, windows and cues.
 
+use std::cell::Cell;
+
 use aggro_sim::codec;
 use aggro_sim::content::{
     Combo, Cue, CueKind, Frames, Motion, Release, Stretch, Window, WindowKind,
@@ -8,7 +10,8 @@ use aggro_sim::math::{Len, Vec3};
 use aggro_sim::validate::Part;
 use aggro_sim::validate::limits::MAX_FRAMES;
 
-use super::{Reader, hit, hitbox, part, shot};
+use super::rig::Rigging;
+use super::{Reader, bones, hit, hitbox, part, shot};
 use crate::reading::Settings;
 use crate::report::{Problem, Span};
 use crate::schema::Block;
@@ -29,8 +32,22 @@ pub fn frames(line: &mut Settings) -> Option<Frames> {
 }
 
 pub fn read<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Motion {
-    let (node, length) = (settings.node(), settings.get(motion::FRAMES).unwrap_or(MAX_FRAMES));
-    let (hitboxes, groups) = hitbox::read(reader, settings);
+    let (node, written) = (settings.node(), settings.get(motion::FRAMES));
+    let rigging = &Rigging::of_motion(reader.cx, settings, written);
+    if matches!(rigging, Rigging::Absent) && node.args.len() < 2 {
+        let hint = "give its frames, as in `motion swing 40`, or a `model` and a `clip`";
+        reader.cx.error(node.title_span(), Problem::new("`motion` needs a length in frames", hint));
+    }
+    let rig = rigging.ready();
+    let length = written.or(rig.map(|rig| rig.frames())).unwrap_or(MAX_FRAMES);
+    reader
+        .skeletons
+        .borrow_mut()
+        .clips
+        .extend(rig.map(|rig| (node.title().to_owned(), rig.clone())));
+    let (own_steps, own_turns) =
+        rig.map(|it| (it.steps(reader.cx), it.turns())).unwrap_or_default();
+    let (hitboxes, groups) = hitbox::read(reader, settings, rigging);
     let costs = reader.keyed(settings, &cost::BLOCK, |line| hit::meter_points(reader, line));
     let mut travel = settings.each(&travel::BLOCK, |line| {
         let amounts = [travel::RIGHT, travel::UP, travel::FORWARD].map(|it| line.get(it).wide());
@@ -81,15 +98,15 @@ pub fn read<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Motion {
     Motion {
         name: node.title().to_owned(),
         frames: length,
-        root: spread(reader, &travel, length).into_iter().map(step).collect(),
-        turn: spread(reader, &turns, length).into_iter().map(turn).collect(),
+        root: spread(reader, &travel, length, own_steps).into_iter().map(step).collect(),
+        turn: spread(reader, &turns, length, own_turns).into_iter().map(turn).collect(),
         steering: settings.get(motion::STEERING),
         groups,
         hitboxes: reader.placed(node, Part::Hitbox, hitboxes),
         windows: reader.placed(node, Part::Window, windows(reader, settings)),
-        cues: reader.placed(node, Part::Cue, cues(reader, settings)),
+        cues: reader.placed(node, Part::Cue, cues(reader, settings, rigging)),
         costs: costs.into_iter().collect(),
-        poses: reader.placed(node, Part::Pose, part::poses(reader, settings)),
+        poses: reader.placed(node, Part::Pose, part::poses(reader, settings, rigging)),
         combos: reader.placed(node, Part::Combo, combos),
         releases: reader.placed(node, Part::Release, releases),
         noise: settings.get(motion::NOISE),
@@ -100,13 +117,13 @@ pub fn read<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Motion {
     }
 }
 
-/// Shares each line's amounts among its frames, losing nothing to rounding.
+/// Shares each line's amounts among its frames, losing nothing to rounding, and adds them to the clip's `steps`.
 fn spread<const N: usize>(
     reader: &Reader,
     lines: &[(Span, (Frames, [i64; N]))],
     length: u16,
+    mut steps: Vec<[i64; N]>,
 ) -> Vec<[i64; N]> {
-    let mut steps = Vec::new();
     for &(span, (Frames { first, last }, amounts)) in lines {
         if first > last || last >= length {
             let hint = format!("give a first and a last frame, from 0 to {}", length - 1);
@@ -150,20 +167,28 @@ fn windows<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Vec<(Span, W
     all
 }
 
-fn cues<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Vec<(Span, Cue)> {
-    let (mut all, names) = (Vec::new(), &reader.names);
+fn cues<'a>(
+    reader: &Reader<'a>,
+    settings: &mut Settings<'a>,
+    rigging: &Rigging,
+) -> Vec<(Span, Cue)> {
+    let (mut all, names, current) = (Vec::new(), &reader.names, Cell::new(None));
     let mut add = |block: &'static Block, kind: &dyn Fn(&mut Settings<'a>) -> Option<CueKind>| {
         all.extend(settings.each(block, |line| {
-            let (frame, kind) = (line.get(cue::FRAME), kind(line));
-            Some(Cue { frame: frame?, kind: kind? })
+            current.set(line.get(cue::FRAME));
+            let kind = kind(line);
+            Some(Cue { frame: current.get()?, kind: kind? })
         }));
     };
+    let muzzle = |line: &mut Settings<'a>| bones::muzzle(reader.cx, rigging, line, current.get());
     add(&shoot::BLOCK, &|line| {
         let projectile = line.get(shoot::PROJECTILE.among(&names.projectiles));
-        let (muzzle, spread) = (line.get(shoot::MUZZLE), line.get(shoot::SPREAD));
+        let (muzzle, spread) = (muzzle(line), line.get(shoot::SPREAD));
         Some(CueKind::Shoot { projectile: projectile?, muzzle, spread })
     });
-    add(&ray::BLOCK, &|line| Some(shot::ray(reader, line)));
+    add(&ray::BLOCK, &|line| {
+        Some(CueKind::Ray { ray: shot::ray(reader, line), muzzle: muzzle(line) })
+    });
     add(&place::BLOCK, &|line| {
         let zone = line.get(place::ZONE.among(&names.zones));
         let (at, aimed) = (line.get(place::AT), line.get(place::AIMED));

@@ -4,6 +4,8 @@ use aggro_sim::content::{BodyPart, Breakage, Frames, PartTrack};
 
 use super::Reader;
 use super::body::resistances;
+use super::bones::Fixing;
+use super::rig::Rigging;
 use super::shape::{self, Owner};
 use crate::reading::Settings;
 use crate::report::{Problem, Span};
@@ -13,11 +15,18 @@ use crate::schema::blocks::named;
 
 /// An enemy's parts, in order of name.
 pub fn parts<'a>(reader: &Reader<'a>, enemy: &mut Settings<'a>) -> Vec<BodyPart> {
-    let read = |line: &mut Settings<'a>| one(reader, line).map(|part| (part.id, part));
+    let (name, rigging) = (enemy.node().title(), Rigging::of_enemy(reader.cx, enemy));
+    let read =
+        |line: &mut Settings<'a>| one(reader, line, name, &rigging).map(|part| (part.id, part));
     reader.keyed(enemy, &part::BLOCK, read).into_values().collect()
 }
 
-fn one<'a>(reader: &Reader<'a>, line: &mut Settings<'a>) -> Option<BodyPart> {
+fn one<'a>(
+    reader: &Reader<'a>,
+    line: &mut Settings<'a>,
+    enemy: &str,
+    rigging: &Rigging,
+) -> Option<BodyPart> {
     let (names, name) = (&reader.names, line.get(named::NAME));
     let (health, damage_taken) = (line.get(part::HEALTH), line.get(part::DAMAGE_TAKEN));
     let (severs, broken) = (line.get(part::SEVERS), line.get(part::BROKEN_DAMAGE_TAKEN));
@@ -44,18 +53,27 @@ fn one<'a>(reader: &Reader<'a>, line: &mut Settings<'a>) -> Option<BodyPart> {
         let damage_taken = broken.unwrap_or(damage_taken);
         Breakage { health, severs, damage_taken, motion, modifier }
     });
-    let (id, shape) = (names.parts.find(&name?)?, *shapes?.first()?);
+    let (id, written) = (names.parts.find(&name?)?, shapes?);
+    let shape = *written.in_body(reader, rigging)?.first()?;
+    if let Some((bones, rig)) = written.bones.zip(rigging.ready()) {
+        let fixing = Fixing { bones, shape: written.shapes[0], scale: rig.scale };
+        reader.skeletons.borrow_mut().fixings.insert((enemy.to_owned(), id), fixing);
+    }
     Some(BodyPart { id, shape, damage_taken, resistances, breakage })
 }
 
 /// A motion's poses, in order of part and then of frame.
-pub fn poses<'a>(reader: &Reader<'a>, motion: &mut Settings<'a>) -> Vec<(Span, PartTrack)> {
+pub fn poses<'a>(
+    reader: &Reader<'a>,
+    motion: &mut Settings<'a>,
+    rigging: &Rigging,
+) -> Vec<(Span, PartTrack)> {
     let mut tracks = motion.each(&pose::BLOCK, |line| {
         let part = line.get(pose::PART.among(&reader.names.parts));
         let (first, last) = (line.get(pose::FIRST), line.get(pose::LAST));
         let frames = first.zip(last).map(|(first, last)| Frames { first, last });
         let shapes = shape::read(reader, line, Owner::Part, frames);
-        Some(PartTrack { part: part?, frames: frames?, shapes: shapes? })
+        Some(PartTrack { part: part?, frames: frames?, shapes: shapes?.in_body(reader, rigging)? })
     });
     tracks.sort_by_key(|(_, track)| (track.part, track.frames.first));
     tracks

@@ -5,14 +5,17 @@ use aggro_sim::math::{Angle, Len, Ratio};
 use aggro_sim::shape::Shape;
 
 use super::Reader;
+use super::bones::Bones;
+use super::rig::Rigging;
 use crate::reading::Settings;
 use crate::report::Problem;
-use crate::schema::blocks::motions::{arc, capsule, keyframe, sphere};
+use crate::schema::blocks::motions::{arc, attached, capsule, keyframe, sphere};
 
 /// A shape as it stands at one frame. An arc's heading is kept unwrapped, so that a sweep from
 /// -120 to 120 degrees passes through the front.
 #[derive(Clone, Copy)]
-struct Keyframe {
+struct Keyframe<'a> {
+    bones: Option<Bones<'a>>,
     frame: Option<u16>,
     shape: Shape,
     heading: i64,
@@ -26,13 +29,29 @@ pub enum Owner {
     Part,
 }
 
-/// The shapes in a line's braces: one for each of its `frames`, or one for them all.
+/// Shapes as they are written: one for each of their `frames`, or one for them all.
+pub struct Written<'a> {
+    /// The bones in whose spaces they are.
+    pub bones: Option<Bones<'a>>,
+    pub shapes: Vec<Shape>,
+    frames: Frames,
+}
+
+impl Written<'_> {
+    /// The shapes in the body's own space.
+    pub fn in_body(&self, reader: &Reader, rigging: &Rigging) -> Option<Vec<Shape>> {
+        let Some(bones) = self.bones else { return Some(self.shapes.clone()) };
+        bones.carry(reader.cx, rigging.for_bone(reader.cx, bones.0[0])?, &self.shapes, self.frames)
+    }
+}
+
+/// The shapes in a line's braces.
 pub fn read<'a>(
     reader: &Reader<'a>,
     parent: &mut Settings<'a>,
     sort: Owner,
     frames: Option<Frames>,
-) -> Option<Vec<Shape>> {
+) -> Option<Written<'a>> {
     let (before, owner) = (reader.cx.errors(), parent.span());
     let sorts = [
         if sort == Owner::Hitbox {
@@ -72,6 +91,12 @@ pub fn read<'a>(
         }
     };
 
+    let bones = keys[0].1.bones;
+    if let Some((at, _)) = keys.iter().find(|(_, key)| key.bones != bones) {
+        let hint = "for another bone, write a second hitbox with the same `group`";
+        return fault(*at, "keyframes must all follow the same bones", hint);
+    }
+
     let frames = frames?;
     let (span, gaps) = (usize::from(frames.last.saturating_sub(frames.first)), keys.len() - 1);
     let mut timed: Vec<(u16, Keyframe)> = Vec::new();
@@ -87,7 +112,7 @@ pub fn read<'a>(
         timed.push((frame, key));
     }
     if gaps == 0 || span == 0 {
-        return Some(vec![timed[0].1.shape]);
+        return Some(Written { bones, shapes: vec![timed[0].1.shape], frames });
     }
     reader.cx.spend(owner, span)?;
     let at = |frame: u16| {
@@ -95,10 +120,10 @@ pub fn read<'a>(
         let ((from, a), (to, b)) = (timed[next - 1], timed[next]);
         between(a, b, Ratio::of((frame.clamp(from, to) - from).into(), (to - from).into()))
     };
-    Some((frames.first..=frames.last).map(at).collect())
+    Some(Written { bones, shapes: (frames.first..=frames.last).map(at).collect(), frames })
 }
 
-fn arc(line: &mut Settings) -> Keyframe {
+fn arc<'a>(line: &mut Settings) -> Keyframe<'a> {
     let heading = line.get(arc::HEADING);
     let shape = Shape::Arc {
         base: line.get(arc::AT),
@@ -107,23 +132,36 @@ fn arc(line: &mut Settings) -> Keyframe {
         heading: Angle(heading as u16),
         half_width: line.get(arc::SPAN),
     };
-    Keyframe { frame: line.get(keyframe::FRAME), shape, heading }
+    Keyframe { bones: None, frame: line.get(keyframe::FRAME), shape, heading }
 }
 
-fn capsule(line: &mut Settings) -> Keyframe {
+fn capsule<'a>(line: &mut Settings<'a>) -> Keyframe<'a> {
     let radius = line.get(keyframe::RADIUS).unwrap_or_default();
+    let (bone, to_bone) = (line.value(&attached::BONE), line.value(&capsule::TO_BONE));
+    match (bone, to_bone) {
+        (None, None) => [capsule::FROM, capsule::TO].iter().for_each(|end| line.require(end)),
+        (None, Some(_)) => line.require(&attached::BONE),
+        (Some(_), None) => line.require(&capsule::TO),
+        (Some(_), Some(_)) => {}
+    }
     let [from, to] = [capsule::FROM, capsule::TO].map(|end| line.get(end).unwrap_or_default());
     Keyframe {
+        bones: bone.map(|bone| Bones([bone, to_bone.unwrap_or(bone)])),
         frame: line.get(keyframe::FRAME),
         shape: Shape::Capsule { from, to, radius },
         heading: 0,
     }
 }
 
-fn sphere(line: &mut Settings) -> Keyframe {
+fn sphere<'a>(line: &mut Settings<'a>) -> Keyframe<'a> {
     let radius = line.get(keyframe::RADIUS).unwrap_or_default();
+    let bone = line.value(&attached::BONE);
+    if bone.is_none() {
+        line.require(&sphere::AT);
+    }
     let centre = line.get(sphere::AT).unwrap_or_default();
     Keyframe {
+        bones: bone.map(|bone| Bones([bone; 2])),
         frame: line.get(keyframe::FRAME),
         shape: Shape::Sphere { centre, radius },
         heading: 0,

@@ -1,6 +1,7 @@
 //! Projectiles, rays and zones.
 
-use aggro_sim::content::{CueKind, Falloff, Hit, Projectile, Ray, Zone};
+use aggro_sim::content::{Falloff, Hit, Projectile, Ray, Zone};
+use aggro_sim::id::RayId;
 
 use super::{Reader, hit};
 use crate::reading::Settings;
@@ -52,7 +53,7 @@ pub fn zone<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Zone {
     zone
 }
 
-pub fn ray<'a>(reader: &Reader<'a>, line: &mut Settings<'a>) -> CueKind {
+pub fn ray<'a>(reader: &Reader<'a>, line: &mut Settings<'a>) -> RayId {
     let (hit, range) = (hit::read(reader, line), line.get(ray::REACH));
     hit::warn_if_idle(reader, line.span(), &hit);
     let (from, weakest) = (line.get(ray::FALLOFF), line.given(ray::WEAKEST));
@@ -71,6 +72,5 @@ pub fn ray<'a>(reader: &Reader<'a>, line: &mut Settings<'a>) -> CueKind {
         hit: reader.hits.borrow_mut().id(hit),
     };
     // A full table gives id 0, and the validator reports its size.
-    let ray = reader.rays.borrow_mut().push(data).unwrap_or_default();
-    CueKind::Ray { ray, muzzle: line.get(ray::MUZZLE) }
+    reader.rays.borrow_mut().push(data).unwrap_or_default()
 }

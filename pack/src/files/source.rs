@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::limits::{MAX_FILE_BYTES, MAX_FILES, MAX_FOLDER_DEPTH, MAX_SOURCE_BYTES};
+use super::asset::{self, Asset};
+use crate::limits::{
+    MAX_ALL_ASSET_BYTES, MAX_FILE_BYTES, MAX_FILES, MAX_FOLDER_DEPTH, MAX_SOURCE_BYTES,
+};
 use crate::report::{Diagnostic, Diagnostics};
 
 const EXTENSIONS: [&str; 7] = ["kdl", "csv", "tsv", "txt", "xls", "xlsx", "obj"];
@@ -15,6 +17,8 @@ const EXTENSIONS: [&str; 7] = ["kdl", "csv", "tsv", "txt", "xls", "xlsx", "obj"]
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sources {
     files: BTreeMap<String, Arc<[u8]>>,
+    /// Models and the like that are still on disk.
+    assets: BTreeMap<String, Arc<Asset>>,
 }
 
 impl Sources {
@@ -30,6 +34,10 @@ impl Sources {
     ) -> Result<Sources, Diagnostics> {
         let (mut sources, mut total) = (Sources::default(), 0);
         for (inner, path) in files {
+            if asset::EXTENSIONS.contains(&extension(inner).as_str()) {
+                sources.assets.insert(inner.to_owned(), Asset::at(path).into());
+                continue;
+            }
             let bytes = read(path, &mut total);
             sources.insert(inner, bytes.map_err(|why| Diagnostic::about_file(inner, why))?);
         }
@@ -57,15 +65,60 @@ impl Sources {
 
     pub fn remove(&mut self, path: &str) {
         self.files.remove(path);
+        self.assets.remove(path);
     }
 
     pub fn get(&self, path: &str) -> Option<&[u8]> {
         self.files.get(path).map(|bytes| &**bytes)
     }
 
-    /// Every file, in order of path.
+    /// Every file that is held in memory, in order of path. A folder's models are left on disk.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.files.iter().map(|(path, bytes)| (path.as_str(), &**bytes))
+    }
+
+    /// The path of every file, in memory or on disk.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().chain(self.assets.keys()).map(String::as_str)
+    }
+
+    /// The path of the file that is written as `path`, however its accents are composed.
+    pub(crate) fn find(&self, path: &str) -> Option<&str> {
+        let exact = self.files.get_key_value(path).map(|it| it.0);
+        let exact = exact.or_else(|| self.assets.get_key_value(path).map(|it| it.0));
+        let is_it = |known: &&str| super::text::folded((*known).to_owned()) == path;
+        exact.map(String::as_str).or_else(|| self.paths().find(is_it))
+    }
+
+    /// Takes the models of a later reading of the folder. Those that are unchanged are not read again.
+    pub fn follow_assets(&mut self, later: &Sources) {
+        let latest = |(path, asset): (&String, &Arc<Asset>)| {
+            (
+                path.clone(),
+                self.assets.get(path).filter(|old| *old == asset).unwrap_or(asset).clone(),
+            )
+        };
+        self.assets = later.assets.iter().map(latest).collect();
+    }
+
+    /// Any file's bytes, or why they cannot be read. `None` is no such file.
+    pub(crate) fn load(&self, path: &str) -> Option<Result<&Arc<[u8]>, String>> {
+        if let Some(bytes) = self.files.get(path) {
+            return Some(Ok(bytes));
+        }
+        let asset = self.assets.get(path)?;
+        let read =
+            || self.assets.values().filter(|it| it.is_read()).map(|it| it.size()).sum::<u64>();
+        if !asset.is_read() && read() > MAX_ALL_ASSET_BYTES {
+            let limit = MAX_ALL_ASSET_BYTES >> 20;
+            return Some(Err(format!("a pack's models may total at most {limit} MiB")));
+        }
+        Some(asset.bytes())
+    }
+
+    /// Where a file that was left on disk is.
+    pub(crate) fn on_disk(&self, path: &str) -> Option<&Path> {
+        self.assets.get(path).map(|asset| asset.path())
     }
 }
 
@@ -97,7 +150,8 @@ pub(crate) fn list(dir: &Path) -> Result<BTreeMap<String, PathBuf>, Diagnostic> 
             let inner = format!("{prefix}{name}");
             if path.is_dir() {
                 folders.push((path, inner + "/"));
-            } else if EXTENSIONS.contains(&extension(&name).as_str()) {
+            } else if EXTENSIONS.iter().chain(&asset::EXTENSIONS).any(|it| *it == extension(&name))
+            {
                 files.insert(inner, path);
             }
         }
@@ -107,18 +161,8 @@ pub(crate) fn list(dir: &Path) -> Result<BTreeMap<String, PathBuf>, Diagnostic> 
 
 /// Reads a file, and adds its size to `total`.
 fn read(path: &Path, total: &mut usize) -> Result<Vec<u8>, String> {
-    // Opening a pipe would block for ever.
-    if !path.is_file() {
-        return Err("this is not a regular file".to_owned());
-    }
-    let mut bytes = Vec::new();
-    fs::File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| format!("cannot read this file: {error}"))?;
+    let bytes = asset::read(path, MAX_FILE_BYTES)?;
     *total += bytes.len();
-    if bytes.len() > MAX_FILE_BYTES {
-        return Err(format!("a file may be at most {} MiB", MAX_FILE_BYTES >> 20));
-    }
     if *total > MAX_SOURCE_BYTES {
         return Err(format!("a pack's files may total at most {} MiB", MAX_SOURCE_BYTES >> 20));
     }

@@ -10,8 +10,8 @@ use aggro_sim::shape::Shape;
 use aggro_sim::validate::Part;
 
 use super::hits::Attack;
-use super::roles::{Factions, values};
 use super::{Search, lines};
+use crate::content::roles::{Factions, values};
 use crate::report::Problem;
 use crate::schema::blocks::bodies::resist::SHARE;
 use crate::syntax::Node;

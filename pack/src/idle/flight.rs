@@ -40,7 +40,11 @@ impl Search<'_> {
                 let up = lines(node, travel::BLOCK.word)
                     .find_map(|it| lines(it, travel::UP.name).next());
                 let why = format!("no enemy that plays `{name}` can leave the floor");
-                let problem = Problem::idle("up", why, "give one leaps=yes, or a `flight` line");
+                let hint = "give one leaps=yes, or a `flight` line";
+                let problem = match up {
+                    Some(_) => Problem::idle("up", why, hint),
+                    None => Problem::new(format!("the root of this clip rises, but {why}"), hint),
+                };
                 self.add(node, up.unwrap_or(node).span(), problem);
             }
             if motion.lands && !by.is_empty() && by.builds(content).all(|it| it.flight.is_none()) {

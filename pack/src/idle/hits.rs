@@ -7,7 +7,7 @@ use aggro_sim::id::{HitId, ReactionId};
 use aggro_sim::validate::Part;
 
 use super::Search;
-use super::roles::{Factions, can_meet};
+use crate::content::roles::{Factions, can_meet};
 use crate::report::{Problem, Span};
 use crate::syntax::Node;
 

@@ -8,15 +8,14 @@ mod encounters;
 mod flight;
 mod hits;
 mod motions;
-mod roles;
 
 use std::collections::BTreeSet;
 
 use aggro_sim::content::Content;
 use aggro_sim::validate::Part;
 
-use self::roles::Roles;
 use crate::content::Places;
+use crate::content::roles::Roles;
 use crate::layers::Difficulty;
 use crate::limits::MAX_ROLES;
 use crate::reading::Cx;

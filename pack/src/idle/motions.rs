@@ -5,9 +5,9 @@ use aggro_sim::id::MeterId;
 use aggro_sim::math::Vec3;
 use aggro_sim::validate::Part;
 
-use super::roles::Performers;
 use super::{Search, lines};
 use crate::content::BUILT_IN_METERS;
+use crate::content::roles::Performers;
 use crate::report::Problem;
 
 type Idle = Vec<(Part, Problem)>;

@@ -39,7 +39,8 @@ impl Checked {
 pub fn check(sources: &Sources, registry: &Registry) -> Checked {
     let report = Reporter::default();
     let compiled = Declarations::read(sources, &report).and_then(|declarations| {
-        compile(&Cx { sources, registry, report: &report, declarations: &declarations })
+        let models = &Default::default();
+        compile(&Cx { sources, registry, report: &report, declarations: &declarations, models })
     });
     let brain_map = BrainMap::new(report.brain_spans.take(), &report);
     let target_guards = Site::all(report.target_guards.take(), &report);

@@ -3,12 +3,15 @@
 use aggro_sim::brain::Registry;
 use aggro_sim::math::{Len, Vec3};
 
-use crate::files::Sources;
-use crate::reading::{Declarations, Fields};
+use crate::files::{Sources, extension};
+use crate::reading::{Declarations, Fields, Models};
 use crate::report::{Problem, Reporter, Span};
 use crate::schema::blocks::pack::{FORMAT, manifest};
 use crate::schema::unit::{Quantity, Unit};
 use crate::syntax::{NODE_BYTES, Node, Value};
+
+/// The extensions of artists' files that must be exported before a pack can use them.
+const UNREAD: [&str; 8] = ["fbx", "blend", "dae", "max", "ma", "mb", "usd", "usdz"];
 
 /// The pack as it stands at one difficulty. It derefs to the [`Reporter`] that takes its faults.
 #[derive(Clone, Copy)]
@@ -17,6 +20,7 @@ pub struct Cx<'a> {
     pub registry: &'a Registry,
     pub report: &'a Reporter,
     pub declarations: &'a Declarations,
+    pub models: &'a Models,
 }
 
 impl std::ops::Deref for Cx<'_> {
@@ -103,27 +107,34 @@ impl<'a> Cx<'a> {
     /// The path and bytes of the file that `name` gives from the pack's root, or of the one that
     /// the difficulty swaps for it. A missing one is reported.
     pub fn file(&self, name: &Value) -> Option<(String, &'a [u8])> {
-        let found = self.find_file(name)?;
-        self.declarations.swapped_file(&found.0).map_or(Some(found), |other| self.find_file(other))
+        let path = self.path(name)?;
+        let bytes = self.sources.load(&path)?;
+        let bytes = bytes.map_err(|why| self.error(name.span, format!("`{path}`: {why}"))).ok()?;
+        Some((path, bytes))
     }
 
-    fn find_file(&self, name: &Value) -> Option<(String, &'a [u8])> {
+    /// The path of that [`file`](Cx::file).
+    pub fn path(&self, name: &Value) -> Option<String> {
+        let found = self.find_file(name)?;
+        self.declarations.swapped_file(&found).map_or(Some(found), |other| self.find_file(other))
+    }
+
+    fn find_file(&self, name: &Value) -> Option<String> {
         self.read(name, |path: &str| {
             let path = path.replace('\\', "/").trim_start_matches("./").to_owned();
-            let paths = || self.sources.iter().map(|(known, _)| known);
-            let is_it =
-                |(known, _): &(&str, _)| crate::files::text::folded((*known).to_owned()) == path;
-            let exact = self.sources.get(&path).map(|bytes| (path.as_str(), bytes));
-            let (path, bytes) =
-                exact.or_else(|| self.sources.iter().find(is_it)).ok_or_else(|| {
-                    let mut problem = Problem::unknown("file", &path, paths());
-                    if let Some(full) = paths().find(|known| known.ends_with(&format!("/{path}"))) {
-                        problem.hint =
-                            Some(format!("a path starts at the pack's folder: \"{full}\""));
-                    }
-                    problem
-                })?;
-            Ok((path.to_owned(), bytes))
+            let paths = || self.sources.paths();
+            self.sources.find(&path).map(str::to_owned).ok_or_else(|| {
+                let mut problem = Problem::unknown("file", &path, paths());
+                if let Some(full) = paths().find(|known| known.ends_with(&format!("/{path}"))) {
+                    problem.hint = Some(format!("a path starts at the pack's folder: \"{full}\""));
+                } else if path.starts_with("../") || path.starts_with('/') || path.contains(':') {
+                    problem.hint = Some("put the file in the pack's folder".to_owned());
+                } else if UNREAD.contains(&extension(&path).as_str()) {
+                    problem.message = format!("a pack cannot read files like `{path}`");
+                    problem.hint = Some("export it as glTF 2.0, to a .glb".to_owned());
+                }
+                problem
+            })
         })
     }
 }

@@ -3,9 +3,11 @@
 mod context;
 mod declarations;
 mod fields;
+pub mod models;
 mod settings;
 
 pub use self::context::Cx;
 pub use self::declarations::Declarations;
 pub use self::fields::Fields;
+pub use self::models::Models;
 pub use self::settings::Settings;

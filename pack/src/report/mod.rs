@@ -8,4 +8,4 @@ mod suggest;
 pub use self::diagnostic::printable;
 pub use self::diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use self::reporter::{Problem, Reporter, Span};
-pub use self::suggest::nearest;
+pub use self::suggest::{likest, nearest};

@@ -2,6 +2,8 @@
 
 /// Names whose edit distance is worked out in one search. The rest are ruled out more cheaply.
 const MAX_COMPARED: usize = 64;
+/// Names that [`likest`] gives.
+const MAX_OFFERED: usize = 4;
 
 /// The known name that `name` is most likely a slip for.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -31,6 +33,30 @@ fn nearest_by<'a>(
         .filter(|(distance, _)| *distance <= allowed && *distance < length)
         .min()
         .map(|(_, other)| other)
+}
+
+/// The few known names that are most like `name`, the likest first. An artist's names are long, so
+/// one that holds the words of `name` counts as well as one that is a slip away.
+pub fn likest<'a>(name: &str, known: &[&'a str]) -> Vec<&'a str> {
+    let plain = |text: &str| -> String {
+        text.chars()
+            .take(256)
+            .filter(|it| it.is_alphanumeric())
+            .flat_map(char::to_lowercase)
+            .collect()
+    };
+    let own = plain(name);
+    let score = |other: &&'a str| {
+        let theirs = plain(other);
+        let holds =
+            own.len().min(theirs.len()) > 2 && (theirs.contains(&own) || own.contains(&theirs));
+        (strsim::sorensen_dice(&own, &theirs) + f64::from(u8::from(holds)) / 2.0, *other)
+    };
+    let mut scored: Vec<_> = known.iter().map(score).filter(|it| it.0 >= 0.45).collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+    let slip = nearest(name, known.iter().copied());
+    let others = scored.into_iter().map(|it| it.1).filter(|it| Some(*it) != slip);
+    slip.into_iter().chain(others).take(MAX_OFFERED).collect()
 }
 
 /// How often each letter occurs in `text`, in either case. Some letters share a count.

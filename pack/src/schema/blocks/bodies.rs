@@ -3,7 +3,7 @@
 use aggro_sim::content::Policy;
 use aggro_sim::validate::limits::MIN_CORPSE_TICKS;
 
-use super::motions::{capsule, sphere};
+use super::motions::{capsule, modelled, sphere};
 use super::*;
 use crate::schema::unit::WIDTH;
 
@@ -21,7 +21,9 @@ const POLICIES: Choice<Policy> = Choice(
 
 blocks! {
     /// A kind of enemy.
-    enemy("enemy", Layered) includes [extending, body] takes [brain_use, sensors, targeting, part, flight] {
+    enemy("enemy", Layered) includes [extending, body, modelled] takes [brain_use, sensors, targeting, part, flight] {
+        /// The clip of its `model` whose first frame places its parts between motions.
+        STANCE: Optional<Text> = setting("stance", text("clip")).optional("the model's rest pose");
         /// Its side. A faction neither targets nor harms itself.
         FACTION: Defaulted<Reference> = setting("faction", Reference("faction")).or(ENEMIES);
         /// Gives it an aim, such as a turret, that turns this fast and apart from its body.
@@ -52,8 +54,8 @@ blocks! {
         CRASH: Defaulted<OrNone<Reference>> = setting("crash", OrNone(Reference("motion"))).or("none");
     }
 
-    /// A hurtbox: one sphere or capsule, which a motion can move with `pose`. An enemy that has parts
-    /// is hurt only there.
+    /// A hurtbox: one sphere or capsule, which follows its `bone` in each motion that has a clip, or
+    /// which a motion moves with `pose`. An enemy that has parts is hurt only there.
     part("part", Keyed) includes [named] takes [sphere, capsule, resist] {
         /// Scales the damage that is dealt to it.
         DAMAGE_TAKEN: Defaulted<Quantity<u16>> = setting("damage-taken", FACTOR).or("100");

@@ -9,15 +9,36 @@ use crate::schema::unit::{TURN, WIDTH};
 const FRAME_NUMBER: Quantity<u16> = ticks(0..=MAX_FRAMES as i64);
 const RANGE: Quantity<Len> = LENGTH.within(0, MAX_RANGE_METRES as i64);
 
+/// An axis of a glTF file, along the floor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Facing {
+    PlusZ,
+    MinusZ,
+    PlusX,
+    MinusX,
+}
+
+const FACINGS: Choice<Facing> = Choice(
+    "axis",
+    &[("+z", Facing::PlusZ), ("-z", Facing::MinusZ), ("+x", Facing::PlusX), ("-x", Facing::MinusX)],
+);
+
 blocks! {
     /// An animation as numbers. Frames count from 0, and a run of frames includes both of its ends.
-    motion("motion", Layered) includes [extending]
+    motion("motion", Layered) includes [extending, modelled]
     takes [
         hitbox, shoot, ray, place, tracking, travel, turn, stretch, dive, cancel, invulnerable, hyper_armour,
         parryable, parry, guard, cost, heal, apply, revive, refill, change_class, combo, release, pose
     ] {
         /// How long it lasts.
-        FRAMES: Required<Quantity<u16>> = argument("length in frames", ticks(1..=MAX_FRAMES as i64));
+        FRAMES: Optional<Quantity<u16>> =
+            argument("length in frames", ticks(1..=MAX_FRAMES as i64)).optional("as long as its clip");
+        /// The clip of its `model` that gives its root motion and moves its bones. It is stretched to the
+        /// motion's length, if that is given.
+        CLIP: Optional<Text> =
+            setting("clip", text("clip")).optional("the one with the motion's name, or the only one");
+        /// The bone whose movement carries the body. With `none`, all of the clip is played in place.
+        ROOT: Optional<Text> = setting("root", text("bone")).optional("the root, or else the hips");
         /// How much of its running speed the body keeps.
         STEERING: Defaulted<Quantity<u8>> = setting("steering", percent(0..=100)).or("0");
         /// The motion that an enemy goes into when a wall stops its travel.
@@ -26,6 +47,22 @@ blocks! {
         LANDS: Defaulted<Flag> = setting("lands", Flag).or("no");
         /// How far away enemies hear it, as it first hits or else as it begins. It gives the body away.
         NOISE: Defaulted<OrNone<Quantity<Len>>> = setting("noise", OrNone(LENGTH)).or("none");
+    }
+
+    /// What can take its bones from an artist's file.
+    modelled("", Shared) {
+        /// A `.glb` or `.gltf` file.
+        MODEL: Optional<Text> = setting("model", PATH).optional("no model");
+        /// How large the game draws the model, as a factor.
+        SCALE: Defaulted<Parsed<f64>> = setting("scale", levels::import::SCALE.ty).or("1");
+        /// The way that the model faces in its file.
+        FACES: Defaulted<Choice<Facing>> = setting("faces", FACINGS).or("+z");
+    }
+
+    /// What can be fixed to a bone.
+    attached("", Shared) {
+        /// The bone that it follows. Its points are then in metres along that bone's own axes.
+        BONE: Optional<Text> = setting("bone", text("bone")).optional("the body's own space");
     }
 
     /// A line that covers a run of frames.
@@ -69,24 +106,26 @@ blocks! {
     }
 
     /// A ball, for a fist or a bite.
-    sphere("sphere", Many) includes [keyframe] {
+    sphere("sphere", Many) includes [keyframe, attached] {
         /// Its centre, in the body's own space.
-        AT: Required<Point> = setting("at", Point(NEARBY));
+        AT: Optional<Point> = setting("at", Point(NEARBY)).optional("at its `bone`");
     }
 
     /// A rod with round ends, for a blade or a thrust.
-    capsule("capsule", Many) includes [keyframe] {
+    capsule("capsule", Many) includes [keyframe, attached] {
         /// One end, in the body's own space.
-        FROM: Required<Point> = setting("from", Point(NEARBY));
+        FROM: Optional<Point> = setting("from", Point(NEARBY)).optional("at its `bone`");
         /// The other end.
-        TO: Required<Point> = setting("to", Point(NEARBY));
+        TO: Optional<Point> = setting("to", Point(NEARBY)).optional("at its `to-bone`");
+        /// The bone that the other end follows.
+        TO_BONE: Optional<Text> = setting("to-bone", text("bone")).optional("as `bone`");
     }
 
     /// Launches a projectile.
-    shoot("shoot", Keyed) includes [cue] {
+    shoot("shoot", Keyed) includes [cue, attached] {
         /// What is launched.
         PROJECTILE: Required<Reference> = argument("projectile", Reference("projectile"));
-        /// Where it starts, in the body's own space.
+        /// Where it starts, in the body's own space. With a `bone`, the default is that bone.
         MUZZLE: Defaulted<Point> = setting("muzzle", Point(NEARBY)).or("0 1.25 0.5");
         /// The angle between its path and the body's aim.
         SPREAD: Defaulted<Quantity<Angle>> = setting("spread", ANGLE).or("0");
@@ -94,10 +133,10 @@ blocks! {
 
     /// A hitscan shot along the body's aim, which stops at the first wall or body. An enemy's aim is
     /// fixed when its tracking ends.
-    ray("ray", Keyed) includes [cue, attack] {
+    ray("ray", Keyed) includes [cue, attack, attached] {
         /// How far it reaches.
         REACH: Defaulted<Quantity<Len>> = setting("range", RANGE).or("100");
-        /// Where it starts, in the body's own space.
+        /// Where it starts, in the body's own space. With a `bone`, the default is that bone.
         MUZZLE: Defaulted<Point> = setting("muzzle", Point(NEARBY)).or("0 1.25 0.5");
         /// Half of its thickness.
         RADIUS: Defaulted<Quantity<Len>> = setting("radius", SIZE.at_least_hundredths(1)).or("0.02");

@@ -1,0 +1,210 @@
+//! What a model's scene is made of, as it rests.
+
+use crate::document::{InstanceAttributes, Primitive};
+use crate::limits::{MAX_TRIANGLES, MAX_VERTICES};
+use crate::math::{Point, Transform, add, scaled, unit};
+use crate::{Model, NodeId, Result, refuse, row};
+
+const TRIANGLES: u32 = 4;
+const STRIP: u32 = 5;
+const FAN: u32 = 6;
+
+/// One node's mesh, placed in the scene.
+pub struct Surface {
+    pub node: NodeId,
+    pub name: String,
+    /// Each turns anticlockwise as seen from outside, even under a mirroring scale.
+    pub triangles: Vec<[Point; 3]>,
+}
+
+/// A named node that holds nothing and is no bone.
+pub struct Empty {
+    pub node: NodeId,
+    pub name: String,
+    pub position: Point,
+    /// Its +z, which is the way that a glTF model faces.
+    pub forward: Point,
+}
+
+/// A vertex of the resting model, and the node that moves it most.
+#[derive(Clone, Copy)]
+pub struct Flesh {
+    pub position: Point,
+    pub node: NodeId,
+}
+
+/// What the scene has taken so far of each limit.
+#[derive(Default)]
+struct Tally {
+    triangles: usize,
+    vertices: usize,
+}
+
+impl Tally {
+    fn add(&mut self, triangles: usize, vertices: usize) -> Result<()> {
+        self.triangles = self.triangles.saturating_add(triangles);
+        self.vertices = self.vertices.saturating_add(vertices);
+        match (self.triangles > MAX_TRIANGLES, self.vertices > MAX_VERTICES) {
+            (true, _) => refuse(format!("its scene has more than {MAX_TRIANGLES} triangles")),
+            (_, true) => refuse(format!("its scene has more than {MAX_VERTICES} vertices")),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Model {
+    pub fn surfaces(&self) -> Result<Vec<Surface>> {
+        self.check_scene_size()?;
+        let mut surfaces = Vec::new();
+        for node in self.nodes().filter(|it| self.has_mesh(*it)) {
+            let (placings, mut triangles) = (self.placings(node)?, Vec::new());
+            for (primitive, positions) in self.primitives(node)? {
+                let positions = self.elements::<3>(positions)?;
+                let faces = self.faces(primitive, positions.len())?;
+                for placing in &placings {
+                    let order = if placing.is_mirrored() { [0, 2, 1] } else { [0, 1, 2] };
+                    let place =
+                        |face: &[usize; 3]| order.map(|n| placing.place(positions[face[n]]));
+                    triangles.extend(faces.iter().map(place));
+                }
+            }
+            surfaces.push(Surface { node, name: self.name(node).to_owned(), triangles });
+        }
+        Ok(surfaces)
+    }
+
+    pub fn empties(&self) -> Vec<Empty> {
+        let is_empty = |id: &NodeId| {
+            let node = &self.document.nodes[id.0];
+            let is_other = node.camera.is_some() || node.extensions.light.is_some();
+            !(self.has_mesh(*id) || self.is_joint(*id) || is_other || node.name.is_empty())
+                && node.children.is_empty()
+        };
+        let empty = |node| {
+            let (name, rest) = (self.name(node).to_owned(), self.rest(node));
+            Empty { node, name, position: rest.origin, forward: unit(rest.axes[2]) }
+        };
+        self.nodes().filter(is_empty).map(empty).collect()
+    }
+
+    /// Every vertex of the scene. A skinned one is where its bones hold it.
+    pub fn flesh(&self) -> Result<Vec<Flesh>> {
+        let mut tally = self.check_scene_size()?;
+        let mut flesh = Vec::new();
+        for node in self.nodes().filter(|it| self.has_mesh(*it)) {
+            let skin = self.skin(node, &mut tally)?;
+            for (primitive, positions) in self.primitives(node)? {
+                let positions = self.elements::<3>(positions)?;
+                let bound = primitive.attributes.joints_0.zip(primitive.attributes.weights_0);
+                let Some((joints, weights)) = bound.filter(|_| !skin.is_empty()) else {
+                    let rigid = |at| Flesh { position: self.rest(node).place(at), node };
+                    flesh.extend(positions.into_iter().map(rigid));
+                    continue;
+                };
+                if [self.count(joints)?, self.count(weights)?] != [positions.len(); 2] {
+                    return refuse(format!(
+                        "`{}` lacks weights for some vertices",
+                        self.name(node)
+                    ));
+                }
+                let bonds =
+                    self.elements::<4>(joints)?.into_iter().zip(self.elements::<4>(weights)?);
+                for (at, (joints, weights)) in positions.into_iter().zip(bonds) {
+                    let (mut vertex, mut most) = (Flesh { position: [0.0; 3], node }, 0.0);
+                    for (joint, weight) in joints.into_iter().zip(weights).filter(|it| it.1 > 0.0) {
+                        let (bone, bind) = row(&skin, joint as usize, "joint")?;
+                        vertex.position = add(vertex.position, scaled(bind.place(at), weight));
+                        if weight > most {
+                            (vertex.node, most) = (*bone, weight);
+                        }
+                    }
+                    flesh.push(vertex);
+                }
+            }
+        }
+        Ok(flesh)
+    }
+
+    /// The bones of a node's skin, each with where it puts the mesh as it rests.
+    fn skin(&self, node: NodeId, tally: &mut Tally) -> Result<Vec<(NodeId, Transform)>> {
+        let Some(skin) = self.document.nodes[node.0].skin else { return Ok(Vec::new()) };
+        let skin = row(&self.document.skins, skin, "skin")?;
+        let count = skin.inverse_bind_matrices.map_or(Ok(0), |it| self.count(it))?;
+        tally.add(0, count.max(skin.joints.len()).saturating_mul(16))?;
+        let binds = skin.inverse_bind_matrices.map_or(Ok(Vec::new()), |it| self.elements(it))?;
+        let bone = |(index, joint): (usize, &usize)| {
+            let bind = binds.get(index).copied().map_or(Transform::IDENTITY, Transform::of_matrix);
+            (NodeId(*joint), self.rest(NodeId(*joint)).then(&bind))
+        };
+        Ok(skin.joints.iter().enumerate().map(bone).collect())
+    }
+
+    fn check_scene_size(&self) -> Result<Tally> {
+        let mut tally = Tally::default();
+        for node in self.nodes() {
+            let (own, copies) = (&self.document.nodes[node.0], self.copies(node)?);
+            let Some(mesh) = own.mesh else { continue };
+            let primitives = row(&self.document.meshes, mesh, "mesh")?.primitives.len();
+            tally.add(0, copies.max(1).saturating_mul(primitives.max(1)))?;
+            for (primitive, positions) in self.primitives(node)? {
+                let corners = self.count(primitive.indices.unwrap_or(positions))?;
+                let is_list = primitive.mode.unwrap_or(TRIANGLES) == TRIANGLES;
+                let triangles = if is_list { corners / 3 } else { corners };
+                tally.add(triangles.saturating_mul(copies.max(1)), self.count(positions)?)?;
+            }
+        }
+        Ok(tally)
+    }
+
+    /// The parts of a node's mesh that have faces, each with the accessor of its positions.
+    fn primitives(&self, node: NodeId) -> Result<impl Iterator<Item = (&Primitive, usize)>> {
+        let mesh =
+            self.document.nodes[node.0].mesh.map(|it| row(&self.document.meshes, it, "mesh"));
+        let all = mesh.transpose()?.into_iter().flat_map(|mesh| &mesh.primitives);
+        let solid = all.filter(|it| matches!(it.mode, None | Some(TRIANGLES | STRIP | FAN)));
+        Ok(solid.filter_map(|it| Some((it, it.attributes.position?))))
+    }
+
+    fn faces(&self, primitive: &Primitive, vertices: usize) -> Result<Vec<[usize; 3]>> {
+        let corners: Vec<usize> = match primitive.indices {
+            Some(indices) => self.elements(indices)?.iter().map(|[it]| *it as usize).collect(),
+            None => (0..vertices).collect(),
+        };
+        if let Some(stray) = corners.iter().find(|it| **it >= vertices) {
+            return refuse(format!("a face uses vertex {stray}, and its mesh has only {vertices}"));
+        }
+        let runs = corners.windows(3).enumerate();
+        Ok(match primitive.mode {
+            Some(STRIP) => runs.map(|(n, it)| [it[0], it[1 + n % 2], it[2 - n % 2]]).collect(),
+            Some(FAN) => runs.map(|(_, it)| [corners[0], it[1], it[2]]).collect(),
+            _ => corners.as_chunks().0.to_vec(),
+        })
+    }
+
+    fn instances(&self, node: NodeId) -> Option<&InstanceAttributes> {
+        self.document.nodes[node.0].extensions.instances.as_ref().map(|it| &it.attributes)
+    }
+
+    /// How many times a node places its mesh.
+    fn copies(&self, node: NodeId) -> Result<usize> {
+        let Some(it) = self.instances(node) else { return Ok(1) };
+        let mut accessors = [it.translation, it.rotation, it.scale].into_iter().flatten();
+        accessors.try_fold(0, |most, accessor| Ok(self.count(accessor)?.max(most)))
+    }
+
+    fn placings(&self, node: NodeId) -> Result<Vec<Transform>> {
+        let rest = self.rest(node);
+        let Some(it) = self.instances(node) else { return Ok(vec![rest]) };
+        let origins = it.translation.map_or(Ok(Vec::new()), |it| self.elements(it))?;
+        let rotations = it.rotation.map_or(Ok(Vec::new()), |it| self.elements(it))?;
+        let scales = it.scale.map_or(Ok(Vec::new()), |it| self.elements(it))?;
+        let placing = |n: usize| {
+            rest.then(&Transform::of(
+                origins.get(n).copied().unwrap_or_default(),
+                rotations.get(n).copied().unwrap_or([0.0, 0.0, 0.0, 1.0]),
+                scales.get(n).copied().unwrap_or([1.0; 3]),
+            ))
+        };
+        Ok((0..self.copies(node)?).map(placing).collect())
+    }
+}
