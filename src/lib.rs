@@ -39,6 +39,6 @@ pub use aggro_sdk::{
 ///
 /// The diagnostics are shared with the compiler, which has them only to face an author.
 pub mod pack {
-    pub use aggro_pack::{Diagnostic, Diagnostics, Severity, embedded, load_dir};
+    pub use aggro_pack::{Diagnostic, Diagnostics, Severity, compile_level, embedded, load_dir};
     pub use aggro_sdk::pack::*;
 }

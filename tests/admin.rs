@@ -125,6 +125,16 @@ fn every_route_does_what_the_description_says() {
     assert_eq!(api.call("GET /v1/packs", "", 200)["packs"][1]["active"], true);
     assert_ne!(api.call("POST /v1/packs/rollback", "", 200)["hash"], hash);
 
+    let levels = "POST /v1/packs/active/levels";
+    api.call(levels, "encounter run { spawn elf }", 422);
+    api.call("POST /v1/packs/0000/levels", "", 404);
+    let run = api.call(levels, "encounter run { spawn ogre }", 201)["hash"].clone();
+    let room = json!({ "name": "run", "pack": run, "seed": 7 }).to_string();
+    api.call("DELETE /v1/packs/active", "", 409);
+    api.call(&format!("DELETE /v1/packs/{}", run.as_str().unwrap()), "", 204);
+    api.call(&format!("GET /v1/packs/{}", run.as_str().unwrap()), "", 404);
+    api.call("POST /v1/rooms", room, 404);
+
     api.call("POST /v1/drain", "", 202);
     api.call("GET /readyz", "", 503);
     api.call("POST /v1/rooms", r#"{"name": "late"}"#, 503);

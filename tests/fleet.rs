@@ -155,3 +155,21 @@ fn an_allocated_server_that_goes_unused_makes_way_even_with_no_counters() {
     wait_for("shutdown", || (sidecar.poll().state == "Shutdown").then_some(()));
     served.process.finish().succeeds();
 }
+
+#[test]
+fn an_allocated_server_stays_while_a_level_is_on_its_way() {
+    let (dir, mut sidecar) = (tempfile::tempdir().unwrap(), Sidecar::new(&[]));
+    let served = sidecar.serve(dir.path(), "--set fleet_idle_seconds=1");
+    wait_for("ready", || (sidecar.poll().state == "Ready").then_some(()));
+    let mut request = TcpStream::connect(served.admin).unwrap();
+    let head = "POST /v1/packs/active/levels HTTP/1.1\r\nhost: localhost\r\ncontent-length: 9";
+    write!(request, "{head}\r\n\r\nlevel").unwrap();
+    sidecar.state = "Allocated";
+    let later = sidecar.pings + 5;
+    wait_for("some seconds", || {
+        (sidecar.poll().pings > later || sidecar.state == "Shutdown").then_some(())
+    });
+    assert_eq!((sidecar.state, &*sidecar.metadata["open"]), ("Allocated", "true"));
+    drop(request);
+    wait_for("shutdown", || (sidecar.poll().state == "Shutdown").then_some(()));
+}

@@ -19,4 +19,5 @@ mod messages;
 mod process;
 mod recording;
 mod rig;
+mod runs;
 mod tokens;

@@ -24,6 +24,8 @@ pub const MAX_EXPANDED: usize = 4_000_000;
 pub const MAX_ANCESTORS: usize = 16;
 /// Declarations of one sort.
 pub const MAX_DECLARATIONS: usize = 4096;
+/// Levels that are compiled at once against a compiled pack.
+pub const MAX_GENERATED_LEVELS: usize = 8;
 /// Diagnostics from one check.
 pub const MAX_DIAGNOSTICS: usize = 200;
 /// The size of one CSV or TSV file, and of each part of an xlsx file once it is unpacked.

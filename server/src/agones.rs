@@ -25,7 +25,7 @@ pub(crate) struct Sidecar {
     /// By path and subject, the last body that the sidecar took, and when.
     sent: HashMap<(String, &'static str), (Value, Instant)>,
     is_ready: bool,
-    /// When the server last had a room, or was not allocated.
+    /// When the server last had a room or was being made ready for one, or was not allocated.
     used: Instant,
     /// Paths that are failing, each of which is logged once.
     failing: Vec<String>,
@@ -96,7 +96,8 @@ impl Sidecar {
         }
         // Agones never reclaims an allocated server. Going back to Ready could race with a new
         // allocation, whereas a server that has drained refuses its room, and the backend retries.
-        if state != "Allocated" || rooms > 0 {
+        self.used = self.used.max(lock(&shared.packs).last_added().unwrap_or(self.used));
+        if state != "Allocated" || rooms > 0 || shared.compiles.under_way() > 0 {
             self.used = Instant::now();
         } else if is_open
             && self.used.elapsed().as_secs() >= u64::from(shared.config.fleet_idle_seconds)

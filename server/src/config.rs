@@ -68,6 +68,13 @@ pub struct Config {
     pub grace_seconds: u32,
     /// How long a room that the admin API created waits for its first player.
     pub room_wait_seconds: u32,
+    /// How long a pack that was uploaded or compiled waits for a room to name it.
+    pub pack_wait_seconds: u32,
+    /// The memory for packs that wait for a room or have one, in MiB, besides the last 8 uploads.
+    pub max_pack_mb: u32,
+    /// How many generated levels are compiled at once, and how many more may wait their turn.
+    pub compile_threads: u32,
+    pub compile_queue: u32,
     /// How long a drain lets fights go on.
     pub drain_seconds: u32,
     /// Under Agones, how long an allocated server with no rooms waits before it shuts down.
@@ -115,6 +122,10 @@ impl Default for Config {
             stall_ms: 200,
             grace_seconds: room.grace_ticks / TICKS_PER_SECOND,
             room_wait_seconds: 300,
+            pack_wait_seconds: 600,
+            max_pack_mb: 1024,
+            compile_threads: 1,
+            compile_queue: 15,
             drain_seconds: 600,
             fleet_idle_seconds: 60,
             interest_metres: 120,
@@ -145,6 +156,10 @@ impl Config {
             stall_ms 100..=500;
             grace_seconds 1..=DAY;
             room_wait_seconds 1..=DAY;
+            pack_wait_seconds 1..=DAY;
+            max_pack_mb 1..=MANY;
+            compile_threads 1..=64;
+            compile_queue 0..=128;
             drain_seconds 0..=DAY;
             fleet_idle_seconds 1..=DAY;
             interest_metres 1..=8192;

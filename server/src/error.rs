@@ -55,4 +55,11 @@ pub enum RoomError {
     Expired(#[from] CursorExpired),
     #[error(transparent)]
     Command(#[from] CommandError),
+    #[error("the server holds no pack with the hash {0:?}; upload or compile it again")]
+    NoPack(String),
+    #[error(
+        "the server is full: the packs of runs may take {0} MiB (`max_pack_mb`); \
+         one is let go once its rooms have ended and its wait is over, or it is deleted"
+    )]
+    PacksFull(u32),
 }

@@ -8,6 +8,7 @@
 //! | Module | Holds |
 //! |---|---|
 //! | `error`, `config`, `rate_limit`, `archive` | Errors, settings, rates, recordings |
+//! | `compiler` | The compiler of generated levels that the program supplies, and its turns |
 //! | `auth` | The certificate, join tokens and the admin token |
 //! | `telemetry` | Metrics, and each thread's heartbeat |
 //! | `net` | The UDP socket, and the routing of packets and connections to threads |
@@ -24,6 +25,7 @@ mod archive;
 mod auth;
 mod backend;
 mod catalog;
+mod compiler;
 mod config;
 mod error;
 mod lobby;
@@ -39,9 +41,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use archive::{Archive, Tape};
 pub use auth::{Claims, Percentages, Signer};
 pub use backend::{
-    EnemyView, EventPage, PlayerView, RayView, RoomSummary, RoomView, Rooms, SpectatorView,
-    ZoneView,
+    EnemyView, EventPage, NewRoom, PlayerView, RayView, RoomSummary, RoomView, Rooms,
+    SpectatorView, ZoneView,
 };
+pub use compiler::{CompiledLevel, LevelCompiler};
 pub use config::{Authority, Config};
 pub use error::{RoomError, StartError};
 pub use server::Server;

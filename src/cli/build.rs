@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use aggro_pack::check_dir;
 use aggro_sim::brain::Registry;
-use aggro_sim::pack::{Pack, PackError};
+use aggro_sim::pack::{MAX_PACK_BYTES, Pack, PackError};
 
 use super::{Failure, Outcome, check, say};
 
@@ -25,18 +25,39 @@ impl Build {
         let (checked, path) = (check_dir(&self.dir, registry), &self.output);
         check::show(&self.dir, &checked.diagnostics);
         let pack = checked.pack.ok_or(Failure::Reported)?;
-        if is_something_else(path, registry).map_err(|error| Failure::file(path, error))? {
-            return Err(Failure::file(path, "this is not a compiled pack, so it was left alone"));
-        }
-        replace(path, pack.bytes()).map_err(|error| Failure::file(path, error))?;
-        say(format_args!(
-            "Wrote {}: {} bytes, hash {}",
-            path.display(),
-            pack.bytes().len(),
-            pack.hash()
-        ));
+        write(&pack, path, registry)?;
+        say_written(&pack, path);
         Ok(())
     }
+}
+
+/// Loads a compiled pack from its file.
+pub(super) fn read(path: &Path, registry: &Registry) -> Result<Pack, Failure> {
+    let file = path.metadata().map_err(|error| Failure::file(path, error))?;
+    if !file.is_file() {
+        return Err(Failure::file(path, "this is not a regular file"));
+    } else if file.len() > MAX_PACK_BYTES as u64 {
+        return Err(Failure::file(path, "it is too large to be a compiled pack"));
+    }
+    let bytes = fs::read(path).map_err(|error| Failure::file(path, error))?;
+    Pack::load(&bytes, registry).map_err(|error| Failure::file(path, error))
+}
+
+/// Writes a pack where there is no file, or another compiled pack.
+pub(super) fn write(pack: &Pack, path: &Path, registry: &Registry) -> Outcome {
+    if is_something_else(path, registry).map_err(|error| Failure::file(path, error))? {
+        return Err(Failure::file(path, "this is not a compiled pack, so it was left alone"));
+    }
+    replace(path, pack.bytes()).map_err(|error| Failure::file(path, error))
+}
+
+pub(super) fn say_written(pack: &Pack, path: &Path) {
+    say(format_args!(
+        "Wrote {}: {} bytes, hash {}",
+        path.display(),
+        pack.bytes().len(),
+        pack.hash()
+    ));
 }
 
 fn is_something_else(path: &Path, registry: &Registry) -> std::io::Result<bool> {

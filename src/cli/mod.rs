@@ -1,6 +1,7 @@
 //! The command lines. Exit codes: 0 success, 1 a failed check or run, 2 a wrong call.
 
 mod build;
+mod build_level;
 mod check;
 mod crowd;
 mod demo;
@@ -38,6 +39,7 @@ enum Aggro {
     Check(check::Check),
     Test(test::Test),
     Build(build::Build),
+    BuildLevel(build_level::BuildLevel),
     Nodes(nodes::Nodes),
     Settings(reference::SettingsReference),
     Studio(studio::Studio),
@@ -63,6 +65,7 @@ pub fn run(registry: Registry) -> ExitCode {
         Aggro::Check(command) => command.run(&registry),
         Aggro::Test(command) => command.run(&registry),
         Aggro::Build(command) => command.run(&registry),
+        Aggro::BuildLevel(command) => command.run(&registry),
         Aggro::Nodes(command) => command.run(&registry),
         Aggro::Settings(command) => command.run(),
         Aggro::Studio(command) => command.run(&registry),

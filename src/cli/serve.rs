@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 use aggro_pack::{Checked, Watcher};
 use aggro_server::{Server, StartError};
 use aggro_sim::brain::Registry;
-use aggro_sim::pack::{MAX_PACK_BYTES, Pack};
+use aggro_sim::pack::Pack;
 
 use super::settings::{Layers, Settings};
 use super::signals::{Signal, Signals};
-use super::{Failure, Outcome, logging, say};
+use super::{Failure, Outcome, build, logging, say};
+use crate::server::levels::COMPILER;
 
 /// The time between looks at the pack's folder, and at a drain.
 const LOOK: Duration = Duration::from_millis(200);
@@ -128,7 +129,8 @@ impl Serve {
         let sidecar = std::env::var(SIDECAR_PORT).ok().map(|port| port.parse()).transpose();
         let sidecar =
             sidecar.map_err(|_| Failure::Usage(format!("{SIDECAR_PORT} is not a port")))?;
-        let mut server = Server::start(config, pack, registry).map_err(|error| match error {
+        let started = Server::start_with(config, pack, registry, COMPILER);
+        let mut server = started.map_err(|error| match error {
             StartError::Config(message) => Failure::Usage(message),
             other => other.into(),
         })?;
@@ -159,15 +161,8 @@ fn open_pack(
     registry: &Registry,
 ) -> Result<(Pack, Option<Watcher>), Failure> {
     let Some(path) = path else { return Ok((aggro_pack::embedded(registry)?, None)) };
-    if let Some(file) = path.metadata().ok().filter(std::fs::Metadata::is_file) {
-        if file.len() > MAX_PACK_BYTES as u64 {
-            return Err(Failure::file(&path, "it is too large to be a compiled pack"));
-        }
-        let bytes = std::fs::read(&path).map_err(|error| Failure::file(&path, error))?;
-        return Ok((
-            Pack::load(&bytes, registry).map_err(|error| Failure::file(&path, error))?,
-            None,
-        ));
+    if path.is_file() {
+        return Ok((build::read(&path, registry)?, None));
     }
     let (watcher, first) = Watcher::open(&path, registry);
     let broken = |faults| Failure::file(&path, format!("the pack cannot be served\n{faults}"));

@@ -35,6 +35,9 @@ pub(super) struct Token {
     /// The player's class [default: the client's choice]
     #[arg(long, value_name = "NAME")]
     class: Option<String>,
+    /// The hash of the pack that the room must play [default: any]
+    #[arg(long, value_name = "HASH", value_parser = |text: &str| blake3::Hash::from_hex(text))]
+    pack: Option<blake3::Hash>,
     /// Make a token that can only watch
     #[arg(long)]
     spectator: bool,
@@ -70,6 +73,7 @@ impl Token {
                 (self.name, self.class, self.audience.map(Into::into));
             (claims.encounter, claims.difficulty) = (self.encounter, self.difficulty);
             (claims.stats.health, claims.stats.damage) = (self.health, self.damage);
+            claims.pack = self.pack.map(|hash| hash.to_string());
             claims.spectator = self.spectator.then_some(true);
             (claims.stats.speed, claims.gear) = (self.speed, self.gear.unwrap_or_default());
             say(Signer::open(key)?.sign(&claims));

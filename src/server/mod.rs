@@ -4,14 +4,15 @@
 //! has them only to face its operator. The rest are converted from the server's own types.
 
 pub mod feed;
+pub(crate) mod levels;
 mod rooms;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
 
 pub use aggro_server::{
-    Authority, Claims, Config, EnemyView, Percentages, PlayerView, RayView, RoomSummary, RoomView,
-    Signer, SpectatorView, StartError, ZoneView,
+    Authority, Claims, Config, EnemyView, NewRoom, Percentages, PlayerView, RayView, RoomSummary,
+    RoomView, Signer, SpectatorView, StartError, ZoneView,
 };
 pub use rooms::{EventPage, RoomError, Rooms};
 
@@ -41,7 +42,7 @@ impl Server {
         pack: impl Into<Arc<Pack>>,
         registry: &Registry,
     ) -> Result<Server, StartError> {
-        aggro_server::Server::start(config, pack, registry).map(Server)
+        aggro_server::Server::start_with(config, pack, registry, levels::COMPILER).map(Server)
     }
 
     /// Reports to the Agones sidecar on this port of loopback, until the server is dropped.

@@ -4,7 +4,7 @@ use aggro_sdk::stable_enum;
 use serde::Serialize;
 
 use super::feed::{CursorExpired, Event};
-use super::{RoomSummary, RoomView};
+use super::{NewRoom, RoomSummary, RoomView};
 use crate::command::{Command, CommandError, Receipt};
 use crate::pack::UnknownName;
 
@@ -45,6 +45,10 @@ stable_enum! {
         Expired(#[from] cursor: CursorExpired),
         #[error(transparent)]
         Command(#[from] error: CommandError),
+        #[error("{}", aggro_server::RoomError::NoPack(.0.clone()))]
+        NoPack(hash: String),
+        #[error("{}", aggro_server::RoomError::PacksFull(*.0))]
+        PacksFull(limit_mb: u32),
     }
 }
 
@@ -62,6 +66,22 @@ impl Rooms {
         difficulty: Option<&str>,
     ) -> Result<RoomSummary, RoomError> {
         Ok(self.0.create(name, encounter, difficulty)?)
+    }
+
+    /// Opens a room, which may have its own pack and seed.
+    ///
+    /// ```no_run
+    /// # fn run(rooms: aggro::server::Rooms, game: aggro::pack::Pack) -> Result<(), Box<dyn std::error::Error>> {
+    /// let files = [("run.kdl", "level cave size=30; encounter run { spawn grunt }")];
+    /// let pack = aggro::pack::compile_level(&game, files, &aggro::Registry::default())?;
+    /// let mut room = aggro::server::NewRoom::default();
+    /// (room.pack, room.seed) = (Some(pack.into()), Some(81));
+    /// rooms.create_with("run-81", room)?;
+    /// # Ok(())
+    /// # }
+    /// ```
+    pub fn create_with(&self, name: &str, room: NewRoom) -> Result<RoomSummary, RoomError> {
+        Ok(self.0.create_with(name, room)?)
     }
 
     /// Ends a room, and tells its players so.

@@ -1,21 +1,28 @@
 //! A room of a running server, through its admin API. The studio only ever reads from it.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use aggro_client::units::{Point, metres};
+use aggro_sim::brain::Registry;
 use aggro_sim::hurtbox::Broken;
-use aggro_sim::pack::{Pack, Stage};
+use aggro_sim::pack::{MAX_PACK_BYTES, Pack, Stage};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use ureq::Agent;
+use ureq::typestate::WithoutBody;
+use ureq::{Agent, RequestBuilder};
 
 use crate::error::{Answer, StudioError, refuse};
+use crate::lock;
 use crate::scene::{Body, Plan, Ray, Scene, Side, Zone, platforms};
 
 const PATIENCE: Duration = Duration::from_secs(3);
 const MAX_ANSWER_BYTES: u64 = 8 << 20;
+/// The time that a room's pack has to arrive.
+const PACK_PATIENCE: Duration = Duration::from_secs(30);
+/// How many of the server's packs are remembered.
+const MAX_FETCHED: usize = 4;
 /// The radius that is drawn for a body whose kind the open pack lacks.
 const USUAL_RADIUS: f32 = 0.45;
 
@@ -24,6 +31,8 @@ pub struct Admin {
     pub address: String,
     token: Option<String>,
     agent: Agent,
+    /// The packs last asked for, by hash. One that the server did not give is not asked for again.
+    fetched: Mutex<Vec<(String, Option<Arc<Pack>>)>>,
 }
 
 #[derive(Deserialize)]
@@ -153,6 +162,11 @@ struct Events {
     events: Vec<Value>,
 }
 
+/// Text as one segment of a path.
+fn escape(text: &str) -> String {
+    text.bytes().map(|byte| format!("%{byte:02X}")).collect()
+}
+
 impl Admin {
     /// Makes a client of the admin API at `address`, which is a host and port.
     pub fn new(address: &str, token: Option<String>) -> Answer<Admin> {
@@ -162,16 +176,39 @@ impl Admin {
         }
         let config = Agent::config_builder().timeout_global(Some(PATIENCE)).max_redirects(0);
         let agent = config.proxy(None).http_status_as_error(false).build().into();
-        Ok(Admin { address: bare.to_owned(), token, agent })
+        Ok(Admin { address: bare.to_owned(), token, agent, fetched: Mutex::default() })
+    }
+
+    fn request(&self, path: &str) -> RequestBuilder<WithoutBody> {
+        let request = self.agent.get(format!("http://{}/v1/{path}", self.address));
+        match &self.token {
+            Some(token) => request.header("authorization", format!("Bearer {token}")),
+            None => request,
+        }
+    }
+
+    /// The server's pack with this hash, unless the server is too old to give it or this build
+    /// lacks its nodes.
+    fn pack(&self, hash: &str, registry: &Registry) -> Option<Arc<Pack>> {
+        let mut fetched = lock(&self.fetched);
+        if let Some((_, pack)) = fetched.iter().find(|(known, _)| known == hash) {
+            return pack.clone();
+        }
+        let request = self.request(&format!("packs/{}", escape(hash)));
+        let mut response =
+            request.config().timeout_global(Some(PACK_PATIENCE)).build().call().ok()?;
+        let bytes =
+            response.body_mut().with_config().limit(MAX_PACK_BYTES as u64 + 1).read_to_vec();
+        let pack = bytes.ok().and_then(|bytes| Pack::load(&bytes, registry).ok()).map(Arc::new);
+        fetched.truncate(MAX_FETCHED - 1);
+        fetched.insert(0, (hash.to_owned(), pack.clone()));
+        pack
     }
 
     fn get<T: DeserializeOwned>(&self, path: &str) -> Answer<T> {
         let failed = |why: &dyn std::fmt::Display| StudioError(format!("{}: {why}", self.address));
-        let mut request = self.agent.get(format!("http://{}/v1/rooms{path}", self.address));
-        if let Some(token) = &self.token {
-            request = request.header("authorization", format!("Bearer {token}"));
-        }
-        let mut response = request.call().map_err(|why| failed(&why))?;
+        let response = self.request(&format!("rooms{path}")).call();
+        let mut response = response.map_err(|why| failed(&why))?;
         let body = response.body_mut().with_config().limit(MAX_ANSWER_BYTES).read_to_vec();
         let body = body.map_err(|why| failed(&why))?;
         if !response.status().is_success() {
@@ -186,11 +223,18 @@ impl Admin {
         self.get::<Rooms>("").map(|it| it.rooms)
     }
 
-    /// Fetches a room's state. The API gives no level or sizes, so those come from `pack` if it has
-    /// the room's encounter.
-    pub fn look(&self, request: &Request, pack: Option<Arc<Pack>>) -> Answer<RoomSnapshot> {
-        let escaped: String = request.room.bytes().map(|byte| format!("%{byte:02X}")).collect();
+    /// Fetches a room's state. The level and the sizes come from the room's pack, or failing that
+    /// from `open` if it has the room's encounter.
+    pub fn look(
+        &self,
+        request: &Request,
+        open: Option<Arc<Pack>>,
+        registry: &Registry,
+    ) -> Answer<RoomSnapshot> {
+        let escaped = escape(&request.room);
         let room: RoomView = self.get(&format!("/{escaped}"))?;
+        let same = open.clone().filter(|open| open.hash().to_string() == room.pack);
+        let pack = same.or_else(|| self.pack(&room.pack, registry)).or(open);
         let events = |query: String| self.get::<Events>(&format!("/{escaped}/events{query}"));
         // A cursor that has expired starts again from what the server still has.
         let events = (request.after.and_then(|after| events(format!("?after={after}")).ok()))

@@ -15,7 +15,7 @@ use crate::schema::blocks::encounters::{
     beat, close, director, encounter, ending, entrance, gate_change, open, per_player, spawn,
     start, wave, win, wipe,
 };
-use crate::syntax::{Node, Value};
+use crate::syntax::Value;
 
 /// How far the enemies of one spawn are scattered, if there can be several and it does not say.
 const GROUP_RADIUS: Len = Len::metres(3);
@@ -171,7 +171,7 @@ impl<'a> LineReader<'_, 'a> {
     fn triggers(&self, line: &mut Settings<'a>) -> Vec<Trigger> {
         let area = |name: &str| self.in_level("area", name, Level::areas);
         let variable = |name: &str| {
-            let known = || self.reader.cx.declarations.all("room-variable").map(Node::title);
+            let known = || self.reader.names.room_variables.names();
             let found = known().position(|known| known == name);
             let found = found.map(|at| RoomVariableId(at as u8));
             found.ok_or_else(|| Problem::unknown("room-variable", name, known()))

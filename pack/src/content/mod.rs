@@ -101,6 +101,19 @@ pub fn compile(
     (content, reader.parts.take())
 }
 
+/// Compiled content, with the encounters that `cx` declares in place of its own.
+pub fn with_encounters(cx: &Cx, base: &Content, levels: &Table<LevelId, Level>) -> Content {
+    let manifest = Manifest { class: None, encounter: None, difficulty: base.name.clone() };
+    let mut reader = Reader::new(cx, &manifest);
+    reader.names.adopt(base);
+    let encounters = reader.each(&encounters::encounter::BLOCK, None, |reader, it| {
+        encounter::read(reader, levels, it)
+    });
+    let content = Content { encounters: encounters.into(), ..base.clone() };
+    validate::content(&content, levels).into_iter().for_each(|fault| reader.show(fault));
+    content
+}
+
 impl<'a> Reader<'a> {
     fn new(cx: &'a Cx<'a>, manifest: &Manifest) -> Reader<'a> {
         let (hits, rays, parts, skeletons, broken) = Default::default();

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use aggro_sim::brain::RoomVariableId;
+use aggro_sim::content::Content;
 use aggro_sim::id::{
     ClassId, DamageTypeId, FactionId, KindId, MeterId, ModifierId, MotionId, PartId, ProjectileId,
     ReactionId, RoleId, SquadId, Table, ZoneId,
@@ -33,6 +35,7 @@ pub struct Names {
     pub reactions: Table<ReactionId, String>,
     pub squads: Table<SquadId, String>,
     pub roles: Table<RoleId, String>,
+    pub room_variables: Table<RoomVariableId, String>,
 }
 
 impl Names {
@@ -67,10 +70,22 @@ impl Names {
             reactions: sorted(of_bodies("react")),
             squads: sorted(declared("squad")),
             roles: sorted(within(&["squad"], "role")),
+            room_variables: sorted(declared("room-variable")),
         }
+    }
+
+    /// Takes the names that an encounter can refer to from compiled content.
+    pub fn adopt(&mut self, content: &Content) {
+        self.kinds = listed(content.kinds.names());
+        self.squads = listed(content.squads.names());
+        self.room_variables = listed(content.brains.room_variables.names());
     }
 }
 
 fn sorted<'a, I>(names: impl Iterator<Item = &'a str>) -> Table<I, String> {
-    names.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect::<Vec<_>>().into()
+    listed(names.collect::<BTreeSet<_>>().into_iter())
+}
+
+fn listed<'a, I>(names: impl Iterator<Item = &'a str>) -> Table<I, String> {
+    names.map(str::to_owned).collect::<Vec<_>>().into()
 }

@@ -76,6 +76,15 @@ pub fn warn(cx: &Cx, difficulties: &[Difficulty], contents: &[Content], places: 
     common.into_iter().flatten().for_each(|finding| cx.warning(finding.span, finding.problem));
 }
 
+/// Warns only of encounters, which is all that can be written against a compiled pack.
+pub fn warn_of_encounters(cx: &Cx, content: &Content) {
+    let Some(roles) = &Roles::of(content) else { return };
+    let (places, templates) = (&Places::new(), &templates(cx));
+    let mut search = Search { cx, content, places, roles, templates, found: Vec::new() };
+    search.encounters();
+    search.found.into_iter().for_each(|finding| cx.warning(finding.span, finding.problem));
+}
+
 fn templates<'a>(cx: &Cx<'a>) -> BTreeSet<(&'a str, &'a str)> {
     let mut all = BTreeSet::new();
     for node in LAYERED.iter().flat_map(|keyword| cx.declarations.all(keyword)) {

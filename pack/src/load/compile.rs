@@ -89,7 +89,7 @@ fn compile(cx: &Cx) -> Option<Checked> {
 }
 
 /// Checks the form of each `number NAME VALUE`. Its unit is checked wherever it is used.
-fn numbers(cx: &Cx) {
+pub(super) fn numbers(cx: &Cx) {
     for node in cx.declarations.all("number") {
         let mut settings = cx.settings(node, &number::BLOCK);
         settings.value(&named::NAME);

@@ -3,6 +3,7 @@
 mod content;
 mod folders;
 mod formats;
+mod generated;
 mod idle;
 mod layers;
 mod manual;

@@ -16,7 +16,7 @@ impl ApiError {
         ApiError(status, json!({ "error": error.to_string() }))
     }
 
-    fn with(mut self, key: &str, value: impl Into<Value>) -> ApiError {
+    pub fn with(mut self, key: &str, value: impl Into<Value>) -> ApiError {
         self.1[key] = value.into();
         self
     }
@@ -31,10 +31,12 @@ impl IntoResponse for ApiError {
 impl From<RoomError> for ApiError {
     fn from(error: RoomError) -> ApiError {
         let status = match &error {
-            RoomError::NotFound(_) => StatusCode::NOT_FOUND,
+            RoomError::NotFound(_) | RoomError::NoPack(_) => StatusCode::NOT_FOUND,
             RoomError::Exists(_) => StatusCode::CONFLICT,
             RoomError::BadName | RoomError::Unknown(_) => StatusCode::BAD_REQUEST,
-            RoomError::TooMany(_) | RoomError::Draining => StatusCode::SERVICE_UNAVAILABLE,
+            RoomError::TooMany(_) | RoomError::PacksFull(_) | RoomError::Draining => {
+                StatusCode::SERVICE_UNAVAILABLE
+            }
             RoomError::Command(refused) => {
                 let status = match refused.kind {
                     Refusal::Invalid => StatusCode::BAD_REQUEST,

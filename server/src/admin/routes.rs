@@ -1,34 +1,31 @@
 //! The routes. `openapi.json` describes them, and a test holds it to this list.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use aggro_room::command::Command;
-use aggro_sim::pack::{MAX_PACK_BYTES, Pack};
-use axum::body::Bytes;
-use axum::extract::rejection::{BytesRejection, PathRejection, QueryRejection};
-use axum::extract::{DefaultBodyLimit, Path, Query, State};
+use aggro_sim::pack::MAX_PACK_BYTES;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{DefaultBodyLimit, Query, State};
 use axum::http::{StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::IntoResponse;
 use axum::routing::{MethodRouter, get, post};
 use axum::{Json, Router, middleware};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::error::ApiError;
 use super::guard::guard;
+use super::{Body, Name, Reply, Server, blocking, levels, packs};
 use crate::backend::Rooms;
+use crate::catalog::parse_hash;
 use crate::error::RoomError;
 use crate::lock;
 use crate::shared::Shared;
 
 const DESCRIPTION: &str = include_str!("openapi.json");
-/// The largest body of any request but an upload, in bytes.
+/// The largest body of any request but an upload or a level, in bytes.
 const MAX_BODY: usize = 64 << 10;
-
-type Server = State<Arc<Shared>>;
-type Name = Result<Path<String>, PathRejection>;
-type Body = Result<Bytes, BytesRejection>;
-type Reply = Result<Response, ApiError>;
 
 fn open_routes() -> Vec<(&'static str, MethodRouter<Arc<Shared>>)> {
     vec![("/healthz", get(health)), ("/readyz", get(readiness))]
@@ -44,9 +41,14 @@ fn guarded_routes() -> Vec<(&'static str, MethodRouter<Arc<Shared>>)> {
         ("/v1/rooms/{name}", get(view_room).delete(close_room)),
         ("/v1/rooms/{name}/events", get(events)),
         ("/v1/rooms/{name}/commands", post(command)),
-        ("/v1/packs", get(list_packs).post(upload).layer(DefaultBodyLimit::max(MAX_PACK_BYTES))),
-        ("/v1/packs/{hash}/activate", post(activate)),
-        ("/v1/packs/rollback", post(roll_back)),
+        (
+            "/v1/packs",
+            get(packs::list).post(packs::upload).layer(DefaultBodyLimit::max(MAX_PACK_BYTES)),
+        ),
+        ("/v1/packs/{hash}", get(packs::download).delete(packs::release)),
+        ("/v1/packs/{hash}/activate", post(packs::activate)),
+        ("/v1/packs/{hash}/levels", post(levels::compile)),
+        ("/v1/packs/rollback", post(packs::roll_back)),
     ]
 }
 
@@ -63,16 +65,6 @@ pub(super) fn router(shared: Arc<Shared>) -> Router {
         .layer(DefaultBodyLimit::max(MAX_BODY))
         .layer(middleware::from_fn_with_state(shared.clone(), guard));
     open_routes().into_iter().fold(guarded, add).with_state(shared)
-}
-
-/// Runs what waits for a room's thread, or takes long, off the thread that answers health checks.
-async fn blocking<R: IntoResponse>(
-    shared: Arc<Shared>,
-    work: impl FnOnce(Rooms) -> Result<R, ApiError> + Send + 'static,
-) -> Reply {
-    let work = move || work(Rooms(shared)).map(IntoResponse::into_response);
-    (tokio::task::spawn_blocking(work).await)
-        .map_err(|error| ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, error))?
 }
 
 async fn health(State(shared): Server) -> Reply {
@@ -94,6 +86,11 @@ async fn metrics(State(shared): Server) -> impl IntoResponse {
     shared.metrics.players.set(directory.players() as i64);
     shared.metrics.draining.set(directory.is_draining().into());
     drop(directory);
+    let packs = lock(&shared.packs);
+    shared.metrics.packs.set(packs.count() as i64);
+    shared.metrics.pack_memory.set(packs.spent(Instant::now()) as i64);
+    drop(packs);
+    shared.metrics.compiling.set(shared.compiles.under_way() as i64);
     let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
     ([(header::CONTENT_TYPE, format)], shared.metrics.text())
 }
@@ -121,13 +118,34 @@ struct NewRoom {
     name: String,
     encounter: Option<String>,
     difficulty: Option<String>,
+    pack: Option<Value>,
+    seed: Option<Value>,
 }
 
 async fn create_room(State(shared): Server, body: Body) -> Reply {
-    let NewRoom { name, encounter, difficulty } = serde_json::from_slice(&body?)
+    let NewRoom { name, encounter, difficulty, pack, seed } = serde_json::from_slice(&body?)
         .map_err(|error| ApiError::new(StatusCode::BAD_REQUEST, error))?;
-    let room = Rooms(shared).create(&name, encounter.as_deref(), difficulty.as_deref())?;
-    Ok((StatusCode::CREATED, Json(room)).into_response())
+    let (pack, seed) = (pack.map(read_hash).transpose()?, seed.map(read_seed).transpose()?);
+    blocking(shared, move |rooms| {
+        let (encounter, difficulty) = (encounter.as_deref(), difficulty.as_deref());
+        let room = rooms.open(&name, encounter, difficulty, pack.as_deref(), seed)?;
+        Ok((StatusCode::CREATED, Json(room)))
+    })
+    .await
+}
+
+fn read_hash(pack: Value) -> Result<String, ApiError> {
+    let rule = "`pack` is the hash that an upload or a compile gave: 64 hexadecimal digits";
+    let hash = pack.as_str().filter(|hash| parse_hash(hash).is_some()).map(str::to_owned);
+    hash.ok_or_else(|| ApiError::new(StatusCode::BAD_REQUEST, rule).with("field", "pack"))
+}
+
+/// Takes digits in a string too, since JavaScript's numbers lose those past 2^53.
+fn read_seed(seed: Value) -> Result<u64, ApiError> {
+    seed.as_u64().or_else(|| seed.as_str()?.parse().ok()).ok_or_else(|| {
+        let rule = format!("`seed` is a whole number from 0 to {}, or a string of one", u64::MAX);
+        ApiError::new(StatusCode::BAD_REQUEST, rule).with("field", "seed")
+    })
 }
 
 async fn view_room(State(shared): Server, name: Name) -> Reply {
@@ -157,37 +175,6 @@ async fn events(
 async fn command(State(shared): Server, name: Name, body: Body) -> Reply {
     let command = Command::from_json(&body?).map_err(RoomError::from)?;
     blocking(shared, |rooms| Ok(Json(rooms.command(&name?, command)?))).await
-}
-
-async fn list_packs(State(shared): Server) -> impl IntoResponse {
-    Json(json!({ "packs": lock(&shared.packs).list() }))
-}
-
-async fn upload(State(shared): Server, body: Body) -> Reply {
-    blocking(shared, |Rooms(shared)| {
-        let pack = Pack::load(&body?, &shared.registry)
-            .map_err(|error| ApiError::new(StatusCode::BAD_REQUEST, error))?;
-        let mut packs = lock(&shared.packs);
-        let view = packs.view(&pack);
-        packs.add(pack.into());
-        Ok((StatusCode::CREATED, Json(view)))
-    })
-    .await
-}
-
-async fn activate(State(shared): Server, hash: Name) -> Reply {
-    let mut packs = lock(&shared.packs);
-    let missing = ApiError::new(StatusCode::NOT_FOUND, "the server holds no pack with that hash");
-    let pack = packs.find(&hash?).ok_or(missing)?;
-    packs.activate(pack.clone());
-    Ok(Json(packs.view(&pack)).into_response())
-}
-
-async fn roll_back(State(shared): Server) -> Reply {
-    let mut packs = lock(&shared.packs);
-    let first = ApiError::new(StatusCode::CONFLICT, "no pack was active before this one");
-    let pack = packs.roll_back().ok_or(first)?;
-    Ok(Json(packs.view(&pack)).into_response())
 }
 
 #[cfg(test)]

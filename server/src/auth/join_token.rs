@@ -49,6 +49,9 @@ pub struct Claims {
     pub stats: Percentages,
     #[serde(rename = "aggro_gear", default, skip_serializing_if = "Gear::is_empty")]
     pub gear: Gear,
+    /// The hash of the pack that the room must play. A join that creates the room gives it that one.
+    #[serde(rename = "aggro_pack", skip_serializing_if = "Option::is_none")]
+    pub pack: Option<String>,
 }
 
 fn whole<S: serde::Serializer>(seconds: &f64, out: S) -> Result<S::Ok, S::Error> {

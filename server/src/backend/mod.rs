@@ -3,7 +3,7 @@
 mod rooms;
 mod views;
 
-pub use rooms::Rooms;
+pub use rooms::{NewRoom, Rooms};
 pub use views::{
     EnemyView, EventPage, PlayerView, RayView, RoomSummary, RoomView, SpectatorView, ZoneView,
 };

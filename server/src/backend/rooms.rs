@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{SyncSender, sync_channel};
+use std::time::Instant;
 
 use aggro_room::Room;
 use aggro_room::command::{Command, Receipt};
 use aggro_room::feed::{CursorExpired, Event, Feed};
-use aggro_sim::pack::Stage;
+use aggro_sim::pack::{Pack, Stage};
 use aggro_sim::tick::TICKS_PER_SECOND;
 
 use super::views::{EventPage, RoomSummary, RoomView, summary, view};
-use crate::catalog::Listing;
+use crate::catalog::{Arrival, Listing, Opening};
 use crate::error::RoomError;
 use crate::lock;
 use crate::shared::{Job, Shared};
@@ -22,6 +23,20 @@ const MAX_PAGE: usize = 2048;
 /// room's thread, and runs between two ticks.
 #[derive(Clone)]
 pub struct Rooms(pub(crate) Arc<Shared>);
+
+/// What a room is created with. Start from the default, and change what differs.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct NewRoom {
+    /// Without a name, the room takes its pack's default.
+    pub encounter: Option<String>,
+    pub difficulty: Option<String>,
+    /// A pack for this room alone. Without one, it plays the active pack.
+    pub pack: Option<Arc<Pack>>,
+    /// Fixes the room's dice, whatever its name and the server's own seed. Players who learn it can
+    /// foresee them.
+    pub seed: Option<u64>,
+}
 
 impl Rooms {
     /// The open rooms, in order of name.
@@ -36,12 +51,34 @@ impl Rooms {
         encounter: Option<&str>,
         difficulty: Option<&str>,
     ) -> Result<RoomSummary, RoomError> {
+        self.open(name, encounter, difficulty, None, None)
+    }
+
+    /// Opens a room, which may have its own pack and seed.
+    pub fn create_with(&self, name: &str, room: NewRoom) -> Result<RoomSummary, RoomError> {
+        lock(&self.0.directory).check_new(&self.0.config, name)?;
+        let held = room.pack.map(|pack| self.0.add_pack(pack, Arrival::Run)).transpose()?;
+        let hash = held.as_ref().map(|(pack, _)| pack.hash().to_string());
+        let (encounter, difficulty) = (room.encounter.as_deref(), room.difficulty.as_deref());
+        self.open(name, encounter, difficulty, hash.as_deref(), room.seed)
+    }
+
+    /// Opens a room on the held pack whose hash is `pack`, or else on the active one.
+    pub(crate) fn open(
+        &self,
+        name: &str,
+        encounter: Option<&str>,
+        difficulty: Option<&str>,
+        pack: Option<&str>,
+        seed: Option<u64>,
+    ) -> Result<RoomSummary, RoomError> {
         let shared = &*self.0;
-        let stage = Stage::new(lock(&shared.packs).active(), encounter, difficulty)?;
+        let (pack, claim) = lock(&shared.packs).for_room(pack, Instant::now())?;
+        let stage = Stage::new(pack, encounter, difficulty)?;
         let mut directory = lock(&shared.directory);
         directory.check_new(&shared.config, name)?;
         let wait = shared.config.room_wait_seconds * TICKS_PER_SECOND;
-        Ok(summary(&shared.open_room(&mut directory, name, stage, wait)))
+        Ok(summary(&shared.open_room(&mut directory, name, Opening { stage, claim, seed, wait })))
     }
 
     /// Ends a room, and tells its players so.

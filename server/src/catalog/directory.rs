@@ -5,10 +5,9 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use aggro_room::feed::Event;
-use aggro_sim::pack::Stage;
 
 use super::ended::{EndedRoom, EndedRooms};
-use super::listing::Listing;
+use super::listing::{Listing, Opening};
 use crate::config::Config;
 use crate::error::RoomError;
 use crate::net::ThreadIndex;
@@ -71,14 +70,13 @@ impl Directory {
     }
 
     /// Lists a new room, and assigns it to the worker with the least to do.
-    pub fn add(&mut self, config: &Config, name: &str, stage: Stage, wait: u32) -> Arc<Listing> {
+    pub fn add(&mut self, config: &Config, name: &str, opening: Opening) -> Arc<Listing> {
         let mut loads = vec![0; config.threads as usize];
         // A room that has just opened is about to fill, so each weighs four more than its players.
         self.rooms().for_each(|room| loads[room.thread.0 - 1] += 4 + room.load());
         let lightest = (0..loads.len()).min_by_key(|at| loads[*at]).unwrap_or_default();
         self.opened += 1;
-        let listing =
-            Arc::new(Listing::new(self.opened, name, ThreadIndex(lightest + 1), stage, wait));
+        let listing = Arc::new(Listing::new(self.opened, name, ThreadIndex(lightest + 1), opening));
         self.rooms.insert(listing.name.clone(), listing.clone());
         listing
     }

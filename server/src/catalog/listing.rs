@@ -5,7 +5,18 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
 use aggro_sim::pack::Stage;
 
+use super::packs::PackClaim;
 use crate::net::ThreadIndex;
+
+/// What a room is opened with.
+pub(crate) struct Opening {
+    pub stage: Stage,
+    /// Keeps the stage's pack in the store, if the room named it.
+    pub claim: Option<PackClaim>,
+    pub seed: Option<u64>,
+    /// The ticks for which the room waits for its first player.
+    pub wait: u32,
+}
 
 pub(crate) struct Listing {
     /// Tells the room from an earlier one of the same name.
@@ -16,6 +27,9 @@ pub(crate) struct Listing {
     pub stage: Stage,
     /// The ticks for which the room waits for its first player.
     pub wait: u32,
+    /// The seed that the room was created with. No view, log or message may show it.
+    pub seed: Option<u64>,
+    _claim: Option<PackClaim>,
     tick: AtomicU32,
     players: AtomicUsize,
     /// Players who are on their way from the lobby. The count rises only under the directory's
@@ -28,13 +42,8 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
-    pub(super) fn new(
-        id: u64,
-        name: &str,
-        thread: ThreadIndex,
-        stage: Stage,
-        wait: u32,
-    ) -> Listing {
+    pub(super) fn new(id: u64, name: &str, thread: ThreadIndex, opening: Opening) -> Listing {
+        let Opening { stage, claim, seed, wait } = opening;
         let (tick, players, reservations, spectators, arriving_spectators, has_reader) =
             Default::default();
         Listing {
@@ -43,6 +52,8 @@ impl Listing {
             thread,
             stage,
             wait,
+            seed,
+            _claim: claim,
             tick,
             players,
             reservations,

@@ -6,5 +6,5 @@ mod listing;
 mod packs;
 
 pub(crate) use directory::Directory;
-pub(crate) use listing::Listing;
-pub(crate) use packs::PackStore;
+pub(crate) use listing::{Listing, Opening};
+pub(crate) use packs::{Arrival, PackBytes, PackClaim, PackStore, parse_hash};

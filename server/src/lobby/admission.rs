@@ -12,6 +12,7 @@ use bytes::Bytes;
 
 use super::identity::identify;
 use super::reservation::{Placement, reserve};
+use crate::catalog::PackBytes;
 use crate::net::Close;
 use crate::shared::{JoinRequest, Reservation, Shared};
 
@@ -64,7 +65,7 @@ impl Admission {
                         let size = offer.pack.bytes().len() as u64;
                         self.deadline +=
                             STEP_TIMEOUT + Duration::from_secs(size / MIN_DOWNLOAD_RATE);
-                        peer.send_message(Bytes::from_owner(Download(offer.pack.clone())));
+                        peer.send_message(Bytes::from_owner(PackBytes(offer.pack.clone())));
                         self.offer = Some(Offer { is_sent: true, ..offer });
                         continue;
                     }
@@ -82,14 +83,5 @@ impl Admission {
             }
         }
         Ok(None)
-    }
-}
-
-/// Lends a pack's bytes to a stream, so that no download copies them.
-struct Download(Arc<Pack>);
-
-impl AsRef<[u8]> for Download {
-    fn as_ref(&self) -> &[u8] {
-        self.0.bytes()
     }
 }

@@ -16,6 +16,7 @@ pub(super) fn identify(shared: &Shared, hello: &Hello) -> Result<JoinRequest, To
         room: hello.room.clone().unwrap_or_else(|| DEFAULT_ROOM.to_owned()),
         encounter: hello.encounter.clone(),
         difficulty: hello.difficulty.clone(),
+        pack: None,
         entry: Entry {
             name: hello.name.clone().unwrap_or_default(),
             identity: device.into(),
@@ -48,7 +49,7 @@ pub(super) fn identify(shared: &Shared, hello: &Hello) -> Result<JoinRequest, To
         (granted, asked) => Ok(granted.or(asked.clone())),
     };
     settle("room", Some(claims.room.clone()), &hello.room)?;
-    request.room = claims.room;
+    (request.room, request.pack) = (claims.room, claims.pack);
     request.encounter = settle("encounter", claims.encounter, &hello.encounter)?;
     request.difficulty = settle("difficulty", claims.difficulty, &hello.difficulty)?;
     let name = claims.name.unwrap_or_else(|| claims.sub.clone());

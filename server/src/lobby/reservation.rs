@@ -1,12 +1,13 @@
 //! Finds or opens the room that a client asks for, and reserves a place in it.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use aggro_protocol::handshake::CloseCode;
 use aggro_room::JoinError;
 use aggro_sim::pack::{Pack, PackHash, Stage};
 
-use crate::catalog::Listing;
+use crate::catalog::{Listing, Opening, PackClaim, parse_hash};
 use crate::config::Config;
 use crate::error::RoomError;
 use crate::lock;
@@ -26,22 +27,32 @@ pub(super) fn reserve(
     nodes: &[(String, u32)],
     loaded: Option<PackHash>,
 ) -> Result<Placement, Close> {
-    let JoinRequest { room, encounter, difficulty, resumes, spectates, .. } = request;
-    let active = lock(&shared.packs).active();
-    let mut directory = lock(&shared.directory);
-    let listed = directory.find(room);
-    let stage = match &listed {
-        Some(listing) => listing.stage.clone(),
-        None if *resumes => return Err(Close::place_gone()),
-        None if *spectates || !shared.config.join_creates_room => {
-            return Err(RoomError::NotFound(room.clone()).into());
+    let JoinRequest { room, encounter, difficulty, pack, resumes, spectates, .. } = request;
+    let may_create = !resumes && !spectates && shared.config.join_creates_room;
+    // A new room's level is prepared with the directory unlocked, since workers wait for that lock.
+    let mut fresh = None;
+    let (mut directory, listed, stage, claim) = loop {
+        let directory = lock(&shared.directory);
+        match (directory.find(room), fresh) {
+            (Some(listing), _) => {
+                break (directory, Some(listing.clone()), listing.stage.clone(), None);
+            }
+            (None, _) if *resumes => return Err(Close::place_gone()),
+            (None, _) if !may_create => return Err(RoomError::NotFound(room.clone()).into()),
+            (None, made) => {
+                directory.check_new(&shared.config, room)?;
+                if let Some((stage, claim)) = made {
+                    break (directory, None, stage, claim);
+                }
+            }
         }
-        None => {
-            directory.check_new(&shared.config, room)?;
-            Stage::new(active, encounter.as_deref(), difficulty.as_deref())
-                .map_err(RoomError::from)?
-        }
+        drop(directory);
+        fresh = Some(new_stage(shared, request)?);
     };
+    if pack.as_deref().is_some_and(|hash| parse_hash(hash) != Some(stage.pack().hash())) {
+        let reason = format!("the room {room:?} is playing another pack than the join token names");
+        return Err(Close(CloseCode::BadRequest, reason));
+    }
     let playing = [(encounter, &stage.encounter().name), (difficulty, &stage.content().name)];
     for (asked, actual) in playing {
         if let Some(asked) = asked.as_ref().filter(|asked| *asked != actual) {
@@ -60,9 +71,19 @@ pub(super) fn reserve(
         check_nodes(stage.pack(), nodes)?;
         return Ok(Placement::NeedsPack(stage.pack().clone()));
     }
-    let listing = listed.unwrap_or_else(|| shared.open_room(&mut directory, room, stage, 0));
+    let opening = Opening { stage, claim, seed: None, wait: 0 };
+    let listing = listed.unwrap_or_else(|| shared.open_room(&mut directory, room, opening));
     listing.reserve(*spectates);
     Ok(Placement::Reserved(listing))
+}
+
+/// The stage of a room that this join would create.
+fn new_stage(
+    shared: &Shared,
+    request: &JoinRequest,
+) -> Result<(Stage, Option<PackClaim>), RoomError> {
+    let (pack, claim) = lock(&shared.packs).for_room(request.pack.as_deref(), Instant::now())?;
+    Ok((Stage::new(pack, request.encounter.as_deref(), request.difficulty.as_deref())?, claim))
 }
 
 fn check_spectators(config: &Config, present: usize) -> Result<(), Close> {

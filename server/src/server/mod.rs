@@ -16,6 +16,7 @@ use crate::archive::Archive;
 use crate::auth::{Credentials, Reloader};
 use crate::backend::Rooms;
 use crate::catalog::PackStore;
+use crate::compiler::{Compiles, LevelCompiler};
 use crate::config::Config;
 use crate::error::StartError;
 use crate::lobby::Lobby;
@@ -28,8 +29,8 @@ use crate::{admin, lock};
 /// The size of the socket's buffers. Linux's default holds a few hundred packets: less than one
 /// burst of joins.
 const SOCKET_BUFFER: usize = 8 << 20;
-/// The time between two looks at the certificate, key and token files.
-const RELOAD: Duration = Duration::from_secs(1);
+/// The time between two looks at the certificate, key and token files, and at the packs.
+const UPKEEP: Duration = Duration::from_secs(1);
 
 /// A running server, on threads of its own. Dropping it tells every player, and joins the threads.
 ///
@@ -60,6 +61,16 @@ impl Server {
         config: Config,
         pack: impl Into<Arc<Pack>>,
         registry: &Registry,
+    ) -> Result<Server, StartError> {
+        Server::start_with(config, pack, registry, None)
+    }
+
+    /// Starts as [`Server::start`] does, with a compiler for the levels that a backend generates.
+    pub fn start_with(
+        config: Config,
+        pack: impl Into<Arc<Pack>>,
+        registry: &Registry,
+        compiler: Option<LevelCompiler>,
     ) -> Result<Server, StartError> {
         config.check()?;
         let taken = |flag, address| move |cause| StartError::Listen { flag, address, cause };
@@ -95,7 +106,8 @@ impl Server {
             network: Network::new(socket, threads, metrics.clone()),
             credentials,
             directory: Mutex::default(),
-            packs: PackStore::new(pack.into()).into(),
+            packs: PackStore::new(pack.into(), &config).into(),
+            compiles: Compiles::new(compiler, &config),
             archive: archive.transpose()?,
             metrics,
             heartbeats: Heartbeats::new(threads),
@@ -118,7 +130,7 @@ impl Server {
             })?;
         }
         server.spawn("admin".into(), |_| admin())?;
-        server.spawn("reload".into(), |shared| reload_credentials(&shared, reloader))?;
+        server.spawn("upkeep".into(), |shared| keep_up(&shared, reloader))?;
         Ok(server)
     }
 
@@ -185,10 +197,12 @@ impl Server {
     }
 }
 
-fn reload_credentials(shared: &Shared, mut reloader: Reloader) {
+/// Reads credentials again, and frees packs.
+fn keep_up(shared: &Shared, mut reloader: Reloader) {
     while !shared.is_stopping.load(Relaxed) {
         reloader.reload(&shared.config, &shared.credentials);
-        std::thread::park_timeout(RELOAD);
+        shared.sweep_packs();
+        std::thread::park_timeout(UPKEEP);
     }
 }
 

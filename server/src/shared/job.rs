@@ -24,6 +24,8 @@ pub(crate) struct JoinRequest {
     pub room: String,
     pub encounter: Option<String>,
     pub difficulty: Option<String>,
+    /// The hash of the pack that the room must play, if a join token says.
+    pub pack: Option<String>,
     pub entry: Entry,
     /// The hash of the client's secret, which tells it from another device of the same player.
     pub device: blake3::Hash,

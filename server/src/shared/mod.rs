@@ -4,15 +4,19 @@ mod job;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use aggro_sim::brain::Registry;
-use aggro_sim::pack::Stage;
+use aggro_sim::pack::Pack;
 pub(crate) use job::{Job, JoinRequest, Reservation};
 
 use crate::archive::Archive;
 use crate::auth::Credentials;
-use crate::catalog::{Directory, Listing, PackStore};
+use crate::catalog::{Arrival, Directory, Listing, Opening, PackClaim, PackStore};
+use crate::compiler::Compiles;
 use crate::config::Config;
+use crate::error::RoomError;
+use crate::lock;
 use crate::net::{Message, Network, ThreadIndex};
 use crate::telemetry::{Heartbeats, Metrics};
 
@@ -24,6 +28,7 @@ pub(crate) struct Shared {
     pub network: Network<Job>,
     pub directory: Mutex<Directory>,
     pub packs: Mutex<PackStore>,
+    pub compiles: Compiles,
     pub archive: Option<Archive>,
     pub metrics: Arc<Metrics>,
     pub heartbeats: Heartbeats,
@@ -43,12 +48,28 @@ impl Shared {
         &self,
         directory: &mut Directory,
         name: &str,
-        stage: Stage,
-        wait: u32,
+        opening: Opening,
     ) -> Arc<Listing> {
-        let listing = directory.add(&self.config, name, stage, wait);
+        let listing = directory.add(&self.config, name, opening);
         self.send_job(&listing, Job::Open(listing.clone()));
         listing
+    }
+
+    /// Holds a pack for its room, if there is the memory.
+    pub fn add_pack(
+        &self,
+        pack: Arc<Pack>,
+        arrival: Arrival,
+    ) -> Result<(Arc<Pack>, PackClaim), RoomError> {
+        self.sweep_packs();
+        let added = lock(&self.packs).add(pack, arrival, Instant::now());
+        added.inspect_err(|_| _ = self.metrics.pack_refusals.inc())
+    }
+
+    /// Frees the packs that nothing keeps.
+    pub fn sweep_packs(&self) {
+        let unneeded = lock(&self.packs).sweep(Instant::now());
+        drop(unneeded);
     }
 
     /// Sends a job to the room's worker. The packets of a joining connection follow it there.

@@ -22,6 +22,7 @@ type Read = fn(&Counters) -> u64;
 const TICK_BUCKETS: [f64; 11] =
     [0.0001, 0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.0167, 0.033, 0.1, 0.5];
 const ROUND_TRIP_BUCKETS: [f64; 9] = [0.01, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 1.0];
+const COMPILE_BUCKETS: [f64; 9] = [0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 120.0];
 
 /// A room's totals when they were last added to the metrics.
 #[derive(Default)]
@@ -43,6 +44,12 @@ pub(crate) struct Metrics {
     pub panics: Counter,
     pub slipped: Counter<f64, AtomicU64>,
     pub round_trip: Histogram,
+    pub packs: Gauge,
+    pub pack_memory: Gauge,
+    pub pack_refusals: Counter,
+    pub compiling: Gauge,
+    pub compile_time: Histogram,
+    compiles: Labelled,
     enemies: Gauge,
     tick_time: Histogram,
     tick_lateness: Histogram,
@@ -129,6 +136,12 @@ impl Metrics {
             tick_time: all.histogram("tick_seconds", "A room's tick and sending", &TICK_BUCKETS),
             tick_lateness: all.histogram("tick_lateness_seconds", "A tick's delay", &TICK_BUCKETS),
             round_trip: all.histogram("rtt_seconds", "Players' round trips", &ROUND_TRIP_BUCKETS),
+            packs: all.add("packs", "Packs held"),
+            pack_memory: all.add("pack_memory_bytes", "What counts against max_pack_mb"),
+            pack_refusals: all.add("pack_refusals", "Packs refused for want of memory"),
+            compiling: all.add("compiling", "Levels being received, waiting or being compiled"),
+            compiles: all.add("compiles", "Requests to compile a level, by outcome"),
+            compile_time: all.histogram("compile_seconds", "A level's compile", &COMPILE_BUCKETS),
             of_rooms: all.of_rooms(),
             refusal_logs: Mutex::new(RateLimiter::new(Instant::now())),
             registry: all.0,
@@ -151,6 +164,10 @@ impl Metrics {
 
     pub fn turned_away(&self, reason: &'static str) {
         self.deferrals.get_or_create(&[("reason", reason)]).inc();
+    }
+
+    pub fn compiled(&self, outcome: &'static str) {
+        self.compiles.get_or_create(&[("outcome", outcome)]).inc();
     }
 
     /// Counts a refused join, and says whether refusals are rare enough for this one to be logged.

@@ -49,9 +49,11 @@ pub(super) struct HostedRoom {
 impl HostedRoom {
     pub fn new(shared: Arc<Shared>, listing: Arc<Listing>) -> HostedRoom {
         let (stage, span) = (&listing.stage, tracing::error_span!("room", room = listing.name));
-        let room = Room::new(stage.clone(), shared.config.settings(&listing.name));
+        let mut settings = shared.config.settings(&listing.name);
+        settings.seed = listing.seed.unwrap_or(settings.seed);
+        let room = Room::new(stage.clone(), settings);
         let (encounter, difficulty) = (&stage.encounter().name, &stage.content().name);
-        tracing::info!(parent: &span, encounter, difficulty, "room opened");
+        tracing::info!(parent: &span, encounter, difficulty, pack = %stage.pack().hash(), "room opened");
         let (closed, clients, devices, counted) = Default::default();
         let tape = shared.archive.as_ref().map(|archive| archive.tape(&listing.name));
         HostedRoom {

@@ -119,7 +119,7 @@ pub fn router(parts: Arc<Parts>) -> Router {
             "server/room",
             call(|parts, request: watch::Request| {
                 let pack = parts.playable().ok().map(|(compiled, _)| compiled.pack.clone());
-                parts.admin()?.look(&request, pack)
+                parts.admin()?.look(&request, pack, &parts.registry)
             }),
         ),
     ];
