@@ -9,7 +9,7 @@ use crate::{Clip, Model, NodeId};
 /// A bone that rests higher than this share of the highest bone is not a root on the floor.
 const FLOOR: f64 = 0.1;
 /// Hips that end further than this share of their height from where they began have gone somewhere.
-const STRIDE: f64 = 0.2;
+const STRIDE: f64 = 0.3;
 /// Hips that end lower than this share of the height at which they began have fallen or sat down.
 const UPRIGHT: f64 = 0.7;
 /// Hips that end turned by more than this many radians have turned the body.

@@ -4,12 +4,13 @@
 //! not on their names, order, layout or spelling.
 //!
 //! Each folder uses only those before it: `report`, `files`, `syntax`, `schema`, `reading`, `sheet`,
-//! `layers`, then the compilers `level`, `brain`, `content` and `script`, the warnings of `idle`, and last `load`.
+//! `layers`, then the compilers `level`, `brain`, `content` and `script`, the warnings of `idle`, `load`, and last `import`.
 
 mod brain;
 mod content;
 mod files;
 mod idle;
+mod import;
 mod layers;
 mod level;
 pub mod limits;
@@ -25,6 +26,7 @@ mod syntax;
 
 pub use brain::{BrainMap, BrainSyntax, Function, Site, Structure, brain_syntax};
 pub use files::Sources;
+pub use import::{ImportOptions, Imported, import};
 pub use load::{Checked, Watcher, Watching, check, check_dir, embedded, from_kdl, load_dir};
 pub use load::{check_level, compile_level};
 pub use reference::{reference, settings_reference};

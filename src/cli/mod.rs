@@ -5,6 +5,7 @@ mod build_level;
 mod check;
 mod crowd;
 mod demo;
+mod import;
 mod load;
 mod logging;
 mod new;
@@ -36,6 +37,7 @@ enum Aggro {
     Replay(replay::Rerun),
     Serve(serve::Serve),
     New(new::New),
+    Import(import::Import),
     Check(check::Check),
     Test(test::Test),
     Build(build::Build),
@@ -62,6 +64,7 @@ pub fn run(registry: Registry) -> ExitCode {
         Aggro::Replay(command) => command.run(&registry),
         Aggro::Serve(command) => command.run(&registry),
         Aggro::New(command) => command.run(),
+        Aggro::Import(command) => command.run(&registry),
         Aggro::Check(command) => command.run(&registry),
         Aggro::Test(command) => command.run(&registry),
         Aggro::Build(command) => command.run(&registry),

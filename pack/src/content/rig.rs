@@ -89,7 +89,9 @@ impl Rigging {
     ) -> Rigging {
         let (scale, faces) = (settings.given(modelled::SCALE), settings.given(modelled::FACES));
         let Some(name) = settings.value(&modelled::MODEL) else {
-            if dependants.iter().all(Option::is_none) && scale.is_none() && faces.is_none() {
+            let is_set = scale.is_some_and(|it| it != modelled::SCALE.default())
+                || faces.is_some_and(|it| it != modelled::FACES.default());
+            if dependants.iter().all(Option::is_none) && !is_set {
                 return Rigging::Absent;
             }
             settings.require(&modelled::MODEL);

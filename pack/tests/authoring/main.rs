@@ -1,13 +1,17 @@
 //! The compiler, as an author meets it.
 
 mod content;
+mod damaged_models;
 mod folders;
 mod formats;
 mod generated;
+mod gltf;
 mod idle;
+mod importing;
 mod layers;
 mod manual;
 mod messages;
+mod models;
 mod proportion;
 mod schema;
 mod scripted_combat;

@@ -61,6 +61,14 @@ fn the_boss_guide_is_clean_after_each_step_and_its_boss_fights() {
     assert_eq!(passed, passing(&Sources::starter()) + 3);
 }
 
+#[test]
+fn the_listing_of_a_model_is_as_the_manual_shows() {
+    let blocks = blocks(include_str!("../../../docs/models.md"));
+    let shown = blocks.iter().find(|(fence, ..)| *fence == "text import").unwrap().1;
+    let imported = aggro_pack::import(&gltf::with_models(""), "smith.glb", &Default::default());
+    assert!(imported.unwrap().listing.starts_with(shown));
+}
+
 /// Every page under `docs`, by its file's name.
 fn pages() -> Vec<(String, String)> {
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs")).unwrap();
@@ -91,7 +99,7 @@ fn every_example_of_every_page_is_a_clean_pack_that_passes_its_tests() {
     for (name, page) in pages() {
         for (fence, text, _) in blocks(&page) {
             tests += match fence {
-                "kdl" => example(&name, text, &Sources::sketch(text)),
+                "kdl" => example(&name, text, &gltf::with_models(text)),
                 "csv" => example(&name, text, &Sources::sketch(host).with("b.csv", text)),
                 _ => 0,
             };

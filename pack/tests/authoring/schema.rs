@@ -8,12 +8,13 @@ use std::sync::LazyLock;
 
 use aggro_pack::outline::{self, Line, spell};
 use aggro_pack::schema::{self, Block, Kind, Measure, Position, Presence, Role, Spec};
+use serde_json::json;
 
 use super::*;
 
 /// Every block is in one of these packs, with its settings as `key=value`. Things that others refer
 /// to are called `a` and `b`.
-const EXAMPLES: [&str; 11] = [
+const EXAMPLES: [&str; 12] = [
     "pack format=1; class a; class b speed=$n; encounter a; encounter b; number n 3; number m 4
      difficulty a enemy-health=50 { swap number n m }; difficulty b; number spare 5
      enemy z; enemy a; balance \"a.csv\"; balance \"tabs.xlsx\"; enemy wolf; enemy 小鬼; difficulty hard
@@ -91,6 +92,10 @@ const EXAMPLES: [&str; 11] = [
      level z size=20 { route a { waypoint 3 0 }; route b { waypoint 3 3 } }
      encounter a { director { spawn a hidden=yes } }; encounter b
      test z seeds=1 { player at=\"0 0\"; expect aid within=9 }",
+    "enemy z model=a.gltf { part a { sphere bone=a at=\"0 0 0\" radius=1 } }; projectile a speed=5 damage=1
+     motion z 60 model=a.gltf clip=a {
+         hitbox 20 30 damage=1 { capsule bone=a to=\"0 1 0\" radius=1 }; shoot 20 a; ray 20 damage=1
+     }",
 ];
 
 const FILES: [(&str, &[u8]); 7] = [
@@ -103,6 +108,17 @@ const FILES: [(&str, &[u8]); 7] = [
     ("b.obj", b"v 12 4 0\nv 14 4 0\nv 12 4 3\nf 1 2 3"),
 ];
 
+/// A model whose bones, and the clips that move them, are called `a` and `other`.
+fn model(height: f32) -> String {
+    let nodes = json!([
+        { "name": "a", "translation": [1, height, 0], "children": [1] },
+        { "name": "other", "translation": [0, 1, 1] },
+    ]);
+    let slide =
+        |name, node| (name, node, "LINEAR", &[0.0, 1.0][..], &[1.0, 0.0, 0.0, 2.0, 0.0, 1.0][..]);
+    gltf::moving(nodes, &[slide("a", 0), slide("other", 1)]).to_string()
+}
+
 /// What a check made of a pack: its compiled form and its tests if it has no error, and each
 /// message with its hint.
 #[derive(Debug, PartialEq)]
@@ -113,7 +129,10 @@ struct Outcome {
 
 /// Words of the rules that tie a value to others, such as a frame to its motion's length or a point
 /// to the floor. Only these may refuse what the schema allows.
-const RULES_BETWEEN_VALUES: [&str; 17] = [
+const RULES_BETWEEN_VALUES: [&str; 20] = [
+    "needs a length in frames",
+    "`sphere` needs",
+    "`capsule` needs",
     "the level has no floor",
     "needs a wind-up",
     "must last at least 2 frames",
@@ -147,6 +166,7 @@ fn outcome(text: &str) -> Outcome {
     let lacking = fillers.iter().filter(|(word, _)| lines.iter().all(|it| it.name.text != *word));
     let text = lacking.fold(text.to_owned(), |text, (_, filler)| text + "\n" + filler);
     let sources = FILES.iter().fold(Sources::sketch(&text), |all, (path, it)| all.with(path, it));
+    let sources = sources.with("a.gltf", model(1.0)).with("b.gltf", model(2.0));
     let checked = check(&sources, &Registry::default());
     // An expectation keeps the words that it was written in, which are not its meaning.
     let tests = format!("{:#?}", checked.tests);
@@ -247,7 +267,8 @@ fn samples(spec: &Spec) -> Vec<String> {
         Kind::Choice(words) => words,
         Kind::Reference(_) => &["a", "b"],
         Kind::Point(_) | Kind::Place => &["1 0 1", "-4 0 0", "4 0 0", "1 4 1"],
-        Kind::Text("file") => &["b.csv", "b.obj", "other-rows.csv"],
+        Kind::Text("file") => &["b.csv", "b.obj", "other-rows.csv", "b.gltf"],
+        Kind::Text("bone") => &["a", "other", "none"],
         _ => &["a", "other", "2", "z y x", "death", "has-target", "spare"],
     };
     words.iter().map(|word| (*word).to_owned()).collect()
