@@ -27,7 +27,10 @@ mod syntax;
 pub use brain::{BrainMap, BrainSyntax, Function, Site, Structure, brain_syntax};
 pub use files::Sources;
 pub use import::{ImportOptions, Imported, import};
-pub use load::{Checked, Watcher, Watching, check, check_dir, embedded, from_kdl, load_dir};
+pub use level::{BakeProgress, on_bake_progress};
+pub use load::{
+    Checked, Watcher, Watching, check, check_cached, check_dir, embedded, from_kdl, load_dir,
+};
 pub use load::{check_level, compile_level};
 pub use reference::{reference, settings_reference};
 pub use report::{Diagnostic, Diagnostics, Severity, printable};

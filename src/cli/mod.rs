@@ -1,5 +1,6 @@
 //! The command lines. Exit codes: 0 success, 1 a failed check or run, 2 a wrong call.
 
+mod baking;
 mod build;
 mod build_level;
 mod check;
@@ -116,6 +117,7 @@ fn say(line: impl std::fmt::Display) {
 /// of what the limits on a pack's depth are tested against.
 fn execute(command: impl FnOnce() -> Outcome + Send) -> ExitCode {
     const STACK: usize = 8 << 20;
+    aggro_pack::on_bake_progress(baking::show);
     if !cfg!(windows) {
         return finish(command());
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use aggro_pack::outline::{self, Line, Text};
-use aggro_pack::{BrainMap, Diagnostic, Diagnostics, Severity, Site, Sources, check};
+use aggro_pack::{BrainMap, Diagnostic, Diagnostics, Severity, Site, Sources, check_cached};
 use aggro_sim::brain::{BrainId, Registry};
 use aggro_sim::pack::{Pack, Stage};
 use serde::Serialize;
@@ -65,7 +65,7 @@ impl Analysis {
         };
         let texts = files.iter().filter(|(path, _)| is_kdl(path));
         let parsed = Arc::new(texts.filter_map(parse).collect::<BTreeMap<_, _>>());
-        let checked = check(files, registry);
+        let checked = check_cached(files, registry);
         let compiled = checked.pack.map(|pack| {
             Arc::new(Compiled { pack: pack.into(), map: checked.brain_map, parsed: parsed.clone() })
         });

@@ -43,7 +43,7 @@ pub fn floor(cx: &Cx, level: &Node, layout: &mut Layout) -> Option<Mesh> {
         let exact = Tolerance { up: layout.tolerance.aside, ..layout.tolerance };
         let (mesh, overlapping) = weld(&surface.triangles, exact);
         if let Some(face) = overlapping.first() {
-            return overlap(cx, &mesh, face);
+            return overlap(cx, layout, &mesh, face);
         }
         floors.push(Floor { mesh, is_solid: surface.is_solid });
     }
@@ -58,7 +58,7 @@ pub fn floor(cx: &Cx, level: &Node, layout: &mut Layout) -> Option<Mesh> {
     }
     let (mesh, overlapping) = weld(&carved.triangles, layout.tolerance);
     if let Some(face) = overlapping.first() {
-        return overlap(cx, &mesh, face);
+        return overlap(cx, layout, &mesh, face);
     }
     if mesh.faces.is_empty() {
         let hint = "add a `floor` or a `mesh` that obstacles do not cover, or a `size`";
@@ -72,12 +72,13 @@ pub fn floor(cx: &Cx, level: &Node, layout: &mut Layout) -> Option<Mesh> {
     Some(mesh)
 }
 
-fn overlap(cx: &Cx, mesh: &Mesh, face: &Face) -> Option<Mesh> {
+fn overlap(cx: &Cx, layout: &Layout, mesh: &Mesh, face: &Face) -> Option<Mesh> {
     let message = format!("this floor crosses another near \"{}\"", show(centre(mesh, face)));
-    cx.error(
-        face.origin.span,
-        Problem::new(message, "an edge can have only one floor on each side"),
-    );
+    let mut hint = "an edge can have only one floor on each side".to_owned();
+    if layout.surfaces[face.origin.floor].is_imported {
+        hint = format!("{}; in a navmesh, {hint}", super::bake::HINT);
+    }
+    cx.error(face.origin.span, Problem::new(message, hint));
     None
 }
 

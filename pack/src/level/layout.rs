@@ -5,8 +5,10 @@ use std::sync::LazyLock;
 use aggro_sim::level::{MAX_BLOCKERS, wall};
 use aggro_sim::math::{Len, Vec3};
 
+use super::bake::{self, Bakery, Walker};
+use super::found::Found;
+use super::import::{self, Import, Polygon};
 use super::mesh::{Cutter, Origin, Tolerance};
-use super::obj;
 use super::outline::{self, Outline};
 use crate::reading::{Cx, Settings};
 use crate::report::{Problem, Span};
@@ -27,6 +29,8 @@ pub struct Surface {
     pub is_solid: bool,
     /// Whether the floor is meant to be out of reach.
     pub is_isolated: bool,
+    /// Whether it is a file that was taken as a navmesh.
+    pub is_imported: bool,
 }
 
 pub struct Layout {
@@ -36,15 +40,19 @@ pub struct Layout {
     pub tolerance: Tolerance,
     pub headroom: Len,
     pub inset: Len,
+    pub found: Found,
 }
 
 type ReadPart = fn(&mut Layout, &Cx, &mut Settings) -> Option<()>;
 
-static PARTS: [(&LazyLock<Block>, ReadPart); 9] = [
+static FLOORS: [(&LazyLock<Block>, ReadPart); 3] = [
     (&levels::floor::BLOCK, Layout::floor),
     (&levels::ramp::BLOCK, Layout::ramp),
     (&levels::stairs::BLOCK, Layout::ramp),
-    (&levels::mesh::BLOCK, Layout::mesh),
+];
+
+/// These are read after the meshes, which may give the level its inset.
+static FURNITURE: [(&LazyLock<Block>, ReadPart); 5] = [
     (&levels::obstacle::BLOCK, Layout::obstacle),
     (&levels::wall::BLOCK, Layout::wall),
     (&levels::hole::BLOCK, Layout::hole),
@@ -53,12 +61,13 @@ static PARTS: [(&LazyLock<Block>, ReadPart); 9] = [
 ];
 
 impl Layout {
-    pub fn read(cx: &Cx, level: &mut Settings) -> Layout {
+    pub fn read(cx: &Cx, level: &mut Settings, bakery: &Bakery) -> Layout {
         let aside = level.get(level::WELD).max(Len::mm(1));
         let mut layout = Layout {
             tolerance: Tolerance { aside, up: level.get(level::STEP) },
             headroom: level.get(level::HEADROOM),
-            inset: level.get(level::INSET),
+            inset: Len::ZERO,
+            found: Found::default(),
             surfaces: Vec::new(),
             cutters: Vec::new(),
             blockers: Vec::new(),
@@ -69,15 +78,37 @@ impl Layout {
             let walled = Surface { walls: Some(ARENA_WALLS), ..Surface::default() };
             layout.lay(level.span(), square, walled);
         }
-        for (block, read_part) in PARTS {
+        layout.parts(cx, level, &FLOORS);
+        let walker = Walker { step: level.given(level::STEP), headroom: layout.headroom };
+        for node in level.lines(&levels::mesh::BLOCK) {
+            if !layout.is_too_large() {
+                let line = cx.settings(node, &levels::mesh::BLOCK);
+                line.read(|line| layout.mesh(cx, line, walker, bakery));
+            }
+        }
+        layout.inset = level.get(level::INSET).or(layout.found.inset).unwrap_or_default();
+        layout.parts(cx, level, &FURNITURE);
+        layout
+    }
+
+    fn parts(
+        &mut self,
+        cx: &Cx,
+        level: &mut Settings,
+        parts: &[(&'static LazyLock<Block>, ReadPart)],
+    ) {
+        for (block, read_part) in parts {
             for node in level.lines(block) {
-                // A level that is already too large is refused when it is built.
-                if layout.blockers.len() <= MAX_BLOCKERS {
-                    cx.settings(node, block).read(|line| read_part(&mut layout, cx, line));
+                if !self.is_too_large() {
+                    cx.settings(node, block).read(|line| read_part(self, cx, line));
                 }
             }
         }
-        layout
+    }
+
+    /// Whether the level will be refused when it is built, so that nothing more need be read.
+    fn is_too_large(&self) -> bool {
+        self.blockers.len() > MAX_BLOCKERS
     }
 
     fn lay(&mut self, span: Span, outline: Option<Outline>, mut surface: Surface) -> Option<()> {
@@ -96,28 +127,35 @@ impl Layout {
         self.lay(line.span(), outline::strip(cx, line.span(), ends?, width?), surface)
     }
 
-    fn mesh(&mut self, cx: &Cx, line: &mut Settings) -> Option<()> {
-        let (polygons, mut surface) = (obj::read(cx, line), surface(line));
-        let polygons = polygons?;
-        let exposures: Vec<_> = polygons.iter().map(obj::Polygon::exposure).collect();
-        let [x, y, z] = [0, 1, 2].map(|axis| exposures.iter().map(|own| own[axis]).sum::<f64>());
-        if y * 2.0 < x.max(z) {
-            let hint = "if its z is up, set axes=\"x z -y\", or \"x z y\" if it comes out mirrored";
-            cx.error(
-                line.node().title_span(),
-                Problem::new("most of this mesh stands upright", hint),
-            );
-            return None;
+    fn mesh(
+        &mut self,
+        cx: &Cx,
+        line: &mut Settings,
+        walker: Walker,
+        bakery: &Bakery,
+    ) -> Option<()> {
+        let errors = cx.errors();
+        let (import, mut surface) = (import::read(cx, line), surface(line));
+        let (recipe, has_markers) = (bake::Recipe::read(cx, line), line.get(levels::mesh::MARKERS));
+        let mut import = import.filter(|_| cx.errors() == errors)?;
+        let floor = self.surfaces.len();
+        if let Some(recipe) = recipe {
+            let bake = bakery.bake(cx, &import, recipe, walker)?;
+            let origin = Origin { floor, span: import.span };
+            surface.triangles = bake.baked.floor.iter().map(|own| (*own, origin)).collect();
+            // Every bake has roofs and table tops. `stranded` warns only of those that matter.
+            surface.is_isolated = true;
+            self.blockers.extend(&bake.baked.blockers);
+            self.found.drops.extend(bake.baked.drops.iter().map(|ends| (*ends, import.span)));
+            self.headroom = self.headroom.min(bake.headroom);
+            import.inset = Some(bake.inset);
+        } else {
+            surface.triangles = navmesh(cx, &import, floor)?;
+            surface.is_imported = true;
         }
-        for (polygon, [x, y, z]) in polygons.iter().zip(exposures) {
-            // The risers of stairs are not floor.
-            if y * 20.0 >= x.max(z) {
-                let origin = Origin { floor: self.surfaces.len(), span: polygon.span };
-                surface
-                    .triangles
-                    .extend(polygon.triangles(cx, 1).into_iter().map(|own| (own, origin)));
-            }
-        }
+        self.cutters.extend(import.unreal.cutters_of(&surface.triangles));
+        self.found.inset = [self.found.inset, import.inset].into_iter().flatten().min();
+        self.found.empties.extend(import.empties.into_iter().filter(|_| has_markers));
         self.surfaces.push(surface);
         Some(())
     }
@@ -159,10 +197,8 @@ impl Layout {
     }
 
     fn imported_blockers(&mut self, cx: &Cx, line: &mut Settings) -> Option<()> {
-        for polygon in obj::read(cx, line)? {
-            let exposure = polygon.exposure();
-            let axis = (0..3).max_by(|a, b| exposure[*a].total_cmp(&exposure[*b])).unwrap_or(1);
-            self.blockers.extend(polygon.triangles(cx, axis));
+        for polygon in import::read(cx, line)?.polygons {
+            self.blockers.extend(polygon.triangles(cx, polygon.axis()));
         }
         Some(())
     }
@@ -187,9 +223,30 @@ impl Layout {
     }
 }
 
+/// The triangles of a file that is a navmesh already, as the level's floor number `floor`.
+fn navmesh(cx: &Cx, import: &Import, floor: usize) -> Option<Vec<([Vec3; 3], Origin)>> {
+    let exposures: Vec<_> = import.polygons.iter().map(Polygon::exposure).collect();
+    let [x, y, z] = [0, 1, 2].map(|axis| exposures.iter().map(|own| own[axis]).sum::<f64>());
+    if y * 2.0 < x.max(z) {
+        let hint = format!("{}; {}", bake::HINT, import::Z_UP_HINT);
+        cx.error(import.span, Problem::new("most of this mesh stands upright", hint));
+        return None;
+    }
+    let mut triangles = Vec::new();
+    for (polygon, [x, y, z]) in import.polygons.iter().zip(exposures) {
+        // The risers of stairs are not floor.
+        if y * 20.0 >= x.max(z) {
+            let origin = Origin { floor, span: polygon.span };
+            triangles.extend(polygon.triangles(cx, 1).into_iter().map(|own| (own, origin)));
+        }
+    }
+    Some(triangles)
+}
+
 fn surface(line: &mut Settings) -> Surface {
     Surface {
         triangles: Vec::new(),
+        is_imported: false,
         walls: line.get(surface::WALLS),
         is_solid: line.get(surface::SOLID),
         is_isolated: line.get(surface::ISOLATED),

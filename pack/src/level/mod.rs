@@ -1,19 +1,26 @@
 //! Compiles levels.
 
+mod bake;
 mod build;
+mod found;
+mod import;
 mod islands;
 mod layout;
 mod mesh;
-mod obj;
 mod outline;
 mod places;
 mod platforms;
+pub mod stranded;
 #[cfg(test)]
 mod tests;
+
+use std::path::Path;
 
 use aggro_sim::id::{LevelId, Table};
 use aggro_sim::level::{Level, LevelData};
 use aggro_sim::math::{Len, Vec3};
+use bake::Bakery;
+pub use bake::{BakeProgress, on_bake_progress};
 use layout::Layout;
 
 use crate::reading::Cx;
@@ -22,15 +29,17 @@ use crate::schema::blocks::levels::level;
 use crate::schema::blocks::named;
 use crate::syntax::{Node, Value};
 
-/// One level for each declaration, in order of name, even for one that has faults.
-pub fn compile(cx: &Cx) -> Table<LevelId, Level> {
-    cx.declarations.all("level").map(|node| level(cx, node)).collect::<Vec<_>>().into()
+/// One level for each declaration, in order of name, even for one that has faults. Bakes are
+/// kept in the folder `cache`, if there is one.
+pub fn compile(cx: &Cx, cache: Option<&Path>) -> Table<LevelId, Level> {
+    let bakery = Bakery::new(cache);
+    cx.declarations.all("level").map(|node| level(cx, node, &bakery)).collect::<Vec<_>>().into()
 }
 
-fn level(cx: &Cx, node: &Node) -> Level {
+fn level(cx: &Cx, node: &Node, bakery: &Bakery) -> Level {
     let (mut settings, errors) = (cx.settings(node, &level::BLOCK), cx.errors());
     settings.value(&named::NAME);
-    let mut layout = Layout::read(cx, &mut settings);
+    let mut layout = Layout::read(cx, &mut settings, bakery);
     let mut mesh = (cx.errors() == errors).then(|| build::floor(cx, node, &mut layout)).flatten();
     let mut data =
         LevelData { name: node.title().to_owned(), inset: layout.inset, ..LevelData::default() };
@@ -46,6 +55,7 @@ fn level(cx: &Cx, node: &Node) -> Level {
         checked(&data)
     });
     places::read(cx, &mut settings, floor.as_ref(), &mut data);
+    layout.found.add(cx, floor.as_ref(), &mut data);
     data.platforms = platforms::read(cx, &mut settings).into();
     settings.finish();
 

@@ -31,21 +31,29 @@ pub fn on_floor(cx: &Cx, level: Option<&Level>, owner: Span, values: &[Value]) -
     let Some(level) = level else { return Some(point) };
     let has_height = values.iter().flat_map(|value| value.text.split_whitespace()).count() == 3;
     let under = |height| level.floor_under(point + Vec3::up(height)).map(|spot| spot.position);
-    let nearest = level.nearest(point).position;
-    let is_near = |floor: &Vec3| {
-        floor.flat().within(point.flat(), level.data().inset + Len::mm(10))
-            && (floor.y - point.y).abs() <= STOREY
-    };
-    let found = match has_height {
-        true => under(STOREY).filter(is_near),
-        false => under(STOREY).or_else(|| under(Len::WORLD)),
-    };
-    found.or(Some(nearest).filter(is_near)).or_else(|| {
+    let found = (!has_height).then(|| under(STOREY).or_else(|| under(Len::WORLD))).flatten();
+    found.or_else(|| floor_at(level, point)).or_else(|| {
+        let nearest = level.nearest(point).position;
         let message = format!("\"{}\" is off the floor of `{}`", show(point), level.name());
         let hint = format!("the nearest floor is at \"{}\"", show(nearest));
         cx.error(values.first().map_or(owner, |first| first.span), Problem::new(message, hint));
         None
     })
+}
+
+/// The floor that is within a storey of a point's height, and no further aside than the level's inset.
+pub fn floor_at(level: &Level, point: Vec3) -> Option<Vec3> {
+    let is_near = |floor: &Vec3| {
+        floor.flat().within(point.flat(), level.data().inset + Len::mm(10))
+            && (floor.y - point.y).abs() <= STOREY
+    };
+    let under = level.floor_under(point + Vec3::up(STOREY)).map(|spot| spot.position);
+    under.filter(is_near).or_else(|| Some(level.nearest(point).position).filter(is_near))
+}
+
+/// How long a jump takes, unless it is given a time.
+pub fn jump_ticks(from: Vec3, to: Vec3) -> u16 {
+    (from.distance(to).raw() / JUMP_SPEED.raw()).clamp(20, 600) as u16
 }
 
 /// Reads the lines of a sort that each need a name of their own, in order of name.
@@ -175,7 +183,7 @@ fn jump(
     let gate = line.get(jump::GATE.among(&data.gates));
     let ways = 1 + usize::from(line.get(jump::BOTH_WAYS));
     let (from, to) = (from?, to?);
-    let ticks = time.unwrap_or((from.distance(to).raw() / JUMP_SPEED.raw()).clamp(20, 600) as u16);
+    let ticks = time.unwrap_or(jump_ticks(from, to));
     let link = Link { from, to, ticks, arc, widest, gate };
     Some([link, Link { from: to, to: from, ..link }][..ways].to_vec())
 }

@@ -70,7 +70,7 @@ fn compile(cx: &Cx, base: &PackData) -> Option<Pack> {
     check_declarations(cx)?;
     // The files declare no difficulty, so one reading of `extends` serves for all the base's.
     let layered = Difficulty::read(cx, NORMAL, &balance::read(cx, &[]));
-    let mut levels = level::compile(cx).rows().to_vec();
+    let mut levels = level::compile(cx, None).rows().to_vec();
     let cx = &Cx { declarations: &layered.declarations, ..*cx };
     super::compile::numbers(cx);
     levels.extend(borrowed_levels(cx, base, &levels));
@@ -83,7 +83,9 @@ fn compile(cx: &Cx, base: &PackData) -> Option<Pack> {
     idle::warn_of_encounters(cx, contents.first()?);
     contents.iter().for_each(|content| warn_of_missing_places(cx, content, &levels));
     let pack = Pack::new(PackData { levels, difficulties: contents.into() }, cx.registry);
-    pack.map_err(|error| cx.file_error("", error.to_string())).ok()
+    let pack = pack.map_err(|error| cx.file_error("", error.to_string())).ok()?;
+    level::stranded::warn(cx, pack.data());
+    Some(pack)
 }
 
 /// Gives `None` if the files are not those of a generated level.

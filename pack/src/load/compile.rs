@@ -35,12 +35,24 @@ impl Checked {
     }
 }
 
-/// Compiles a pack, and tells every error and warning.
+/// Compiles a pack, and tells every error and warning. It writes nothing to disk.
 pub fn check(sources: &Sources, registry: &Registry) -> Checked {
+    check_with(sources, registry, None)
+}
+
+/// As [`check`], but keeps bakes in the user's cache folder, for later runs.
+pub fn check_cached(sources: &Sources, registry: &Registry) -> Checked {
+    check_with(sources, registry, super::cache::folder().as_deref())
+}
+
+fn check_with(sources: &Sources, registry: &Registry, cache: Option<&Path>) -> Checked {
     let report = Reporter::default();
     let compiled = Declarations::read(sources, &report).and_then(|declarations| {
         let models = &Default::default();
-        compile(&Cx { sources, registry, report: &report, declarations: &declarations, models })
+        compile(
+            &Cx { sources, registry, report: &report, declarations: &declarations, models },
+            cache,
+        )
     });
     let brain_map = BrainMap::new(report.brain_spans.take(), &report);
     let target_guards = Site::all(report.target_guards.take(), &report);
@@ -55,7 +67,7 @@ pub fn check(sources: &Sources, registry: &Registry) -> Checked {
 /// Reads a folder and checks it.
 pub fn check_dir(dir: impl AsRef<Path>, registry: &Registry) -> Checked {
     match Sources::read_dir(dir.as_ref()) {
-        Ok(sources) => check(&sources, registry),
+        Ok(sources) => check_cached(&sources, registry),
         Err(diagnostics) => Checked { diagnostics, ..Checked::default() },
     }
 }
@@ -65,13 +77,13 @@ pub fn load_dir(dir: impl AsRef<Path>, registry: &Registry) -> Result<Pack, Diag
     check_dir(dir, registry).into_result()
 }
 
-fn compile(cx: &Cx) -> Option<Checked> {
+fn compile(cx: &Cx, cache: Option<&Path>) -> Option<Checked> {
     let manifest = Manifest::read(cx)?;
     let names = difficulty::names(cx, &manifest);
     let balance = balance::read(cx, &names);
     let difficulties: Vec<_> =
         names.iter().map(|name| Difficulty::read(cx, name, &balance)).collect();
-    let levels = level::compile(cx);
+    let levels = level::compile(cx, cache);
     let contents = difficulties.iter().map(|difficulty| {
         let cx = Cx { declarations: &difficulty.declarations, ..*cx };
         numbers(&cx);
@@ -84,6 +96,7 @@ fn compile(cx: &Cx) -> Option<Checked> {
     let pack = Pack::new(PackData { levels, difficulties: contents.into() }, cx.registry);
     let pack = pack.map_err(|error| cx.file_error("", error.to_string())).ok()?;
     idle::warn(cx, &difficulties, pack.data().difficulties.rows(), &places);
+    level::stranded::warn(cx, pack.data());
     let tests = script::read(cx, pack.data(), &difficulties);
     (cx.errors() == 0).then(|| Checked { pack: Some(pack), tests, ..Checked::default() })
 }

@@ -14,7 +14,7 @@ use super::*;
 
 /// Every block is in one of these packs, with its settings as `key=value`. Things that others refer
 /// to are called `a` and `b`.
-const EXAMPLES: [&str; 12] = [
+const EXAMPLES: [&str; 13] = [
     "pack format=1; class a; class b speed=$n; encounter a; encounter b; number n 3; number m 4
      difficulty a enemy-health=50 { swap number n m }; difficulty b; number spare 5
      enemy z; enemy a; balance \"a.csv\"; balance \"tabs.xlsx\"; enemy wolf; enemy 小鬼; difficulty hard
@@ -79,6 +79,7 @@ const EXAMPLES: [&str; 12] = [
      }
      level lifted size=9 { platform a { stop 0 0 0; stop 0 5 0; stop 3 5 0 } }
      level gated { floor \"-2 -2\" \"2 2\"; gate a from=\"-3 0\" to=\"3 0\"; jump from=\"0 1\" to=\"0 -1\" }",
+    "level z { mesh \"hall.glb\" bake=yes skip=\"torch, door, stair*, lookout\" cell=0.3 jump-down=4 }",
     "motion a 9; motion b 9; class y; class a { move a a; move b b }; class b health=5 { move a a }
      difficulty b; level a size=20; enemy a { brain z; part a { sphere at=\"0 1 0\" radius=1 } }; enemy b
      damage-type a; damage-type b; zone a radius=1 damage=1
@@ -98,13 +99,14 @@ const EXAMPLES: [&str; 12] = [
      }",
 ];
 
-const FILES: [(&str, &[u8]); 7] = [
+const FILES: [(&str, &[u8]); 8] = [
     ("a.csv", b"enemy,health\na,5"),
     ("b.csv", b"enemy,health\na,6"),
     ("rows.csv", b"name,priority,behavior\na,1,idle"),
     ("other-rows.csv", b"name,priority,behavior\na,1,wander"),
     ("tabs.xlsx", include_bytes!("fixtures/balance.xlsx")),
-    ("a.obj", b"v 12 4 0\nv 15 4 0\nv 12 4 3\nf 1 2 3"),
+    ("hall.glb", include_bytes!("../../src/level/tests/files/hall.glb")),
+    ("a.obj", b"v 12 4 0\nv 15 4 0\nv 12 4 3\nv 15 4 3\no a\nf 1 2 3\no other\nf 2 3 4"),
     ("b.obj", b"v 12 4 0\nv 14 4 0\nv 12 4 3\nf 1 2 3"),
 ];
 
@@ -129,7 +131,7 @@ struct Outcome {
 
 /// Words of the rules that tie a value to others, such as a frame to its motion's length or a point
 /// to the floor. Only these may refuse what the schema allows.
-const RULES_BETWEEN_VALUES: [&str; 20] = [
+const RULES_BETWEEN_VALUES: [&str; 21] = [
     "needs a length in frames",
     "`sphere` needs",
     "`capsule` needs",
@@ -144,6 +146,7 @@ const RULES_BETWEEN_VALUES: [&str; 20] = [
     "needs two points or more",
     "covers no ground",
     "reaches further than 2048 m",
+    "a level reaches 2048 m at most",
     "is off the floor",
     "from wall to wall",
     "a table has 1 to",

@@ -1,4 +1,6 @@
 mod authoring;
+mod baking;
+mod engines;
 mod generated;
 mod import;
 mod movement;
@@ -17,6 +19,15 @@ use crate::{Checked, Sources, check};
 
 const OPEN: Gates = Gates(0);
 const SPEED: Len = Len::mm(80);
+/// What `files/make.py` had Blender export.
+const BLENDER: [(&str, &[u8]); 6] = [
+    ("hall.glb", include_bytes!("files/hall.glb")),
+    ("hall.obj", include_bytes!("files/hall.obj")),
+    ("hall-z-up.obj", include_bytes!("files/hall-z-up.obj")),
+    ("navmesh.glb", include_bytes!("files/navmesh.glb")),
+    ("navmesh.obj", include_bytes!("files/navmesh.obj")),
+    ("navmesh-z-up.obj", include_bytes!("files/navmesh-z-up.obj")),
+];
 
 fn len(metres: f64) -> Len {
     Len::from_raw((metres * 65_536.0).round() as i32)
@@ -35,7 +46,11 @@ fn checked(body: &str, mesh: &[u8]) -> Checked {
     let text = format!(
         "level test {{ {body}\n}}\npack format=1; class knight health=100 speed=6; encounter fight"
     );
-    check(&Sources::default().with("pack.kdl", text).with("mesh.obj", mesh), &Registry::default())
+    let mut sources = Sources::default().with("pack.kdl", text).with("mesh.obj", mesh);
+    for (path, bytes) in [("mesh.tres", mesh)].into_iter().chain(BLENDER) {
+        sources.insert(path, bytes);
+    }
+    check(&sources, &Registry::default())
 }
 
 fn level_with(body: &str, mesh: &[u8]) -> Level {
@@ -52,6 +67,11 @@ fn level(body: &str) -> Level {
 fn told(checked: Checked) -> Vec<String> {
     let all = checked.diagnostics.all().iter();
     all.map(|one| format!("{:?} {}:{} {}", one.severity, one.file, one.line, one.message)).collect()
+}
+
+/// The hint of the first diagnostic.
+fn hint(checked: Checked) -> String {
+    checked.diagnostics.all()[0].hint.clone().unwrap_or_default()
 }
 
 /// A body that follows a route with the real controller.

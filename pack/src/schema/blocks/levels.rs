@@ -5,13 +5,36 @@ use super::*;
 const TALLNESS: Quantity<Len> = LENGTH.within(0, 1000);
 const DECK: Quantity<Len> = LENGTH.within(0, 200).at_least_hundredths(50);
 const PAUSE: Quantity<u16> = ticks(0..=36_000);
+const NAMES: Parsed<Vec<String>> = Parsed { form: "names, with commas between", parse: patterns };
 const POSITION: Point = Point(OFFSET);
 
 /// For each of a level's axes, which of a file's gives it, and the sign.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Axes(pub [(usize, f64); 3]);
 
-fn axes(text: &str) -> Result<Axes, Problem> {
+/// The program that a file comes from, or the file's axes one by one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Convention {
+    Blender,
+    BlenderZUp,
+    Godot,
+    Unity,
+    Unreal,
+    Listed(Axes),
+}
+
+const CONVENTIONS: [(&str, Convention); 5] = [
+    ("blender", Convention::Blender),
+    ("blender-z-up", Convention::BlenderZUp),
+    ("godot", Convention::Godot),
+    ("unity", Convention::Unity),
+    ("unreal", Convention::Unreal),
+];
+
+fn axes(text: &str) -> Result<Convention, Problem> {
+    if let Some((_, named)) = CONVENTIONS.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
+        return Ok(*named);
+    }
     let axis = |word: &str| {
         let sign = if word.starts_with('-') { -1.0 } else { 1.0 };
         let name = word.strip_prefix(['-', '+']).unwrap_or(word);
@@ -19,12 +42,24 @@ fn axes(text: &str) -> Result<Axes, Problem> {
     };
     let words = text.split([' ', ',']).filter(|word| !word.is_empty());
     match words.map(axis).collect::<Option<Vec<_>>>().as_deref() {
-        Some(&[x, y, z]) if x.0 != y.0 && y.0 != z.0 && z.0 != x.0 => Ok(Axes([x, y, z])),
+        Some(&[x, y, z]) if x.0 != y.0 && y.0 != z.0 && z.0 != x.0 => {
+            Ok(Convention::Listed(Axes([x, y, z])))
+        }
         _ => Err(Problem::new(
             format!("`{text}` does not name each axis once"),
-            "give the file's axes that become x, up and z: \"x y z\", or \"x z -y\" if its z is up",
+            "write blender, blender-z-up, godot, unity or unreal, or the file's axes that become \
+             x, up and z, as \"x y -z\"",
         )),
     }
+}
+
+fn patterns(text: &str) -> Result<Vec<String>, Problem> {
+    let patterns: Vec<_> = text.split(',').map(|it| it.trim().to_lowercase()).collect();
+    if patterns.len() > 64 || patterns.iter().any(String::is_empty) {
+        let hint = "give 1 to 64 names with commas between, as \"door*, sky\"";
+        return Err(Problem::new(format!("`{text}` is not a list of names"), hint));
+    }
+    Ok(patterns)
 }
 
 fn scale(text: &str) -> Result<f64, Problem> {
@@ -52,7 +87,8 @@ blocks! {
         WELD: Defaulted<Quantity<Len>> = setting("weld", LENGTH.within(0, 1)).or("0.01");
         /// How far the floors' edges already stand back from the real walls: the agent radius of a
         /// navmesh bake. It counts toward every body's radius.
-        INSET: Defaulted<Quantity<Len>> = setting("inset", LENGTH.within(0, 4)).or("0");
+        INSET: Optional<Quantity<Len>> =
+            setting("inset", LENGTH.within(0, 4)).optional("what its bake or `.tres` file gives, or 0");
     }
 
     /// A floor of any outline. Its corners may be at different heights.
@@ -64,8 +100,38 @@ blocks! {
     /// Another word for `ramp`.
     stairs("stairs", Many) includes [slope] {}
 
-    /// A floor from the navmesh that an engine has baked.
-    mesh("mesh", Many) includes [import, surface] {}
+    /// A floor from a file: the navmesh that an engine has baked or, with `bake`, the level's own geometry.
+    mesh("mesh", Many) includes [import, surface] {
+        /// Whether each named empty in a glTF file becomes a marker.
+        MARKERS: Defaulted<Flag> = setting("markers", Flag).or("yes");
+        /// Whether the file is the level's geometry, from which the navmesh and the blockers are made.
+        BAKE: Defaulted<Flag> = setting("bake", Flag).or("no");
+        /// In a bake, the highest step that a body walks up.
+        STEP: Optional<Quantity<Len>> =
+            setting("step", LENGTH.within(0, 2)).optional("the level's if it gives one, or 0.5");
+        /// In a bake, the steepest ground that is floor.
+        SLOPE: Defaulted<Quantity<Angle>> = setting("slope", ANGLE.within(0, 80)).or("45");
+        /// In a bake, the least room above a floor.
+        HEADROOM: Optional<Quantity<Len>> =
+            setting("headroom", LENGTH.within(0, 100)).optional("the level's");
+        /// In a bake, the radius of the smallest body. Larger ones keep further from walls by themselves.
+        RADIUS: Defaulted<Quantity<Len>> = setting("radius", LENGTH.within(0, 4)).or("0.4");
+        /// In a bake, the side of a voxel. Smaller ones follow walls more closely, and take longer.
+        CELL: Optional<Quantity<Len>> = setting("cell", LENGTH.within(0, 2).at_least_hundredths(2))
+            .optional("0.1, or up to 0.5 in a large level");
+        /// In a bake, the square metres of the smallest piece of floor that is kept.
+        MIN_AREA: Defaulted<Quantity<u32>> = setting("min-area", whole(0..=1_000_000)).or("2");
+        /// In a bake, how far the blockers may be from the file's faces, so that they are fewer. `none`
+        /// makes no blockers.
+        BLOCKER_ERROR: Defaulted<OrNone<Quantity<Len>>> =
+            setting("blocker-error", OrNone(LENGTH.within(0, 2))).or("0.05");
+        /// In a bake, the highest ledge that enemies jump down from. At 0 it makes no jumps.
+        JUMP_DOWN: Defaulted<Quantity<Len>> =
+            setting("jump-down", LENGTH.within(0, 100)).or("0");
+        /// In a bake, the distance between two jumps along a ledge.
+        JUMP_SPACING: Defaulted<Quantity<Len>> =
+            setting("jump-spacing", LENGTH.within(1, 1000)).or("4");
+    }
 
     /// A solid thing, which stops walking, and stops sight and shots up to its height.
     obstacle("obstacle", Many) includes [shape, upright] {}
@@ -226,14 +292,21 @@ blocks! {
 
     /// Anything that is read from a model.
     import("", Shared) {
-        /// A Wavefront OBJ file, by its path from the pack's folder.
+        /// An OBJ, glTF or Godot `.tres` file, by its path from the pack's folder.
         FILE: Required<Text> = argument("file", PATH);
-        /// Which of the file's axes become x, up and z. For a file with z up, write `"x z -y"` or,
-        /// mirrored, `"x z y"`.
-        AXES: Defaulted<Parsed<Axes>> =
-            setting("axes", Parsed { form: "three axes", parse: axes }).or("x y z");
+        /// Where the file comes from: `blender`, `blender-z-up`, `godot`, `unity` or `unreal`. Or which
+        /// of its axes become x, up and z, as `"x y -z"`.
+        AXES: Optional<Parsed<Convention>> =
+            setting("axes", Parsed { form: "a program, or three axes", parse: axes })
+                .optional("`godot` for glTF and `.tres`, `unreal` for its navigation export, or \"x y z\"");
         /// The metres in one of the file's units: 0.01 for centimetres.
-        SCALE: Defaulted<Parsed<f64>> =
-            setting("scale", Parsed { form: "number above 0", parse: scale }).or("1");
+        SCALE: Optional<Parsed<f64>> = setting("scale", Parsed { form: "number above 0", parse: scale })
+            .optional("1, or 0.01 for an OBJ file from `unreal`");
+        /// Metres that are added to each position, after `axes` and `scale`.
+        SHIFT: Defaulted<Point> = setting("offset", Point(OFFSET.within(-32_000, 32_000))).or("0 0 0");
+        /// The objects whose faces are read. `*` stands for any text.
+        ONLY: Optional<Parsed<Vec<String>>> = setting("only", NAMES).optional("all of them");
+        /// The objects and empties that are left out. `*` stands for any text.
+        SKIP: Optional<Parsed<Vec<String>>> = setting("skip", NAMES).optional("none");
     }
 }
