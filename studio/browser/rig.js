@@ -46,6 +46,25 @@ export function folder(t, shipped) {
   return path;
 }
 
+/**
+ * Makes each click on a page last 30 to 150 ms, as a person's does. An instant click hides a button that is drawn
+ * again between the press and the release. The lengths are the same in every run with one CLICK_SEED.
+ */
+export function clickAsAPerson(page) {
+  let state = Number(process.env.CLICK_SEED ?? 1);
+  const length = () => 30 + ((state = (state * 48271) % 0x7fffffff) % 121);
+  // Every locator's click goes through its frame.
+  for (const [target, optionsAt] of [
+    [page.mainFrame(), 1],
+    [page.mouse, 2],
+  ]) {
+    for (const name of ["click", "dblclick"]) {
+      const instant = target[name].bind(target);
+      target[name] = (...args) => instant(...args.slice(0, optionsAt), { delay: length(), ...args[optionsAt] });
+    }
+  }
+}
+
 /** Runs `aggro` for as long as the test, and opens the studio whose address it prints. Any error in the page's console fails the test. */
 export async function launch(t, ...args) {
   const child = spawn(join(programs, "aggro"), args, { stdio: ["ignore", "pipe", "inherit"] });
@@ -58,6 +77,7 @@ export async function launch(t, ...args) {
     assert.deepEqual(errors, []);
   });
   page.setDefaultTimeout(PATIENCE_MS);
+  clickAsAPerson(page);
   page.on("console", (message) => ["error", "warning"].includes(message.type()) && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(error.stack));
   const printed = new Promise((resolve) =>
