@@ -299,6 +299,22 @@ fn the_studio_draws_the_level_of_a_room_whose_pack_it_does_not_have_open() {
 }
 
 #[test]
+fn raw_geometry_is_baked_and_leaves_no_file_on_the_server() {
+    let dir = tempfile::tempdir().unwrap();
+    let mut command = Served::command(dir.path(), "--threads 1");
+    command.env("AGGRO_CACHE_DIR", dir.path().join("cache"));
+    let served = Served::start(command);
+    let raw = "v -6 0 -6\nv -6 0 6\nv 6 0 6\nv 6 0 -6\nf 1 2 3 4\nf 1 2 3";
+    let text = r#"level pit { mesh "raw/pit.obj" bake=yes }; encounter run { spawn grunt }"#;
+    let files = [("run.kdl", text), ("raw/pit.obj", raw)];
+    let room =
+        json!({ "name": "run", "pack": hash_of(send_files(served.admin, "active", &files)) });
+    assert_eq!(served.http("POST", "/v1/rooms", &room.to_string()).1["level"], "pit");
+    let left: Vec<_> = dir.path().read_dir().unwrap().map(|it| it.unwrap().file_name()).collect();
+    assert_eq!(left, [".aggro"]);
+}
+
+#[test]
 fn the_manual_leads_from_a_generated_level_to_a_fight_that_replays() {
     let dir = tempfile::tempdir().unwrap();
     let (dir, page) = (dir.path(), include_str!("../docs/runs.md").replace("\r\n", "\n"));

@@ -56,7 +56,8 @@ impl Demo {
         (config.listen, config.admin) =
             ((Ipv4Addr::LOCALHOST, 0).into(), (Ipv4Addr::LOCALHOST, 0).into());
         (config.state_dir, config.seed, config.threads) = (state.path().into(), Some(self.seed), 1);
-        let server = Server::start(config, aggro_pack::embedded(registry)?, registry)?;
+        let pack = aggro_pack::embedded(registry)?;
+        let server = Server::start_with(config, pack, registry, crate::server::levels::COMPILER)?;
         let rooms = server.rooms();
         (rooms.create(ROOM, Some(&self.encounter), None))
             .map_err(|error| Failure::Usage(error.to_string()))?;

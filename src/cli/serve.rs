@@ -11,7 +11,7 @@ use aggro_sim::pack::Pack;
 
 use super::settings::{Layers, Settings};
 use super::signals::{Signal, Signals};
-use super::{Failure, Outcome, build, logging, say};
+use super::{Failure, Outcome, baking, build, logging, say};
 use crate::server::levels::COMPILER;
 
 /// The time between looks at the pack's folder, and at a drain.
@@ -123,7 +123,11 @@ impl Serve {
         let _logs = logging::start(log_format, "info");
         layers.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
         let mut signals = Signals::catch()?;
+        if matches!(log_format, logging::Format::Json) {
+            baking::use_log();
+        }
         let (pack, watcher) = open_pack(pack, registry)?;
+        baking::use_log();
         let (hash, drain) = (pack.hash(), Duration::from_secs(config.drain_seconds.into()));
         let cert = config.cert.clone().unwrap_or_else(|| config.state_dir.join("cert.pem"));
         let sidecar = std::env::var(SIDECAR_PORT).ok().map(|port| port.parse()).transpose();
