@@ -1,5 +1,7 @@
 //! Finds where a body can stand, with Recast's voxels.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use rerecast::{Aabb3d, AreaType, CompactHeightfield, Heightfield, HeightfieldBuilder};
 
 use crate::geometry::{is_gentle, millimetres};
@@ -56,8 +58,10 @@ fn rasterise(plan: &Plan, step: u16, progress: Progress) -> Result<Heightfield, 
             true => AreaType::DEFAULT_WALKABLE,
             false => AreaType::NOT_WALKABLE,
         };
-        solid.rasterize_triangle(corners, area, step).map_err(|_| Error::TooIntricate)?;
-        if solid.allocated_spans.len() > MAX_SPANS {
+        // Recast clips a face in buffers of a fixed size, which rounding could in principle overrun.
+        let added =
+            catch_unwind(AssertUnwindSafe(|| solid.rasterize_triangle(corners, area, step)));
+        if !matches!(added, Ok(Ok(()))) || solid.allocated_spans.len() > MAX_SPANS {
             return Err(Error::TooIntricate);
         }
     }

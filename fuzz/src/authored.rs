@@ -15,9 +15,10 @@ const EXPRESSION: u8 = 1;
 const TABLE: u8 = 2;
 const BALANCE: u8 = 3;
 const OBJ: u8 = 4;
-const WORKBOOK: u8 = 5;
+const TRES: u8 = 5;
+const WORKBOOK: u8 = 6;
 /// From here on, the kind is the index of one file inside a sound workbook.
-const WORKBOOK_PART: u8 = 6;
+const WORKBOOK_PART: u8 = 7;
 
 const WORKBOOK_BYTES: &[u8] = include_bytes!("../../pack/tests/authoring/fixtures/balance.xlsx");
 const ENEMY: &str = "
@@ -26,6 +27,9 @@ const ENEMY: &str = "
     encounter fight { spawn grunt { at 0 2 } }\n";
 const RAMP: &str = "# ramp\no nav\nv -4 0 -4\nv 4.5 0 -4\nv 4.5 0 4\nv -4 0 4\nv 8 2.25 -4\n\
     v 8e0 2,25 4\nvt 0 1\nf 1/1 2/1 3/1 \\\n 4/1\nf -5 -2 -1\nf 2//1 6//1 3//1\n";
+const NAVIGATION_MESH: &str = "[gd_resource type=\"NavigationMesh\" format=3]\n[resource]\n\
+    vertices = PackedVector3Array(-4, 0, -4, 4, 0, -4, 4, 0, 4, -4, 0, 4)\n\
+    polygons = [PackedInt32Array(0, 1, 2), PackedInt32Array(0, 2, 3)]\nagent_radius = 0.4\n";
 
 static PARTS: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
     let mut archive = ZipArchive::new(Cursor::new(WORKBOOK_BYTES)).expect("it is sound");
@@ -66,6 +70,7 @@ fn sources(kind: u8, body: &[u8]) -> Sources {
         OBJ => {
             with("brain b { wander }\nlevel arena { mesh \"m.obj\" walls=3 }").with("m.obj", body)
         }
+        TRES => with("brain b { wander }\nlevel arena { mesh \"m.tres\" }").with("m.tres", body),
         WORKBOOK => balanced("b.xlsx").with("b.xlsx", body),
         _ => balanced("b.xlsx").with("b.xlsx", workbook_with((kind - WORKBOOK_PART).into(), body)),
     }
@@ -99,6 +104,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         ),
         (BALANCE, "enemy;health;meter.poise;brain.pace\r\ngrunt;\"30\";5;1,5\r\n"),
         (OBJ, RAMP),
+        (TRES, NAVIGATION_MESH),
     ];
     let mut seeds: Vec<_> = written.map(|(kind, text)| [&[kind], text.as_bytes()].concat()).into();
     for (kind, text) in written {
