@@ -78,6 +78,20 @@ fn any_clutter_bakes_to_a_sound_mesh_whatever_the_order_of_its_faces() {
     }
 }
 
+/// A change to the baker changes this hash, and with it the hash of every baked pack.
+#[test]
+fn a_bake_has_the_same_bits_on_every_platform() {
+    let mut hasher = blake3::Hasher::new();
+    for (seed, cell) in (0..6).zip([100, 150, 200].into_iter().cycle()) {
+        let settings = Settings { cell: Some(Len::mm(cell)), ..SETTINGS };
+        let Baked { floor, blockers, drops } = bake(&clutter(seed), settings).unwrap();
+        for at in [floor.as_flattened(), blockers.as_flattened(), drops.as_flattened()].concat() {
+            hasher.update([at.x, at.y, at.z].map(|axis| axis.raw().to_le_bytes()).as_flattened());
+        }
+    }
+    assert_eq!(&hasher.finalize().to_hex()[..16], "bf5e88103a78df1e");
+}
+
 #[test]
 fn a_spiral_ramp_is_one_floor_that_passes_over_itself() {
     let rim = |step: i32, radius: f64| {

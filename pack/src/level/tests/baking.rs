@@ -215,3 +215,28 @@ fn a_baked_level_has_one_hash_everywhere() {
         words.fold(0_u64, |hash, word| (hash ^ word).wrapping_mul(0x0100_0000_01b3).rotate_left(9));
     assert_eq!(hash, 10_973_202_498_294_694_772);
 }
+
+/// The folder is chosen by a variable, so the test runs itself again with that set.
+#[test]
+fn a_folder_is_checked_through_the_disk_cache_and_sources_are_not() {
+    const NAME: &str = "a_folder_is_checked_through_the_disk_cache_and_sources_are_not";
+    let folder = tempfile::tempdir().unwrap();
+    let Some(cache) =
+        std::env::var_os("AGGRO_CACHE_DIR").filter(|it| it.to_string_lossy().ends_with(NAME))
+    else {
+        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+        let ran =
+            again.arg(NAME).env("AGGRO_CACHE_DIR", folder.path().join(NAME)).output().unwrap();
+        assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stdout));
+        assert_eq!(std::fs::read_dir(folder.path().join(NAME)).unwrap().count(), 1);
+        return;
+    };
+    let text = format!("pack format=1; class knight; encounter fight; level hall {{ {HALL} }}");
+    let sources = Sources::default().with("pack.kdl", text).with("hall.glb", BLENDER[0].1);
+    let in_memory = check(&sources, &Registry::default()).pack.unwrap();
+    assert!(!std::path::Path::new(&cache).exists());
+    sources
+        .iter()
+        .for_each(|(path, bytes)| std::fs::write(folder.path().join(path), bytes).unwrap());
+    assert_eq!(crate::load_dir(&folder, &Registry::default()).unwrap().hash(), in_memory.hash());
+}
