@@ -104,3 +104,24 @@ fn a_failing_test_or_no_test_at_all_is_a_failure() {
     assert_eq!((project.run("test game unheard-of").0, project.run("check nowhere").0), (1, 1));
     assert_eq!(project.run("build game").0, 2);
 }
+
+#[test]
+fn import_drafts_beside_the_artists_file_and_never_overwrites() {
+    let project = Project::new();
+    fs::create_dir(project.0.path().join("game/art")).unwrap();
+    let model = include_bytes!("../examples/smithy/smith.glb");
+    fs::write(project.0.path().join("game/art/smith.glb"), model).unwrap();
+    let (code, out, _) = project.run("import game/art/smith.glb --list");
+    assert!(code == 0 && out.contains("Hammer") && out.contains("hand.r"), "{out}");
+    assert!(!project.0.path().join("game/art/smith.kdl").exists());
+
+    assert_eq!(project.run("import game/art/../art/smith.glb").0, 0);
+    assert_eq!(project.run("check game --strict").0, 0);
+    project.write("game/art/smith.kdl", "enemy smith");
+    let (code, _, err) = project.run("import game/art/smith.glb");
+    assert!(code == 1 && err.contains("nothing was written"), "{err}");
+    assert_eq!(project.read("game/art/smith.kdl"), b"enemy smith");
+
+    let (code, out, _) = project.run("import game/art/smith.glb --out game/again.kdl");
+    assert!(code == 0 && out.contains("--name"), "{out}");
+}

@@ -17,10 +17,12 @@ const BALANCE: u8 = 3;
 const OBJ: u8 = 4;
 const TRES: u8 = 5;
 const WORKBOOK: u8 = 6;
+const MODEL: u8 = 7;
 /// From here on, the kind is the index of one file inside a sound workbook.
-const WORKBOOK_PART: u8 = 7;
+const WORKBOOK_PART: u8 = 8;
 
 const WORKBOOK_BYTES: &[u8] = include_bytes!("../../pack/tests/authoring/fixtures/balance.xlsx");
+const MODEL_BYTES: &[u8] = include_bytes!("../../pack/tests/authoring/fixtures/models/step.glb");
 const ENEMY: &str = "
     motion ogre-swipe 40 { hitbox 30 31 damage=1 { arc radius=3 } }
     enemy grunt { meter poise 9; brain b }
@@ -71,6 +73,11 @@ fn sources(kind: u8, body: &[u8]) -> Sources {
             with("brain b { wander }\nlevel arena { mesh \"m.obj\" walls=3 }").with("m.obj", body)
         }
         TRES => with("brain b { wander }\nlevel arena { mesh \"m.tres\" }").with("m.tres", body),
+        MODEL => {
+            let blow = "motion Hammer model=m.glb { hitbox 42 44 damage=1 { sphere bone=hammer radius=1 } }";
+            with(&format!("brain b {{ if has-target {{ attack Hammer }} }}\n{blow}"))
+                .with("m.glb", body)
+        }
         WORKBOOK => balanced("b.xlsx").with("b.xlsx", body),
         _ => balanced("b.xlsx").with("b.xlsx", workbook_with((kind - WORKBOOK_PART).into(), body)),
     }
@@ -88,6 +95,9 @@ pub fn run(input: &[u8]) {
     let Some((&kind, body)) = input.split_first() else { return };
     let sources = sources(kind, body);
     sources.iter().for_each(|(path, bytes)| open_in_editor(path, bytes));
+    if kind == MODEL {
+        _ = aggro_pack::import(&sources, "m.glb", &Default::default());
+    }
     let checked = aggro_pack::check(&sources, &REGISTRY);
     std::hint::black_box(checked.diagnostics.to_string());
     checked.pack.into_iter().for_each(stored::play);
@@ -111,6 +121,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         let checked = aggro_pack::check(&sources(kind, text.as_bytes()), &REGISTRY);
         assert!(checked.pack.is_some(), "{}", checked.diagnostics);
     }
+    seeds.push([&[MODEL], MODEL_BYTES].concat());
     seeds.push([&[WORKBOOK], WORKBOOK_BYTES].concat());
     seeds.extend((WORKBOOK_PART..).zip(&*PARTS).map(|(kind, (_, it))| [&[kind], &it[..]].concat()));
     for shipped in [Sources::starter(), Sources::embedded()] {

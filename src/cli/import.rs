@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use aggro_pack::{ImportOptions, Severity, Sources, check, import, outline};
+use aggro_pack::{ImportOptions, Severity, Sources, check_cached, import, outline};
 use aggro_sim::brain::Registry;
 
 use super::{Failure, Outcome, say};
@@ -63,7 +63,7 @@ impl Import {
         }
         // The draft is named to be read last, so that a name which it repeats is reported in it.
         let (drafted, last) = (&imported.draft, "\u{10ffff}.kdl");
-        let found = check(&sources.with(last, drafted), registry).diagnostics;
+        let found = check_cached(&sources.with(last, drafted), registry).diagnostics;
         let own = found.all().iter().find(|it| it.file == last && it.severity == Severity::Error);
         if let Some(fault) = own {
             let (line, message) = (fault.line, aggro_pack::printable(&fault.message));

@@ -113,7 +113,7 @@ impl Anatomy {
     }
 }
 
-fn bounds(points: impl Iterator<Item = Point>) -> (Point, Point) {
+pub fn bounds(points: impl Iterator<Item = Point>) -> (Point, Point) {
     let grown = |(low, high): (Point, Point), (at, _): (Point, Point)| {
         (std::array::from_fn(|n| low[n].min(at[n])), std::array::from_fn(|n| high[n].max(at[n])))
     };

@@ -10,7 +10,7 @@ use aggro_sim::validate::limits::{MAX_FRAMES, MAX_SIZE_METRES};
 use super::anatomy::{Anatomy, Rod};
 use super::swing::{Swing, Take};
 use super::words::{BETWEEN, DEATH, STAGGER, says, slug};
-use super::{ImportOptions, Imported, metres, point};
+use super::{ImportOptions, Imported, metres, point, quoted};
 use crate::content::rig::RATE;
 use crate::outline::spell;
 use crate::report::{likest, printable};
@@ -107,12 +107,6 @@ fn bone(model: &Model, name: &str) -> Result<NodeId, String> {
             ref near => format!("it has no bone `{name}`; did you mean `{}`?", near.join("` or `")),
         }
     })
-}
-
-/// An artist's name as a KDL value, always in quotes.
-fn quoted(name: &str) -> String {
-    let spelt = spell(name);
-    if spelt.starts_with('"') { spelt } else { format!("\"{spelt}\"") }
 }
 
 /// `name`, with a number after it if it is taken.

@@ -4,10 +4,12 @@
 
 mod anatomy;
 mod character;
+mod level;
 mod swing;
 mod words;
 
 use crate::files::{Sources, extension};
+use crate::outline::spell;
 use crate::reading::models;
 use crate::report::printable;
 
@@ -31,7 +33,8 @@ pub struct Imported {
     pub draft: String,
 }
 
-/// Looks into the file at `path` among `sources`, or says why it cannot.
+/// Looks into the file at `path` among `sources`, or says why it cannot. A file with bones or clips is
+/// taken for a character, and any other for a level.
 pub fn import(sources: &Sources, path: &str, options: &ImportOptions) -> Result<Imported, String> {
     let file = path.rsplit('/').next().unwrap_or(path);
     let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
@@ -47,11 +50,22 @@ pub fn import(sources: &Sources, path: &str, options: &ImportOptions) -> Result<
         return Err("a scale is above 0, such as 0.01 for centimetres".to_owned());
     }
     let imported = match extension(path).as_str() {
-        "glb" | "gltf" => models::open(sources, path)
-            .and_then(|model| character::draft(&model, path, &name, options)),
-        _ => Err("this is not a .glb or a .gltf file; export one".to_owned()),
+        "glb" | "gltf" => models::open(sources, path).and_then(|model| {
+            match model.clip_names().is_empty() && !model.nodes().any(|it| model.is_joint(it)) {
+                true => level::draft(sources, path, &name, options),
+                false => character::draft(&model, path, &name, options),
+            }
+        }),
+        "obj" | "tres" => level::draft(sources, path, &name, options),
+        _ => Err("this is not a .glb, .gltf, .obj or .tres file; export one".to_owned()),
     };
     imported.map_err(|why| printable(&why))
+}
+
+/// An artist's name as a KDL value, always in quotes.
+fn quoted(name: &str) -> String {
+    let spelt = spell(name);
+    if spelt.starts_with('"') { spelt } else { format!("\"{spelt}\"") }
 }
 
 /// A number of metres, to the centimetre.

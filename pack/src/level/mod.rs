@@ -21,6 +21,7 @@ use aggro_sim::level::{Level, LevelData};
 use aggro_sim::math::{Len, Vec3};
 use bake::Bakery;
 pub use bake::{BakeProgress, on_bake_progress};
+pub use import::survey;
 use layout::Layout;
 
 use crate::reading::Cx;

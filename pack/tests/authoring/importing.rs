@@ -58,3 +58,27 @@ fn the_weapon_the_name_and_the_scale_can_be_given() {
     let refusal = import(&with_models(""), "smith.glb", &options).unwrap_err();
     assert_eq!(refusal, "it has no bone `hamer`; did you mean `hammer`?");
 }
+
+#[test]
+fn a_level_far_from_the_origin_is_drafted_with_an_offset_and_two_markers_that_a_walk_joins() {
+    let corners =
+        [(5000, 0), (5030, 0), (5030, 8), (5000, 8), (5040, 0), (5044, 0), (5044, 4), (5040, 4)];
+    let vertices: String = corners.iter().map(|(x, z)| format!("v {x} 0 {z}\n")).collect();
+    let sources =
+        Sources::sketch("pack format=2").with("Long Hall.obj", vertices + "f 4 3 2 1\nf 8 7 6 5");
+    let draft = imported(&sources, "Long Hall.obj").draft;
+    assert!(draft.contains(r#"bake=yes offset="-5000 0 0""#), "{draft}");
+    let fight = r#"enemy dog { brain dog; sensors hearing=99 }; brain dog { if has-target { first { attack bite range=2; chase } } }
+        motion bite 40 { hitbox 20 24 damage=1 { arc radius=2 } }
+        test crossed level=long-hall { enemy dog at=start; player at=end; expect hit within="12s" }"#;
+    assert_eq!(passing(&sources.with("hall.kdl", draft).with("fight.kdl", fight)), 1);
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_refused_at_its_line() {
+    let sources = Sources::default().with("a.obj", "v 0 0 0\nv 1 zero 0");
+    assert_eq!(
+        import(&sources, "a.obj", &ImportOptions::default()).unwrap_err(),
+        "line 2: `zero` is not a number"
+    );
+}

@@ -51,7 +51,11 @@ fn the_tutorial_goes_as_it_says() {
 
 #[test]
 fn the_boss_guide_is_clean_after_each_step_and_its_boss_fights() {
-    let (mut sources, mut passed) = (Sources::starter(), 0);
+    let forge = include_bytes!("../../../examples/smithy/forge.glb");
+    let mut sources = Sources::starter().with("smith.glb", gltf::SMITH).with("forge.glb", forge);
+    let draft = aggro_pack::import(&sources, "forge.glb", &Default::default()).unwrap().draft;
+    assert!(include_str!("../../../docs/boss.md").contains(draft.split_once('\n').unwrap().1));
+    let mut passed = 0;
     for (fence, text, _) in blocks(include_str!("../../../docs/boss.md")) {
         if let Some((_, path)) = fence.split_once(' ') {
             sources.insert(path, text);

@@ -11,7 +11,7 @@ mod unreal;
 
 use aggro_sim::level::{MAX_INSET, Marker};
 use aggro_sim::math::Len;
-use contents::Contents;
+use contents::{Contents, Format};
 use parts::Choice;
 use placing::Placing;
 pub use polygon::Polygon;
@@ -19,7 +19,8 @@ pub use polygon::Polygon;
 use crate::files::extension;
 use crate::reading::{Cx, Settings};
 use crate::report::{Problem, Span};
-use crate::schema::blocks::levels::import;
+use crate::schema::blocks::levels::{Convention, import};
+use crate::syntax::Value;
 
 pub const Z_UP_HINT: &str = "if its z is up, set axes=blender-z-up or axes=unreal";
 
@@ -44,11 +45,7 @@ pub fn read(cx: &Cx, line: &mut Settings) -> Option<Import> {
     let choice = Choice::read(line);
     let name = line.value(&import::FILE)?;
     let (path, bytes) = cx.file(name).filter(|_| cx.errors() == errors)?;
-    let contents = match extension(&path).as_str() {
-        "glb" | "gltf" => gltf::read(cx, name),
-        "tres" => tres::read(cx, &path, bytes),
-        _ => obj::read(cx, &path, bytes),
-    }?;
+    let contents = open(cx, name, &path, bytes)?;
     let (span, placing) = (name.span, Placing::new(contents.format, axes, scale, offset));
     let chosen = choice.among(cx, span, &contents.parts)?;
     let is_wanted = |face: &contents::Face| {
@@ -77,6 +74,41 @@ pub fn read(cx: &Cx, line: &mut Settings) -> Option<Import> {
         empties: empties.collect(),
         inset: contents.inset.map(|radius| placing.length(radius).min(MAX_INSET)),
         unreal: contents.unreal.placed(&placing),
+    })
+}
+
+fn open(cx: &Cx, name: &Value, path: &str, bytes: &[u8]) -> Option<Contents> {
+    match extension(path).as_str() {
+        "glb" | "gltf" => gltf::read(cx, name),
+        "tres" => tres::read(cx, path, bytes),
+        _ => obj::read(cx, path, bytes),
+    }
+}
+
+/// What a file holds, before any setting is chosen for it.
+pub struct Survey {
+    /// Whether its format is one for navmeshes alone.
+    pub is_navmesh: bool,
+    pub faces: usize,
+    /// Its vertices, in metres along the level's axes.
+    pub vertices: Vec<[f64; 3]>,
+    pub objects: Vec<String>,
+}
+
+pub fn survey(
+    cx: &Cx,
+    name: &Value,
+    axes: Option<Convention>,
+    scale: Option<f64>,
+) -> Option<Survey> {
+    let (path, bytes) = cx.file(name)?;
+    let Contents { format, vertices, faces, parts, .. } = open(cx, name, &path, bytes)?;
+    let placing = Placing::new(format, axes, scale, Default::default());
+    Some(Survey {
+        is_navmesh: matches!(format, Format::Godot | Format::UnrealNavigation),
+        faces: faces.len(),
+        vertices: vertices.iter().map(|(at, _)| placing.metres(*at)).collect(),
+        objects: parts.into_iter().map(|part| part.name).collect(),
     })
 }
 

@@ -61,7 +61,7 @@ impl Placing {
         self.axes.0.map(|(axis, sign)| at[axis] * sign)
     }
 
-    fn metres(&self, at: [f64; 3]) -> [f64; 3] {
+    pub fn metres(&self, at: [f64; 3]) -> [f64; 3] {
         let [x, y, z] = self.turned(at);
         [
             x * self.scale + self.offset[0],
