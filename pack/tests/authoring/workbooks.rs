@@ -123,7 +123,8 @@ fn a_part_is_found_however_its_name_is_spelled() {
         (text.replace("sharedStrings.xml", "words.xml").replace("styles.xml", "looks.xml"))
             .replace("workbook.xml", "book.xml")
     };
-    let changes: [&dyn Fn(&str, String) -> (String, String); 5] = [
+    type Change<'a> = &'a dyn Fn(&str, String) -> (String, String);
+    let changes: [Change; 5] = [
         &|name, text| (name.replace("sharedStrings", "SharedStrings"), text),
         &|name, text| (name.to_uppercase(), text),
         &|name, text| (name.replace('/', "\\"), text),
