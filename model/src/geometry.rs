@@ -173,10 +173,12 @@ impl Model {
         if let Some(stray) = corners.iter().find(|it| **it >= vertices) {
             return refuse(format!("a face uses vertex {stray}, and its mesh has only {vertices}"));
         }
-        let runs = corners.windows(3).enumerate();
+        let runs = corners.windows(3);
         Ok(match primitive.mode {
-            Some(STRIP) => runs.map(|(n, it)| [it[0], it[1 + n % 2], it[2 - n % 2]]).collect(),
-            Some(FAN) => runs.map(|(_, it)| [corners[0], it[1], it[2]]).collect(),
+            Some(STRIP) => {
+                runs.enumerate().map(|(n, it)| [it[0], it[1 + n % 2], it[2 - n % 2]]).collect()
+            }
+            Some(FAN) => runs.map(|it| [corners[0], it[1], it[2]]).collect(),
             _ => corners.as_chunks().0.to_vec(),
         })
     }

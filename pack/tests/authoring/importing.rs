@@ -64,8 +64,8 @@ fn a_level_far_from_the_origin_is_drafted_with_an_offset_and_two_markers_that_a_
     let corners =
         [(5000, 0), (5030, 0), (5030, 8), (5000, 8), (5040, 0), (5044, 0), (5044, 4), (5040, 4)];
     let vertices: String = corners.iter().map(|(x, z)| format!("v {x} 0 {z}\n")).collect();
-    let sources =
-        Sources::sketch("pack format=2").with("Long Hall.obj", vertices + "f 4 3 2 1\nf 8 7 6 5");
+    let sources = Sources::sketch("level a size=9; encounter a level=a")
+        .with("Long Hall.obj", vertices + "f 4 3 2 1\nf 8 7 6 5");
     let draft = imported(&sources, "Long Hall.obj").draft;
     assert!(draft.contains(r#"bake=yes offset="-5000 0 0""#), "{draft}");
     let fight = r#"enemy dog { brain dog; sensors hearing=99 }; brain dog { if has-target { first { attack bite range=2; chase } } }
