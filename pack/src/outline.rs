@@ -143,6 +143,29 @@ pub fn keywords() -> Vec<&'static str> {
     schema::keywords().collect()
 }
 
+/// The words that say what an `expect` looks for.
+pub fn signs() -> Vec<&'static str> {
+    crate::script::sign_words().collect()
+}
+
+/// What a pack can name in a model.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ModelNames {
+    pub clips: Vec<String>,
+    /// The skeleton's bones, and then every other node that has a name.
+    pub bones: Vec<String>,
+}
+
+/// The names in the model that a pack means by `name`, or nothing if it cannot be read.
+pub fn model_names(sources: &Sources, name: &str) -> Option<ModelNames> {
+    let model = crate::reading::models::open(sources, &file_named(sources, name)?).ok()?;
+    let mut seen = std::collections::BTreeSet::from([""]);
+    let nodes = model.bones().chain(model.nodes()).map(|node| model.name(node));
+    let bones = nodes.filter(|name| seen.insert(name)).map(str::to_owned).collect();
+    Some(ModelNames { clips: model.clip_names(), bones })
+}
+
 /// The files under `dir` that a pack can use, by their path within it. Links are followed.
 pub fn files(dir: &Path) -> Result<BTreeMap<String, std::path::PathBuf>, Diagnostics> {
     Ok(source::list(dir)?)

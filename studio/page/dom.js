@@ -138,7 +138,9 @@ export function dialog(title, ...children) {
     h("h2", {}, title),
     ...children,
   );
-  element.addEventListener("pointerdown", ({ clientX, clientY }) => {
+  element.addEventListener("mousedown", ({ clientX, clientY, detail, target }) => {
+    // The second press of a double-click is on the button that opened the dialog.
+    if (detail > 1 || target !== element) return;
     const box = element.getBoundingClientRect();
     if (clientX !== clamp(clientX, box.left, box.right) || clientY !== clamp(clientY, box.top, box.bottom))
       element.close();

@@ -2,7 +2,8 @@
 
 /** @import { Tab } from "./types.js" */
 import { toast } from "./api.js";
-import { button, fill, h, isTyping, refill } from "./dom.js";
+import { button, fill, h, refill } from "./dom.js";
+import { hasOwnUndo, standingRefusal } from "./edit/typing.js";
 import { Session } from "./fight/session.js";
 import { Pack } from "./pack.js";
 import { balanceTab } from "./views/balance.js";
@@ -48,8 +49,10 @@ function route() {
 async function save() {
   // Leaving a field is what makes its edit.
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  await pack.order({ do: "save" });
-  if (pack.view.status.can_save && pack.view.status.unsaved.length === 0) toast("Saved");
+  if (!(await pack.order({ do: "save" }))) return;
+  const refusal = standingRefusal();
+  if (refusal) toast(`What you typed is not saved, though every other edit is. ${refusal}`, "error");
+  else toast("Saved");
 }
 
 function drawStatus() {
@@ -64,8 +67,16 @@ function drawStatus() {
       { class: `pill ${errors ? "error" : "good"}`, href: "#edit" },
       errors ? `${errors} error${errors > 1 ? "s" : ""}` : "No errors",
     ),
-    button("Undo", () => pack.order({ do: "undo" }), { disabled: !status.can_undo, title: "Ctrl+Z" }),
-    button("Redo", () => pack.order({ do: "redo" }), { disabled: !status.can_redo, title: "Ctrl+Shift+Z" }),
+    button("Undo", () => pack.order({ do: "undo" }), {
+      disabled: !status.can_undo,
+      title: "Ctrl+Z",
+      "data-repeats": true,
+    }),
+    button("Redo", () => pack.order({ do: "redo" }), {
+      disabled: !status.can_redo,
+      title: "Ctrl+Shift+Z",
+      "data-repeats": true,
+    }),
     button(unsaved ? `Save ${unsaved} file${unsaved > 1 ? "s" : ""}` : "Save", save, {
       class: unsaved ? "primary" : "",
       title: status.unsaved.join("\n") || "Ctrl+S",
@@ -93,7 +104,7 @@ function drawStatus() {
 addEventListener("keydown", (event) => {
   const key = event.ctrlKey || event.metaKey ? event.key.toLowerCase() : "";
   if (key === "s") save();
-  else if ((key === "z" || key === "y") && !isTyping(event))
+  else if ((key === "z" || key === "y") && !hasOwnUndo(event))
     pack.order({ do: key === "y" || event.shiftKey ? "redo" : "undo" });
   else return;
   event.preventDefault();

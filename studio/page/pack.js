@@ -2,8 +2,17 @@
 
 /** @import { Edit, Node, Palette, View, WorkbenchStatus } from "./types.js" */
 import { Loop, call, complain, reason, toast } from "./api.js";
+import { isPressing, released } from "./press.js";
 
 const POLL_MS = 300;
+/** The edits that move no node. */
+const SETTERS = ["set", "set-values", "cell", "rename"];
+
+/** The field that has the focus. Its `data-owner` is the key of its node or row. */
+function focused() {
+  const element = document.activeElement;
+  return element instanceof HTMLElement && "owner" in element.dataset ? element : null;
+}
 
 export class Pack extends EventTarget {
   /** The open document's id. */
@@ -17,6 +26,8 @@ export class Pack extends EventTarget {
   /** Calls go one at a time, so that each edit is made to what the last one left. */
   #queue = Promise.resolve();
   #pending = 0;
+  /** Rises whenever the designer selects something. */
+  #choices = 0;
   /** Rises whenever keys may have come to mean other nodes. */
   layout = 0;
 
@@ -70,25 +81,41 @@ export class Pack extends EventTarget {
     }
   }
 
-  /** @param {string} [id] @param {string} [key] */
-  async #fetch(id = this.open, key = this.selected) {
-    const was = this.view.index.entries.find((entry) => entry.id === id);
+  /**
+   * Takes up the server's view of a document. The selection and the focus stay with their nodes, wherever those have
+   * moved to. Nothing changes during a press, so that it ends on what it began on.
+   * @param {string} [id]
+   * @param {() => string | null | undefined} [chosen] Gives a key of the new view to select instead.
+   */
+  async #fetch(id = this.open, chosen) {
+    const since = this.view.status.revision;
+    const held = () => [this.selected, focused()?.dataset.owner ?? ""];
     /** @type {View} */
-    let view = await call("view", { name: id });
-    // A declaration that has been renamed is still in its place. One that has gone leaves its file.
+    let view;
+    for (let keys = held(); ; keys = held()) {
+      view = await call("view", { name: id, since, keys });
+      if (!view.document) view = await call("view", { name: (id = this.#heir(id, view)), since, keys });
+      await released();
+      if (!isPressing() && held().every((key, at) => key === keys[at])) break;
+    }
+    focused()?.setAttribute("data-owner", view.keys[1] ?? "");
+    [this.view, this.open, this.selected] = [view, id, chosen?.() ?? view.keys[0] ?? ""];
+    this.#changed();
+  }
+
+  /** A declaration that has been renamed is still in its place. One that has gone leaves its file. @param {string} id @param {View} view @returns {string} */
+  #heir(id, { index: { entries } }) {
+    const was = this.view.index.entries.find((entry) => entry.id === id);
     const isNew = (/** @type {string} */ other) => !this.view.index.entries.some((entry) => entry.id === other);
-    const { entries } = view.index;
     const heir =
       entries.find((entry) => entry.key === was?.key && isNew(entry.id)) ??
       entries.find((entry) => entry.key === was?.key.replace(/\d+$/, ""));
-    if (!view.document && heir) view = await call("view", { name: (id = heir.id) });
-    [this.view, this.open, this.selected] = [view, id, key];
-    this.#changed();
+    return heir?.id ?? id;
   }
 
   /** @param {string} id @param {string | null} [key] @param {string[]} [trail] */
   show(id, key, trail = []) {
-    return this.#enqueue(() => ((this.trail = trail), this.#fetch(id, key ?? "")));
+    return this.#enqueue(() => ((this.trail = trail), this.#fetch(id, () => key ?? "")));
   }
 
   /** Opens a document that the open one refers to. @param {string} id */
@@ -106,38 +133,45 @@ export class Pack extends EventTarget {
   /** @param {string} key */
   select(key) {
     this.selected = key;
+    this.#choices += 1;
     this.#changed();
   }
 
-  /** @param {object} order */
-  order(order) {
-    return this.#enqueue(() => this.#order(order).then(() => void (this.layout += 1)));
+  /** Sends a command, and says whether it was carried out. @param {object} order */
+  async order(order) {
+    const why = await this.#order(order, true);
+    if (why) toast(why, "error");
+    return !why;
   }
 
-  /** Sends a command, and says whether it was carried out. @param {object} order @param {boolean} [follow] */
-  async #order(order, follow = false) {
-    const outcome = await call("order", order).catch(complain);
-    if (outcome?.message) toast(outcome.message);
-    const key = follow ? outcome?.select : null;
-    await this.#fetch(this.open, key ?? this.selected);
-    return outcome !== undefined;
+  /** Sends a command, and gives the reason if it was refused. @param {object} order @param {boolean} moves Whether it may move nodes. */
+  async #order(order, moves) {
+    const choices = this.#choices;
+    let why = "";
+    await this.#enqueue(async () => {
+      const outcome = await call("order", order).catch((error) => void (why = reason(error)));
+      if (outcome?.message) toast(outcome.message);
+      await this.#fetch(this.open, () => (moves && choices === this.#choices ? outcome?.select : null));
+      if (moves) this.layout += 1;
+    });
+    return why;
   }
 
   /**
-   * Sends an edit, and says whether it was made. The selection follows any edit but one that only sets a value.
+   * Sends an edit, and gives the reason if it was refused. The server follows its keys through whatever has changed
+   * since they were drawn. The selection follows any edit but one that only sets a value.
    * @param {Edit} edit
+   * @param {number} [revision] The one that its keys are from, if that is not the one on show.
    */
-  async edit(edit) {
-    const isValue = ["set", "cell", "text", "rename"].includes(edit.op);
-    const [layout, seen] = [this.layout, this.view.status.revision];
-    let done = false;
-    await this.#enqueue(async () => {
-      // An edit may follow others that the designer has not yet seen only if those moved nothing.
-      const revision = layout === this.layout || edit.op === "text" ? this.view.status.revision : seen;
-      done = await this.#order({ do: "edit", revision, edit }, !isValue);
-      if (!isValue || edit.op === "text") this.layout += 1;
-    });
-    return done;
+  attempt(edit, revision = this.view.status.revision) {
+    return this.#order({ do: "edit", revision, edit }, !SETTERS.includes(edit.op));
+  }
+
+  /** As `attempt`, but shows any refusal, and says whether the edit was made. @param {Edit} edit @param {number} [revision] */
+  async edit(edit, revision) {
+    const why = await this.attempt(edit, revision);
+    if (why) toast(why, "error");
+    return !why;
   }
 
   /** The selected node and its ancestors, outermost first; failing that, the root alone. */

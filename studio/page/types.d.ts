@@ -42,9 +42,12 @@ export interface Field {
   default: string;
   doc: string;
   kind: string;
+  unit: string;
+  note: string;
   required: boolean;
   choices: string[];
   names: string | null;
+  options: string[];
   expression: boolean;
   problems: Problem[];
   edit: Edit | null;
@@ -56,6 +59,7 @@ export interface Grid {
   rows: { key: string; cells: Field[]; problems: Problem[]; remove: Edit | null }[];
   note: string;
   add: Edit | null;
+  new_column: Field | null;
 }
 
 export interface LineOffer {
@@ -102,11 +106,12 @@ export interface Document {
 
 export interface View {
   status: WorkbenchStatus;
-  index: { entries: Entry[]; problems: Located[]; names: Record<string, string[]>; keywords: string[] };
+  index: { entries: Entry[]; problems: Located[]; names: Record<string, string[]>; keywords: [string, string][] };
   document: Document | null;
   encounters: string[];
   difficulties: string[];
   classes: string[];
+  keys: [string | null, string | null];
 }
 
 export interface Offer {

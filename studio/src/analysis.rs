@@ -1,16 +1,19 @@
 //! One state of the files: how they are written, what the checker says, and what they compile to.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use aggro_pack::outline::{self, Line, Text};
+use aggro_pack::outline::{self, Line, ModelNames, Text, Word};
 use aggro_pack::{BrainMap, Diagnostic, Diagnostics, Severity, Site, Sources, check_cached};
 use aggro_sim::brain::{BrainId, Registry};
 use aggro_sim::pack::{Pack, Stage};
 use serde::Serialize;
 
 use crate::document::is_kdl;
+use crate::error::in_plain_words;
 use crate::key::{Key, title};
+use crate::lock;
+use crate::names::Names;
 
 pub struct Analysis {
     pub files: Sources,
@@ -20,6 +23,9 @@ pub struct Analysis {
     /// The conditions that hold only when there is a target.
     pub target_guards: Vec<Site>,
     pub compiled: Option<Arc<Compiled>>,
+    pub names: Names,
+    /// The names in each model that a form has asked about.
+    models: Mutex<BTreeMap<String, Option<Arc<ModelNames>>>>,
 }
 
 pub struct Parsed {
@@ -46,7 +52,7 @@ impl From<&Diagnostic> for Problem {
     fn from(found: &Diagnostic) -> Problem {
         Problem {
             severity: found.severity,
-            message: found.message.clone(),
+            message: in_plain_words(&found.message),
             hint: found.hint.clone(),
         }
     }
@@ -55,6 +61,13 @@ impl From<&Diagnostic> for Problem {
 /// The key of the sheet's row whose first filled cell has its text at `offset`.
 pub fn row_key(file: &str, offset: usize) -> String {
     format!("{file}@{offset}")
+}
+
+/// The key of a sheet's row. `text` is that of its file, unless that is a workbook.
+pub fn sheet_row_key(file: &str, text: Option<&str>, cells: &[Word]) -> String {
+    let first = cells.iter().find(|it| !it.text.is_empty()).map_or(0, |it| it.range.start);
+    let quoted = text.and_then(|text| text.get(first..)).is_some_and(|it| it.starts_with('"'));
+    row_key(file, first + usize::from(quoted))
 }
 
 impl Analysis {
@@ -71,11 +84,19 @@ impl Analysis {
         });
         Analysis {
             files: files.clone(),
+            names: Names::written(parsed.values().flat_map(|it| &it.lines)),
+            models: Mutex::default(),
             parsed,
             diagnostics: checked.diagnostics,
             target_guards: checked.target_guards,
             compiled,
         }
+    }
+
+    /// The clips and bones of the model that the pack calls `name`.
+    pub fn model(&self, name: &str) -> Option<Arc<ModelNames>> {
+        let read = || outline::model_names(&self.files, name).map(Arc::new);
+        lock(&self.models).entry(name.to_owned()).or_insert_with(read).clone()
     }
 
     /// Every declaration, in order of file and line.

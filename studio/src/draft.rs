@@ -26,7 +26,7 @@ pub struct Draft {
     redo: VecDeque<Step>,
 }
 
-fn differences(a: &Sources, b: &Sources) -> BTreeSet<String> {
+pub fn differences(a: &Sources, b: &Sources) -> BTreeSet<String> {
     let paths = a.iter().chain(b.iter()).map(|(path, _)| path);
     paths.filter(|path| a.get(path) != b.get(path)).map(str::to_owned).collect()
 }
@@ -118,11 +118,16 @@ impl Draft {
     pub fn take_theirs(&mut self, path: &str) {
         put(&mut self.base, path, self.disk.get(path));
         put(&mut self.files, path, self.disk.get(path));
-        // Going back past this point would bring back bytes from before the other writer's change.
+        // A step that touches the file would bring back bytes from before the other writer's change.
+        // Once a step is lost, those beyond it in any of its files no longer fit either.
         for steps in [&mut self.undo, &mut self.redo] {
-            let touches = |step: &Step| step.iter().any(|(other, _)| other == path);
-            let stale = steps.iter().rposition(touches).map_or(0, |last| last + 1);
-            steps.drain(..stale);
+            let mut stale = BTreeSet::from([path.to_owned()]);
+            for step in std::mem::take(steps).into_iter().rev() {
+                match step.iter().any(|(other, _)| stale.contains(other)) {
+                    true => stale.extend(step.into_iter().map(|(other, _)| other)),
+                    false => steps.push_front(step),
+                }
+            }
         }
     }
 

@@ -52,6 +52,11 @@ pub fn prop<'l>(line: &'l Line, key: &str) -> Option<&'l str> {
     line.props.iter().find(|(own, _)| own.text == key).map(|(_, value)| value.text.as_str())
 }
 
+/// A setting's value, whether it is written `key=value` or as a line.
+pub fn setting<'l>(line: &'l Line, key: &str) -> Option<&'l str> {
+    prop(line, key).or_else(|| line.children.iter().find(|it| it.name.text == key).map(title))
+}
+
 impl From<Key> for String {
     fn from(key: Key) -> String {
         let path: Vec<_> = key.path.iter().map(usize::to_string).collect();

@@ -5,6 +5,7 @@
 
 mod analysis;
 mod balance;
+mod changes;
 mod document;
 mod draft;
 mod edit;
@@ -13,9 +14,11 @@ mod folder;
 mod http;
 mod insight;
 mod key;
+mod names;
 mod play;
 mod recording;
 mod scene;
+mod starter;
 mod watch;
 mod workbench;
 

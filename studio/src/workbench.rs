@@ -9,10 +9,11 @@ use aggro_sim::brain::Registry;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Analysis, Compiled};
+use crate::changes::{Author, Changes, Since};
 use crate::document::{Document, DocumentBuilder, Index};
 use crate::draft::Draft;
 use crate::edit::Edit;
-use crate::error::{Answer, because, refuse};
+use crate::error::{Answer, because, in_plain_words, refuse};
 use crate::folder::{Folder, Listing};
 use crate::key::Key;
 
@@ -31,6 +32,19 @@ pub struct Workbench {
     /// A number that rises whenever the files change. A key means something only within one
     /// revision.
     revision: u64,
+    /// What led to each of the latest revisions.
+    changes: Changes,
+}
+
+/// Asks for a document.
+#[derive(Deserialize)]
+pub struct ViewRequest {
+    name: String,
+    /// Keys from the revision `since`, of which the page wants to know what they are now.
+    #[serde(default)]
+    keys: [String; 2],
+    #[serde(default)]
+    since: u64,
 }
 
 #[derive(Deserialize)]
@@ -78,6 +92,8 @@ pub struct EditorState {
     encounters: Vec<String>,
     difficulties: Vec<String>,
     classes: Vec<String>,
+    /// What each key of the request has become, or `None` for one whose node or row has gone.
+    keys: [Option<String>; 2],
 }
 
 impl Workbench {
@@ -92,6 +108,7 @@ impl Workbench {
             playable: analysis.compiled.clone(),
             analysis,
             revision: 1,
+            changes: Changes::default(),
         }
     }
 
@@ -110,8 +127,8 @@ impl Workbench {
     /// Takes up changes on disk once they have stood still for one look, so that another program's
     /// save in progress is not mistaken for an edit.
     pub fn look(&mut self) {
-        self.trouble = self.read_folder(false).err().map(|why| why.to_string());
-        self.analyse();
+        self.trouble = self.read_folder(false).err().map(|why| in_plain_words(&why.0));
+        self.analyse(Author::Other);
     }
 
     fn read_folder(&mut self, at_once: bool) -> Answer<()> {
@@ -125,8 +142,9 @@ impl Workbench {
         Ok(())
     }
 
-    fn analyse(&mut self) {
+    fn analyse(&mut self, author: Author) {
         if self.analysis.files != *self.draft.files() {
+            self.changes.push(author, &self.analysis.files, self.draft.files());
             self.analysis = Analysis::of(self.draft.files(), &self.registry);
             self.playable = self.analysis.compiled.clone().or(self.playable.take());
             self.revision += 1;
@@ -134,18 +152,26 @@ impl Workbench {
     }
 
     pub fn obey(&mut self, order: Command) -> Answer<Outcome> {
+        // What these two change in the draft, they take from the disk.
+        let from_disk = matches!(order, Command::Save | Command::TakeTheirs { .. });
         let outcome = self.carry_out(order);
-        self.analyse();
+        self.analyse(if from_disk { Author::Other } else { Author::Designer });
         outcome
+    }
+
+    fn since(&self, revision: u64) -> Option<Since<'_>> {
+        self.changes.last(self.revision.checked_sub(revision)?)
     }
 
     fn carry_out(&mut self, order: Command) -> Answer<Outcome> {
         let mut outcome = Outcome::default();
         match order {
-            Command::Edit { revision, .. } if revision != self.revision => {
-                return refuse("the pack has just changed; look again, and repeat the edit");
-            }
-            Command::Edit { edit, .. } => {
+            Command::Edit { revision, edit } => {
+                let Some(edit) = self.since(revision).and_then(|since| edit.rebased(since)) else {
+                    return refuse(
+                        "what you were editing has just changed; look, and edit it again",
+                    );
+                };
                 let mut files = self.draft.files().clone();
                 outcome.select = edit.apply(&mut files, &self.registry)?;
                 self.draft.advance(files);
@@ -190,7 +216,7 @@ impl Workbench {
         }
     }
 
-    pub fn view(&self, document: &str) -> EditorState {
+    pub fn view(&self, asked: &ViewRequest) -> EditorState {
         let author = DocumentBuilder { analysis: &self.analysis, registry: &self.registry };
         let pack = self.playable.as_ref().map(|it| &*it.pack);
         let contents = pack.map_or(&[][..], |pack| pack.data().difficulties.rows());
@@ -199,7 +225,8 @@ impl Workbench {
         EditorState {
             status: self.status(),
             index: author.index(pack),
-            document: author.document(document),
+            document: author.document(&asked.name),
+            keys: asked.keys.each_ref().map(|key| self.since(asked.since)?.key(key)),
             encounters: encounters.map(str::to_owned).collect(),
             difficulties: contents.iter().map(|content| content.name.clone()).collect(),
             classes: classes.map(str::to_owned).collect(),

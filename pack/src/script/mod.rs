@@ -17,6 +17,7 @@ use aggro_sim::math::{Angle, Len, Pitch, Vec3};
 use aggro_sim::timeline::PlayerOrder;
 
 pub(crate) use self::read::read;
+pub(crate) use self::signs::sign_words;
 
 /// One `test` declaration.
 #[derive(Clone, Debug)]

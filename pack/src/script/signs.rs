@@ -35,6 +35,10 @@ const SIGNS: &[(Bearer, &str)] = &[
     (Bearer::Player, "class"),
 ];
 
+pub fn sign_words() -> impl Iterator<Item = &'static str> {
+    SIGNS.iter().flat_map(|(_, words)| words.split(' '))
+}
+
 const POINTS: Quantity<i32> = whole(0..=i32::MAX as i64);
 /// A body that is this near a height is at it.
 const HEIGHT_SLACK: Len = Len::mm(10);

@@ -8,11 +8,12 @@ import { control, explanation, worst } from "./field.js";
 
 /** Enter and the arrow keys go up and down a column, as in a spreadsheet. @param {KeyboardEvent} event */
 function travel(event) {
+  if (event.shiftKey || (event.target instanceof HTMLTextAreaElement && event.key !== "Enter")) return;
   const by = { ArrowDown: 1, Enter: 1, ArrowUp: -1 }[event.key];
   const cell = event.target instanceof Element ? event.target.closest("td") : null;
   const row = by === 1 ? cell?.parentElement?.nextElementSibling : cell?.parentElement?.previousElementSibling;
-  const input = by && cell && row?.children[cell.cellIndex].querySelector("input");
-  if (!input) return;
+  const input = by && cell && row?.children[cell.cellIndex].querySelector("input, textarea");
+  if (!(input instanceof HTMLInputElement || input instanceof HTMLTextAreaElement)) return;
   event.preventDefault();
   input.focus();
   input.select();
@@ -29,15 +30,22 @@ export function gridView(pack, grid) {
           12,
           600,
         ),
-      ) + 19;
+      ) + (grid.rows[0]?.cells[column].names ? 56 : 19);
     return h("th", { style: { width: `${width}px`, "min-width": `${Math.min(width, 130)}px` } }, name);
   });
-  const rows = grid.rows.map(({ key, cells, problems, remove }, row) =>
+  const rows = grid.rows.map(({ key, cells, problems, remove }) =>
     h(
       "tr",
       { "data-key": key, class: `${worst(problems)} ${key === pack.selected ? "selected" : ""}` },
       cells.map((cell, column) =>
-        h("td", {}, control(pack, cell, `${grid.columns[column]} of ${cells[0].value}`, `cell ${row} ${column}`)),
+        h(
+          "td",
+          {},
+          control(pack, cell, `${grid.columns[column]} of ${cells[0].value}`, {
+            owner: key,
+            place: `cell ${column} ${grid.columns[column]}`,
+          }),
+        ),
       ),
       h(
         "td",
@@ -56,7 +64,13 @@ export function gridView(pack, grid) {
       "frame",
       h("table", { onkeydown: travel }, h("thead", {}, h("tr", {}, head, h("th"))), h("tbody", {}, rows)),
     ),
-    h("div", "row", add && button("+ Add row", () => pack.edit(add)), h("span", "muted", grid.note)),
+    h(
+      "div",
+      "row",
+      add && button("+ Add row", () => pack.edit(add)),
+      grid.new_column && control(pack, grid.new_column, "Add column", { owner: "", place: "new column" }),
+    ),
+    h("p", "muted", grid.note),
     problems.slice(0, 3).map(explanation),
   );
 }

@@ -60,17 +60,20 @@ export function inspector(pack) {
       button("↑", () => reorder(pack, node, -1), {
         "aria-label": "Move up",
         title: "Alt+↑",
+        "data-repeats": true,
         disabled: parent.children[0] === node,
       }),
     parent &&
       button("↓", () => reorder(pack, node, 1), {
         "aria-label": "Move down",
         title: "Alt+↓",
+        "data-repeats": true,
         disabled: parent.children.at(-1) === node,
       }),
     parent && button("Duplicate", () => pack.edit({ op: "duplicate", key }), { title: "Ctrl+D" }),
     parent &&
       isBrain &&
+      node.sort !== "root" &&
       node.children.length > 0 &&
       button("Remove, keep children", () => pack.edit({ op: "unwrap", key }), { title: "Shift+Delete" }),
   ];
@@ -90,7 +93,9 @@ export function inspector(pack) {
     node.comment && h("p", "comment", prose(node.comment)),
     ...node.problems.map(explanation),
     h("div", "commands", commands),
-    ...fields.map((own, at) => explainedControl(pack, renaming(node, own), own.name, `${key} ${at}`)),
+    ...fields.map((own, at) =>
+      explainedControl(pack, renaming(node, own), own.name, { owner: key, place: `inspector ${at}` }),
+    ),
     takesMore && newParameter(pack, node, "New parameter"),
   ];
 }

@@ -2,7 +2,8 @@
 
 /** @import { Entry } from "../types.js" */
 /** @import { Pack } from "../pack.js" */
-import { button, dialog, h, picker, refill } from "../dom.js";
+import { button, h, refill } from "../dom.js";
+import { declare } from "./declare.js";
 
 /** Headings, and the sorts under each. Any other sort goes under the one that has none. */
 const GROUPS = Object.entries({
@@ -12,79 +13,17 @@ const GROUPS = Object.entries({
   Difficulty: ["difficulty", "balance"],
   Enemies: ["enemy"],
   Encounters: ["encounter"],
+  Levels: ["level"],
+  Classes: ["class"],
   Motions: ["motion"],
+  Tests: ["test"],
   Other: [],
   Files: ["file"],
 });
 
 /** @param {Pack} pack */
-function declare(pack) {
-  const { entries, keywords } = pack.view.index;
-  let [keyword, enemy, ownFile] = ["brain", "", false];
-  const name = h("input", { required: true, autofocus: true, autocomplete: "off", oninput: () => suggest() });
-  const file = h("input", { required: true, list: "kdl-files", autocomplete: "off", oninput: () => (ownFile = true) });
-  const files = entries.filter((entry) => entry.sort === "file" && entry.name.endsWith(".kdl"));
-  const enemies = entries
-    .filter((entry) => entry.sort === "enemy")
-    .map((entry) => /** @type {[string, string]} */ ([entry.key, entry.name]));
-  const give = picker("Give it to", [["", "no enemy yet"], ...enemies], "", (key) => (enemy = key));
-  const suggest = () => {
-    const open = pack.view.document?.source?.file;
-    const folder = { brain: "brains", enemy: "enemies" }[keyword];
-    give.hidden = keyword !== "brain";
-    if (!ownFile)
-      file.value = !folder && open?.endsWith(".kdl") ? open : `${folder ?? keyword}/${name.value.trim() || "new"}.kdl`;
-  };
-  const onsubmit = async (/** @type {Event} */ event) => {
-    event.preventDefault();
-    const edit = {
-      op: "declare",
-      file: file.value.trim(),
-      keyword,
-      name: name.value.trim(),
-      enemy: (keyword === "brain" && enemy) || null,
-    };
-    element.close();
-    if (await pack.edit(edit)) pack.show(`${keyword} ${edit.name}`);
-  };
-  const element = dialog(
-    "New declaration",
-    h(
-      "form",
-      { class: "stack", onsubmit },
-      picker(
-        "Sort",
-        keywords.filter((word) => !["pack", "balance"].includes(word)).sort(),
-        keyword,
-        (word) => ((keyword = word), suggest()),
-      ),
-      h("label", "control", h("span", {}, "Name"), name),
-      h(
-        "label",
-        "control",
-        h("span", {}, "File"),
-        file,
-        h(
-          "datalist",
-          { id: "kdl-files" },
-          files.map((entry) => h("option", { value: entry.name })),
-        ),
-      ),
-      give,
-      h(
-        "div",
-        "row end",
-        button("Cancel", () => element.close()),
-        h("button", "primary", "Create"),
-      ),
-    ),
-  );
-  suggest();
-}
-
-/** @param {Pack} pack */
 export function library(pack) {
-  const closed = new Set(["Motions", "Other", "Files"]);
+  const closed = new Set(["Levels", "Classes", "Motions", "Tests", "Other", "Files"]);
   const list = h("div", "entries");
   const filter = h("input", {
     type: "search",

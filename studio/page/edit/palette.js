@@ -45,8 +45,10 @@ function rank(offer, query) {
 
 /** @param {Pack} pack */
 export function openPalette(pack) {
-  const [node, parent] = pack.lineage.reverse();
+  const [[node, above], { revision }] = [pack.lineage.reverse(), pack.view.status];
   if (!node) return;
+  // A brain within a difficulty has no tree round it.
+  const parent = node.sort === "root" ? undefined : above;
   const all = offers(pack);
   const takesParts = all.some((offer) => offer.parents.includes(node.word)) && node.sort !== "root";
   const isLeaf = node.room === 0 && !takesParts && node.children.length === 0;
@@ -76,12 +78,17 @@ export function openPalette(pack) {
   const add = (/** @type {Offer} */ { words }) => {
     element.close();
     const beside = placeOf(node.key);
-    if (way === "Around") pack.edit({ op: "wrap", key: node.key, words });
-    else if (way === "Inside") pack.edit({ op: "insert", parent: node.key, index: node.children.length, words });
-    else pack.edit({ op: "insert", parent: beside.parent, index: beside.index + Number(way === "After"), words });
+    if (way === "Around") pack.edit({ op: "wrap", key: node.key, words }, revision);
+    else if (way === "Inside")
+      pack.edit({ op: "insert", parent: node.key, index: node.children.length, words }, revision);
+    else
+      pack.edit(
+        { op: "insert", parent: beside.parent, index: beside.index + Number(way === "After"), words },
+        revision,
+      );
   };
   const draw = () => {
-    const [holder, query] = [way === "Inside" ? node : parent, search.value.trim().toLowerCase()];
+    const [holder, query] = [way === "Inside" ? node : above, search.value.trim().toLowerCase()];
     const partsOnly =
       holder.room === 0 && holder.sort === "structure" && all.some((offer) => offer.parents.includes(holder.word));
     const fits = (/** @type {Offer} */ offer) =>

@@ -1,16 +1,30 @@
 // A declaration that is not a brain, as a form and its lines; and a motion's windows on a time bar.
 
-/** @import { Bar, Edit, LineOffer, Node } from "../types.js" */
+/** @import { Bar, Edit, Field, LineOffer, Node } from "../types.js" */
 /** @import { Pack } from "../pack.js" */
 import { button, clamp, drag, h } from "../dom.js";
 import { family } from "../pack.js";
-import { control, explainedControl, prose, worst } from "./field.js";
+import { control, explainedControl, explanation, worst } from "./field.js";
 import { renaming } from "./inspector.js";
+import { isList } from "./suggestions.js";
 
-/** Selects a line, unless the press is on one of its fields. @param {Pack} pack @param {string} key */
+/** A line shows this many of its fields whether or not they are written. The inspector has them all. */
+const ALWAYS_SHOWN = 4;
+/** @type {Record<string, string>} */
+const SHORT_UNITS = {
+  metres: "m",
+  "metres a second": "m/s",
+  "metres a second squared": "m/s²",
+  degrees: "°",
+  "degrees a second": "°/s",
+  percent: "%",
+  ticks: "ticks",
+};
+
+/** Selects a line, unless the press is on one of its buttons. @param {Pack} pack @param {string} key */
 function selecting(pack, key) {
   return (/** @type {Event} */ event) =>
-    event.target instanceof Element && !event.target.closest("input, select, button") && pack.select(key);
+    event.target instanceof Element && !event.target.closest("button") && pack.select(key);
 }
 
 /** A button for each line that a node can take. @param {Pack} pack @param {Node} node */
@@ -30,71 +44,82 @@ function lineOffers(pack, node) {
 /** A declaration's own settings, each with its help. @param {Pack} pack @param {Node} root */
 function declarationForm(pack, root) {
   const fields = root.fields.map((field, at) =>
-    explainedControl(pack, renaming(root, field), `${root.word} ${field.name}`, `line ${root.key} ${at}`),
+    explainedControl(pack, renaming(root, field), `${root.word} ${field.name}`, {
+      owner: root.key,
+      place: `form ${at}`,
+    }),
   );
   return h(
     "div",
-    { class: `line declaration ${worst(root.problems)}`, "data-key": root.key, onclick: selecting(pack, root.key) },
-    h("div", "row", h("b", {}, root.word), h("span", "muted", prose(root.doc))),
+    { class: "line declaration", "data-key": root.key, onclick: selecting(pack, root.key) },
     h("div", "form", fields),
-    lineOffers(pack, root),
   );
 }
 
-/** A line within a declaration. The inspector has its help. @param {Pack} pack @param {Node} node @param {number} depth */
-function lineForm(pack, node, depth) {
-  const { opens } = node;
-  const fields = node.fields.map((field, at) => {
-    const input = control(pack, renaming(node, field), `${node.word} ${field.name}`, `line ${node.key} ${at}`);
-    if (input instanceof HTMLInputElement)
-      input.style.width = `${clamp((field.value || field.default).length, 4, 40) * 7.4 + 20}px`;
-    const title = [field.doc.replaceAll("`", ""), field.kind].filter(Boolean).join("\n");
-    return h("label", { class: `pair ${field.value ? "written" : ""}`, title }, h("span", {}, field.name), input);
+/** One field of a line, with its name and unit. @param {Pack} pack @param {Node} node @param {Field} field @param {number} at */
+function pair(pack, node, field, at) {
+  const entry = control(pack, renaming(node, field), `${node.word} ${field.name}`, {
+    owner: node.key,
+    place: `line ${at}`,
   });
+  const width = clamp((field.value || field.default).length, 3, 24) * 7.4 + (isList(field) ? 34 : 18);
+  entry.querySelector("input")?.style.setProperty("width", `${width}px`);
+  const title = [field.doc.replaceAll("`", ""), field.kind].filter(Boolean).join("\n");
+  // A value can have a unit of its own, as `2s` does.
+  const isBare = /^[-\d. ]+$/.test(field.value || field.default) && !field.name.endsWith("frame");
+  return h(
+    "label",
+    { class: `pair ${field.value ? "written" : ""}`, title },
+    h("span", {}, field.name),
+    entry,
+    isBare && h("i", {}, SHORT_UNITS[field.unit]),
+  );
+}
+
+/** A line, and then those within it. @param {Pack} pack @param {Node} node @param {() => void} openTree @returns {HTMLElement} */
+function lineForm(pack, node, openTree) {
+  const { key, word, fields } = node;
+  const shown = fields.filter((field, at) => at < ALWAYS_SHOWN || field.value || field.required);
+  const more = fields.length - shown.length;
+  const isTree = node.sort === "root";
+  const problems = (isTree ? family(node) : [node]).flatMap((it) => it.problems);
   return h(
     "div",
-    {
-      class: `line ${worst(node.problems)}`,
-      style: { "margin-left": `${depth * 20}px` },
-      "data-key": node.key,
-      onclick: selecting(pack, node.key),
-    },
-    h("b", {}, node.word),
+    "branch",
     h(
       "div",
-      "pairs",
-      fields,
-      opens && button("↗", () => pack.descend(opens), { class: "chip open", "aria-label": `Open ${opens}` }),
-      lineOffers(pack, node),
+      { class: `line ${worst(problems)}`, "data-key": key, onclick: selecting(pack, key) },
+      h("b", {}, word),
+      h(
+        "div",
+        "pairs",
+        shown.map((field) => pair(pack, node, field, fields.indexOf(field))),
+        more > 0 &&
+          button(`${more} more…`, () => pack.select(key), { class: "quiet", title: "Show them on the right" }),
+        isTree && button("Edit its tree", () => (pack.select(key), openTree())),
+        problems.slice(0, 1).map(explanation),
+      ),
+      button("×", () => pack.edit({ op: "remove", key }), { class: "quiet danger", "aria-label": `Remove ${word}` }),
     ),
+    !isTree && innerLines(pack, node, openTree),
   );
 }
 
-/** @param {Pack} pack @param {Node} root */
-export function settingsView(pack, root) {
-  const depth = (/** @type {Node} */ node) => node.key.slice(root.key.length).split(".").length - 1;
-  const lines = family(root).filter((node) => node !== root && !node.in_parent_form);
-  const words = h("input", {
-    placeholder: "Another line: word value key=value",
-    "aria-label": "New line",
-    required: true,
-    autocomplete: "off",
-  });
-  const onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    pack.edit({
-      op: "insert",
-      parent: root.key,
-      index: root.children.length,
-      words: words.value.match(/(?:[^\s"]|"[^"]*")+/g)?.map((word) => word.replaceAll('"', "")) ?? [],
-    });
-  };
+/** The lines in a node's braces, and those that can be added there. @param {Pack} pack @param {Node} node @param {() => void} openTree */
+function innerLines(pack, node, openTree) {
+  const lines = node.children.filter((child) => !child.in_parent_form).map((child) => lineForm(pack, child, openTree));
+  return lines.length + node.offers.length > 0 && h("div", "inner", lines, lineOffers(pack, node));
+}
+
+/** @param {Pack} pack @param {Node} root @param {() => void} openTree Shows the selected brain as a tree. */
+export function settingsView(pack, root, openTree) {
+  const lines = innerLines(pack, root, openTree);
   return h(
     "div",
     "lines",
+    lines && [h("h3", {}, `In this ${root.word}`), lines],
+    h("h3", {}, "Settings"),
     declarationForm(pack, root),
-    lines.map((node) => lineForm(pack, node, depth(node))),
-    h("form", { class: "row", onsubmit }, words, h("button", {}, "Add line")),
   );
 }
 

@@ -23,9 +23,9 @@ export class Viewport {
     const zoom = (/** @type {number} */ by) =>
       this.#zoom(by, this.element.clientWidth / 2, this.element.clientHeight / 2);
     const tools = [
-      button("−", () => zoom(0.8), { "aria-label": "Zoom out" }),
+      button("−", () => zoom(0.8), { "aria-label": "Zoom out", "data-repeats": true }),
       button("Fit", () => this.#fit(0.05)),
-      button("+", () => zoom(1.25), { "aria-label": "Zoom in" }),
+      button("+", () => zoom(1.25), { "aria-label": "Zoom in", "data-repeats": true }),
     ];
     /** @type {HTMLDivElement} */
     this.element = h("div", "viewport", this.surface, this.#map, h("div", "zoom joined", tools));

@@ -5,7 +5,7 @@
 /** @import { Pack } from "../pack.js" */
 /** @import { Box } from "../edit/viewport.js" */
 import { button, empty, fill, h, isTyping, refill } from "../dom.js";
-import { keepingFocus, prose } from "../edit/field.js";
+import { prose } from "../edit/field.js";
 import { gridView } from "../edit/grid.js";
 import { inspector, reorder } from "../edit/inspector.js";
 import { library } from "../edit/library.js";
@@ -15,6 +15,7 @@ import { preview } from "../edit/preview.js";
 import { settingsView, timeBar } from "../edit/settings.js";
 import { SourceView } from "../edit/source.js";
 import { Tree } from "../edit/tree.js";
+import { keepingFocus } from "../edit/typing.js";
 import { Viewport } from "../edit/viewport.js";
 import { family } from "../pack.js";
 
@@ -30,6 +31,7 @@ function formsOf(document) {
     nodes.some((node) => node.grid) && "Grid",
     (root?.sort === "setting" || (document?.grid && root?.children.length === 0)) &&
       (document?.motion ? "Time bar" : "Settings"),
+    root?.children.some((node) => node.sort === "root") && "Tree",
     document?.source && "Text",
   ];
   return [...new Set(forms.filter((form) => typeof form === "string"))];
@@ -102,7 +104,11 @@ class Editor {
     const [{ pack }, form] = [this, this.#form];
     const { document, status } = pack.view;
     const inner = this.#nearest((node) =>
-      form === "Diagram" ? node.word === "machine" : form === "Grid" && node.grid,
+      form === "Diagram"
+        ? node.word === "machine"
+        : form === "Tree"
+          ? node.sort === "root"
+          : form === "Grid" && node.grid,
     );
     const isNewSelection = this.#revealed !== (this.#revealed = `${pack.open} ${pack.selected}`);
     const state = `${status.revision} ${pack.open} ${form} ${inner?.key}`;
@@ -138,10 +144,15 @@ class Editor {
     else if (form === "Grid" && table) fill(holder, gridView(pack, table));
     else if (form === "Diagram" && inner)
       this.#boxes = drawMachine(pack, this.#viewport, inner, (key) => (pack.select(key), this.#choose("Tree")));
-    else if (form === "Tree" && node) {
-      this.tree.draw(node);
+    else if (form === "Tree" && inner) {
+      this.tree.draw(inner);
       this.#boxes = this.tree.boxes;
-    } else if (node) fill(holder, motion && timeBar(pack, motion, node), settingsView(pack, node));
+    } else if (node)
+      fill(
+        holder,
+        motion && timeBar(pack, motion, node),
+        settingsView(pack, node, () => this.#choose("Tree")),
+      );
     else if (pack.view.document)
       fill(
         holder,
@@ -222,7 +233,9 @@ class Editor {
     const [by, command] = [{ ArrowDown: 1, ArrowUp: -1 }[event.key], event.ctrlKey || event.metaKey];
     const select = (/** @type {Node | undefined} */ other) => other && pack.select(other.key);
     const { key } = node;
-    if (event.key === "a" && !command) openPalette(pack);
+    // A key that is held would go on to delete the parent.
+    if (event.repeat && !by) return;
+    if (event.key === "a" && !command && node.sort !== "setting") openPalette(pack);
     else if (event.key === "f" && command) this.#find.focus();
     else if (event.key === "d" && command && parent) pack.edit({ op: "duplicate", key });
     else if (["Delete", "Backspace"].includes(event.key) && parent)

@@ -65,7 +65,7 @@ impl DocumentBuilder<'_> {
                 .collect(),
             rows,
             note: "An empty cell changes nothing. Balance sheets can change these further.".into(),
-            add: None,
+            ..Grid::default()
         }
     }
 

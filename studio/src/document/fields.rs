@@ -2,16 +2,17 @@
 
 use aggro_pack::brain_syntax;
 use aggro_pack::outline::{Line, Word};
-use aggro_pack::schema::Block;
+use aggro_pack::schema::{self, Block};
 use aggro_sim::brain::{Param, ParamKind, Role, Unit};
 use serde::Serialize;
 
 use super::DocumentBuilder;
-use super::node::{Meaning, Parent, Sort};
+use super::node::{Meaning, Parent, Sort, owner};
 use super::settings::blank;
 use crate::analysis::Problem;
 use crate::edit::{Edit, Slot};
 use crate::key::{Key, title};
+use crate::names::sort_of;
 
 #[derive(Clone, Default, Serialize)]
 pub struct Field {
@@ -22,11 +23,17 @@ pub struct Field {
     pub doc: &'static str,
     /// The value's type, unit and range, in words.
     pub kind: String,
+    /// The unit of a bare number.
+    pub unit: &'static str,
+    /// What else the designer must know to read the value rightly.
+    pub note: String,
     pub required: bool,
     /// The only values that the field takes, if it is a list.
     pub choices: Vec<String>,
     /// The list of names in the index from which the field's value comes.
     pub names: Option<&'static str>,
+    /// The values that the field offers besides those names. It takes others too.
+    pub options: Vec<String>,
     pub expression: bool,
     pub problems: Vec<Problem>,
     /// The edit that typing makes, or `None` if the value cannot be changed here.
@@ -76,8 +83,9 @@ impl<'a> Form<'a> {
     }
 
     /// Adds every argument and setting of `block`, and each of its lines that is written `key=value`.
-    fn declared(&mut self, block: &'static Block, inherits: bool) {
+    fn declared(&mut self, block: &'static Block, meaning: &Meaning, owner: &'a Line) {
         let Form { author, key, line, .. } = *self;
+        let inherits = meaning.inherits;
         (self.fields, self.next_arg) = author.argument_fields(key, line, block, inherits);
         for (name, inner) in
             line.props.iter().filter_map(|(key, _)| Some((key, block.line(&key.text)?)))
@@ -95,6 +103,30 @@ impl<'a> Form<'a> {
             self.taken.push(spec.name);
             self.fields.push(author.setting_field(key, line, spec, inherits));
         }
+        for field in &mut self.fields {
+            let spec = block.specs().find(|spec| spec.name == field.name);
+            field
+                .options
+                .extend(spec.into_iter().flat_map(|it| author.options(block, it, line, owner)));
+        }
+        if let Some(name) = self.fields.first_mut().filter(|_| meaning.points) {
+            (name.names, name.kind) = (Some(sort_of(block.word)), block.word.to_owned());
+            name.doc = "Which one it changes.";
+        }
+    }
+
+    /// Adds the fields of a line that takes away one that is inherited from `parent`.
+    fn removal(&mut self, parent: &Block) {
+        let choices = parent.words().map(str::to_owned).collect();
+        let (doc, required) = ("The word of the inherited line or setting.", true);
+        let field = Field { name: "line".into(), doc, required, choices, ..Field::default() };
+        self.add(field, "line", (true, true));
+        let (doc, default) = ("Its name or its first frame.", "all of them".into());
+        self.add(
+            Field { name: "which".into(), doc, default, ..Field::default() },
+            "which",
+            (true, true),
+        );
     }
 
     fn untyped(&mut self, name: &'a str, default: &str, required: bool) {
@@ -104,7 +136,7 @@ impl<'a> Form<'a> {
     }
 }
 
-impl DocumentBuilder<'_> {
+impl<'a> DocumentBuilder<'a> {
     /// `field`, with the value that `line` has in `slot`.
     pub(super) fn filled(self, field: Field, key: &Key, line: &Line, slot: Slot) -> Field {
         let found: Option<(&Word, &Word)> = match &slot {
@@ -171,17 +203,20 @@ impl DocumentBuilder<'_> {
     pub(super) fn fields(
         self,
         key: &Key,
-        line: &Line,
+        line: &'a Line,
         meaning: &Meaning,
-        parent: Option<Parent>,
+        parent: Option<Parent<'a>>,
     ) -> Vec<Field> {
         let (taken, fields) = Default::default();
         let mut form = Form { author: self, key, line, next_arg: 0, taken, fields };
         let word = line.name.text.as_str();
         if let Some(block) = meaning.block {
-            form.declared(block, meaning.inherits);
-        } else if parent.is_none() {
-            form.add(Field { name: "name".into(), ..Field::default() }, "", (true, true));
+            form.declared(block, meaning, owner(line, parent));
+        } else if let Some(block) = parent.and_then(|it| it.block).filter(|_| word == "remove") {
+            form.removal(block);
+        } else if parent.is_none() || meaning.sort == Sort::Root {
+            let names = parent.and(schema::declaration(word)).map(|block| block.word);
+            form.add(Field { name: "name".into(), names, ..Field::default() }, "", (true, true));
         }
         for (index, param) in meaning.spec.iter().flat_map(|spec| spec.params).enumerate() {
             let mut field = self.typed(param);
@@ -216,6 +251,9 @@ impl DocumentBuilder<'_> {
             form.fields.push(self.filled(field, key, line, Slot::Argument(index)));
         }
         line.props.iter().for_each(|(key, _)| form.untyped(&key.text, "", false));
+        if parent.is_none() && meaning.sort == Sort::Setting {
+            self.note_overrides(line, &mut form.fields);
+        }
         form.fields
     }
 }

@@ -1,14 +1,14 @@
 //! Tables as grids, whether they are kept in a spreadsheet or as `row` lines.
 
-use aggro_pack::brain_syntax;
 use aggro_pack::outline::{self, Line, Text, Word};
+use aggro_pack::{brain_syntax, schema};
 use aggro_sim::brain::Param;
 use serde::Serialize;
 
 use super::fields::Field;
 use super::{DocumentBuilder, children, is_kdl};
-use crate::analysis::{Problem, row_key};
-use crate::edit::{Edit, Slot};
+use crate::analysis::{Problem, sheet_row_key};
+use crate::edit::{Edit, Slot, as_written};
 use crate::key::Key;
 
 /// Rows of a sheet that the page is given.
@@ -21,6 +21,8 @@ pub struct Grid {
     /// A sentence on how the table is stored.
     pub note: String,
     pub add: Option<Edit>,
+    /// The header of a column that can be added, if the table is in a sheet.
+    pub new_column: Option<Field>,
 }
 
 #[derive(Default, Serialize)]
@@ -48,8 +50,14 @@ impl DocumentBuilder<'_> {
                 let param = row_params().iter().find(|param| is_table && param.name == name);
                 let word = words.get(column).filter(|word| !word.text.is_empty());
                 let range = word.map_or(0..0, |word| word.range.clone());
+                let written = |word: &Word| match &text {
+                    Some(text) => as_written(&text.text, word),
+                    None => word.text.clone(),
+                };
+                let names = schema::declaration(name).filter(|_| !is_table).map(|it| it.word);
+                let typed = param.map(|param| self.typed(param));
                 Field {
-                    value: word.map_or_else(String::new, |word| word.text.clone()),
+                    value: word.map_or_else(String::new, written),
                     problems: self.analysis.problems(&file, |offset| range.contains(&offset)),
                     edit: edit(Edit::Cell {
                         file: file.clone(),
@@ -57,13 +65,11 @@ impl DocumentBuilder<'_> {
                         column,
                         value: String::new(),
                     }),
-                    ..param.map(|param| self.typed(param)).unwrap_or_default()
+                    ..typed.unwrap_or(Field { names, ..Field::default() })
                 }
             };
-            let first = words.iter().find(|it| !it.text.is_empty()).map_or(0, |it| it.range.start);
-            let quoted = text.as_ref().is_some_and(|it| it.text[first..].starts_with('"'));
             Row {
-                key: row_key(&file, first + usize::from(quoted)),
+                key: sheet_row_key(&file, text.as_ref().map(|it| &*it.text), words),
                 cells: sheet.columns.iter().enumerate().map(cell).collect(),
                 problems: Vec::new(),
                 remove: edit(Edit::RemoveRow { file: file.clone(), row }),
@@ -87,11 +93,25 @@ impl DocumentBuilder<'_> {
             "name" if is_table => name.clone(),
             "priority" if is_table => "99".to_owned(),
             "behavior" => "idle".to_owned(),
-            _ if index == 0 && !is_table => parent.map_or(&name, |cell| &cell.text).clone(),
+            _ if index == 0 && !is_table => {
+                let known = || self.analysis.names.of(column).next();
+                parent.map(|cell| &*cell.text).or_else(known).unwrap_or(&name).to_owned()
+            }
             _ => String::new(),
         };
         let cells = sheet.columns.iter().enumerate().map(fresh).collect();
+        let settings = sheet.columns.iter().find_map(|it| schema::declaration(it));
+        let mut options: Vec<_> = match settings.filter(|_| !is_table) {
+            Some(block) => block.settings.iter().map(|it| it.name.to_owned()).collect(),
+            None => row_params().iter().map(|it| it.name.to_owned()).collect(),
+        };
+        options.retain(|name| !sheet.columns.contains(name) && name != "extends");
+        let new_column = edit(Edit::AddColumn { file: file.clone(), value: String::new() });
         Some(Grid {
+            new_column: new_column.map(|edit| {
+                let default = "+ Add column".to_owned();
+                Field { edit: Some(edit), options, default, ..Field::default() }
+            }),
             columns: sheet.rows[sheet.header].iter().map(|cell| cell.text.clone()).collect(),
             rows: body.take(MAX_ROWS).map(one).collect(),
             add: edit(Edit::AddRow { file: file.clone(), cells }),
@@ -111,7 +131,9 @@ impl DocumentBuilder<'_> {
                 let is_bare = param.name == "name" && !line.args.is_empty();
                 let slot =
                     if is_bare { Slot::Argument(0) } else { Slot::Property(param.name.into()) };
-                self.filled(self.typed(param), &key, line, slot)
+                let field = self.filled(self.typed(param), &key, line, slot);
+                let rename = Edit::Rename { key: key.clone(), value: String::new() };
+                if is_bare { Field { edit: Some(rename), ..field } } else { field }
             };
             let mut cells: Vec<_> = row_params().iter().map(cell).collect();
             let behavior = match line.children.first() {
@@ -141,6 +163,7 @@ impl DocumentBuilder<'_> {
         let (index, words) = (table.children.len(), vec!["row".to_owned()]);
         Some(Grid {
             columns,
+            new_column: None,
             rows: children(key, table).map(one).collect(),
             note: format!("{} · a behavior in braces is edited in the tree", key.file),
             add: Some(Edit::Insert {

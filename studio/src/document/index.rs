@@ -1,23 +1,22 @@
 //! The list of a pack's documents, faults and names.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use aggro_pack::Severity;
-use aggro_pack::outline::{self, Line};
+use aggro_pack::{Severity, schema};
 use aggro_sim::pack::Pack;
 use serde::Serialize;
 
 use super::{DIFFICULTIES, DocumentBuilder, id};
 use crate::analysis::Problem;
-use crate::key::{Key, prop, title};
+use crate::key::{Key, title};
+use crate::names::Names;
 
 #[derive(Serialize)]
 pub struct Index {
     entries: Vec<Entry>,
     problems: Vec<Located>,
     /// What a parameter of each sort could name.
-    names: BTreeMap<String, BTreeSet<String>>,
-    keywords: Vec<&'static str>,
+    names: Names,
+    /// The word of each sort of declaration, with what it is.
+    keywords: Vec<(&'static str, &'static str)>,
 }
 
 #[derive(Serialize)]
@@ -70,7 +69,10 @@ impl DocumentBuilder<'_> {
             severity: None,
         };
         let entries = [numbers].into_iter().chain(declarations).chain(files).collect();
-        Index { entries, problems, names: self.names(pack), keywords: outline::keywords() }
+        let mut names = self.analysis.names.clone();
+        pack.into_iter().for_each(|pack| names.add_compiled(pack));
+        let keywords = schema::declarations().map(|block| (block.word, block.help)).collect();
+        Index { entries, problems, names, keywords }
     }
 
     fn located(self) -> Vec<Located> {
@@ -86,51 +88,5 @@ impl DocumentBuilder<'_> {
             Located { problem, file: found.file.clone(), line: found.line, document, key }
         };
         self.analysis.diagnostics.all().iter().map(one).collect()
-    }
-
-    fn names(self, pack: Option<&Pack>) -> BTreeMap<String, BTreeSet<String>> {
-        fn variables(line: &Line, add: &mut impl FnMut(&str, &str)) {
-            let own = line.children.iter().filter(|child| child.name.text == "var");
-            let room = (line.name.text == "room-variable").then_some(line);
-            own.chain(room).for_each(|variable| add("variable", title(variable)));
-        }
-        fn cooldowns(line: &Line, add: &mut impl FnMut(&str, &str)) {
-            let names = match line.name.text.as_str() {
-                "cooldown" | "once" => [prop(line, "name"), None],
-                "row" => [prop(line, "recast").map(|_| title(line)), prop(line, "group")],
-                _ => [None; 2],
-            };
-            names.into_iter().flatten().for_each(|name| add("cooldown", name));
-            line.children.iter().for_each(|child| cooldowns(child, add));
-        }
-        let mut names = BTreeMap::<_, BTreeSet<_>>::new();
-        let mut add = |sort: &str, name: &str| {
-            names.entry(sort.to_owned()).or_default().insert(name.to_owned());
-        };
-        for (_, line) in self.analysis.declarations() {
-            add(&line.name.text, title(line));
-            variables(line, &mut add);
-            cooldowns(line, &mut add);
-        }
-        for data in pack.iter().map(|pack| pack.data()) {
-            for content in data.difficulties.rows() {
-                content.meters.names().for_each(|name| add("meter", name));
-                content.parts.names().for_each(|name| add("part", name));
-                content.reactions.names().for_each(|name| add("reaction", name));
-                content.factions.names().for_each(|name| add("faction", name));
-                content.damage_types.names().for_each(|name| add("damage-type", name));
-                let moves = content.classes.rows().iter().flat_map(|class| &class.moves);
-                moves.for_each(|(name, _)| add("move", name));
-                let attacks = content.motions.rows().iter().filter(|motion| motion.is_attack());
-                attacks.for_each(|motion| add("attack", &motion.name));
-            }
-            for level in data.levels.rows() {
-                level.markers().iter().for_each(|marker| add("marker", &marker.name));
-                level.areas().iter().for_each(|area| add("area", &area.name));
-                level.gates().names().for_each(|name| add("gate", name));
-                level.items().rows().iter().for_each(|item| add("item", &item.kind));
-            }
-        }
-        names
     }
 }

@@ -4,8 +4,10 @@ mod difficulties;
 mod fields;
 mod grid;
 mod index;
+mod lists;
 mod motion;
 mod node;
+mod overrides;
 mod palette;
 mod settings;
 

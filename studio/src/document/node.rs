@@ -8,10 +8,11 @@ use serde::Serialize;
 
 use super::fields::Field;
 use super::grid::Grid;
-use super::settings::{LineOffer, line_offers, setting_child};
+use super::settings::{LineOffer, REMOVE, setting_child};
 use super::{DocumentBuilder, children, id};
 use crate::analysis::Problem;
 use crate::key::{Key, prop, title};
+use crate::names::gives_name;
 
 #[derive(Serialize)]
 pub struct Node {
@@ -62,6 +63,8 @@ pub enum Sort {
 pub struct Parent<'a> {
     pub line: &'a Line,
     pub sort: Sort,
+    /// The declaration that the parent is, or is in.
+    pub owner: &'a Line,
     /// The innermost machine.
     pub machine: Option<&'a Line>,
     pub block: Option<&'static Block>,
@@ -80,7 +83,14 @@ pub struct Meaning<'a> {
     pub block: Option<&'static Block>,
     /// Whether a setting that is not written may come from `extends`, `hit` or what it overrides.
     pub inherits: bool,
+    /// Whether the line's name picks out something that is declared elsewhere.
+    pub points: bool,
     most: Option<usize>,
+}
+
+/// The declaration that `line` is, or is in. Each line of a difficulty counts as one.
+pub fn owner<'a>(line: &'a Line, parent: Option<Parent<'a>>) -> &'a Line {
+    parent.filter(|it| it.line.name.text != "difficulty").map_or(line, |it| it.owner)
 }
 
 fn structure(word: &str) -> Option<&'static Structure> {
@@ -99,21 +109,26 @@ impl<'a> DocumentBuilder<'a> {
             callee: None,
             block: None,
             inherits: false,
+            points: false,
             most,
         };
+        let in_difficulty = parent.is_some_and(|it| it.line.name.text == "difficulty");
         let setting = || {
             let block = parent.map_or(schema::declaration(word), |it| it.block?.line(word));
             let is_extends = |child: &Line| child.name.text == "extends";
-            let inherits = parent
-                .is_some_and(|it| it.inherits || it.line.name.text == "difficulty")
+            let inherits = (parent.is_some_and(|it| it.inherits) && !in_difficulty)
+                || (in_difficulty && block.is_some_and(|it| it.role == schema::Role::Layered))
                 || prop(line, "extends").or(prop(line, "hit")).is_some()
                 || line.children.iter().any(is_extends);
-            Meaning { block, inherits, ..plain(Sort::Setting, None) }
+            let points = in_difficulty && block.is_some_and(gives_name);
+            Meaning { block, inherits, points, ..plain(Sort::Setting, None) }
         };
-        match (parent.map(|parent| parent.sort), word) {
+        // A brain in a difficulty takes the place of the whole of another.
+        match (parent.filter(|_| !in_difficulty).map(|parent| parent.sort), word) {
             (None, "brain" | "subtree") => return plain(Sort::Root, Some(1)),
             (None, "table") => {
-                return Meaning { block: schema::declaration(word), ..plain(Sort::Root, Some(0)) };
+                let (block, points) = (schema::declaration(word), in_difficulty);
+                return Meaning { block, points, ..plain(Sort::Root, Some(0)) };
             }
             (Some(Sort::Setting), "brain") => {
                 return Meaning { callee: declared("brain", title(line)), ..setting() };
@@ -144,6 +159,7 @@ impl<'a> DocumentBuilder<'a> {
                 most: it.children.1,
                 block: None,
                 inherits: false,
+                points: false,
             };
         }
         match (self.registry.spec(word), declared("subtree", word)) {
@@ -155,12 +171,13 @@ impl<'a> DocumentBuilder<'a> {
         }
     }
 
-    pub(super) fn node(self, key: Key, line: &Line, parent: Option<Parent>) -> Node {
+    pub(super) fn node(self, key: Key, line: &'a Line, parent: Option<Parent<'a>>) -> Node {
         let (meaning, word) = (self.meaning(line, parent), line.name.text.as_str());
         let machine = (word == "machine").then_some(line).or(parent.and_then(|it| it.machine));
         let here = Parent {
             line,
             sort: meaning.sort,
+            owner: owner(line, parent),
             machine,
             block: meaning.block,
             inherits: meaning.inherits,
@@ -179,13 +196,17 @@ impl<'a> DocumentBuilder<'a> {
         let held = nodes.iter().filter(|node| node.sort != Sort::Part).count();
         let is_named = parent.is_none()
             || matches!(word, "state" | "phase" | "var" | "row")
-            || (word == "option" && meaning.sort == Sort::Part);
+            || (word == "option" && meaning.sort == Sort::Part)
+            || (meaning.block.is_some_and(gives_name) && !meaning.points && !meaning.inherits);
         Node {
             word: word.to_owned(),
             args: line.args.iter().map(|arg| arg.text.clone()).collect(),
             props: line.props.iter().map(|(a, b)| (a.text.clone(), b.text.clone())).collect(),
             sort: meaning.sort,
-            doc: spec.map(|it| it.doc).or(meaning.block.map(|it| it.help)).unwrap_or(""),
+            doc: spec.map(|it| it.doc).or(meaning.block.map(|it| it.help)).unwrap_or(match word {
+                "remove" => REMOVE,
+                _ => "",
+            }),
             comment: self.comment(&key.file, line),
             needs: meaning.finder.or(meaning.spec).and_then(|spec| spec.input),
             supplies: (meaning.finder.and_then(|spec| spec.output))
@@ -195,7 +216,7 @@ impl<'a> DocumentBuilder<'a> {
             renames: is_named && !line.args.is_empty() && !matches!(word, "balance" | "test"),
             problems: self.analysis.problems(&key.file, is_own),
             fields: self.fields(&key, line, &meaning, parent),
-            offers: meaning.block.map_or_else(Vec::new, |block| line_offers(&key, line, block)),
+            offers: self.line_offers(&key, here),
             in_parent_form: false,
             grid: parent.and_then(|_| self.rows(&key, line)),
             children: nodes,

@@ -6,9 +6,11 @@ use aggro_pack::schema::{Block, Kind, Position, Presence, Role, Spec};
 use serde::Serialize;
 
 use super::fields::Field;
+use super::node::Parent;
 use super::{DocumentBuilder, children};
 use crate::edit::{Edit, Slot};
-use crate::key::Key;
+use crate::key::{Key, title};
+use crate::starter::Surroundings;
 
 /// A line that can be added to another.
 #[derive(Serialize)]
@@ -18,25 +20,7 @@ pub struct LineOffer {
     edit: Edit,
 }
 
-/// The lines that `line` can still take.
-pub fn line_offers(key: &Key, line: &Line, block: &Block) -> Vec<LineOffer> {
-    let is_written = |word| {
-        line.children.iter().any(|child| child.name.text == word) || has_property(line, word)
-    };
-    let open = block.lines.iter().filter(|it| it.role != Role::Once || !is_written(it.word));
-    let offer = |inner: &&Block| LineOffer {
-        word: inner.word,
-        doc: inner.help,
-        edit: Edit::Insert {
-            parent: key.clone(),
-            index: line.children.len(),
-            words: vec![inner.word.to_owned()],
-            setting: None,
-            value: String::new(),
-        },
-    };
-    open.map(offer).collect()
-}
+pub const REMOVE: &str = "Takes away a line or a setting that would be inherited.";
 
 /// The child that gives one of `line`'s settings, as `health 120` does, and which its form shows.
 pub fn setting_child<'l>(key: &'l Key, line: &'l Line, spec: &Spec) -> Option<(Key, &'l Line)> {
@@ -74,7 +58,12 @@ pub fn blank(spec: &Spec, inherits: bool) -> Field {
     };
     match &spec.ty.kind {
         Kind::Flag => field.choices = vec!["yes".into(), "no".into()],
-        Kind::Choice(words) => field.choices = words.iter().map(|&word| word.into()).collect(),
+        Kind::Choice(words) => {
+            let none = spec.ty.or_none.then_some(&"none");
+            field.choices = words.iter().chain(none).map(|&word| word.into()).collect();
+        }
+        Kind::Number(measure) | Kind::Point(measure) => field.unit = measure.unit,
+        Kind::Text("expression") => field.expression = true,
         Kind::Reference(sort) => field.names = Some(sort),
         Kind::Place => field.names = Some("marker"),
         _ => {}
@@ -83,6 +72,43 @@ pub fn blank(spec: &Spec, inherits: bool) -> Field {
 }
 
 impl DocumentBuilder<'_> {
+    /// The lines that the node `here` can still take.
+    pub(super) fn line_offers(self, key: &Key, here: Parent) -> Vec<LineOffer> {
+        let Parent { line, owner, block: Some(block), .. } = here else { return Vec::new() };
+        let is_written = |word| {
+            line.children.iter().any(|child| child.name.text == word) || has_property(line, word)
+        };
+        let offer = |word, doc, words| {
+            let (parent, index, value) = (key.clone(), line.children.len(), String::new());
+            LineOffer {
+                word,
+                doc,
+                edit: Edit::Insert { parent, index, words, setting: None, value },
+            }
+        };
+        let (names, frames) = (Some(&self.analysis.names), self.frames_of(owner));
+        let starting = |inner: &&Block| {
+            let (parent, files) = (Some(line), &self.files_for(inner));
+            let around = Surroundings { names, parent, owner: title(owner), frames, files };
+            offer(inner.word, inner.help, around.words(inner))
+        };
+        let open = block.lines.iter().filter(|it| it.role != Role::Once || !is_written(it.word));
+        let removes = here.inherits && block.role == Role::Layered;
+        let removal = removes.then(|| offer("remove", REMOVE, vec!["remove".to_owned()]));
+        open.map(starting).chain(removal).collect()
+    }
+
+    /// The length of `line`, if it is a motion's and that is known.
+    fn frames_of(self, line: &Line) -> Option<u32> {
+        let line = Some(line).filter(|it| it.name.text == "motion")?;
+        let compiled = || {
+            let content =
+                self.analysis.compiled.as_ref()?.pack.data().difficulties.rows().first()?;
+            Some(content.motions[content.motions.find(title(line))?].frames)
+        };
+        line.args.get(1).and_then(|it| it.text.parse().ok()).or_else(compiled).map(u32::from)
+    }
+
     /// A field for each argument of `block`, and how many of `line`'s values they account for.
     pub(super) fn argument_fields(
         self,

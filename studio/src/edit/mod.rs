@@ -1,21 +1,26 @@
 //! What the page can ask to have changed. Each edit gives new files, or changes nothing.
 
+mod declare;
 mod kdl;
+mod rebase;
 mod rename;
 mod sheet;
+mod text;
 
 use std::ops::Range;
 
-use aggro_pack::limits::MAX_FOLDER_DEPTH;
 use aggro_pack::outline::{self, Line, Text, spell};
 use aggro_pack::{Sources, brain_syntax};
 use aggro_sim::brain::{Registry, is_reserved};
 use serde::{Deserialize, Serialize};
 
+use self::declare::{declare, give_brain};
 use self::kdl::Kdl;
 pub use self::kdl::Slot;
 use self::sheet::Delimited;
-use crate::error::{Answer, StudioError, refuse};
+pub use self::sheet::as_written;
+pub use self::text::with_plain_endings;
+use crate::error::{Answer, StudioError, because, refuse};
 use crate::key::{Key, find, title};
 
 const MAX_LEADING: usize = 8;
@@ -71,7 +76,7 @@ pub enum Edit {
         count: usize,
         value: String,
     },
-    /// Renames a declaration, a state or a variable, and all that refers to it.
+    /// Renames a declaration, or a line such as a state or a part, and all that refers to it.
     Rename {
         key: Key,
         value: String,
@@ -83,6 +88,7 @@ pub enum Edit {
         name: String,
         enemy: Option<Key>,
     },
+    /// Sets a cell of a sheet. If it is the name of a table's row, all that refers to it follows.
     Cell {
         file: String,
         row: usize,
@@ -92,6 +98,11 @@ pub enum Edit {
     AddRow {
         file: String,
         cells: Vec<String>,
+    },
+    /// Adds a column headed `value` to the right of a sheet.
+    AddColumn {
+        file: String,
+        value: String,
     },
     RemoveRow {
         file: String,
@@ -209,64 +220,6 @@ fn shifted(path: &[usize], moved: &[usize], by: isize) -> Vec<usize> {
     path
 }
 
-fn check_new_file(file: &str) -> Answer<()> {
-    let is_plain = |part: &str| {
-        let odd = |c: char| c.is_control() || "\\:*?\"<>|".contains(c);
-        (1..=200).contains(&part.len()) && !part.starts_with(['.', '~']) && !part.contains(odd)
-    };
-    let parts: Vec<_> = file.split('/').collect();
-    if file.ends_with(".kdl") && parts.len() <= MAX_FOLDER_DEPTH && parts.into_iter().all(is_plain)
-    {
-        return Ok(());
-    }
-    refuse(format!("`{file}` must be a .kdl file inside the pack, such as brains/wolf.kdl"))
-}
-
-fn declare(files: &mut Sources, file: &str, keyword: &str, name: &str) -> Answer<Option<Key>> {
-    rename::check_free(files, keyword, name)?;
-    if files.get(file).is_none() {
-        check_new_file(file)?;
-        files.insert(file, "");
-    }
-    let rest = match keyword {
-        "motion" => " 60",
-        "number" => " 0",
-        "condition" => " has-target",
-        _ => "",
-    };
-    let line = format!("{} {}{rest}", spell(keyword), spell(name));
-    in_kdl(files, file, |kdl| Ok(vec![kdl.insert(&[], 0, &line)?]))
-}
-
-/// Gives an enemy a brain. The old brain's parameters would mean nothing to the new one, so they
-/// are removed.
-fn give_brain(kdl: &mut Kdl, enemy: &[usize], brain: &str) -> Answer<Vec<usize>> {
-    kdl.set(enemy, &Slot::Property("brain".to_owned()), "")?;
-    let old = find(&kdl.lines, enemy)?.children.iter().position(|line| line.name.text == "brain");
-    let index = kdl.insert(enemy, old.unwrap_or(usize::MAX), &format!("brain {}", spell(brain)))?;
-    old.map(|_| kdl.remove(&[enemy, &[index + 1]].concat())).transpose()?;
-    Ok(enemy.to_vec())
-}
-
-/// A text as a browser holds it.
-pub fn with_plain_endings(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
-}
-
-/// The browser has made every line end alike, so each line that is left gets its own ending back.
-fn with_old_endings(old: &str, new: &str) -> String {
-    let endings: std::collections::BTreeMap<_, _> =
-        old.split_inclusive('\n').map(|row| (row.trim_end_matches(['\r', '\n']), row)).collect();
-    let row = |row: &str| match row.strip_suffix('\n') {
-        Some(bare) => match endings.get(bare).filter(|kept| kept.ends_with('\n')) {
-            Some(kept) => (*kept).to_owned(),
-            None => bare.to_owned() + line_break(old),
-        },
-        None => row.to_owned(),
-    };
-    new.split_inclusive('\n').map(row).collect()
-}
-
 impl Edit {
     /// Makes the edit, and gives the node that the page should select next. After a refusal,
     /// `files` is to be dropped.
@@ -305,7 +258,7 @@ impl Edit {
             }),
             Edit::Move { key, parent, index } => in_kdl(files, &key.file, |kdl| {
                 let (from, piece) = (place(key)?, kdl.copy(&key.path)?);
-                find(&kdl.lines, &parent.path)?;
+                let index = &find(&kdl.lines, &parent.path)?.children.len().min(*index);
                 if parent.file != key.file || parent.path.starts_with(&key.path) {
                     return refuse("a node cannot be moved into itself, or to another file");
                 }
@@ -339,16 +292,23 @@ impl Edit {
                 Ok(key)
             }
             Edit::Cell { file, row, column, value } => {
-                in_sheet(files, file, |sheet| sheet.set(*row, *column, value.trim()))
+                let (before, mut old) = (files.clone(), None);
+                in_sheet(files, file, |sheet| {
+                    old = sheet.renamed_row(*row, *column, value.trim())?;
+                    sheet.set(*row, *column, value.trim())
+                })?;
+                let follow =
+                    |old: String| rename::uses(files, &before, &old, value.trim(), registry);
+                old.map(follow).transpose().map(|_| None)
+            }
+            Edit::AddColumn { file, value } => {
+                in_sheet(files, file, |sheet| sheet.add_column(value.trim()))
             }
             Edit::AddRow { file, cells } => in_sheet(files, file, |sheet| Ok(sheet.add(cells))),
             Edit::RemoveRow { file, row } => in_sheet(files, file, |sheet| sheet.remove(*row)),
             Edit::Text { file, value, was } => {
-                let change = |old: &str| match with_plain_endings(old) {
-                    plain if plain == *value => Ok(old.to_owned()),
-                    plain if plain == *was => Ok(with_old_endings(old, value)),
-                    _ => refuse(format!("{file} changed while you were typing; type that again")),
-                };
+                let clash = || because(format!("{file} changed while you were typing there"));
+                let change = |now: &str| text::merged(now, was, value).ok_or_else(clash);
                 rewrite(files, file, change).map(|()| None)
             }
         }

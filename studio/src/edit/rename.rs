@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use aggro_pack::outline::{self, Line, Text, spell};
-use aggro_pack::{Diagnostic, Severity, Sources, check};
+use aggro_pack::{Diagnostic, Severity, Sources, check_cached};
 use aggro_sim::brain::Registry;
 use aggro_sim::content::MAX_NAME_BYTES;
 
@@ -38,10 +38,22 @@ fn check_plain(name: &str) -> Answer<()> {
     ))
 }
 
+fn article(word: &str) -> &'static str {
+    if word.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" }
+}
+
 pub fn check_free(files: &Sources, keyword: &str, name: &str) -> Answer<()> {
-    check_plain(name)?;
+    match keyword {
+        "pack" => {}
+        // A test's name is a sentence, and a balance sheet's is its file.
+        "test" | "balance" if !name.is_empty() => {}
+        _ => check_plain(name)?,
+    }
     match declarations(files).find(|line| line.name.text == keyword && title(line) == name) {
-        Some(_) => refuse(format!("there is already a {keyword} called `{name}`")),
+        Some(_) if name.is_empty() => refuse(format!("there is already a `{keyword}` line")),
+        Some(_) => {
+            refuse(format!("there is already {} {keyword} called `{name}`", article(keyword)))
+        }
         None => Ok(()),
     }
 }
@@ -77,50 +89,90 @@ fn complaints(files: &Sources, name: &str, probing: bool, registry: &Registry) -
         let mut quoted = found.message.split('`').skip(1).step_by(2);
         found.file != PROBE && quoted.any(|part| whole_word(part, 0..part.len(), name).is_some())
     };
-    check(&files, registry).diagnostics.all().iter().filter(quotes).cloned().collect()
+    check_cached(&files, registry).diagnostics.all().iter().filter(quotes).cloned().collect()
 }
 
-fn first_error(files: &Sources, registry: &Registry) -> Option<String> {
-    let found = check(files, registry).diagnostics;
-    let error = found.all().iter().find(|found| found.severity == Severity::Error)?;
-    Some(format!("{}:{}: {}", error.file, error.line, error.message))
+fn errors(files: &Sources, registry: &Registry) -> Vec<Diagnostic> {
+    let found = check_cached(files, registry).diagnostics;
+    found.all().iter().filter(|found| found.severity == Severity::Error).cloned().collect()
+}
+
+fn placed(error: &Diagnostic) -> String {
+    format!("{}:{}: {}", error.file, error.line, error.message)
+}
+
+/// Whether `name` could still be written anywhere in the pack.
+fn is_mentioned(files: &Sources, name: &str) -> bool {
+    let has = |text: &str| whole_word(text, 0..text.len(), name).is_some();
+    files.iter().any(|(path, bytes)| match crate::document::is_workbook(bytes) {
+        true => outline::sheet(path, bytes, None)
+            .is_none_or(|sheet| sheet.rows.iter().flatten().any(|cell| has(&cell.text))),
+        false => Text::decode(path, bytes).is_some_and(|it| has(&it.text)),
+    })
 }
 
 pub fn rename(files: &mut Sources, key: &Key, new: &str, registry: &Registry) -> Answer<()> {
     let (before, mut old) = (files.clone(), String::new());
     in_kdl(files, &key.file, |kdl| {
         let line = find(&kdl.lines, &key.path)?;
+        let word = line.name.text.as_str();
         old = title(line).to_owned();
-        match key.path.len() {
+        match find(&kdl.lines, &key.path[..key.path.len() - 1]) {
             _ if old == new => {}
-            1 => check_free(&before, &line.name.text, new)?,
-            _ => check_plain(new)?,
+            Err(_) => check_free(&before, word, new)?,
+            Ok(parent) => {
+                check_plain(new)?;
+                if parent.children.iter().any(|it| it.name.text == word && title(it) == new) {
+                    return refuse(format!(
+                        "there is already {} {word} called `{new}`",
+                        article(word)
+                    ));
+                }
+            }
         }
         kdl.set(&key.path, &Slot::Argument(0), new).map(|()| Vec::new())
     })?;
     if old == new || old.is_empty() {
         return Ok(());
     }
-    // Brains are checked whatever else is wrong, but some uses of a declaration are not.
-    let was_faulty = first_error(&before, registry);
-    if let Some(error) = was_faulty.as_ref().filter(|_| key.path.len() == 1) {
-        return refuse(format!("an error could hide a use of `{old}`, so first mend {error}"));
-    }
+    uses(files, &before, &old, new, registry)
+}
 
+/// Changes each use of `old` in `files`, where the thing itself is already called `new`.
+pub fn uses(
+    files: &mut Sources,
+    before: &Sources,
+    old: &str,
+    new: &str,
+    registry: &Registry,
+) -> Answer<()> {
     let identity = |found: &Diagnostic| (found.file.clone(), found.line, found.message.clone());
     for probing in [false, true] {
         let usual: BTreeSet<_> =
-            complaints(&before, &old, probing, registry).iter().map(identity).collect();
+            complaints(before, old, probing, registry).iter().map(identity).collect();
         for _ in 0..MAX_ROUNDS {
-            let mut found = complaints(files, &old, probing, registry);
+            let mut found = complaints(files, old, probing, registry);
             found.retain(|found| !usual.contains(&identity(found)));
-            if !follow(files, &found, &old, new)? {
+            if !follow(files, &found, old, new)? {
                 break;
             }
         }
     }
-    match first_error(files, registry).filter(|_| was_faulty.is_none()) {
-        Some(error) => refuse(format!("`{old}` was not renamed, as that would leave {error}")),
+    // The checker stops short of some uses, those in tests among them, while there is any error.
+    let earlier = errors(before, registry);
+    if let Some(error) = earlier.first().filter(|_| is_mentioned(files, old)) {
+        let error = placed(error);
+        return refuse(format!("an error could hide a use of `{old}`, so first mend {error}"));
+    }
+    let is_fresh = |error: &Diagnostic| {
+        let said =
+            |it: &Diagnostic| it.message.replace(old, new) == error.message.replace(old, new);
+        earlier.is_empty() || (error.message.contains(new) && !earlier.iter().any(said))
+    };
+    match errors(files, registry).into_iter().find(is_fresh) {
+        Some(error) => {
+            refuse(format!("`{old}` was not renamed, as that would leave {}", placed(&error)))
+        }
         None => Ok(()),
     }
 }

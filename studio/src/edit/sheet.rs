@@ -2,13 +2,20 @@
 
 use aggro_pack::outline::{Sheet, Word};
 
-use super::{line_break, splice};
+use super::{line_break, splice, with_plain_endings};
 use crate::error::{Answer, StudioError, refuse};
 
 pub struct Delimited<'a> {
     pub text: &'a str,
     pub sheet: &'a Sheet,
     pub separator: char,
+}
+
+/// What a cell of `text` says, with the line breaks and curly quotes that the checker tidies away.
+pub fn as_written(text: &str, cell: &Word) -> String {
+    let raw = text.get(cell.range.clone()).unwrap_or(&cell.text);
+    let inner = raw.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
+    with_plain_endings(&inner.map_or(raw.to_owned(), |it| it.replace("\"\"", "\"")))
 }
 
 impl Delimited<'_> {
@@ -30,7 +37,7 @@ impl Delimited<'_> {
         let (cells, end) = self.row(row)?;
         Ok(match cells.get(column) {
             _ if column >= self.sheet.columns.len() => return refuse("that column is not there"),
-            Some(cell) if cell.text == value => self.text.to_owned(),
+            Some(cell) if as_written(self.text, cell).trim() == value => self.text.to_owned(),
             None if value.is_empty() => self.text.to_owned(),
             Some(cell) => {
                 let quoted = self.text[cell.range.clone()].starts_with('"');
@@ -41,6 +48,33 @@ impl Delimited<'_> {
                 splice(self.text, end..end, &(gap + &self.spell(value, false)))
             }
         })
+    }
+
+    /// The name that a table's row would lose if this cell were given `value`.
+    pub fn renamed_row(&self, row: usize, column: usize, value: &str) -> Answer<Option<String>> {
+        let Sheet { columns, rows, header, .. } = self.sheet;
+        let is_name = columns.get(column).is_some_and(|it| it == "name")
+            && columns.iter().any(|it| it == "behavior");
+        let old = self.row(row)?.0.get(column).map(|cell| cell.text.clone());
+        let old = old.filter(|old| is_name && !old.is_empty() && old != value);
+        let mut names = rows.iter().skip(header + 1).filter_map(|cells| cells.get(column));
+        if old.is_some() && names.any(|cell| cell.text == value) {
+            return refuse(format!("there is already a row called `{value}`"));
+        }
+        Ok(old)
+    }
+
+    /// Adds a column after the last. Only the header grows, since a short row has empty cells.
+    pub fn add_column(&self, name: &str) -> Answer<String> {
+        let header = self.sheet.rows.get(self.sheet.header).map_or(&[][..], Vec::as_slice);
+        if name.is_empty() || header.iter().any(|cell| cell.text == name) {
+            return refuse("give the column a name that no other has");
+        }
+        let (width, mark) =
+            (self.sheet.rows.iter().map(Vec::len).max(), self.separator.to_string());
+        let gap = mark.repeat(1 + width.unwrap_or(0).saturating_sub(header.len()));
+        let end = header.last().map_or(0, |cell| cell.range.end);
+        Ok(splice(self.text, end..end, &(gap + &self.spell(name, false))))
     }
 
     /// Adds a row below the last.

@@ -6,6 +6,7 @@ mod guard;
 use std::sync::Arc;
 
 use aggro_pack::limits::MAX_KDL_BYTES;
+use axum::extract::rejection::JsonRejection;
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
@@ -18,7 +19,7 @@ use serde_json::{Value, json};
 
 use crate::analysis::Compiled;
 use crate::balance::{BalanceRequest, Run};
-use crate::error::{Answer, StudioError, because};
+use crate::error::{Answer, StudioError, because, in_plain_words};
 use crate::watch::Admin;
 use crate::{Parts, document, lock, play, recording, watch};
 
@@ -47,10 +48,32 @@ where
     A: DeserializeOwned + Send + 'static,
     R: Serialize + Send + 'static,
 {
-    post(async move |State(parts): State<Arc<Parts>>, Json(asked): Json<A>| {
-        let answer = tokio::task::spawn_blocking(move || work(&parts, asked)).await;
-        Json(answer.map_err(because).flatten().map_or_else(|why| Reply::Refused(why.0), Reply::Ok))
+    post(async move |State(parts): State<Arc<Parts>>, asked: Result<Json<A>, JsonRejection>| {
+        let answer = match asked {
+            Ok(Json(asked)) => tokio::task::spawn_blocking(move || work(&parts, asked)).await,
+            Err(JsonRejection::MissingJsonContentType(it)) => return it.into_response(),
+            Err(rejection) => Ok(Err(unreadable(&rejection))),
+        };
+        let failed = |_| because("the studio failed at that; its terminal says why");
+        let refused = |why: StudioError| Reply::Refused(in_plain_words(&why.0));
+        Json(answer.map_err(failed).flatten().map_or_else(refused, Reply::Ok)).into_response()
     })
+}
+
+/// Why a request could not be read, in words that name the field and none of Rust's types.
+fn unreadable(rejection: &JsonRejection) -> StudioError {
+    let said = rejection.body_text();
+    let field = said.split(": ").nth(1).and_then(|path| path.rsplit('.').next());
+    let is_name = |it: &&str| it.chars().all(|c| c.is_ascii_lowercase() || c == '_');
+    match (rejection, field.filter(is_name)) {
+        _ if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => {
+            because(format!("that is too long; the studio takes {} MiB at once", MAX_BODY >> 20))
+        }
+        (JsonRejection::JsonDataError(_), Some(field)) => {
+            because(format!("that value will not do for `{}`", field.replace('_', " ")))
+        }
+        _ => because("the studio did not understand this page; reload it, and try again"),
+    }
 }
 
 impl Parts {
@@ -74,7 +97,7 @@ pub fn router(parts: Arc<Parts>) -> Router {
     let calls = [
         ("palette", call(|parts, Nothing {}| Ok(document::palette(&parts.registry)))),
         ("status", call(|parts, Nothing {}| Ok(lock(&parts.workbench).status()))),
-        ("view", call(|parts, Named { name }| Ok(lock(&parts.workbench).view(&name)))),
+        ("view", call(|parts, asked| Ok(lock(&parts.workbench).view(&asked)))),
         ("order", call(|parts, order| lock(&parts.workbench).obey(order))),
         (
             "frame",

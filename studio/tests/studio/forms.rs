@@ -107,3 +107,26 @@ fn a_subtree_that_has_a_newer_built_in_word_is_shown_as_that_subtree() {
         assert_eq!(root(&rig, "brain b")["children"][0]["sort"], "call", "{word}");
     }
 }
+
+#[test]
+fn a_models_clips_and_bones_are_offered_through_extends() {
+    let pack = "motion a model=\"art/smith.glb\" clip=Hammer\n\
+        motion b extends=a { hitbox 30 33 damage=1 { sphere radius=1 } }";
+    let model = include_bytes!("../../../examples/smithy/smith.glb");
+    let rig = Rig::new(&aggro_pack::Sources::sketch(pack).with("art/smith.glb", model));
+    let motion = root(&rig, "motion b");
+    let offers = |node: &Value, name, value: &str| {
+        field(node, name)["options"].as_array().unwrap().contains(&value.into())
+    };
+    assert_eq!(field(&motion, "model")["options"], json!(["art/smith.glb"]));
+    assert!(offers(&motion, "clip", "Death") && offers(&motion, "root", "none"));
+    assert!(offers(&motion["children"][0]["children"][0], "bone", "hammer"));
+}
+
+#[test]
+fn a_setting_that_a_balance_sheet_overrides_says_so() {
+    let rig = Rig::new(&aggro_pack::Sources::starter());
+    let note = |name| field(&root(&rig, "enemy ogre"), name)["note"].take();
+    assert_eq!(note("health"), "balance.csv overrides it: 200, 300 on hard. ");
+    assert_eq!(note("radius"), "");
+}

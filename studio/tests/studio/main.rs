@@ -3,8 +3,11 @@
 mod access;
 mod editing;
 mod fighting;
+mod following;
 mod forms;
 mod hunting;
+mod libreoffice;
+mod refusals;
 mod renaming;
 mod rig;
 mod saving;

@@ -73,3 +73,38 @@ fn a_rename_that_could_go_wrong_changes_nothing() {
     let rig = Rig::sketch("subtree a { idle }\nbrain c { oops { a } }\n");
     assert!(rename(&rig, "pack.kdl#0", "b").unwrap_err().contains("first mend pack.kdl:2"));
 }
+
+#[test]
+fn a_row_or_a_part_is_followed_into_tests() {
+    let pack = "enemy e { brain b; part «» { sphere at=\"0 1 0\" radius=1 } }; brain b { table t }\n\
+        table t { row «» priority=1 { idle } }\n\
+        test a { enemy e at=\"0 2\"; player at=\"0 0\"; expect row ROW; expect hurt part=PART }\n";
+    let only = |kept: &str, used: &str, other: &str| {
+        pack.replace(&format!("{kept} «»"), &format!("{kept} x"))
+            .replace(used, "«»")
+            .replace(other, "x")
+    };
+    follows("pack.kdl#2.0", &only("part", "ROW", "PART"), "");
+    follows("pack.kdl#0.1", &only("row", "PART", "ROW"), "");
+
+    let pack = "enemy e { brain b }; brain b { table t }; table t \"t.csv\"\n\
+        test a { enemy e at=\"0 2\"; expect row x }\n";
+    let sheet = "name,priority,behavior\nx,1,idle\nz,1,idle\n";
+    let rig = Rig::new(&Sources::sketch(pack).with("t.csv", sheet));
+    let name = &rig.view("table t")["document"]["grid"]["rows"][0]["cells"][0];
+    assert!(rig.fill(name, "z").unwrap_err().contains("already a row"));
+    rig.fill(name, "y").unwrap();
+    assert_eq!(rig.text("pack.kdl"), pack.replace("row x", "row y"));
+}
+
+#[test]
+fn an_error_elsewhere_stops_a_rename_only_if_it_could_hide_a_use() {
+    let rig = Rig::sketch(
+        "brain b { machine { state calm { to wild after=1 }; state wild { to calm after=1 } } }\n\
+        enemy e health=0 { brain b }\ntest a { enemy e at=\"0 2\"; expect state calm }\n",
+    );
+    assert!(rename(&rig, "pack.kdl#0.0.0", "still").unwrap_err().contains("first mend pack.kdl:2"));
+    assert!(rename(&rig, "pack.kdl#0.0.1", "calm").unwrap_err().contains("already a state"));
+    rename(&rig, "pack.kdl#0.0.1", "angry").unwrap();
+    assert!(!rig.text("pack.kdl").contains("wild"));
+}
