@@ -181,6 +181,7 @@ impl Client {
         let walker = Walker {
             level: stage.level(),
             gates: timeline.agents().world.gates,
+            costs: Default::default(),
             spot: player.body.spot,
             radius: player.build(content).radius,
             speed: player.speed(content),

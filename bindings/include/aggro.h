@@ -510,7 +510,8 @@ typedef struct AggroFrame {
     uint32_t tick;
     // The earlier tick at which everything else is shown.
     uint32_t view;
-    // The closed gates. The lowest bit is gate 1.
+    // Which of the first 32 gates are closed. The lowest bit is gate 1. `aggro_read_closed_gates` has
+    // them all.
     uint32_t gates;
     // The share of the pack that has arrived, or -1 when none is being fetched.
     float download;
@@ -795,6 +796,12 @@ AggroStatus aggro_read_zones(struct AggroClient *client,
                              size_t size,
                              size_t capacity,
                              size_t *count);
+
+// The id of each closed gate, in order.
+AggroStatus aggro_read_closed_gates(struct AggroClient *client,
+                                    uint32_t *list,
+                                    size_t capacity,
+                                    size_t *count);
 
 // The hitboxes that are still to come in the motion of `body`, soonest first. If `body` is null,
 // those of every figure that is shown, which is slower in a crowd.

@@ -95,7 +95,8 @@ pub struct AggroFrame {
     pub tick: u32,
     /// The earlier tick at which everything else is shown.
     pub view: u32,
-    /// The closed gates. The lowest bit is gate 1.
+    /// Which of the first 32 gates are closed. The lowest bit is gate 1. `aggro_read_closed_gates` has
+    /// them all.
     pub gates: u32,
     /// The share of the pack that has arrived, or -1 when none is being fetched.
     pub download: f32,

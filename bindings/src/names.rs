@@ -55,7 +55,7 @@ impl AggroNames {
             AggroNames::Motions => client.motion_name(id(number)?),
             AggroNames::Projectiles => client.projectile_name(id(number)?),
             AggroNames::Meters => client.meter_name(id(number)?),
-            AggroNames::Gates => client.gate_name(index()?),
+            AggroNames::Gates => client.gate_name_at(number.checked_sub(1)?.try_into().ok()?),
             AggroNames::Level => client.level_name().filter(|_| number == 1),
             AggroNames::Parts => client.part_name(id(number)?),
             AggroNames::Zones => client.zone_name(id(number)?),

@@ -138,6 +138,23 @@ pub unsafe extern "C" fn aggro_read_zones(
     })
 }
 
+/// The id of each closed gate, in order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aggro_read_closed_gates(
+    client: *mut AggroClient,
+    list: *mut u32,
+    capacity: usize,
+    count: *mut usize,
+) -> AggroStatus {
+    with(client, |client| {
+        // SAFETY: the caller keeps the crate's contract for its pointers.
+        let (out, count) =
+            unsafe { (Out::fixed(list, capacity, "list")?, Out::fixed(count, 1, "count")?) };
+        let ids = client.display().closed_gates().map(|index| u32::from(index) + 1);
+        count.give(Some(out.fill(ids)))
+    })
+}
+
 /// The hitboxes that are still to come in the motion of `body`, soonest first. If `body` is null,
 /// those of every figure that is shown, which is slower in a crowd.
 #[unsafe(no_mangle)]

@@ -12,6 +12,7 @@ use aggro_sim::hurtbox::{Broken, Hurtboxes};
 use aggro_sim::id::{
     BodyId, ClassId, KindId, MeterId, MotionId, PlayerId, ProjectileId, RayId, ZoneId,
 };
+use aggro_sim::level::Gates;
 use aggro_sim::math::Pitch;
 use aggro_sim::shape::Shape;
 use aggro_sim::tick::Tick;
@@ -38,8 +39,7 @@ pub struct Display {
     /// The rays of this one tick. A game that draws fewer ticks hears of each as an event.
     pub rays: Vec<Tracer>,
     pub zones: Vec<Field>,
-    /// The level's closed gates, one bit each.
-    pub gates: u32,
+    pub gates: Gates,
     /// Every platform of the level, in its order, at the player's tick.
     pub platforms: Vec<Platform>,
 }

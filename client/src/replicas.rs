@@ -163,7 +163,7 @@ impl Replicas {
         });
 
         (display.tick, display.view, display.live) = (timeline.tick(), view, true);
-        display.gates = timeline.agents().world.gates.0;
+        display.gates = timeline.agents().world.gates;
         let (mut me, (speedometer, shown)) = (avatar(timeline, reported, content), &mut self.me);
         let (level, platform) = (stage.level(), timeline.player().platform());
         platforms::show(level, display.tick, &mut display.platforms);

@@ -58,7 +58,7 @@ impl Spectator {
         events: &mut Predictions,
     ) {
         (display.tick, display.view, display.live) = (view, view, true);
-        display.gates = self.gates.0;
+        display.gates = self.gates;
         // What a snapshot reports happened a tick before it, on average.
         while let Some((_, item)) = self.waiting.pop_front_if(|(tick, _)| *tick <= view + 1) {
             match item {

@@ -33,8 +33,8 @@ pub struct Telegraph {
 
 /// The telegraphs of a displayed figure, soonest first. The body follows its root motion, and walls
 /// and closed `gates` stop it.
-pub fn telegraphs(figure: &Stance, stage: &Stage, gates: u32) -> Vec<Telegraph> {
-    course(figure, stage, Gates(gates)).unwrap_or_default()
+pub fn telegraphs(figure: &Stance, stage: &Stage, gates: Gates) -> Vec<Telegraph> {
+    course(figure, stage, gates).unwrap_or_default()
 }
 
 fn course(figure: &Stance, stage: &Stage, gates: Gates) -> Option<Vec<Telegraph>> {

@@ -125,7 +125,8 @@ impl<'a> Puppet<'a> {
         let mut intent = goal.map_or(Intent::default(), |(goal, range)| {
             let (radius, speed) = (player.build(content).radius, player.speed(content));
             let (level, gates, spot) = (ground.level, ground.gates, player.body.spot);
-            let walker = Walker { level, gates, spot, radius, speed, jumps: false, now };
+            let (jumps, costs) = (false, ground.costs);
+            let walker = Walker { level, gates, spot, radius, speed, jumps, costs, now };
             self.route.toward(walker, goal, range, &mut 1).intent()
         });
         if intent.travel == Vec3::ZERO {

@@ -1,8 +1,13 @@
 //! Shortens an item that says of one more enemy what an earlier item said of another. One swing into
 //! a crowd makes hundreds of those, and so does a reset.
+//!
+//! An item that holds the gates is sent with only those that have moved since the last such item, so a
+//! level's size does not show in the traffic.
 
+use aggro_sim::hazard::Hazard;
 use aggro_sim::hit::Verdict;
 use aggro_sim::id::{BodyId, EnemyId};
+use aggro_sim::level::Gates;
 use aggro_sim::timeline::{EnemyOrder, Stimulus};
 use serde::{Deserialize, Serialize};
 
@@ -22,15 +27,51 @@ pub enum Repeat {
 pub struct Repeats {
     order: Option<EnemyOrder>,
     verdict: Option<Verdict>,
+    gates: Gates,
+}
+
+/// The gates that an item holds, borrowed as the item is.
+macro_rules! gates_of {
+    ($item:expr, $($borrow:tt)+) => {
+        match $item {
+            Item::Stimulus(Stimulus::World(world)) => Some($($borrow)+ world.gates),
+            Item::Stimulus(Stimulus::Grant(agent)) => Some($($borrow)+ agent.gates),
+            Item::Stimulus(Stimulus::Hazard(Hazard::Swing(swing))) => Some($($borrow)+ swing.gates),
+            Item::Reset { player, .. } => Some($($borrow)+ player.gates),
+            Item::Gates(gates) => Some(gates),
+            _ => None,
+        }
+    };
 }
 
 impl Repeats {
     /// Adds `item` to `stream`, as a repeat if it is one.
     pub fn encode(&mut self, item: &Item, stream: &mut Vec<u8>) {
-        match self.remember(item) {
-            Some(repeat) => Item::Repeat(repeat).encode(stream),
-            None => item.encode(stream),
+        if let Some(repeat) = self.remember(item) {
+            return Item::Repeat(repeat).encode(stream);
         }
+        match gates_of!(item, &).map(|gates| std::mem::replace(&mut self.gates, *gates)) {
+            None | Some(Gates::OPEN) => item.encode(stream),
+            Some(last) => {
+                let mut moved = item.clone();
+                if let Some(gates) = gates_of!(&mut moved, &mut) {
+                    *gates = gates.toggled(&last);
+                }
+                moved.encode(stream);
+            }
+        }
+    }
+
+    /// Adds a hazard that many streams get. `shared` starts empty, and keeps its bytes for those of the
+    /// later streams that can use them.
+    pub fn encode_shared(&mut self, hazard: &Item, shared: &mut Vec<u8>, stream: &mut Vec<u8>) {
+        if gates_of!(hazard, &).is_some_and(|gates| [gates, &self.gates] != [&Gates::OPEN; 2]) {
+            return self.encode(hazard, stream);
+        }
+        if shared.is_empty() {
+            hazard.encode(shared);
+        }
+        stream.extend_from_slice(shared);
     }
 
     /// Gives the item that a decoded one stands for, which is never a repeat.
@@ -42,7 +83,11 @@ impl Repeats {
             Item::Repeat(Repeat::Verdict(enemy)) => {
                 self.verdict.map(|verdict| Item::Verdict(BodyId::Enemy(enemy), verdict))
             }
-            item => {
+            mut item => {
+                if let Some(gates) = gates_of!(&mut item, &mut) {
+                    *gates = gates.toggled(&self.gates);
+                    self.gates = *gates;
+                }
                 self.remember(&item);
                 Some(item)
             }
@@ -65,10 +110,30 @@ impl Repeats {
 
 #[cfg(test)]
 mod tests {
+    use aggro_sim::codec;
+    use aggro_sim::level::GateId;
+    use aggro_sim::world::World;
+
     use super::*;
 
     fn order(enemy: u32, points: i32) -> Item {
         Item::Stimulus(Stimulus::Enemy(EnemyId(enemy), EnemyOrder::Damage(points)))
+    }
+
+    #[test]
+    fn gates_that_have_not_moved_cost_no_bytes() {
+        let (mut writer, mut reader) = (Repeats::default(), Repeats::default());
+        let mut size = |gates| {
+            let item = Item::Stimulus(Stimulus::World(World { gates, ..World::default() }));
+            let mut stream = Vec::new();
+            writer.encode(&item, &mut stream);
+            let bytes = crate::prefix_code::expand(&mut &stream[..]).unwrap();
+            assert_eq!(reader.expand(codec::decode::<_, 4096>(&bytes).unwrap()), Ok(item));
+            stream.len()
+        };
+        let all = (0..1024).fold(Gates::OPEN, |all, gate| all.with(GateId(gate), true));
+        let sizes = [Gates::OPEN, all, all, all.with(GateId(1000), false)].map(&mut size);
+        assert!(sizes[1] > 128 && sizes[2] == sizes[0] && sizes[3] < sizes[0] + 16, "{sizes:?}");
     }
 
     #[test]

@@ -310,7 +310,7 @@ impl Client {
 
     /// The hitboxes that are still to come in a displayed figure's motion, soonest first.
     pub fn telegraphs(&self, figure: &Figure) -> impl Iterator<Item = Telegraph> + use<> {
-        let (stance, gates) = (figure.stance(), self.display.gates);
+        let (stance, gates) = (figure.stance(), self.display.all_gates);
         let found = self.session().map(|it| telegraph::telegraphs(&stance, it.stage(), gates));
         found.into_iter().flatten()
     }
@@ -420,7 +420,12 @@ impl Client {
 
     /// The gate that has this bit of [`Display::gates`], counting from 0.
     pub fn gate_name(&self, bit: u8) -> Option<&str> {
-        Some(&self.session()?.stage().level().gates().get(GateId(bit))?.name)
+        self.gate_name_at(bit.into())
+    }
+
+    /// The gate that has this index in [`Display::closed_gates`]. Gates count from 0, in order of name.
+    pub fn gate_name_at(&self, index: u16) -> Option<&str> {
+        Some(&self.session()?.stage().level().gates().get(GateId(index))?.name)
     }
 
     /// The platform that has this index in [`Display::platforms`].

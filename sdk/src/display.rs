@@ -5,6 +5,7 @@ use aggro_client::display as inner;
 pub use aggro_client::display::{Animation, Platform, Source, Volume};
 pub use aggro_client::telegraph::Telegraph;
 use aggro_sim::hurtbox::Broken;
+use aggro_sim::level::{GateId, Gates};
 
 use crate::event::Attack;
 use crate::{BodyId, MeterId, PartId, PlayerId, ProjectileId, Tick, ZoneId};
@@ -27,8 +28,10 @@ pub struct Display {
     pub enemies: Vec<Figure>,
     pub shots: Vec<Missile>,
     pub zones: Vec<Zone>,
-    /// The level's closed gates, one bit each.
+    /// Which of the level's first 32 gates are closed, one bit each.
+    /// [`closed_gates`](Display::closed_gates) has them all.
     pub gates: u32,
+    pub(crate) all_gates: Gates,
     /// Every platform of the level, in its order, at the player's tick.
     pub platforms: Vec<Platform>,
 }
@@ -139,6 +142,17 @@ pub struct Hurtbox {
 }
 
 impl Display {
+    /// The index of each closed gate, in order. [`Client::gate_name_at`](crate::Client::gate_name_at)
+    /// names it.
+    pub fn closed_gates(&self) -> impl Iterator<Item = u16> + use<> {
+        self.all_gates.closed().map(|gate| gate.0)
+    }
+
+    /// Whether the gate that has this index is closed.
+    pub fn is_gate_closed(&self, index: u16) -> bool {
+        self.all_gates.is_closed(GateId(index))
+    }
+
     /// Marks the picture of a connection that has stopped, in which nothing moves.
     pub(crate) fn freeze(&mut self) {
         self.live = false;
@@ -159,7 +173,7 @@ impl Display {
         refill(&mut self.enemies, &from.enemies, Figure::of);
         refill(&mut self.shots, &from.shots, Missile::of);
         refill(&mut self.zones, &from.zones, Zone::of);
-        self.gates = from.gates;
+        (self.gates, self.all_gates) = (from.gates.first_word(), from.gates);
         self.platforms.clone_from(&from.platforms);
     }
 }

@@ -4,7 +4,7 @@ use crate::body::{Body, Playing};
 use crate::content::{Build, Content};
 use crate::crowd::Errand;
 use crate::id::MotionId;
-use crate::level::{Gates, Level, LinkId, Spot};
+use crate::level::{Costs, Gates, Level, LinkId, Spot};
 use crate::math::{Angle, Len, Pitch, Ratio, Vec3};
 use crate::pack::Stage;
 use crate::tick::Tick;
@@ -45,11 +45,13 @@ pub struct Ground<'a> {
     pub gates: Gates,
     /// The tick that places the level's platforms.
     pub tick: Tick,
+    /// Keeps a body from walking onto forbidden floor. Root motion and knockback can take it there.
+    pub costs: Costs<'a>,
 }
 
 impl Stage {
     pub fn ground(&self, gates: Gates, tick: Tick) -> Ground<'_> {
-        Ground { content: self.content(), level: self.level(), gates, tick }
+        Ground { content: self.content(), level: self.level(), gates, tick, costs: Costs::Ignored }
     }
 }
 
@@ -80,7 +82,19 @@ impl Ground<'_> {
             return (spot, (self.level.links()[link].to - body.position()).heading());
         }
         let (facing, step) = self.step(body, build, speed, intent, nudge, now);
+        if self.level.has_terrain() && self.only_walks(body, step, now) {
+            let disc = self.level.disc(build.radius, &self.gates).with(self.costs);
+            return (self.level.slide_disc(body.spot, step, disc), facing);
+        }
         (self.moved(body.spot, step, build), facing)
+    }
+
+    /// Whether a step is along the floor, and owes nothing to root motion or knockback.
+    fn only_walks(self, body: &Body, step: Vec3, now: Tick) -> bool {
+        let is_rooted = |playing| self.root(playing, body.facing, now).1 == Vec3::ZERO;
+        (step != Vec3::ZERO && step.y == Len::ZERO && body.spot.is_on_floor())
+            && body.push.is_none()
+            && body.playing.is_none_or(is_rooted)
     }
 
     /// The facing and the step of a [`stride`](Ground::stride), before the level has its say.

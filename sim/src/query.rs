@@ -59,7 +59,8 @@ impl Survey<'_> {
                 Some(floor).filter(|it| it.position.flat().within(point.flat(), SNAP))?
             }
         };
-        Some(level.slide(floor, Vec3::ZERO, view.kind().build.radius, view.gates()))
+        let clear = level.slide(floor, Vec3::ZERO, view.kind().build.radius, view.gates());
+        Some(clear).filter(|spot| !level.forbids(*spot, view.kind().costs()))
     }
 
     /// How far short of the ideal a point falls, unless it fails a requirement or is another's.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::controller::Intent;
 use crate::level::{
-    Corner, Disc, Gates, Level, LinkId, MAX_CORNERS, Pass, Place, Point, Query, Spot,
+    Corner, Costs, Disc, Gates, Level, LinkId, MAX_CORNERS, Pass, Place, Point, Query, Spot,
 };
 use crate::math::{Len, Vec3};
 use crate::tick::Tick;
@@ -36,6 +36,7 @@ pub struct Walker<'a> {
     pub speed: Len,
     /// Whether the walker takes jump links. The reference controller for players does not.
     pub jumps: bool,
+    pub costs: Costs<'a>,
     pub now: Tick,
 }
 
@@ -71,9 +72,9 @@ impl Way {
 /// What a body remembers of its way. Any value is safe to use, on any level.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Route {
-    /// The goal and the gates that were planned for.
+    /// The goal and the digest of the gates that were planned for.
     goal: Vec3,
-    gates: Gates,
+    gates: u32,
     corners: ArrayVec<Corner, MAX_CORNERS>,
     /// Where the corners lead, and what happens there.
     end: Vec3,
@@ -111,8 +112,8 @@ impl Walker<'_> {
         self.level.place(self.spot)
     }
 
-    fn disc(&self) -> Disc {
-        self.level.disc(self.radius, self.gates)
+    fn disc(&self) -> Disc<'_> {
+        self.level.disc(self.radius, &self.gates).with(self.costs)
     }
 
     /// The room that the walker gives a corner.
@@ -163,7 +164,7 @@ impl Route {
     pub fn toward(&mut self, walker: Walker, goal: Vec3, range: Len, searches: &mut u8) -> Way {
         let (at, now) = (walker.spot.position, walker.now);
         let is_fresh = now.since(self.asked) > LOOK || walker.spot.is_in_flight();
-        if is_fresh || walker.gates != self.gates || !goal.within(self.goal, NEW_GOAL) {
+        if is_fresh || walker.gates.digest() != self.gates || !goal.within(self.goal, NEW_GOAL) {
             self.ending = Ending::Unplanned;
         }
         if is_fresh || !at.within(self.anchor, (walker.speed * 15).min(Len::metres(1))) {
@@ -217,12 +218,14 @@ impl Route {
     fn plan(&mut self, walker: &Walker, goal: Vec3, range: Len, searches: &mut u8) {
         let (level, from, disc) = (walker.level, walker.place(), walker.disc());
         let on_its_storey = |end: &Place| (level.spot(*end).position.y - goal.y).abs() <= STOREY;
-        let in_line = level.straight(from, goal.into(), disc.point()).filter(on_its_storey);
+        let line = disc.point().with(Costs::Ignored);
+        let in_line = level.straight(from, goal.into(), line).filter(on_its_storey);
         let floor = in_line.unwrap_or_else(|| level.place(level.nearest(goal)));
         let to = level.push_clear(floor, disc).0;
 
         let (mut end, mut ending, mut is_blocked) = (to, Ending::Goal, false);
-        if (in_line.is_some() && walker.is_within(range, goal)) || level.reaches(from, to, disc) {
+        let is_straight = || level.reaches(from, to, disc) && level.is_plain(from, to.at, disc);
+        if (in_line.is_some() && walker.is_within(range, goal)) || is_straight() {
             self.corners.clear();
         } else if let Some(left) = searches.checked_sub(1) {
             *searches = left;
@@ -247,7 +250,7 @@ impl Route {
         self.end = level.spot(end).position;
         let is_exact = end == floor && end.at == goal.into();
         self.ending = if ending == Ending::Goal && !is_exact { Ending::Short } else { ending };
-        (self.goal, self.gates, self.planned) = (goal, walker.gates, walker.now);
+        (self.goal, self.gates, self.planned) = (goal, walker.gates.digest(), walker.now);
     }
 
     fn follow(&mut self, walker: &Walker, goal: Vec3, range: Len) -> Way {
@@ -315,7 +318,9 @@ impl Route {
             return false;
         }
         if corner.pass == Pass::Over {
-            return (corner.at() - from.at).length() <= NEAR.wide() || (is_due && is_clear());
+            let saves = || walker.level.is_worth_turning(from, corner.at(), next, walker.disc());
+            return (corner.at() - from.at).length() <= NEAR.wide()
+                || (is_due && is_clear() && !saves());
         }
         if self.corners.len() == 1 && (end - corner.at()).squared() < berth * berth {
             return is_clear();

@@ -65,7 +65,7 @@ fn pile() -> LevelData {
         for b in a + 1..251 {
             if let Some(c) = (b + 1..251).find(|&c| !(used[a][b] || used[b][c] || used[c][a])) {
                 (used[a][b], used[b][c], used[c][a]) = (true, true, true);
-                triangles.push([a, b, c].map(|corner| corner as u16));
+                triangles.push([a, b, c].map(|corner| corner as u32));
             }
         }
     }

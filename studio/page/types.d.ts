@@ -203,7 +203,7 @@ export interface Scene {
   tick: number;
   bodies: Body[];
   shots: Point[][];
-  gates: number;
+  gates: number[];
   rays: Ray[];
   zones: Zone[];
   platforms: Platform[];

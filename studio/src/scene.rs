@@ -32,8 +32,8 @@ pub struct Scene {
     pub bodies: Vec<Body>,
     /// Where each projectile was a tick ago, and where it is.
     pub shots: Vec<[Point; 2]>,
-    /// The closed gates, one bit each.
-    pub gates: u32,
+    /// The closed gates, by their place in the plan.
+    pub gates: Vec<u16>,
     pub rays: Vec<Ray>,
     pub zones: Vec<Zone>,
     pub platforms: Vec<Platform>,

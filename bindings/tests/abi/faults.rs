@@ -37,6 +37,7 @@ fn call_all(client: *mut AggroClient) -> Vec<(&'static str, AggroStatus, bool)> 
             true aggro_read_shots(null_mut(), 52, 1, null_mut());
             true aggro_read_hitboxes(null_mut(), 48, 1, null_mut());
             true aggro_read_zones(null_mut(), 52, 1, null_mut());
+            true aggro_read_closed_gates(null_mut(), 1, null_mut());
             true aggro_read_telegraphs(null(), null_mut(), 76, 1, null_mut());
             true aggro_read_parts(null(), null_mut(), 60, 1, null_mut());
             true aggro_read_platforms(0, null_mut(), 32, 1, null_mut());

@@ -102,3 +102,22 @@ fn names_count_from_one_and_gates_from_the_lowest_bit() {
     }
     game.stand_until(|| game.frame().gates == 1);
 }
+
+#[test]
+fn gates_past_the_32nd_are_listed_and_named() {
+    let gate = |n: i32| {
+        let (z, closed) = (f64::from(n) / 2.0 + 20.0, ["no", "yes"][usize::from(n % 299 == 0)]);
+        format!(r#"gate g{n:03} from="-9 {z}" to="9 {z}" closed={closed};"#)
+    };
+    let gates: String = (0..300).map(gate).collect();
+    let game = Game::open(&format!("{DUEL}\nlevel hall {{ floor \"-9 -9\" \"9 200\"; {gates} }}"));
+    let closed = || {
+        let (mut ids, mut count) = ([0; 4], 0);
+        ok(unsafe { aggro_read_closed_gates(game.0, ids.as_mut_ptr(), 4, &mut count) });
+        ids[..count].to_vec()
+    };
+    game.stand_until(|| closed() == [1, 300]);
+    assert_eq!((game.frame().gates, game.name(AggroNames::Gates, 300)), (1, Some("g299".into())));
+    assert_eq!(game.command(r#"{"type": "close_gate", "gate": "g040"}"#), AggroStatus::Ok);
+    game.stand_until(|| closed() == [1, 41, 300]);
+}

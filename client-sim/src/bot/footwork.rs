@@ -4,7 +4,7 @@ use aggro_client::display::Field;
 use aggro_client::input::Controls;
 use aggro_client::units::{self, Point, metres};
 use aggro_sim::id::KindId;
-use aggro_sim::level::Gates;
+use aggro_sim::level::Costs;
 use aggro_sim::route::{Route, Walker, Way};
 
 use super::defence::REACTION;
@@ -30,7 +30,8 @@ impl Footwork {
         let (level, build) = (sees.session.stage().level(), sees.build(sees.me));
         let walker = Walker {
             level,
-            gates: Gates(sees.display.gates),
+            gates: sees.display.gates,
+            costs: Costs::Ignored,
             spot: level.nearest(units::vector(sees.me.position)),
             radius: build.radius,
             speed: build.speed,

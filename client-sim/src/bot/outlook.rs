@@ -5,7 +5,6 @@ use aggro_client::display::{Avatar, Display, Figure};
 use aggro_client::units::{self, Point};
 use aggro_sim::content::{Build, Content};
 use aggro_sim::id::{BodyId, ClassId, KindId, MeterId, MotionId};
-use aggro_sim::level::Gates;
 
 use super::kit::Kit;
 use crate::contact::{ground_distance, raised};
@@ -68,7 +67,7 @@ impl<'a> Outlook<'a> {
     }
 
     pub fn has_line_to(&self, point: Point) -> bool {
-        let (level, gates) = (self.session.stage().level(), Gates(self.display.gates));
+        let (level, gates) = (self.session.stage().level(), self.display.gates);
         level.sees(units::vector(self.eye()), units::vector(point), gates)
     }
 

@@ -5,7 +5,6 @@ use aggro_client::event::{Attack, Outcome, Part};
 use aggro_client::units::{Point, metres, turn};
 use aggro_sim::content::{Build, Content, Hit, WindowKind};
 use aggro_sim::id::{BodyId, ClassId, KindId, PartId};
-use aggro_sim::level::Gates;
 use aggro_sim::pack::Stage;
 use aggro_sim::tick::Tick;
 
@@ -87,11 +86,8 @@ impl<'a> Sight<'a> {
     /// What `display` shows, once play has started.
     pub fn of(display: &'a Display, stage: &'a Stage) -> Option<Sight<'a>> {
         let (me, content) = (&display.me.as_ref()?.figure, stage.content());
-        let scenery = Scenery {
-            level: stage.level(),
-            gates: Gates(display.gates),
-            platforms: &display.platforms,
-        };
+        let scenery =
+            Scenery { level: stage.level(), gates: display.gates, platforms: &display.platforms };
         let build = &content.classes[ClassId(me.kind as u8)].build;
         Some(Sight { me, content, scenery, display, build })
     }

@@ -73,12 +73,15 @@ fn entering_starts_the_fight_and_shuts_the_gate_until_it_is_won() {
     fight.send(ENTER);
     fight.run(60);
     assert_eq!(fight.room.progress(), Progress::Fighting);
-    assert_eq!(fight.clients[a].session.latest().gates, 1);
+    assert_eq!(fight.clients[a].session.latest().gates.first_word(), 1);
 
     let late = fight.seat("late");
     assert_eq!(fight.room.status().players[late].position.z, Len::ZERO);
     assert_eq!(
-        (fight.heard(late, &Event::Started), fight.clients[late].session.latest().gates),
+        (
+            fight.heard(late, &Event::Started),
+            fight.clients[late].session.latest().gates.first_word()
+        ),
         (1, 1)
     );
 
@@ -86,7 +89,10 @@ fn entering_starts_the_fight_and_shuts_the_gate_until_it_is_won() {
     fight.send(r#"{"type": "damage", "enemy": 0, "amount": 100}"#);
     fight.run(90);
     assert_eq!(fight.story("gate died won despawned"), "gate died won despawned gate");
-    assert_eq!((fight.living().len(), fight.clients[a].session.latest().gates), (0, 0));
+    assert_eq!(
+        (fight.living().len(), fight.clients[a].session.latest().gates.first_word()),
+        (0, 0)
+    );
     assert_in_step(&fight);
 }
 
@@ -124,7 +130,7 @@ fn a_wipe_puts_back_enemies_gates_variables_and_players() {
     );
     assert!(status.players.iter().all(|it| (it.health, it.position.z) == (100, Len::metres(-15))));
     let world = &fight.room.agent_sets().next().unwrap().1.world;
-    assert_eq!((world.gates.0, world.variables[0].0), (0, 0));
+    assert_eq!((world.gates.first_word(), world.variables[0].0), (0, 0));
     assert_eq!(fight.clients[a].session.latest().enemies.len(), 1);
     assert_in_step(&fight);
 }

@@ -163,7 +163,8 @@ fn a_dive_is_shown_and_judged_by_another_player_on_the_path_that_its_master_flie
                 path.push((frame, figure.position));
             }
             if player == B && frame == 35 {
-                foretold = telegraphs(&figure.stance(), fight.room.stage(), 0).pop();
+                foretold =
+                    telegraphs(&figure.stance(), fight.room.stage(), Default::default()).pop();
             }
         }
         swing_frame(fight) == Some(99)

@@ -52,5 +52,5 @@ fn a_closed_gate_is_closed_from_a_timelines_first_frame() {
     fight.room.command(&shut).unwrap();
     fight.reconnect(A).unwrap();
     fight.run_until(120, |fight| fight.clients[A].session.latest().live).unwrap();
-    assert_eq!(fight.clients[A].session.latest().gates, 1);
+    assert_eq!(fight.clients[A].session.latest().gates.first_word(), 1);
 }

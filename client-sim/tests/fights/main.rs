@@ -14,6 +14,7 @@ mod encounters;
 mod factions;
 mod fairness;
 mod flight;
+mod gates;
 mod gear;
 mod handoff;
 mod hazards;

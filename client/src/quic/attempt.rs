@@ -66,6 +66,11 @@ impl Attempt {
         Some(peer.partial() as f32 / size.max(1) as f32)
     }
 
+    /// Whether the handshake waits for this client to load a pack, and not for the server.
+    pub fn is_loading(&self) -> bool {
+        matches!(self.step, Step::Loading(..))
+    }
+
     pub fn advance(
         &mut self,
         join: &Join,

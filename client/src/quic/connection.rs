@@ -203,6 +203,7 @@ impl Connection {
                 self.traffic.flush(dial, instant);
                 if (read > 0 && !std::mem::replace(is_answered, true))
                     || dial.peer.partial() != before
+                    || attempt.is_loading()
                 {
                     *gives_up = self.waited + STANDSTILL;
                 }

@@ -202,9 +202,8 @@ impl AggroClient {
 
     fn gates(&self) -> impl Iterator<Item = (&str, bool)> {
         self.client.iter().flat_map(|client| {
-            let is_closed = |bit: u8| client.display().gates >> bit & 1 == 1;
-            (0..u32::BITS as u8)
-                .map_while(move |bit| Some((client.gate_name(bit)?, is_closed(bit))))
+            let is_closed = |index| client.display().is_gate_closed(index);
+            (0..).map_while(move |index| Some((client.gate_name_at(index)?, is_closed(index))))
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Keeps one Godot object for each body, projectile and zone, and signals how they change.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use aggro_sdk::event::Attack;
@@ -28,7 +28,7 @@ pub struct Roster {
     zones: BTreeMap<Attack, Entry<AggroZone>>,
     platforms: Vec<Gd<AggroPlatform>>,
     names: BTreeMap<PlayerId, GString>,
-    gates: u32,
+    closed_gates: BTreeSet<u16>,
     frame: u64,
     now: Duration,
 }
@@ -68,10 +68,13 @@ impl Roster {
             object.bind_mut().position = axes::vector(platform.position);
         }
 
-        let changed = std::mem::replace(&mut self.gates, display.gates) ^ display.gates;
-        for bit in (0..u32::BITS as u8).filter(|bit| changed >> bit & 1 == 1) {
-            let gate = StringName::from(client.gate_name(bit).unwrap_or_default());
-            signals.push("gate_changed", vslice![gate, display.gates >> bit & 1 == 1]);
+        if !display.closed_gates().eq(self.closed_gates.iter().copied()) {
+            let before =
+                std::mem::replace(&mut self.closed_gates, display.closed_gates().collect());
+            for &index in before.symmetric_difference(&self.closed_gates) {
+                let gate = StringName::from(client.gate_name_at(index).unwrap_or_default());
+                signals.push("gate_changed", vslice![gate, display.is_gate_closed(index)]);
+            }
         }
     }
 

@@ -1,12 +1,18 @@
 //! Kinds of enemy and classes of player.
 
+use std::collections::BTreeSet;
+
 use aggro_sim::content::{Build, Class, Depletion, Flight, Kind, Meter};
 use aggro_sim::id::{DamageTypeId, FactionId, MeterId};
+use aggro_sim::level::AreaCost;
 
 use super::names::POISE;
 use super::{Reader, part, senses};
 use crate::reading::Settings;
-use crate::schema::blocks::bodies::{body, class, class_move, enemy, flight, meter, react, resist};
+use crate::report::Problem;
+use crate::schema::blocks::bodies::{
+    area_cost, body, class, class_move, enemy, flight, meter, react, resist,
+};
 use crate::schema::blocks::named;
 
 pub fn class<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Class {
@@ -21,7 +27,11 @@ pub fn class<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Class {
     }
 }
 
-pub fn kind<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Kind {
+pub fn kind<'a>(
+    reader: &Reader<'a>,
+    area_types: &BTreeSet<&str>,
+    settings: &mut Settings<'a>,
+) -> Kind {
     let faction = settings.get(enemy::FACTION.among(&reader.names.factions));
     let build = build(reader, settings, faction);
     let flight = settings.one(&flight::BLOCK, |line| Flight {
@@ -42,7 +52,28 @@ pub fn kind<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Kind {
         aim_rate: settings.get(enemy::AIM_RATE),
         brain: Default::default(),
         corpse_ticks: settings.get(enemy::CORPSE),
+        area_costs: area_costs(reader, area_types, settings),
     }
+}
+
+/// A type that no level has is only a warning, since a level that is generated later may have it.
+fn area_costs<'a>(
+    reader: &Reader<'a>,
+    known: &BTreeSet<&str>,
+    settings: &mut Settings<'a>,
+) -> Vec<AreaCost> {
+    let costs = reader.keyed(settings, &area_cost::BLOCK, |line| {
+        let (area_type, cost) = line.get(area_cost::TYPE).zip(line.get(area_cost::COST))?;
+        if !known.contains(area_type.as_str()) {
+            let why = format!("no area has the type `{area_type}`, or that name and a cost");
+            let nearest = Problem::unknown("type of area", &area_type, known.iter().copied()).hint;
+            let hint = nearest.filter(|_| !known.is_empty());
+            let hint = hint.unwrap_or_else(|| format!("give an area `type={area_type}`"));
+            reader.cx.warning(line.span(), Problem::idle("area-cost", why, hint));
+        }
+        Some((area_type, cost))
+    });
+    costs.into_iter().map(|(area_type, cost)| AreaCost { area_type, cost }).collect()
 }
 
 fn build<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>, faction: FactionId) -> Build {

@@ -59,6 +59,8 @@ pub fn compile(
     levels: &Table<LevelId, Level>,
 ) -> (Content, Places) {
     let reader = Reader::new(cx, manifest);
+    let terrains = levels.rows().iter().flat_map(|level| level.data().terrains.rows());
+    let area_types = terrains.map(|it| it.area_type.as_str()).collect();
     let mut brains = Vec::new();
     reader.each(&hits::hit::BLOCK, None, hit::declared);
     let mut content = Content {
@@ -70,7 +72,7 @@ pub fn compile(
         classes: reader.each(&bodies::class::BLOCK, manifest.class, body::class).into(),
         kinds: (reader.each(&bodies::enemy::BLOCK, None, |reader, settings| {
             brains.push(settings.line(&bodies::brain_use::BLOCK));
-            body::kind(reader, settings)
+            body::kind(reader, &area_types, settings)
         }))
         .into(),
         encounters: (reader.each(

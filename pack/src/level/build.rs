@@ -14,16 +14,13 @@ use crate::syntax::Node;
 
 /// Triangles in all of a level's floors, before flat ones are merged.
 const MAX_AUTHORED: usize = 400_000;
+/// The triangles that marking gaps may grow a floor to. A pack has room for this many.
+const MAX_WITH_GAPS: usize = 750_000;
 
 /// `x y z`, as an author would write it.
 pub fn show(at: Vec3) -> String {
     let metres = |axis: Len| ((f64::from(axis.raw()) / 655.36).round() / 100.0 + 0.0).to_string();
     [at.x, at.y, at.z].map(metres).join(" ")
-}
-
-pub fn centre(mesh: &Mesh, face: &Face) -> Vec3 {
-    let [a, b, c] = mesh.positions(face.corners);
-    (a + b + c).map(|axis| axis / 3)
 }
 
 /// The level's floor. Adds the walls and sides of its surfaces to the layout's blockers.
@@ -72,8 +69,23 @@ pub fn floor(cx: &Cx, level: &Node, layout: &mut Layout) -> Option<Mesh> {
     Some(mesh)
 }
 
+/// Marks the gaps between walls. A floor with too many has only its narrower ones marked.
+pub fn mark_gaps(cx: &Cx, level: &Node, mesh: &mut Mesh) {
+    if !mesh.is_too_large()
+        && let Some(widest) = mesh.mark_gaps(MAX_WITH_GAPS)
+    {
+        let radius = f64::from(widest.raw()) / 131_072.0;
+        let message = format!(
+            "this floor has so many gaps between walls that an enemy of over {radius} m in radius \
+             may try one that it does not fit"
+        );
+        let hint = "bake it more coarsely, or split it into several levels";
+        cx.warning(level.title_span(), Problem::new(message, hint));
+    }
+}
+
 fn overlap(cx: &Cx, layout: &Layout, mesh: &Mesh, face: &Face) -> Option<Mesh> {
-    let message = format!("this floor crosses another near \"{}\"", show(centre(mesh, face)));
+    let message = format!("this floor crosses another near \"{}\"", show(mesh.centre(face)));
     let mut hint = "an edge can have only one floor on each side".to_owned();
     if layout.surfaces[face.origin.floor].is_imported {
         hint = format!("{}; in a navmesh, {hint}", super::bake::HINT);

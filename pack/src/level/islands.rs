@@ -2,7 +2,7 @@
 
 use aggro_sim::level::Level;
 
-use super::build::{centre, show};
+use super::build::show;
 use super::layout::Layout;
 use super::mesh::{Mesh, area};
 use super::platforms;
@@ -53,7 +53,7 @@ pub fn warn(cx: &Cx, layout: &Layout, mesh: &Mesh, level: &Level) {
         });
     let hint = "join it with a floor, a ramp or a `jump`, or set isolated=yes on its floor or mesh";
     for (size, face) in lost.by_ref().take(MAX_WARNINGS) {
-        let at = show(centre(mesh, face));
+        let at = show(mesh.centre(face));
         let message = format!("{size:.0} m² of floor round \"{at}\" is unreachable from the rest");
         cx.warning(face.origin.span, Problem::new(message, hint));
     }

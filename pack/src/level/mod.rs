@@ -1,5 +1,6 @@
 //! Compiles levels.
 
+mod areas;
 mod bake;
 mod build;
 mod found;
@@ -19,6 +20,7 @@ use std::path::Path;
 use aggro_sim::id::{LevelId, Table};
 use aggro_sim::level::{Level, LevelData};
 use aggro_sim::math::{Len, Vec3};
+use areas::Areas;
 use bake::Bakery;
 pub use bake::{BakeProgress, on_bake_progress};
 pub use import::survey;
@@ -45,16 +47,19 @@ fn level(cx: &Cx, node: &Node, bakery: &Bakery) -> Level {
     let mut data =
         LevelData { name: node.title().to_owned(), inset: layout.inset, ..LevelData::default() };
     places::gates(cx, &mut settings, mesh.as_mut(), &mut data);
+    let areas = Areas::read(cx, &mut settings, mesh.as_mut(), &mut data);
     let checked = |data: &LevelData| {
         Level::new(data.clone())
             .map_err(|error| cx.error(node.title_span(), error.to_string()))
             .ok()
     };
     let floor = mesh.as_mut().and_then(|mesh| {
-        mesh.mark_gaps();
+        build::mark_gaps(cx, node, mesh);
+        areas.store(mesh, &mut data);
         mesh.store(&mut data);
         checked(&data)
     });
+    floor.iter().for_each(|floor| areas.warn(cx, floor));
     places::read(cx, &mut settings, floor.as_ref(), &mut data);
     layout.found.add(cx, floor.as_ref(), &mut data);
     data.platforms = platforms::read(cx, &mut settings).into();
@@ -73,8 +78,8 @@ fn level(cx: &Cx, node: &Node, bakery: &Bakery) -> Level {
 fn stand_in(data: LevelData) -> Level {
     let world = Level::arena(&data.name, Vec3::new(Len::WORLD, Len::ZERO, Len::WORLD));
     let LevelData { vertices, triangles, .. } = world.data().clone();
-    let (narrows, thresholds, blockers) = Default::default();
-    Level::new(LevelData { vertices, triangles, narrows, thresholds, blockers, ..data })
+    let (narrows, thresholds, patches, blockers) = Default::default();
+    Level::new(LevelData { vertices, triangles, narrows, thresholds, patches, blockers, ..data })
         .unwrap_or(world)
 }
 

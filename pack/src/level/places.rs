@@ -1,26 +1,24 @@
-//! Reads what a level has besides its shape: gates, markers, items, areas, routes and jump links.
+//! Reads what a level has besides its shape: gates, markers, items, routes and jump links.
 
 use aggro_sim::id::Named;
 use aggro_sim::level::{
-    Area, Gate, Item, Level, LevelData, Link, MAX_GATES, Marker, PatrolRoute, Waypoint,
+    Gate, Item, Level, LevelData, Link, MAX_GATES, Marker, PatrolRoute, Waypoint,
 };
 use aggro_sim::math::{Len, Vec3};
 
 use super::build::show;
+use super::layout;
 use super::mesh::Mesh;
-use super::{layout, outline};
 use crate::reading::{Cx, Settings};
 use crate::report::{Problem, Span};
 use crate::schema::Block;
-use crate::schema::blocks::levels::{
-    area, ends, gate, item, jump, marker, route, upright, waypoint,
-};
+use crate::schema::blocks::levels::{ends, gate, item, jump, marker, route, upright, waypoint};
 use crate::schema::blocks::named;
 use crate::schema::unit::OFFSET;
 use crate::syntax::Value;
 
 /// How far above or below the floor a point may be written.
-const STOREY: Len = Len::metres(1);
+pub const STOREY: Len = Len::metres(1);
 /// How far a jump goes in a tick, unless it is given a time.
 const JUMP_SPEED: Len = Len::mm(100);
 
@@ -89,7 +87,7 @@ pub fn gates(cx: &Cx, level: &mut Settings, mesh: Option<&mut Mesh>, data: &mut 
     data.gates = gates.into_iter().map(|(gate, _)| gate).collect::<Vec<_>>().into();
     let Some(mesh) = mesh else { return };
     for ((id, gate), span) in data.gates.iter().zip(spans) {
-        if mesh.bar(id, gate) != Some(true) {
+        if !mesh.is_too_large() && mesh.bar(id, gate) != Some(true) {
             let hint =
                 "put `from` and `to` at the walls or inside them, at the height of the floor";
             let message = "this gate does not reach across the floor from wall to wall";
@@ -98,7 +96,7 @@ pub fn gates(cx: &Cx, level: &mut Settings, mesh: Option<&mut Mesh>, data: &mut 
     }
 }
 
-/// Reads the markers, items, areas, routes and jumps, and checks them against `floor` if that was built.
+/// Reads the markers, items, routes and jumps, and checks them against `floor` if that was built.
 pub fn read(cx: &Cx, level: &mut Settings, floor: Option<&Level>, data: &mut LevelData) {
     let markers = each_named(cx, level, &marker::BLOCK, |name, line| {
         let facing = line.get(marker::FACING);
@@ -114,24 +112,6 @@ pub fn read(cx: &Cx, level: &mut Settings, floor: Option<&Level>, data: &mut Lev
         Some(Item { kind: kind?, position, respawn })
     });
     data.items = items.into_iter().map(|(_, item)| item).collect::<Vec<_>>().into();
-
-    let areas = each_named(cx, level, &area::BLOCK, |name, line| {
-        let height = line.get(area::HEIGHT);
-        let outline = outline::read(cx, line)?.corners;
-        let base = outline.iter().map(|at| at.y).min()?;
-        let (bottom, top) =
-            height.map_or((-Len::WORLD, Len::WORLD), |own| (base - STOREY / 2, base + own));
-        Some(Area { name: name?, outline, bottom, top })
-    });
-    for (area, span) in &areas {
-        if floor.is_some_and(|floor| !holds_floor(area, floor)) {
-            cx.warning(
-                *span,
-                format!("the area `{}` is unreachable: it holds no floor", area.name),
-            );
-        }
-    }
-    data.areas = areas.into_iter().map(|(area, _)| area).collect();
 
     let routes = each_named(cx, level, &route::BLOCK, |name, line| {
         let (loops, errors) = (line.get(route::LOOP), cx.errors());
@@ -157,16 +137,6 @@ pub fn read(cx: &Cx, level: &mut Settings, floor: Option<&Level>, data: &mut Lev
 
     let links = level.each(&jump::BLOCK, |line| jump(cx, line, floor, data));
     data.links = links.into_iter().flat_map(|(_, ways)| ways).collect::<Vec<_>>().into();
-}
-
-fn holds_floor(area: &Area, level: &Level) -> bool {
-    let inner = super::mesh::triangulate(std::slice::from_ref(&area.outline)).unwrap_or_default();
-    let centre = |[a, b, c]: [Vec3; 3]| (a + b + c).map(|axis| axis / 3);
-    let under =
-        inner.into_iter().filter_map(|own| level.floor_under(Vec3 { y: area.top, ..centre(own) }));
-    (under.map(|spot| spot.position))
-        .chain(level.floor().flat_map(|own| [own[0], own[1], own[2], centre(own)]))
-        .any(|at| area.contains(at))
 }
 
 fn jump(

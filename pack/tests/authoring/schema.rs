@@ -50,7 +50,7 @@ const EXAMPLES: [&str; 13] = [
          pose a 0 30 { sphere at=\"0 1 0\" radius=1 }
      }
      motion y 60 { ray 20 hit=a; ray 25 hit=b; hitbox 20 30 hit=a { arc radius=1 } }",
-    "motion a 9; motion b 9; enemy z { flight fall=a }; motion z 3600 { dive 0 3000 }",
+    "motion a 9; motion b 9; enemy z { flight fall=a; area-cost a 3 }; motion z 3600 { dive 0 3000 }",
     "motion a 9; motion b 9; class a; class b speed=3; class z { meter a 5; meter b 5; move a z }
      motion z 60 { combo 0 30 a; release 0 30 a; refill 5 poise; become 5 a }",
     "level a size=20 {

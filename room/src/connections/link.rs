@@ -74,10 +74,10 @@ impl Link {
         }
     }
 
-    /// Queues an item that is already encoded, and that is no order to an enemy or verdict on one.
-    pub fn push_encoded(&mut self, item: &[u8]) {
+    /// Queues a hazard that many links get. `shared` starts empty, and keeps its bytes for the next link.
+    pub fn push_shared(&mut self, hazard: &Item, shared: &mut Vec<u8>) {
         if let Some(tail) = self.items.tail() {
-            tail.extend_from_slice(item);
+            self.repeats.encode_shared(hazard, shared, tail);
         }
     }
 

@@ -172,10 +172,7 @@ impl Seat {
     /// the next seat.
     pub fn issue_hazard(&mut self, hazard: Hazard, encoded: &mut Vec<u8>, now: Tick) {
         self.issue_with(Stimulus::Hazard(hazard), now, |link, item| {
-            if encoded.is_empty() {
-                item.encode(encoded);
-            }
-            link.push_encoded(encoded);
+            link.push_shared(item, encoded)
         });
     }
 

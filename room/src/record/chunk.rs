@@ -19,8 +19,8 @@ use crate::feed::Event;
 use crate::settings::Settings;
 
 pub(super) const MAGIC: &[u8; 8] = b"AGGROREC";
-/// The size of a chunk, deflated or not.
-const MAX_CHUNK_BYTES: usize = 2 * MAX_PACK_BYTES;
+/// The size of a chunk, deflated or not. The largest is the header, which has the level's floor as text.
+const MAX_CHUNK_BYTES: usize = 5 * MAX_PACK_BYTES;
 
 pub(super) type Tag = [u8; 4];
 pub(super) const HEADER: Tag = *b"HEAD";

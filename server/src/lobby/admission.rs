@@ -20,6 +20,8 @@ use crate::shared::{JoinRequest, Reservation, Shared};
 const STEP_TIMEOUT: Duration = Duration::from_secs(10);
 /// The slowest download that is waited for, in bytes a second.
 const MIN_DOWNLOAD_RATE: u64 = 16 << 10;
+/// A large pack has longer to load: a second for each this many bytes.
+const MIN_LOAD_RATE: u64 = 1 << 20;
 
 pub(super) struct Admission {
     pub deadline: Instant,
@@ -77,7 +79,8 @@ impl Admission {
                     let offer =
                         Reply::Offer { pack: pack.hash(), bytes: pack.bytes().len() as u32 };
                     peer.send_message(codec::encode(&offer));
-                    self.deadline = now + STEP_TIMEOUT;
+                    let loading = Duration::from_secs(pack.bytes().len() as u64 / MIN_LOAD_RATE);
+                    self.deadline = now + STEP_TIMEOUT + loading;
                     self.offer = Some(Offer { request, nodes, pack, is_sent: false });
                 }
             }

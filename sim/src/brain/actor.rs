@@ -14,7 +14,7 @@ use crate::crowd::Errand;
 use crate::dice::Dice;
 use crate::duty::Duty;
 use crate::id::{KindId, ModifierId, MotionId};
-use crate::level::{ItemId, Level, Spot};
+use crate::level::{Costs, ItemId, Level, Spot};
 use crate::math::{Angle, Len, Vec3};
 use crate::route::{Walker, Way};
 use crate::scene::Scene;
@@ -114,9 +114,10 @@ impl<'a> Actor<'a> {
         let (radius, speed) = (view.kind().build.radius, view.speed().scaled(pace.0, 100_000));
         let (level, now) = (self.scene.stage.level(), self.now());
         let (gates, spot) = (self.agent.gates, self.agent.body.spot);
-        let walker = Walker { level, gates, spot, radius, speed, jumps: true, now };
-        let (build, route) =
-            (&self.agent.data(self.scene.stage.content()).build, &mut self.agent.route);
+        let kind = self.agent.data(self.scene.stage.content());
+        let costs = if spot.is_flying() { Costs::Ignored } else { kind.costs() };
+        let walker = Walker { level, gates, spot, radius, speed, jumps: true, costs, now };
+        let (build, route) = (&kind.build, &mut self.agent.route);
         let (way, has_way) = if let Some(flight) = build.flight.filter(|_| spot.is_flying()) {
             let flier = Flier { walker, hull: build.hull(gates), altitude: flight.altitude };
             let course = self.agent.course.get_or_insert_default();
@@ -161,9 +162,10 @@ impl<'a> Actor<'a> {
         if budget::is_spent() {
             return around;
         }
-        let radius = self.view().kind().build.radius;
-        let agent = &mut *self.agent;
-        self.scene.stage.level().random_spot(around, range, radius, agent.gates, &mut agent.dice)
+        let (level, agent) = (self.scene.stage.level(), &mut *self.agent);
+        let kind = agent.data(self.scene.stage.content());
+        let disc = level.disc(kind.build.radius, &agent.gates).with(kind.costs());
+        level.random_spot_for(around, range, disc, &mut agent.dice)
     }
 
     /// Plays a motion from start to end. Call it on every tick with the same `begun`, at first

@@ -7,7 +7,7 @@ use crate::brain::BrainId;
 use crate::id::{
     DamageTypeId, FactionId, MeterId, ModifierId, MotionId, PartId, ReactionId, SquadId,
 };
-use crate::level::{Gates, Hull, Spot};
+use crate::level::{AreaCost, Costs, Gates, Hull, Spot};
 use crate::math::{Angle, Len};
 
 /// The most meters on one body.
@@ -138,6 +138,16 @@ pub struct Kind {
     pub solid: bool,
     /// The squad that the enemy joins, unless its spawn names another.
     pub squad: Option<SquadId>,
+    /// The enemy's own cost for these types of area, in place of the level's.
+    #[serde(default)]
+    pub area_costs: Vec<AreaCost>,
+}
+
+impl Kind {
+    /// How the enemy regards a level's areas while it walks.
+    pub fn costs(&self) -> Costs<'_> {
+        Costs::Heeded(&self.area_costs)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,6 +6,7 @@
 use super::avoidance::{Approach, Plan};
 use crate::agent::Agent;
 use crate::budget;
+use crate::content::Kind;
 use crate::id::BodyId;
 use crate::level::Level;
 use crate::math::{Angle, Len, Vec3};
@@ -112,7 +113,8 @@ impl Siege {
     }
 
     /// Takes the best sector that no wall cuts off from the foe.
-    pub fn take(&mut self, agent: &Agent, approach: Approach, radius: Len, level: &Level) -> u8 {
+    pub fn take(&mut self, agent: &Agent, approach: Approach, kind: &Kind, level: &Level) -> u8 {
+        let (radius, costs) = (kind.build.radius, kind.costs());
         budget::spend(64);
         let (own, centre) = (approach.sector_at(agent.body.position()), approach.centre.get());
         let turns = |from: u8, to: u8| i32::from(middle(from).apart(middle(to)).0 >> 12);
@@ -126,7 +128,7 @@ impl Siege {
         };
         let mut ranked: [_; SECTORS] = std::array::from_fn(|at| (cost(at as u8), at as u8));
         ranked.sort_unstable();
-        let line = level.disc(Len::ZERO, agent.gates);
+        let line = level.disc(Len::ZERO, &agent.gates).with(costs);
         let floor = level.straight(level.place(agent.body.spot), centre.into(), line);
         let is_open = |sector: &u8| {
             let gap = self.edge(usize::from(*sector)).max(approach.range) + radius;

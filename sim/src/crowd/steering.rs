@@ -216,7 +216,8 @@ impl Steerer<'_> {
             // There is no getting round one who runs, so the chaser only follows.
         } else if approach.sector.is_none() && (at.within(centre, near) || is_held_up) {
             self.agent.avoidance.hindrance = 0;
-            approach.sector = Some(siege.take(self.agent, approach, radius, self.stage.level()));
+            let kind = self.agent.data(self.stage.content());
+            approach.sector = Some(siege.take(self.agent, approach, kind, self.stage.level()));
         } else if is_held_up {
             approach.join(at);
         }

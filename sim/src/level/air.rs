@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Bounds, Footing, Gates, Level, Point, Spot, wall};
+use super::{Bounds, Footing, Gates, Level, Point, Spot};
 use crate::budget::{self, Limit, Mark, QUERY_STEPS};
 use crate::math::{Len, Ratio, Vec3};
 
@@ -213,9 +213,7 @@ impl Level {
             test(self.data.blockers[at], geometry.facets[at].is_steep());
         });
         geometry.floor_tree.query(start, is_near, |at| test(self.corners(at), false));
-        for (_, gate) in self.data.gates.iter().filter(|(id, _)| hull.gates.is_closed(*id)) {
-            wall(gate.from, gate.to, gate.height).into_iter().for_each(|it| test(it, true));
-        }
+        self.closed_gates(&hull.gates, is_near, |triangle| test(triangle, true));
         deepest
     }
 
@@ -229,7 +227,7 @@ impl Level {
         };
         let floor = from.is_flying().then(|| self.floor_under(centre).or_else(nearest)).flatten();
         let place = self.place(floor.unwrap_or(from));
-        self.spot(self.push_clear(place, self.disc(hull.radius, hull.gates)).0)
+        self.spot(self.push_clear(place, self.disc(hull.radius, &hull.gates)).0)
     }
 
     /// Starts the fall of a body that flies or leaps. Any other stays as it is.

@@ -3,20 +3,20 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Area, Gate, GateId, Item, ItemId, Link, LinkId, MAX_PLATFORMS, Marker, PatrolRoute, Platform,
-    PlatformId,
+    Area, AreaCost, Gate, GateId, Item, ItemId, Link, LinkId, MAX_PLATFORMS, Marker, PatrolRoute,
+    Platform, PlatformId, TerrainId,
 };
 use crate::id::Table;
 use crate::math::{Len, Vec3};
 
-/// The most triangles in one level's floor.
-pub const MAX_POLYGONS: usize = 32_768;
+/// The most triangles in one level's floor. Joining and cutting make more than were written.
+pub const MAX_POLYGONS: usize = 1 << 20;
 /// The most vertices in one level's floor.
-pub const MAX_VERTICES: usize = 65_535;
+pub const MAX_VERTICES: usize = 3 * MAX_POLYGONS;
 /// The most triangles that block sight in one level.
-pub const MAX_BLOCKERS: usize = 131_072;
+pub const MAX_BLOCKERS: usize = 1 << 19;
 /// The most gates in one level.
-pub const MAX_GATES: usize = 32;
+pub const MAX_GATES: usize = 1024;
 /// The most items in one level.
 pub const MAX_ITEMS: usize = 256;
 /// The most markers in one level, and likewise areas, jump links, routes and waypoints in a route.
@@ -33,12 +33,12 @@ pub struct LevelData {
     pub vertices: Vec<Vec3>,
     /// The floor's triangles. Each turns from +x toward +z, and two that share an edge are joined
     /// by it.
-    pub triangles: Vec<[u16; 3]>,
+    pub triangles: Vec<[u32; 3]>,
     /// Edges that lie across a gap between walls, with the width of the gap. An edge that itself
     /// reaches from wall to wall need not be listed.
-    pub narrows: Vec<([u16; 2], Len)>,
+    pub narrows: Vec<([u32; 2], Len)>,
     /// Edges that lie under a gate.
-    pub thresholds: Vec<([u16; 2], GateId)>,
+    pub thresholds: Vec<([u32; 2], GateId)>,
     /// How far the mesh's edge already stands back from the real walls. It counts toward every
     /// body's radius.
     pub inset: Len,
@@ -53,6 +53,12 @@ pub struct LevelData {
     pub platforms: Table<PlatformId, Platform>,
     #[serde(default)]
     pub routes: Vec<PatrolRoute>,
+    /// Each type and cost that some area gives to the floor.
+    #[serde(default)]
+    pub terrains: Table<TerrainId, AreaCost>,
+    /// The triangles that lie in such an area.
+    #[serde(default)]
+    pub patches: Vec<(u32, TerrainId)>,
 }
 
 /// Why some data is not a level.
@@ -88,6 +94,7 @@ impl LevelData {
             ("items", self.items.rows().len(), MAX_ITEMS),
             ("markers", self.markers.len(), MAX_PLACES),
             ("areas", self.areas.len(), MAX_PLACES),
+            ("area costs", self.terrains.rows().len(), MAX_PLACES),
             ("jump links", self.links.rows().len(), MAX_PLACES),
             ("platforms", self.platforms.rows().len(), MAX_PLATFORMS),
             ("corners in one area", outline, MAX_OUTLINE),
@@ -105,7 +112,12 @@ impl LevelData {
         let link_fits = |link: &Link| {
             link.ticks > 0 && is_height(link.arc) && link.gate.is_none_or(|id| self.gates.has(id))
         };
+        let patch_fits = |&(triangle, terrain): &(u32, TerrainId)| {
+            (triangle as usize) < self.triangles.len() && self.terrains.has(terrain)
+        };
         let ranges = [
+            ("an area cost", self.terrains.rows().iter().all(AreaCost::is_sound)),
+            ("a triangle of an area", self.patches.iter().all(patch_fits)),
             ("an inset", (Len::ZERO..=MAX_INSET).contains(&self.inset)),
             ("a gate", self.gates.rows().iter().all(|gate| is_height(gate.height))),
             ("a threshold", self.thresholds.iter().all(|(_, gate)| self.gates.has(*gate))),

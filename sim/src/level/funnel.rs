@@ -22,7 +22,7 @@ pub(crate) struct Corner {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Pass {
-    /// A wall, which the body keeps on its left.
+    /// A wall or dearer floor, which the body keeps on its left.
     Left,
     Right,
     /// Open floor.
@@ -33,12 +33,6 @@ impl Corner {
     fn new(at: Point, pass: Pass) -> Corner {
         let Vec3 { x, z, .. } = at.at_height(Len::ZERO);
         Corner { x, z, pass }
-    }
-
-    /// One end of an edge that is being crossed: 0 is on the right, and 1 on the left.
-    pub(super) fn of(edge: &Edge, end: usize) -> Corner {
-        let pass = if edge.walled[end] { [Pass::Right, Pass::Left][end] } else { Pass::Over };
-        Corner::new([edge.from, edge.to()][end], pass)
     }
 
     pub fn at(self) -> Point {
@@ -61,8 +55,47 @@ pub(crate) struct Path {
 }
 
 impl Level {
-    /// Pulls the line through the corridor tight, as far as its first jump.
-    pub(super) fn funnel(&self, from: Place, corridor: &[Via], disc: Disc, path: &mut Path) {
+    /// One end of an edge that is being crossed: 0 is on the right, and 1 on the left.
+    fn corner(&self, edge: &Edge, end: usize, disc: Disc) -> Corner {
+        let is_shunned = edge.walled[end] || self.is_beside_dearer(edge, end, disc);
+        let pass = if is_shunned { [Pass::Right, Pass::Left][end] } else { Pass::Over };
+        Corner::new([edge.from, edge.to()][end], pass)
+    }
+
+    /// Finds the corners of a corridor, as far as its first jump. A tight line is the cheapest only over
+    /// floor of one cost, so the way keeps each `entry` that the search chose into floor of another.
+    pub(super) fn straighten(
+        &self,
+        mut from: Place,
+        corridor: &[Via],
+        entry: impl Fn(u32) -> Point,
+        disc: Disc,
+        path: &mut Path,
+    ) {
+        let mut first = 0;
+        for (index, via) in corridor.iter().enumerate() {
+            let &Via::Edge(own, side) = via else { break };
+            let beyond = self.polygon(own).edges[usize::from(side)].beyond;
+            let Some(polygon) =
+                beyond.filter(|it| self.weight(*it, disc) != self.weight(own, disc))
+            else {
+                continue;
+            };
+            let border = Place { polygon, at: self.polygon(polygon).nearest(entry(polygon)) };
+            self.funnel(from, &corridor[first..index], border.at, disc, path);
+            let corner = Corner::new(self.push_clear(border, disc).0.at, Pass::Over);
+            if path.is_cut || path.corners.try_push(corner).is_err() {
+                path.is_cut = true;
+                return;
+            }
+            (from, first) = (border, index + 1);
+        }
+        self.funnel(from, &corridor[first..], path.end.at, disc, path);
+    }
+
+    /// Pulls the line through the corridor to `end` tight, and adds its corners to the path.
+    fn funnel(&self, from: Place, corridor: &[Via], end: Point, disc: Disc, path: &mut Path) {
+        let earlier = path.corners.len();
         let portal = |index: usize| match corridor.get(index) {
             Some(&Via::Edge(polygon, side)) => {
                 Some(&self.polygon(polygon).edges[usize::from(side)])
@@ -77,7 +110,7 @@ impl Level {
         loop {
             budget::spend(2);
             let edge = portal(index);
-            let ends = edge.map_or([path.end.at; 2], |edge| [edge.from, edge.to()]);
+            let ends = edge.map_or([end; 2], |edge| [edge.from, edge.to()]);
             // A portal through the apex hides nothing, and would open the funnel to a half turn.
             let is_behind = edge.is_some_and(|edge| edge.is_within(2, apex));
             let bend =
@@ -96,8 +129,8 @@ impl Level {
                 });
             match bend.map(|side| (side, sides[side].1, corridor.get(sides[side].1))) {
                 Some((side, at, Some(&Via::Edge(polygon, own)))) => {
-                    let mut corner =
-                        Corner::of(&self.polygon(polygon).edges[usize::from(own)], side);
+                    let crossed = &self.polygon(polygon).edges[usize::from(own)];
+                    let mut corner = self.corner(crossed, side, disc);
                     (apex, index, sides) = (corner.at(), at, Default::default());
                     let mut place = Place { polygon, at: apex };
                     if corner.pass == Pass::Over {
@@ -106,8 +139,12 @@ impl Level {
                         corner = Corner::new(place.at, Pass::Over);
                     }
                     // A bend in the open is only an accident of the mesh, and can usually be cut.
-                    let is_open = path.corners.last().is_some_and(|last| last.pass == Pass::Over);
-                    if is_open && self.reaches(before, place, disc) {
+                    let is_open =
+                        path.corners[earlier..].last().is_some_and(|it| it.pass == Pass::Over);
+                    if is_open
+                        && self.reaches(before, place, disc)
+                        && !self.is_worth_turning(before, last.at, place.at, disc)
+                    {
                         path.corners.pop();
                     } else {
                         before = last;
@@ -125,8 +162,8 @@ impl Level {
         }
     }
 
-    /// Looks along the straight line to `to`. Gives `None` if it is blocked, and otherwise the
-    /// first corner of a wall beside it that is `in_the_way`.
+    /// Looks along the straight line to `to`. Gives `None` if it is blocked or passes onto dearer floor,
+    /// and otherwise the first corner of a wall or of dearer floor beside it that is `in_the_way`.
     pub(crate) fn look(
         &self,
         from: Place,
@@ -136,9 +173,10 @@ impl Level {
     ) -> Option<Option<Corner>> {
         let mut first = None;
         let (end, _) = self.trace(from, to, disc, |edge| {
-            let mut walls = (0..2).filter(|end| edge.walled[*end]).map(|end| Corner::of(edge, end));
-            first = first.or_else(|| walls.find(|corner| in_the_way(*corner)));
+            let ends = (0..2).filter(|end| edge.walled[*end] || edge.bordered[*end]);
+            let mut corners = ends.map(|end| self.corner(edge, end, disc));
+            first = first.or_else(|| corners.find(|it| it.pass != Pass::Over && in_the_way(*it)));
         });
-        (end.at == to).then_some(first)
+        (end.at == to && !self.worsens(from, to, disc)).then_some(first)
     }
 }

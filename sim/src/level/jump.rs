@@ -18,14 +18,14 @@ pub(super) struct Jump {
 }
 
 impl Link {
-    pub(super) fn admits(&self, radius: Len, gates: Gates) -> bool {
+    pub(super) fn admits(&self, radius: Len, gates: &Gates) -> bool {
         radius <= self.widest && self.gate.is_none_or(|gate| !gates.is_closed(gate))
     }
 }
 
 impl Level {
     /// The jump links that start on a polygon.
-    pub(super) fn links_from(&self, polygon: u16) -> impl Iterator<Item = LinkId> {
+    pub(super) fn links_from(&self, polygon: u32) -> impl Iterator<Item = LinkId> {
         let first = self.jumps().take_offs.partition_point(|(own, _)| *own < polygon);
         self.jumps().take_offs[first..]
             .iter()
@@ -42,7 +42,7 @@ impl Level {
     /// The first tick of a jump, if a body at `from` can take `link`.
     pub(crate) fn jump(&self, from: Spot, link: LinkId, radius: Len, gates: Gates) -> Option<Spot> {
         let data = self.data.links.get(link)?;
-        (data.admits(radius, gates) && from.position.within(data.from, radius * 2 + TAKE_OFF))
+        (data.admits(radius, &gates) && from.position.within(data.from, radius * 2 + TAKE_OFF))
             .then(|| self.fly(Spot { footing: Footing::Jump(Jump { link, age: 0 }), ..from }))
     }
 

@@ -6,6 +6,7 @@
 mod air;
 mod data;
 mod funnel;
+mod gates;
 mod jump;
 mod places;
 mod platform;
@@ -15,6 +16,7 @@ mod regions;
 mod search;
 mod sight;
 mod slide;
+mod terrain;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -28,19 +30,19 @@ pub use data::{
     MAX_POLYGONS, MAX_VERTICES,
 };
 pub(crate) use funnel::{Corner, MAX_CORNERS, Pass};
+pub use gates::Gates;
 use jump::Jump;
-pub use places::{
-    Area, Gate, GateId, Gates, Item, ItemId, Link, LinkId, Marker, PatrolRoute, Waypoint,
-};
+pub use places::{Area, Gate, GateId, Item, ItemId, Link, LinkId, Marker, PatrolRoute, Waypoint};
 pub use platform::{MAX_PLATFORMS, MAX_STOPS, Platform, PlatformId, Stop};
 pub use point::Point;
-use polygon::Polygon;
+use polygon::{Edge, Polygon};
 use regions::Regions;
 pub(crate) use search::Query;
 use serde::{Deserialize, Serialize};
 use sight::Facet;
 pub use sight::wall;
 pub(crate) use slide::{Disc, Place};
+pub use terrain::{AreaCost, Cost, Costs, MAX_AREA_COSTS, TerrainId};
 pub use tree::{Bounds, Tree};
 
 use crate::budget::{self, Mark};
@@ -70,20 +72,25 @@ struct Geometry {
     blocker_tree: Tree,
     /// One facet for each blocker.
     facets: Vec<Facet>,
+    /// Each set of gates that bars some edge. The first is empty.
+    bars: Vec<Vec<GateId>>,
+    /// A box for each gate.
+    gate_tree: Tree,
+    initial_gates: Gates,
 }
 
 #[derive(Clone, Debug)]
 struct Jumps {
     link_ends: Table<LinkId, [Place; 2]>,
     /// Each jump link with the polygon that it starts from, sorted.
-    take_offs: Vec<(u16, LinkId)>,
+    take_offs: Vec<(u32, LinkId)>,
 }
 
 /// A position that is known to be on a level's floor, or in the air above it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spot {
     pub position: Vec3,
-    polygon: u16,
+    polygon: u32,
     footing: Footing,
 }
 
@@ -107,7 +114,7 @@ impl Spot {
     /// The index of the spot's triangle in [`Level::floor`].
     #[doc(hidden)]
     pub fn polygon(self) -> usize {
-        self.polygon.into()
+        self.polygon as usize
     }
 
     /// Whether the body is in a jump or a fall, which nothing can steer or stop.
@@ -159,12 +166,30 @@ impl Level {
         triangles.len() * (1 + links.rows().len() / 32) + blockers.len() / 2
     }
 
+    /// The memory that [`prepare`](Level::prepare) takes, counted in floor triangles, if the level is
+    /// so large that the time would show as a stall.
+    pub(crate) fn bulk(&self) -> Option<usize> {
+        let (floor, blockers) = (self.data.triangles.len(), self.data.blockers.len());
+        (floor > 1 << 15 || blockers > 1 << 17).then_some(floor + blockers / 2)
+    }
+
     fn geometry(&self) -> &Geometry {
-        self.geometry.get_or_init(|| Geometry {
-            polygons: polygon::join(&self.data).expect("the floor was checked"),
-            floor_tree: Tree::new(&self.floor().collect::<Vec<_>>()),
-            blocker_tree: Tree::new(&self.data.blockers),
-            facets: self.data.blockers.iter().copied().map(Facet::new).collect(),
+        self.geometry.get_or_init(|| {
+            let (polygons, bars) = polygon::join(&self.data).expect("the floor was checked");
+            let gates = self.gates().rows().iter().map(|gate| {
+                let [[from, to, to_top], [.., from_top]] = wall(gate.from, gate.to, gate.height);
+                [from, to, Vec3 { y: to_top.y.max(from_top.y), ..to }]
+            });
+            let closed = self.gates().iter().filter(|(_, gate)| gate.closed);
+            Geometry {
+                polygons,
+                floor_tree: Tree::new(&self.floor().collect::<Vec<_>>()),
+                blocker_tree: Tree::new(&self.data.blockers),
+                facets: self.data.blockers.iter().copied().map(Facet::new).collect(),
+                bars,
+                gate_tree: Tree::new(&gates.collect::<Vec<_>>()),
+                initial_gates: closed.fold(Gates::OPEN, |all, (id, _)| all.with(id, true)),
+            }
         })
     }
 
@@ -264,11 +289,6 @@ impl Level {
         &self.data.links
     }
 
-    /// The gates as they stand when a fight begins.
-    pub fn initial_gates(&self) -> Gates {
-        self.gates().iter().fold(Gates::default(), |all, (id, gate)| all.with(id, gate.closed))
-    }
-
     /// The floor nearest to `position`. Floor below counts as nearer than floor above, so that a
     /// body jumping under a bridge is not taken to be on it.
     pub fn nearest(&self, position: Vec3) -> Spot {
@@ -287,7 +307,7 @@ impl Level {
             let polygon = &self.geometry().polygons[index];
             let near = polygon.nearest(at);
             let own = score(near - at, polygon.surface(near).y.wide() - y);
-            best.set(best.get().min((own, index as u16)));
+            best.set(best.get().min((own, index as u32)));
         };
         // A good first guess rules out most of the tree. The floor straight below or above nearly
         // always wins.
@@ -308,7 +328,7 @@ impl Level {
             Mark::now(),
             |bounds| bounds.covers(at),
             |index| {
-                let spot = self.spot(Place { polygon: index as u16, at });
+                let spot = self.spot(Place { polygon: index as u32, at });
                 if self.geometry().polygons[index].contains(at) && spot.position.y <= position.y {
                     let both = highest.into_iter().chain([spot]);
                     highest = both.max_by_key(|spot| (spot.position.y, spot.polygon));
@@ -326,7 +346,7 @@ impl Level {
             Footing::Wing | Footing::Fall { .. } => true,
         };
         spot.position.is_in_world()
-            && self.geometry().polygons.get(usize::from(spot.polygon)).is_some_and(is_placed)
+            && self.geometry().polygons.get(spot.polygon as usize).is_some_and(is_placed)
     }
 
     /// Where a body stands, where it will land, or the floor that it flies over.
@@ -347,12 +367,27 @@ impl Level {
         Spot { position: self.polygon(polygon).surface(at), polygon, footing: Footing::Floor }
     }
 
-    fn polygon(&self, index: u16) -> &Polygon {
-        &self.geometry().polygons[usize::from(index)]
+    fn polygon(&self, index: u32) -> &Polygon {
+        &self.geometry().polygons[index as usize]
+    }
+
+    /// The polygon that a body enters by crossing an edge of the polygon `from`, if it can.
+    #[inline]
+    fn passage(&self, from: u32, edge: &Edge, disc: Disc) -> Option<u32> {
+        let is_barred = || {
+            let bar = &self.geometry().bars[edge.bar as usize];
+            budget::spend(bar.len() / 4);
+            bar.iter().any(|gate| disc.gates.is_closed(*gate))
+        };
+        edge.beyond.filter(|beyond| {
+            disc.radius * 2 <= i64::from(edge.width)
+                && (edge.bar == 0 || !is_barred())
+                && (!edge.is_border || self.may_enter(from, *beyond, disc.costs))
+        })
     }
 
     fn corners(&self, index: usize) -> [Vec3; 3] {
-        self.data.triangles[index].map(|corner| self.data.vertices[usize::from(corner)])
+        self.data.triangles[index].map(|corner| self.data.vertices[corner as usize])
     }
 }
 

@@ -10,7 +10,7 @@ ids! {
     /// An item's place in one level.
     ItemId(u8);
     /// A gate of one level.
-    GateId(u8);
+    GateId(u16);
     /// A jump link of one level.
     LinkId(u16);
 }
@@ -85,25 +85,6 @@ pub struct Waypoint {
 }
 
 named!(Marker, Area, Gate, PatrolRoute);
-
-/// Which of a level's gates are closed, one bit each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Gates(pub u32);
-
-impl Gates {
-    pub fn is_closed(self, gate: GateId) -> bool {
-        self.0 & Gates::bit(gate) != 0
-    }
-
-    /// These gates, with one of them closed or opened.
-    pub fn with(self, gate: GateId, closed: bool) -> Gates {
-        Gates(if closed { self.0 | Gates::bit(gate) } else { self.0 & !Gates::bit(gate) })
-    }
-
-    fn bit(gate: GateId) -> u32 {
-        1_u32.checked_shl(gate.0.into()).unwrap_or(0)
-    }
-}
 
 impl Area {
     pub fn contains(&self, point: Vec3) -> bool {

@@ -1,6 +1,6 @@
 //! The floor in coarse, so that a search can tell quickly whether there is a way, and roughly where.
 //!
-//! The polygons are divided into small *clusters*, with no gate inside any. For a body of a given
+//! The polygons are divided into small *clusters*, with no gate or border inside any. For a body of a given
 //! width a cluster falls into *regions*: the sets of its polygons that the body can walk between
 //! without leaving it. One table serves every width, because a cluster's polygons are joined widest
 //! edge first, and each join remembers its width.
@@ -8,17 +8,19 @@
 use std::cmp::Reverse;
 
 use super::polygon::Polygon;
+use super::terrain::PLAIN;
 use super::{Bounds, Disc, Level, LinkId, Point};
+use crate::math::{Len, narrow};
 
-/// The polygons that a cluster grows to.
-const CLUSTER: usize = 64;
-/// A cluster of fewer polygons than this joins a neighbour, if the two have at most `MAX_CLUSTER`.
-const SCRAP: usize = 24;
-const MAX_CLUSTER: usize = 96;
+/// The polygons that a cluster grows to, in a level of this many. A search visits each cluster, and
+/// the polygons of a few, so their number and their size grow alike.
+fn cluster_size(polygons: usize) -> usize {
+    (polygons / 8).isqrt().max(64)
+}
 
 /// A region, named by its first polygon. It means something only for one width of body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Region(pub u16);
+pub(super) struct Region(pub u32);
 
 #[derive(Clone, Debug)]
 pub(super) struct Cluster {
@@ -29,11 +31,13 @@ pub(super) struct Cluster {
 /// A way out of a polygon that a region does not hold within itself.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Portal {
-    from: u16,
-    pub to: u16,
+    from: u32,
+    pub to: u32,
     pub by: Crossing,
     /// The length of the way between the centres of the two clusters.
-    pub cost: i64,
+    length: i64,
+    /// The parts of that length which are walked in the first cluster, and in the second.
+    walks: [i32; 2],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -45,12 +49,12 @@ pub(super) enum Crossing {
 /// What the table holds for one polygon.
 #[derive(Clone, Copy, Debug)]
 struct Member {
-    cluster: u16,
+    cluster: u32,
     /// The polygon whose region this one's is part of, for a body no wider than `width`.
-    parent: u16,
+    parent: u32,
     width: i32,
     /// The next polygon of the cluster, in an order that keeps every region together.
-    next: Option<u16>,
+    next: Option<u32>,
     /// The first portal of this polygon or of a later one, in that order.
     portal: u32,
 }
@@ -69,8 +73,8 @@ impl Regions {
             Regions { members: vec![alone; level.geometry().polygons.len()], ..Regions::default() };
         let clusters = divide(&level.geometry().polygons);
         for (cluster, polygons) in clusters.iter().enumerate() {
-            polygons.iter().for_each(|own| all.member_mut(*own).cluster = cluster as u16);
-            let corners = || polygons.iter().flat_map(|own| level.corners(usize::from(*own)));
+            polygons.iter().for_each(|own| all.member_mut(*own).cluster = cluster as u32);
+            let corners = || polygons.iter().flat_map(|own| level.corners(*own as usize));
             let sum = corners().map(Point::from).fold(Point::default(), |sum, at| sum + at);
             let centre = sum.scaled(1, polygons.len() as i64 * 3);
             all.clusters.push(Cluster { centre, bounds: Bounds::around(corners()) });
@@ -81,15 +85,15 @@ impl Regions {
     }
 
     /// The region that a polygon is in, for this body.
-    pub fn of(&self, polygon: u16, disc: Disc) -> Region {
+    pub fn of(&self, polygon: u32, disc: Disc) -> Region {
         Region(self.root(polygon, disc.radius * 2))
     }
 
-    pub fn cluster(&self, polygon: u16) -> &Cluster {
-        &self.clusters[usize::from(self.member(polygon).cluster)]
+    pub fn cluster(&self, polygon: u32) -> &Cluster {
+        &self.clusters[self.member(polygon).cluster as usize]
     }
 
-    pub fn polygons(&self, region: Region, disc: Disc) -> impl Iterator<Item = u16> {
+    pub fn polygons(&self, region: Region, disc: Disc) -> impl Iterator<Item = u32> {
         self.from(region.0).take_while(move |polygon| self.of(*polygon, disc) == region)
     }
 
@@ -99,20 +103,20 @@ impl Regions {
         rest.take_while(move |portal| self.of(portal.from, disc) == region)
     }
 
-    fn member(&self, polygon: u16) -> &Member {
-        &self.members[usize::from(polygon)]
+    fn member(&self, polygon: u32) -> &Member {
+        &self.members[polygon as usize]
     }
 
-    fn member_mut(&mut self, polygon: u16) -> &mut Member {
-        &mut self.members[usize::from(polygon)]
+    fn member_mut(&mut self, polygon: u32) -> &mut Member {
+        &mut self.members[polygon as usize]
     }
 
     /// A polygon, and those that come after it in its cluster.
-    fn from(&self, polygon: u16) -> impl Iterator<Item = u16> {
+    fn from(&self, polygon: u32) -> impl Iterator<Item = u32> {
         std::iter::successors(Some(polygon), |polygon| self.member(*polygon).next)
     }
 
-    fn root(&self, mut polygon: u16, width: i64) -> u16 {
+    fn root(&self, mut polygon: u32, width: i64) -> u32 {
         while i64::from(self.member(polygon).width) >= width {
             polygon = self.member(polygon).parent;
         }
@@ -120,13 +124,13 @@ impl Regions {
     }
 
     /// Joins a cluster's polygons as Kruskal's algorithm does. The smaller set goes under the larger,
-    /// so no polygon is more than six joins from its root.
-    fn join(&mut self, polygons: &[u16], level: &Level) {
+    /// so no polygon is more than nine joins from its root.
+    fn join(&mut self, polygons: &[u32], level: &Level) {
         let cluster = self.member(polygons[0]).cluster;
         let mut inner: Vec<_> = (polygons.iter())
             .flat_map(|&own| {
                 let edges = level.polygon(own).edges.iter();
-                edges.filter_map(move |edge| Some((Reverse(edge.width), own, edge.ungated()?)))
+                edges.filter_map(move |edge| Some((Reverse(edge.width), own, edge.alike()?)))
             })
             .filter(|&(_, own, beyond)| own < beyond && self.member(beyond).cluster == cluster)
             .collect();
@@ -145,7 +149,7 @@ impl Regions {
         }
     }
 
-    fn add_portals(&mut self, polygons: &[u16], level: &Level) {
+    fn add_portals(&mut self, polygons: &[u32], level: &Level) {
         let mut exits = self.exits(polygons, level);
         let order: Vec<_> = self.from(self.root(polygons[0], 0)).collect();
         for polygon in order {
@@ -154,35 +158,35 @@ impl Regions {
             for link in level.links_from(polygon) {
                 let [start, landing] = level.jumps().link_ends[link];
                 let [here, there] = [polygon, landing.polygon].map(|it| self.cluster(it).centre);
-                let walks = (start.at - here).length() + (there - landing.at).length();
-                let (by, cost) = (Crossing::Link(link), walks + level.jump_cost(link));
-                self.portals.push(Portal { from: polygon, to: landing.polygon, by, cost });
+                let walks = [start.at - here, there - landing.at].map(Point::length);
+                let (ends, by) = ([polygon, landing.polygon], Crossing::Link(link));
+                self.portals.push(Portal::new(ends, by, walks, level.jump_cost(link)));
             }
         }
     }
 
     /// The edges that leave a cluster or lie under a gate, less each that another makes needless: one
     /// as wide, under the same gates, between the same regions for any body that fits.
-    fn exits(&self, polygons: &[u16], level: &Level) -> Vec<Portal> {
+    fn exits(&self, polygons: &[u32], level: &Level) -> Vec<Portal> {
         let mut all = Vec::new();
         for &from in polygons {
             for (side, edge) in (0..).zip(&level.polygon(from).edges) {
                 let Some(to) = edge.beyond else { continue };
-                if edge.gates != 0 || self.member(to).cluster != self.member(from).cluster {
+                if edge.bar != 0 || self.member(to).cluster != self.member(from).cluster {
                     let middle = edge.from + edge.span.scaled(1, 2);
                     let half = |polygon| (self.cluster(polygon).centre - middle).length();
-                    let cost = half(from) + half(to) + 1;
-                    all.push((edge, Portal { from, to, by: Crossing::Side(side), cost }));
+                    let walks = [from, to].map(half);
+                    all.push((edge, Portal::new([from, to], Crossing::Side(side), walks, 1)));
                 }
             }
         }
-        all.sort_by_key(|(edge, portal)| (Reverse(edge.width), portal.cost));
+        all.sort_by_key(|(edge, portal)| (Reverse(edge.width), portal.length));
         let mut kept = Vec::<(u32, Portal)>::new();
         for (edge, portal) in all {
             let ends = |it: &Portal| [it.from, it.to].map(|end| self.root(end, edge.width.into()));
             let own = ends(&portal);
-            if !kept.iter().any(|(gates, other)| *gates == edge.gates && ends(other) == own) {
-                kept.push((edge.gates, portal));
+            if !kept.iter().any(|(bar, other)| *bar == edge.bar && ends(other) == own) {
+                kept.push((edge.bar, portal));
             }
         }
         kept.into_iter().map(|(_, portal)| portal).collect()
@@ -190,46 +194,59 @@ impl Regions {
 }
 
 impl Portal {
+    fn new([from, to]: [u32; 2], by: Crossing, walks: [i64; 2], between: i64) -> Portal {
+        Portal { from, to, by, length: walks[0] + between + walks[1], walks: walks.map(narrow) }
+    }
+
+    /// What the portal costs a body, as a length.
+    pub fn cost(&self, level: &Level, disc: Disc) -> i64 {
+        let toll = |polygon, walk: i32| i64::from(walk) * (level.weight(polygon, disc) - PLAIN);
+        self.length + (toll(self.from, self.walks[0]) + toll(self.to, self.walks[1])) / PLAIN
+    }
+
     /// Whether a body can take the portal. `jumper` is its whole radius, if it takes jump links.
-    pub fn admits(&self, level: &Level, disc: Disc, jumper: Option<crate::math::Len>) -> bool {
+    pub fn admits(&self, level: &Level, disc: Disc, jumper: Option<Len>) -> bool {
         match self.by {
             Crossing::Side(side) => {
                 let edge = &level.polygon(self.from).edges[usize::from(side)];
-                edge.passage(disc.radius, disc.gates).is_some()
+                level.passage(self.from, edge, disc).is_some()
             }
             Crossing::Link(link) => {
                 jumper.is_some_and(|radius| level.data.links[link].admits(radius, disc.gates))
+                    && level.may_enter(self.from, self.to, disc.costs)
             }
         }
     }
 }
 
-/// Grows clusters breadth first, so that they are compact. Each is joined by edges with no gate.
-fn divide(polygons: &[Polygon]) -> Vec<Vec<u16>> {
-    let neighbours =
-        |own: u16| polygons[usize::from(own)].edges.iter().filter_map(|edge| edge.ungated());
-    let (mut clusters, mut owners) = (Vec::<Vec<u16>>::new(), vec![None; polygons.len()]);
+/// Grows clusters breadth first, so that they are compact. Each is joined by edges with no gate
+/// or border. A scrap of a cluster joins a neighbour that has room for it.
+fn divide(polygons: &[Polygon]) -> Vec<Vec<u32>> {
+    let neighbours = |own: u32| polygons[own as usize].edges.iter().filter_map(|edge| edge.alike());
+    let (mut clusters, mut owners) = (Vec::<Vec<u32>>::new(), vec![None; polygons.len()]);
+    let full = cluster_size(polygons.len());
+    let (scrap, most) = (full * 3 / 8, full * 3 / 2);
     for seed in 0..polygons.len() {
         if owners[seed].is_some() {
             continue;
         }
-        let (mut grown, mut searched) = (vec![seed as u16], 0);
+        let (mut grown, mut searched) = (vec![seed as u32], 0);
         owners[seed] = Some(clusters.len());
         while let Some(&own) = grown.get(searched) {
             searched += 1;
             for beyond in neighbours(own) {
-                if grown.len() < CLUSTER && owners[usize::from(beyond)].is_none() {
-                    owners[usize::from(beyond)] = Some(clusters.len());
+                if grown.len() < full && owners[beyond as usize].is_none() {
+                    owners[beyond as usize] = Some(clusters.len());
                     grown.push(beyond);
                 }
             }
         }
         let around = grown.iter().flat_map(|own| neighbours(*own));
-        let older = around.filter_map(|beyond| owners[usize::from(beyond)]);
+        let older = around.filter_map(|beyond| owners[beyond as usize]);
         let least = older.filter_map(|owner| Some((clusters.get(owner)?.len(), owner))).min();
-        match least.filter(|(size, _)| grown.len() < SCRAP && size + grown.len() <= MAX_CLUSTER) {
+        match least.filter(|(size, _)| grown.len() < scrap && size + grown.len() <= most) {
             Some((_, host)) => {
-                grown.iter().for_each(|own| owners[usize::from(*own)] = Some(host));
+                grown.iter().for_each(|own| owners[*own as usize] = Some(host));
                 clusters[host].extend(grown);
             }
             None => clusters.push(grown),

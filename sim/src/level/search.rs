@@ -13,6 +13,7 @@ use arrayvec::ArrayVec;
 use super::funnel::Path;
 use super::polygon::Edge;
 use super::regions::Region;
+use super::terrain::PLAIN;
 use super::{Bounds, Disc, Level, LinkId, Place, Point};
 use crate::budget;
 use crate::math::Len;
@@ -26,12 +27,14 @@ const SHORE: usize = 8;
 /// The steps of work that visiting a polygon counts as, and trying a way out of a region.
 const POLYGON_STEPS: usize = 32;
 const PORTAL_STEPS: usize = 4;
+/// The most polygons that the search's lists make room for beforehand. Few searches come to more.
+const RESERVED: usize = 1 << 15;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Query {
+pub(crate) struct Query<'a> {
     pub from: Place,
     pub to: Place,
-    pub disc: Disc,
+    pub disc: Disc<'a>,
     /// The body's whole radius, if it takes jump links.
     pub jumper: Option<Len>,
 }
@@ -40,7 +43,7 @@ pub(crate) struct Query {
 pub(super) enum Via {
     #[default]
     Start,
-    Edge(u16, u8),
+    Edge(u32, u8),
     Link(LinkId),
     Region(Region),
 }
@@ -61,7 +64,7 @@ struct Scratch {
     search: u64,
     /// One for each polygon. A region uses that of its first polygon.
     visits: Vec<Visit>,
-    open: BinaryHeap<Reverse<(i64, u16)>>,
+    open: BinaryHeap<Reverse<(i64, u32)>>,
     /// The regions that the search has come to.
     reached: Vec<Region>,
     corridor: Vec<Via>,
@@ -101,7 +104,7 @@ impl Level {
             scratch.corridor.clear();
             let mut polygon = last.polygon;
             loop {
-                let via = scratch.visits[usize::from(polygon)].via;
+                let via = scratch.visits[polygon as usize].via;
                 polygon = match via {
                     Via::Start | Via::Region(_) => break,
                     Via::Edge(before, _) => before,
@@ -119,7 +122,8 @@ impl Level {
             let end = jump.map_or(end, |link| self.jumps().link_ends[link][0]);
             let mut path =
                 Path { corners: ArrayVec::new(), is_cut: false, is_leg, jump, end, nearest };
-            self.funnel(from, &scratch.corridor, disc, &mut path);
+            let entry = |polygon: u32| scratch.visits[polygon as usize].entry;
+            self.straighten(from, &scratch.corridor, entry, disc, &mut path);
             path
         })
     }
@@ -145,7 +149,12 @@ impl Level {
                 budget::spend(PORTAL_STEPS);
                 let beyond = centre(portal.to);
                 if !scratch.is_closed(beyond.polygon) && portal.admits(self, disc, jumper) {
-                    scratch.offer(beyond, cost + portal.cost, Via::Region(region), goal.at);
+                    scratch.offer(
+                        beyond,
+                        cost + portal.cost(self, disc),
+                        Via::Region(region),
+                        goal.at,
+                    );
                 }
             }
         }
@@ -188,8 +197,8 @@ impl Level {
         &self,
         Query { from, to, disc, jumper }: Query,
         most: usize,
-        may_enter: impl Fn(u16) -> bool,
-        is_end: impl Fn(u16) -> bool,
+        may_enter: impl Fn(u32) -> bool,
+        is_end: impl Fn(u32) -> bool,
         scratch: &mut Scratch,
     ) -> Option<Place> {
         scratch.prepare(self);
@@ -200,12 +209,17 @@ impl Level {
                 return Some(Place { polygon, at: entry });
             }
             budget::spend(POLYGON_STEPS);
+            let weight = self.weight(polygon, disc);
+            let walk = |to: Point| (to - entry).length() * weight / PLAIN;
             for (side, edge) in (0..).zip(&self.polygon(polygon).edges) {
-                let beyond = edge.passage(disc.radius, disc.gates);
+                let beyond = self.passage(polygon, edge, disc);
                 if let Some(beyond) = beyond.filter(|it| !scratch.is_closed(*it) && may_enter(*it))
                 {
-                    let at = best_crossing(edge, entry, to.at);
-                    let (cost, via) = (cost + (at - entry).length(), Via::Edge(polygon, side));
+                    let at = match [weight, self.weight(beyond, disc)] {
+                        [PLAIN, PLAIN] => best_crossing(edge, entry, to.at),
+                        _ => cheapest_crossing(edge, [entry, to.at], weight, disc),
+                    };
+                    let (cost, via) = (cost + walk(at), Via::Edge(polygon, side));
                     scratch.offer(Place { polygon: beyond, at }, cost, via, to.at);
                 }
             }
@@ -214,8 +228,9 @@ impl Level {
                 let [start, landing] = self.jumps().link_ends[link];
                 if jumper.is_some_and(|radius| self.data.links[link].admits(radius, disc.gates))
                     && may_enter(landing.polygon)
+                    && self.may_enter(polygon, landing.polygon, disc.costs)
                 {
-                    let length = (start.at - entry).length() + self.jump_cost(link);
+                    let length = walk(start.at) + self.jump_cost(link);
                     scratch.offer(landing, cost + length, Via::Link(link), to.at);
                 }
             }
@@ -232,24 +247,44 @@ fn best_crossing(edge: &Edge, from: Point, to: Point) -> Point {
     edge.from + edge.span.scaled(best.clamp(0, edge.length), edge.length)
 }
 
+/// Where to cross an edge, from floor of this `weight`, if the rest of the way were plain. The dearer the
+/// floor, the more squarely the way meets the edge. The point leaves the body room from each end.
+fn cheapest_crossing(edge: &Edge, [from, to]: [Point; 2], weight: i64, disc: Disc) -> Point {
+    budget::spend(POLYGON_STEPS);
+    let margin = disc.radius.min(edge.length / 2);
+    let at = |along| edge.from + edge.span.scaled(along, edge.length);
+    let cost = |along| (at(along) - from).length() * weight + (to - at(along)).length() * PLAIN;
+    let (mut low, mut high) = (margin, edge.length - margin);
+    for _ in 0..12 {
+        let (middle, nudge) = (low.midpoint(high), (high - low) / 16);
+        if cost(middle - nudge) < cost(middle + nudge) {
+            high = middle + nudge;
+        } else {
+            low = middle - nudge;
+        }
+    }
+    at(low.midpoint(high))
+}
+
 impl Scratch {
     fn prepare(&mut self, level: &Level) {
         let count = level.geometry().polygons.len();
+        let room = count.min(RESERVED);
         self.search += 1;
         self.visits.resize(self.visits.len().max(count), Visit::default());
         self.open.clear();
-        self.open.reserve(count * 3 + level.jumps().take_offs.len() + 1);
+        self.open.reserve(room * 3 + level.jumps().take_offs.len() + 1);
         self.reached.clear();
-        self.reached.reserve(count);
+        self.reached.reserve(room);
         self.corridor.clear();
-        self.corridor.reserve(count);
+        self.corridor.reserve(room);
     }
 
     /// Closes the most promising entry that is open.
-    fn close_next(&mut self) -> Option<(u16, Visit)> {
+    fn close_next(&mut self) -> Option<(u32, Visit)> {
         loop {
             let Reverse((_, polygon)) = self.open.pop()?;
-            let visit = &mut self.visits[usize::from(polygon)];
+            let visit = &mut self.visits[polygon as usize];
             if !std::mem::replace(&mut visit.is_closed, true) {
                 return Some((polygon, *visit));
             }
@@ -258,7 +293,7 @@ impl Scratch {
 
     /// The first regions of the way to `goal`, which the search over regions has reached.
     fn first_leg(&mut self, goal: Region) -> ArrayVec<Region, LEG> {
-        let before = |region: &Region| match self.visits[usize::from(region.0)].via {
+        let before = |region: &Region| match self.visits[region.0 as usize].via {
             Via::Region(before) => Some(before),
             _ => None,
         };
@@ -267,14 +302,14 @@ impl Scratch {
         self.reached.iter().rev().take(LEG).copied().collect()
     }
 
-    fn is_closed(&self, polygon: u16) -> bool {
-        let visit = &self.visits[usize::from(polygon)];
+    fn is_closed(&self, polygon: u32) -> bool {
+        let visit = &self.visits[polygon as usize];
         visit.search == self.search && visit.is_closed
     }
 
     /// Takes a way into a polygon, if it promises better than the one known.
     fn offer(&mut self, place: Place, cost: i64, via: Via, goal: Point) {
-        let (visit, search) = (&mut self.visits[usize::from(place.polygon)], self.search);
+        let (visit, search) = (&mut self.visits[place.polygon as usize], self.search);
         let estimate = cost + (goal - place.at).length();
         if visit.search != search
             || (!visit.is_closed && estimate < visit.cost + (goal - visit.entry).length())

@@ -1,7 +1,7 @@
 //! Rays against floors, blockers and closed gates.
 
 use super::{Bounds, Gates, Geometry, Level, Point};
-use crate::budget::{self, Mark};
+use crate::budget::Mark;
 use crate::math::{Len, Ratio, Vec3};
 
 /// Rays work in 1/256 m, where a product of three lengths fits 64 bits.
@@ -95,12 +95,7 @@ impl Level {
         {
             return Some(Ratio(0));
         }
-        if gates != Gates::default() {
-            let closed = self.data.gates.iter().filter(|(id, _)| gates.is_closed(*id));
-            let walls = closed.flat_map(|(_, gate)| wall(gate.from, gate.to, gate.height));
-            budget::spend(gates.0.count_ones() as usize * 8);
-            walls.for_each(|triangle| test(&Facet::new(triangle)));
-        }
+        self.closed_gates(&gates, crossed, |triangle| test(&Facet::new(triangle)));
         first
     }
 

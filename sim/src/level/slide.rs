@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::polygon::Edge;
-use super::{Gates, Level, Point, Spot};
+use super::{Costs, Gates, Level, Point, Spot};
 use crate::budget::{self, Limit, Mark, QUERY_STEPS};
 use crate::dice::Dice;
 use crate::math::{Len, Vec3};
@@ -25,32 +25,43 @@ const MAX_RADIUS: Len = Len::metres(64);
 /// A point inside a polygon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Place {
-    pub(super) polygon: u16,
+    pub(super) polygon: u32,
     pub at: Point,
 }
 
 /// A body as the mesh sees it.
 #[derive(Clone, Copy)]
-pub(crate) struct Disc {
+pub(crate) struct Disc<'a> {
     pub radius: i64,
-    pub gates: Gates,
+    pub gates: &'a Gates,
+    pub costs: Costs<'a>,
 }
 
-impl Disc {
-    pub fn point(self) -> Disc {
+impl<'a> Disc<'a> {
+    pub fn point(self) -> Disc<'a> {
         Disc { radius: 0, ..self }
+    }
+
+    pub fn with(self, costs: Costs<'a>) -> Disc<'a> {
+        Disc { costs, ..self }
     }
 }
 
 impl Level {
-    pub(crate) fn disc(&self, radius: Len, gates: Gates) -> Disc {
-        Disc { radius: (radius - self.data.inset).clamp(Len::ZERO, MAX_RADIUS).wide(), gates }
+    pub(crate) fn disc<'a>(&self, radius: Len, gates: &'a Gates) -> Disc<'a> {
+        let radius = (radius - self.data.inset).clamp(Len::ZERO, MAX_RADIUS).wide();
+        Disc { radius, gates, costs: Costs::Ignored }
     }
 
     /// Moves a body of this `radius` along the floor, sliding on walls. One that starts too close
     /// to a wall is also moved clear of it.
     pub fn slide(&self, from: Spot, step: Vec3, radius: Len, gates: Gates) -> Spot {
-        let (disc, mut place) = (self.disc(radius, gates), self.place(from));
+        self.slide_disc(from, step, self.disc(radius, &gates))
+    }
+
+    /// Slides a body, whose middle also stays off the floor that is forbidden to it.
+    pub(crate) fn slide_disc(&self, from: Spot, step: Vec3, disc: Disc) -> Spot {
+        let mut place = self.place(from);
         let to = place.at.moved(step);
         let edges = &self.polygon(place.polygon).edges;
         if edges.iter().all(|edge| edge.depth(to) >= disc.radius * edge.length) {
@@ -73,7 +84,7 @@ impl Level {
     }
 
     fn step(&self, from: Place, step: Point, disc: Disc) -> Place {
-        match self.push_clear(self.glide(from, from.at + step, disc.gates), disc) {
+        match self.push_clear(self.glide(from, from.at + step, disc), disc) {
             (to, sunk) if sunk <= SINK => to,
             // The body is wedged. A body that began that way may still work itself out.
             (to, sunk) if self.contact(from, disc).is_some_and(|(_, was)| sunk <= was) => to,
@@ -85,7 +96,7 @@ impl Level {
     pub(crate) fn push_clear(&self, mut place: Place, disc: Disc) -> (Place, i64) {
         for _ in 0..MAX_CONTACTS {
             let Some((out, _)) = self.contact(place, disc) else { return (place, 0) };
-            place = self.glide(place, place.at + out, disc.gates);
+            place = self.glide(place, place.at + out, disc);
         }
         (place, self.contact(place, disc).map_or(0, |(_, sunk)| sunk))
     }
@@ -102,8 +113,9 @@ impl Level {
     }
 
     /// The nearest point of a wall. Only neighbours are searched, so other storeys do not count.
-    fn wall_within(&self, place: Place, range: i64, gates: Gates) -> Option<(Point, &Edge)> {
-        let mut around = ArrayVec::<u16, MAX_AROUND>::new();
+    fn wall_within(&self, place: Place, range: i64, gates: &Gates) -> Option<(Point, &Edge)> {
+        let point = Disc { radius: 0, gates, costs: Costs::Ignored };
+        let mut around = ArrayVec::<u32, MAX_AROUND>::new();
         around.push(place.polygon);
         let (mut searched, mut nearest, mut least) = (0, None, i64::MAX);
         while let Some(&polygon) = around.get(searched) {
@@ -113,7 +125,7 @@ impl Level {
                 if !edge.is_within(range, place.at) {
                     continue;
                 }
-                if let Some(beyond) = edge.passage(0, gates) {
+                if let Some(beyond) = self.passage(polygon, edge, point) {
                     if !around.is_full() && !around.contains(&beyond) {
                         around.push(beyond);
                     }
@@ -129,9 +141,9 @@ impl Level {
     }
 
     /// Moves a point, sliding along the walls that it meets.
-    fn glide(&self, mut from: Place, mut to: Point, gates: Gates) -> Place {
+    fn glide(&self, mut from: Place, mut to: Point, disc: Disc) -> Place {
         for _ in 0..MAX_CONTACTS {
-            let (stop, wall) = self.trace(from, to, Disc { radius: 0, gates }, |_| {});
+            let (stop, wall) = self.trace(from, to, disc.point(), |_| {});
             let Some(wall) = wall else { return stop };
             let along = wall.span.scaled((to - stop.at).dot(wall.span), wall.span.squared());
             // The slide is aimed a hair inward, or rounding would meet the same wall again.
@@ -159,7 +171,7 @@ impl Level {
                     && line.cross(edge.to() - from.at) >= 0
             });
             // A line through a corner has two exits, and takes the one that is open.
-            let open = |edge: &Edge| edge.passage(disc.radius, disc.gates);
+            let open = |edge: &Edge| self.passage(polygon, edge, disc);
             let Some(exit) = exits.max_by_key(|edge| open(edge).is_some()) else {
                 return (if inside.contains(to) { Place { polygon, at: to } } else { from }, None);
             };
@@ -188,7 +200,7 @@ impl Level {
     /// The nearest point of a wall, a ledge or a closed gate, if one is within `range`.
     pub fn nearest_wall(&self, at: Spot, range: Len, gates: Gates) -> Option<Vec3> {
         let range = range.clamp(Len::ZERO, MAX_RADIUS).wide();
-        let (wall, _) = self.wall_within(self.place(at), range, gates)?;
+        let (wall, _) = self.wall_within(self.place(at), range, &gates)?;
         Some(wall.at_height(at.position.y))
     }
 
@@ -202,7 +214,17 @@ impl Level {
         gates: Gates,
         dice: &mut Dice,
     ) -> Spot {
-        let (disc, start) = (self.disc(radius, gates), self.place(around));
+        self.random_spot_for(around, range, self.disc(radius, &gates), dice)
+    }
+
+    pub(crate) fn random_spot_for(
+        &self,
+        around: Spot,
+        range: Len,
+        disc: Disc,
+        dice: &mut Dice,
+    ) -> Spot {
+        let start = self.place(around);
         let (mut place, began) = (start, Mark::now());
         for _ in (0..4).take_while(|_| began.spent() < QUERY_STEPS) {
             budget::spend(16);
@@ -211,7 +233,7 @@ impl Level {
             // Backing off first keeps a body that was stopped at a gap on its own side of it.
             let back = place.at - stop.at;
             let back = back.scaled(disc.radius.min(back.length()), back.length());
-            let rest = if stop.at == to { stop } else { self.glide(stop, stop.at + back, gates) };
+            let rest = if stop.at == to { stop } else { self.glide(stop, stop.at + back, disc) };
             let (clear, sunk) = self.push_clear(rest, disc);
             let in_range = (clear.at - start.at).length() <= range.wide();
             if sunk <= SINK && in_range && self.straight(place, clear.at, disc) == Some(clear) {

@@ -6,10 +6,14 @@ use crate::math::Ratio;
 use crate::route::{GiveUp, Route, Walker, Way};
 use crate::tick::Tick;
 
-const OPEN: Gates = Gates(0);
+const OPEN: Gates = Gates::OPEN;
 
 fn arena() -> Level {
     Level::arena("arena", Vec3::ground(10, 10))
+}
+
+fn terrain(cost: Cost) -> AreaCost {
+    AreaCost { area_type: "bog".to_owned(), cost }
 }
 
 #[test]
@@ -65,7 +69,9 @@ fn decoding_refuses_a_damaged_level() {
     refused(|data| data.triangles.push([0, 1, 3]), "overlaps");
     refused(|data| data.blockers[0][0].y = Len::MAX, "2,048 m");
     refused(|data| data.thresholds.push(([0, 2], GateId(0))), "threshold");
-    refused(|data| data.triangles = vec![[0, 1, 2]; MAX_POLYGONS + 1], "the limit is 32768");
+    refused(|data| data.patches.push((0, TerrainId(0))), "a triangle of an area");
+    refused(|data| _ = data.terrains.push(terrain(Cost::Percent(99))), "an area cost");
+    refused(|data| data.triangles = vec![[0, 1, 2]; MAX_POLYGONS + 1], "the limit is 1048576");
 }
 
 /// A length of any magnitude up to `2^bits`.
@@ -83,19 +89,30 @@ fn no_level_that_loads_can_fault_a_query_or_lose_a_body() {
         let vertices = (0..8).map(|_| wild(&mut dice, 27)).collect();
         let mut data = LevelData { vertices, ..LevelData::default() };
         for _ in 0..40 {
-            data.triangles.push([(); 3].map(|()| dice.below(8) as u16));
+            data.triangles.push([(); 3].map(|()| dice.below(8)));
             if Level::new(data.clone()).is_err() {
                 data.triangles.pop();
             }
         }
+        data.terrains = vec![terrain(Cost::Percent(10_000)), terrain(Cost::Forbidden)].into();
+        let patched = (0..data.triangles.len() as u32).map(|at| (at, dice.below(6) as u16));
+        data.patches = patched.filter(|it| it.1 < 2).map(|(at, id)| (at, TerrainId(id))).collect();
         let (from, to) = (wild(&mut dice, 27), wild(&mut dice, 27));
         data.links.push(Link { from, to, ticks: 3, arc: Len::WORLD, widest: Len::MAX, gate: None });
         let Ok(level) = Level::new(data) else { continue };
         let (mut spot, mut route) = (level.nearest(wild(&mut dice, 31)), Route::default());
         for now in (0..40).map(Tick) {
             let Vec3 { x: radius, y: speed, z: range } = wild(&mut dice, 31);
-            let walker =
-                Walker { level: &level, gates: OPEN, spot, radius, speed, jumps: true, now };
+            let walker = Walker {
+                level: &level,
+                gates: OPEN,
+                spot,
+                radius,
+                speed,
+                jumps: true,
+                costs: Costs::Heeded(&[]),
+                now,
+            };
             route.toward(walker, wild(&mut dice, 31), range, &mut 1);
             level.ray(wild(&mut dice, 31), wild(&mut dice, 31), OPEN);
             level.nearest_wall(spot, range, OPEN);
@@ -120,7 +137,7 @@ fn maze(dice: &mut Dice) -> (Level, Vec<bool>) {
     let vertices = (0..(CELLS + 1).pow(2)).map(corner).collect();
     let mut data = LevelData { vertices, ..LevelData::default() };
     for cell in (0..is_floor.len()).filter(|cell| is_floor[*cell]) {
-        let (a, d) = ((cell + cell / CELLS) as u16, (cell + cell / CELLS + CELLS + 1) as u16);
+        let (a, d) = ((cell + cell / CELLS) as u32, (cell + cell / CELLS + CELLS + 1) as u32);
         data.triangles.extend([[a, a + 1, d + 1], [a, d + 1, d]]);
     }
     (Level::new(data).unwrap(), is_floor)
@@ -158,8 +175,16 @@ fn a_long_way_is_found_leg_by_leg_and_with_none_a_body_goes_as_near_as_it_can() 
         let (mut spot, mut route, mut now) =
             (level.nearest(centre(from)), Route::default(), Tick(100));
         let end = loop {
-            let walker =
-                Walker { level: &level, gates: OPEN, spot, radius, speed, jumps: true, now };
+            let walker = Walker {
+                level: &level,
+                gates: OPEN,
+                spot,
+                radius,
+                speed,
+                jumps: true,
+                costs: Costs::Heeded(&[]),
+                now,
+            };
             let start = Mark::now();
             let way = route.toward(walker, goal, Len::ZERO, &mut 1);
             assert!(
@@ -193,7 +218,7 @@ fn no_query_outlasts_its_steps_on_a_heap_of_floors() {
     for storey in 0..20_000 {
         let up = Vec3::up(Len::from_raw(storey));
         data.vertices.extend([(-9, -9), (9, -9), (-9, 9)].map(|(x, z)| Vec3::ground(x, z) + up));
-        data.triangles.push([0, 1, 2].map(|corner| storey as u16 * 3 + corner));
+        data.triangles.push([0, 1, 2].map(|corner| storey as u32 * 3 + corner));
     }
     let (level, at) = (Level::new(data).unwrap(), Vec3::ground(5, 5));
     level.prepare();

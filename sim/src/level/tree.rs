@@ -31,6 +31,14 @@ impl Bounds {
         Bounds { min: self.min.map(|min| min - by), max: self.max.map(|max| max + by) }
     }
 
+    fn with(mut self, other: &Bounds) -> Bounds {
+        for axis in 0..3 {
+            self.min[axis] = self.min[axis].min(other.min[axis]);
+            self.max[axis] = self.max[axis].max(other.max[axis]);
+        }
+        self
+    }
+
     /// The box's longest axis, and its length along that axis.
     fn longest(&self) -> (usize, i64) {
         let lengths = (0..3).map(|axis| (axis, self.max[axis] - self.min[axis]));
@@ -68,32 +76,36 @@ impl Tree {
     pub fn new(triangles: &[[Vec3; 3]]) -> Tree {
         let mut tree = Tree { nodes: Vec::new(), order: (0..triangles.len() as u32).collect() };
         if !triangles.is_empty() {
-            tree.grow(triangles, 0, triangles.len(), true);
+            let boxes: Vec<_> = triangles.iter().copied().map(Bounds::around).collect();
+            tree.grow(&boxes, 0, triangles.len(), true);
+            tree.nodes.shrink_to_fit();
         }
         tree
     }
 
     /// Splits in half along the longest axis. If it may `sift`, it first sets apart a few triangles
     /// that span the box, such as outer walls, which would stretch every box that held one.
-    fn grow(&mut self, triangles: &[[Vec3; 3]], start: usize, end: usize, sift: bool) {
+    fn grow(&mut self, boxes: &[Bounds], start: usize, end: usize, sift: bool) {
         let (node, own) = (self.nodes.len(), &mut self.order[start..end]);
-        let bounds = Bounds::around(own.iter().flat_map(|index| triangles[*index as usize]));
+        let of = |index: u32| &boxes[index as usize];
+        let bounds = own.iter().fold(Bounds::around([]), |all, index| all.with(of(*index)));
         self.nodes.push(Node { bounds, skip: 0, triangles: 0..0 });
         if own.len() <= LEAF {
+            // The selection below leaves each half in an order that may differ between builds.
+            own.sort_unstable();
             self.nodes[node].triangles = start as u32..end as u32;
         } else {
             let (axis, length) = bounds.longest();
-            let of = |index: u32| Bounds::around(triangles[index as usize]);
             let spans = |index: &u32| of(*index).longest().1 * 2 > length;
             let spanning = if sift { own.iter().filter(|index| spans(index)).count() } else { 0 };
             let sifts = (1..=own.len() / 2).contains(&spanning);
-            own.sort_by_cached_key(|index| {
+            let split = if sifts { end - spanning } else { start.midpoint(end) };
+            own.select_nth_unstable_by_key(split - start, |index| {
                 let Bounds { min, max } = of(*index);
                 (sifts && spans(index), min[axis] + max[axis], *index)
             });
-            let split = if sifts { end - spanning } else { start.midpoint(end) };
-            self.grow(triangles, start, split, !sifts);
-            self.grow(triangles, split, end, !sifts);
+            self.grow(boxes, start, split, !sifts);
+            self.grow(boxes, split, end, !sifts);
         }
         self.nodes[node].skip = self.nodes.len() as u32;
     }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::brain::{Bindings, Registry};
 use crate::content::{Content, Encounter};
 use crate::id::{DifficultyId, EncounterId, LevelId, Table};
-use crate::level::Level;
+use crate::level::{Level, MAX_BLOCKERS, MAX_POLYGONS};
 use crate::validate;
 
 /// The size of a compiled pack.
@@ -20,6 +20,9 @@ pub const MAX_PACK_BYTES: usize = 32 << 20;
 /// The [`Level::preparation_cost`] that loading a pack spends. Any further level is prepared when
 /// a stage first uses it.
 const PREPARED_AT_LOAD: usize = 1 << 17;
+/// The [`Level::bulk`] that loading also spends on large levels, which is enough for any one of them. A
+/// pack is loaded on a thread of its own, whereas a stage is made on one that ticks or draws.
+const BULK_AT_LOAD: usize = MAX_POLYGONS + MAX_BLOCKERS / 2;
 
 /// A pack's content, before it is checked.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -97,10 +100,14 @@ impl Pack {
         let bindings = (data.difficulties.rows().iter())
             .map(|content| registry.bind(content))
             .collect::<Result<Vec<_>, _>>()?;
-        let mut allowance = PREPARED_AT_LOAD;
+        let (mut for_small, mut for_large) = (PREPARED_AT_LOAD, BULK_AT_LOAD);
         for level in data.levels.rows() {
-            if let Some(left) = allowance.checked_sub(level.preparation_cost()) {
-                allowance = left;
+            let (allowance, cost) = match level.bulk() {
+                Some(bulk) => (&mut for_large, bulk),
+                None => (&mut for_small, level.preparation_cost()),
+            };
+            if let Some(left) = allowance.checked_sub(cost) {
+                *allowance = left;
                 level.prepare();
             }
         }

@@ -40,7 +40,8 @@ impl<'a> Enemy<'a> {
     }
 
     pub fn ground(&self) -> Ground<'a> {
-        self.scene.stage.ground(self.agent.gates, self.scene.now)
+        let costs = self.agent.data(self.content()).costs();
+        Ground { costs, ..self.scene.stage.ground(self.agent.gates, self.scene.now) }
     }
 
     /// Lives the tick, and gives the steps of work that it took.

@@ -5,6 +5,7 @@ use super::motions::grabs;
 use super::{Check, Part};
 use crate::content::{Build, Content, CueKind, MAX_GROUPS, MAX_METERS, Sensors, WindowKind};
 use crate::id::DamageTypeId;
+use crate::level::{AreaCost, MAX_AREA_COSTS};
 use crate::math::Len;
 
 pub(super) fn check<'a>(check: &mut Check<'a>, content: &'a Content) {
@@ -42,6 +43,8 @@ pub(super) fn check<'a>(check: &mut Check<'a>, content: &'a Content) {
         check.about("enemy", &kind.name);
         build(check, &kind.build, content);
         check.within("its corpse time", kind.corpse_ticks, MIN_CORPSE_TICKS..=u16::MAX);
+        check.count("area costs", kind.area_costs.len(), MAX_AREA_COSTS);
+        check.rule(kind.area_costs.iter().all(AreaCost::is_sound), "an area cost is out of range");
         let Sensors { interval, sight_interval, threat_interval, wall_interval, .. } = kind.sensors;
         for interval in [interval, sight_interval, threat_interval, wall_interval] {
             check.within("a sensor's interval", interval, 1..=u16::MAX);

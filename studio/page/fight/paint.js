@@ -100,7 +100,7 @@ export class Painter {
     this.pen.stroke(path);
   }
 
-  /** @param {ReturnType<typeof survey>} level @param {number} closed @param {number[]} visible Least x and z, then greatest. */
+  /** @param {ReturnType<typeof survey>} level @param {number[]} closed @param {number[]} visible Least x and z, then greatest. */
   level({ plan, storeys, walls, jumps }, closed, [left, bottom, right, top]) {
     for (const [height, path] of storeys)
       this.#fill(path, `hsl(220 17% ${Math.min(32, 16 + (height - storeys[0][0]) * 3.5)}%)`);
@@ -124,11 +124,10 @@ export class Painter {
     this.#stroke(grid, "#ffffff", 1, 0.04);
     this.#stroke(walls, "#66738c", 1.5);
     this.#stroke(jumps, "#9fb0cc", 1.5, 0.7, [2, 5]);
-    plan.gates.forEach((ends, bit) =>
-      (closed >>> bit) & 1
-        ? this.#stroke(trace(ends), "#e0a458", 4)
-        : this.#stroke(trace(ends), "#e0a458", 1, 0.5, [3, 4]),
-    );
+    const [isClosed, shut, open] = [new Set(closed), new Path2D(), new Path2D()];
+    plan.gates.forEach((ends, index) => trace(ends, isClosed.has(index) ? shut : open));
+    this.#stroke(shut, "#e0a458", 4);
+    this.#stroke(open, "#e0a458", 1, 0.5, [3, 4]);
     for (const [, at] of plan.markers) this.#stroke(sector(at, 2.5 * this.pixel), "#66738c", 1);
     for (const [, at] of plan.items)
       this.#fill(trace([0, 1, 2, 3].map((corner) => ahead(at, (corner * TAU) / 4, 4 * this.pixel))), "#c8b27a", 0.8);

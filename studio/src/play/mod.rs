@@ -343,7 +343,7 @@ impl Arena {
                     .filter_map(|it| self.body(it, &status))
                     .collect(),
                 shots: display.shots.iter().map(|shot| [shot.from, shot.position]).collect(),
-                gates: display.gates,
+                gates: display.gates.closed().map(|gate| gate.0).collect(),
                 platforms: platforms(room.stage().level(), display.tick.0),
                 rays: self.rays.clone(),
                 zones: display.zones.iter().map(|field| self.zone(field)).collect(),

@@ -1,5 +1,6 @@
 //! An open recording. Its track can be shown at any tick at once; a brain must be played up to it.
 
+use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 use std::fs::File;
 use std::io::BufReader;
@@ -224,15 +225,14 @@ impl OpenRecording {
         zones.filter(|zone| (zone.first..=zone.last).contains(&sampled)).map(drawn).collect()
     }
 
-    fn gates(&self, events: &[Value]) -> u32 {
-        let is_closed = |gate: &aggro_room::record::Barrier| {
-            let mut since_reset = events.iter().rev().take_while(|event| event["type"] != "reset");
-            let last =
-                since_reset.find(|event| event["type"] == "gate" && event["gate"] == *gate.name);
-            last.map_or(gate.closed, |event| event["closed"] == true)
-        };
-        let gates = self.header.level.gates.iter().take(32).enumerate();
-        gates.map(|(bit, gate)| u32::from(is_closed(gate)) << bit).sum()
+    fn gates(&self, events: &[Value]) -> Vec<u16> {
+        let reset = events.iter().rposition(|event| event["type"] == "reset").unwrap_or(0);
+        let moves = events[reset..].iter().filter(|event| event["type"] == "gate");
+        let last: BTreeMap<_, _> =
+            moves.map(|event| (event["gate"].as_str(), event["closed"] == true)).collect();
+        let gates = (0..=u16::MAX).zip(&self.header.level.gates);
+        let closed = gates.filter(|(_, gate)| *last.get(&Some(&gate.name)).unwrap_or(&gate.closed));
+        closed.map(|(index, _)| index).collect()
     }
 
     /// Plays toward `tick`, and gives the tick reached if that is short of it.

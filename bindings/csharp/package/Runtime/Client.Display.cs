@@ -14,6 +14,7 @@ namespace Aggro
         static readonly Reader shots = (client, _, list, size, capacity, count) => aggro_read_shots(client, list, size, capacity, count);
         static readonly Reader hitboxes = (client, _, list, size, capacity, count) => aggro_read_hitboxes(client, list, size, capacity, count);
         static readonly Reader zones = (client, _, list, size, capacity, count) => aggro_read_zones(client, list, size, capacity, count);
+        static readonly Reader closedGates = (client, _, list, _size, capacity, count) => aggro_read_closed_gates(client, (uint*)list, capacity, count);
         static readonly Reader platforms = (client, _, list, size, capacity, count) => aggro_read_platforms(client, 0, list, size, capacity, count);
         static readonly Reader latestPlatforms = (client, _, list, size, capacity, count) => aggro_read_platforms(client, 1, list, size, capacity, count);
         static readonly Reader telegraphs = aggro_read_telegraphs, parts = aggro_read_parts;
@@ -24,6 +25,7 @@ namespace Aggro
         Zone[] zoneBuffer = new Zone[256];
         Telegraph[] telegraphBuffer = new Telegraph[256];
         Hurtbox[] partBuffer = new Hurtbox[256];
+        uint[] gateBuffer = new uint[32];
         Platform[] platformBuffer = new Platform[32];
 
         public Frame Frame
@@ -55,6 +57,9 @@ namespace Aggro
         public ReadOnlySpan<Hitbox> ReadHitboxes() => Read(hitboxes, ref hitboxBuffer);
 
         public ReadOnlySpan<Zone> ReadZones() => Read(zones, ref zoneBuffer);
+
+        /// <summary>The id of each closed gate, in order. <see cref="Names.Gates"/> has their names.</summary>
+        public ReadOnlySpan<uint> ReadClosedGates() => Read(closedGates, ref gateBuffer);
 
         /// <summary>The hitboxes that are still to come in a body's motion, soonest first.</summary>
         public ReadOnlySpan<Telegraph> ReadTelegraphs(Body body) => Read(telegraphs, ref telegraphBuffer, &body);

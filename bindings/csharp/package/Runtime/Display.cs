@@ -65,7 +65,7 @@ namespace Aggro
         public readonly uint Tick;
         /// <summary>The earlier tick at which everything else is shown.</summary>
         public readonly uint View;
-        /// <summary>The closed gates. The lowest bit is gate 1.</summary>
+        /// <summary>Which of the first 32 gates are closed. The lowest bit is gate 1. <c>ReadClosedGates</c> has them all.</summary>
         public readonly uint Gates;
         /// <summary>The share of the pack that has arrived, or -1 when none is being fetched.</summary>
         public readonly float Download;

@@ -118,6 +118,8 @@ namespace Aggro
         [DllImport(Library, CallingConvention = C)]
         public static extern Status aggro_read_zones(Handle client, void* list, nuint size, nuint capacity, nuint* count);
         [DllImport(Library, CallingConvention = C)]
+        public static extern Status aggro_read_closed_gates(Handle client, uint* list, nuint capacity, nuint* count);
+        [DllImport(Library, CallingConvention = C)]
         public static extern Status aggro_read_telegraphs(Handle client, Body* body, void* list, nuint size, nuint capacity, nuint* count);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status aggro_read_parts(Handle client, Body* body, void* list, nuint size, nuint capacity, nuint* count);

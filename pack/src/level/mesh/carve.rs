@@ -1,21 +1,23 @@
 //! Flat regions of floor, and what obstacles and low ceilings take out of them.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
 
-use aggro_sim::level::{Bounds, Tree};
+use aggro_sim::level::{Bounds, Point, Tree};
 use aggro_sim::math::{Len, Vec3};
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay::{Overlay, ShapeType};
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
+use rustc_hash::FxHashMap;
 
 use super::{Mesh, Origin, area, triangulate};
 use crate::report::Span;
 
 /// How far a corner may be from a region's plane, in raw units.
 const FLAT: f64 = 256.0;
-/// Corners of outlines that are compared with regions, in one level.
+/// Triangles and corners of outlines that are compared with regions: in any level, and for each face.
 const MAX_WORK: usize = 20_000_000;
+const WORK_PER_FACE: usize = 400;
 
 type Contour = Vec<IntPoint<i32>>;
 
@@ -51,8 +53,10 @@ pub(super) struct Plane {
 struct Region {
     plane: Plane,
     contours: Vec<Contour>,
+    faces: Vec<[Vec3; 3]>,
+    tree: OnceCell<Tree>,
     /// The heights of authored corners, which are kept exactly.
-    heights: HashMap<[i32; 2], Len>,
+    heights: FxHashMap<[i32; 2], Len>,
     /// The least and the greatest corner of the region's bounding box.
     extent: [Vec3; 2],
     origin: Origin,
@@ -82,6 +86,11 @@ impl Plane {
         y + (f64::from(at.x) - x) * self.slope[0] + (f64::from(at.y) - z) * self.slope[1]
     }
 
+    /// The point of the plane that is straight above or below `at`.
+    pub fn over(self, at: Point) -> Vec3 {
+        at.at_height(Len::from_raw(self.height(flat(&at.at_height(Len::ZERO))).round() as i32))
+    }
+
     pub fn holds(self, at: Vec3) -> bool {
         (self.height(flat(&at)) - f64::from(at.y.raw())).abs() <= FLAT
     }
@@ -108,6 +117,8 @@ fn regions_of(mesh: &Mesh, regions: &mut Vec<Region>) {
         regions.push(Region {
             plane,
             contours: subtract(&faces, &[]),
+            faces: own.iter().map(|face| corners(*face).map(Vec3::flat)).collect(),
+            tree: OnceCell::new(),
             heights: points().map(|at| ([at.x.raw(), at.z.raw()], at.y)).collect(),
             extent: extent(points()),
             origin: face.origin,
@@ -148,7 +159,42 @@ fn clip(contour: &Contour, measure: impl Fn(IntPoint<i32>) -> f64) -> Contour {
     kept
 }
 
+/// Whether two triangles that turn left share any ground, as seen from above.
+fn overlap(a: [Vec3; 3], b: [Vec3; 3]) -> bool {
+    let reaches = |own: [Vec3; 3], other: [Vec3; 3]| {
+        (0..3).all(|side| other.iter().any(|at| area([own[side], own[(side + 1) % 3], *at]) > 0))
+    };
+    reaches(a, b) && reaches(b, a)
+}
+
 impl Region {
+    /// Whether any of `other` may be over this region, by less than `headroom`. Neighbours on uneven
+    /// ground never are, and cutting each by the others would only chip its edges.
+    fn lies_under(&self, other: &Region, headroom: Len, work: &mut usize) -> bool {
+        let ([low, high], [bottom, top], slack) = (self.extent, other.extent, Len::mm(50));
+        *work += 1;
+        if top.y + slack < low.y || bottom.y - high.y - slack > headroom {
+            return false;
+        }
+        let (few, many) =
+            if self.faces.len() < other.faces.len() { (self, other) } else { (other, self) };
+        few.faces.iter().any(|&face| {
+            let mut meets = false;
+            let mut test = |index: usize| {
+                *work += 1;
+                meets |= overlap(face, many.faces[index]);
+            };
+            if many.faces.len() <= 8 {
+                (0..many.faces.len()).for_each(test);
+            } else {
+                let (tree, reach) =
+                    (many.tree.get_or_init(|| Tree::new(&many.faces)), Bounds::around(face));
+                tree.visit(|bounds| bounds.overlaps(&reach), &mut test);
+            }
+            meets
+        })
+    }
+
     /// The parts of `other` that lie above this region by less than `headroom`.
     fn shadow(&self, other: &Region, headroom: f64, wins_ties: bool) -> Vec<Contour> {
         let gap = |at| other.plane.height(at) - self.plane.height(at);
@@ -180,6 +226,8 @@ pub fn carve(floors: &[Floor], cutters: &[Cutter], headroom: Len) -> Result<Carv
         .chain(cutters.iter().map(|cutter| extent(cutter.outline.iter().copied())));
     let boxes: Vec<_> = extents.map(|[low, high]| [low, high, low].map(Vec3::flat)).collect();
     let (tree, mut work) = (Tree::new(&boxes), 0);
+    let most =
+        MAX_WORK + floors.iter().map(|it| it.mesh.faces.len() * WORK_PER_FACE).sum::<usize>();
     let mut carved = Carved { met: vec![false; cutters.len()], ..Carved::default() };
 
     for (index, region) in regions.iter().enumerate() {
@@ -189,8 +237,10 @@ pub fn carve(floors: &[Floor], cutters: &[Cutter], headroom: Len) -> Result<Carv
         for other in near {
             if let Some(above) = regions.get(other) {
                 let room = if floors[above.origin.floor].is_solid { Len::MAX } else { headroom };
-                cuts.extend(region.shadow(above, room.raw().into(), other < index));
-                work += above.contours.iter().map(Vec::len).sum::<usize>();
+                if region.lies_under(above, room, &mut work) {
+                    cuts.extend(region.shadow(above, room.raw().into(), other < index));
+                    work += above.contours.iter().map(Vec::len).sum::<usize>();
+                }
             } else {
                 let (cutter, height) =
                     (&cutters[other - regions.len()], |at| region.plane.height(at));
@@ -201,7 +251,7 @@ pub fn carve(floors: &[Floor], cutters: &[Cutter], headroom: Len) -> Result<Carv
                 cuts.push(cut);
                 work += cutter.outline.len();
             }
-            if work > MAX_WORK {
+            if work > most {
                 return Err(region.origin.span);
             }
         }
@@ -209,7 +259,10 @@ pub fn carve(floors: &[Floor], cutters: &[Cutter], headroom: Len) -> Result<Carv
         let outlines: Vec<Vec<Vec3>> = (subtract(&region.contours, &cuts).iter())
             .map(|contour| contour.iter().map(|at| region.lift(at)).collect())
             .collect();
-        let triangles = triangulate(&outlines).map_err(|_| region.origin.span)?;
+        let triangles = match (&outlines[..], region.faces.len() + cuts.len()) {
+            ([only], 1) => vec![[only[0], only[1], only[2]]],
+            _ => triangulate(&outlines).map_err(|_| region.origin.span)?,
+        };
         carved.triangles.extend(triangles.into_iter().map(|corners| (corners, region.origin)));
     }
     Ok(carved)

@@ -12,6 +12,8 @@ use super::{Mesh, VertexPair};
 
 /// Wider gaps are not looked for, so paths are exact for bodies up to half of this in radius.
 const WIDEST: i64 = Len::metres(8).wide();
+/// The least width up to which gaps are marked, when there is no room for them all.
+const NARROWEST: i64 = Len::metres(1).wide();
 /// Faces searched round one corner. Only a very fine mesh has more within reach.
 const MAX_AROUND: usize = 1024;
 /// A gap that ends this near to a vertex ends at it.
@@ -21,17 +23,41 @@ const GRAZE: i64 = Len::mm(3).wide();
 
 /// The line from a corner to the nearest point of a wall, with nothing else in the circle between
 /// them.
+#[derive(Clone, Copy)]
 struct Gap {
     corner: usize,
     to: Point,
 }
 
 impl Mesh {
-    pub fn mark_gaps(&mut self) {
+    /// Marks the gaps. Each one splits a wall, and on uneven ground every edge that it crosses. If that
+    /// would make more than `most` faces, it marks only those up to some width, and gives that width.
+    pub fn mark_gaps(&mut self, most: usize) -> Option<Len> {
+        self.index = None;
         self.relax();
-        let mut spans = Vec::new();
-        for ([mut from, end], mut gaps) in self.gaps() {
-            let start = self.at(from);
+        let (gaps, mut widest) = (self.gaps(), WIDEST);
+        while widest >= NARROWEST {
+            let mut marked = self.clone();
+            if marked.lay_gaps(&gaps, widest, most) {
+                *self = marked;
+                return (widest < WIDEST).then_some(Len::from_raw(widest as i32));
+            }
+            widest /= 2;
+        }
+        Some(Len::ZERO)
+    }
+
+    /// Lays the gaps up to `widest`, and says whether the faces stayed within `most`.
+    fn lay_gaps(
+        &mut self,
+        gaps: &BTreeMap<VertexPair, Vec<Gap>>,
+        widest: i64,
+        most: usize,
+    ) -> bool {
+        let (mut spans, most) = (Vec::new(), most.max(self.faces.len()));
+        for (&[mut from, end], gaps) in gaps {
+            let (start, mut gaps) = (self.at(from), gaps.clone());
+            gaps.retain(|gap| (gap.to - self.at(gap.corner)).length() <= widest);
             gaps.sort_by_key(|gap| ((gap.to - start).squared(), gap.corner));
             for Gap { corner, to } in gaps {
                 let near =
@@ -46,6 +72,9 @@ impl Mesh {
         self.relax();
         let mut seeds = self.fans();
         for [corner, foot] in spans {
+            if self.faces.len() > most {
+                return false;
+            }
             let (from, to) = (self.at(corner), self.at(foot));
             let width = Len::from_raw((to - from).length() as i32);
             // A split leaves the same index on a face that is still beside the corner's own.
@@ -57,6 +86,7 @@ impl Mesh {
                 *gap = Some(gap.map_or(width, |known| known.min(width)));
             }
         }
+        self.faces.len() <= most
     }
 
     /// The faces round each vertex.
@@ -124,7 +154,7 @@ impl Mesh {
         is_clear && self.walls_of(&faces).any(|other| other == wall)
     }
 
-    fn walls_of(&self, faces: &[usize]) -> impl Iterator<Item = VertexPair> {
+    pub(super) fn walls_of(&self, faces: &[usize]) -> impl Iterator<Item = VertexPair> {
         let sides = faces.iter().flat_map(|face| self.faces[*face].sides());
         sides.filter(|side| self.beyond(*side).is_none())
     }

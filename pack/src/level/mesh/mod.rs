@@ -3,17 +3,21 @@
 //! Faces are welded, merged into flat regions, cut by whatever stands on them, triangulated and
 //! welded again. So the mesh depends on the shape of the floor, and not on how it was divided.
 
+mod borders;
 mod carve;
 mod edit;
 mod gaps;
+mod index;
 mod triangulate;
 mod weld;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use aggro_sim::level::{GateId, LevelData, Point};
+use aggro_sim::level::{GateId, LevelData, MAX_POLYGONS, Point};
 use aggro_sim::math::{Len, Vec3};
 pub use carve::{Cutter, Floor, carve};
+use index::Index;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use triangulate::{Crossing, triangulate};
 pub use weld::{Tolerance, point_on, weld};
 
@@ -37,21 +41,22 @@ pub struct Face {
     pub origin: Origin,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Mark {
-    /// One bit for each gate over the edge.
-    gates: u32,
+    /// The gates over the edge, in order.
+    gates: Vec<GateId>,
     gap: Option<Len>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Mesh {
     pub vertices: Vec<Vec3>,
     pub faces: Vec<Face>,
     /// The face on the left of each edge. It is only looked up, so its order does not matter.
-    owners: HashMap<VertexPair, usize>,
+    owners: FxHashMap<VertexPair, usize>,
     /// Edges that must be kept, lower index first.
     marks: BTreeMap<VertexPair, Mark>,
+    index: Option<Index>,
 }
 
 /// Twice the area of a triangle as seen from above; positive if it turns left.
@@ -84,6 +89,16 @@ impl Mesh {
         vertices.map(|vertex| self.vertices[vertex])
     }
 
+    /// Whether the level will be refused, so that there is no use in cutting it further.
+    pub fn is_too_large(&self) -> bool {
+        self.faces.len() > MAX_POLYGONS
+    }
+
+    pub fn centre(&self, face: &Face) -> Vec3 {
+        let [a, b, c] = self.positions(face.corners);
+        (a + b + c).map(|axis| axis / 3)
+    }
+
     /// The face across a side, unless that side is a wall.
     pub fn beyond(&self, [a, b]: VertexPair) -> Option<usize> {
         self.owners.get(&[b, a]).copied()
@@ -109,7 +124,7 @@ impl Mesh {
         mut crosses: impl FnMut(VertexPair, usize) -> bool,
     ) -> Vec<usize> {
         let mut found = seeds.to_vec();
-        let mut known: std::collections::HashSet<usize> = seeds.iter().copied().collect();
+        let mut known: FxHashSet<usize> = seeds.iter().copied().collect();
         let mut next = 0;
         while let Some(&face) = found.get(next) {
             next += 1;
@@ -138,17 +153,19 @@ impl Mesh {
             self.faces.push(face);
         }
         self.owners.extend(face.sides().map(|side| (side, index)));
+        if let Some(Index { changed, .. }) = &mut self.index {
+            changed.insert(index);
+        }
     }
 
-    /// Stores the mesh. An index that does not fit belongs to a level that is refused as too large.
+    /// Stores the mesh, with the gates and gaps on its edges.
     pub fn store(&self, data: &mut LevelData) {
         let walled = self.walled();
         data.vertices.clone_from(&self.vertices);
-        data.triangles = self.faces.iter().map(|face| face.corners.map(|at| at as u16)).collect();
+        data.triangles = self.faces.iter().map(|face| face.corners.map(|at| at as u32)).collect();
         for (ends, mark) in &self.marks {
-            let stored = ends.map(|end| end as u16);
-            let gates = (0..32).filter(|gate| mark.gates >> gate & 1 == 1);
-            data.thresholds.extend(gates.map(|gate| (stored, GateId(gate))));
+            let stored = ends.map(|end| end as u32);
+            data.thresholds.extend(mark.gates.iter().map(|gate| (stored, *gate)));
             if let Some(gap) = mark.gap.filter(|_| !ends.iter().all(|end| walled[*end])) {
                 data.narrows.push((stored, gap));
             }

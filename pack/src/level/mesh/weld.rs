@@ -1,9 +1,10 @@
 //! Joins loose triangles where their corners and edges meet.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use aggro_sim::level::{Bounds, Point, Tree};
 use aggro_sim::math::{Len, Vec3};
+use rustc_hash::FxHashMap;
 
 use super::{Face, Mesh, Origin, VertexPair, area};
 
@@ -30,7 +31,7 @@ pub fn weld(triangles: &[([Vec3; 3], Origin)], tolerance: Tolerance) -> (Mesh, V
     let mut indices: BTreeMap<_, _> =
         triangles.iter().flat_map(|(corners, _)| corners.map(|at| (key(at), 0))).collect();
     let mut vertices = Vec::new();
-    let mut cells = HashMap::<[i64; 3], Vec<usize>>::new();
+    let mut cells = FxHashMap::<[i64; 3], Vec<usize>>::default();
     let (wide, high) = (tolerance.aside.wide().max(1), tolerance.up.wide().max(1));
     for (&(x, z, y), index) in &mut indices {
         let at = Vec3::new(x, y, z);
@@ -71,6 +72,7 @@ impl Mesh {
         faces.sort_by_cached_key(|face| (-area(self.positions(face.corners)), face.corners));
         faces.dedup_by_key(|face| face.corners);
         (self.faces, self.owners) = Default::default();
+        self.owners.reserve(faces.len() * 3);
         let mut clashes = Vec::new();
         for face in faces {
             if face.sides().iter().all(|side| !self.owners.contains_key(side)) {

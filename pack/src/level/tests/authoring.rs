@@ -77,13 +77,10 @@ fn a_spawn_is_at_a_marker_or_on_the_floor() {
 
 #[test]
 fn a_level_with_too_many_triangles_is_refused() {
-    let mut mesh = String::new();
-    for index in 0..=aggro_sim::level::MAX_POLYGONS {
-        let (x, z) = (index % 200 * 2, index / 200 * 2);
-        mesh += &format!("v {x} 0 {z}\nv {} 0 {z}\nv {x} 0 {}\nf -1 -2 -3\n", x + 1, z + 1);
-    }
-    let expected = "Error pack.kdl:1 the level has 32769 floor triangles, and the limit is 32768";
-    assert_eq!(told(checked("mesh \"mesh.obj\"", mesh.as_bytes())), [expected]);
+    let mesh = format!("v 0 0 0\nv 1 0 0\nv 0 0 1\n{}", "f 1 2 3\n".repeat(40_001));
+    let expected =
+        "Error pack.kdl:1 the level has 400010 triangles as written, and the limit is 400000";
+    assert_eq!(told(checked(&"mesh \"mesh.obj\"; ".repeat(10), mesh.as_bytes())), [expected]);
 }
 
 #[test]

@@ -213,7 +213,7 @@ fn a_baked_level_has_one_hash_everywhere() {
     let words = points.flat_map(|at| [at.x, at.y, at.z].map(|axis| axis.raw() as u64));
     let hash =
         words.fold(0_u64, |hash, word| (hash ^ word).wrapping_mul(0x0100_0000_01b3).rotate_left(9));
-    assert_eq!(hash, 10_973_202_498_294_694_772);
+    assert_eq!(hash, 8_658_852_185_100_181_676);
 }
 
 /// The folder is chosen by a variable, so the test runs itself again with that set.

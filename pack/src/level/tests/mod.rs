@@ -1,8 +1,10 @@
 mod authoring;
 mod baking;
+mod costs;
 mod engines;
 mod generated;
 mod import;
+mod large;
 mod movement;
 mod players;
 
@@ -10,14 +12,14 @@ use aggro_sim::body::Body;
 use aggro_sim::brain::Registry;
 use aggro_sim::content::{Build, Content};
 use aggro_sim::controller::Ground;
-use aggro_sim::level::{Gates, Level};
+use aggro_sim::level::{AreaCost, Costs, Gates, Level};
 use aggro_sim::math::{Angle, Len, Vec3};
 use aggro_sim::route::{Route, Walker, Way};
 use aggro_sim::tick::Tick;
 
 use crate::{Checked, Sources, check};
 
-const OPEN: Gates = Gates(0);
+const OPEN: Gates = Gates::OPEN;
 const SPEED: Len = Len::mm(80);
 /// What `files/make.py` had Blender export.
 const BLENDER: [(&str, &[u8]); 6] = [
@@ -78,6 +80,7 @@ fn hint(checked: Checked) -> String {
 struct Traveller<'a> {
     level: &'a Level,
     gates: Gates,
+    costs: Vec<AreaCost>,
     build: Build,
     body: Body,
     route: Route,
@@ -105,16 +108,17 @@ impl<'a> Traveller<'a> {
         };
         let body = Body::new(&build, level.nearest(from), Angle::ZERO);
         let (gates, route) = (level.initial_gates(), Route::default());
-        Traveller { level, gates, build, body, route, now: Tick(1), searches: 0 }
+        Traveller { level, gates, costs: Vec::new(), build, body, route, now: Tick(1), searches: 0 }
     }
 
     fn step(&mut self, goal: Vec3, range: Len) -> Way {
         let Traveller { level, gates, now, .. } = *self;
         let (spot, radius, speed) = (self.body.spot, self.build.radius, self.build.speed);
+        let costs = Costs::Heeded(&self.costs);
         let (walker, mut budget) =
-            (Walker { level, gates, spot, radius, speed, jumps: true, now }, 1);
+            (Walker { level, gates, spot, radius, speed, jumps: true, costs, now }, 1);
         let way = self.route.toward(walker, goal, range, &mut budget);
-        let ground = Ground { content: &Content::default(), level, gates, tick: now };
+        let ground = Ground { content: &Content::default(), level, gates, tick: now, costs };
         self.body.spot =
             ground.stride(&self.body, &self.build, speed, &way.intent(), Vec3::ZERO, now).0;
         assert!(level.holds(self.body.spot), "left the mesh at {:?}", self.body.spot);

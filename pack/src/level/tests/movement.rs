@@ -122,6 +122,7 @@ fn a_body_that_is_held_back_gives_up_and_one_with_no_budget_waits() {
         let walker = Walker {
             level: &level,
             gates: OPEN,
+            costs: Costs::Ignored,
             spot,
             radius: len(0.5),
             speed: SPEED,

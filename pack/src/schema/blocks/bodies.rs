@@ -1,8 +1,10 @@
 //! Kinds of enemy and classes of player, with their meters and senses.
 
 use aggro_sim::content::Policy;
+use aggro_sim::level::Cost;
 use aggro_sim::validate::limits::MIN_CORPSE_TICKS;
 
+use super::levels::AREA_COST;
 use super::motions::{capsule, modelled, sphere};
 use super::*;
 use crate::schema::unit::WIDTH;
@@ -21,7 +23,7 @@ const POLICIES: Choice<Policy> = Choice(
 
 blocks! {
     /// A kind of enemy.
-    enemy("enemy", Layered) includes [extending, body, modelled] takes [brain_use, sensors, targeting, part, flight] {
+    enemy("enemy", Layered) includes [extending, body, modelled] takes [brain_use, sensors, targeting, part, flight, area_cost] {
         /// The clip of its `model` whose first frame places its parts between motions.
         STANCE: Optional<Text> = setting("stance", text("clip")).optional("the model's rest pose");
         /// Its side. A faction neither targets nor harms itself.
@@ -38,6 +40,14 @@ blocks! {
         SQUAD: Defaulted<OrNone<Reference>> = setting("squad", OrNone(Reference("squad"))).or("none");
         /// Whether a motion's `travel` with `up` lifts it, though it has no `flight`.
         LEAPS: Defaulted<Flag> = setting("leaps", Flag).or("no");
+    }
+
+    /// What one type of area costs this enemy, in place of the area's own `cost`.
+    area_cost("area-cost", Keyed) {
+        /// The `type` of the areas, or the name of one that has a `cost` and no type.
+        TYPE: Required<Text> = argument("type of area", NEW_NAME);
+        /// How many metres of plain floor it would rather walk than one metre there.
+        COST: Required<Parsed<Cost>> = argument("cost", AREA_COST);
     }
 
     /// Lets the enemy fly, from a `take-off` or a motion that travels up until it lands.

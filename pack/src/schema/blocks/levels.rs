@@ -1,6 +1,9 @@
 //! Levels: floors, what stands on them, and named places.
 
+use aggro_sim::level::Cost;
+
 use super::*;
+use crate::schema::unit::{RATIO, Unit};
 
 const TALLNESS: Quantity<Len> = LENGTH.within(0, 1000);
 const DECK: Quantity<Len> = LENGTH.within(0, 200).at_least_hundredths(50);
@@ -67,6 +70,21 @@ fn scale(text: &str) -> Result<f64, Problem> {
         let hint = "give the metres in one of the file's units: 0.01 for centimetres";
         Problem::new(format!("`{text}` is not a scale"), hint)
     })
+}
+
+/// A multiple of a length, or the word `forbidden`.
+pub const AREA_COST: Parsed<Cost> =
+    Parsed { form: "number from 1 to 100, or `forbidden`", parse: cost };
+
+fn cost(text: &str) -> Result<Cost, Problem> {
+    match RATIO.within(1, 100).read(text) {
+        Ok(times) => Ok(Cost::Percent(((times.0 * 100 + (1 << 15)) >> 16) as u16)),
+        Err(_) if text == "forbidden" => Ok(Cost::Forbidden),
+        Err(_) => Err(Problem::new(
+            format!("`{text}` is not a cost"),
+            "give a number from 1, which is plain floor, to 100, or write `forbidden`",
+        )),
+    }
 }
 
 blocks! {
@@ -176,10 +194,15 @@ blocks! {
             setting("respawn", OrNone(ticks(1..=216_000))).or("none");
     }
 
-    /// A named region, for beats and brains to test.
+    /// A named region, for beats and brains to test, or for enemies to go round.
     area("area", Many) includes [named, shape] {
         /// How far it rises from its lowest corner.
         HEIGHT: Optional<Quantity<Len>> = setting("height", TALLNESS).optional("every storey");
+        /// How many metres of plain floor an enemy would rather walk than one metre of this. Where areas
+        /// with a cost or a type overlap, the later one counts.
+        COST: Optional<Parsed<Cost>> = setting("cost", AREA_COST).optional("1");
+        /// What an enemy's `area-cost` knows it by. Many areas can share a type.
+        TYPE: Optional<Text> = setting("type", NEW_NAME).optional("its name, if it has a `cost`");
     }
 
     /// A round for `patrol`. An enemy begins at the nearest waypoint.
