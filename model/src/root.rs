@@ -1,4 +1,6 @@
 //! Root motion: the share of a clip's movement that carries the whole body somewhere else.
+//!
+//! The Godot addon's `in_place.gd` takes the same share out of what it draws, so it repeats these rules.
 
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;

@@ -166,10 +166,10 @@ COILED: Controls = {
 
 
 def level_cut(yaw: float, side: int) -> Controls:
-    """An arm and blade held straight out at `yaw`, in a cut that comes from `side`."""
+    """An arm held straight out at `yaw`, in a cut that comes from `side`. The blade dips, to reach a rat."""
     return {
         "right": (yaw + 8, 0.8, 1.08),
-        "weapon": (yaw, -6, side * 90),
+        "weapon": (yaw, -18, side * 90),
         "twist": yaw * 0.7 - 25,
         "lean": 14,
         "left": (yaw * 0.6 - 100, 0.42, 1.0),

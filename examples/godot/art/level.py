@@ -1,9 +1,10 @@
-"""A level, written once and exported three ways, so that the three cannot disagree.
+"""A level, written once and exported two ways, so that the two cannot disagree.
 
-- `pack/levels/NAME.kdl` is the navmesh, with its gates, lifts and markers.
-- `pack/levels/NAME.glb` is the same floor and obstacles as plain solids, with an empty for each
-  marker. Godot makes its collision shapes from these.
+- `pack/levels/NAME.glb` is the floor and the obstacles as plain solids, with an empty for each
+  marker. The pack bakes its navmesh from this, and Godot makes its collision shapes from it.
 - `levels/NAME-scenery.glb` is what is seen.
+
+Gates, lifts and patrols are rules, which `pack/levels/NAME.kdl` adds.
 
 Blender's (x, y, z) is Aggro's (x, z, y), so a point on the floor has the same two numbers in both.
 """
@@ -58,53 +59,38 @@ class Level:
         #: Scenery that is one of a kind. Use `prop` for what repeats.
         self.scenery = Mesh("scenery")
         self._solid = Mesh("solid-colonly")
-        self._lines: list[str] = []
+        self._kerbs: Mesh | None = None
         self._markers: list[tuple[str, Matrix]] = []
         self._props: list[tuple[str, Callable[[Mesh], None] | None, Matrix]] = []
 
-    def floor(self, outline: Sequence[Point], walls: float) -> None:
-        """A level floor inside an anticlockwise outline, with a wall all round."""
-        self._lines.append(f"floor {_points(outline)} walls={walls}")
-        self._solid.face([(x, y, 0) for x, y in outline], PLAIN)
+    def floor(self, outline: Sequence[Point], walls: float, holes: Sequence[Sequence[Point]] = ()) -> None:
+        """A level floor inside an anticlockwise outline, with a wall all round.
+
+        Each hole has a kerb over it, which keeps a player from walking in, and which the bake skips.
+        """
+        pave(self._solid, outline, holes, PLAIN)
         for frame, length in edges(outline):
             with self._solid.within(frame):
                 self._solid.box((0, -0.25, walls / 2), (length, 0.5, walls), PLAIN)
+        for hole in holes:
+            self._kerbs = self._kerbs or Mesh("kerb-colonly")
+            self._kerbs.skin([[(x, y, z) for x, y in hole] for z in (0, 0.45)], PLAIN)
 
     def obstacle(self, outline: Sequence[Point], height: float) -> None:
-        self._lines.append(f"obstacle {_points(outline)} height={height}")
+        """A solid block. One with a wide top is a ledge."""
         self._solid.skin([[(x, y, z) for x, y in outline] for z in (0, height)], PLAIN)
 
-    def hole(self, outline: Sequence[Point]) -> None:
-        """A chasm. Its solid is a kerb, which keeps a player from walking in."""
-        self._lines.append(f"hole {_points(outline)}")
-        self._solid.skin([[(x, y, z) for x, y in outline] for z in (0, 0.45)], PLAIN)
-
-    def ledge(self, outline: Sequence[Point], height: float) -> None:
-        """A raised floor, with rock beneath it."""
-        corners = " ".join(f'"{x:g} {height:g} {y:g}"' for x, y in outline)
-        self._lines.append(f"floor {corners} solid=yes")
-        self._solid.skin([[(x, y, z) for x, y in outline] for z in (0, height)], PLAIN)
-
-    def lift(self, name: str, at: Point, side: float, rise: float, draw: Callable[[Mesh], None]) -> None:
-        """A square platform that rises from the floor. The game finds its model by the name `lift-NAME`."""
-        stops = "; ".join(f"stop {at[0]:g} {height:g} {at[1]:g}" for height in (0, rise))
-        self._lines.append(f'platform {name} width={side} length={side} speed=2 wait="2s" {{ {stops} }}')
+    def lift(self, name: str, at: Point, draw: Callable[[Mesh], None]) -> None:
+        """The model of the pack's platform `name`. The game finds it by the name `lift-NAME`."""
         self.prop(draw, place((*at, 0)), f"lift-{name}")
 
-    def gate(self, name: str, a: Point, b: Point, height: float, draw: Callable[[Mesh], None]) -> None:
-        """A gate that starts closed. The game finds its model by the name `gate-NAME`."""
-        self._lines.append(f"gate {name} from={_points([a])} to={_points([b])} height={height} closed=yes")
+    def gate(self, name: str, a: Point, b: Point, draw: Callable[[Mesh], None]) -> None:
+        """The model of the pack's gate `name`. The game finds it by the name `gate-NAME`."""
         self.prop(draw, edges([a, b])[0][0], f"gate-{name}")
 
-    def marker(self, name: str, at: Point, facing: float = 0) -> None:
-        self._lines.append(f"marker {name} {at[0]:g} {at[1]:g} facing={facing}")
-        self._markers.append((name, place((*at, 0), yaw=facing)))
-
-    def route(self, name: str, stops: Sequence[tuple[Point, float]], wait: str) -> None:
-        """A patrol's loop. Each stop is a place, and the way to face while waiting there."""
-        self._lines.append(f"route {name} loop=yes {{")
-        self._lines += [f'    waypoint {x:g} {y:g} wait="{wait}" facing={facing}' for (x, y), facing in stops]
-        self._lines.append("}")
+    def marker(self, name: str, at: Point, facing: float = 0, height: float = 0) -> None:
+        """An empty, which faces Blender's -y as a glTF model does."""
+        self._markers.append((name, place((*at, height), yaw=facing + 180)))
 
     def prop(self, draw: Callable[[Mesh], None], frame: Matrix, name: str | None = None) -> None:
         """A piece of scenery. All that are drawn by one function share a mesh."""
@@ -115,14 +101,10 @@ class Level:
         self._props.append((name, None, frame))
 
     def write(self, game: Path) -> None:
-        body = "".join(f"    {line}\n" for line in self._lines)
-        header = f"// Written by art/build from art/places/{self.name}.py, which is the file to edit.\n"
-        (game / f"pack/levels/{self.name}.kdl").write_text(
-            f"{header}level {self.name} headroom=3.4 {{\n{body}}}\n"
-        )
-
         new_scene()
         self._solid.build()
+        if self._kerbs:
+            self._kerbs.build()
         for name, frame in self._markers:
             add_object(name, None, frame)
         export(str(game / f"pack/levels/{self.name}.glb"))
@@ -139,7 +121,3 @@ class Level:
                 bpy.data.objects.remove(made)
             add_object(name, shared.get(draw), frame)
         export(str(game / f"levels/{self.name}-scenery.glb"))
-
-
-def _points(points: Sequence[Point]) -> str:
-    return " ".join(f'"{x + 0:g} {y + 0:g}"' for x, y in points)

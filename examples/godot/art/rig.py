@@ -102,7 +102,8 @@ class Clip:
     length: int
     start: Controls
     _keys: list[tuple[int, Ease, Controls]] = field(default_factory=list)
-    travels: list[tuple[int, int, float]] = field(default_factory=list)
+    #: Runs of frames, each with the metres forward and up and the degrees to the right that the root goes.
+    moves: list[tuple[int, int, Vector]] = field(default_factory=list)
 
     def key(self, frame: int, ease: Ease = smooth, **changes: float | Point) -> Clip:
         """Eases to these controls by `frame`. The others stay as they were."""
@@ -118,9 +119,9 @@ class Clip:
         """Keeps the last pose until `hold`, and is back at the first by the end."""
         return (self.key(hold) if hold else self).key(self.length, **self.start)
 
-    def travel(self, first: int, last: int, forward: float) -> Clip:
-        """Root motion in metres, as in the pack's `travel` line."""
-        self.travels.append((first, last, forward))
+    def travel(self, first: int, last: int, forward: float = 0, up: float = 0, spin: float = 0) -> Clip:
+        """Root motion in metres and degrees, spread evenly over these frames."""
+        self.moves.append((first, last, Vector((forward, up, spin))))
         return self
 
     def controls(self, frame: int) -> Controls:
@@ -132,11 +133,11 @@ class Clip:
             since, before = at, after
         return before
 
-    def distance(self, frame: int) -> float:
-        return sum(
-            forward * min(max((frame - first + 1) / (last - first + 1), 0), 1)
-            for first, last, forward in self.travels
-        )
+    def root(self, frame: int, scale: float) -> Matrix:
+        """Where root motion has carried a creature that is exported at `scale`."""
+        done = (move * min(max((frame - first + 1) / (last - first + 1), 0), 1) for first, last, move in self.moves)
+        forward, up, spin = sum(done, Vector())
+        return Matrix.Translation((0, forward / scale, up / scale)) @ turn(yaw=spin)
 
 
 def cycle(name: str, length: int, start: Controls, changes: Callable[[float], Controls]) -> Clip:
@@ -182,9 +183,7 @@ def build_creature(
             if bone.parent:
                 moves = [p.move(bone.parent).inverted() @ p.move(bone.name) for p in postures]
             else:
-                moves = [
-                    Matrix.Translation((0, clip.distance(at) / scale, 0)) for at in range(clip.length + 1)
-                ]
+                moves = [clip.root(at, scale) for at in range(clip.length + 1)]
             _bake(action, bone.name, [rest.inverted() @ frame @ m @ frame.inverted() @ rest for m in moves])
         track = armature.animation_data.nla_tracks.new()
         track.name = clip.name

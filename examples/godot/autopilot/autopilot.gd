@@ -65,9 +65,16 @@ func _next_blow(me: AggroFigure) -> AggroVolume:
 			continue
 		for volume: AggroVolume in _client.get_telegraphs(enemy):
 			var is_sooner: bool = volume.time_until < (soonest.time_until if soonest else CAUTION)
-			if is_sooner and volume.contains(me.position + Vector3.UP * 0.7, me.radius + 0.3):
+			if is_sooner and _would_touch(volume, me):
 				soonest = volume
 	return soonest
+
+
+func _would_touch(volume: AggroVolume, me: AggroFigure) -> bool:
+	for height: float in [0.7, 1.4]:
+		if volume.contains(me.position + Vector3.UP * height, me.radius + 0.3):
+			return true
+	return false
 
 
 func _is_shot_at(me: AggroFigure) -> bool:

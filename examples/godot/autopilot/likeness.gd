@@ -23,7 +23,7 @@ func inspect(actor: Actor) -> void:
 	var blade: PackedVector3Array = actor.get_blade() if actor.hitboxes else PackedVector3Array()
 	for volume: AggroVolume in actor.hitboxes if blade else []:
 		_blade_frames[motion] = _blade_frames.get(motion, 0) + 1
-		if not volume.contains(blade[0].lerp(blade[1], 0.75), MARGIN):
+		if not _covers(actor, volume, blade[0].lerp(blade[1], 0.75)):
 			_stray_blades[motion] = _stray_blades.get(motion, 0) + 1
 	# One clip fades into the next, and a hurtbox does not. A corpse has none.
 	if actor.figure.health <= 0 or (motion and actor.figure.motion_time < 0.1):
@@ -32,6 +32,19 @@ func inspect(actor: Actor) -> void:
 		var is_head: bool = part.name == &"head"
 		if is_head and not part.volume.contains(actor.bone_position("head", HEAD_MIDDLE), MARGIN):
 			_stray_heads[motion] = _stray_heads.get(motion, 0) + 1
+
+
+## A blade is drawn between two of its motion's frames, so it may be in the next one's hitbox.
+func _covers(actor: Actor, live: AggroVolume, point: Vector3) -> bool:
+	var volumes: Array[AggroVolume] = [live]
+	for coming: AggroVolume in actor.client.get_telegraphs(actor.figure):
+		if coming.time_until < 1.0 / 60.0:
+			volumes.append(coming)
+	# Past the middle of a blow's last frame, the blade is nearer to a frame that has no hitbox.
+	var is_leaving: bool = volumes.size() == 1 and fmod(actor.figure.motion_frame, 1.0) > 0.5
+	if is_leaving and live.shape == AggroVolume.SHAPE_CAPSULE:
+		return true
+	return volumes.any(func(volume: AggroVolume) -> bool: return volume.contains(point, MARGIN))
 
 
 func findings() -> Dictionary:

@@ -64,7 +64,9 @@ func _on_swung(volume: AggroVolume, actor: Actor) -> void:
 		return
 	var is_round: bool = volume.half_angle > 3.0
 	var centre: Vector3 = volume.from
-	if not is_round:
+	if volume.shape == AggroVolume.SHAPE_CAPSULE:
+		centre = Vector3(volume.to.x, actor.position.y, volume.to.z)
+	elif not is_round:
 		centre += Vector3.FORWARD.rotated(Vector3.UP, volume.facing) * volume.radius * 0.8
 	_ripple(centre, volume.radius * 2.0 if is_round else 1.5, actor.trail_colour)
 	_spark(centre, actor.trail_colour, 40, 1.6)

@@ -10,7 +10,8 @@ extends Node
 ## [member run_clip] by speed. An [AnimationTree] plays its own root, which this node wraps in a
 ## blend tree, so set that root's parameters with [method set_parameter].
 ## [br][br]
-## The figure already includes root motion. If the clips move their root too, name it in the mixer's
+## The figure already includes root motion, so this node takes that out of a skeleton's clips, as
+## the pack's compiler finds it. It leaves them alone if the mixer has a
 ## [member AnimationMixer.root_motion_track].
 
 ## A clip is played up to the motion's time, so that its sounds and calls happen. Past this many
@@ -18,6 +19,7 @@ extends Node
 const _LONGEST_STEP: float = 0.25
 const _SLOTS: Array[StringName] = [&"a", &"b"]
 const _EMPTY_CLIP: StringName = &"aggro/empty"
+const _IN_PLACE: GDScript = preload("in_place.gd")
 
 ## The [AnimationPlayer] or [AnimationTree]. If it is empty, the scene's first tree is used, or else
 ## its first player.
@@ -27,6 +29,9 @@ const _EMPTY_CLIP: StringName = &"aggro/empty"
 ## Whether each clip is stretched to its motion's length, for clips that were not timed for the
 ## pack.
 @export var stretch: bool = false
+## The bone that carries the body, if the pack's motions name a [code]root[/code]. With
+## [code]none[/code], the clips play as they are.
+@export var root_bone: StringName
 ## The seconds in which a motion fades in and out.
 @export_range(0.0, 1.0) var fade: float = 0.1
 ## The speed at which the locomotion blend reaches 1, in metres a second.
@@ -79,6 +84,8 @@ func _ready() -> void:
 		)
 		set_process(false)
 		return
+	if root_bone != &"none" and mixer.root_motion_track.is_empty():
+		_IN_PLACE.apply(mixer, root_bone)
 	_tree = mixer as AnimationTree
 	if not _tree:
 		_tree = _tree_for(mixer as AnimationPlayer)

@@ -32,7 +32,7 @@ HULKING = STANCE | {
 
 
 def build() -> None:
-    sweep = slash(Clip("brute-sweep", 96, HULKING).travel(30, 43, 0.7), 22, 42, 49, 65, -65)
+    sweep = slash(Clip("brute-sweep", 96, HULKING).travel(30, 43, 0.7), 22, 42, 49, 75, -75)
     BODY.build(model(), locomotion(HULKING) + [
         sweep.recover(70),
         chop(Clip("brute-slam", 120, HULKING), 28, 53, 56, grip=1).recover(92),

@@ -28,7 +28,7 @@ def build() -> None:
         mesh.lathe((0, 0, 0), [(0.05, 0.21), (0.09, 0.2)], WOOD, 7)
         mesh.lathe((0, 0, 0), [(0.09, 0.08), (0.15, 0.02)], RUST, 5)
 
-    swing = slash(Clip("grunt-swing", 74, SLOUCH).travel(24, 37, 0.6), 16, 36, 40, 40, -40)
+    swing = slash(Clip("grunt-swing", 74, SLOUCH).travel(24, 37, 0.6), 16, 36, 40, 55, -55)
     lunge = thrust(Clip("grunt-lunge", 90, SLOUCH).travel(36, 49, 3.6), 18, 40, 49)
     BODY.build(mesh, locomotion(SLOUCH, {"right": (80, 0.45, 1.25), "weapon": (20, 70, 0)}) + [
         swing.recover(54),

@@ -107,8 +107,8 @@ def clips() -> list[Clip]:
     taunt.key(22, slowing, right=(80, 0.6, 1.8), weapon=(40, 80, 0), left=(-80, 0.7, 1.3), lean=-16, nod=-15)
 
     return locomotion(STANCE, {"right": (85, 0.42, 0.95), "weapon": (35, 25, 0), "offhand": (-70, 0, 0)}) + [
-        slash(clip("strike", 32).travel(3, 10, 0.6), 5, 9, 13, 50, -50).recover(),
-        slash(clip("backhand", 32).travel(3, 10, 0.6), 5, 9, 13, -50, 50).recover(),
+        slash(clip("strike", 32).travel(3, 10, 0.6), 5, 9, 13, 66, -66).recover(),
+        slash(clip("backhand", 32).travel(3, 10, 0.6), 5, 9, 13, -66, 66).recover(),
         chop(clip("finisher", 44).travel(5, 16, 1), 9, 15, 19).recover(28),
         whirl,
         charge,

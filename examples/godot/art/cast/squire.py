@@ -13,6 +13,6 @@ BODY = replace(knight.BODY, scale=0.9)
 
 
 def build() -> None:
-    cut = slash(Clip("squire-cut", 64, STANCE), 12, 22, 26, 50, -50).recover(40)
+    cut = slash(Clip("squire-cut", 64, STANCE), 12, 22, 26, 66, -66).recover(40)
     shared = [clip for clip in hero_clips(STANCE) if clip.name in ("hero-revive", "hero-death")]
     BODY.build(knight.model(), [*locomotion(STANCE), cut, *shared])

@@ -105,7 +105,7 @@ def clips() -> list[Clip]:
         return Clip(f"warden-{name}", length, LOOMING)
 
     combo = clip("combo", 180).travel(24, 37, 0.8).travel(66, 79, 0.8).travel(112, 127, 1.2)
-    chop(slash(slash(combo, 18, 36, 41, 50, -50), 62, 78, 83, -50, 50), 108, 126, 130, grip=1)
+    chop(slash(slash(combo, 18, 36, 41, 60, -60), 62, 78, 83, -60, 60), 108, 126, 130, grip=1)
 
     grab = clip("grab", 100).travel(30, 43, 1.2)
     grab.key(20, slowing, **COILED, left=(-120, 0.7, 1.5), twist=-45, lean=0).key(35, twist=-55)

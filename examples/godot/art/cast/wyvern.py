@@ -8,7 +8,6 @@ from mathutils import Vector
 
 from cast.outfits import BONE, SHADOW
 from humanoid import SIDES
-from hurtboxes import Part, write_parts
 from rig import Clip, Controls, build_creature, linear, slowing, speeding
 from shapes import Mesh, Paint
 from winged import (
@@ -23,22 +22,11 @@ MEMBRANE = Paint(0xE88442, mottle=0.12)
 FLESH = Paint(0xF08A8A)
 FIRE = Paint(0xFFC23A, "glow", 0)
 HIDE = [BELLY, BELLY, SCALES, SCALES, RIDGE, SCALES, SCALES, BELLY]
-PARTS = [
-    Part("head", 0.75, [("head", (0, 3.6, 2.3))]),
-    Part("neck", 0.55, [("neck.1", (0, 1.4, 2.2)), ("neck.2", (0, 2.6, 2.3))]),
-    Part("body", 1.1, [("body", (0, -0.9, 2)), ("body", (0, 0.6, 2.1))]),
-    Part("legs", 0.65, [("shin.l", (-0.8, -0.4, 0.4)), ("shin.r", (0.8, -0.4, 0.4))]),
-    Part("stump", 0.55, [("stump", (0, -1.8, 1.95)), ("stump.tip", (0, -3.1, 1.75))]),
-    Part("tail", 0.55, [("tail", (0, -3.9, 1.6)), ("tail.tip", (0, -6.3, 1.3))]),
-    Part("left-wing", 0.8, [("arm.l", (-1.6, 0, 2.6)), ("finger.1.l", (-4.8, 0, 2.6))]),
-    Part("right-wing", 0.8, [("arm.r", (1.6, 0, 2.6)), ("finger.1.r", (4.8, 0, 2.6))]),
-]
 
 
 def build() -> None:
-    motions = ground_clips() + air_clips() + hurt_clips()
-    build_creature([model(), tail()], bones(), solve, locomotion() + motions, 1)
-    write_parts("wyvern", PARTS, solve, STANCE, motions)
+    clips = locomotion() + ground_clips() + air_clips() + hurt_clips()
+    build_creature([model(), tail()], bones(), solve, clips, 1)
 
 
 def model() -> Mesh:
@@ -144,7 +132,7 @@ def clip(name: str, length: int, start: Controls = STANCE) -> Clip:
 
 def beat(made: Clip, first: int, last: int) -> Clip:
     """Beats the wings over a run of frames, on top of the keys that the clip has."""
-    beating = Clip(made.name, made.length, made.start, travels=made.travels)
+    beating = Clip(made.name, made.length, made.start, moves=made.moves)
     for frame in range(made.length + 1):
         wings = wingbeat((frame - first) / 40 * math.tau) if first <= frame <= last else {}
         beating.key(frame, linear, **made.controls(frame) | wings)
@@ -186,7 +174,7 @@ def ground_clips() -> list[Clip]:
             clip(name, 130).key(32, slowing, tail=(5, -20), neck=(4, -26), body=(0, 0, -0.4), flap=55).key(38)
         )
         made.key(46, speeding, tail=(-3, 0), neck=(0, 14), tilt=(4, 0, -6), flap=15, fold=0.25, droop=15)
-        return made.key(76).key(88, slowing, tail=(0, -14)).recover(100)
+        return made.travel(46, 81, spin=360).key(80).key(90, slowing, tail=(0, -14)).recover(100)
 
     charge = (
         clip("charge", 150).travel(50, 109, 17).key(24, slowing, **CROUCHED, jaw=30, foot_r=(0.95, 0.5, 0.3))
@@ -250,10 +238,10 @@ def air_clips() -> list[Clip]:
         90, **FLYING
     )
     return [
-        beat(take_off.key(44, **FLYING), 30, 70),
+        beat(take_off.key(44, **FLYING).travel(30, 69, up=2.5), 30, 70),
         beat(land, 0, 30),
         beat(spit, 0, 80),
-        beat(beat(dive, 0, 40), 80, 120),
+        beat(beat(dive.travel(73, 112, 7, up=4), 0, 40), 80, 120),
     ]
 
 

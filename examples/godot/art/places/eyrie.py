@@ -21,17 +21,17 @@ SHELL = Paint(0xE2D8BA)
 def plan() -> Level:
     level = Level("eyrie")
     mesh, dice = level.scenery, level.scenery.dice
-    level.floor(CRATER, 9)
+    level.floor(CRATER, 9, [CHASM])
     pave(mesh, ring(170, 8), [CHASM], SCRUB)
     for frame, length in edges(CRATER):
         with mesh.within(frame):
             cliff(mesh, length)
     chasm(level)
 
-    level.ledge(LEDGE, LEDGE_HEIGHT)
+    level.obstacle(LEDGE, LEDGE_HEIGHT)
     mesh.box((18.5, -2, LEDGE_HEIGHT / 2 - 0.1), (7, 12, LEDGE_HEIGHT - 0.2), MASONRY)
     mesh.box((18.5, -2, LEDGE_HEIGHT - 0.1), (7.1, 12.1, 0.2), props.PAVING)
-    level.lift("hoist", LIFT, 3, LEDGE_HEIGHT, lift)
+    level.lift("hoist", LIFT, lift)
     level.prop(props.brazier, place((21.3, -7.3, LEDGE_HEIGHT)))
     level.anchor("fire", place((21.3, -7.3, LEDGE_HEIGHT + 1.3)))
 
@@ -51,7 +51,7 @@ def plan() -> Level:
     props.mountains(mesh, 110)
 
     level.marker("nest", NEST, 180)
-    level.marker("ledge", (17.5, -6.5), -90)
+    level.marker("ledge", (17.5, -6.5), -90, LEDGE_HEIGHT)
     level.marker("clearing", (0, 4), 180)
     return level
 
@@ -65,7 +65,6 @@ def cliff(mesh: Mesh, length: float) -> None:
 
 
 def chasm(level: Level) -> None:
-    level.hole(CHASM)
     mesh = level.scenery
     mesh.face([(x, y, -3.2) for x, y in CHASM], COALS)
     for frame, length in edges(CHASM):

@@ -16,7 +16,6 @@ WALLS = [
     ((-6, 12), (3, 1)), ((-13, 13), (3, 1)), ((-12, 4), (1, 3)), ((12, 4), (1, 3)), ((4, 13), (1, 3)),
 ]  # fmt: skip
 CRATES = [(-5.5, -3), (5.5, 4), (-10, 18), (14, 18), (-15, -19), (15, -19)]
-ROUNDS = [((-9, -7), 180), ((9, -7), 180), ((9, 8), 90), ((-9, 8), 270)]
 
 
 def plan() -> Level:
@@ -43,7 +42,6 @@ def plan() -> Level:
         level.prop(props.pine, place(at, yaw=dice.uniform(0, 360), scale=dice.uniform(1.2, 2)))
     props.mountains(mesh, 120)
 
-    level.route("rounds", ROUNDS, wait="2s")
     for name, at, facing in (
         ("west-den", (-21.3, 0), 90),
         ("east-den", (21.3, 0), -90),

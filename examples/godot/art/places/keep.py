@@ -32,7 +32,7 @@ def plan() -> Level:
     for x, y in YARD:
         level.prop(tower, place((x * 1.135, y * 1.135, 0), yaw=dice.uniform(0, 90)))
     gatehouse(mesh)
-    level.gate("portcullis", (-2.5, NORTH + 0.5), (2.5, NORTH + 0.5), WALL, portcullis)
+    level.gate("portcullis", (-2.5, NORTH + 0.5), (2.5, NORTH + 0.5), portcullis)
     level.anchor("fire", place((0, 23, 0.4)))
 
     for index, at in enumerate(ring(11.5, 6, 0)):
