@@ -7,7 +7,7 @@ use aggro_pack::schema::{self, Block, Kind};
 use aggro_sim::pack::Pack;
 use serde::Serialize;
 
-use crate::key::{prop, title};
+use crate::key::{prop, setting, title};
 
 /// The lines that make a motion an attack.
 const BLOWS: [&str; 4] = ["hitbox", "shoot", "ray", "place"];
@@ -61,6 +61,10 @@ impl Names {
             // A declaration within a difficulty only points at another.
             if (gives_name(inner) && block.word != "difficulty") || inner.word == "item" {
                 self.add(sort_of(inner.word), [title(child)]);
+            }
+            if inner.word == "area" {
+                let own = setting(child, "cost").map(|_| title(child));
+                self.add("area-type", setting(child, "type").or(own));
             }
             self.add_lines(child, inner);
         }

@@ -103,6 +103,8 @@ impl<'a> Surroundings<'a> {
             (_, "speed") => "15",
             (_, "size") => "100",
             (_, "by") => "90",
+            (_, "cost") => "2",
+            (_, "type of area") => return self.existing("area-type", block).or(Some("mud".into())),
             (_, "width") => "3",
             (_, "from") => "-2 0",
             (_, "to") => "2 0",

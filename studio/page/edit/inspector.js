@@ -24,14 +24,16 @@ function newParameter(pack, node, label) {
     autocomplete: "off",
   });
   const value = h("input", {
-    placeholder: "value",
+    placeholder: node.sort === "root" ? "default" : "value",
     "aria-label": `${label}: value`,
-    required: true,
+    required: node.sort !== "root",
     autocomplete: "off",
   });
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    pack.edit({ op: "set", key: node.key, slot: key.value.trim(), value: value.value });
+    // A parameter with no default is a bare word.
+    const [slot, text] = value.value ? [key.value.trim(), value.value] : [node.args.length, key.value];
+    pack.edit({ op: "set", key: node.key, slot, value: text });
   };
   return h(
     "form",

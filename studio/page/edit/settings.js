@@ -4,6 +4,7 @@
 /** @import { Pack } from "../pack.js" */
 import { button, clamp, drag, h } from "../dom.js";
 import { family } from "../pack.js";
+import { measure } from "./card.js";
 import { control, explainedControl, explanation, worst } from "./field.js";
 import { renaming } from "./inspector.js";
 import { isList } from "./suggestions.js";
@@ -38,7 +39,9 @@ function lineOffers(pack, node) {
       title: doc.replaceAll("`", ""),
       "aria-label": `Add ${word} to ${node.word}`,
     });
-  return node.offers.length > 0 && h("div", "line-offers", node.offers.map(offer));
+  return (
+    node.offers.length > 0 && h("div", "line-offers", h("span", "muted", `Add to ${node.word}`), node.offers.map(offer))
+  );
 }
 
 /** A declaration's own settings, each with its help. @param {Pack} pack @param {Node} root */
@@ -62,14 +65,19 @@ function pair(pack, node, field, at) {
     owner: node.key,
     place: `line ${at}`,
   });
-  const width = clamp((field.value || field.default).length, 3, 24) * 7.4 + (isList(field) ? 34 : 18);
-  entry.querySelector("input")?.style.setProperty("width", `${width}px`);
-  const title = [field.doc.replaceAll("`", ""), field.kind].filter(Boolean).join("\n");
+  const input = entry.querySelector("input");
+  const fit = () => {
+    const text = Math.ceil(clamp(measure(input?.value || field.default, 13), 24, 200));
+    input?.style.setProperty("width", `${text + (isList(field) ? 34 : 19)}px`);
+  };
+  input?.addEventListener("input", fit);
+  fit();
+  const title = [field.note, field.doc.replaceAll("`", ""), field.kind].filter(Boolean).join("\n");
   // A value can have a unit of its own, as `2s` does.
   const isBare = /^[-\d. ]+$/.test(field.value || field.default) && !field.name.endsWith("frame");
   return h(
     "label",
-    { class: `pair ${field.value ? "written" : ""}`, title },
+    { class: `pair ${field.value ? "written" : ""} ${field.note ? "overridden" : ""}`, title },
     h("span", {}, field.name),
     entry,
     isBare && h("i", {}, SHORT_UNITS[field.unit]),

@@ -42,6 +42,7 @@ pub struct Field {
     pub clear: Option<Edit>,
 }
 
+const REPLACES: &str = "Which one it replaces, whole, at this difficulty.";
 const WEIGHT: Param =
     Param::new("weight", ParamKind::Amount(Unit::Plain), "Its share of the draws.").or("1");
 
@@ -111,7 +112,7 @@ impl<'a> Form<'a> {
         }
         if let Some(name) = self.fields.first_mut().filter(|_| meaning.points) {
             (name.names, name.kind) = (Some(sort_of(block.word)), block.word.to_owned());
-            name.doc = "Which one it changes.";
+            name.doc = if inherits { "Which one it changes." } else { REPLACES };
         }
     }
 
@@ -192,11 +193,14 @@ impl<'a> DocumentBuilder<'a> {
         };
         field.choices = choices.into_iter().map(str::to_owned).collect();
         field.kind = match param.kind {
-            ParamKind::Number(of, ..) | ParamKind::Amount(of) => unit(of),
-            ParamKind::Condition => "condition",
-            _ => field.names.unwrap_or(""),
-        }
-        .to_owned();
+            ParamKind::Number(Unit::Ticks, least, most) => {
+                format!("ticks, {least} to {most}, or 2s")
+            }
+            ParamKind::Number(of, least, most) => format!("{}, {least} to {most}", unit(of)),
+            ParamKind::Amount(of) => unit(of).to_owned(),
+            ParamKind::Condition => "condition".to_owned(),
+            _ => field.names.unwrap_or("").to_owned(),
+        };
         field
     }
 
@@ -216,7 +220,12 @@ impl<'a> DocumentBuilder<'a> {
             form.removal(block);
         } else if parent.is_none() || meaning.sort == Sort::Root {
             let names = parent.and(schema::declaration(word)).map(|block| block.word);
-            form.add(Field { name: "name".into(), names, ..Field::default() }, "", (true, true));
+            let doc = if names.is_some() { REPLACES } else { "" };
+            form.add(
+                Field { name: "name".into(), names, doc, ..Field::default() },
+                "",
+                (true, true),
+            );
         }
         for (index, param) in meaning.spec.iter().flat_map(|spec| spec.params).enumerate() {
             let mut field = self.typed(param);
@@ -247,13 +256,15 @@ impl<'a> DocumentBuilder<'a> {
             form.add(self.typed(param), param.name, (false, false));
         }
         for index in form.next_arg..line.args.len() {
-            let field = Field { name: "value".into(), ..Field::default() };
+            let (name, doc) = match (meaning.sort, word) {
+                (Sort::Root, _) => ("parameter", "It has no default, so each use must give it."),
+                (_, "var") => ("value", "What it starts as: a number, or yes or no."),
+                _ => ("value", ""),
+            };
+            let field = Field { name: name.into(), doc, ..Field::default() };
             form.fields.push(self.filled(field, key, line, Slot::Argument(index)));
         }
         line.props.iter().for_each(|(key, _)| form.untyped(&key.text, "", false));
-        if parent.is_none() && meaning.sort == Sort::Setting {
-            self.note_overrides(line, &mut form.fields);
-        }
         form.fields
     }
 }

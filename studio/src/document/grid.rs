@@ -2,7 +2,7 @@
 
 use aggro_pack::outline::{self, Line, Text, Word};
 use aggro_pack::{brain_syntax, schema};
-use aggro_sim::brain::Param;
+use aggro_sim::brain::{Param, Role};
 use serde::Serialize;
 
 use super::fields::Field;
@@ -39,6 +39,13 @@ fn row_params() -> &'static [Param] {
 }
 
 impl DocumentBuilder<'_> {
+    /// An empty cell for what a row does, which offers the actions and the subtrees.
+    fn behavior(self) -> Field {
+        let actions = self.registry.specs().filter(|(role, _)| *role == Role::Action);
+        let words = actions.map(|(_, spec)| spec.name).chain(self.analysis.names.of("subtree"));
+        Field { kind: "words".into(), options: words.map(Into::into).collect(), ..Field::default() }
+    }
+
     pub(super) fn sheet(self, file: &str, tab: Option<&str>) -> Option<Grid> {
         let bytes = self.analysis.files.get(file).filter(|_| !is_kdl(file))?;
         let sheet = outline::sheet(file, bytes, tab)?;
@@ -56,6 +63,7 @@ impl DocumentBuilder<'_> {
                 };
                 let names = schema::declaration(name).filter(|_| !is_table).map(|it| it.word);
                 let typed = param.map(|param| self.typed(param));
+                let typed = typed.or_else(|| (name == "behavior").then(|| self.behavior()));
                 Field {
                     value: word.map_or_else(String::new, written),
                     problems: self.analysis.problems(&file, |offset| range.contains(&offset)),
@@ -146,9 +154,7 @@ impl DocumentBuilder<'_> {
                     problems: self.analysis.problems(&key.file, |at| child.range.contains(&at)),
                     ..Field::default()
                 },
-                None => {
-                    self.filled(Field::default(), &key, line, Slot::Property("behavior".into()))
-                }
+                None => self.filled(self.behavior(), &key, line, Slot::Property("behavior".into())),
             };
             cells.insert(2, behavior);
             Row {

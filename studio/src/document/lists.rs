@@ -62,6 +62,10 @@ impl<'a> DocumentBuilder<'a> {
             (Kind::Text(_), "sign") => owned(&mut ["no"].into_iter().chain(outline::signs())),
             (Kind::Text(_), "who" | "by" | "body") => owned(&mut bodies(owner)),
             (Kind::Text(_), "on") => owned(&mut self.analysis.names.of("move")),
+            (Kind::Text(_), "type" | "type of area") => {
+                owned(&mut self.analysis.names.of("area-type"))
+            }
+            (Kind::Text(_), "cost") => vec!["forbidden".to_owned()],
             (Kind::Text(_), "axes") => {
                 let quoted = spec.help.split('`').skip(1).step_by(2);
                 owned(&mut quoted.map(|word| word.trim_matches('"')))

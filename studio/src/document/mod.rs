@@ -82,7 +82,7 @@ impl DocumentBuilder<'_> {
             grid: sheet.or_else(|| self.rows(&key, line)),
             motion: (sort == "motion").then(|| self.time_bar(&key, line)),
             source: self.source(&key.file, line.range.start),
-            node: Some(self.node(key, line, None)),
+            node: Some(self.note_overrides(line, self.node(key, line, None))),
         })
     }
 

@@ -17,8 +17,8 @@ use crate::names::gives_name;
 #[derive(Serialize)]
 pub struct Node {
     key: Key,
-    word: String,
-    args: Vec<String>,
+    pub(super) word: String,
+    pub(super) args: Vec<String>,
     props: Vec<(String, String)>,
     sort: Sort,
     doc: &'static str,
@@ -33,14 +33,14 @@ pub struct Node {
     /// Whether the node's first value is a name that others can refer to.
     renames: bool,
     problems: Vec<Problem>,
-    fields: Vec<Field>,
+    pub(super) fields: Vec<Field>,
     /// The lines that can be added in the node's braces.
     offers: Vec<LineOffer>,
     /// Whether the node gives a setting of its parent, whose form shows it.
     in_parent_form: bool,
     /// An inline table's rows.
     grid: Option<Grid>,
-    children: Vec<Node>,
+    pub(super) children: Vec<Node>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]

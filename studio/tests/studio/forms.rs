@@ -129,4 +129,10 @@ fn a_setting_that_a_balance_sheet_overrides_says_so() {
     let note = |name| field(&root(&rig, "enemy ogre"), name)["note"].take();
     assert_eq!(note("health"), "balance.csv overrides it: 200, 300 on hard. ");
     assert_eq!(note("radius"), "");
+    let lines = root(&rig, "enemy fencer")["children"].take();
+    let brain = lines.as_array().unwrap().iter().find(|it| it["word"] == "brain").unwrap();
+    assert_eq!(
+        field(brain, "wariness")["note"],
+        "balance.csv overrides it: 20 on easy, 85 on hard. "
+    );
 }

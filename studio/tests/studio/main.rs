@@ -11,3 +11,4 @@ mod refusals;
 mod renaming;
 mod rig;
 mod saving;
+mod schema_walk;
