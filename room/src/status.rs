@@ -16,6 +16,8 @@ pub struct Status {
     /// In order of id.
     pub enemies: Vec<EnemyStatus>,
     pub spectators: Vec<SpectatorStatus>,
+    /// The names of the gates that are closed, in the level's order.
+    pub closed_gates: Vec<String>,
     pub zones: Vec<ZoneStatus>,
     /// The rays of the last quarter of a second, up to the latest 256.
     pub rays: Vec<RayStatus>,
@@ -84,6 +86,7 @@ pub struct PlayerStatus {
     /// The damage that a shield has left to absorb.
     pub shield: i32,
     pub health: i32,
+    pub max_health: i32,
     pub position: Vec3,
     pub facing: Angle,
     /// From a snapshot to its acknowledgement. `None` without a connection.
@@ -103,6 +106,7 @@ pub struct EnemyStatus {
     /// The names of its parts that are broken or severed.
     pub broken: Vec<String>,
     pub health: i32,
+    pub max_health: i32,
     pub position: Vec3,
     pub facing: Angle,
 }

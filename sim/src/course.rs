@@ -81,6 +81,16 @@ impl Flier<'_> {
 }
 
 impl Course {
+    /// Which way the flier is taking, if it is on its way at `now`.
+    pub fn describe(&self, now: Tick) -> Option<&'static str> {
+        let way = match (self.height, self.stuck) {
+            (Some(_), None) => "flies straight there",
+            (Some(_), Some(_)) => "was stuck, and tries higher",
+            (None, _) => "follows a walker's way",
+        };
+        (self.asked != Tick(0) && now.since(self.asked) <= 1).then_some(way)
+    }
+
     /// The way to within `range` of `goal`, seen from above, and the height to make for meanwhile. Ask
     /// on every tick. `route` and `searches` serve for a way that must follow the floor.
     pub fn toward(

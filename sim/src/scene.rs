@@ -74,7 +74,7 @@ impl Scene<'_> {
 
     /// An enemy that is due to change target or master waits for that, so that its target judges its
     /// attack exactly.
-    fn is_settled(&self, agent: &Agent) -> bool {
+    pub(crate) fn is_settled(&self, agent: &Agent) -> bool {
         let master = self.master.map(|master| master.id);
         let leaving = self.handoffs && agent.rightful_master(master) != master;
         let counted =

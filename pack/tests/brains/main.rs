@@ -10,6 +10,7 @@ mod machine;
 mod messages;
 mod parallel;
 mod reactive;
+mod reasons;
 mod rig;
 mod room;
 mod search_tree;

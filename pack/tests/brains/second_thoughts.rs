@@ -114,7 +114,7 @@ fn the_trace_says_why_each_interruption_came() {
         ("steps { idle timeout=15; idle }".into(), "steps gave up at `idle`: it failed"),
         (
             "if has-target { steps { idle for=15; attack swing range=1 } }".into(),
-            "steps gave up at `attack(swing)`: it could not start",
+            "steps gave up at `attack(swing)`: out of range: ",
         ),
         (
             format!("reactive {{ if {near} {{ idle }}; {aim} }}"),

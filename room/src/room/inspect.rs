@@ -101,6 +101,7 @@ impl Room {
             class: seat.player().data(self.stage().content()).name.clone(),
             gear: gear::describe(&seat.player().gear, self.stage().content()),
             health: seat.player().body.health,
+            max_health: seat.player().body.max_health,
             shield: seat.player().body.shield(),
             position: seat.player().position(),
             facing: seat.player().body.facing,
@@ -119,6 +120,7 @@ impl Room {
                 master: connections.name(lease.master()),
                 target: connections.name(agent.focus.target.and_then(BodyId::player)),
                 health: agent.body.health,
+                max_health: agent.body.max_health,
                 position: agent.body.position(),
                 facing: agent.body.facing,
             })
@@ -129,7 +131,10 @@ impl Room {
             round_trip_ms: spectator.round_trip_ms(),
         });
         let zones = self.combat.zones().iter();
+        let gates = self.stage().level().gates().iter();
+        let closed = gates.filter(|(id, _)| leases.world().gates.is_closed(*id));
         Status {
+            closed_gates: closed.map(|(_, gate)| gate.name.clone()).collect(),
             tick: self.now(),
             players: players.collect(),
             enemies: enemies.collect(),

@@ -34,6 +34,8 @@ pub struct RoomView {
     pub players: Vec<PlayerView>,
     pub enemies: Vec<EnemyView>,
     pub spectators: Vec<SpectatorView>,
+    /// The names of the gates that are closed.
+    pub closed_gates: Vec<String>,
     pub zones: Vec<ZoneView>,
     /// The rays of the last quarter of a second, up to the latest 256.
     pub rays: Vec<RayView>,
@@ -86,6 +88,8 @@ pub struct PlayerView {
     /// The damage that a shield has left to absorb.
     pub shield: i32,
     pub health: i32,
+    /// The health that it has when whole, after any scaling.
+    pub max_health: i32,
     /// The position, in metres.
     pub position: [f32; 3],
     /// The facing, in degrees: 0 looks along +z, and 90 along +x.
@@ -108,6 +112,8 @@ pub struct EnemyView {
     /// The parts that are broken or severed.
     pub broken: Vec<String>,
     pub health: i32,
+    /// The health that it has when whole, after any scaling.
+    pub max_health: i32,
     pub position: [f32; 3],
     pub facing: f32,
 }
@@ -156,6 +162,7 @@ pub(super) fn view(listing: &Listing, status: Status) -> RoomView {
         gear: player.gear,
         shield: player.shield,
         health: player.health,
+        max_health: player.max_health,
         position: metres(player.position),
         facing: degrees(player.facing),
         round_trip_ms: player.round_trip_ms,
@@ -169,6 +176,7 @@ pub(super) fn view(listing: &Listing, status: Status) -> RoomView {
         motion: enemy.motion.map(|(name, _)| name),
         broken: enemy.broken,
         health: enemy.health,
+        max_health: enemy.max_health,
         position: metres(enemy.position),
         facing: degrees(enemy.facing),
     });
@@ -196,6 +204,7 @@ pub(super) fn view(listing: &Listing, status: Status) -> RoomView {
         players: players.collect(),
         enemies: enemies.collect(),
         spectators: spectators.collect(),
+        closed_gates: status.closed_gates,
         zones: zones.collect(),
         rays: rays.collect(),
     }

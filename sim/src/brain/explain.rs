@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::situation::situation;
 use super::state::Place;
+use super::states;
 use super::{BrainId, Decision, Mind, NodeId, NodeKind, Number, Rejection, Row, Score};
 use crate::agent::Agent;
 use crate::id::BodyId;
@@ -31,6 +32,8 @@ pub struct Explanation {
     pub situation: Vec<(String, String)>,
     /// Why nodes gave nothing when last asked. Empty unless the agent is being traced.
     pub rejections: Vec<Rejection>,
+    /// What each other state of an active machine, and each other phase, waits for.
+    pub states: Vec<(NodeId, String)>,
     /// How each option of a `utility` last scored. Empty unless the agent is being traced.
     pub scores: Vec<Score>,
     /// The latest decisions, oldest first. Empty unless the agent is being traced.
@@ -79,8 +82,12 @@ pub fn explain(agent: &Agent, stage: &Stage) -> Explanation {
     let trace = agent.tracer.get().into_iter();
     let active = active(agent, stage);
     let second = state.second.iter().flat_map(|second| path_to(second.place, agent, stage));
+    let meanwhile: Vec<_> = second.filter(|node| !active.contains(node)).collect();
     Explanation {
-        meanwhile: second.filter(|node| !active.contains(node)).collect(),
+        states: [&active, &meanwhile]
+            .map(|path| states::waiting(agent, stage.content(), path))
+            .concat(),
+        meanwhile,
         scores: trace.clone().flat_map(|trace| trace.scores.values()).cloned().collect(),
         tick: agent.tick,
         brain: id,
@@ -90,9 +97,16 @@ pub fn explain(agent: &Agent, stage: &Stage) -> Explanation {
         variables: variables.collect(),
         waits: waits.collect(),
         senses: agent.senses.clone(),
-        situation: situation(agent, stage),
+        situation: situation(agent, stage, numbered),
         rejections: trace.clone().flat_map(|trace| trace.rejections()).copied().collect(),
         decisions: trace.flat_map(|trace| trace.decisions()).copied().collect(),
+    }
+}
+
+fn numbered(body: BodyId) -> String {
+    match body {
+        BodyId::Player(player) => format!("player {player}"),
+        BodyId::Enemy(enemy) => format!("enemy {enemy}"),
     }
 }
 
@@ -105,11 +119,7 @@ impl Explanation {
         let content = stage.content();
         let brain = &content.brains.brains[self.brain];
         let say = |node: NodeId| brain.describe(node, content);
-        let target = match self.target {
-            Some(BodyId::Player(player)) => format!("player {player}"),
-            Some(BodyId::Enemy(enemy)) => format!("enemy {enemy}"),
-            None => "none".to_owned(),
-        };
+        let target = self.target.map_or_else(|| "none".to_owned(), numbered);
         let phase = self.phase.as_ref().map_or(String::new(), |phase| format!(", phase {phase}"));
         let mut text = format!("tick {}, target {target}{phase}\n", self.tick);
         let mut section = |title: &str, lines: Vec<String>| {
@@ -130,6 +140,10 @@ impl Explanation {
             format!("{}: {} (tick {})", say(it.node), it.reason.describe(brain, content), it.tick)
         };
         section("passed over", self.rejections.iter().map(rejected).collect());
+        section(
+            "other states",
+            self.states.iter().map(|(node, why)| format!("{}: {why}", say(*node))).collect(),
+        );
         let wait = |wait: &Wait| match wait.until {
             Tick::NEVER => format!("{}: spent", say(wait.node)),
             until => format!("{}: {} ticks left", say(wait.node), until.since(self.tick)),

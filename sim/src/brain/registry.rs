@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use super::plain::{MAX_SCRATCH, Plain};
-use super::{Actor, Args, Number, Object, Spec, View};
+use super::{Actor, Args, Hindrance, Number, Object, Reason, Spec, View};
 
 /// How an action stands after a tick.
 ///
@@ -29,6 +29,12 @@ pub trait Action: Send + Sync + Sized + 'static {
     /// Whether the action can start now. A search passes over an action that cannot.
     fn ready(&self, _view: &View) -> bool {
         true
+    }
+
+    /// Why [`ready`](Self::ready) is false, for a trace.
+    #[doc(hidden)]
+    fn hindrance(&self, _view: &View) -> Option<Hindrance> {
+        None
     }
 
     fn enter(&self, actor: &mut Actor) -> Self::State;
@@ -161,6 +167,9 @@ pub(super) trait Leaf: Send + Sync {
     fn ready(&self, _view: &View) -> bool {
         false
     }
+    fn why_not_ready(&self, _view: &View) -> Reason {
+        Reason::NotReady { why: None }
+    }
     fn words(&self) -> usize {
         0
     }
@@ -178,6 +187,13 @@ struct Finds<F>(F);
 impl<A: Action> Leaf for Acts<A> {
     fn ready(&self, view: &View) -> bool {
         has_input(&A::SPEC, view) && self.0.ready(view)
+    }
+
+    fn why_not_ready(&self, view: &View) -> Reason {
+        match has_input(&A::SPEC, view) {
+            true => Reason::NotReady { why: self.0.hindrance(view) },
+            false => Reason::NoSubject,
+        }
     }
 
     fn words(&self) -> usize {

@@ -205,7 +205,7 @@ impl<'a> Actor<'a> {
             None if matches!(kind, NodeKind::Row(_)) => self.pass_up(node, Ending::Done),
             None => {
                 if matches!(kind, NodeKind::Steps) && self.reason(node).is_none() {
-                    self.reject(node, Reason::NotReady);
+                    self.reject_parent(node);
                 }
                 self.pass_up(node, Ending::Failed);
             }

@@ -48,11 +48,12 @@ impl Actor<'_> {
         match brain.nodes[id].kind {
             NodeKind::Action { call, .. } => {
                 let view = self.view().about(call);
-                if self.mind.program.leaves[call].ready(&view) {
+                let leaf = &self.mind.program.leaves[call];
+                if leaf.ready(&view) {
                     return Some(id);
                 }
-                let lost = self.agent.tracer.0.is_some() && view.subject().is_none();
-                self.reject(id, if lost { Reason::NoSubject } else { Reason::NotReady })
+                self.agent.tracer.get()?;
+                self.reject(id, leaf.why_not_ready(&view))
             }
             NodeKind::Delegate { ref passed, .. } => {
                 if passed.iter().all(|subject| self.view().resolve(*subject).is_some()) {
@@ -115,6 +116,15 @@ impl Actor<'_> {
             trace.reject(Rejection { node, tick: self.scene.now, reason });
         }
         None
+    }
+
+    /// Rejects a node because nothing beneath it can start.
+    #[inline]
+    pub(super) fn reject_parent(&mut self, node: NodeId) {
+        if let Some(trace) = self.agent.tracer.get() {
+            let why = trace.hindrance(node.next()..self.mind.brain.nodes[node].end, self.now());
+            self.reject(node, Reason::NotReady { why: Some(why) });
+        }
     }
 
     /// Rejects a node whose condition is false, which ends the occasion of each `chance` beneath it.
@@ -222,7 +232,7 @@ impl Actor<'_> {
                 budget::spend(tied.len() / 4);
                 let (winner, _) = tied.remove(at);
                 let Some(found) = self.select(winner) else {
-                    self.reject(winner, Reason::NotReady);
+                    self.reject_parent(winner);
                     continue;
                 };
                 if self.agent.tracer.0.is_some() {

@@ -1,10 +1,11 @@
 //! A record of one brain's decisions, kept only while someone is looking.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
 
 use serde::Serialize;
 
-use super::{ExprId, NodeId, Number};
+use super::{ExprId, Hindrance, NodeId, Number};
 use crate::tick::Tick;
 
 /// The most decisions that a trace keeps. One more drops the oldest.
@@ -19,8 +20,10 @@ pub enum Reason {
     NothingFound,
     /// The player, ally or item that the node is about is not there.
     NoSubject,
-    /// The action cannot start: it is out of range, cannot be paid for, or has no attack slot.
-    NotReady,
+    /// The node cannot start. A game's own action does not say why.
+    NotReady {
+        why: Option<Hindrance>,
+    },
     CoolingDown {
         until: Tick,
     },
@@ -171,6 +174,16 @@ impl Trace {
     /// Why a node gave nothing, if it did so at `tick`.
     pub(super) fn reason(&self, node: NodeId, tick: Tick) -> Option<Reason> {
         self.rejections.get(&node).filter(|it| it.tick == tick).map(|it| it.reason)
+    }
+
+    /// Why none of `nodes` could start at `tick`, if one action's hindrance is the whole reason.
+    #[cold]
+    pub(super) fn hindrance(&self, nodes: Range<NodeId>, tick: Tick) -> Hindrance {
+        let mut refused = self.rejections.range(nodes).filter(|(_, it)| it.tick == tick);
+        match (refused.next().map(|(_, it)| it.reason), refused.next()) {
+            (Some(Reason::NotReady { why: Some(why) }), None) => why,
+            _ => Hindrance::Children,
+        }
     }
 
     #[cold]

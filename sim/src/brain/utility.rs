@@ -104,7 +104,7 @@ impl Actor<'_> {
                 rest.for_each(|lower| _ = self.reject(lower, Reason::Outscored { by }));
                 return found.map(Instead::Enter);
             }
-            self.reject(by, Reason::NotReady);
+            self.reject_parent(by);
         }
         (!budget::is_spent()).then_some(Instead::Nothing)
     }

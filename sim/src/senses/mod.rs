@@ -9,6 +9,7 @@ use arrayvec::ArrayVec;
 use memory::Memory;
 pub use memory::{Noise, Tip, report, wants_tips};
 pub(crate) use memory::{hear, tell};
+pub use rays::is_in_sight;
 use serde::{Deserialize, Serialize};
 
 use crate::agent::Agent;
@@ -211,6 +212,10 @@ impl Senses {
         for contact in self.contacts.iter_mut().filter(|contact| contact.id == foe) {
             contact.out_of_reach = (!is_reached).then_some(contact.position);
         }
+    }
+
+    pub(crate) fn out_of_reach(&self) -> impl Iterator<Item = BodyId> {
+        self.contacts.iter().filter(|it| it.out_of_reach.is_some()).map(|it| it.id)
     }
 
     /// Forgets which foes were out of reach, because a gate or the enemy itself has been moved.

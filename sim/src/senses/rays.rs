@@ -2,7 +2,9 @@
 
 use super::{MAX_CONTACTS, Senses};
 use crate::agent::Agent;
+use crate::id::BodyId;
 use crate::math::{Angle, Len, Ratio, Vec3};
+use crate::pack::Stage;
 use crate::scene::Scene;
 
 /// The queue has a place for each percept, and then one for each direction of the wall sensor.
@@ -23,6 +25,20 @@ impl Senses {
     pub fn rays_waiting(&self) -> usize {
         self.waiting().count_ones() as usize
     }
+}
+
+fn eye(feet: Vec3, height: Len) -> Vec3 {
+    feet + Vec3::up(height.scaled(9, 10))
+}
+
+/// Whether the enemy can see a foe, for a debugger. [`Senses::sees`] can be false of a foe in plain
+/// sight, since an enemy that hears one casts no ray at them unless its brain asks.
+pub fn is_in_sight(agent: &Agent, stage: &Stage, foe: BodyId) -> bool {
+    let from = eye(agent.body.position(), agent.data(stage.content()).build.height);
+    let is_open =
+        |at: Vec3| stage.ground(agent.gates, agent.tick).ray(from, at + Vec3::up(CHEST)).is_none();
+    let contact = agent.senses.contact(foe).filter(|it| it.in_cone);
+    contact.is_some_and(|it| it.clear || (it.heard && is_open(it.position.get())))
 }
 
 /// Casts the rays whose turn it is, going on round the queue from where the last tick stopped.
@@ -49,7 +65,7 @@ pub(super) fn cast(agent: &mut Agent, scene: &Scene) -> bool {
             senses.walls_due &= !(1 << direction);
         } else {
             let contact = &mut senses.contacts[place];
-            let eye = feet + Vec3::up(kind.build.height.scaled(9, 10));
+            let eye = eye(feet, kind.build.height);
             let chest = contact.position.get() + Vec3::up(CHEST);
             let clear = scene.stage.ground(gates, scene.now).ray(eye, chest).is_none();
             noticed |= clear && !contact.clear;

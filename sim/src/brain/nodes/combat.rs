@@ -2,7 +2,8 @@
 
 use super::movement::{aim_at_subject, face_subject};
 use crate::brain::{
-    Action, Actor, Args, Number, ObjectKind, Param, ParamKind, Registry, Spec, Status, Unit, View,
+    Action, Actor, Args, Hindrance, Number, ObjectKind, Param, ParamKind, Registry, Spec, Status,
+    Unit, View,
 };
 use crate::id::{ModifierId, MotionId};
 use crate::math::{Angle, Len, Vec3};
@@ -46,6 +47,7 @@ fn motion(args: &Args) -> MotionId {
 /// Declares an action whose state is the tick at which its motion began.
 macro_rules! plays {
     ($type:ident, $spec:expr, |$args:ident| $new:expr, |$checked:ident, $view:ident| $ready:expr,
+        $hindrance:expr,
         |$this:ident, $begun:ident, $actor:ident| $tick:expr) => {
         impl Action for $type {
             const SPEC: Spec = $spec;
@@ -58,6 +60,11 @@ macro_rules! plays {
             fn ready(&self, $view: &View) -> bool {
                 let $checked = self;
                 $ready
+            }
+
+            fn hindrance(&self, $view: &View) -> Option<Hindrance> {
+                let $checked = self;
+                $hindrance
             }
 
             fn enter(&self, _: &mut Actor) -> Option<Tick> {
@@ -79,6 +86,7 @@ plays!(
         .params(&[MOTION]),
     |args| Play(motion(args)),
     |this, view| view.can_begin(this.0),
+    view.hindrance_to(this.0),
     |this, begun, actor| {
         face_subject(actor);
         actor.play(this.0, begun)
@@ -101,17 +109,38 @@ impl Strike {
         Strike { motion: motion(args), range, chain: args.flag("chain"), angle, lead }
     }
 
-    fn ready(&self, view: &View) -> bool {
+    fn reaches(&self, view: &View) -> bool {
         let reaches =
             |range| view.subject().is_some_and(|it| view.position().within(it.position, range));
-        let faces = |angle| {
+        self.range.is_none_or(reaches)
+    }
+
+    fn faces(&self, view: &View) -> bool {
+        self.angle.is_none_or(|angle| {
             let gaze = view.body().aim.unwrap_or(view.facing());
             view.subject().is_some_and(|it| gaze.apart(view.heading_to(it.position)) <= angle)
-        };
-        self.range.is_none_or(reaches)
+        })
+    }
+
+    fn ready(&self, view: &View) -> bool {
+        self.reaches(view)
             && view.subject().is_none_or(|it| !it.is_lost)
-            && self.angle.is_none_or(faces)
+            && self.faces(view)
             && view.can_begin(self.motion)
+    }
+
+    fn hindrance(&self, view: &View) -> Option<Hindrance> {
+        let target = view.subject()?;
+        if target.is_lost {
+            Some(Hindrance::Own("it had lost its target"))
+        } else if !self.reaches(view) {
+            let distance = (target.position - view.position()).length().into();
+            Some(Hindrance::OutOfRange { distance, range: self.range?.into() })
+        } else if !self.faces(view) {
+            Some(Hindrance::NotFacing { most: self.angle?.into() })
+        } else {
+            view.hindrance_to(self.motion)
+        }
     }
 
     fn tick(&self, begun: &mut Option<Tick>, actor: &mut Actor) -> Status {
@@ -139,6 +168,7 @@ plays!(
         .input(ObjectKind::Player),
     |args| Attack(Strike::new(args)),
     |this, view| this.0.ready(view),
+    this.0.hindrance(view),
     |this, begun, actor| {
         face_subject(actor);
         this.0.tick(begun, actor)
@@ -153,6 +183,7 @@ plays!(
         .input(ObjectKind::Player),
     |args| Shoot(Strike::new(args)),
     |this, view| this.0.ready(view),
+    this.0.hindrance(view),
     |this, begun, actor| {
         aim_at_subject(actor);
         this.0.tick(begun, actor)
@@ -198,6 +229,10 @@ impl Action for Dodge {
         view.can_begin(self.motion)
     }
 
+    fn hindrance(&self, view: &View) -> Option<Hindrance> {
+        view.hindrance_to(self.motion)
+    }
+
     fn enter(&self, actor: &mut Actor) -> Self::State {
         let view = actor.view();
         let toward = danger(&view).map_or(view.body().facing, |danger| view.heading_to(danger));
@@ -227,6 +262,7 @@ plays!(
     .params(&[MOTION]),
     |args| Guard(motion(args)),
     |this, view| view.can_begin(this.0),
+    view.hindrance_to(this.0),
     |this, begun, actor| {
         danger(&actor.view()).into_iter().for_each(|danger| actor.face(danger));
         actor.play(this.0, begun)
@@ -248,6 +284,7 @@ plays!(
         motion: args.motion("motion")
     },
     |this, view| this.motion.is_none_or(|motion| view.can_begin(motion)),
+    view.hindrance_to(this.motion?),
     |this, begun, actor| {
         let status = this.motion.map_or(Status::Done, |motion| actor.play(motion, begun));
         if status == Status::Done {

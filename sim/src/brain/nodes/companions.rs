@@ -2,7 +2,7 @@
 
 use super::movement::{PACE, stateless};
 use crate::brain::{
-    Action, Actor, Args, Number, Param, ParamKind, Registry, Sensor, Spec, Status, View,
+    Action, Actor, Args, Hindrance, Number, Param, ParamKind, Registry, Sensor, Spec, Status, View,
 };
 use crate::id::MotionId;
 use crate::math::Len;
@@ -35,7 +35,8 @@ stateless!(
             _ => Status::Running,
         }
     },
-    |_this, view| view.senses().friend.is_some()
+    |_this, view| view.senses().friend.is_some(),
+    "it had no player to follow"
 );
 
 struct Revive(MotionId, Len);
@@ -60,6 +61,13 @@ impl Action for Revive {
 
     fn ready(&self, view: &View) -> bool {
         view.senses().fallen.is_some() && view.can_begin(self.0)
+    }
+
+    fn hindrance(&self, view: &View) -> Option<Hindrance> {
+        match view.senses().fallen {
+            Some(_) => view.hindrance_to(self.0),
+            None => Some(Hindrance::Own("no player lay dead")),
+        }
     }
 
     fn enter(&self, _: &mut Actor) -> Option<Tick> {

@@ -1,7 +1,9 @@
 //! Actions that take off, hover and land.
 
 use super::movement::{face_subject, stateless};
-use crate::brain::{Action, Actor, Args, Number, Param, ParamKind, Registry, Spec, Status, View};
+use crate::brain::{
+    Action, Actor, Args, Hindrance, Number, Param, ParamKind, Registry, Spec, Status, View,
+};
 use crate::content::Flight;
 use crate::id::MotionId;
 use crate::math::{Len, Vec3};
@@ -47,6 +49,13 @@ impl Action for TakeOff {
     fn ready(&self, view: &View) -> bool {
         let can_begin = || self.0.map_or(view.is_free(), |motion| view.can_begin(motion));
         flight(view).is_some() && (view.spot().is_flying() || can_begin())
+    }
+
+    fn hindrance(&self, view: &View) -> Option<Hindrance> {
+        match flight(view) {
+            Some(_) => self.0.map_or(Some(Hindrance::Busy), |motion| view.hindrance_to(motion)),
+            None => Some(Hindrance::Own("it has no `flight`")),
+        }
     }
 
     fn enter(&self, actor: &mut Actor) -> Self::State {
@@ -104,7 +113,8 @@ stateless!(
         face_subject(actor);
         Status::Running
     },
-    |_this, view| view.spot().is_flying()
+    |_this, view| view.spot().is_flying(),
+    "it was not in the air"
 );
 
 struct Land(Option<MotionId>);

@@ -4,8 +4,8 @@
 
 use super::movement::PACE;
 use crate::brain::{
-    Action, Actor, Args, Claim, Effect, Number, Object, ObjectKind, Param, ParamKind, Registry,
-    Spec, Status, View,
+    Action, Actor, Args, Claim, Effect, Hindrance, Number, Object, ObjectKind, Param, ParamKind,
+    Registry, Spec, Status, View,
 };
 use crate::id::{ModifierId, MotionId};
 use crate::math::{Len, percent_of};
@@ -137,6 +137,10 @@ impl Action for Throw {
 
     fn ready(&self, view: &View) -> bool {
         view.target().is_some()
+    }
+
+    fn hindrance(&self, _: &View) -> Option<Hindrance> {
+        Some(Hindrance::Own("it had no target"))
     }
 
     fn enter(&self, _: &mut Actor) -> Self::State {

@@ -48,7 +48,7 @@ impl Walk {
 /// Declares an action that keeps no state.
 macro_rules! stateless {
     ($type:ident, $spec:expr, |$args:ident| $new:expr, |$this:ident, $actor:ident| $tick:expr
-        $(, |$checked:ident, $view:ident| $ready:expr)?) => {
+        $(, |$checked:ident, $view:ident| $ready:expr, $otherwise:literal)?) => {
         impl Action for $type {
             const SPEC: Spec = $spec;
             type State = ();
@@ -60,6 +60,10 @@ macro_rules! stateless {
             $(fn ready(&self, $view: &View) -> bool {
                 let $checked = self;
                 $ready
+            }
+
+            fn hindrance(&self, _: &View) -> Option<$crate::brain::Hindrance> {
+                Some($crate::brain::Hindrance::Own($otherwise))
             })?
 
             fn enter(&self, _: &mut Actor) {}
@@ -172,7 +176,8 @@ stateless!(
     |this, actor| this
         .1
         .to(actor.view().level().marker(&this.0).map(|marker| marker.position), actor),
-    |this, view| view.level().marker(&this.0).is_some()
+    |this, view| view.level().marker(&this.0).is_some(),
+    "the level has no such marker"
 );
 
 /// Turns toward the subject, and gives the heading.

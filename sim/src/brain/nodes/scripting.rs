@@ -158,5 +158,6 @@ stateless!(
         actor.explode(velocity, Angle::ZERO.turned((this.spin * share) >> 16), this.ticks);
         Status::Done
     },
-    |_this, view| view.is_settled()
+    |_this, view| view.is_settled(),
+    "it was changing its master"
 );

@@ -2,7 +2,8 @@
 
 use super::movement::{PACE, stateless};
 use crate::brain::{
-    Action, Actor, Args, Number, ObjectKind, Param, ParamKind, Registry, Spec, Status, View,
+    Action, Actor, Args, Hindrance, Number, ObjectKind, Param, ParamKind, Registry, Spec, Status,
+    View,
 };
 use crate::budget;
 use crate::duty::Round;
@@ -59,6 +60,10 @@ impl Action for Patrol {
 
     fn ready(&self, view: &View) -> bool {
         self.route(view).is_some()
+    }
+
+    fn hindrance(&self, _: &View) -> Option<Hindrance> {
+        Some(Hindrance::Own("the level has no such route"))
     }
 
     fn enter(&self, actor: &mut Actor) -> Option<Tick> {
@@ -124,6 +129,10 @@ impl Action for Search {
         view.subject().is_some_and(|it| it.is_lost)
     }
 
+    fn hindrance(&self, _: &View) -> Option<Hindrance> {
+        Some(Hindrance::Own("it had not lost its target"))
+    }
+
     fn enter(&self, actor: &mut Actor) -> (Vec3, Vec3) {
         let place = actor.view().subject().map(|it| it.position).unwrap_or_default();
         (place, place)
@@ -161,5 +170,6 @@ stateless!(
         }
         status
     },
-    |_this, view| view.senses().noise(view.now()).is_some()
+    |_this, view| view.senses().noise(view.now()).is_some(),
+    "it had heard no noise"
 );
