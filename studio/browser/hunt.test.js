@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { folder, frame, openStudio, picture, press, serve, settled, show } from "./rig.js";
+import { drawn, spy, told } from "./running.js";
 
 /** The drake stands still. The wisp flies, and keeps lighting a fire beneath it and firing a ray. */
 const HUNT = `pack format=1
@@ -39,25 +40,6 @@ function huntPack(t) {
   writeFileSync(join(pack, "pack.kdl"), HUNT);
   return pack;
 }
-
-/** From now on, gathers the words that the arena writes, and the colours of the lines that it draws. */
-function spy(page) {
-  return page.evaluate(() => {
-    const [pen, seen] = [CanvasRenderingContext2D.prototype, (window.seen = new Set())];
-    const { fillText, stroke } = pen;
-    pen.fillText = function (text, ...rest) {
-      seen.add(text);
-      fillText.call(this, text, ...rest);
-    };
-    pen.stroke = function (path) {
-      seen.add(this.strokeStyle);
-      stroke.call(this, path);
-    };
-  });
-}
-
-const drawn = (page, what) => page.waitForFunction((it) => window.seen.has(it), what);
-const told = (page, text) => page.locator(".fight:not([hidden]) .log").getByText(text).first().waitFor();
 
 /** Moves the mouse until the page says that it is over this point of the level. */
 async function pointAt(page, [x, , z]) {
@@ -128,7 +110,7 @@ test("Watch and Replay draw height, platforms, rays and zones, and a message sta
   const sights = ["wisp · 4.0 m up", "embers", "#ff7043", "lift · y 2.0"];
   for (const sight of sights) await drawn(page, sight);
   await page.waitForResponse(
-    async (it) => it.url().endsWith("/server/room") && (await it.json()).ok.scene.rays.length > 0,
+    async (it) => it.url().endsWith("/server/room") && (await it.json()).ok.room.scene.rays.length > 0,
   );
 
   const markup = `<img src=x onerror="document.title='run'">`;

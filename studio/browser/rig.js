@@ -13,7 +13,7 @@ import { promisify } from "node:util";
 import { chromium } from "playwright-core";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
-const programs = join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug");
+export const programs = join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug");
 /** Only a failure waits this long. */
 const PATIENCE_MS = 90_000;
 

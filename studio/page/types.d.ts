@@ -136,6 +136,8 @@ export interface Plan {
   jumps: Point[][];
   markers: [string, Point][];
   items: [string, Point][];
+  areas: [string, Point[]][];
+  routes: [string, Point[]][];
 }
 
 export type Patch =
@@ -194,6 +196,10 @@ export interface Body {
   motion: string | null;
   wind_up: number | null;
   invulnerable: boolean;
+  defence: "guard" | "parry" | null;
+  noise: [number, number] | null;
+  ally: boolean;
+  tags: string[];
   hitboxes: Patch[];
   coming: Patch[];
   path: Point[];
@@ -232,6 +238,9 @@ export interface Insight {
   waits: [number, string][];
   variables: [string, string][];
   sensors: [string, string][];
+  body: [string, string][];
+  landmarks: [string, Point][];
+  leash: number | null;
   hearing: number;
   sight: number;
   sight_half_width: number;
@@ -252,8 +261,9 @@ export interface Frame {
   meters: [string, number, number][];
   players: { name: string; present: boolean; dropped: boolean; masters: number }[];
   events: FeedEvent[];
+  on_server: number;
   contacts: [number | null, string, number][];
-  report: { hits: number; evades: number; unfair_hits: number; handoffs: number };
+  report: { hits: number; evades: number; guards: number; parries: number; unfair_hits: number; handoffs: number };
   insight: Insight | null;
   stopped_at: { enemy: number; node: number } | null;
 }
@@ -285,38 +295,61 @@ export interface Moment {
 }
 
 export interface RoomSnapshot {
-  title: string;
+  identity: { instance: number; encounter: string; difficulty: string; pack: string };
   note: string | null;
   plan: Plan | null;
   scene: Scene;
   players: [string, number | null][];
+}
+
+export interface Sighting {
+  room: RoomSnapshot | null;
   events: FeedEvent[];
 }
 
-export interface Spread {
+export interface Estimate {
+  value: number;
+  interval: [number, number] | null;
   count: number;
-  low: number;
-  median: number;
-  high: number;
+  quartiles: [number, number] | null;
 }
 
-export interface Summary {
-  name: string;
-  wins: number;
-  losses: number;
-  out_of_time: number;
-  interval: [number, number];
-  time_to_win: Spread | null;
-  time_to_kill: Record<string, Spread>;
-  uses: Record<string, Record<string, number>>;
+export interface Row {
+  measure: "win-rate" | "time-to-win" | "time-to-kill" | "attacks" | "actions";
+  kind: string;
+  item: string;
+  difficulty: string;
+  before: Estimate | null;
+  after: Estimate | null;
+  difference: Estimate | null;
+}
+
+export interface RunInfo {
+  number: number;
+  trial: { encounter: string; bots: number; seeds: number; seconds: number };
+  pack: string;
+  began: number;
+  round_trip_ms: number;
+  goals: ("declared" | "kill-each-once" | "survive")[];
+  running: boolean;
+  failure: string | null;
+  difficulties: { difficulty: string; wins: number; losses: number; out_of_time: number }[];
+}
+
+export interface Change {
+  file: string;
+  removed: string[];
+  added: string[];
+  more: number;
 }
 
 export interface Results {
-  trial: { encounter: string; bots: number; seeds: number; seconds: number };
-  running: boolean;
+  runs: RunInfo[];
+  after: RunInfo;
+  before: RunInfo | null;
   outdated: boolean;
-  failure: string | null;
-  difficulties: Summary[];
+  changes: Change[];
+  rows: Row[];
 }
 
 /** One of the page's tabs. */

@@ -1,14 +1,19 @@
 //! What one enemy's brain is doing and why, in words.
 
-use aggro_client::units::{metres, radians};
+use aggro_client::units::{Point, metres, point, radians};
 use aggro_room::Room;
+use aggro_sim::agent::Agent;
 use aggro_sim::brain::{
     self, Brain, BrainId, Decision, Ending, Happening, NodeId, NodeKind, Reason,
 };
 use aggro_sim::content::Content;
 use aggro_sim::id::{BodyId, EnemyId, PlayerId};
+use aggro_sim::pack::Stage;
+use aggro_sim::senses::is_in_sight;
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
 use serde::Serialize;
+
+use crate::scene::altitude;
 
 /// Decisions that the page is shown.
 const RECENT: usize = 12;
@@ -33,6 +38,12 @@ pub struct Insight {
     waits: Vec<(NodeId, String)>,
     variables: Vec<(String, String)>,
     sensors: Vec<(String, String)>,
+    /// Its motion, meters, parts, modifiers and the like.
+    body: Vec<(String, String)>,
+    /// The places that it has in mind, each after a word for it.
+    landmarks: Vec<(&'static str, Point)>,
+    /// How far from home it will go.
+    leash: Option<f32>,
     /// The sensors' ranges, here and below, are in metres and radians.
     hearing: f32,
     sight: f32,
@@ -102,6 +113,48 @@ fn not_asked(brain: &Brain, content: &Content, active: &[NodeId]) -> Vec<(NodeId
     all
 }
 
+/// The latest decisions, newest first. An action that is begun again and again is told of once.
+fn recent(all: &[Decision]) -> Vec<&Decision> {
+    let mut told: Vec<&Decision> = Vec::new();
+    for decision in all.iter().rev() {
+        let mut latest = told.iter().rev().take_while(|it| it.node == decision.node);
+        if !latest.any(|it| it.what == decision.what) && told.len() < RECENT {
+            told.push(decision);
+        }
+    }
+    told
+}
+
+/// Each fact about an enemy's body that a brain can read or a hit can change, after a word for it.
+fn body(agent: &Agent, stage: &Stage) -> Vec<(String, String)> {
+    let (content, body) = (stage.content(), &agent.body);
+    let build = &agent.data(content).build;
+    let motion = body.motion(content, agent.tick);
+    let motion =
+        motion.map(|(it, frame)| (it.name.clone(), format!("frame {frame} of {}", it.frames)));
+    let height = || altitude(stage.level(), body.position());
+    let air =
+        body.spot.is_flying().then(|| ("in the air".to_owned(), format!("{:.1} m up", height())));
+    let shield = (body.shield() > 0).then(|| ("shield".to_owned(), body.shield().to_string()));
+    let meters = build.meters.iter().filter_map(|it| {
+        Some((
+            content.meters[it.id].clone(),
+            format!("{} of {}", body.meter(it.id, build)?, it.max),
+        ))
+    });
+    let parts = build.parts.iter().enumerate().filter_map(|(index, part)| {
+        let state = match (body.broken.has(index), part.breakage?.severs) {
+            (false, _) => format!("{}% health", body.part_health(index)),
+            (true, false) => "broken".to_owned(),
+            (true, true) => "severed".to_owned(),
+        };
+        Some((content.parts[part.id].clone(), state))
+    });
+    let modifiers =
+        body.modifiers().map(|id| (content.modifiers[id].name.clone(), "modifier".to_owned()));
+    meters.chain(parts).chain(modifiers).chain(shield).chain(air).chain(motion).collect()
+}
+
 impl Insight {
     /// Describes the server's copy of the enemy, if there is one.
     pub fn of(room: &Room, enemy: EnemyId) -> Option<Insight> {
@@ -129,9 +182,11 @@ impl Insight {
         };
         let contacts = senses.foes().map(|foe| {
             let threat = Some(senses.threat(foe)).filter(|threat| threat.is_true());
+            let (is_seen, is_heard) = (is_in_sight(agent, stage, foe.into()), senses.hears(foe));
             let facts = [
-                senses.sees(foe).then(|| "seen".to_owned()),
-                senses.hears(foe).then(|| "heard".to_owned()),
+                is_seen.then(|| "seen".to_owned()),
+                is_heard.then(|| "heard".to_owned()),
+                (!is_seen && !is_heard).then(|| "unseen".to_owned()),
                 threat.map(|threat| format!("threat {}", threat.units())),
             ];
             (called(foe.into()), facts.into_iter().flatten().collect::<Vec<_>>().join(", "))
@@ -154,7 +209,11 @@ impl Insight {
             until => (wait.node, seconds(until.since(now))),
         });
         let decided = |it: &Decision| {
-            (it.tick, format!("{} {}", brain.title(it.node, content), it.describe(brain, content)))
+            let name = match brain.nodes[it.node].kind {
+                NodeKind::Action { .. } => brain.describe(it.node, content),
+                _ => brain.title(it.node, content).to_owned(),
+            };
+            (it.tick, format!("{name} {}", it.describe(brain, content)))
         };
         let scores = explained.scores.iter().map(|it| OptionScore {
             node: it.node,
@@ -162,7 +221,12 @@ impl Insight {
             terms: it.terms(brain, content),
             age: now.since(it.tick),
         });
+        let states = explained.states.iter().map(|(node, why)| (*node, why.clone(), 0));
+        let landmarks = brain::landmarks(agent, stage).into_iter();
         Some(Insight {
+            body: body(agent, stage),
+            landmarks: landmarks.map(|(word, at)| (word, point(at))).collect(),
+            leash: kind.targeting.leash.map(metres),
             enemy,
             kind: kind.name.clone(),
             brain: kind.brain,
@@ -170,7 +234,10 @@ impl Insight {
             health: (agent.body.health, agent.body.max_health),
             master: status.enemies.iter().find(|it| it.id == enemy)?.master.clone(),
             target: explained.target.map(called),
-            reasons: reasons.chain(not_asked(brain, content, &explained.active)).collect(),
+            reasons: reasons
+                .chain(states)
+                .chain(not_asked(brain, content, &explained.active))
+                .collect(),
             waits: waits.collect(),
             scores: scores.collect(),
             variables: explained
@@ -178,11 +245,15 @@ impl Insight {
                 .iter()
                 .map(|(a, b)| (a.clone(), b.to_string()))
                 .collect(),
-            sensors: contacts.chain(incoming).chain(counts).chain(explained.situation).collect(),
+            sensors: contacts
+                .chain(incoming)
+                .chain(counts)
+                .chain(brain::situation(agent, stage, called))
+                .collect(),
             hearing: metres(kind.sensors.hearing),
             sight: metres(kind.sensors.sight),
             sight_half_width: radians(kind.sensors.sight_half_width),
-            decisions: explained.decisions.iter().rev().take(RECENT).map(decided).collect(),
+            decisions: recent(&explained.decisions).into_iter().map(decided).collect(),
             phase: explained.phase,
             active: explained.active,
             meanwhile: explained.meanwhile,
@@ -202,13 +273,14 @@ pub fn trace_all(room: &mut Room) {
 pub struct DecisionCursor(std::collections::BTreeMap<EnemyId, Tick>);
 
 impl DecisionCursor {
-    /// Calls `began` for each action, state and delegation that has begun since the last call.
-    pub fn each(&mut self, room: &Room, mut began: impl FnMut(&aggro_sim::agent::Agent, NodeId)) {
+    /// Calls `began` for each action, state and delegation that has begun since the last call, oldest first.
+    pub fn each(&mut self, room: &Room, mut began: impl FnMut(&Agent, NodeId, Tick)) {
         for (agent, _) in room.agent_sets().flat_map(|(_, agents)| agents.iter()) {
             let seen = self.0.insert(agent.id, agent.tick);
             let decisions = agent.tracer.get().into_iter().flat_map(|it| it.decisions().rev());
             let new = decisions.take_while(|it| Some(it.tick) > seen);
-            new.filter(|it| it.what == Happening::Entered).for_each(|it| began(agent, it.node));
+            let new: Vec<_> = new.filter(|it| it.what == Happening::Entered).collect();
+            new.iter().rev().for_each(|it| began(agent, it.node, it.tick));
         }
         self.0.retain(|enemy, _| room.agent(*enemy).is_some());
     }

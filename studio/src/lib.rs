@@ -63,7 +63,7 @@ struct Parts {
     registry: Registry,
     workbench: Mutex<Workbench>,
     arenas: Mutex<play::Arenas>,
-    balance: Mutex<Option<balance::Run>>,
+    balance: Mutex<balance::Runs>,
     shelf: Mutex<recording::Recordings>,
     admin: Option<watch::Admin>,
 }

@@ -1,7 +1,11 @@
 //! A fight as the page draws it, in metres and radians, whether it is live, recorded or watched.
 
+use std::ops::RangeInclusive;
+
 use aggro_client::units::{self, Point, metres, point, radians};
+use aggro_room::Room;
 use aggro_sim::agent::Agent;
+use aggro_sim::brain;
 use aggro_sim::content::{Build, Motion, WindowKind};
 use aggro_sim::hurtbox::{Broken, Hurtboxes};
 use aggro_sim::id::{BodyId, KindId};
@@ -14,6 +18,8 @@ use serde::Serialize;
 
 /// How long a ray is drawn for.
 pub const RAY_TICKS: u32 = 15;
+/// The most frames for which a noise is drawn.
+const NOISE_FRAMES: u16 = 20;
 
 /// The parts of a level that do not move.
 #[derive(Clone, Default, Serialize)]
@@ -24,6 +30,10 @@ pub struct Plan {
     pub jumps: Vec<[Point; 2]>,
     pub markers: Vec<(String, Point)>,
     pub items: Vec<(String, Point)>,
+    /// Each area's outline.
+    pub areas: Vec<(String, Vec<Point>)>,
+    /// Each patrol route's waypoints. One that loops ends with its first again.
+    pub routes: Vec<(String, Vec<Point>)>,
 }
 
 #[derive(Default, Serialize)]
@@ -139,10 +149,27 @@ pub struct Body {
     /// How near the body's next hitbox or shot is, from 0 to 1.
     pub wind_up: Option<f32>,
     pub invulnerable: bool,
+    /// `guard` or `parry`, while that window is open.
+    pub defence: Option<&'static str>,
+    /// How far a noise that the body has just made carries, and how much of its time on show has passed.
+    pub noise: Option<(f32, f32)>,
+    /// Whether an enemy is on the players' side.
+    pub ally: bool,
+    /// Short words for what acts on the body, such as its role and its modifiers.
+    pub tags: Vec<String>,
     pub hitboxes: Vec<Patch>,
     /// Where the body's next hitbox will be, unless the body turns.
     pub coming: Vec<Patch>,
     pub path: Vec<Point>,
+}
+
+/// A motion that a body is playing.
+#[derive(Clone, Copy)]
+pub struct Performance<'a> {
+    pub motion: &'a Motion,
+    pub frame: u16,
+    /// The scale of a leap that stretches to its target, if that is known.
+    pub stretch: Option<f32>,
 }
 
 /// A hitbox seen from above.
@@ -175,7 +202,18 @@ impl From<Shape> for Patch {
 impl From<&Level> for Plan {
     fn from(level: &Level) -> Plan {
         let (markers, items) = (level.markers().iter(), level.items().rows().iter());
+        let areas = level
+            .areas()
+            .iter()
+            .map(|it| (it.name.clone(), it.outline.iter().copied().map(point).collect()));
+        let routes = level.routes().iter().map(|route| {
+            let stops =
+                route.waypoints.iter().chain(route.waypoints.first().filter(|_| route.loops));
+            (route.name.clone(), stops.map(|it| point(it.position)).collect())
+        });
         Plan {
+            areas: areas.collect(),
+            routes: routes.collect(),
             floor: level.floor().map(|corners| corners.map(point)).collect(),
             walls: level.outline().map(|ends| ends.map(point)).collect(),
             gates: level.gates().rows().iter().map(|it| [it.from, it.to].map(point)).collect(),
@@ -192,18 +230,18 @@ impl Body {
     pub fn detail(
         &mut self,
         kind: Option<KindId>,
-        motion: Option<(&Motion, u16)>,
+        playing: Option<Performance>,
         broken: Broken,
         stage: &Stage,
     ) {
-        let (content, level, feet) = (stage.content(), stage.level(), units::vector(self.position));
-        // A pose is rounded, so feet that are on a floor may be just beneath it.
-        let floor = level.floor_under(feet + Vec3::up(Len::mm(100)));
-        self.altitude = metres(feet.y - floor.unwrap_or_else(|| level.nearest(feet)).position.y);
-        if let Some((motion, frame)) = motion {
-            self.perform(motion, frame);
+        let (content, feet) = (stage.content(), units::vector(self.position));
+        self.altitude = altitude(stage.level(), feet);
+        if let Some(playing) = playing {
+            self.perform(playing);
         }
         let Some(kind) = kind.and_then(|kind| content.kinds.get(kind)) else { return };
+        self.ally = content.classes.rows().iter().any(|it| it.build.faction == kind.build.faction);
+        let motion = playing.map(|it| (it.motion, it.frame));
         let whole = Hurtboxes::standing(&kind.build, feet, units::angle(self.facing));
         let shapes = Hurtboxes { motion, ..whole }.parts().enumerate();
         let parts = shapes.map(|(index, (id, shape))| {
@@ -213,27 +251,76 @@ impl Body {
         (self.solid, self.parts) = (kind.solid && self.health > 0, parts.collect());
     }
 
-    fn perform(&mut self, motion: &Motion, frame: u16) {
+    fn perform(&mut self, Performance { motion, frame, stretch }: Performance) {
         let (position, facing) = (units::vector(self.position), units::angle(self.facing));
         let patches =
             |frame, at| motion.shapes_at(frame).map(move |(_, it)| it.placed(at, facing).into());
         self.motion = Some(motion.name.clone());
         self.invulnerable = motion.is_open(WindowKind::Invulnerable, frame);
+        self.defence = motion.windows.iter().find_map(|window| match window.kind {
+            _ if !window.frames.contains(frame) => None,
+            WindowKind::Guard { .. } => Some("guard"),
+            WindowKind::Parry => Some("parry"),
+            _ => None,
+        });
+        let age = frame.checked_sub(motion.wind_up().unwrap_or(0)).filter(|it| *it < NOISE_FRAMES);
+        self.noise = (motion.noise.zip(age))
+            .map(|(range, age)| (metres(range), f32::from(age) / f32::from(NOISE_FRAMES)));
         self.hitboxes = patches(frame, position).collect();
         let starts =
             motion.hitboxes.iter().map(|hitbox| hitbox.frames.first).chain(motion.wind_up());
         if let Some(next) = starts.filter(|start| *start > frame).min() {
-            let steps = motion.root.iter().take(usize::from(next) + 1).skip(usize::from(frame) + 1);
-            let arrival = steps.fold(position, |at, step| at + step.rotated(facing));
             self.wind_up = Some(f32::from(frame) / f32::from(next));
-            self.coming = patches(next, arrival).collect();
+            if let Some(travel) = travel(motion, frame + 1..=next, stretch) {
+                self.coming = patches(next, position + travel.rotated(facing)).collect();
+            }
         }
     }
 
-    /// Shows the path that the server's copy of the enemy means to follow.
-    pub fn follow(&mut self, agent: &Agent, stage: &Stage) {
-        self.path = agent.route.ahead(stage.level(), agent.tick).map(point).collect();
+    /// Shows what only the server's copy of the body knows: what acts on it, and an enemy's path.
+    pub fn follow(&mut self, id: BodyId, room: &Room) {
+        let (stage, content) = (room.stage(), room.stage().content());
+        let body = match id {
+            BodyId::Player(player) => room.mirror(player).map(|it| &it.player().body),
+            BodyId::Enemy(enemy) => room.agent(enemy).map(|agent| {
+                self.path = agent.route.ahead(stage.level(), agent.tick).map(point).collect();
+                self.tags = tags(agent, stage);
+                &agent.body
+            }),
+        };
+        let modifiers = body.into_iter().flat_map(|body| body.modifiers());
+        self.tags.extend(modifiers.map(|id| content.modifiers[id].name.clone()));
     }
+}
+
+/// How far `feet` are above the floor.
+pub fn altitude(level: &Level, feet: Vec3) -> f32 {
+    // A pose is rounded, so feet that are on a floor may be just beneath it.
+    let floor = level.floor_under(feet + Vec3::up(Len::mm(100)));
+    metres(feet.y - floor.unwrap_or_else(|| level.nearest(feet)).position.y)
+}
+
+/// How far `frames` of a motion carry a body, unless that turns on a stretch that is not known.
+fn travel(motion: &Motion, mut frames: RangeInclusive<u16>, stretch: Option<f32>) -> Option<Vec3> {
+    frames.try_fold(Vec3::ZERO, |sum, frame| {
+        let mut step = motion.root.get(usize::from(frame)).copied().unwrap_or_default();
+        if motion.stretch.is_some_and(|it| it.frames.contains(frame)) {
+            step.z = Len::from_raw((step.z.raw() as f32 * stretch?) as i32);
+        }
+        Some(sum + step)
+    })
+}
+
+fn tags(agent: &Agent, stage: &Stage) -> Vec<String> {
+    let role = agent.duty.posting.role.and_then(|id| stage.content().roles.get(id)).cloned();
+    let facts = brain::situation(agent, stage, |_| String::new());
+    let states = facts.iter().filter_map(|(word, _)| match word.as_str() {
+        "lost" => Some("lost its target"),
+        "leash" => Some("going home"),
+        "taunt" => Some("taunted"),
+        _ => None,
+    });
+    role.into_iter().chain(states.map(str::to_owned)).collect()
 }
 
 /// The state of a build's part, and the percent of damage that it takes in that state.

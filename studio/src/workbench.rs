@@ -124,6 +124,11 @@ impl Workbench {
         (self.playable.clone(), self.analysis.compiled.is_none())
     }
 
+    /// The files as they are being edited.
+    pub fn files(&self) -> &Sources {
+        &self.analysis.files
+    }
+
     /// Takes up changes on disk once they have stood still for one look, so that another program's
     /// save in progress is not mistaken for an edit.
     pub fn look(&mut self) {

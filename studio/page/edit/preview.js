@@ -40,8 +40,10 @@ export function preview(pack, session, canvas) {
           : insight
             ? `${insight.kind} #${insight.enemy}`
             : "Click an enemy";
-    refill(caption, [text, wanted], () => [
-      h("span", "grow name", text),
+    const isPaused = wanted && session.paused;
+    refill(caption, [text, wanted, isPaused], () => [
+      h("span", "grow name", isPaused ? "Paused" : text),
+      isPaused && button("Resume", () => session.pause(false), { "aria-label": "Resume the preview" }),
       button(wanted ? "Stop" : "Start", () => show(shown, !wanted), {
         "aria-label": `${wanted ? "Stop" : "Start"} the preview`,
       }),

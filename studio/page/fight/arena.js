@@ -3,7 +3,7 @@
 /** @import { Body, FeedEvent, Insight, Mark, Plan, Point, Scene } from "../types.js" */
 /** @import { Colours } from "./colours.js" */
 import { clamp, h } from "../dom.js";
-import { OUTCOMES, SIDES } from "./colours.js";
+import { OUTCOMES, SIDES, TACTICS } from "./colours.js";
 import { marks } from "./marks.js";
 import { ALOFT, Painter, gap, survey } from "./paint.js";
 
@@ -134,6 +134,7 @@ export class Arena {
     );
     const [painter, across, up] = [new Painter(pen, 1 / scale), width / 2 / scale, height / 2 / scale];
     painter.level(this.#level, scene.gates, [x - across, z - up, x + across, z + up]);
+    painter.places(this.#level);
     const colour = (/** @type {Body} */ body) => colours.of(body.enemy === null ? body.name : body.master);
     const isSelected = (/** @type {Body} */ body) => body.enemy !== null && body.enemy === selected;
     const chosen = scene.bodies.find(isSelected);
@@ -151,7 +152,7 @@ export class Arena {
   }
 
   /** Health, names and rising words, in pixels. @param {CanvasRenderingContext2D} pen @param {Picture} picture @param {(Body | undefined)[]} named */
-  #annotate(pen, { scene, events, mark }, named) {
+  #annotate(pen, { plan, scene, insight, events, mark }, named) {
     const { x, z, scale } = this.#camera;
     const place = (/** @type {Point} */ at) => [
       this.element.clientWidth / 2 + (at[0] - x) * scale,
@@ -165,6 +166,15 @@ export class Arena {
       pen.strokeText(text, left, top + 4);
       pen.fillText(text, left, top + 4);
     };
+    /** Writes at the first of `spots` that is free, if any is. @param {string} text @param {number} half @param {number[][]} spots @param {string} colour */
+    const claim = (text, half, spots, colour) => {
+      const free = spots.find(([a, b]) =>
+        taken.every(([c, d, wide, tall]) => Math.abs(a - c) > half + wide + 1 || Math.abs(b - d) > tall + 6),
+      );
+      if (!free) return;
+      taken.push([...free, half, 6]);
+      write(text, free, colour);
+    };
     /** Writes on the first side of a body that is free, if any is. @param {string} text @param {Body} body @param {string} colour */
     const label = (text, body, colour) => {
       const [[left, top], radius, half] = [place(body.position), body.radius * scale, pen.measureText(text).width / 2];
@@ -174,12 +184,7 @@ export class Arena {
         [left - radius - half - 9, top],
         [left, top - radius - 20],
       ];
-      const free = sides.find(([a, b]) =>
-        taken.every(([c, d, wide, tall]) => Math.abs(a - c) > half + wide + 1 || Math.abs(b - d) > tall + 6),
-      );
-      if (!free) return;
-      taken.push([...free, half, 6]);
-      write(text, free, colour);
+      claim(text, half, sides, colour);
     };
     pen.setLineDash([]);
     Object.assign(pen, {
@@ -194,7 +199,7 @@ export class Arena {
       const length = clamp(radius * 2.4, 14, 44);
       pen.fillStyle = "#0d1015";
       pen.fillRect(left - length / 2 - 1, top - radius - 11, length + 2, 5);
-      pen.fillStyle = body.enemy === null ? "#6ee7a8" : "#ff8080";
+      pen.fillStyle = body.enemy === null || body.ally ? "#6ee7a8" : "#ff8080";
       pen.fillRect(left - length / 2, top - radius - 10, length * Math.min(1, body.health / body.max_health), 3);
     }
     const first = (/** @type {Body} */ body) => (named.includes(body) ? 0 : body.enemy === null ? 1 : 2);
@@ -202,7 +207,31 @@ export class Arena {
       if (first(body) === 2 && (scale < 14 || living.length > 40)) continue;
       const words = first(body) === 0 ? [`${body.name} #${body.enemy}`, body.motion] : [body.name];
       const height = body.altitude > ALOFT && `${body.altitude.toFixed(1)} m up`;
-      label([...words, height].filter(Boolean).join(" · "), body, first(body) === 2 ? "#8a93a3" : "#ffffff");
+      label(
+        [...words, ...body.tags, height].filter(Boolean).join(" · "),
+        body,
+        first(body) === 2 ? "#8a93a3" : "#ffffff",
+      );
+    }
+    /** Writes above a point, if that is free. @param {string} text @param {Point} at @param {string} colour */
+    const caption = (text, at, colour) => {
+      const [[left, top], half] = [place(at), pen.measureText(text).width / 2];
+      const isShown = left > 0 && top > 0 && left < this.element.clientWidth && top < this.element.clientHeight;
+      if (isShown)
+        claim(
+          text,
+          half,
+          [
+            [left, top - 13],
+            [left, top + 13],
+          ],
+          colour,
+        );
+    };
+    if (!this.compact) {
+      for (const [word, at] of insight?.landmarks ?? []) caption(word, at, TACTICS.landmark);
+      for (const [name, [first]] of scale < 8 ? [] : plan.routes) caption(name, first, TACTICS.route);
+      for (const [name, at] of scale < 14 ? [] : plan.markers) caption(name, at, "#7d8aa3");
     }
     if (!this.compact && scale >= 14)
       for (const zone of scene.zones.slice(0, 40)) write(zone.name, place(zone.centre), SIDES[zone.side]);

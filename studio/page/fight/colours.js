@@ -44,3 +44,6 @@ export class Colours {
 
 /** Rays and zones, by whose they are. */
 export const SIDES = { enemy: "#ff7043", player: "#ffe9a8", aid: "#6ee7a8" };
+
+/** Patrol routes, and the places that an enemy has in mind. */
+export const TACTICS = { route: "#b48cf2", landmark: "#8ee8dc" };

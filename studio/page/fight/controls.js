@@ -50,6 +50,7 @@ export class Controls {
   constructor(isShown) {
     addEventListener("keydown", (event) => {
       if (!isShown() || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (event.code.startsWith("Arrow") && event.target instanceof HTMLInputElement) return;
       const pressed = inputOf(event);
       if (event.code in TRAVEL) this.#held.add(event.code);
       else if (!pressed) return;

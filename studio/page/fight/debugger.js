@@ -13,19 +13,21 @@ const FRESH = 60;
 
 /** @param {(string | number)[]} pair */
 function fact([name, value]) {
-  return h("div", "fact", h("span", { title: name }, name), h("b", {}, value));
+  return h("div", "fact", h("span", { title: name }, name), h("b", { title: value }, value));
 }
 
-/** @param {string} title @param {(string | number)[][]} pairs */
-function facts(title, pairs) {
-  const rows = pairs.map(fact);
-  return h("section", {}, h("h3", {}, title), rows.length ? rows : h("div", "muted", "None"));
-}
+const SECTIONS = ["Senses and tactics", "Decisions", "Body", "Variables and cooldowns"];
 
 export class Debugger {
   #head = h("div", "toolbar");
   #outline = h("div", "outline");
-  #facts = h("div", "facts");
+  /** Each list is filled by itself, so that it stays scrolled while the others change. */
+  #lists = SECTIONS.map(() => h("div"));
+  #facts = h(
+    "div",
+    "facts",
+    SECTIONS.map((title, at) => h("section", { "aria-label": title }, h("h3", {}, title), this.#lists[at])),
+  );
   element = h("aside", "debugger", this.#head, this.#outline, this.#facts);
   /** @type {{ row: HTMLElement, why: HTMLElement, score: HTMLElement, terms: HTMLElement }[]} */
   #rows = [];
@@ -68,8 +70,7 @@ export class Debugger {
           ondblclick: (/** @type {Event} */ event) => event.stopPropagation(),
         }),
       h("span", "guides"),
-      h("span", "what", h("b", {}, lead), rest),
-      why,
+      h("span", "says", h("span", "what", h("b", {}, lead), rest), why),
       score,
     );
     return { row, why, score, terms };
@@ -119,15 +120,12 @@ export class Debugger {
       this.#rows[this.#leaf]?.row.scrollIntoView({ block: "nearest" });
     const waits = insight.waits.map(([node, left]) => [
       /\[(.*?)\]/.exec(nodes[node]?.text)?.[1] ?? nodes[node]?.word,
-      left,
+      left === "spent" ? left : `waits ${left}`,
     ]);
     const variables = [...(phase ? [["phase", phase]] : []), ...insight.variables];
     const decisions = insight.decisions.map(([tick, text]) => [text, clock(tick)]);
-    refill(this.#facts, [insight.sensors, variables, waits, decisions], () => [
-      facts("Sensors", insight.sensors),
-      facts("Decisions", decisions),
-      facts("Variables", variables),
-      facts("Cooldowns", waits),
-    ]);
+    [insight.sensors, decisions, insight.body, [...variables, ...waits]].forEach((pairs, at) =>
+      refill(this.#lists[at], pairs, () => (pairs.length ? pairs.map(fact) : [h("div", "muted", "None")])),
+    );
   }
 }

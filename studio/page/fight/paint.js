@@ -1,7 +1,7 @@
 // Draws a level and its bodies from above, in metres: x to the right, and z up the screen.
 
 /** @import { Body, Insight, Part, Patch, Plan, Platform, Point, Ray, Zone } from "../types.js" */
-import { SIDES } from "./colours.js";
+import { OUTCOMES, SIDES, TACTICS } from "./colours.js";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
 
@@ -71,6 +71,8 @@ export function survey(plan) {
     floor: lines(plan.floor),
     walls: lines(plan.walls),
     jumps: lines(plan.jumps),
+    areas: lines(plan.areas.map(([, outline]) => [...outline, ...outline.slice(0, 1)])),
+    routes: lines(plan.routes.map(([, stops]) => stops)),
   };
 }
 
@@ -133,10 +135,21 @@ export class Painter {
       this.#fill(trace([0, 1, 2, 3].map((corner) => ahead(at, (corner * TAU) / 4, 4 * this.pixel))), "#c8b27a", 0.8);
   }
 
-  /** @param {Body} body @param {Insight} insight */
-  senses({ position, facing }, { hearing, sight, sight_half_width }) {
-    this.#fill(sector(position, sight, facing, sight_half_width), "#ffffff", 0.035);
+  /** Areas, and patrol routes with their waypoints. @param {ReturnType<typeof survey>} level */
+  places({ plan, areas, routes }) {
+    this.#stroke(areas, "#9fb0cc", 1, 0.35, [6, 4]);
+    this.#stroke(routes, TACTICS.route, 1.5, 0.55);
+    for (const at of plan.routes.flatMap(([, stops]) => stops)) this.#fill(sector(at, 3 * this.pixel), TACTICS.route);
+  }
+
+  /** What an enemy can sense, and the places that it has in mind. @param {Body} body @param {Insight} insight */
+  senses({ position, facing, aim }, { hearing, sight, sight_half_width, landmarks, leash }) {
+    this.#fill(sector(position, sight, aim ?? facing, sight_half_width), "#ffffff", 0.035);
     this.#stroke(sector(position, hearing), "#ffffff", 1, 0.2, [2, 5]);
+    for (const [word, at] of landmarks) {
+      this.#stroke(sector(at, 5 * this.pixel), TACTICS.landmark, 1.5);
+      if (word === "home" && leash !== null) this.#stroke(sector(at, leash), TACTICS.landmark, 1, 0.45, [8, 6]);
+    }
   }
 
   /** What lies on the ground: its path, its wind-up and its hitboxes. @param {Body} body @param {string} colour @param {boolean} selected */
@@ -144,6 +157,7 @@ export class Painter {
     const danger = body.enemy === null ? colour : "#ff5d5d";
     if (body.path.length && body.health > 0)
       this.#stroke(trace([body.position, ...body.path]), colour, selected ? 2 : 1, selected ? 0.9 : 0.35, [4, 5]);
+    if (body.noise) this.#stroke(sector(body.position, body.noise[0]), "#f5e6b8", 2, (1 - body.noise[1]) * 0.6, [1, 7]);
     const windUp = body.wind_up ?? 0;
     for (const path of body.enemy === null ? [] : body.coming.map(outline)) {
       this.#fill(path, "#ffb020", 0.06 + windUp * 0.26);
@@ -172,6 +186,8 @@ export class Painter {
     if (body.altitude > ALOFT) this.#shadow(body, radius);
     if (body.solid) this.#stroke(disc, "#c9d2e3", 3, body.parts.length ? 0.45 : 0.9);
     if (body.shield > 0) this.#stroke(sector(position, radius + 4 * this.pixel), "#9ecbff", 2.5, alpha);
+    if (body.defence) this.#defence(body, radius + 9 * this.pixel);
+    if (body.ally) this.#stroke(sector(position, radius + 1.5 * this.pixel), SIDES.aid, 2, alpha);
     if (selected) this.#stroke(sector(position, radius + 6 * this.pixel), "#ffffff", 1.5, 0.9, [5, 4]);
     if (body.parts.length) return body.parts.forEach((part) => this.#part(part, colour, alpha));
     const nose = trace([
@@ -184,6 +200,13 @@ export class Painter {
     if (isPlayer) this.#stroke(disc, "#ffffff", 2, alpha, body.invulnerable ? [2, 4] : []);
     else this.#fill(sector(position, radius * 0.55), "#11141a", alpha * 0.85);
     if (body.aim !== null) this.#stroke(trace([position, ahead(position, body.aim, radius * 1.7)]), colour, 3.5, alpha);
+  }
+
+  /** A guard or a parry is a bow before the body. @param {Body} body @param {number} radius */
+  #defence({ position: [x, , z], facing, defence }, radius) {
+    const path = new Path2D();
+    path.arc(x, z, radius, turn(facing) - 1, turn(facing) + 1);
+    this.#stroke(path, defence === "parry" ? OUTCOMES.parried : OUTCOMES.guarded, 3);
   }
 
   /** The higher a body is, the further its shadow falls to the south-east. @param {Body} body @param {number} radius */

@@ -139,8 +139,8 @@ export class Session {
       ...once,
       page: this.#page,
       setup: this.setup,
-      // The preview has no controls, so nothing may stop it.
-      speed: !this.pad ? 1 : this.paused ? 0 : this.speed,
+      // The preview keeps a pause, but has no controls for speed or breakpoints.
+      speed: this.paused ? 0 : this.pad ? this.speed : 1,
       breakpoints: this.pad ? [...this.breakpoints] : [],
       pad: this.pad?.() ?? AUTOPILOT,
       selected: asked,
@@ -165,6 +165,8 @@ export class Session {
     if (frame.plan || this.breakpoints.size === 0) this.#layout = this.pack.layout;
     if (frame.plan)
       [this.plan, this.events, this.brain, this.stoppedAt] = [frame.plan, [], { id: null, nodes: [] }, null];
+    // An edit has started the fight again, and the preview is there to show it.
+    if (frame.plan && !this.pad) this.paused = false;
     if (frame.insight?.nodes) this.brain = { id: frame.insight.brain, nodes: frame.insight.nodes };
     for (const player of frame.players) this.colours.of(player.name);
     this.frame = frame;
@@ -178,7 +180,7 @@ export class Session {
 
   /** When the selected enemy has gone, or the preview wants another brain, takes the nearest that will do. @param {Frame} frame */
   #reselect({ insight, scene, kinds }) {
-    const follows = this.pad ? null : this.follows;
+    const follows = this.pad || this.paused ? null : this.follows;
     const ofBrain = kinds
       .filter(([kind, brain]) => brain === follows && scene.bodies.some((body) => body.name === kind))
       .map(([kind]) => kind);

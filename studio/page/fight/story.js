@@ -32,6 +32,7 @@ function words(event) {
     absent: () =>
       `${player} stalled; the server took over ${event.enemies} ${event.enemies === 1 ? "enemy" : "enemies"}`,
     present: () => `${player} entered play`,
+    revived: () => `${player} lives again`,
     left: () => `${player} left`,
     died: () => `${named(body)} died`,
     broke: () => `${named(event.by)} broke the ${event.part} of ${event.kind} #${enemy}`,
@@ -51,6 +52,7 @@ function words(event) {
     undelivered: () => `${player ?? event.spectator} missed ${event.messages.length} of the backend's messages`,
     spectator_joined: () => `${event.spectator} is watching`,
     spectator_left: () => `${event.spectator} stopped watching`,
+    reset: () => "The encounter was set up again",
     won: () => "The players won",
     wiped: () => "The players were wiped out",
   };

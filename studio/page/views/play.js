@@ -50,7 +50,7 @@ function setupControls({ view }, { setup, link }) {
 /** @param {Session} session @param {Frame} frame */
 function vitals({ me }, { meters, report }) {
   const all = me ? [/** @type {const} */ (["health", Math.max(0, me.health), me.max_health]), ...meters] : [];
-  const counts = `Attacks: ${report.hits} hit · ${report.evades} evaded · `;
+  const counts = `${report.hits} hit · ${report.evades} evaded · ${report.guards} guarded · ${report.parries} parried`;
   const unfair = h(
     "span",
     { class: report.unfair_hits ? "error" : "", title: "Hits that your screen showed you avoiding" },
@@ -60,7 +60,8 @@ function vitals({ me }, { meters, report }) {
     ...all.map(([name, value, max]) =>
       h("label", "meter", h("span", {}, name), h("meter", { value, max, class: name === "health" ? "life" : "" })),
     ),
-    h("div", "muted", counts, unfair),
+    h("div", "row muted", h("span", "grow", "Attacks on you"), unfair),
+    h("div", "muted", counts),
   ];
 }
 
@@ -98,7 +99,7 @@ export function playTab(pack, session) {
   };
   let spawned = 0;
 
-  const drawParty = (/** @type {Frame} */ { players, scene }) => {
+  const drawParty = (/** @type {Frame} */ { players, on_server }) => {
     const seat = (/** @type {string | null} */ name, /** @type {boolean} */ dropped) => {
       const count = h("span", "muted");
       seats.set(name ?? "", count);
@@ -116,8 +117,7 @@ export function playTab(pack, session) {
       players.map(({ name, dropped }) => [name, dropped]),
       () => [...players.map(({ name, dropped }) => seat(name, dropped)), seat(null, false)],
     );
-    const onServer = scene.bodies.filter((body) => body.enemy !== null && body.master === null).length;
-    for (const { name, masters } of [...players, { name: "", masters: onServer }])
+    for (const { name, masters } of [...players, { name: "", masters: on_server }])
       refill(/** @type {HTMLElement} */ (seats.get(name)), masters, () => [`runs ${masters}`]);
   };
 
@@ -142,7 +142,7 @@ export function playTab(pack, session) {
     );
     refill(transport, [paused, controls.autopilot], () => [
       button(paused ? "Resume" : "Pause", () => session.pause(!paused), { class: paused ? "primary" : "", title: "P" }),
-      button("Step", step, { title: "One tick: ." }),
+      button("Step", step, { title: "One tick: .", "data-repeats": true }),
       picker(
         "Speed",
         [
@@ -185,10 +185,9 @@ export function playTab(pack, session) {
       [controls.autopilot ? "Wheel" : "Shift-click", controls.autopilot ? "zoom" : "inspect"],
     ];
     refill(help, keys, () => keys.map(([key, what]) => h("span", {}, h("kbd", {}, key), what)));
-    refill(
-      own,
-      [session.me?.health, frame.meters, frame.report.hits, frame.report.evades, frame.report.unfair_hits],
-      () => vitals(session, frame),
+    const { hits, evades, guards, parries, unfair_hits } = frame.report;
+    refill(own, [session.me?.health, frame.meters, hits, evades, guards, parries, unfair_hits], () =>
+      vitals(session, frame),
     );
     refill(log, session.events, () => story(session.events));
     drawParty(frame);

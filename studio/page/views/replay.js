@@ -18,6 +18,8 @@ export function replayTab() {
   /** @type {number | null} */
   let selected = null;
   let [name, tick, zoom, playing, drawn, colours, then] = ["", 0, 1, false, "", new Colours(), 0];
+  /** The recording that the designer chose. Until they do, the newest is opened. */
+  let chosen = "";
   const arena = new Arena({ pick: (enemy) => (selected = enemy) });
   const brain = new Debugger();
   const lanes = new Lanes((to, enemy) => ((selected = enemy ?? selected), Number.isNaN(to) || seek(to)));
@@ -54,19 +56,13 @@ export function replayTab() {
   };
 
   const open = async (/** @type {string} */ wanted) => {
+    if (wanted !== name) [colours, selected, zoom, tick] = [new Colours(), null, 1, 0];
     [name, overview] = [wanted, null];
     try {
       const opened = /** @type {Overview} */ (await call("recordings/open", { name }));
-      [overview, colours, selected, zoom, drawn, split.hidden, nothing.hidden] = [
-        opened,
-        new Colours(),
-        null,
-        1,
-        "",
-        false,
-        true,
-      ];
-      seek(0);
+      if (wanted !== name) return;
+      [overview, drawn, split.hidden, nothing.hidden] = [opened, "", false, true];
+      seek(tick);
       const outcomes = Object.entries(OUTCOMES).map(([word, background]) =>
         h("span", "who", h("i", { class: "dot small", style: { background } }), word),
       );
@@ -84,7 +80,8 @@ export function replayTab() {
     }
   };
 
-  const list = async () => {
+  /** @param {string} [preferred] */
+  const list = async (preferred = chosen) => {
     /** @type {string[]} */
     const names = await call("recordings");
     top.hidden = names.length === 0;
@@ -97,11 +94,11 @@ export function replayTab() {
         h("code", {}, "--recordings DIR"),
         ".",
       );
-    const wanted = names.includes(name) ? name : names[names.length - 1];
+    const wanted = names.includes(preferred) ? preferred : names[0];
     fill(
       chooser,
-      picker("Recording", names, wanted, open),
-      button("Reload", () => ((overview = null), list().catch(complain))),
+      picker("Recording", names, wanted, (other) => open((chosen = other))),
+      button("Reload", () => ((overview = null), list(name).catch(complain))),
     );
     if (!overview || wanted !== name) await open(wanted);
   };
@@ -120,14 +117,14 @@ export function replayTab() {
       h(
         "div",
         "joined",
-        button("‹", () => seek(tick - 1), { "aria-label": "Back a tick" }),
-        button("›", () => seek(tick + 1), { "aria-label": "Forward a tick" }),
+        button("‹", () => seek(tick - 1), { "aria-label": "Back a tick", "data-repeats": true }),
+        button("›", () => seek(tick + 1), { "aria-label": "Forward a tick", "data-repeats": true }),
       ),
       h(
         "div",
         "joined",
-        button("−", magnify(0.5), { "aria-label": "Zoom out" }),
-        button("+", magnify(2), { "aria-label": "Zoom in" }),
+        button("−", magnify(0.5), { "aria-label": "Zoom out", "data-repeats": true }),
+        button("+", magnify(2), { "aria-label": "Zoom in", "data-repeats": true }),
       ),
     ]);
     const request = { name, tick: Math.floor(tick), selected };
@@ -141,8 +138,9 @@ export function replayTab() {
     lanes.mark(scene.tick, selected);
     time.textContent = `${clock(scene.tick)} of ${clock(shown.last_tick)} · tick ${scene.tick} · ${shown.title}`;
     refill(log, events, () => story(remember([], events).slice(-3)));
-    if (reached !== null)
-      [drawn] = ["", brain.idle("Playing up to this tick", `${clock(reached)} of ${clock(scene.tick)}`)];
+    if (reached !== null) drawn = "";
+    if (reached !== null && request.selected !== null)
+      brain.idle("Playing up to this tick", `${clock(reached)} of ${clock(scene.tick)}`);
     else if (insight) brain.draw(insight, insight.nodes ?? [], colours);
     else if (request.selected === null)
       brain.idle(

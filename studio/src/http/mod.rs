@@ -15,10 +15,10 @@ use axum::{Json, Router, middleware};
 use include_dir::{Dir, include_dir};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::analysis::Compiled;
-use crate::balance::{BalanceRequest, Run};
+use crate::balance::{Choice, Results, Trial};
 use crate::error::{Answer, StudioError, because, in_plain_words};
 use crate::watch::Admin;
 use crate::{Parts, document, lock, play, recording, watch};
@@ -33,6 +33,11 @@ struct Nothing {}
 #[derive(Deserialize)]
 struct Named {
     name: String,
+}
+
+#[derive(Deserialize)]
+struct Numbered {
+    number: u32,
 }
 
 #[derive(Serialize)]
@@ -86,10 +91,17 @@ impl Parts {
         self.admin.as_ref().ok_or_else(|| StudioError("the studio was given no server".to_owned()))
     }
 
-    fn results(&self) -> Answer<Value> {
+    fn start_run(&self, trial: Trial) -> Answer<()> {
+        let workbench = lock(&self.workbench);
+        let (Some(compiled), false) = workbench.playable() else {
+            return Err(because("the pack has errors; mend them under Edit"));
+        };
+        lock(&self.balance).start(trial, &compiled.pack, workbench.files().clone())
+    }
+
+    fn results(&self, choice: &Choice) -> Option<Results> {
         let compiled = self.playable().ok().map(|(compiled, _)| compiled);
-        let results = |run: &Run| run.results(compiled.as_ref().map(|it| &*it.pack));
-        Ok(json!(lock(&self.balance).as_ref().map(results)))
+        lock(&self.balance).results(choice, compiled.as_ref().map(|it| &*it.pack))
     }
 }
 
@@ -106,28 +118,24 @@ pub fn router(parts: Arc<Parts>) -> Router {
                 lock(&parts.arenas).frame(request, compiled, stale)
             }),
         ),
-        (
-            "balance/start",
-            call(|parts, trial: BalanceRequest| {
-                let (compiled, false) = parts.playable()? else {
-                    return Err(because("the pack has errors; mend them under Edit"));
-                };
-                *lock(&parts.balance) = Some(Run::start(trial, compiled.pack.clone())?);
-                parts.results()
-            }),
-        ),
+        ("balance/start", call(Parts::start_run)),
         (
             "balance/stop",
             call(|parts, Nothing {}| {
-                lock(&parts.balance).iter().for_each(Run::stop);
-                parts.results()
+                lock(&parts.balance).stop();
+                Ok(())
             }),
         ),
-        ("balance/results", call(|parts, Nothing {}| parts.results())),
         (
-            "recordings",
-            call(|parts, Nothing {}| Ok(lock(&parts.shelf).list().into_keys().collect::<Vec<_>>())),
+            "balance/remove",
+            call(|parts, Numbered { number }| {
+                lock(&parts.balance).remove(number);
+                Ok(())
+            }),
         ),
+        ("balance/results", call(|parts, choice| Ok(parts.results(&choice)))),
+        ("balance/csv", call(|parts, choice| Ok(parts.results(&choice).map(|it| it.to_csv())))),
+        ("recordings", call(|parts, Nothing {}| Ok(lock(&parts.shelf).newest_first()))),
         (
             "recordings/open",
             call(|parts, Named { name }| Ok(json!(lock(&parts.shelf).open(&name)?.overview()))),

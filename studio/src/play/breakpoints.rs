@@ -41,7 +41,7 @@ impl Breakpoints {
     ) -> Option<Break> {
         let (content, mut found) = (room.stage().content(), None);
         let only = selected.filter(|enemy| room.agent(*enemy).is_some());
-        self.beginnings.each(room, |agent, began| {
+        self.beginnings.each(room, |agent, began, _| {
             let (brain, keys) = (agent.brain_data(content), &self.keys[agent.data(content).brain]);
             let mut nodes = brain.nodes.iter().zip(keys);
             let hit =

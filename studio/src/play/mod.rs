@@ -29,7 +29,9 @@ use self::pad::{Pad, SharedPad};
 use crate::analysis::Compiled;
 use crate::error::{Answer, because, refuse};
 use crate::insight::{self, Insight};
-use crate::scene::{Body, Plan, RAY_TICKS, Ray, Scene, Side, Zone, enemy_number, platforms};
+use crate::scene::{
+    Body, Performance, Plan, RAY_TICKS, Ray, Scene, Side, Zone, enemy_number, platforms,
+};
 
 pub const MAX_BOTS: usize = 7;
 const MAX_ROUND_TRIP_MS: u64 = 1000;
@@ -37,8 +39,10 @@ const MAX_ROUND_TRIP_MS: u64 = 1000;
 const MAX_CATCH_UP: Duration = Duration::from_millis(250);
 const MAX_STEPS: u32 = 600;
 const DROP_TICKS: u32 = ticks_from_ms(4000);
-/// Pages that can each have a fight. One more ends the fight that was seen least lately.
+/// Pages that can each have a fight.
 const MAX_ARENAS: usize = 4;
+/// A page that has asked for no frame in this time gives its place up to one that needs it.
+const ABANDONED: Duration = Duration::from_secs(5);
 
 /// The fight that a page asks for. A change to any field starts the fight again.
 #[derive(Clone, PartialEq, Deserialize)]
@@ -97,6 +101,8 @@ pub struct Frame {
     kinds: Vec<(String, String)>,
     meters: Vec<(String, i32, i32)>,
     players: Vec<PlayerLink>,
+    /// How many enemies the server runs. The scene cannot tell while the page's own link is cut.
+    on_server: usize,
     events: Vec<feed::Event>,
     /// How attacks by and on the page's player ended: the enemy struck, if any, how, and the damage.
     contacts: Vec<(Option<u32>, String, i32)>,
@@ -148,14 +154,26 @@ impl Arenas {
         let mut arena = match own.map(|at| self.open.remove(at).1) {
             Some(it) if Arc::ptr_eq(&it.compiled, &compiled) && it.setup == request.setup => it,
             _ => {
+                self.make_room()?;
                 self.runs += 1;
                 Arena::new(compiled, request.setup.clone(), self.runs)?
             }
         };
         let frame = arena.advance(&request).map(|stop| arena.frame(&request, stop, stale));
         self.open.push((request.page, arena));
-        self.open.drain(..self.open.len().saturating_sub(MAX_ARENAS));
         frame
+    }
+
+    fn make_room(&mut self) -> Answer<()> {
+        if self.open.len() >= MAX_ARENAS {
+            if self.open[0].1.seen.elapsed() < ABANDONED {
+                return refuse(format!(
+                    "{MAX_ARENAS} other pages have a fight, which is the most. Close one, and this one will start."
+                ));
+            }
+            self.open.remove(0);
+        }
+        Ok(())
     }
 }
 
@@ -285,11 +303,11 @@ impl Arena {
             master: figure.master.and_then(|master| name_of(status, master)),
             ..Body::default()
         };
-        let motion = figure.stance().hurtboxes(content)?.motion;
-        body.detail(body.enemy.map(|_| KindId(figure.kind)), motion, figure.broken, room.stage());
-        if let Some(agent) = figure.id.enemy().and_then(|enemy| room.agent(enemy)) {
-            body.follow(agent, room.stage());
-        }
+        let (motion, stretch) =
+            (figure.stance().hurtboxes(content)?.motion, figure.animation.map(|it| it.stretch));
+        let playing = motion.map(|(motion, frame)| Performance { motion, frame, stretch });
+        body.detail(body.enemy.map(|_| KindId(figure.kind)), playing, figure.broken, room.stage());
+        body.follow(figure.id, room);
         Some(body)
     }
 
@@ -356,6 +374,7 @@ impl Arena {
                 .map(|((id, now), it)| (content.meters[id].clone(), now, it.max))
                 .collect(),
             players: seats.collect(),
+            on_server: status.enemies.iter().filter(|it| it.master.is_none()).count(),
             events: room.feed().kept().filter(|event| event.id > cursor).cloned().collect(),
             contacts,
             report: you.report(),

@@ -3,6 +3,7 @@
 mod lanes;
 mod open;
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -36,9 +37,18 @@ impl Recordings {
         })
     }
 
+    /// The names of the recordings, with the one that was last written first.
+    pub fn newest_first(&self) -> Vec<String> {
+        let mut all = Vec::from_iter(self.list());
+        all.sort_by_cached_key(|(_, path)| {
+            Reverse(path.metadata().and_then(|it| it.modified()).ok())
+        });
+        all.into_iter().map(|(name, _)| name).collect()
+    }
+
     /// The recordings by name. The page chooses among these, and never gives a path. A link in a
     /// folder is left out.
-    pub fn list(&self) -> BTreeMap<String, PathBuf> {
+    fn list(&self) -> BTreeMap<String, PathBuf> {
         let mut all = BTreeMap::new();
         for given in &self.given {
             let entries = given.read_dir().into_iter().flatten().flatten();

@@ -7,12 +7,14 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use aggro_client::units::Point;
+use aggro_client::units::{self, Point};
 use aggro_protocol::SNAPSHOT_TICKS;
+use aggro_room::Room;
 use aggro_room::record::{self, Ending, Figure, Header, Label, Recording, Replay, Sample, Subject};
+use aggro_sim::body::Playing;
 use aggro_sim::brain::Registry;
 use aggro_sim::hurtbox::Broken;
-use aggro_sim::id::{EnemyId, KindId, MotionId};
+use aggro_sim::id::{BodyId, EnemyId, KindId, MotionId, PlayerId};
 use aggro_sim::pack::Stage;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -20,7 +22,7 @@ use serde_json::Value;
 use super::lanes::{Lane, Lanes};
 use crate::error::{Answer, because};
 use crate::insight::{self, Insight};
-use crate::scene::{Body, Plan, RAY_TICKS, Ray, Scene, Side, Zone, platforms};
+use crate::scene::{Body, Performance, Plan, RAY_TICKS, Ray, Scene, Side, Zone, platforms};
 
 /// Poses held at once. Past this, every other sample is dropped.
 const MAX_POSES: usize = 2_000_000;
@@ -31,6 +33,8 @@ const RECENT: usize = 32;
 const MAX_MARKS: usize = 500_000;
 /// How long one request plays for before it says how far it has got.
 const SLICE: Duration = Duration::from_millis(60);
+/// A server adds to a recording every second, so one with no end that is older than this has stopped.
+const STILL_RECORDING: Duration = Duration::from_secs(10);
 
 type Input = BufReader<File>;
 
@@ -81,8 +85,23 @@ fn open(path: &Path) -> Answer<Recording<Input>> {
     Recording::open(BufReader::new(File::open(path).map_err(because)?)).map_err(because)
 }
 
+fn is_fresh(path: &Path) -> bool {
+    let written = path.metadata().and_then(|it| it.modified());
+    written.is_ok_and(|at| at.elapsed().unwrap_or_default() < STILL_RECORDING)
+}
+
 fn point(centimetres: [i32; 3]) -> Point {
     centimetres.map(|axis| axis as f32 / 100.0)
+}
+
+/// The projectiles that any player's timeline has in flight, each once.
+fn shots(room: &Room) -> Vec<[Point; 2]> {
+    let timelines = room.agent_sets().filter_map(|(master, _)| room.mirror(master?));
+    let held = timelines.flat_map(|timeline| timeline.dangers().shots());
+    let flying = held.filter(|it| it.shot.ray().is_none());
+    let flying = flying.filter_map(|it| Some((it.shot.attack, it.flight(room.stage().content())?)));
+    let each = BTreeMap::from_iter(flying).into_values();
+    each.map(|(from, to)| [from, to].map(units::point)).collect()
 }
 
 impl OpenRecording {
@@ -118,10 +137,14 @@ impl OpenRecording {
         }
         let replay = Replay::new(open(&path)?, &registry);
         let notes = [
-            recording
-                .ending()
-                .filter(|it| **it != Ending::Complete)
-                .map(|it| format!("Shown up to where {it}.")),
+            recording.ending().and_then(|ending| match ending {
+                Ending::Complete => None,
+                Ending::Truncated { .. } if is_fresh(&path) => Some(
+                    "It was still being recorded when it was opened. Reload shows the rest."
+                        .to_owned(),
+                ),
+                _ => Some(format!("Shown up to where {ending}.")),
+            }),
             replay.as_ref().err().map(|why| format!("Its brains cannot be shown: {why}.")),
             (stride > 1).then(|| format!("It is long, so one snapshot in {stride} is shown.")),
             lanes.is_full().then(|| "It is long, so the lanes stop before it does.".to_owned()),
@@ -155,9 +178,9 @@ impl OpenRecording {
             floor: level.floor.iter().map(|corners| corners.map(point)).collect(),
             walls: level.outline.iter().map(|ends| ends.map(point)).collect(),
             gates: level.gates.iter().map(|gate| [gate.from, gate.to].map(point)).collect(),
-            jumps: Vec::new(),
             markers: labels(&level.markers),
             items: labels(&level.items),
+            ..Plan::default()
         };
         Overview {
             title: format!("{encounter}, {difficulty}"),
@@ -170,7 +193,8 @@ impl OpenRecording {
         }
     }
 
-    fn body(&self, figure: &Figure) -> Option<Body> {
+    /// `room` is the re-simulation, if that has reached the figure's tick.
+    fn body(&self, figure: &Figure, room: Option<&Room>) -> Option<Body> {
         let (enemy, build) = match figure.id {
             Subject::Enemy(id) => (Some(id), self.header.kinds.get(figure.kind as usize)?),
             Subject::Player(_) => (None, self.header.classes.get(figure.kind as usize)?),
@@ -196,7 +220,16 @@ impl OpenRecording {
             let motion =
                 figure.motion.and_then(|it| stage.content().motions.get(MotionId(it as u16)));
             let kind = enemy.map(|_| KindId(figure.kind as u16));
-            body.detail(kind, motion.map(|it| (it, figure.frame)), Broken(figure.broken), stage);
+            let stretch =
+                enemy.zip(room).and_then(|(enemy, room)| room.agent(EnemyId(enemy))?.body.playing);
+            let stretch = stretch.map(|it| f32::from(it.stretch) / f32::from(Playing::UNSTRETCHED));
+            let playing = motion.map(|motion| Performance { motion, frame: figure.frame, stretch });
+            body.detail(kind, playing, Broken(figure.broken), stage);
+        }
+        match (figure.id, room) {
+            (Subject::Enemy(id), Some(room)) => body.follow(BodyId::Enemy(EnemyId(id)), room),
+            (Subject::Player(id), Some(room)) => body.follow(BodyId::Player(PlayerId(id)), room),
+            (_, None) => {}
         }
         Some(body)
     }
@@ -260,15 +293,13 @@ impl OpenRecording {
     }
 
     pub fn moment(&mut self, request: &Request) -> Answer<Moment> {
-        let reached = if request.selected.is_some() { self.seek(request.tick)? } else { None };
+        let reached = self.seek(request.tick)?;
         let after = self.samples.partition_point(|sample| sample.tick <= request.tick);
         let figures = self.samples.get(after.saturating_sub(1)).map_or(&[][..], |it| &it.figures);
-        let mut bodies: Vec<_> = figures.iter().filter_map(|figure| self.body(figure)).collect();
         let room = self.replay.as_ref().map(Replay::room).filter(|_| reached.is_none());
+        let bodies = figures.iter().filter_map(|figure| self.body(figure, room)).collect();
         let insight = room.zip(request.selected).and_then(|(room, enemy)| {
             let (agent, content) = (room.agent(enemy)?, room.stage().content());
-            let own = bodies.iter_mut().filter(|body| body.enemy == Some(enemy.0));
-            own.for_each(|body| body.follow(agent, room.stage()));
             let mut insight = Insight::of(room, enemy)?;
             insight.nodes = Some(insight::nodes(agent.brain_data(content), content, &[]));
             Some(insight)
@@ -279,13 +310,13 @@ impl OpenRecording {
             scene: Scene {
                 tick: request.tick,
                 bodies,
+                shots: room.map(shots).unwrap_or_default(),
                 gates: self.gates(past),
                 rays: self.rays(request.tick),
                 zones: self.zones(request.tick),
                 platforms: self
                     .stage()
                     .map_or_else(Vec::new, |it| platforms(it.level(), request.tick)),
-                ..Scene::default()
             },
             events: past[past.len().saturating_sub(RECENT)..].to_vec(),
             insight,

@@ -5,7 +5,7 @@ use aggro_sim::brain::Registry;
 use aggro_studio::Options;
 use serde_json::{Value, json};
 
-use crate::rig::{Rig, until};
+use crate::rig::Rig;
 
 const DUEL: &str = "\
 brain wolf { first { if has-target { table wolf }; idle } }
@@ -18,7 +18,7 @@ difficulty hopeless { enemy wolf health=100000; motion bite { hitbox 20 damage=1
 const TABLE: &str = "name,priority,behavior,condition\n\
     \"bite\",1,attack bite,distance < 2\nrun,2,chase within=1,has-target\n";
 
-fn duel() -> Rig {
+pub fn duel() -> Rig {
     Rig::new(&Sources::sketch(DUEL).with("wolf.csv", TABLE))
 }
 
@@ -74,7 +74,7 @@ fn a_breakpoint_on_a_sheets_row_stops_the_fight_as_that_row_begins() {
     let (insight, node) = (&frame["insight"], &frame["stopped_at"]["node"]);
     assert_eq!(insight["nodes"][node.as_u64().unwrap() as usize]["key"], row);
     assert!(insight["active"].as_array().unwrap().contains(node));
-    assert_eq!(insight["decisions"][0][1], "attack began");
+    assert_eq!(insight["decisions"][0][1], "attack(bite) began");
     assert!(insight["reasons"].to_string().contains("`bite` has a higher priority"), "{insight}");
 }
 
@@ -114,19 +114,6 @@ fn an_edit_restarts_the_fight_and_a_broken_one_leaves_it_running() {
     rig.edit(health("lots")).unwrap();
     let frame = page.step(60);
     assert_eq!((&frame["scene"]["tick"], &frame["stale"]), (&json!(120), &json!(true)));
-}
-
-#[test]
-fn balance_tells_an_easy_fight_from_a_hopeless_one() {
-    let rig = duel();
-    let trial = json!({ "encounter": "duel", "bots": 1, "seeds": 3, "seconds": 120 });
-    rig.call("balance/start", trial);
-    let results =
-        until(|| Some(rig.call("balance/results", json!({}))).filter(|it| it["running"] == false));
-    let [normal, hopeless] = [0, 1].map(|at| &results["difficulties"][at]);
-    assert_eq!((&normal["wins"], &hopeless["losses"]), (&json!(3), &json!(3)), "{results}");
-    assert_eq!(normal["time_to_kill"]["wolf"]["count"], 3);
-    assert!(hopeless["uses"]["wolf"]["attack(bite)"].as_u64() >= Some(3), "{results}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The studio's server, called as its page calls it. The page itself is tested in `browser/`.
 
 mod access;
+mod balancing;
 mod editing;
 mod fighting;
 mod following;
