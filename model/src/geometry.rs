@@ -2,7 +2,7 @@
 
 use crate::document::{InstanceAttributes, Primitive};
 use crate::limits::{MAX_TRIANGLES, MAX_VERTICES};
-use crate::math::{Point, Transform, add, scaled, unit};
+use crate::math::{Point, Transform, unit};
 use crate::{Model, NodeId, Result, refuse, row};
 
 const TRIANGLES: u32 = 4;
@@ -26,22 +26,15 @@ pub struct Empty {
     pub forward: Point,
 }
 
-/// A vertex of the resting model, and the node that moves it most.
-#[derive(Clone, Copy)]
-pub struct Flesh {
-    pub position: Point,
-    pub node: NodeId,
-}
-
 /// What the scene has taken so far of each limit.
 #[derive(Default)]
-struct Tally {
+pub(crate) struct Tally {
     triangles: usize,
     vertices: usize,
 }
 
 impl Tally {
-    fn add(&mut self, triangles: usize, vertices: usize) -> Result<()> {
+    pub fn add(&mut self, triangles: usize, vertices: usize) -> Result<()> {
         self.triangles = self.triangles.saturating_add(triangles);
         self.vertices = self.vertices.saturating_add(vertices);
         match (self.triangles > MAX_TRIANGLES, self.vertices > MAX_VERTICES) {
@@ -87,59 +80,7 @@ impl Model {
         self.nodes().filter(is_empty).map(empty).collect()
     }
 
-    /// Every vertex of the scene. A skinned one is where its bones hold it.
-    pub fn flesh(&self) -> Result<Vec<Flesh>> {
-        let mut tally = self.check_scene_size()?;
-        let mut flesh = Vec::new();
-        for node in self.nodes().filter(|it| self.has_mesh(*it)) {
-            let skin = self.skin(node, &mut tally)?;
-            for (primitive, positions) in self.primitives(node)? {
-                let positions = self.elements::<3>(positions)?;
-                let bound = primitive.attributes.joints_0.zip(primitive.attributes.weights_0);
-                let Some((joints, weights)) = bound.filter(|_| !skin.is_empty()) else {
-                    let rigid = |at| Flesh { position: self.rest(node).place(at), node };
-                    flesh.extend(positions.into_iter().map(rigid));
-                    continue;
-                };
-                if [self.count(joints)?, self.count(weights)?] != [positions.len(); 2] {
-                    return refuse(format!(
-                        "`{}` lacks weights for some vertices",
-                        self.name(node)
-                    ));
-                }
-                let bonds =
-                    self.elements::<4>(joints)?.into_iter().zip(self.elements::<4>(weights)?);
-                for (at, (joints, weights)) in positions.into_iter().zip(bonds) {
-                    let (mut vertex, mut most) = (Flesh { position: [0.0; 3], node }, 0.0);
-                    for (joint, weight) in joints.into_iter().zip(weights).filter(|it| it.1 > 0.0) {
-                        let (bone, bind) = row(&skin, joint as usize, "joint")?;
-                        vertex.position = add(vertex.position, scaled(bind.place(at), weight));
-                        if weight > most {
-                            (vertex.node, most) = (*bone, weight);
-                        }
-                    }
-                    flesh.push(vertex);
-                }
-            }
-        }
-        Ok(flesh)
-    }
-
-    /// The bones of a node's skin, each with where it puts the mesh as it rests.
-    fn skin(&self, node: NodeId, tally: &mut Tally) -> Result<Vec<(NodeId, Transform)>> {
-        let Some(skin) = self.document.nodes[node.0].skin else { return Ok(Vec::new()) };
-        let skin = row(&self.document.skins, skin, "skin")?;
-        let count = skin.inverse_bind_matrices.map_or(Ok(0), |it| self.count(it))?;
-        tally.add(0, count.max(skin.joints.len()).saturating_mul(16))?;
-        let binds = skin.inverse_bind_matrices.map_or(Ok(Vec::new()), |it| self.elements(it))?;
-        let bone = |(index, joint): (usize, &usize)| {
-            let bind = binds.get(index).copied().map_or(Transform::IDENTITY, Transform::of_matrix);
-            (NodeId(*joint), self.rest(NodeId(*joint)).then(&bind))
-        };
-        Ok(skin.joints.iter().enumerate().map(bone).collect())
-    }
-
-    fn check_scene_size(&self) -> Result<Tally> {
+    pub(crate) fn check_scene_size(&self) -> Result<Tally> {
         let mut tally = Tally::default();
         for node in self.nodes() {
             let (own, copies) = (&self.document.nodes[node.0], self.copies(node)?);
@@ -157,7 +98,10 @@ impl Model {
     }
 
     /// The parts of a node's mesh that have faces, each with the accessor of its positions.
-    fn primitives(&self, node: NodeId) -> Result<impl Iterator<Item = (&Primitive, usize)>> {
+    pub(crate) fn primitives(
+        &self,
+        node: NodeId,
+    ) -> Result<impl Iterator<Item = (&Primitive, usize)>> {
         let mesh =
             self.document.nodes[node.0].mesh.map(|it| row(&self.document.meshes, it, "mesh"));
         let all = mesh.transpose()?.into_iter().flat_map(|mesh| &mesh.primitives);
@@ -165,7 +109,7 @@ impl Model {
         Ok(solid.filter_map(|it| Some((it, it.attributes.position?))))
     }
 
-    fn faces(&self, primitive: &Primitive, vertices: usize) -> Result<Vec<[usize; 3]>> {
+    pub(crate) fn faces(&self, primitive: &Primitive, vertices: usize) -> Result<Vec<[usize; 3]>> {
         let corners: Vec<usize> = match primitive.indices {
             Some(indices) => self.elements(indices)?.iter().map(|[it]| *it as usize).collect(),
             None => (0..vertices).collect(),

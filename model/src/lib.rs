@@ -15,13 +15,15 @@ mod geometry;
 pub mod limits;
 pub mod math;
 mod root;
+mod skinned;
 mod tree;
 
 use std::sync::Arc;
 
 pub use clip::Clip;
-pub use geometry::{Empty, Flesh, Surface};
+pub use geometry::{Empty, Surface};
 pub use root::{Carrier, Stance};
+pub use skinned::{Flesh, Skinned, Vertex};
 pub use tree::NodeId;
 
 use buffers::Buffer;

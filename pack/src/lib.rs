@@ -4,7 +4,7 @@
 //! not on their names, order, layout or spelling.
 //!
 //! Each folder uses only those before it: `report`, `files`, `syntax`, `schema`, `reading`, `sheet`,
-//! `layers`, then the compilers `level`, `brain`, `content` and `script`, the warnings of `idle`, `load`, and last `import`.
+//! `layers`, then the compilers `level`, `brain`, `content` and `script`, the warnings of `idle`, `load`, and last `import` and `picture`.
 
 mod brain;
 mod content;
@@ -16,6 +16,7 @@ mod level;
 pub mod limits;
 mod load;
 pub mod outline;
+pub mod picture;
 mod reading;
 mod reference;
 mod report;
@@ -27,9 +28,10 @@ mod syntax;
 pub use brain::{BrainMap, BrainSyntax, Function, Site, Structure, brain_syntax};
 pub use files::Sources;
 pub use import::{ImportOptions, Imported, import};
-pub use level::{BakeProgress, on_bake_progress};
+pub use level::{BakeProgress, Floors, on_bake_progress};
 pub use load::{
-    Checked, Watcher, Watching, check, check_cached, check_dir, embedded, from_kdl, load_dir,
+    Checked, Watcher, Watching, check, check_again, check_cached, check_dir, embedded, from_kdl,
+    load_dir,
 };
 pub use load::{check_level, compile_level};
 pub use reference::{reference, settings_reference};

@@ -16,6 +16,8 @@ const root = fileURLToPath(new URL("../..", import.meta.url));
 export const programs = join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug");
 /** Only a failure waits this long. */
 const PATIENCE_MS = 90_000;
+/** What Chromium says of its own copying of a WebGL canvas, when it has no graphics card. */
+const SOFTWARE_WEBGL = "GPU stall due to ReadPixels";
 
 function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
@@ -78,7 +80,10 @@ export async function launch(t, ...args) {
   });
   page.setDefaultTimeout(PATIENCE_MS);
   clickAsAPerson(page);
-  page.on("console", (message) => ["error", "warning"].includes(message.type()) && errors.push(message.text()));
+  page.on("console", (message) => {
+    const isFault = ["error", "warning"].includes(message.type()) && !message.text().includes(SOFTWARE_WEBGL);
+    if (isFault) errors.push(message.text());
+  });
   page.on("pageerror", (error) => errors.push(error.stack));
   const printed = new Promise((resolve) =>
     createInterface(child.stdout).on(

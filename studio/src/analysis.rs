@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use aggro_pack::outline::{self, Line, ModelNames, Text, Word};
-use aggro_pack::{BrainMap, Diagnostic, Diagnostics, Severity, Site, Sources, check_cached};
+use aggro_pack::{BrainMap, Diagnostic, Diagnostics, Floors, Severity, Site, Sources, check_again};
 use aggro_sim::brain::{BrainId, Registry};
 use aggro_sim::pack::{Pack, Stage};
 use serde::Serialize;
@@ -36,8 +36,10 @@ pub struct Parsed {
 /// A pack that can be played, and the way back from its nodes to those that the page draws.
 pub struct Compiled {
     pub pack: Arc<Pack>,
+    /// The files that it was compiled from.
+    pub files: Sources,
     map: BrainMap,
-    parsed: Arc<BTreeMap<String, Parsed>>,
+    pub parsed: Arc<BTreeMap<String, Parsed>>,
 }
 
 /// What the checker says about one place.
@@ -71,16 +73,21 @@ pub fn sheet_row_key(file: &str, text: Option<&str>, cells: &[Word]) -> String {
 }
 
 impl Analysis {
-    pub fn of(files: &Sources, registry: &Registry) -> Analysis {
+    pub fn of(files: &Sources, registry: &Registry, floors: &Floors) -> Analysis {
         let parse = |(path, bytes): (&str, &[u8])| {
             let text = Text::decode(path, bytes)?.text;
             Some((path.to_owned(), Parsed { lines: outline::lines(&text)?, text }))
         };
         let texts = files.iter().filter(|(path, _)| is_kdl(path));
         let parsed = Arc::new(texts.filter_map(parse).collect::<BTreeMap<_, _>>());
-        let checked = check_cached(files, registry);
+        let checked = check_again(files, registry, floors);
         let compiled = checked.pack.map(|pack| {
-            Arc::new(Compiled { pack: pack.into(), map: checked.brain_map, parsed: parsed.clone() })
+            Arc::new(Compiled {
+                pack: pack.into(),
+                files: files.clone(),
+                map: checked.brain_map,
+                parsed: parsed.clone(),
+            })
         });
         Analysis {
             files: files.clone(),

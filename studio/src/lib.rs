@@ -15,6 +15,7 @@ mod http;
 mod insight;
 mod key;
 mod names;
+mod picture;
 mod play;
 mod recording;
 mod scene;

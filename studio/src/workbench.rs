@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use aggro_pack::Sources;
+use aggro_pack::{Floors, Sources};
 use aggro_sim::brain::Registry;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,7 @@ use crate::edit::Edit;
 use crate::error::{Answer, because, in_plain_words, refuse};
 use crate::folder::{Folder, Listing};
 use crate::key::Key;
+use crate::picture::Subject;
 
 pub struct Workbench {
     registry: Registry,
@@ -27,6 +28,7 @@ pub struct Workbench {
     trouble: Option<String>,
     draft: Draft,
     analysis: Analysis,
+    floors: Floors,
     /// The last state of the files that had no error.
     playable: Option<Arc<Compiled>>,
     /// A number that rises whenever the files change. A key means something only within one
@@ -98,7 +100,8 @@ pub struct EditorState {
 
 impl Workbench {
     pub fn in_memory(files: Sources, registry: Registry) -> Workbench {
-        let analysis = Analysis::of(&files, &registry);
+        let floors = Floors::default();
+        let analysis = Analysis::of(&files, &registry, &floors);
         Workbench {
             registry,
             folder: None,
@@ -107,6 +110,7 @@ impl Workbench {
             draft: Draft::new(files),
             playable: analysis.compiled.clone(),
             analysis,
+            floors,
             revision: 1,
             changes: Changes::default(),
         }
@@ -127,6 +131,11 @@ impl Workbench {
     /// The files as they are being edited.
     pub fn files(&self) -> &Sources {
         &self.analysis.files
+    }
+
+    /// What a picture is drawn from, so that the workbench need not stay locked while it is.
+    pub fn subject(&self) -> Answer<Subject> {
+        Subject::new(self.revision, &self.analysis, self.playable.clone(), &self.registry)
     }
 
     /// Takes up changes on disk once they have stood still for one look, so that another program's
@@ -150,7 +159,7 @@ impl Workbench {
     fn analyse(&mut self, author: Author) {
         if self.analysis.files != *self.draft.files() {
             self.changes.push(author, &self.analysis.files, self.draft.files());
-            self.analysis = Analysis::of(self.draft.files(), &self.registry);
+            self.analysis = Analysis::of(self.draft.files(), &self.registry, &self.floors);
             self.playable = self.analysis.compiled.clone().or(self.playable.take());
             self.revision += 1;
         }

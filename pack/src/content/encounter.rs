@@ -20,7 +20,7 @@ use crate::syntax::Value;
 /// How far the enemies of one spawn are scattered, if there can be several and it does not say.
 const GROUP_RADIUS: Len = Len::metres(3);
 
-pub fn read<'a>(
+pub(super) fn read<'a>(
     reader: &Reader<'a>,
     levels: &Table<LevelId, Level>,
     settings: &mut Settings<'a>,
@@ -82,6 +82,14 @@ pub fn read<'a>(
     encounter
 }
 
+/// A spawn's count, its hundredths of an enemy for each player, and how far they are scattered.
+pub fn group(line: &mut Settings) -> (u16, u16, Len) {
+    let (count, share) = (line.get(spawn::COUNT), line.get(spawn::PER_PLAYER));
+    let per_player = ((i64::from(share.0) * 100 + (1 << 15)) >> 16) as u16;
+    let usual = if count > 1 || per_player > 0 { GROUP_RADIUS } else { Len::ZERO };
+    (count, per_player, line.get(spawn::RADIUS).unwrap_or(usual))
+}
+
 /// Reads the lines of an encounter that refer to its level. There is none if that was at fault.
 struct LineReader<'r, 'a> {
     reader: &'r Reader<'a>,
@@ -121,10 +129,7 @@ impl<'a> LineReader<'_, 'a> {
             let kind = line.get(spawn::KIND.among(&self.reader.names.kinds));
             let at = line.values(&spawn::AT).and_then(|at| self.place(at));
             let at = at.unwrap_or_else(|| self.middle());
-            let (count, share) = (line.get(spawn::COUNT), line.get(spawn::PER_PLAYER));
-            let per_player = ((i64::from(share.0) * 100 + (1 << 15)) >> 16) as u16;
-            let usual = if count > 1 || per_player > 0 { GROUP_RADIUS } else { Len::ZERO };
-            let radius = line.get(spawn::RADIUS).unwrap_or(usual);
+            let (count, per_player, radius) = group(line);
             let respawn = line.get(spawn::RESPAWN);
             let (is_hidden, timeout) = (line.get(spawn::HIDDEN), line.get(spawn::PATIENCE));
             if timeout.is_some() && !is_hidden {

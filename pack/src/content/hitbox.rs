@@ -22,8 +22,8 @@ pub fn read<'a>(
     let mut lines = motion.each(&hitbox::BLOCK, |line| {
         let (frames, group) = (frames(line), line.get(hitbox::GROUP));
         let (hit, shapes) =
-            (hit::read(reader, line), shape::read(reader, line, Owner::Hitbox, frames));
-        Some((frames?, group, hit, shapes?.in_body(reader, rigging)?))
+            (hit::read(reader, line), shape::read(reader.cx, line, Owner::Hitbox, frames));
+        Some((frames?, group, hit, shapes?.in_body(reader.cx, rigging)?))
     });
     lines.sort_by_key(|(_, (frames, ..))| (frames.first, frames.last));
 

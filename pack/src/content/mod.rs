@@ -2,17 +2,17 @@
 //! nothing are sorted, so that only meaning reaches the hash.
 
 mod body;
-mod bones;
-mod encounter;
+pub mod bones;
+pub mod encounter;
 mod hit;
 mod hitbox;
-mod motion;
+pub mod motion;
 mod names;
 mod part;
 pub mod rig;
 pub mod roles;
 mod senses;
-mod shape;
+pub mod shape;
 mod shot;
 mod tactics;
 

@@ -31,7 +31,7 @@ pub fn frames(line: &mut Settings) -> Option<Frames> {
     Some(Frames { first: first?, last: last? })
 }
 
-pub fn read<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Motion {
+pub(super) fn read<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Motion {
     let (node, written) = (settings.node(), settings.get(motion::FRAMES));
     let rigging = &Rigging::of_motion(reader.cx, settings, written);
     if matches!(rigging, Rigging::Absent) && node.args.len() < 2 {

@@ -48,13 +48,13 @@ fn one<'a>(
         reader.cx.error(line.span(), Problem::new("a part has one shape", hint));
     }
     let resistances = resistances(reader, line);
-    let shapes = shape::read(reader, line, Owner::Part, Some(Frames { first: 0, last: 0 }));
+    let shapes = shape::read(reader.cx, line, Owner::Part, Some(Frames { first: 0, last: 0 }));
     let breakage = health.map(|health| {
         let damage_taken = broken.unwrap_or(damage_taken);
         Breakage { health, severs, damage_taken, motion, modifier }
     });
     let (id, written) = (names.parts.find(&name?)?, shapes?);
-    let shape = *written.in_body(reader, rigging)?.first()?;
+    let shape = *written.in_body(reader.cx, rigging)?.first()?;
     if let Some((bones, rig)) = written.bones.zip(rigging.ready()) {
         let fixing = Fixing { bones, shape: written.shapes[0], scale: rig.scale };
         reader.skeletons.borrow_mut().fixings.insert((enemy.to_owned(), id), fixing);
@@ -72,8 +72,12 @@ pub fn poses<'a>(
         let part = line.get(pose::PART.among(&reader.names.parts));
         let (first, last) = (line.get(pose::FIRST), line.get(pose::LAST));
         let frames = first.zip(last).map(|(first, last)| Frames { first, last });
-        let shapes = shape::read(reader, line, Owner::Part, frames);
-        Some(PartTrack { part: part?, frames: frames?, shapes: shapes?.in_body(reader, rigging)? })
+        let shapes = shape::read(reader.cx, line, Owner::Part, frames);
+        Some(PartTrack {
+            part: part?,
+            frames: frames?,
+            shapes: shapes?.in_body(reader.cx, rigging)?,
+        })
     });
     tracks.sort_by_key(|(_, track)| (track.part, track.frames.first));
     tracks

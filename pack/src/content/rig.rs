@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::rc::Rc;
 
-use aggro_model::math::{Point, add, scaled};
+use aggro_model::math::{Point, Transform, add, scaled};
 use aggro_model::{Clip, Model, NodeId, Stance};
 use aggro_sim::math::{Len, Vec3};
 use aggro_sim::validate::limits::{MAX_FRAMES, MAX_SIZE_METRES, MAX_STEP};
@@ -27,7 +27,7 @@ pub struct Rig {
     pub span: Span,
     pub path: String,
     pub scale: f64,
-    model: Rc<Model>,
+    pub model: Rc<Model>,
     faces: Facing,
     clip: Option<Rc<Clip>>,
     /// The clip's time at each frame, and then at its end.
@@ -189,6 +189,29 @@ impl Rig {
         scaled([-left, y, ahead], self.scale)
     }
 
+    /// A frame's place among the times. One past the end is the end.
+    fn moment(&self, frame: u16) -> usize {
+        usize::from(frame).min(self.times.len() - 1)
+    }
+
+    /// Where a node is in the file at a frame.
+    pub fn pose(&self, node: NodeId, frame: u16) -> Transform {
+        match &self.clip {
+            Some(clip) => self.model.pose(clip, node, self.times[self.moment(frame)]),
+            None => self.model.rest(node),
+        }
+    }
+
+    /// A point of the file as the body has it at a frame, once root motion is taken out.
+    pub fn carried(&self, frame: u16, at: Point) -> Point {
+        self.in_body(self.stances.get(self.moment(frame)).map_or(at, |stance| stance.sees(at)))
+    }
+
+    /// The point `offset` metres along the axes of a bone that has this `pose`, as the body has it.
+    pub fn along_bone(&self, pose: &Transform, frame: u16, offset: Point) -> Point {
+        self.carried(frame, pose.unscaled().place(scaled(offset, 1.0 / self.scale)))
+    }
+
     /// Where the point `offset` metres along a bone's axes is at each of `frames`, to the millimetre.
     pub fn track(
         &self,
@@ -200,14 +223,8 @@ impl Rig {
         let depth = self.model.ancestry(node).count();
         cx.spend(bone.span, offsets.len() * (1 + depth / DEPTH_PER_COST))?;
         let point = |(frame, offset): (u16, Vec3)| {
-            let index = usize::from(frame).min(self.times.len() - 1);
-            let pose = match &self.clip {
-                Some(clip) => self.model.pose(clip, node, self.times[index]),
-                None => self.model.rest(node),
-            };
             let offset = [offset.x, offset.y, offset.z].map(|it| f64::from(it.raw()) / 65_536.0);
-            let at = pose.unscaled().place(scaled(offset, 1.0 / self.scale));
-            let at = self.in_body(self.stances.get(index).map_or(at, |stance| stance.sees(at)));
+            let at = self.along_bone(&self.pose(node, frame), frame, offset);
             let [x, y, z] = at.map(|axis| Len::from_raw(raw(axis) as i32));
             if at.iter().all(|axis| axis.abs() <= f64::from(MAX_SIZE_METRES)) {
                 return Some(Vec3::new(x, y, z));

@@ -4,21 +4,22 @@ use aggro_sim::content::Frames;
 use aggro_sim::math::{Angle, Len, Ratio};
 use aggro_sim::shape::Shape;
 
-use super::Reader;
 use super::bones::Bones;
 use super::rig::Rigging;
-use crate::reading::Settings;
+use crate::reading::{Cx, Settings};
 use crate::report::Problem;
 use crate::schema::blocks::motions::{arc, attached, capsule, keyframe, sphere};
+use crate::syntax::Node;
 
 /// A shape as it stands at one frame. An arc's heading is kept unwrapped, so that a sweep from
 /// -120 to 120 degrees passes through the front.
 #[derive(Clone, Copy)]
-struct Keyframe<'a> {
+pub struct Keyframe<'a> {
+    pub node: &'a Node,
     bones: Option<Bones<'a>>,
     frame: Option<u16>,
-    shape: Shape,
-    heading: i64,
+    pub shape: Shape,
+    pub heading: i64,
 }
 
 /// What has shapes.
@@ -34,25 +35,27 @@ pub struct Written<'a> {
     /// The bones in whose spaces they are.
     pub bones: Option<Bones<'a>>,
     pub shapes: Vec<Shape>,
+    /// The lines that give them, each with its frame.
+    pub keyframes: Vec<(u16, Keyframe<'a>)>,
     frames: Frames,
 }
 
 impl Written<'_> {
     /// The shapes in the body's own space.
-    pub fn in_body(&self, reader: &Reader, rigging: &Rigging) -> Option<Vec<Shape>> {
+    pub fn in_body(&self, cx: &Cx, rigging: &Rigging) -> Option<Vec<Shape>> {
         let Some(bones) = self.bones else { return Some(self.shapes.clone()) };
-        bones.carry(reader.cx, rigging.for_bone(reader.cx, bones.0[0])?, &self.shapes, self.frames)
+        bones.carry(cx, rigging.for_bone(cx, bones.0[0])?, &self.shapes, self.frames)
     }
 }
 
 /// The shapes in a line's braces.
 pub fn read<'a>(
-    reader: &Reader<'a>,
+    cx: &Cx,
     parent: &mut Settings<'a>,
     sort: Owner,
     frames: Option<Frames>,
 ) -> Option<Written<'a>> {
-    let (before, owner) = (reader.cx.errors(), parent.span());
+    let (before, owner) = (cx.errors(), parent.span());
     let sorts = [
         if sort == Owner::Hitbox {
             parent.each(&arc::BLOCK, |line| Some(arc(line)))
@@ -64,11 +67,11 @@ pub fn read<'a>(
     ];
     let mut sorts = sorts.into_iter().filter(|keys| !keys.is_empty());
     let fault = |span, message: &str, hint: &str| {
-        reader.cx.error(span, Problem::new(message, hint));
+        cx.error(span, Problem::new(message, hint));
         None
     };
     let keys = match (sorts.next(), sorts.next()) {
-        _ if reader.cx.errors() > before => return None,
+        _ if cx.errors() > before => return None,
         (Some(keys), None) => keys,
         (None, _) if sort == Owner::Part => {
             let hint = "add `{ sphere at=\"0 1 0\" radius=0.5 }`, or a `capsule`";
@@ -112,18 +115,19 @@ pub fn read<'a>(
         timed.push((frame, key));
     }
     if gaps == 0 || span == 0 {
-        return Some(Written { bones, shapes: vec![timed[0].1.shape], frames });
+        return Some(Written { bones, shapes: vec![timed[0].1.shape], keyframes: timed, frames });
     }
-    reader.cx.spend(owner, span)?;
+    cx.spend(owner, span)?;
     let at = |frame: u16| {
         let next = timed.partition_point(|key| key.0 < frame).clamp(1, gaps);
         let ((from, a), (to, b)) = (timed[next - 1], timed[next]);
         between(a, b, Ratio::of((frame.clamp(from, to) - from).into(), (to - from).into()))
     };
-    Some(Written { bones, shapes: (frames.first..=frames.last).map(at).collect(), frames })
+    let shapes = (frames.first..=frames.last).map(at).collect();
+    Some(Written { bones, shapes, keyframes: timed, frames })
 }
 
-fn arc<'a>(line: &mut Settings) -> Keyframe<'a> {
+fn arc<'a>(line: &mut Settings<'a>) -> Keyframe<'a> {
     let heading = line.get(arc::HEADING);
     let shape = Shape::Arc {
         base: line.get(arc::AT),
@@ -132,7 +136,7 @@ fn arc<'a>(line: &mut Settings) -> Keyframe<'a> {
         heading: Angle(heading as u16),
         half_width: line.get(arc::SPAN),
     };
-    Keyframe { bones: None, frame: line.get(keyframe::FRAME), shape, heading }
+    Keyframe { node: line.node(), bones: None, frame: line.get(keyframe::FRAME), shape, heading }
 }
 
 fn capsule<'a>(line: &mut Settings<'a>) -> Keyframe<'a> {
@@ -146,6 +150,7 @@ fn capsule<'a>(line: &mut Settings<'a>) -> Keyframe<'a> {
     }
     let [from, to] = [capsule::FROM, capsule::TO].map(|end| line.get(end).unwrap_or_default());
     Keyframe {
+        node: line.node(),
         bones: bone.map(|bone| Bones([bone, to_bone.unwrap_or(bone)])),
         frame: line.get(keyframe::FRAME),
         shape: Shape::Capsule { from, to, radius },
@@ -161,6 +166,7 @@ fn sphere<'a>(line: &mut Settings<'a>) -> Keyframe<'a> {
     }
     let centre = line.get(sphere::AT).unwrap_or_default();
     Keyframe {
+        node: line.node(),
         bones: bone.map(|bone| Bones([bone; 2])),
         frame: line.get(keyframe::FRAME),
         shape: Shape::Sphere { centre, radius },

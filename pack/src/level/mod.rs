@@ -7,8 +7,9 @@ mod found;
 mod import;
 mod islands;
 mod layout;
+mod memory;
 mod mesh;
-mod outline;
+pub mod outline;
 mod places;
 mod platforms;
 pub mod stranded;
@@ -25,6 +26,8 @@ use bake::Bakery;
 pub use bake::{BakeProgress, on_bake_progress};
 pub use import::survey;
 use layout::Layout;
+pub use memory::Floors;
+use memory::Written;
 
 use crate::reading::Cx;
 use crate::report::{Problem, Span};
@@ -34,12 +37,27 @@ use crate::syntax::{Node, Value};
 
 /// One level for each declaration, in order of name, even for one that has faults. Bakes are
 /// kept in the folder `cache`, if there is one.
-pub fn compile(cx: &Cx, cache: Option<&Path>) -> Table<LevelId, Level> {
+pub fn compile(cx: &Cx, cache: Option<&Path>, floors: Option<&Floors>) -> Table<LevelId, Level> {
     let bakery = Bakery::new(cache);
-    cx.declarations.all("level").map(|node| level(cx, node, &bakery)).collect::<Vec<_>>().into()
+    floors.inspect(|floors| floors.prune(cx));
+    cx.declarations
+        .all("level")
+        .map(|node| level(cx, node, &bakery, floors))
+        .collect::<Vec<_>>()
+        .into()
 }
 
-fn level(cx: &Cx, node: &Node, bakery: &Bakery) -> Level {
+fn level(cx: &Cx, node: &Node, bakery: &Bakery, floors: Option<&Floors>) -> Level {
+    let checked = |data: &LevelData| {
+        Level::new(data.clone())
+            .map_err(|error| cx.error(node.title_span(), error.to_string()))
+            .ok()
+    };
+    let memory = floors.map(|floors| (floors, Written::of(cx, node)));
+    if let Some(data) = memory.as_ref().and_then(|(floors, it)| floors.recall(cx, node, it)) {
+        return checked(&data).unwrap_or_else(|| stand_in(data));
+    }
+    let first = cx.count();
     let (mut settings, errors) = (cx.settings(node, &level::BLOCK), cx.errors());
     settings.value(&named::NAME);
     let mut layout = Layout::read(cx, &mut settings, bakery);
@@ -48,11 +66,6 @@ fn level(cx: &Cx, node: &Node, bakery: &Bakery) -> Level {
         LevelData { name: node.title().to_owned(), inset: layout.inset, ..LevelData::default() };
     places::gates(cx, &mut settings, mesh.as_mut(), &mut data);
     let areas = Areas::read(cx, &mut settings, mesh.as_mut(), &mut data);
-    let checked = |data: &LevelData| {
-        Level::new(data.clone())
-            .map_err(|error| cx.error(node.title_span(), error.to_string()))
-            .ok()
-    };
     let floor = mesh.as_mut().and_then(|mesh| {
         build::mark_gaps(cx, node, mesh);
         areas.store(mesh, &mut data);
@@ -60,8 +73,10 @@ fn level(cx: &Cx, node: &Node, bakery: &Bakery) -> Level {
         checked(&data)
     });
     floor.iter().for_each(|floor| areas.warn(cx, floor));
+    let mut warnings = cx.found_since(first);
     places::read(cx, &mut settings, floor.as_ref(), &mut data);
     layout.found.add(cx, floor.as_ref(), &mut data);
+    let furnished = cx.count();
     data.platforms = platforms::read(cx, &mut settings).into();
     settings.finish();
 
@@ -71,6 +86,10 @@ fn level(cx: &Cx, node: &Node, bakery: &Bakery) -> Level {
         return stand_in(data);
     };
     islands::warn(cx, &layout, &mesh, &level);
+    if let Some((floors, written)) = memory.filter(|_| cx.errors() == errors && !cx.is_flooded()) {
+        warnings.extend(cx.found_since(furnished));
+        floors.keep(cx, written, &level, &layout.found, warnings);
+    }
     level
 }
 

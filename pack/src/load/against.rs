@@ -70,7 +70,7 @@ fn compile(cx: &Cx, base: &PackData) -> Option<Pack> {
     check_declarations(cx)?;
     // The files declare no difficulty, so one reading of `extends` serves for all the base's.
     let layered = Difficulty::read(cx, NORMAL, &balance::read(cx, &[]));
-    let mut levels = level::compile(cx, None).rows().to_vec();
+    let mut levels = level::compile(cx, None, None).rows().to_vec();
     let cx = &Cx { declarations: &layered.declarations, ..*cx };
     super::compile::numbers(cx);
     levels.extend(borrowed_levels(cx, base, &levels));

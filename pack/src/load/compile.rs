@@ -8,6 +8,7 @@ use aggro_sim::pack::{Pack, PackData};
 use crate::brain::{BrainMap, Site};
 use crate::files::Sources;
 use crate::layers::{Difficulty, Manifest, balance, difficulty};
+use crate::level::Floors;
 use crate::reading::{Cx, Declarations};
 use crate::report::{Diagnostics, Reporter};
 use crate::schema::blocks::named;
@@ -37,21 +38,32 @@ impl Checked {
 
 /// Compiles a pack, and tells every error and warning. It writes nothing to disk.
 pub fn check(sources: &Sources, registry: &Registry) -> Checked {
-    check_with(sources, registry, None)
+    check_with(sources, registry, None, None)
 }
 
 /// As [`check`], but keeps bakes in the user's cache folder, for later runs.
 pub fn check_cached(sources: &Sources, registry: &Registry) -> Checked {
-    check_with(sources, registry, super::cache::folder().as_deref())
+    check_with(sources, registry, super::cache::folder().as_deref(), None)
 }
 
-fn check_with(sources: &Sources, registry: &Registry, cache: Option<&Path>) -> Checked {
+/// As [`check_cached`], for an editor that checks one pack again and again, and keeps `floors` between.
+pub fn check_again(sources: &Sources, registry: &Registry, floors: &Floors) -> Checked {
+    check_with(sources, registry, super::cache::folder().as_deref(), Some(floors))
+}
+
+fn check_with(
+    sources: &Sources,
+    registry: &Registry,
+    cache: Option<&Path>,
+    floors: Option<&Floors>,
+) -> Checked {
     let report = Reporter::default();
     let compiled = Declarations::read(sources, &report).and_then(|declarations| {
         let models = &Default::default();
         compile(
             &Cx { sources, registry, report: &report, declarations: &declarations, models },
             cache,
+            floors,
         )
     });
     let brain_map = BrainMap::new(report.brain_spans.take(), &report);
@@ -77,13 +89,13 @@ pub fn load_dir(dir: impl AsRef<Path>, registry: &Registry) -> Result<Pack, Diag
     check_dir(dir, registry).into_result()
 }
 
-fn compile(cx: &Cx, cache: Option<&Path>) -> Option<Checked> {
+fn compile(cx: &Cx, cache: Option<&Path>, floors: Option<&Floors>) -> Option<Checked> {
     let manifest = Manifest::read(cx)?;
     let names = difficulty::names(cx, &manifest);
     let balance = balance::read(cx, &names);
     let difficulties: Vec<_> =
         names.iter().map(|name| Difficulty::read(cx, name, &balance)).collect();
-    let levels = level::compile(cx, cache);
+    let levels = level::compile(cx, cache, floors);
     let contents = difficulties.iter().map(|difficulty| {
         let cx = Cx { declarations: &difficulty.declarations, ..*cx };
         numbers(&cx);

@@ -8,6 +8,6 @@ mod shipped;
 mod watch;
 
 pub use self::against::{check_level, compile_level};
-pub use self::compile::{Checked, check, check_cached, check_dir, load_dir};
+pub use self::compile::{Checked, check, check_again, check_cached, check_dir, load_dir};
 pub use self::shipped::{embedded, from_kdl};
 pub use self::watch::{Watcher, Watching};

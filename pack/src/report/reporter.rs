@@ -154,6 +154,25 @@ impl Reporter {
         self.errors.get()
     }
 
+    /// How many errors and warnings have been kept.
+    pub fn count(&self) -> usize {
+        self.found.borrow().len()
+    }
+
+    /// Those that have been kept since there were `count`.
+    pub fn found_since(&self, count: usize) -> Vec<Diagnostic> {
+        self.found.borrow()[count..].to_vec()
+    }
+
+    /// Gives a warning of an earlier check again, about a file that has not changed.
+    pub fn repeat_warning(&self, warning: Diagnostic) {
+        let kept = &self.kept[Severity::Warning as usize];
+        if kept.get() < MAX_DIAGNOSTICS && !self.found.borrow().contains(&warning) {
+            kept.set(kept.get() + 1);
+            self.found.borrow_mut().push(warning);
+        }
+    }
+
     /// Accounts for `amount` nodes or frames that a few words at `span` expand to. It gives nothing
     /// once the pack has grown too large, which is reported once.
     pub fn spend(&self, span: Span, amount: usize) -> Option<()> {

@@ -1,8 +1,8 @@
-// A declaration that is not a brain, as a form and its lines; and a motion's windows on a time bar.
+// A declaration that is not a brain, as a form and its lines.
 
-/** @import { Bar, Edit, Field, LineOffer, Node } from "../types.js" */
+/** @import { Edit, Field, LineOffer, Node } from "../types.js" */
 /** @import { Pack } from "../pack.js" */
-import { button, clamp, drag, h } from "../dom.js";
+import { button, clamp, h } from "../dom.js";
 import { family } from "../pack.js";
 import { measure } from "./card.js";
 import { control, explainedControl, explanation, worst } from "./field.js";
@@ -128,70 +128,5 @@ export function settingsView(pack, root, openTree) {
     lines && [h("h3", {}, `In this ${root.word}`), lines],
     h("h3", {}, "Settings"),
     declarationForm(pack, root),
-  );
-}
-
-/** @param {Pack} pack @param {{ frames: number, bars: Bar[] }} motion @param {Node} root */
-export function timeBar(pack, { frames, bars }, root) {
-  const percent = (/** @type {number} */ frame) => `${(100 * Math.min(frame, frames)) / frames}%`;
-  const step = [1, 2, 5, 10, 30, 60, 120, 300, 600].find((size) => frames / size <= 14) ?? frames;
-  const marks = Array.from({ length: Math.ceil(frames / step) }, (_, at) => at * step);
-
-  const row = (/** @type {Bar} */ bar) => {
-    const problems = root.children
-      .filter((line) => line.key === bar.key)
-      .flatMap(family)
-      .flatMap((line) => line.problems);
-    const element = h("div", {
-      class: `bar ${bar.key ? "" : "inherited"} ${worst(problems)}`,
-      "data-word": bar.word,
-      "data-key": bar.key,
-    });
-    const [track, range] = [h("div", "track", element), h("span", "muted")];
-    const place = (/** @type {number} */ first, /** @type {number | null} */ last) => {
-      Object.assign(element.style, {
-        left: percent(first),
-        width: percent(Math.min(last ?? first, frames - 1) - first + 1),
-      });
-      range.textContent = last === null ? `${first}` : `${first}–${last}`;
-    };
-    place(bar.first, bar.last);
-    element.addEventListener("pointerdown", (down) => {
-      if (!bar.key) return;
-      const { left, right, width } = element.getBoundingClientRect();
-      const grip = bar.last === null ? 0 : Math.min(8, width / 3);
-      const [atStart, atEnd] = [down.clientX - left < grip, right - down.clientX < grip];
-      let { first, last } = bar;
-      const move = (/** @type {PointerEvent} */ event) => {
-        const end = bar.last ?? bar.first;
-        const wanted = Math.round(((event.clientX - down.clientX) / track.clientWidth) * frames);
-        const by = clamp(wanted, atEnd ? bar.first - end : -bar.first, atStart ? end - bar.first : frames - 1 - end);
-        [first, last] = [bar.first + (atEnd ? 0 : by), bar.last === null ? null : bar.last + (atStart ? 0 : by)];
-        place(first, last);
-      };
-      drag(down, move, (moved) => {
-        pack.select(bar.key ?? "");
-        const values = [...bar.before, first, ...(last === null ? [] : [last])].map(String);
-        if (moved) pack.edit({ op: "set-leading", key: bar.key, values });
-      });
-    });
-    return h(
-      "div",
-      { class: "window", title: bar.key ? "Drag it, or either end" : "Inherited, or not written in frames" },
-      h("div", "name", [bar.word, ...bar.before].join(" "), range),
-      track,
-    );
-  };
-  const ruler = h(
-    "div",
-    "track ruler",
-    marks.map((frame) => h("span", { style: { left: percent(frame) } }, frame)),
-  );
-  const length = `${frames} frames, ${(frames / 60).toFixed(2)} s`;
-  return h(
-    "div",
-    { class: "time-bar", style: { "--step": percent(step) } },
-    h("div", "window", h("div", "name muted", length), ruler),
-    bars.map(row),
   );
 }

@@ -12,12 +12,13 @@ import { library } from "../edit/library.js";
 import { drawMachine } from "../edit/machine.js";
 import { openPalette } from "../edit/palette.js";
 import { preview } from "../edit/preview.js";
-import { settingsView, timeBar } from "../edit/settings.js";
+import { settingsView } from "../edit/settings.js";
 import { SourceView } from "../edit/source.js";
 import { Tree } from "../edit/tree.js";
 import { keepingFocus } from "../edit/typing.js";
 import { Viewport } from "../edit/viewport.js";
 import { family } from "../pack.js";
+import { Pictures } from "../picture/index.js";
 
 /** The forms in which a document can be shown, the best first. @param {Document | null} document */
 function formsOf(document) {
@@ -29,8 +30,9 @@ function formsOf(document) {
     nodes.length > Number(Boolean(document?.grid)) && "Tree",
     nodes.some((node) => node.word === "machine") && "Diagram",
     nodes.some((node) => node.grid) && "Grid",
-    (root?.sort === "setting" || (document?.grid && root?.children.length === 0)) &&
-      (document?.motion ? "Time bar" : "Settings"),
+    Pictures.leads(root?.word) && "Picture",
+    (root?.sort === "setting" || (document?.grid && root?.children.length === 0)) && "Settings",
+    Pictures.has(root?.word) && "Picture",
     root?.children.some((node) => node.sort === "root") && "Tree",
     document?.source && "Text",
   ];
@@ -65,6 +67,7 @@ class Editor {
     this.pack = pack;
     this.tree = new Tree(pack, this.#viewport, () => ((this.#drawn = ""), this.draw()));
     this.source = new SourceView(pack);
+    this.pictures = new Pictures(pack);
     this.preview = preview(pack, session, this.#canvas);
     this.side = h("aside", "side", this.#inspector);
     const list = library(pack);
@@ -132,7 +135,7 @@ class Editor {
   /** @param {string | undefined} form @param {Node | undefined} inner */
   #drawCanvas(form, inner) {
     const { pack } = this;
-    const { node, grid, motion } = pack.view.document ?? {};
+    const { node, grid } = pack.view.document ?? {};
     const isGraph = form === "Tree" || form === "Diagram";
     const holder = isGraph ? this.#viewport.element : form === "Text" ? this.source.element : this.#scroller;
     if (this.#canvas.firstChild !== holder) fill(this.#canvas, holder);
@@ -150,7 +153,7 @@ class Editor {
     } else if (node)
       fill(
         holder,
-        motion && timeBar(pack, motion, node),
+        form === "Picture" && this.pictures.element,
         settingsView(pack, node, () => this.#choose("Tree")),
       );
     else if (pack.view.document)

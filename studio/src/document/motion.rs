@@ -2,7 +2,7 @@
 
 use aggro_pack::outline::Line;
 use aggro_pack::schema;
-use aggro_sim::content::{CueKind, Frames, Motion, WindowKind};
+use aggro_sim::content::{Content, CueKind, Frames, Motion, WindowKind};
 use serde::Serialize;
 
 use super::{DocumentBuilder, children};
@@ -27,7 +27,7 @@ struct Bar {
 }
 
 /// The windows, hitboxes and cues that a motion has once all that it extends is counted.
-fn compiled_bars(motion: &Motion) -> impl Iterator<Item = Bar> {
+fn compiled_bars(motion: &Motion, content: &Content) -> impl Iterator<Item = Bar> {
     let bar = |word: &str, first, last| Bar {
         word: word.to_owned(),
         first,
@@ -62,11 +62,14 @@ fn compiled_bars(motion: &Motion) -> impl Iterator<Item = Bar> {
         bar(word, cue.frame, None)
     });
     let runs = (motion.hitboxes.iter().map(|it| ("hitbox", it.frames)))
-        .chain(motion.poses.iter().map(|it| ("pose", it.frames)))
         .chain(motion.combos.iter().map(|it| ("combo", it.frames)))
         .chain(motion.releases.iter().map(|it| ("release", it.frames)))
         .chain(motion.stretch.map(|it| (motion.dive.map_or("stretch", |_| "dive"), it.frames)));
-    windows.chain(runs.map(move |(word, frames)| run(word, frames))).chain(cues)
+    let poses = motion.poses.iter().map(move |pose| Bar {
+        before: vec![content.parts[pose.part].clone()],
+        ..run("pose", pose.frames)
+    });
+    windows.chain(runs.map(move |(word, frames)| run(word, frames))).chain(cues).chain(poses)
 }
 
 fn frame(line: &Line, index: usize) -> Option<u16> {
@@ -99,8 +102,11 @@ impl DocumentBuilder<'_> {
         let content =
             self.analysis.compiled.as_ref().map(|it| &it.pack.data().difficulties.rows()[0]);
         let motion = content.and_then(|it| Some(&it.motions[it.motions.find(title(line))?]));
-        for bar in motion.into_iter().flat_map(compiled_bars) {
-            if !bars.iter().any(|own| (&own.word, own.first) == (&bar.word, bar.first)) {
+        for bar in motion.zip(content).into_iter().flat_map(|(it, all)| compiled_bars(it, all)) {
+            let is_it = |own: &Bar| {
+                (&own.word, &own.before, own.first) == (&bar.word, &bar.before, bar.first)
+            };
+            if !bars.iter().any(is_it) {
                 bars.push(bar);
             }
         }

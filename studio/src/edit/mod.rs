@@ -24,6 +24,8 @@ use crate::error::{Answer, StudioError, because, refuse};
 use crate::key::{Key, find, title};
 
 const MAX_LEADING: usize = 8;
+/// Enough to move every corner of the largest area.
+const MAX_SEVERAL: usize = aggro_sim::level::MAX_OUTLINE;
 
 /// A document gives the page ready-made edits, in which it has only to fill in `value`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -75,6 +77,10 @@ pub enum Edit {
         from: usize,
         count: usize,
         value: String,
+    },
+    /// Makes edits in turn, as one step of undo. Each one's keys count in what the last one left.
+    Several {
+        edits: Vec<Edit>,
     },
     /// Renames a declaration, or a line such as a state or a part, and all that refers to it.
     Rename {
@@ -281,6 +287,12 @@ impl Edit {
                 let values = *from..from.saturating_add(*count);
                 kdl.set_values(&key.path, values, &typed_values(value)).map(|()| key.path.clone())
             }),
+            Edit::Several { edits } if edits.len() > MAX_SEVERAL => {
+                refuse(format!("at most {MAX_SEVERAL} edits can be made at once"))
+            }
+            Edit::Several { edits } => {
+                edits.iter().try_fold(None, |_, edit| edit.apply(files, registry))
+            }
             Edit::Rename { key, value } => {
                 rename::rename(files, key, value.trim(), registry).map(|()| Some(key.clone()))
             }

@@ -21,6 +21,9 @@ impl Edit {
             | Edit::SetLeading { key, .. }
             | Edit::SetValues { key, .. }
             | Edit::Rename { key, .. } => *key = since.node(key, Unaltered)?,
+            Edit::Several { edits } => {
+                *edits = edits.drain(..).map(|edit| edit.rebased(since)).collect::<Option<_>>()?;
+            }
             Edit::Declare { enemy: Some(key), .. } => *key = since.node(key, Named)?,
             Edit::Cell { file, row, .. } | Edit::RemoveRow { file, row } => {
                 *row = since.row(file, *row, Unaltered)?;

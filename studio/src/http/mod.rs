@@ -20,6 +20,7 @@ use serde_json::json;
 use crate::analysis::Compiled;
 use crate::balance::{Choice, Results, Trial};
 use crate::error::{Answer, StudioError, because, in_plain_words};
+use crate::picture::Subject;
 use crate::watch::Admin;
 use crate::{Parts, document, lock, play, recording, watch};
 
@@ -87,6 +88,10 @@ impl Parts {
         Ok((compiled.ok_or_else(|| because("the pack has errors; mend them under Edit"))?, stale))
     }
 
+    fn subject(&self) -> Answer<Subject> {
+        lock(&self.workbench).subject()
+    }
+
     fn admin(&self) -> Answer<&Admin> {
         self.admin.as_ref().ok_or_else(|| StudioError("the studio was given no server".to_owned()))
     }
@@ -111,6 +116,9 @@ pub fn router(parts: Arc<Parts>) -> Router {
         ("status", call(|parts, Nothing {}| Ok(lock(&parts.workbench).status()))),
         ("view", call(|parts, asked| Ok(lock(&parts.workbench).view(&asked)))),
         ("order", call(|parts, order| lock(&parts.workbench).obey(order))),
+        ("picture/body", call(|parts, request| parts.subject()?.body(&request))),
+        ("picture/trial", call(|parts, request| parts.subject()?.trial(&request))),
+        ("picture/level", call(|parts, request| parts.subject()?.level(&request))),
         (
             "frame",
             call(|parts, request: play::Request| {

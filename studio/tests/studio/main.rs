@@ -8,6 +8,7 @@ mod following;
 mod forms;
 mod hunting;
 mod libreoffice;
+mod pictures;
 mod refusals;
 mod renaming;
 mod rig;
