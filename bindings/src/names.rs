@@ -27,6 +27,8 @@ pub enum AggroNames {
     Parts = 8,
     Zones = 9,
     Platforms = 10,
+    /// For each motion, the `clip` of its model, or else the motion's own name.
+    Clips = 11,
 }
 
 pub(crate) fn number(id: impl Id) -> u32 {
@@ -40,8 +42,19 @@ pub(crate) fn id<I: Id>(number: u32) -> Option<I> {
 impl AggroNames {
     fn numbered(list: u32) -> Result<AggroNames, Fault> {
         use AggroNames::*;
-        let all =
-            [Kinds, Classes, Motions, Projectiles, Meters, Gates, Level, Parts, Zones, Platforms];
+        let all = [
+            Kinds,
+            Classes,
+            Motions,
+            Projectiles,
+            Meters,
+            Gates,
+            Level,
+            Parts,
+            Zones,
+            Platforms,
+            Clips,
+        ];
         let known = all.into_iter().find(|names| *names as u32 == list);
         known.ok_or_else(|| AggroStatus::Unsupported.because(format!("there is no list {list}")))
     }
@@ -53,6 +66,7 @@ impl AggroNames {
             AggroNames::Kinds => Some(&content.kinds.get(id(number)?)?.name),
             AggroNames::Classes => Some(&content.classes.get(id(number)?)?.name),
             AggroNames::Motions => client.motion_name(id(number)?),
+            AggroNames::Clips => client.clip_name(id(number)?),
             AggroNames::Projectiles => client.projectile_name(id(number)?),
             AggroNames::Meters => client.meter_name(id(number)?),
             AggroNames::Gates => client.gate_name_at(number.checked_sub(1)?.try_into().ok()?),

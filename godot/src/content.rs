@@ -2,18 +2,18 @@
 
 use aggro_sdk::display::{Figure, Missile, Zone};
 use aggro_sdk::node::Len;
-use aggro_sdk::{BodyId, Client};
+use aggro_sdk::{BodyId, Client, MotionId};
 use godot::prelude::*;
 
 use crate::axes;
 
-pub fn death_motion<'a>(client: &'a Client, figure: &Figure) -> Option<&'a str> {
+pub fn death_motion(client: &Client, figure: &Figure) -> Option<MotionId> {
     let (content, kind) = (client.session()?.stage().content(), usize::from(figure.kind));
     let build = match figure.id {
         BodyId::Enemy(_) => &content.kinds.rows().get(kind)?.build,
         BodyId::Player(_) => &content.classes.rows().get(kind)?.build,
     };
-    client.motion_name(build.death?)
+    build.death
 }
 
 /// The names of the moves of the player's class.

@@ -413,6 +413,12 @@ impl Client {
         Some(&self.session()?.stage().content().motions.get(motion)?.name)
     }
 
+    /// The animation to play for a motion: the `clip` of its model, or else one of the motion's own name.
+    pub fn clip_name(&self, motion: MotionId) -> Option<&str> {
+        let motion = self.session()?.stage().content().motions.get(motion)?;
+        Some(motion.clip.as_ref().unwrap_or(&motion.name))
+    }
+
     /// A motion's length, at 60 frames a second.
     pub fn motion_frames(&self, motion: MotionId) -> Option<u16> {
         Some(self.session()?.stage().content().motions.get(motion)?.frames)

@@ -94,6 +94,9 @@ pub struct AggroFigure {
     /// The pack's name for the motion that is playing. It is empty while the body stands or walks.
     #[var(no_set)]
     pub motion: StringName,
+    /// The motion's `clip`, as its model's file calls it, or else the motion's own name.
+    #[var(no_set)]
+    clip: StringName,
     /// The tick at which the motion began. A new value is a new play, even of the same motion.
     #[var(no_set)]
     motion_start: i64,
@@ -115,6 +118,9 @@ pub struct AggroFigure {
     /// The motion that the body plays as it dies, or empty. A corpse keeps its last frame.
     #[var(no_set)]
     death_motion: StringName,
+    /// That motion's clip.
+    #[var(no_set)]
+    death_clip: StringName,
     /// The variables that an enemy's brain shows, such as a stance.
     #[var(no_set, get = get_shown)]
     shown: PhantomVar<PackedFloat32Array>,
@@ -203,7 +209,9 @@ impl AggroFigure {
             self.kind = client.kind_name(figure).unwrap_or_default().into();
             let size = client.size(figure).unwrap_or_default();
             (self.radius, self.height) = (size.radius, size.height);
-            self.death_motion = content::death_motion(client, figure).unwrap_or_default().into();
+            let death = content::death_motion(client, figure);
+            self.death_motion = death.and_then(|it| client.motion_name(it)).unwrap_or("").into();
+            self.death_clip = death.and_then(|it| client.clip_name(it)).unwrap_or("").into();
         }
         self.position = axes::vector(figure.position);
         self.facing = axes::mirror_turn(figure.facing);
@@ -229,6 +237,7 @@ impl AggroFigure {
             let motion = figure.animation.map(|now| now.motion);
             let frames = motion.and_then(|motion| client.motion_frames(motion));
             self.motion = motion.and_then(|motion| client.motion_name(motion)).unwrap_or("").into();
+            self.clip = motion.and_then(|motion| client.clip_name(motion)).unwrap_or("").into();
             self.motion_length = seconds(frames.unwrap_or(0).into());
         }
         (self.motion_start, self.motion_frame, self.motion_rate) =

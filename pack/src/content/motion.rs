@@ -113,6 +113,7 @@ pub(super) fn read<'a>(reader: &Reader<'a>, settings: &mut Settings<'a>) -> Moti
         on_wall: settings.get(motion::ON_WALL.among(motions)),
         stretch: stretch.flatten().or(dive.map(|(_, stretch, _)| stretch)),
         dive: dive.map(|(.., above)| above),
+        clip: rig.and_then(|rig| rig.clip_name.clone()),
         lands: settings.get(motion::LANDS),
     }
 }

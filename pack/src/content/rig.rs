@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use aggro_model::math::{Point, Transform, add, scaled};
 use aggro_model::{Clip, Model, NodeId, Stance};
+use aggro_sim::content::is_name;
 use aggro_sim::math::{Len, Vec3};
 use aggro_sim::validate::limits::{MAX_FRAMES, MAX_SIZE_METRES, MAX_STEP};
 
@@ -12,6 +13,7 @@ use crate::reading::{Cx, Settings};
 use crate::report::{Problem, Span, likest};
 use crate::schema::blocks::bodies::enemy;
 use crate::schema::blocks::motions::{Facing, modelled, motion};
+use crate::schema::unit;
 use crate::syntax::Value;
 
 /// A motion's frames in a second.
@@ -28,6 +30,8 @@ pub struct Rig {
     pub path: String,
     pub scale: f64,
     pub model: Rc<Model>,
+    /// Its clip's name, unless that is too long or unprintable for a pack.
+    pub clip_name: Option<String>,
     faces: Facing,
     clip: Option<Rc<Clip>>,
     /// The clip's time at each frame, and then at its end.
@@ -68,7 +72,8 @@ impl Rigging {
             cx.spend(rig.span, rig.times.len() * (1 + depth / DEPTH_PER_COST))?;
             rig.stances =
                 carrier.map_or_else(Vec::new, |it| rig.model.stances(&clip, it, &rig.times));
-            Some(Rig { clip: Some(clip), ..rig })
+            let clip_name = cx.read(name, unit::text).filter(|name| is_name(name));
+            Some(Rig { clip: Some(clip), clip_name, ..rig })
         })
     }
 
@@ -101,8 +106,9 @@ impl Rigging {
             cx.spend(name.span, model.size() / NODES_PER_COST)?;
             let scale = scale.unwrap_or_else(|| modelled::SCALE.default());
             let faces = faces.unwrap_or_else(|| modelled::FACES.default());
-            let (times, stances) = (vec![0.0], Vec::new());
-            finish(Rig { span: name.span, path, scale, model, faces, clip: None, times, stances })
+            let (span, times, (clip, clip_name, stances)) =
+                (name.span, vec![0.0], Default::default());
+            finish(Rig { span, path, scale, clip_name, model, faces, clip, times, stances })
         });
         rig.map_or(Rigging::Broken, |rig| Rigging::Ready(rig.into()))
     }

@@ -60,7 +60,7 @@ fn a_bone_is_where_blender_has_it_on_every_frame() {
         let (file, clip) = (take[0][0], take[0][1]);
         let frames = if clip == "Hammer" { 110 } else { 60 };
         let motion = hammering(&format!("model={file} clip={clip}"), frames - 2);
-        assert_eq!(motion.frames, frames, "{file} {clip}");
+        assert_eq!((motion.frames, motion.clip.as_deref()), (frames, Some(clip)), "{file}");
         for row in take {
             let expected = [3, 4, 5].map(|column| row[column].parse().unwrap());
             assert_near(tip(&motion, row[2].parse().unwrap()), expected, &row.join(" "));

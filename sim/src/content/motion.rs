@@ -50,6 +50,8 @@ pub struct Motion {
     pub lands: bool,
     /// How far away the motion is heard.
     pub noise: Option<Len>,
+    /// The name of the animation that it was sampled from, for the game to play.
+    pub clip: Option<String>,
 }
 
 /// A player who begins a move during `frames` plays `next` in its place.

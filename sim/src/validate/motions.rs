@@ -74,6 +74,7 @@ fn motion(check: &mut Check, motion: &Motion, content: &Content) {
     }
     check.count("hit groups", motion.groups.len(), MAX_GROUPS);
     check.within("its length in frames", motion.frames, 1..=MAX_FRAMES);
+    check.names("clip", motion.clip.as_deref().into_iter());
     check.within("its steering", motion.steering, 0..=100);
     let fits = |count| count == 0 || count == usize::from(motion.frames);
     check.rule(fits(motion.root.len()) && fits(motion.turn.len()), "its root is not one per frame");

@@ -17,7 +17,7 @@ namespace Aggro
         public const int TicksPerSecond = 60;
         public const int MaxMessageBytes = 1024;
         const int MaxSpawned = 4096;
-        const Names LastNames = Names.Platforms;
+        const Names LastNames = Names.Clips;
 
         readonly Handle handle;
         readonly Vocabulary vocabulary = new();
@@ -236,6 +236,9 @@ namespace Aggro
         }
 
         public string? Name(MotionId motion) => Name(Names.Motions, (uint)motion);
+
+        /// <summary>The animation to play for a motion: the clip of its model, or else one of its own name.</summary>
+        public string? ClipName(MotionId motion) => Name(Names.Clips, (uint)motion);
 
         /// <summary>The name of an enemy's kind, or of a player's class.</summary>
         public string? KindName(in Figure figure) =>

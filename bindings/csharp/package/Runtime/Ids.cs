@@ -21,6 +21,8 @@ namespace Aggro
         Parts = 8,
         Zones = 9,
         Platforms = 10,
+        /// <summary>For each motion, the clip of its model, or else the motion's own name.</summary>
+        Clips = 11,
     }
 
     /// <summary>A player or an enemy. Within a role, a room never reuses an id.</summary>
