@@ -133,8 +133,8 @@ fn ends(floor: &[[Point; 3]]) -> [Point; 2] {
         reached
     };
     let mut is_seen = vec![false; floor.len()];
-    let islands =
-        (0..floor.len()).filter_map(|face| (!is_seen[face]).then(|| spread(face, &mut is_seen)));
+    let islands = (0..floor.len())
+        .filter_map(|face| if is_seen[face] { None } else { Some(spread(face, &mut is_seen)) });
     let areas =
         |island: &[(usize, f64)]| island.iter().map(|it| area(&floor[it.0])).collect::<Vec<_>>();
     let sized = islands.map(|island| (areas(&island).iter().sum::<f64>(), island));
