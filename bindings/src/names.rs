@@ -27,7 +27,7 @@ pub enum AggroNames {
     Parts = 8,
     Zones = 9,
     Platforms = 10,
-    /// For each motion, the `clip` of its model, or else the motion's own name.
+    /// For each motion, the `clip` of its model, or an empty name if it has no model.
     Clips = 11,
 }
 
@@ -66,7 +66,9 @@ impl AggroNames {
             AggroNames::Kinds => Some(&content.kinds.get(id(number)?)?.name),
             AggroNames::Classes => Some(&content.classes.get(id(number)?)?.name),
             AggroNames::Motions => client.motion_name(id(number)?),
-            AggroNames::Clips => client.clip_name(id(number)?),
+            AggroNames::Clips => {
+                Some(content.motions.get(id(number)?)?.clip.as_deref().unwrap_or(""))
+            }
             AggroNames::Projectiles => client.projectile_name(id(number)?),
             AggroNames::Meters => client.meter_name(id(number)?),
             AggroNames::Gates => client.gate_name_at(number.checked_sub(1)?.try_into().ok()?),

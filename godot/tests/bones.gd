@@ -20,6 +20,7 @@ const HIPS_PACK = """
 	}
 	motion Turn model=hips.glb { hitbox 10 58 damage=1 { capsule bone=hammer to="0 1 0" radius=0.2 } }
 	motion Death extends=Turn
+	motion slow-blow 200 extends=Hammer clip=Hammer
 """
 ## For each attack: who makes it, and its hitbox's two ends, as a bone and the metres along it.
 const ATTACKS = {
@@ -37,6 +38,7 @@ const ATTACKS = {
 	"knight-strike": ["knight", BLADE],
 	"knight-whirl": ["knight", BLADE],
 	"Hammer": ["hips", HAMMER],
+	"slow-blow": ["hips", HAMMER],
 	"Turn": ["hips", HAMMER],
 	"Death": ["hips", HAMMER],
 }
@@ -155,7 +157,8 @@ func _follow(figure, motion):
 	var node = _spawner.get_node_of(figure)
 	var skeleton = node.find_children("*", "Skeleton3D", true, false)[0]
 	var animator = node.get_node("Animator")
-	var clip = _as_imported(node, animator.clips.get(motion, motion))
+	var clip = _as_imported(node, figure.clip)
+	var length = roundi(figure.motion_length * 60.0)
 	var start = figure.motion_start
 	var origin = Transform3D.IDENTITY
 	var was_tracking = true
@@ -182,7 +185,7 @@ func _follow(figure, motion):
 	Engine.time_scale = 1.0
 	print("%s: %d frames, %d with a hitbox" % [motion, frames.size(), live])
 	# The last frame is drawn for only an instant, since what follows it is no longer the motion.
-	if live == 0 or frames.keys() != range(roundi(clip.length * 60.0) - 1):
+	if live == 0 or frames.keys() != range(length - 1):
 		_faults.append("%s was seen only on the frames %s" % [motion, frames.keys()])
 
 

@@ -413,10 +413,10 @@ impl Client {
         Some(&self.session()?.stage().content().motions.get(motion)?.name)
     }
 
-    /// The animation to play for a motion: the `clip` of its model, or else one of the motion's own name.
+    /// The clip that a motion was sampled from, as its model's file calls it. Stretch it to the motion's
+    /// length. A motion with no model has none.
     pub fn clip_name(&self, motion: MotionId) -> Option<&str> {
-        let motion = self.session()?.stage().content().motions.get(motion)?;
-        Some(motion.clip.as_ref().unwrap_or(&motion.name))
+        self.session()?.stage().content().motions.get(motion)?.clip.as_deref()
     }
 
     /// A motion's length, at 60 frames a second.

@@ -14,7 +14,7 @@ fn a_swing_is_shown_then_predicted_then_confirmed() {
     assert_eq!(game.name(AggroNames::Kinds, grunt.kind).unwrap(), "grunt");
     assert_eq!(game.name(AggroNames::Classes, me.kind).unwrap(), "knight");
     assert_eq!(game.name(AggroNames::Motions, grunt.motion).unwrap(), "swing");
-    assert_eq!(game.name(AggroNames::Clips, grunt.motion).unwrap(), "swing");
+    assert_eq!(game.name(AggroNames::Clips, grunt.motion).unwrap(), "");
     assert_eq!((grunt.motion_frames, grunt.motion_frame as u32, grunt.motion_rate), (40, 20, 1.0));
     assert_eq!((grunt.master, grunt.target, grunt.source), (me.body, me.body, AggroSource::Own));
     let hitbox = game.list(aggro_read_hitboxes)[0];

@@ -94,7 +94,7 @@ pub struct AggroFigure {
     /// The pack's name for the motion that is playing. It is empty while the body stands or walks.
     #[var(no_set)]
     pub motion: StringName,
-    /// The motion's `clip`, as its model's file calls it, or else the motion's own name.
+    /// The motion's `clip`, as its model's file calls it. It is empty if the motion has no model.
     #[var(no_set)]
     clip: StringName,
     /// The tick at which the motion began. A new value is a new play, even of the same motion.

@@ -237,8 +237,8 @@ namespace Aggro
 
         public string? Name(MotionId motion) => Name(Names.Motions, (uint)motion);
 
-        /// <summary>The animation to play for a motion: the clip of its model, or else one of its own name.</summary>
-        public string? ClipName(MotionId motion) => Name(Names.Clips, (uint)motion);
+        /// <summary>The clip that a motion was sampled from, or null if it has no model.</summary>
+        public string? ClipName(MotionId motion) => Name(Names.Clips, (uint)motion) is { Length: > 0 } name ? name : null;
 
         /// <summary>The name of an enemy's kind, or of a player's class.</summary>
         public string? KindName(in Figure figure) =>

@@ -21,7 +21,7 @@ namespace Aggro
         Parts = 8,
         Zones = 9,
         Platforms = 10,
-        /// <summary>For each motion, the clip of its model, or else the motion's own name.</summary>
+        /// <summary>For each motion, the clip of its model, or an empty name if it has no model.</summary>
         Clips = 11,
     }
 

@@ -2,9 +2,10 @@ class_name AggroAnimator
 extends Node
 ## Drives an [AnimationPlayer] or an [AnimationTree] from the figure that its scene shows.
 ##
-## Put it anywhere in a scene that an [AggroSpawner] makes. Each motion of the pack plays the clip
-## of the same name, held to the motion's own time, so the blade is where its hitbox is even when an
-## enemy comes into view in mid-swing. A corpse keeps the last frame of its death.
+## Put it anywhere in a scene that an [AggroSpawner] makes. Each motion plays the clip that the
+## pack took it from, or else the clip of the same name. It is held to the motion's own time, so the
+## blade is where its hitbox is even when an enemy comes into view in mid-swing. A corpse keeps the
+## last frame of its death.
 ## [br][br]
 ## Between motions, an [AnimationPlayer] blends [member idle_clip], [member walk_clip] and
 ## [member run_clip] by speed. An [AnimationTree] plays its own root, which this node wraps in a
@@ -27,7 +28,7 @@ const _IN_PLACE: GDScript = preload("in_place.gd")
 ## The clip for each motion whose clip has another name. An empty name plays nothing.
 @export var clips: Dictionary[StringName, StringName] = {}
 ## Whether each clip is stretched to its motion's length, for clips that were not timed for the
-## pack.
+## pack. A clip that the pack took its motion from is always stretched as the pack has it.
 @export var stretch: bool = false
 ## The bone that carries the body, if the pack's motions name a [code]root[/code]. With
 ## [code]none[/code], the clips play as they are.
@@ -138,7 +139,9 @@ func _follow_motion(delta: float) -> void:
 	var step: float = delta / fade if fade > 0.0 else 1.0
 	if _clip:
 		var length: float = _tree.get_animation(_clip).length
-		var time: float = figure.motion_progress * length if stretch else figure.motion_time
+		var is_retimed: bool = roundi(length * 60.0) != roundi(figure.motion_length * 60.0)
+		var stretches: bool = stretch or (is_retimed and not figure.clip.is_empty())
+		var time: float = figure.motion_progress * length if stretches else figure.motion_time
 		_play_to(length if is_corpse else minf(time, length), is_new, delta)
 		# A motion that is first seen when it is under way has done its fading.
 		step = maxf(
@@ -153,7 +156,8 @@ func _follow_motion(delta: float) -> void:
 func _begin(play: Array) -> void:
 	_play = play
 	_tree.set("parameters/%s_pace/scale" % _SLOTS[_slot], 0.0)
-	_clip = clips.get(play[0], play[0])
+	var source: StringName = figure.clip if figure.motion else figure.death_clip
+	_clip = clips.get(play[0], _as_imported(source) if source else play[0])
 	if _clip and not _tree.has_animation(_clip):
 		if _clip not in _missing:
 			_missing.append(_clip)
@@ -164,6 +168,16 @@ func _begin(play: Array) -> void:
 		(_graph.get_node(_SLOTS[_slot]) as AnimationNodeAnimation).animation = _clip
 		if _motion_weight == 0.0:
 			_slot_weight = _slot
+
+
+## Godot's importer changes some characters of a clip's name, and drops a hint that it loops.
+func _as_imported(source: String) -> StringName:
+	var valid: String = source.validate_node_name().remove_chars(",[")
+	var plain: String = RegEx.create_from_string("(?i)[-_$](loop|cycle)").sub(valid, "")
+	for candidate: String in [source, valid, plain]:
+		if _tree.has_animation(candidate):
+			return candidate
+	return source
 
 
 func _play_to(time: float, is_new: bool, delta: float) -> void:
