@@ -8,6 +8,7 @@
 
 mod bind;
 mod dial;
+pub mod download;
 mod id;
 mod listener;
 mod peer;

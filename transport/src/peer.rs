@@ -146,6 +146,11 @@ impl Peer {
         self.inbound.len().saturating_sub(4)
     }
 
+    /// The size of the next message, once it has begun to arrive.
+    pub fn expected(&self) -> Option<usize> {
+        self.inbound.first_chunk().map(|word| u32::from_le_bytes(*word) as usize)
+    }
+
     /// The next message, if all of it is here. A message of over `limit` bytes is an error.
     pub fn poll_message(&mut self, limit: usize) -> Result<Option<Vec<u8>>, Malformed> {
         let Some(stream) = self.stream() else { return Ok(None) };

@@ -7,7 +7,7 @@ use aggro_protocol::control::Welcome;
 use aggro_protocol::handshake::{self, Hello, MAX_MESSAGE, Reply, Request};
 use aggro_sim::codec;
 use aggro_sim::pack::{MAX_PACK_BYTES, Pack, PackHash};
-use aggro_transport::Peer;
+use aggro_transport::{Peer, download};
 
 use super::cache;
 use super::join::Join;
@@ -63,7 +63,7 @@ impl Attempt {
     /// The share of the pack that has arrived, while it is being fetched.
     pub fn download(&self, peer: &Peer) -> Option<f32> {
         let Step::Fetching(_, size) = self.step else { return None };
-        Some(peer.partial() as f32 / size.max(1) as f32)
+        Some(peer.partial() as f32 / peer.expected().unwrap_or(size).max(1) as f32)
     }
 
     /// Whether the handshake waits for this client to load a pack, and not for the server.
@@ -89,7 +89,9 @@ impl Attempt {
             &Step::Fetching(hash, size) => {
                 if let Some(bytes) = peer.poll_message(size)? {
                     let join = join.clone();
-                    let task = Task::spawn(move || load(&bytes, hash, &join).map(Some));
+                    let task = Task::spawn(move || {
+                        load(&download::expand(bytes, size)?, hash, &join).map(Some)
+                    });
                     self.step = Step::Loading(task, hash, size);
                 }
             }

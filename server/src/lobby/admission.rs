@@ -13,6 +13,7 @@ use bytes::Bytes;
 use super::identity::identify;
 use super::reservation::{Placement, reserve};
 use crate::catalog::PackBytes;
+use crate::lock;
 use crate::net::Close;
 use crate::shared::{JoinRequest, Reservation, Shared};
 
@@ -22,6 +23,8 @@ const STEP_TIMEOUT: Duration = Duration::from_secs(10);
 const MIN_DOWNLOAD_RATE: u64 = 16 << 10;
 /// A large pack has longer to load: a second for each this many bytes.
 const MIN_LOAD_RATE: u64 = 1 << 20;
+/// The longest that a download waits for its pack to be compressed. A client gives up on a longer silence.
+const COMPRESSION_WAIT: Duration = Duration::from_secs(3);
 
 pub(super) struct Admission {
     pub deadline: Instant,
@@ -33,7 +36,15 @@ struct Offer {
     request: JoinRequest,
     nodes: Vec<(String, u32)>,
     pack: Arc<Pack>,
-    is_sent: bool,
+    download: Download,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Download {
+    Unasked,
+    /// The client has asked for the pack, which goes uncompressed at this time if it has not gone.
+    Waiting(Instant),
+    Sent,
 }
 
 impl Admission {
@@ -60,15 +71,15 @@ impl Admission {
                 }
                 Some(offer) => match handshake::decode(&message)? {
                     Request::Ready => (offer.request, offer.nodes, Some(offer.pack.hash())),
-                    Request::Fetch if offer.is_sent => {
+                    Request::Fetch if offer.download != Download::Unasked => {
                         return Err(Malformed::from("it asks for the pack twice").into());
                     }
                     Request::Fetch => {
                         let size = offer.pack.bytes().len() as u64;
                         self.deadline +=
                             STEP_TIMEOUT + Duration::from_secs(size / MIN_DOWNLOAD_RATE);
-                        peer.send_message(Bytes::from_owner(PackBytes(offer.pack.clone())));
-                        self.offer = Some(Offer { is_sent: true, ..offer });
+                        let download = Download::Waiting(now + COMPRESSION_WAIT);
+                        self.offer = Some(Offer { download, ..offer });
                         continue;
                     }
                 },
@@ -81,10 +92,25 @@ impl Admission {
                     peer.send_message(codec::encode(&offer));
                     let loading = Duration::from_secs(pack.bytes().len() as u64 / MIN_LOAD_RATE);
                     self.deadline = now + STEP_TIMEOUT + loading;
-                    self.offer = Some(Offer { request, nodes, pack, is_sent: false });
+                    self.offer = Some(Offer { request, nodes, pack, download: Download::Unasked });
                 }
             }
         }
+        if let Some(offer) = &mut self.offer {
+            offer.send_if_due(shared, peer, now);
+        }
         Ok(None)
+    }
+}
+
+impl Offer {
+    fn send_if_due(&mut self, shared: &Shared, peer: &mut Peer, now: Instant) {
+        let Download::Waiting(latest) = self.download else { return };
+        let compressed = lock(&shared.downloads).poll(&self.pack);
+        if compressed.is_some() || now >= latest {
+            let whole = || Bytes::from_owner(PackBytes(self.pack.clone()));
+            peer.send_message(compressed.flatten().unwrap_or_else(whole));
+            self.download = Download::Sent;
+        }
     }
 }

@@ -106,6 +106,7 @@ impl Server {
             network: Network::new(socket, threads, metrics.clone()),
             credentials,
             directory: Mutex::default(),
+            downloads: Default::default(),
             packs: PackStore::new(pack.into(), &config).into(),
             compiles: Compiles::new(compiler, &config),
             archive: archive.transpose()?,

@@ -12,7 +12,7 @@ pub(crate) use job::{Job, JoinRequest, Reservation};
 
 use crate::archive::Archive;
 use crate::auth::Credentials;
-use crate::catalog::{Arrival, Directory, Listing, Opening, PackClaim, PackStore};
+use crate::catalog::{Arrival, Directory, Downloads, Listing, Opening, PackClaim, PackStore};
 use crate::compiler::Compiles;
 use crate::config::Config;
 use crate::error::RoomError;
@@ -28,6 +28,7 @@ pub(crate) struct Shared {
     pub network: Network<Job>,
     pub directory: Mutex<Directory>,
     pub packs: Mutex<PackStore>,
+    pub downloads: Mutex<Downloads>,
     pub compiles: Compiles,
     pub archive: Option<Archive>,
     pub metrics: Arc<Metrics>,
