@@ -163,10 +163,12 @@ fn a_client_that_lacks_a_node_is_refused_by_its_name() {
 }
 
 #[test]
-fn a_pack_is_downloaded_once_and_again_if_its_copy_is_damaged() {
-    let filler: String = (0..3000).map(|at| format!("\nmotion filler-{at:064} 10")).collect();
+fn a_pack_is_downloaded_compressed_once_and_again_if_its_copy_is_damaged() {
+    let motion = |at: u32| format!("\nmotion filler-{} 10", blake3::hash(&at.to_le_bytes()));
+    let filler: String = (0..3000).map(motion).collect();
     let large = pack(&format!("{DUEL}{filler}"));
-    let size = large.bytes().len() as f64;
+    let size = aggro_transport::download::compress(large.bytes()).unwrap().len() as f64;
+    assert!(2.0 * size < large.bytes().len() as f64, "a whole pack would count as two downloads");
     let rig = Rig::start(large, &Registry::default(), |_| {});
     let cache = rig.dir.path().join("cache");
     let downloads = || {
