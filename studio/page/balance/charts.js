@@ -33,6 +33,12 @@ function extent(estimates, least) {
 /** @param {number} value @param {Unit} unit */
 const plain = (value, { scale, digits }) => (value * scale).toFixed(digits);
 
+/** A figure with its unit. One that is only rounded to nothing says so. @param {number} value @param {Unit} unit */
+function amount(value, unit) {
+  const text = plain(value, unit);
+  return (value > 0 && Number(text) === 0 ? `<${10 ** -unit.digits}` : text) + unit.unit;
+}
+
 /** @param {number} value @param {Unit} unit */
 function signed(value, unit) {
   const size = plain(Math.abs(value), unit);
@@ -68,7 +74,7 @@ function bar(estimate, axis, unit, colour) {
     "div",
     { class: `plotted ${colour ? "after" : "before"}`, title: estimate && details(estimate, unit) },
     h("div", "scale", length, whisker(estimate, axis)),
-    h("span", {}, estimate ? plain(estimate.value, unit) + unit.unit : "none"),
+    h("span", {}, estimate ? amount(estimate.value, unit) : "none"),
   );
 }
 

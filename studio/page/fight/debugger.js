@@ -101,6 +101,8 @@ export class Debugger {
     for (const [node, left] of insight.waits)
       reasons.set(node, { text: left === "spent" ? "it has run once" : `waits ${left}`, age: 0 });
     const scores = new Map(insight.scores.map((scored) => [scored.node, scored]));
+    /** @type {HTMLElement[]} */
+    const reworded = [];
     this.#rows.forEach(({ row, why, score, terms }, node) => {
       const [lit, scored] = [active.includes(node) || meanwhile.includes(node), scores.get(node)];
       const reason = lit ? undefined : reasons.get(node);
@@ -112,10 +114,13 @@ export class Debugger {
         old: (scored?.age ?? reason?.age ?? 0) > FRESH,
       };
       for (const [name, holds] of Object.entries(states)) row.classList.toggle(name, Boolean(holds));
-      refill(why, reason?.text ?? "", () => prose((why.title = reason?.text ?? "")));
+      refill(why, reason?.text ?? "", () => (reworded.push(row), prose(reason?.text ?? "")));
       refill(score, scored?.total ?? "", () => [scored?.total ?? ""]);
       refill(terms, scored?.terms ?? [], () => (scored?.terms ?? []).map(fact));
     });
+    // A row that has needed two lines keeps them, so that the rows beneath it do not jump about.
+    const heights = reworded.map((row) => row.offsetHeight);
+    reworded.forEach((row, at) => heights[at] > 0 && (row.style.minHeight = `${heights[at]}px`));
     if (this.#leaf !== (this.#leaf = active.at(-1) ?? -1) && !this.#outline.matches(":hover"))
       this.#rows[this.#leaf]?.row.scrollIntoView({ block: "nearest" });
     const waits = insight.waits.map(([node, left]) => [
