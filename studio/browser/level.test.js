@@ -89,14 +89,16 @@ test("a level's markers, areas and gates are placed and moved, and a fault leave
   const [page, pack] = await open(t, "level crypt");
   const at = await survey(page);
   await choose(page, "Place marker");
-  await tap(page, at(-6, 4, -8));
+  await tap(page, at(7, 0, -6));
+  await stroke(page, await spot(page, "marker marker-1"), at(-6, 4, -8));
   await stroke(page, await spot(page, "Drag the facing"), at(-1, 4, -8));
   await choose(page, "Place area");
   await stroke(page, at(3, 0, 4), at(7, 0, 10));
   await stroke(page, await spot(page, "Drag corner 2"), at(9, 0, 10));
   await stroke(page, await spot(page, "area area-1"), at(5, 0, 7));
   await choose(page, "Place gate");
-  await tap(page, at(0.5, 0, 2));
+  await stroke(page, at(2, 0, -1), at(6, 0, -1));
+  await stroke(page, await spot(page, "gate gate-1"), at(0.5, 0, 2));
   const text = await saved(page, pack);
   assertNear(numbersIn(text, /marker marker-1 (.*) facing=(.*)/), [-6, 4, -8, 90], 0.11);
   assertNear(numbersIn(text, /area area-1 "(.*)" "(.*)"/), [2, 4, 8, 10], 0.21);
@@ -112,8 +114,11 @@ test("a level's markers, areas and gates are placed and moved, and a fault leave
   await stroke(page, await spot(page, "Drag corner 2"), (await survey(page))(3, 0, 2));
   await page.locator(".picture .banner").waitFor({ state: "hidden" });
   await page.keyboard.press("Delete");
-  await drawn(page);
-  assert.equal(await saved(page, pack), text.replace(/ {4}gate gate-1.*\n/, ""));
+  await grip(page, "gate gate-1").waitFor({ state: "detached" });
+  await choose(page, "Place gate");
+  await tap(page, (await survey(page))(0.5, 0, 2));
+  const gates = await saved(page, pack);
+  assertNear(numbersIn(gates, /"\n {4}gate gate-1 from="(.*)" to="(.*)"\n}/), [-2.05, 2, 2.05, 2], 0.21);
 });
 
 test("a baked level shows the markers of its model, which cannot be moved", async (t) => {

@@ -143,6 +143,27 @@ test("a shape on a bone is written in that bone's space, and compiles to where i
   await page.getByRole("button", { name: "Pause the motion" }).click();
 });
 
+test("each keyframe of a sweep is dragged at its own frame, and an inherited shape is not", async (t) => {
+  const sweep =
+    "motion sweep 60 {\n    hitbox 20 30 damage=5 { arc radius=2 width=40 heading=-90; arc radius=2 width=40 heading=90 }\n}\n";
+  const pack = packOf(t, `${SMITHY}${sweep}motion slow extends=sweep\n`, "smith.glb");
+  const page = await openStudio(t, pack);
+  await show(page, "motion sweep");
+  await choose(page, "Top view");
+  const [base, edge] = [await spot(page, "hitbox 20–30, frame 20"), await spot(page, "hitbox 20–30, frame 30")];
+  await tap(page, edge);
+  await stroke(page, await spot(page, "Drag the heading"), [base[0] + 60, base[1] - 60]);
+  const text = await saved(page, pack);
+  assert.match(text, /heading=-90; arc radius=2 width=40 heading=45 }/);
+  const { shapes } = (await ask(page, "picture/body", { document: "motion slow" })).hitboxes[0];
+  assertNear([shapes[10].heading], [Math.PI / 4], 0.001);
+
+  await show(page, "motion slow");
+  await pull(page, "hitbox 20–30, frame 20", 30, 0);
+  await page.getByRole("alert").getByText("This is written in motion sweep.").waitFor();
+  assert.deepEqual((await ask(page, "status", {})).unsaved, []);
+});
+
 test("only a hit window with a fault is red, and the last good shapes stay meanwhile", async (t) => {
   const [page] = await open(t, "motion bite");
   const bar = page.locator(".bar[data-word=hitbox]").first();

@@ -43,6 +43,15 @@ export function handleOf(line, name) {
   return /** @type {Handle} */ (line.handles.find((handle) => handle.name === name));
 }
 
+/** Says why a press can change nothing, if it turns out to be a drag. @param {PointerEvent} down @param {string} why */
+function refuse(down, why) {
+  drag(
+    down,
+    () => {},
+    (moved) => moved && toast(why),
+  );
+}
+
 /** @template {Revised} T */
 export class Picture {
   /** @type {T | null} */
@@ -194,7 +203,7 @@ export class Picture {
    * @param {(moved: boolean) => Edit[]} finish
    */
   gesture(down, move, finish) {
-    if (!this.isCurrent) return;
+    if (!this.isCurrent) return refuse(down, "The last edit is still being compiled. Drag again in a moment.");
     const { data } = this;
     this.#isDragging = true;
     const follow = (/** @type {PointerEvent} */ event) => {
@@ -220,12 +229,7 @@ export class Picture {
    */
   alter(down, handles, change) {
     const lock = handles.find((handle) => handle.lock)?.lock;
-    if (lock)
-      return drag(
-        down,
-        () => {},
-        (moved) => moved && toast(lock),
-      );
+    if (lock) return refuse(down, lock);
     const move = (/** @type {[number, number]} */ pixel) => {
       const values = change(pixel);
       if (!values?.every((it) => it?.numbers.every(Number.isFinite) ?? true)) return;
