@@ -171,6 +171,7 @@ export class Picture {
     const words = line ? (lock ?? line.handles.map(value).join(" · ")) : advice;
     const { lineage } = this.pack;
     const elsewhere = line?.key && !line.key.startsWith(`${lineage[0]?.key}.`) && line.key;
+    this.element.classList.toggle("elsewhere", Boolean(line && (elsewhere || !line.key)));
     const act = (/** @type {(line: Drawn) => unknown} */ work) => () => {
       const now = this.subject.selected();
       if (now && this.isCurrent) work(now);
