@@ -89,8 +89,8 @@ class Level:
         self.prop(draw, edges([a, b])[0][0], f"gate-{name}")
 
     def marker(self, name: str, at: Point, facing: float = 0, height: float = 0) -> None:
-        """An empty, which faces Blender's -y as a glTF model does."""
-        self._markers.append((name, place((*at, height), yaw=facing + 180)))
+        """An empty, which faces Blender's +y until it is turned."""
+        self._markers.append((name, place((*at, height), yaw=facing)))
 
     def prop(self, draw: Callable[[Mesh], None], frame: Matrix, name: str | None = None) -> None:
         """A piece of scenery. All that are drawn by one function share a mesh."""
