@@ -291,9 +291,8 @@ fn the_studio_draws_the_level_of_a_room_whose_pack_it_does_not_have_open() {
         Options { admin: Some(rig.server.admin_address().to_string()), ..Options::default() };
     let studio = Studio::start(([127, 0, 0, 1], 0).into(), options, Registry::default()).unwrap();
     let address = studio.url().trim_start_matches("http://").trim_end_matches('/').parse().unwrap();
-    let (form, asked) =
-        ([("content-type", "application/json")], r#"{"room": "run", "has_plan": false}"#);
-    let seen = &http(address, "POST", "/api/server/room", &form, asked.as_bytes()).1["ok"];
+    let (form, asked) = ([("content-type", "application/json")], r#"{"room": "run"}"#);
+    let seen = &http(address, "POST", "/api/server/room", &form, asked.as_bytes()).1["ok"]["room"];
     assert_eq!(seen["note"], Value::Null);
     assert_eq!(seen["plan"]["floor"][0][0][0].as_f64().map(f64::abs), Some(90.0), "{seen}");
 }

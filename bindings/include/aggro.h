@@ -304,6 +304,8 @@ enum AggroNames
     AGGRO_NAMES_PARTS = 8,
     AGGRO_NAMES_ZONES = 9,
     AGGRO_NAMES_PLATFORMS = 10,
+    // For each motion, the `clip` of its model, or an empty name if it has no model.
+    AGGRO_NAMES_CLIPS = 11,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

@@ -236,7 +236,7 @@ fn an_explanation_gives_the_active_nodes_the_rejections_the_path_and_the_leases(
         (Tick(90), &["chase".into()][..], 1)
     );
     let text = told.to_string();
-    for part in ["passed over", "attack(swing)", "could not start", "epoch 1, from the server to"] {
+    for part in ["passed over", "attack(swing)", "out of range", "epoch 1, from the server to"] {
         assert!(text.contains(part), "{part:?} is not in {text}");
     }
     let late = replay(&file).explain(OGRE, Tick(9999)).unwrap_err();
