@@ -84,6 +84,8 @@ test("a recording is scrubbed forward and back", async (t) => {
   assert.ok((await page.locator(".lane .handoff").count()) > 0 && (await page.locator(".lane .verdict").count()) > 0);
 
   const ruler = await page.locator(".lane .ruler").boundingBox();
+  const mark = await page.locator(".lane .ruler").getByText("0:15").boundingBox();
+  assert.ok(Math.abs(mark.x - (ruler.x + ruler.width / 2)) < 5, "half way through is labelled half way along");
   const scrub = async (share) => {
     const from = await tick(page);
     await page.mouse.click(ruler.x + ruler.width * share, ruler.y + 5);

@@ -107,13 +107,13 @@ blocks! {
 
     /// A ball, for a fist or a bite.
     sphere("sphere", Many) includes [keyframe, attached] {
-        /// Its centre, in the body's own space.
+        /// Its centre, in the body's own space or its `bone`'s.
         AT: Optional<Point> = setting("at", Point(NEARBY)).optional("at its `bone`");
     }
 
     /// A rod with round ends, for a blade or a thrust.
     capsule("capsule", Many) includes [keyframe, attached] {
-        /// One end, in the body's own space.
+        /// One end, in the body's own space or its `bone`'s.
         FROM: Optional<Point> = setting("from", Point(NEARBY)).optional("at its `bone`");
         /// The other end.
         TO: Optional<Point> = setting("to", Point(NEARBY)).optional("at its `to-bone`");
@@ -125,7 +125,7 @@ blocks! {
     shoot("shoot", Keyed) includes [cue, attached] {
         /// What is launched.
         PROJECTILE: Required<Reference> = argument("projectile", Reference("projectile"));
-        /// Where it starts, in the body's own space. With a `bone`, the default is that bone.
+        /// Where it starts, in the body's own space. With a `bone`, it is in that bone's, and 0 0 0 unless given.
         MUZZLE: Defaulted<Point> = setting("muzzle", Point(NEARBY)).or("0 1.25 0.5");
         /// The angle between its path and the body's aim.
         SPREAD: Defaulted<Quantity<Angle>> = setting("spread", ANGLE).or("0");
@@ -136,7 +136,7 @@ blocks! {
     ray("ray", Keyed) includes [cue, attack, attached] {
         /// How far it reaches.
         REACH: Defaulted<Quantity<Len>> = setting("range", RANGE).or("100");
-        /// Where it starts, in the body's own space. With a `bone`, the default is that bone.
+        /// Where it starts, in the body's own space. With a `bone`, it is in that bone's, and 0 0 0 unless given.
         MUZZLE: Defaulted<Point> = setting("muzzle", Point(NEARBY)).or("0 1.25 0.5");
         /// Half of its thickness.
         RADIUS: Defaulted<Quantity<Len>> = setting("radius", SIZE.at_least_hundredths(1)).or("0.02");
