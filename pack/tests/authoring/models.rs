@@ -178,11 +178,11 @@ fn a_bones_hitbox_hits_on_its_own_side_in_a_real_fight() {
     let text = r#"
         enemy smith speed=0 turn-rate=0 { brain smith }
         brain smith { if has-target { attack blow } }
-        motion blow model=smith.glb clip=Hammer {
+        motion blow model=smith.glb clip=Idle {
             hitbox 46 52 damage=10 { sphere bone=hammer at="0 1.3 0" radius=0.3 }
         }
-        test right { enemy smith at="0 0" facing=0; player at="0.6 3"; expect hit within=100 }
-        test left { enemy smith at="0 0" facing=0; player at="-1.2 3"; expect motion blow within=60; expect no hit within=100 }"#;
+        test right { enemy smith at="0 0" facing=0; player at="0.7 1.5"; expect hit within=100 }
+        test left { enemy smith at="0 0" facing=0; player at="-0.7 1.5"; expect motion blow within=60; expect no hit within=100 }"#;
     assert_eq!(passing(&with_models(text)), 2);
 }
 
