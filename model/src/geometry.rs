@@ -2,7 +2,7 @@
 
 use crate::document::{InstanceAttributes, Primitive};
 use crate::limits::{MAX_TRIANGLES, MAX_VERTICES};
-use crate::math::{Point, Transform, unit};
+use crate::math::{Point, Transform};
 use crate::{Model, NodeId, Result, refuse, row};
 
 const TRIANGLES: u32 = 4;
@@ -12,18 +12,8 @@ const FAN: u32 = 6;
 /// One node's mesh, placed in the scene.
 pub struct Surface {
     pub node: NodeId,
-    pub name: String,
     /// Each turns anticlockwise as seen from outside, even under a mirroring scale.
     pub triangles: Vec<[Point; 3]>,
-}
-
-/// A named node that holds nothing and is no bone.
-pub struct Empty {
-    pub node: NodeId,
-    pub name: String,
-    pub position: Point,
-    /// Its +z, which is the way that a glTF model faces.
-    pub forward: Point,
 }
 
 /// What the scene has taken so far of each limit.
@@ -61,23 +51,20 @@ impl Model {
                     triangles.extend(faces.iter().map(place));
                 }
             }
-            surfaces.push(Surface { node, name: self.name(node).to_owned(), triangles });
+            surfaces.push(Surface { node, triangles });
         }
         Ok(surfaces)
     }
 
-    pub fn empties(&self) -> Vec<Empty> {
+    /// The named nodes that hold nothing and are no bones.
+    pub fn empties(&self) -> impl Iterator<Item = NodeId> {
         let is_empty = |id: &NodeId| {
             let node = &self.document.nodes[id.0];
             let is_other = node.camera.is_some() || node.extensions.light.is_some();
             !(self.has_mesh(*id) || self.is_joint(*id) || is_other || node.name.is_empty())
                 && node.children.is_empty()
         };
-        let empty = |node| {
-            let (name, rest) = (self.name(node).to_owned(), self.rest(node));
-            Empty { node, name, position: rest.origin, forward: unit(rest.axes[2]) }
-        };
-        self.nodes().filter(is_empty).map(empty).collect()
+        self.nodes().filter(is_empty)
     }
 
     pub(crate) fn check_scene_size(&self) -> Result<Tally> {

@@ -21,7 +21,7 @@ mod tree;
 use std::sync::Arc;
 
 pub use clip::Clip;
-pub use geometry::{Empty, Surface};
+pub use geometry::Surface;
 pub use root::{Carrier, Stance};
 pub use skinned::{Flesh, Skinned, Vertex};
 pub use tree::NodeId;

@@ -112,6 +112,11 @@ impl Model {
         found
     }
 
+    /// Whether the node's name finds it, and no other.
+    pub fn has_own_name(&self, node: NodeId) -> bool {
+        self.named(self.name(node)) == [node]
+    }
+
     /// Whether a skin has the node as a bone.
     pub fn is_joint(&self, node: NodeId) -> bool {
         self.tree.is_joint[node.0]

@@ -15,6 +15,7 @@ mod layers;
 mod level;
 pub mod limits;
 mod load;
+mod metres;
 pub mod outline;
 pub mod picture;
 mod reading;

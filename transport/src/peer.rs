@@ -47,6 +47,11 @@ pub struct Peer {
     ending: Option<Ending>,
 }
 
+/// The length that a message's first bytes give, once they have arrived.
+fn declared_length(inbound: &[u8]) -> Option<usize> {
+    inbound.first_chunk().map(|word| u32::from_le_bytes(*word) as usize)
+}
+
 impl Peer {
     /// `connection` must be the only one on `endpoint`.
     pub(crate) fn new(
@@ -148,7 +153,7 @@ impl Peer {
 
     /// The size of the next message, once it has begun to arrive.
     pub fn expected(&self) -> Option<usize> {
-        self.inbound.first_chunk().map(|word| u32::from_le_bytes(*word) as usize)
+        declared_length(&self.inbound)
     }
 
     /// The next message, if all of it is here. A message of over `limit` bytes is an error.
@@ -157,7 +162,7 @@ impl Peer {
         let mut stream = self.connection.recv_stream(stream);
         let Ok(mut chunks) = stream.read(true) else { return Ok(None) };
         let result = loop {
-            let length = self.inbound.first_chunk().map(|word| u32::from_le_bytes(*word) as usize);
+            let length = declared_length(&self.inbound);
             if length.is_some_and(|length| length > limit) {
                 break Err("a message is too large".into());
             }

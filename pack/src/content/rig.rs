@@ -9,6 +9,7 @@ use aggro_sim::content::is_name;
 use aggro_sim::math::{Len, Vec3};
 use aggro_sim::validate::limits::{MAX_FRAMES, MAX_SIZE_METRES, MAX_STEP};
 
+use crate::metres::{point, raw};
 use crate::reading::{Cx, Settings};
 use crate::report::{Problem, Span, likest};
 use crate::schema::blocks::bodies::enemy;
@@ -41,9 +42,7 @@ pub struct Rig {
 }
 
 /// What a motion or an enemy says of its model.
-#[derive(Clone, Default)]
 pub enum Rigging {
-    #[default]
     Absent,
     /// It names one that could not be used, which has been reported.
     Broken,
@@ -169,7 +168,7 @@ impl Rig {
     }
 
     fn time(&mut self, cx: &Cx, name: &Value, clip: &Clip, length: Option<u16>) -> Option<()> {
-        let own = (clip.seconds * RATE).round().max(1.0);
+        let own = length_in_frames(clip);
         if length.is_none() && own > f64::from(MAX_FRAMES) {
             let message =
                 format!("this clip lasts {own} frames, and a motion at most {MAX_FRAMES}");
@@ -228,9 +227,8 @@ impl Rig {
         let node = self.bone(cx, bone)?;
         let depth = self.model.ancestry(node).count();
         cx.spend(bone.span, offsets.len() * (1 + depth / DEPTH_PER_COST))?;
-        let point = |(frame, offset): (u16, Vec3)| {
-            let offset = [offset.x, offset.y, offset.z].map(|it| f64::from(it.raw()) / 65_536.0);
-            let at = self.along_bone(&self.pose(node, frame), frame, offset);
+        let place = |(frame, offset): (u16, Vec3)| {
+            let at = self.along_bone(&self.pose(node, frame), frame, point(offset));
             let [x, y, z] = at.map(|axis| Len::from_raw(raw(axis) as i32));
             if at.iter().all(|axis| axis.abs() <= f64::from(MAX_SIZE_METRES)) {
                 return Some(Vec3::new(x, y, z));
@@ -240,7 +238,7 @@ impl Rig {
             cx.error(bone.span, Problem::new(message, CENTIMETRES));
             None
         };
-        offsets.map(point).collect()
+        offsets.map(place).collect()
     }
 
     /// The stances from which and to which each frame takes the body. The last frame also takes it
@@ -281,13 +279,12 @@ impl Rig {
     }
 }
 
-const CENTIMETRES: &str = "if the model is in centimetres, set scale=0.01";
-
-/// Metres in the units of [`Len`]. They are rounded to the millimetre first, so that an exporter's
-/// last digits do not change the pack.
-fn raw(metres: f64) -> i64 {
-    ((metres.clamp(-1e6, 1e6) * 1000.0 + 0.001).round() * 65.536).round() as i64
+/// The frames of a motion that does not stretch this clip. They may be more than a motion can have.
+pub fn length_in_frames(clip: &Clip) -> f64 {
+    (clip.seconds * RATE).round().max(1.0)
 }
+
+const CENTIMETRES: &str = "if the model is in centimetres, set scale=0.01";
 
 /// The steps between running totals, which lose nothing to rounding. There are none if all are zero.
 fn differences<const N: usize>(sums: impl Iterator<Item = [i64; N]>) -> Vec<[i64; N]> {

@@ -6,9 +6,19 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
+use super::extension;
 use crate::limits::MAX_ASSET_BYTES;
 
-pub const EXTENSIONS: [&str; 4] = ["glb", "gltf", "bin", "tres"];
+const EXTENSIONS: [&str; 4] = ["glb", "gltf", "bin", "tres"];
+
+pub fn is_asset(path: &str) -> bool {
+    EXTENSIONS.contains(&extension(path).as_str())
+}
+
+/// What is said of a file of over `limit` bytes.
+pub fn too_large(limit: usize) -> String {
+    format!("a file may be at most {} MiB", limit >> 20)
+}
 
 /// Two are equal if they are the same file, and it has not changed between them.
 #[derive(Debug)]
@@ -62,7 +72,7 @@ pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>, String> {
             .map_err(|error| format!("cannot read this file: {error}"))?;
     }
     match size.max(bytes.len() as u64) > limit as u64 {
-        true => Err(format!("a file may be at most {} MiB", limit >> 20)),
+        true => Err(too_large(limit)),
         false => Ok(bytes),
     }
 }

@@ -34,7 +34,7 @@ impl Sources {
     ) -> Result<Sources, Diagnostics> {
         let (mut sources, mut total) = (Sources::default(), 0);
         for (inner, path) in files {
-            if asset::EXTENSIONS.contains(&extension(inner).as_str()) {
+            if asset::is_asset(inner) {
                 sources.assets.insert(inner.to_owned(), Asset::at(path).into());
                 continue;
             }
@@ -150,8 +150,7 @@ pub(crate) fn list(dir: &Path) -> Result<BTreeMap<String, PathBuf>, Diagnostic> 
             let inner = format!("{prefix}{name}");
             if path.is_dir() {
                 folders.push((path, inner + "/"));
-            } else if EXTENSIONS.iter().chain(&asset::EXTENSIONS).any(|it| *it == extension(&name))
-            {
+            } else if EXTENSIONS.contains(&extension(&name).as_str()) || asset::is_asset(&name) {
                 files.insert(inner, path);
             }
         }

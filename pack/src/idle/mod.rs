@@ -23,7 +23,7 @@ use crate::report::{Problem, Span};
 use crate::schema::LAYERED;
 use crate::schema::blocks::extending::EXTENDS;
 use crate::schema::blocks::pack::swap;
-use crate::syntax::Node;
+use crate::syntax::{Node, lines};
 
 /// The search through one difficulty.
 struct Search<'a> {
@@ -94,10 +94,6 @@ fn templates<'a>(cx: &Cx<'a>) -> BTreeSet<(&'a str, &'a str)> {
         all.extend(line.args.last().map(|new| (line.title(), new.text.as_str())));
     }
     all
-}
-
-fn lines<'n>(node: &'n Node, word: &str) -> impl Iterator<Item = &'n Node> {
-    node.settings().filter(move |line| line.is(word))
 }
 
 impl<'a> Search<'a> {

@@ -11,7 +11,7 @@ use super::anatomy::{Anatomy, Rod};
 use super::swing::{Swing, Take};
 use super::words::{BETWEEN, DEATH, STAGGER, says, slug};
 use super::{ImportOptions, Imported, metres, point, quoted};
-use crate::content::rig::RATE;
+use crate::content::rig::{RATE, length_in_frames};
 use crate::outline::spell;
 use crate::report::{likest, printable};
 
@@ -28,6 +28,7 @@ const MAX_ATTACKS: usize = 6;
 
 struct Drafter<'m> {
     model: &'m Model,
+    trunk: Vec<NodeId>,
     anatomy: Anatomy,
     name: &'m str,
     scale: f64,
@@ -70,7 +71,15 @@ pub fn draft(
     }
     let sized = if scale == 1.0 { String::new() } else { format!(" scale={scale}") };
     let source = format!("model={}{sized}", quoted(path));
-    let mut drafter = Drafter { model, anatomy, name, scale, source, taken: BTreeSet::new() };
+    let mut drafter = Drafter {
+        model,
+        trunk: model.trunk(),
+        anatomy,
+        name,
+        scale,
+        source,
+        taken: BTreeSet::new(),
+    };
 
     let depth = model.bones().map(|it| model.ancestry(it).count()).max().unwrap_or(1);
     let (mut work, mut drafted) = (MAX_WORK / depth as f64, Vec::new());
@@ -120,7 +129,7 @@ impl Drafter<'_> {
     fn clip(&mut self, names: &[String], index: usize, work: &mut f64) -> Result<Drafted, String> {
         let (model, name) = (self.model, &names[index]);
         let clip = &model.clip(index).map_err(|why| why.to_string())?;
-        let frames = (clip.seconds * RATE).round().max(1.0);
+        let frames = length_in_frames(clip);
         let row = format!("  {name:<34} {:>6.2} s {frames:>5} frames", clip.seconds);
         let mut drafted =
             Drafted { clip: name.clone(), row, motion: None, is_attack: false, reach: None };
@@ -136,7 +145,7 @@ impl Drafter<'_> {
         }
         let frames = frames as usize;
         let times: Vec<_> = (0..frames).map(|it| it as f64 / RATE).chain([clip.seconds]).collect();
-        let carrier = model.find_carrier(&model.trunk(), clip, &times);
+        let carrier = model.find_carrier(&self.trunk, clip, &times);
         let stances = &carrier.map_or_else(Vec::new, |it| model.stances(clip, it, &times));
         if let Some((bone, end)) = carrier.map(Carrier::node).zip(stances.last()) {
             let way = metres(length(sub(end.origin, stances[0].origin)) * self.scale);
@@ -228,9 +237,7 @@ impl Drafter<'_> {
             );
         }
         let mut taken = BTreeSet::new();
-        let is_named = |rod: &&Rod| {
-            rod.ends.iter().all(|it| self.model.named(self.model.name(it.bone)) == [it.bone])
-        };
+        let is_named = |rod: &&Rod| rod.ends.iter().all(|it| self.model.has_own_name(it.bone));
         for part in self.anatomy.parts.iter().filter(is_named) {
             let name = unique(&mut taken, part.name.clone());
             lines.push(format!("    part {name} {{ {} }}", self.shape(part)));

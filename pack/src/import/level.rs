@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use aggro_model::math::{Point, add, length, scaled, sub};
 use aggro_sim::brain::Registry;
 use aggro_sim::level::Level;
-use aggro_sim::math::Vec3;
 
 use super::anatomy::bounds;
 use super::{ImportOptions, Imported, metres, quoted};
@@ -66,7 +65,8 @@ pub fn draft(
     match compile(sources, &(lines.join("\n") + "\n}"), &registry) {
         Err(why) => listing.push(format!("The draft does not compile yet: {why}")),
         Ok(level) => {
-            let floor: Vec<_> = level.floor().map(|corners| corners.map(in_metres)).collect();
+            let floor: Vec<_> =
+                level.floor().map(|corners| corners.map(crate::metres::point)).collect();
             let size = floor.iter().map(area).sum::<f64>();
             listing.push(format!("{size:.0} m² of floor, in {} triangles", floor.len()));
             let mut markers: Vec<_> = level.markers().iter().map(|it| it.name.as_str()).collect();
@@ -100,10 +100,6 @@ fn compile(sources: &Sources, text: &str, registry: &Registry) -> Result<Level, 
     Sources::sketch(text).iter().for_each(|(path, bytes)| alone.insert(path, bytes));
     let pack = check_cached(&alone, registry).into_result().map_err(|found| first_error(&found))?;
     pack.data().levels.rows().first().cloned().ok_or_else(|| "it has no floor".to_owned())
-}
-
-fn in_metres(at: Vec3) -> Point {
-    [at.x, at.y, at.z].map(|axis| f64::from(axis.raw()) / 65_536.0)
 }
 
 fn area([a, b, c]: &[Point; 3]) -> f64 {

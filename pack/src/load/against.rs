@@ -12,7 +12,7 @@ use aggro_sim::level::Level;
 use aggro_sim::pack::{Pack, PackData};
 
 use super::Checked;
-use crate::files::{Sources, asset, extension};
+use crate::files::{Sources, asset};
 use crate::layers::{Difficulty, balance};
 use crate::limits::{MAX_ASSET_BYTES, MAX_FILE_BYTES, MAX_GENERATED_LEVELS};
 use crate::reading::{Cx, Declarations};
@@ -30,10 +30,9 @@ const KEYWORDS: [&str; 3] = ["level", "encounter", "number"];
 pub fn check_level(base: &Pack, sources: &Sources, registry: &Registry) -> Checked {
     let report = Reporter::default();
     for (path, bytes) in sources.iter() {
-        let is_asset = asset::EXTENSIONS.contains(&extension(path).as_str());
-        let limit = if is_asset { MAX_ASSET_BYTES } else { MAX_FILE_BYTES };
+        let limit = if asset::is_asset(path) { MAX_ASSET_BYTES } else { MAX_FILE_BYTES };
         if bytes.len() > limit {
-            report.file_error(path, format!("a file may be at most {} MiB", limit >> 20));
+            report.file_error(path, asset::too_large(limit));
         }
     }
     let declarations = (report.errors() == 0).then(|| Declarations::read(sources, &report));

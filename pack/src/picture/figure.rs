@@ -75,10 +75,8 @@ impl Figure {
         if model.nodes().count() > MAX_NODES {
             return Err(format!("it has more than {MAX_NODES} nodes"));
         }
-        let has_own_name = |node: &NodeId| {
-            !model.name(*node).is_empty() && model.named(model.name(*node)) == [*node]
-        };
-        let nodes: Vec<_> = model.nodes().filter(has_own_name).collect();
+        let is_named = |node: &NodeId| !model.name(*node).is_empty() && model.has_own_name(*node);
+        let nodes: Vec<_> = model.nodes().filter(is_named).collect();
         self.check_spaces(nodes.len())?;
         let places: BTreeMap<_, _> = nodes.iter().copied().zip(0..).collect();
         let skeleton: Vec<_> = model.bones().collect();

@@ -8,7 +8,6 @@ mod figure;
 mod places;
 
 use aggro_sim::brain::Registry;
-use aggro_sim::math::{Len, Vec3};
 
 pub use self::body::{Body, Track, body, performers};
 pub use self::figure::{Bone, Figure, Space};
@@ -16,9 +15,10 @@ pub use self::places::{Place, Places, places};
 use crate::Site;
 use crate::files::Sources;
 use crate::layers::{Difficulty, Manifest, balance, difficulty};
+use crate::metres::{metres, point};
 use crate::reading::{Cx, Declarations};
 use crate::report::{Reporter, Span};
-use crate::syntax::{Node, Value};
+use crate::syntax::{Node, Value, lines};
 
 /// A line that has something to draw, once `extends` and overrides are laid over it.
 #[derive(Clone, Debug)]
@@ -62,22 +62,9 @@ fn site(cx: &Cx, span: Span) -> Site {
     Site::all([span], cx).pop().unwrap_or_default()
 }
 
-fn metres(length: Len) -> f64 {
-    f64::from(length.raw()) / f64::from(Len::PER_METRE)
-}
-
 /// An angle that is given in 65,536ths of a circle.
 fn degrees(angle: i64) -> f64 {
     angle as f64 * 360.0 / 65_536.0
-}
-
-fn point(at: Vec3) -> [f64; 3] {
-    [at.x, at.y, at.z].map(metres)
-}
-
-/// The lines of one word within a node.
-fn lines<'a>(node: &'a Node, word: &str) -> impl Iterator<Item = &'a Node> {
-    node.settings().filter(move |line| line.is(word))
 }
 
 impl Mark {

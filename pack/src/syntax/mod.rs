@@ -4,4 +4,4 @@
 pub mod kdl;
 mod node;
 
-pub use self::node::{NODE_BYTES, Node, Value};
+pub use self::node::{NODE_BYTES, Node, Value, lines};

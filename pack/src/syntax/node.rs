@@ -78,3 +78,8 @@ impl Node {
         1 + self.settings().map(Node::size).sum::<usize>()
     }
 }
+
+/// The lines of one word within a node.
+pub fn lines<'a>(node: &'a Node, word: &str) -> impl Iterator<Item = &'a Node> {
+    node.settings().filter(move |line| line.is(word))
+}

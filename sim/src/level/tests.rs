@@ -12,6 +12,10 @@ fn arena() -> Level {
     Level::arena("arena", Vec3::ground(10, 10))
 }
 
+fn walker(level: &Level, spot: Spot, radius: Len, speed: Len, now: Tick) -> Walker<'_> {
+    Walker { level, gates: OPEN, spot, radius, speed, jumps: true, costs: Costs::Heeded(&[]), now }
+}
+
 fn terrain(cost: Cost) -> AreaCost {
     AreaCost { area_type: "bog".to_owned(), cost }
 }
@@ -103,16 +107,7 @@ fn no_level_that_loads_can_fault_a_query_or_lose_a_body() {
         let (mut spot, mut route) = (level.nearest(wild(&mut dice, 31)), Route::default());
         for now in (0..40).map(Tick) {
             let Vec3 { x: radius, y: speed, z: range } = wild(&mut dice, 31);
-            let walker = Walker {
-                level: &level,
-                gates: OPEN,
-                spot,
-                radius,
-                speed,
-                jumps: true,
-                costs: Costs::Heeded(&[]),
-                now,
-            };
+            let walker = walker(&level, spot, radius, speed, now);
             route.toward(walker, wild(&mut dice, 31), range, &mut 1);
             level.ray(wild(&mut dice, 31), wild(&mut dice, 31), OPEN);
             level.nearest_wall(spot, range, OPEN);
@@ -175,16 +170,7 @@ fn a_long_way_is_found_leg_by_leg_and_with_none_a_body_goes_as_near_as_it_can() 
         let (mut spot, mut route, mut now) =
             (level.nearest(centre(from)), Route::default(), Tick(100));
         let end = loop {
-            let walker = Walker {
-                level: &level,
-                gates: OPEN,
-                spot,
-                radius,
-                speed,
-                jumps: true,
-                costs: Costs::Heeded(&[]),
-                now,
-            };
+            let walker = walker(&level, spot, radius, speed, now);
             let start = Mark::now();
             let way = route.toward(walker, goal, Len::ZERO, &mut 1);
             assert!(

@@ -24,12 +24,9 @@ pub fn read(cx: &Cx, name: &Value) -> Option<Contents> {
             added.map_err(|problem| cx.error(span, problem)).ok()?;
         }
     }
-    let empties = model.empties().into_iter().filter_map(|it| {
-        Some(Empty {
-            part: *parts.get(&it.node)?,
-            position: it.position,
-            axes: model.rest(it.node).axes,
-        })
+    let empties = model.empties().filter_map(|node| {
+        let rest = model.rest(node);
+        Some(Empty { part: *parts.get(&node)?, position: rest.origin, axes: rest.axes })
     });
     contents.empties = empties.collect();
     Some(contents)

@@ -3,6 +3,7 @@
 use aggro_sim::math::{Angle, Len, Vec3};
 
 use super::contents::Format;
+use crate::metres::raw;
 use crate::report::{Problem, Span};
 use crate::schema::blocks::levels::{Axes, Convention};
 
@@ -38,10 +39,8 @@ fn convention(format: Format, written: Option<Convention>) -> (Axes, f64) {
     (Axes(axes), if format == Format::UnrealNavigation { 0.01 } else { scale })
 }
 
-/// The value is rounded to the millimetre first, so that an exporter's last digits do not change the pack.
 fn rounded(metres: f64) -> Len {
-    let metres = metres.clamp(-REACH, REACH);
-    Len::from_raw(((metres * 1000.0 + 0.001).round() * 65.536).round() as i32)
+    Len::from_raw(raw(metres.clamp(-REACH, REACH)) as i32)
 }
 
 impl Placing {
