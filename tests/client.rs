@@ -75,6 +75,7 @@ fn a_client_trusts_nothing_that_a_server_sends() {
     let welcome = |encounter: &str| {
         codec::encode(&Reply::Welcome(Welcome {
             mail: Default::default(),
+            resumed: None,
             player: PlayerId(0),
             tick: Tick(0),
             pack: duel.hash(),

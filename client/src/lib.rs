@@ -20,6 +20,7 @@ mod play;
 mod predictions;
 #[cfg(feature = "quic")]
 pub mod quic;
+mod repeats;
 mod replicas;
 mod session;
 mod solo;

@@ -2,13 +2,15 @@
 
 use std::collections::VecDeque;
 
+use aggro_protocol::control::Resumption;
 use aggro_protocol::mail::{
-    Allowance, CLIENT_RATE, Channel, Delivered, Failure, Payload, Posted, cost,
+    Allowance, CLIENT_RATE, Channel, Delivered, Failure, Payload, Position, Posted, cost,
 };
 use aggro_sim::tick::Tick;
 
 use crate::event::Event;
 use crate::message::{MAX_MESSAGE_BYTES, Message, MessageId, Recipient, SendError, Undelivered};
+use crate::repeats::Repeats;
 
 /// The cost of the messages that may wait to reach the room.
 const MAX_QUEUED: usize = 32 << 10;
@@ -18,6 +20,7 @@ pub(crate) struct Mailbox {
     pub channel: Channel<Posted, Delivered>,
     allowance: Allowance,
     last_id: u32,
+    repeats: Repeats,
     /// Failures that the game has yet to hear of: those of one letter, or of the abandoned queue.
     failures: VecDeque<Undelivered>,
 }
@@ -39,6 +42,12 @@ impl Mailbox {
         Ok(MessageId(self.last_id))
     }
 
+    /// Goes on with a room that has gone back to a save.
+    pub fn rewind(&mut self, room: Position, to: Resumption) {
+        self.channel.rewind(room);
+        self.repeats.rewind(to);
+    }
+
     /// Reports every message that the room has not acknowledged as undelivered.
     pub fn abandon(&mut self) {
         let failure = |posted: Posted| Undelivered {
@@ -57,6 +66,7 @@ impl Mailbox {
         };
         while self.failures.is_empty() {
             match self.channel.read_if(is_due)? {
+                letter if self.repeats.is_repeat(&letter) => {}
                 Delivered::Message { from, is_private, data, .. } => {
                     return Some(Event::Message(Message {
                         from,

@@ -37,6 +37,11 @@ impl Predictions {
         self.events.push_back(event);
     }
 
+    /// The ticks that named the player's latest swings are about to name others.
+    pub fn forget_swings(&mut self) {
+        self.struck.clear();
+    }
+
     pub fn pop(&mut self) -> Option<Event> {
         self.events.pop_front()
     }

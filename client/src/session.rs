@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use aggro_protocol::control::{SPECTATOR, Welcome};
+use aggro_protocol::control::{Resumption, SPECTATOR, Welcome};
 use aggro_protocol::item::{Closure, Epoch, Item};
 use aggro_protocol::uplink::{self, Focus, Uplink};
 use aggro_protocol::{Malformed, PACKET_TICKS, mail};
@@ -55,6 +55,8 @@ pub struct Stats {
     pub resets: u64,
     /// Timelines closed for differing from the server's copy.
     pub desyncs: u64,
+    /// Times that the room has gone on from a save, after a crash or a move.
+    pub resumptions: u64,
     /// Enemy poses delivered.
     pub enemy_updates: u64,
     /// The bytes of all poses, other players' included.
@@ -79,6 +81,7 @@ pub struct Session {
     stage: Stage,
     id: PlayerId,
     rules: Rules,
+    resumed: Option<Resumption>,
     inbox: Inbox,
     clock: Clock,
     round_trip: RoundTrip,
@@ -121,6 +124,7 @@ impl Session {
             stage: Stage::new(pack, Some(&welcome.encounter), Some(&welcome.difficulty))?,
             id: welcome.player,
             rules: welcome.rules(),
+            resumed: welcome.resumed,
             inbox: Inbox::new(welcome.tick),
             clock: Clock::default(),
             round_trip: RoundTrip::default(),
@@ -151,10 +155,20 @@ impl Session {
     /// Goes on over a new connection. What was predicted on the old one is retracted.
     pub fn resume(&mut self, welcome: &Welcome, pack: Arc<Pack>) -> Result<(), UnknownName> {
         let old = std::mem::replace(self, Session::new(welcome, pack)?);
-        (self.stats, self.predictions, self.lived) = (old.stats, old.predictions, old.lived);
+        (self.stats, self.predictions, self.mailbox) = (old.stats, old.predictions, old.mailbox);
         self.predictions.retract(|_| true);
-        self.mailbox = old.mailbox;
-        self.mailbox.channel.resume(welcome.mail);
+        match welcome.resumed.filter(|_| welcome.resumed != old.resumed) {
+            // The ticks since the save are lived afresh. No attack that was under way in it can harm.
+            Some(resumption) => {
+                self.stats.resumptions += 1;
+                self.predictions.forget_swings();
+                self.mailbox.rewind(welcome.mail, resumption);
+            }
+            None => {
+                self.lived = old.lived;
+                self.mailbox.channel.resume(welcome.mail);
+            }
+        }
         self.watch(old.spectator.map(|it| it.focus).unwrap_or_default());
         if old.play.is_some() {
             self.stats.resets += 1;

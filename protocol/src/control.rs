@@ -36,6 +36,18 @@ pub struct Welcome {
     /// Whether an impossible move is cut short, or only reported.
     pub corrects: bool,
     pub mail: Position,
+    /// The save that the room last went on from, if it ever has.
+    pub resumed: Option<Resumption>,
+}
+
+/// The point from which a room went on after a crash or a move. What it did later is undone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Resumption {
+    /// Differs each time, even if the save is the same.
+    pub id: u64,
+    pub tick: Tick,
+    /// The id of the last event that the save held.
+    pub event: u64,
 }
 
 /// The id in a spectator's welcome, which no player has.

@@ -7,6 +7,8 @@
 //!    [`Ready`](Request::Ready).
 //! 3. The server seats the player, and sends a [`Welcome`].
 //!
+//! The stream then carries only word of other servers. It is authenticated, as a close is not.
+//!
 //! A refusal is a QUIC close, with a [`CloseCode`] for its code and a sentence for its reason.
 //! That, the [`ALPN`] and the first bytes of a hello never change, so any two builds can tell each
 //! other why they do not match.
@@ -38,12 +40,23 @@ pub struct Hello {
     pub secret: [u8; 32],
     /// Whether the client wants the place that it had, and no new one.
     pub resumes: bool,
+    /// Why the client asks while it still has a connection, if it has. That one is never replaced.
+    pub errand: Option<Errand>,
     /// Whether the client wants only to watch.
     pub spectates: bool,
     /// A pack that the client has loaded.
     pub pack: Option<PackHash>,
     /// The name and revision of each node in the client's registry.
     pub nodes: Vec<(String, u32)>,
+}
+
+/// Why a client opens a second connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Errand {
+    /// Its server has fallen silent, and may have died.
+    Search,
+    /// Its server has said that the room is [moving](Reply::Moving) here.
+    Follow,
 }
 
 /// Why a hello cannot be read.
@@ -81,11 +94,26 @@ impl Hello {
     }
 }
 
-/// A client's answer to an offer.
+/// What a client says after its hello.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Request {
+    /// This and the next answer an [offer](Reply::Offer).
     Fetch,
     Ready,
+    /// The answer to [`Reply::Moving`]: the client is [parked](Reply::Parked) at the new server.
+    Parked,
+}
+
+/// The most standbys that a client is told of.
+pub const MAX_STANDBYS: usize = 2;
+
+/// How to reach a server, and know it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Whereabouts {
+    /// As `HOST:PORT`.
+    pub address: String,
+    /// The server's own certificate, in PEM form.
+    pub certificate: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,6 +124,27 @@ pub enum Reply {
         bytes: u32,
     },
     Welcome(Welcome),
+    /// The room is expected at this server, and the welcome will follow once it is here.
+    Parked,
+    /// The servers to ask for the room if this one falls silent.
+    Standbys(Vec<Whereabouts>),
+    /// The room is about to move. The client plays on, and meanwhile connects there too.
+    Moving(Whereabouts),
+    /// The room is at that server. This one has nothing more to say.
+    Moved(Whereabouts),
+}
+
+/// The first byte of a datagram that repeats a welcome, so that a lost one costs no round trip. No
+/// datagram of the fight or of letters begins with it.
+const WELCOME_MARK: u8 = 3;
+
+pub fn welcome_datagram(welcome: &Welcome) -> Vec<u8> {
+    codec::encode(&(WELCOME_MARK, welcome))
+}
+
+/// The welcome that a datagram repeats, if it is one of those.
+pub fn repeated_welcome(datagram: &[u8]) -> Option<Result<Welcome, Malformed>> {
+    datagram.strip_prefix(&[WELCOME_MARK]).map(decode)
 }
 
 /// Reads a [`Request`] or a [`Reply`], which [`codec::encode`] wrote.

@@ -16,7 +16,7 @@ pub mod table;
 pub mod uplink;
 
 /// Rises whenever the bytes of any message change. Client and server must agree on it.
-pub const PROTOCOL_VERSION: u32 = 3;
+pub const PROTOCOL_VERSION: u32 = 4;
 /// The largest datagram, in bytes. With QUIC's overhead it fits the smallest MTU that QUIC allows.
 pub const MAX_DATAGRAM: usize = 1100;
 /// Ticks between snapshots.

@@ -1,5 +1,6 @@
 //! What every part of a room is handed with each call.
 
+use aggro_protocol::control::Resumption;
 use aggro_sim::dice::Dice;
 use aggro_sim::pack::Stage;
 use aggro_sim::tick::Tick;
@@ -17,6 +18,8 @@ pub(crate) struct Context {
     pub settings: Settings,
     /// The tick being lived, or between ticks the last one lived.
     pub now: Tick,
+    /// The save that the room last went on from.
+    pub resumed: Option<Resumption>,
     pub lateness: Lateness,
     pub dice: Dice,
     pub work: Work,
@@ -29,6 +32,7 @@ impl Context {
     pub fn new(stage: Stage, settings: Settings) -> Context {
         Context {
             now: settings.first_tick,
+            resumed: None,
             lateness: Lateness::default(),
             dice: Dice::new(settings.seed),
             work: Work::default(),

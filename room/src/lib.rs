@@ -35,5 +35,5 @@ pub use connections::{Entry, JoinError, LinkId, MAX_NAME_BYTES, Output};
 pub use encounter::Progress;
 pub use lateness::{MAX_CATCH_UP, NOTABLE_LATENESS};
 pub use notes::Note;
-pub use room::{Breach, Placement, Room, ScriptedRoom};
+pub use room::{Breach, IMAGE_FORMAT, Image, ImageError, Placement, Resume, Room, ScriptedRoom};
 pub use settings::{MAX_STALL_TICKS, Settings};

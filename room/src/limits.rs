@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use aggro_sim::budget::Limit;
 use aggro_sim::id::BodyId;
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
+use serde::{Deserialize, Serialize};
 
 use crate::context::Context;
 use crate::feed::Happening;
 use crate::timelines::Timelines;
 
 /// How often each limit has been reached, and when that may next be reported.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Limits(BTreeMap<Limit, (u64, Tick)>);
 
 impl Limits {

@@ -6,6 +6,8 @@
 
 use std::cell::Cell;
 
+use serde::{Deserialize, Serialize};
+
 /// The most steps of one ray, one search for the nearest floor, one move or one shot's flight.
 pub const QUERY_STEPS: u64 = 1 << 15;
 /// The most steps of one tick of one brain.
@@ -14,7 +16,7 @@ pub const BRAIN_STEPS: u64 = 1 << 17;
 pub const SWEEP_STEPS: u64 = 1 << 19;
 
 /// Something that there was too much of, so that the rest was put off or refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Limit {
     /// A query of the level was cut short.
     Geometry,

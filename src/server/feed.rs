@@ -136,6 +136,8 @@ stable_enum! {
         /// An enemy's leash has brought it home, and made it whole again.
         #[non_exhaustive]
         Restored { enemy: EnemyId },
+    /// The room goes on from a save, after a crash or a move to another server.
+    Resumed,
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use aggro_protocol::Malformed;
 use aggro_protocol::control::Welcome;
-use aggro_protocol::handshake::{self, Hello, MAX_MESSAGE, Reply, Request};
+use aggro_protocol::handshake::{self, Errand, Hello, MAX_MESSAGE, Reply, Request, Whereabouts};
 use aggro_sim::codec;
 use aggro_sim::pack::{MAX_PACK_BYTES, Pack, PackHash};
 use aggro_transport::{Peer, download};
@@ -24,10 +24,22 @@ enum Step {
     Fetching(PackHash, usize),
 }
 
+/// The most datagrams that are kept for having overtaken the welcome. Any more count as lost.
+const MAX_EARLY: usize = 32;
+
+/// A server's answer to a hello.
+pub(super) enum Answer {
+    /// With the datagrams that overtook it.
+    Welcome(Box<Welcome>, Arc<Pack>, Vec<Vec<u8>>),
+    Parked,
+    Moved(Whereabouts),
+}
+
 pub(super) struct Attempt {
     step: Step,
     pack: Option<Arc<Pack>>,
     offers: u32,
+    early: Vec<Vec<u8>>,
 }
 
 impl From<Malformed> for Error {
@@ -37,7 +49,7 @@ impl From<Malformed> for Error {
 }
 
 impl Attempt {
-    pub fn new(join: &Join, resumes: bool, peer: &mut Peer) -> Attempt {
+    pub fn new(join: &Join, resumes: bool, errand: Option<Errand>, peer: &mut Peer) -> Attempt {
         let Join { room, name, encounter, difficulty, class, token, secret, .. } = join.clone();
         let nodes = join.registry.nodes();
         let loaded = join.memory.get(&nodes);
@@ -52,12 +64,13 @@ impl Attempt {
             token,
             secret,
             resumes,
+            errand,
             spectates,
             pack,
             nodes,
         };
         peer.send_message(hello.encode());
-        Attempt { step: Step::Listening, pack: loaded, offers: 0 }
+        Attempt { step: Step::Listening, pack: loaded, offers: 0, early: Vec::new() }
     }
 
     /// The share of the pack that has arrived, while it is being fetched.
@@ -71,15 +84,11 @@ impl Attempt {
         matches!(self.step, Step::Loading(..))
     }
 
-    pub fn advance(
-        &mut self,
-        join: &Join,
-        peer: &mut Peer,
-    ) -> Result<Option<(Welcome, Arc<Pack>)>, Error> {
+    pub fn advance(&mut self, join: &Join, peer: &mut Peer) -> Result<Option<Answer>, Error> {
         match &self.step {
             Step::Listening => match peer.poll_message(MAX_MESSAGE)? {
                 Some(message) => return self.hear(handshake::decode(&message)?, join, peer),
-                None => return Ok(None),
+                None => return self.read_datagrams(join, peer),
             },
             Step::Loading(task, hash, size) => match task.poll()? {
                 Some(Some(pack)) => self.ready(pack.into(), join, peer),
@@ -99,18 +108,36 @@ impl Attempt {
         Ok(None)
     }
 
+    /// Looks for a repeat of the welcome, and keeps the rest for the session.
+    fn read_datagrams(&mut self, join: &Join, peer: &mut Peer) -> Result<Option<Answer>, Error> {
+        while let Some(datagram) = peer.poll_datagram() {
+            match handshake::repeated_welcome(&datagram) {
+                Some(welcome) => return self.hear(Reply::Welcome(welcome?), join, peer),
+                None if self.early.len() < MAX_EARLY => self.early.push(datagram.to_vec()),
+                None => {}
+            }
+        }
+        Ok(None)
+    }
+
     fn hear(
         &mut self,
         reply: Reply,
         join: &Join,
         peer: &mut Peer,
-    ) -> Result<Option<(Welcome, Arc<Pack>)>, Error> {
+    ) -> Result<Option<Answer>, Error> {
         let (hash, size) = match reply {
             Reply::Offer { pack, bytes } => (pack, bytes as usize),
             Reply::Welcome(welcome) => {
                 let pack = self.pack.take().filter(|pack| pack.hash() == welcome.pack);
                 let pack = pack.ok_or(Malformed::from("it names a pack that was not offered"))?;
-                return Ok(Some((welcome, pack)));
+                let early = std::mem::take(&mut self.early);
+                return Ok(Some(Answer::Welcome(welcome.into(), pack, early)));
+            }
+            Reply::Parked => return Ok(Some(Answer::Parked)),
+            Reply::Moved(to) => return Ok(Some(Answer::Moved(to))),
+            Reply::Standbys(_) | Reply::Moving(_) => {
+                return Err(Malformed::from("it speaks of a room before its welcome").into());
             }
         };
         self.offers += 1;

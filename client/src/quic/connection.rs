@@ -1,25 +1,23 @@
-//! One player's way to their room, over as many connections as that takes.
+//! One player's way to their room, over as many connections and servers as that takes.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use aggro_protocol::handshake::CloseCode;
-use aggro_transport::tls::Trust;
-use aggro_transport::{Dial, Ending, IDLE_TIMEOUT};
+use aggro_protocol::handshake::{
+    self, CloseCode, Errand, MAX_MESSAGE, MAX_STANDBYS, Reply, Request, Whereabouts,
+};
+use aggro_sim::codec;
+use aggro_transport::{Dial, Ending};
 
-use super::addresses::{Addresses, Resolver, system_resolver};
-use super::attempt::Attempt;
+use super::addresses::{Resolver, system_resolver};
+use super::caller::{Caller, Outcome, RETRY, Seat, Turn};
 use super::join::Join;
 use crate::State;
 use crate::error::{Error, ErrorKind};
 use crate::session::Session;
 
-/// How long a new connection waits for any answer, before another is tried.
-const ANSWER: Duration = Duration::from_secs(2);
-/// How long a handshake may stand still.
-const STANDSTILL: Duration = Duration::from_secs(15);
-/// The pause between two attempts.
-const RETRY: Duration = Duration::from_millis(250);
+/// After this silence the server may have died, so it and its standbys are asked for the room.
+const SEARCH: Duration = Duration::from_millis(750);
 /// A longer gap between updates is the game's doing, and is not held against the server.
 const HITCH: Duration = Duration::from_millis(250);
 
@@ -35,14 +33,7 @@ pub struct Traffic {
 }
 
 enum Phase {
-    /// Between attempts, until `waited` has reached this and an address is known.
-    Resting(Duration),
-    Joining {
-        dial: Box<Dial>,
-        attempt: Attempt,
-        is_answered: bool,
-        gives_up: Duration,
-    },
+    Calling,
     Playing(Box<Dial>),
     Ended(Error),
 }
@@ -51,15 +42,22 @@ enum Phase {
 /// [`flush`](Connection::flush). Dropping it leaves the room.
 pub struct Connection {
     join: Join,
-    trust: Trust,
-    addresses: Addresses,
+    resolver: Resolver,
+    /// The server that has the room, as far as is known.
+    own: Caller,
+    /// The servers to ask if that one is silent.
+    standbys: Vec<Caller>,
+    /// The server that the room is about to move to.
+    heir: Option<Caller>,
     phase: Phase,
     session: Option<Session>,
     traffic: Traffic,
     origin: Instant,
     updated: Instant,
-    /// Time since play last stopped, less the game's hitches.
-    waited: Duration,
+    /// The time since the connection was opened, less the game's hitches.
+    clock: Duration,
+    /// When the server was last heard in play, or else when calling began.
+    heard: Duration,
 }
 
 impl Connection {
@@ -69,27 +67,22 @@ impl Connection {
 
     /// Opens a connection that finds its server with `resolver`, and not with the system's.
     pub fn open_with(join: Join, resolver: Resolver) -> Result<Connection, Error> {
-        let trust =
-            Trust::new(join.certificate.as_deref().map(str::as_bytes)).map_err(|error| {
-                Error::new(
-                    ErrorKind::Certificate,
-                    format!("the certificate to trust is no good: {error}"),
-                )
-            })?;
-        let addresses = Addresses::new(&join.server, resolver)?;
-        let phase = Phase::Resting(Duration::ZERO);
-        let (origin, session, traffic, waited) =
-            (Instant::now(), None, Traffic::default(), Duration::ZERO);
+        let own = Caller::new(&join.server, join.certificate.as_deref(), resolver.clone())?;
+        let (origin, (standbys, heir, session, traffic, clock, heard)) =
+            (Instant::now(), Default::default());
         Ok(Connection {
             join,
-            trust,
-            addresses,
-            phase,
+            resolver,
+            own,
+            standbys,
+            heir,
+            phase: Phase::Calling,
             session,
             traffic,
             origin,
             updated: origin,
-            waited,
+            clock,
+            heard,
         })
     }
 
@@ -102,6 +95,11 @@ impl Connection {
         }
     }
 
+    /// The server that has the room, as far as is known, as `HOST:PORT`.
+    pub fn server(&self) -> &str {
+        &self.own.server
+    }
+
     /// Why the connection has ended, if it has.
     pub fn error(&self) -> Option<&Error> {
         if let Phase::Ended(error) = &self.phase { Some(error) } else { None }
@@ -109,8 +107,7 @@ impl Connection {
 
     /// The share of the pack that has arrived, while it is being fetched.
     pub fn download(&self) -> Option<f32> {
-        let Phase::Joining { dial, attempt, .. } = &self.phase else { return None };
-        attempt.download(&dial.peer)
+        self.own.download()
     }
 
     /// The session, or `None` until the first join.
@@ -134,7 +131,7 @@ impl Connection {
     /// Takes in what has arrived, and gives [`now`](Connection::now).
     pub fn update(&mut self) -> Duration {
         let before = std::mem::replace(&mut self.updated, Instant::now());
-        self.waited += (self.updated - before).min(HITCH);
+        self.clock += (self.updated - before).min(HITCH);
         if let Err(error) = self.advance() {
             let is_malformed = matches!(error.kind(), ErrorKind::Protocol | ErrorKind::Pack);
             let code = if is_malformed { CloseCode::Malformed } else { CloseCode::Interrupted };
@@ -160,9 +157,9 @@ impl Connection {
     pub fn reconnect(&mut self) {
         let may_return = self.error().is_none_or(|error| error.kind() == ErrorKind::Unreachable);
         if may_return {
-            self.addresses.refresh();
-            self.waited = Duration::ZERO;
-            self.shift(Phase::Resting(Duration::ZERO), CloseCode::Interrupted);
+            self.own.refresh();
+            self.heard = self.clock;
+            self.shift(Phase::Calling, CloseCode::Interrupted);
         }
     }
 
@@ -177,132 +174,255 @@ impl Connection {
         }
     }
 
-    /// Moves to the next phase, and closes the QUIC connection of the last one if it had any.
+    /// Moves to the next phase, and closes every QUIC connection of the last.
     fn shift(&mut self, next: Phase, code: CloseCode) {
         if let (Phase::Ended(_), Some(session)) = (&next, &mut self.session) {
             session.abandon_messages();
         }
-        if let Phase::Joining { mut dial, .. } | Phase::Playing(mut dial) =
-            std::mem::replace(&mut self.phase, next)
-        {
+        self.stop_searching(code);
+        if let Some(mut heir) = self.heir.take() {
+            heir.hang_up(code, self.clock);
+        }
+        self.stop_playing(next, code);
+    }
+
+    fn stop_playing(&mut self, next: Phase, code: CloseCode) {
+        if let Phase::Playing(mut dial) = std::mem::replace(&mut self.phase, next) {
             dial.close(code, "");
         }
     }
 
+    fn stop_searching(&mut self, code: CloseCode) {
+        let callers = std::iter::once(&mut self.own).chain(&mut self.standbys);
+        callers.for_each(|caller| caller.hang_up(code, self.clock));
+    }
+
+    fn waited(&self) -> Duration {
+        self.clock - self.heard
+    }
+
     fn advance(&mut self) -> Result<(), Error> {
-        let (instant, now) = (self.updated, self.now());
-        match &mut self.phase {
-            Phase::Resting(until) if self.waited >= *until => self.dial()?,
-            Phase::Resting(_) | Phase::Ended(_) => {}
-            Phase::Joining { dial, attempt, is_answered, gives_up } => {
-                let before = dial.peer.partial();
-                // Datagrams that overtake the welcome wait in the connection's own queue.
-                let read = dial.receive(instant, |_| {});
-                self.traffic.bytes_in += read as u64;
-                let joined = attempt.advance(&self.join, &mut dial.peer)?;
-                self.traffic.flush(dial, instant);
-                if (read > 0 && !std::mem::replace(is_answered, true))
-                    || dial.peer.partial() != before
-                    || attempt.is_loading()
-                {
-                    *gives_up = self.waited + STANDSTILL;
-                }
-                let is_late = self.waited > *gives_up;
-                if let Some(ending) =
-                    dial.peer.ending().cloned().or(is_late.then_some(Ending::TimedOut))
-                {
-                    return self.retry(ending);
-                }
-                if let Some((welcome, pack)) = joined {
-                    match &mut self.session {
-                        Some(session) => session.resume(&welcome, pack),
-                        None => Session::new(&welcome, pack).map(|new| self.session = Some(new)),
-                    }
-                    .map_err(|error| Error::new(ErrorKind::Protocol, error))?;
-                    let resting = Phase::Resting(Duration::ZERO);
-                    if let Phase::Joining { dial, .. } = std::mem::replace(&mut self.phase, resting)
-                    {
-                        self.phase = Phase::Playing(dial);
-                        self.addresses.refresh();
-                    }
-                }
-            }
-            Phase::Playing(dial) => {
-                let (Some(session), mut result) = (&mut self.session, Ok(())) else {
-                    return Ok(());
-                };
-                self.traffic.bytes_in += dial.receive(instant, |peer| {
-                    while let Some(datagram) = peer.poll_datagram().filter(|_| result.is_ok()) {
-                        result = session.handle_datagram(now, &datagram);
-                    }
-                }) as u64;
-                self.waited = Duration::ZERO;
-                let ending = dial.peer.ending().cloned();
-                self.traffic.disconnects += u64::from(ending.is_some() || result.is_err());
-                result?;
-                ending.map_or(Ok(()), |ending| self.retry(ending))?;
-            }
+        if matches!(self.phase, Phase::Ended(_)) {
+            return Ok(());
+        }
+        self.play()?;
+        self.call_heir()?;
+        if matches!(self.phase, Phase::Calling) || self.waited() >= SEARCH {
+            self.call_own()?;
+        }
+        if self.waited() >= SEARCH && !self.own.is_answered() {
+            self.call_standbys()?;
         }
         Ok(())
     }
 
-    /// Begins a connection to the next address, unless that is still being looked up.
-    fn dial(&mut self) -> Result<(), Error> {
-        if self.addresses.is_unknown() {
-            // The first lookup has the system's time limit, and does not use up the join's.
-            self.waited = Duration::ZERO;
-        }
-        let Some(address) = self.addresses.poll_next(self.updated)? else { return Ok(()) };
-        match Dial::new(address, self.addresses.host(), &self.trust, IDLE_TIMEOUT) {
-            Ok(mut dial) => {
-                let attempt = Attempt::new(&self.join, self.session.is_some(), &mut dial.peer);
-                self.traffic.flush(&mut dial, self.updated);
-                let (dial, gives_up) = (dial.into(), self.waited + ANSWER);
-                self.phase = Phase::Joining { dial, attempt, is_answered: false, gives_up };
-                Ok(())
-            }
-            Err(error) => self.retry(Ending::Broken(error.to_string())),
-        }
-    }
-
-    /// Tries another connection, unless the ending is final or the time is up.
-    fn retry(&mut self, ending: Ending) -> Result<(), Error> {
-        let (server, is_first) = (&self.join.server, self.session.is_none());
-        let limit = if is_first { self.join.connect_for } else { self.join.reconnect_for };
-        let (kind, message) = match ending {
-            Ending::Closed(code, reason) => (code.into(), reason),
-            Ending::Tls(cause) if cause.contains("certificate") => {
-                let hint = "give the client that server's cert.pem";
-                (
-                    ErrorKind::Certificate,
-                    format!("the certificate of {server} is not trusted ({cause}); {hint}"),
-                )
-            }
-            Ending::Tls(cause) => {
-                (ErrorKind::Incompatible, format!("{server} is not an Aggro server: {cause}"))
-            }
-            Ending::Refused => {
-                (ErrorKind::Full, format!("{server} takes no more connections from this address"))
-            }
-            Ending::TimedOut if is_first => {
-                let hint = "is a server listening there, and is that UDP port open?";
-                (
-                    ErrorKind::Unreachable,
-                    format!("no answer from {server} in {} s; {hint}", self.waited.as_secs()),
-                )
-            }
-            Ending::TimedOut => (ErrorKind::Unreachable, format!("{server} has stopped answering")),
-            Ending::Broken(cause) => {
-                (ErrorKind::Unreachable, format!("the connection to {server} failed: {cause}"))
+    /// Reads the connection that is in play, if there is one.
+    fn play(&mut self) -> Result<(), Error> {
+        let (instant, now, was_searching) = (self.updated, self.now(), self.waited() >= SEARCH);
+        let (Phase::Playing(dial), Some(session)) = (&mut self.phase, &mut self.session) else {
+            return Ok(());
+        };
+        let mut result = Ok(());
+        let mut take = |peer: &mut aggro_transport::Peer| {
+            while let Some(datagram) = peer.poll_datagram().filter(|_| result.is_ok()) {
+                if handshake::repeated_welcome(&datagram).is_none() {
+                    result = session.handle_datagram(now, &datagram);
+                }
             }
         };
-        if kind != ErrorKind::Unreachable || self.waited + RETRY >= limit {
-            return Err(Error::new(kind, message));
+        take(&mut dial.peer);
+        let read = dial.receive(instant, take);
+        self.traffic.bytes_in += read as u64;
+        self.traffic.disconnects += u64::from(result.is_err());
+        result?;
+        if read > 0 {
+            self.heard = self.clock;
+            if was_searching {
+                self.stop_searching(CloseCode::Interrupted);
+            }
         }
-        tracing::debug!("trying again: {message}");
-        self.shift(Phase::Resting(self.waited + RETRY), CloseCode::Interrupted);
+        while let Phase::Playing(dial) = &mut self.phase {
+            match (dial.peer.poll_message(MAX_MESSAGE)?, dial.peer.ending().cloned()) {
+                (Some(message), _) => self.hear(handshake::decode(&message)?)?,
+                (None, Some(ending)) => return self.lose(ending),
+                (None, None) => break,
+            }
+        }
         Ok(())
     }
+
+    /// Acts on what the server in play says of other servers.
+    fn hear(&mut self, reply: Reply) -> Result<(), Error> {
+        let vouched = |to| Caller::vouched(to, self.resolver.clone());
+        match reply {
+            Reply::Standbys(all) => {
+                let standbys = all.into_iter().take(MAX_STANDBYS).map(vouched);
+                self.standbys = standbys.collect::<Result<_, _>>()?;
+            }
+            Reply::Moving(to) => {
+                if let Some(mut earlier) = self.heir.replace(vouched(to)?) {
+                    earlier.hang_up(CloseCode::Interrupted, self.clock);
+                }
+            }
+            Reply::Moved(to) => self.follow(to)?,
+            // The welcome may have come first as a datagram, and so overtaken these.
+            Reply::Welcome(_) | Reply::Parked => {}
+            Reply::Offer { .. } => {
+                return Err(aggro_protocol::Malformed::from("it offers a pack in play").into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Goes to the server that the room is said to be at. The one that said so becomes a standby,
+    /// in case the other has died meanwhile.
+    fn follow(&mut self, to: Whereabouts) -> Result<(), Error> {
+        let next = match self.heir.take_if(|heir| heir.leads_to(&to)) {
+            Some(heir) => heir,
+            None => Caller::vouched(to, self.resolver.clone())?,
+        };
+        self.shift(Phase::Calling, CloseCode::Interrupted);
+        let last = std::mem::replace(&mut self.own, next);
+        self.standbys.retain(|it| it.server != last.server && it.server != self.own.server);
+        self.standbys.truncate(MAX_STANDBYS);
+        self.standbys.push(last);
+        Ok(())
+    }
+
+    /// The connection in play has ended, although the game had not asked for that.
+    fn lose(&mut self, ending: Ending) -> Result<(), Error> {
+        self.traffic.disconnects += 1;
+        let error = self.own.explain(ending, None);
+        if error.kind() != ErrorKind::Unreachable || RETRY >= self.join.reconnect_for {
+            return Err(error);
+        }
+        tracing::debug!("trying again: {error}");
+        self.stop_playing(Phase::Calling, CloseCode::Interrupted);
+        if self.waited() < SEARCH {
+            self.own.hang_up(CloseCode::Interrupted, self.clock + RETRY);
+        }
+        self.heard = self.clock;
+        Ok(())
+    }
+
+    fn call(&mut self, whom: Whom) -> Result<Option<Outcome>, Error> {
+        let is_playing = matches!(self.phase, Phase::Playing(_));
+        let search = is_playing.then_some(Errand::Search);
+        let (caller, errand) = match (whom, &mut self.heir) {
+            (Whom::Own, _) => (&mut self.own, search),
+            (Whom::Standby(index), _) => (&mut self.standbys[index], search),
+            (Whom::Heir, Some(heir)) => (heir, Some(Errand::Follow)),
+            (Whom::Heir, None) => return Ok(None),
+        };
+        let (join, traffic, resumes) = (&self.join, &mut self.traffic, self.session.is_some());
+        let mut turn = Turn { join, traffic, resumes, instant: self.updated, clock: self.clock };
+        let outcome = caller.advance(errand, &mut turn);
+        if outcome.is_err() && whom != Whom::Own {
+            caller.hang_up(CloseCode::Interrupted, self.clock + RETRY);
+        }
+        outcome
+    }
+
+    /// Connects to the server that the room is about to move to, so that no handshake is left for
+    /// the pause.
+    fn call_heir(&mut self) -> Result<(), Error> {
+        match self.call(Whom::Heir) {
+            Ok(None) => {}
+            Ok(Some(Outcome::Parked)) => {
+                if let Phase::Playing(dial) = &mut self.phase {
+                    dial.peer.send_message(codec::encode(&Request::Parked));
+                }
+            }
+            Ok(Some(Outcome::Seated(seat))) => {
+                let heir = self.heir.take();
+                return self.sit(seat, heir);
+            }
+            Ok(Some(Outcome::Moved(_) | Outcome::Ended(_))) | Err(_) => self.heir = None,
+        }
+        Ok(())
+    }
+
+    fn call_own(&mut self) -> Result<(), Error> {
+        let (is_first, is_playing) = (self.session.is_none(), self.state() == State::Playing);
+        if is_first && self.standbys.is_empty() && self.own.is_unknown() {
+            // The first lookup has the system's time limit, and does not use up the join's.
+            self.heard = self.clock;
+        }
+        let limit = if is_first { self.join.connect_for } else { self.join.reconnect_for };
+        let is_late = !is_playing && self.waited() + RETRY >= limit;
+        let error = match self.call(Whom::Own) {
+            Ok(None | Some(Outcome::Parked)) => return Ok(()),
+            Ok(Some(Outcome::Seated(seat))) => return self.sit(seat, None),
+            Ok(Some(Outcome::Moved(to))) if !is_late => return self.follow(to),
+            Ok(Some(Outcome::Moved(to))) => {
+                let message = format!("the room is at {}, which was not reached", to.address);
+                Error::new(ErrorKind::Unreachable, message)
+            }
+            Ok(Some(Outcome::Ended(ending))) => {
+                self.own.explain(ending, is_first.then(|| self.waited()))
+            }
+            Err(error) if is_playing || !self.standbys.is_empty() => {
+                self.own.hang_up(CloseCode::Interrupted, self.clock + RETRY);
+                error
+            }
+            Err(error) => return Err(error),
+        };
+        let is_final = match error.kind() {
+            ErrorKind::Gone => true,
+            _ if is_playing => false,
+            ErrorKind::Unreachable => is_late,
+            // Another server may have the dead one's address by now.
+            ErrorKind::Certificate | ErrorKind::Incompatible if !is_first => {
+                is_late || self.standbys.is_empty()
+            }
+            _ => true,
+        };
+        tracing::debug!(is_final, "a call has failed: {error}");
+        if is_final { Err(error) } else { Ok(()) }
+    }
+
+    /// A standby's refusal ends nothing, since the room's own server may yet answer.
+    fn call_standbys(&mut self) -> Result<(), Error> {
+        for index in 0..self.standbys.len() {
+            match self.call(Whom::Standby(index)) {
+                Ok(Some(Outcome::Seated(seat))) => {
+                    let standby = self.standbys.remove(index);
+                    return self.sit(seat, Some(standby));
+                }
+                Ok(Some(Outcome::Moved(to))) => {
+                    let mut known = std::iter::once(&self.own).chain(&self.standbys);
+                    if !known.any(|caller| caller.leads_to(&to)) {
+                        self.standbys[index] = Caller::vouched(to, self.resolver.clone())?;
+                    }
+                }
+                Ok(None | Some(Outcome::Parked | Outcome::Ended(_))) | Err(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Goes on over a connection that has had its welcome, from the server of `by` or else the own.
+    fn sit(&mut self, seat: Seat, by: Option<Caller>) -> Result<(), Error> {
+        let Seat { dial, welcome, pack, early } = seat;
+        self.shift(Phase::Playing(dial), CloseCode::Interrupted);
+        if let Some(caller) = by {
+            self.own = caller;
+        }
+        self.heard = self.clock;
+        let (now, wrong) = (self.now(), |error| Error::new(ErrorKind::Protocol, error));
+        let session = match &mut self.session {
+            Some(session) => session.resume(&welcome, pack).map(|()| session).map_err(wrong)?,
+            none => none.insert(Session::new(&welcome, pack).map_err(wrong)?),
+        };
+        early.iter().try_for_each(|datagram| Ok(session.handle_datagram(now, datagram)?))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Whom {
+    Own,
+    Standby(usize),
+    Heir,
 }
 
 impl Drop for Connection {
@@ -312,7 +432,7 @@ impl Drop for Connection {
 }
 
 impl Traffic {
-    fn flush(&mut self, dial: &mut Dial, now: Instant) {
+    pub(super) fn flush(&mut self, dial: &mut Dial, now: Instant) {
         let (packets, bytes) = dial.flush(now);
         self.packets_out += packets;
         self.bytes_out += bytes;

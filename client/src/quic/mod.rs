@@ -6,6 +6,7 @@
 mod addresses;
 mod attempt;
 mod cache;
+mod caller;
 mod connection;
 mod join;
 mod task;

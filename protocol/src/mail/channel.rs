@@ -6,8 +6,8 @@ use aggro_sim::codec;
 use aggro_sim::tick::Tick;
 use serde::{Deserialize, Serialize};
 
-use super::Letter;
 use super::pace::Pace;
+use super::{CLIENT_RATE, Letter, MIN_COST};
 use crate::{MAX_DATAGRAM, Malformed, SNAPSHOT_TICKS};
 
 /// The most letters on their way, or waiting to be read at the other end.
@@ -19,6 +19,8 @@ const MAX_IN_FLIGHT: usize = 4 << 10;
 const OVERDUE: u32 = 4 * SNAPSHOT_TICKS;
 const MAX_MEMORY: usize = 64 << 10;
 const MARK: u8 = 1;
+/// The acknowledged letters that a client keeps: all that its rate allows in a burst and a second more.
+const KEPT: usize = (CLIENT_RATE.burst + CLIENT_RATE.per_second) / MIN_COST;
 
 /// How far the room's end of a channel has got, which a new connection starts from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,33 +43,58 @@ struct Header {
     wants_answer: bool,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Queued<L> {
     letter: L,
     /// When the letter last went on this connection.
+    #[serde(skip)]
     sent: Option<Tick>,
+    #[serde(skip)]
     has_arrived: bool,
 }
 
 /// Sends letters of type `Out`, and receives those of type `In`. A letter is acknowledged only once
 /// it has been [read](Channel::read_if), so a slow reader holds the sender back and loses nothing.
+///
+/// Its serde form leaves out whatever belongs to one connection.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(bound(serialize = "Out: Serialize", deserialize = "Out: Deserialize<'de>"))]
 pub struct Channel<Out, In> {
     /// The unacknowledged letters, from the number `first` on, and their total cost.
     outbox: VecDeque<Queued<Out>>,
     first: u64,
     backlog: usize,
-    /// The letters that have arrived within the window that starts at `read`.
-    inbox: BTreeMap<u64, In>,
     read: u64,
+    /// The letters that have arrived within the window that starts at `read`.
+    #[serde(skip, default = "BTreeMap::new")]
+    inbox: BTreeMap<u64, In>,
+    /// At a client's end, the letters just before `first`. A room that goes back to a save needs
+    /// them again.
+    #[serde(skip, default = "Option::default")]
+    acknowledged: Option<VecDeque<Out>>,
+    #[serde(skip)]
     owes_answer: bool,
+    #[serde(skip)]
     transmitted: Option<Tick>,
+    #[serde(skip)]
     pace: Pace,
 }
 
 impl<Out, In> Default for Channel<Out, In> {
     fn default() -> Self {
-        let (outbox, first, backlog, inbox, read, owes_answer, transmitted, pace) =
+        let (outbox, first, backlog, read, inbox, acknowledged, owes_answer, transmitted, pace) =
             Default::default();
-        Channel { outbox, first, backlog, inbox, read, owes_answer, transmitted, pace }
+        Channel {
+            outbox,
+            first,
+            backlog,
+            read,
+            inbox,
+            acknowledged,
+            owes_answer,
+            transmitted,
+            pace,
+        }
     }
 }
 
@@ -94,7 +121,7 @@ impl<Out: Letter, In: Letter> Channel<Out, In> {
 
     /// Gives up the unacknowledged letters. The channel is of no use until it has restarted.
     pub fn abandon(&mut self) -> Vec<Out> {
-        (self.first, self.backlog) = (self.next(), 0);
+        (self.first, self.backlog, self.acknowledged) = (self.next(), 0, None);
         self.outbox.drain(..).map(|queued| queued.letter).collect()
     }
 
@@ -124,6 +151,9 @@ impl<Out: Letter, In: Letter> Channel<Out, In> {
         if (self.first..=self.next()).contains(&room.read) {
             self.acknowledge(room.read);
         }
+        if self.first != room.read || self.acknowledged.is_none() {
+            self.acknowledged = Some(VecDeque::new());
+        }
         // No honest room counts so high, and the clamp keeps every later sum from overflowing.
         self.first = room.read.min(u64::MAX / 2);
         if !(room.first..=room.next).contains(&self.read) {
@@ -132,11 +162,28 @@ impl<Out: Letter, In: Letter> Channel<Out, In> {
         self.owes_answer = self.read != room.first;
     }
 
+    /// Resumes with a room that has gone back to a save. The letters that it has forgotten reading are
+    /// sent again. Those that it sends may repeat ones that this end has read.
+    pub fn rewind(&mut self, room: Position) {
+        while self.first > room.read
+            && let Some(letter) = self.acknowledged.as_mut().and_then(VecDeque::pop_back)
+        {
+            (self.first, self.backlog) = (self.first - 1, self.backlog + letter.cost());
+            self.outbox.push_front(Queued { letter, sent: None, has_arrived: false });
+        }
+        self.read = room.first.min(u64::MAX / 2);
+        self.resume(room);
+    }
+
     fn acknowledge(&mut self, read: u64) {
         while self.first < read
             && let Some(queued) = self.outbox.pop_front()
         {
             (self.first, self.backlog) = (self.first + 1, self.backlog - queued.letter.cost());
+            if let Some(kept) = &mut self.acknowledged {
+                kept.drain(..kept.len().saturating_sub(KEPT - 1));
+                kept.push_back(queued.letter);
+            }
         }
     }
 

@@ -42,7 +42,7 @@ pub struct Rate {
 }
 
 /// A token bucket, which starts full.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Allowance {
     /// What had been spent and not earned back at `at`, in sixtieths of a byte.
     debt: u64,

@@ -18,7 +18,7 @@ const QUEUE_TICKS: u32 = 3;
 /// The least round trip is forgotten at a tick in this many, in case the route has changed.
 const FORGET_TICKS: u32 = 600;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Pace {
     allowance: Allowance,
     /// Bytes a second above the least pace.

@@ -9,6 +9,7 @@ use aggro_sim::hazard::{Hazard, HazardId};
 use aggro_sim::hit::Attack;
 use aggro_sim::id::{EnemyId, FactionId};
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
+use serde::{Deserialize, Serialize};
 
 use super::victims::Victims;
 use crate::context::Context;
@@ -20,6 +21,7 @@ use crate::work::Job;
 const MAX_FOLLOWED: usize = 8192;
 
 /// A committed attack, followed tick by tick.
+#[derive(Clone, Serialize, Deserialize)]
 struct Followed {
     id: HazardId,
     hazard: Hazard,
@@ -29,7 +31,7 @@ struct Followed {
     landed: BTreeSet<(Attack, EnemyId)>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Crossfire {
     /// The attack that has waited longest to be judged is first.
     followed: VecDeque<Followed>,

@@ -1,6 +1,7 @@
 //! Who has dealt an enemy its damage.
 
 use aggro_sim::id::PlayerId;
+use serde::{Deserialize, Serialize};
 
 use crate::feed::Share;
 
@@ -8,7 +9,7 @@ use crate::feed::Share;
 const MAX_SHARES: usize = 128;
 
 /// The damage that one enemy has taken, by dealer.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Ledger {
     dealt: Vec<(Option<String>, u64)>,
     /// The name of each player who has hit the enemy, since their poison outlasts their seat.

@@ -24,7 +24,8 @@ use crossfire::Crossfire;
 pub(crate) use hazards::MAX_WATCHED;
 use hazards::Watchlists;
 use ledger::Ledger;
-use rewind::Rewind;
+use rewind::{Landings, Rewind};
+use serde::{Deserialize, Serialize};
 use tracers::Tracers;
 use zones::Zones;
 
@@ -50,7 +51,30 @@ pub(crate) struct Combat {
     ledgers: BTreeMap<EnemyId, Ledger>,
 }
 
+/// What outlasts every timeline.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Image {
+    landings: Landings,
+    crossfire: Crossfire,
+    zones: Zones,
+    ledgers: BTreeMap<EnemyId, Ledger>,
+}
+
 impl Combat {
+    pub fn image(&self) -> Image {
+        let Combat { rewind, crossfire, zones, ledgers, .. } = self;
+        Image {
+            landings: rewind.landings().clone(),
+            crossfire: crossfire.clone(),
+            zones: zones.clone(),
+            ledgers: ledgers.clone(),
+        }
+    }
+
+    pub fn resume(Image { landings, crossfire, zones, ledgers }: Image) -> Combat {
+        Combat { rewind: Rewind::resume(landings), crossfire, zones, ledgers, ..Combat::default() }
+    }
+
     /// Tells each other timeline with an enemy nearby that a player has begun an attack.
     pub fn spread_swing(&self, swing: SwingBegun, timelines: &mut Timelines, cx: &Context) {
         let range = cx.stage.reach(swing.motion) + SWING_NOTICE;
@@ -85,7 +109,9 @@ impl Combat {
             Hazard::Swing(_) => {}
         }
         self.crossfire.follow(hazard, &timelines.leases, cx);
-        self.watchlists.spread(from, hazard, &mut timelines.connections, cx);
+        if !is_replayed(hazard, timelines, cx) {
+            self.watchlists.spread(from, hazard, &mut timelines.connections, cx);
+        }
     }
 
     /// Makes a hazard harmless from the tick `at` on. The timeline of `from` knows that already.
@@ -158,4 +184,13 @@ impl Combat {
     pub fn forget_enemy(&mut self, enemy: EnemyId) {
         self.ledgers.remove(&enemy);
     }
+}
+
+/// Whether a hazard comes of an enemy's motion that was under way in the save that the room went on
+/// from. Its targets may have dodged it once already, so it is sent to none of them.
+fn is_replayed(hazard: Hazard, timelines: &Timelines, cx: &Context) -> bool {
+    cx.resumed.is_some_and(|resumed| {
+        let agent = hazard.id().attacker().enemy().and_then(|enemy| timelines.agent(enemy));
+        agent.and_then(|agent| agent.body.playing).is_some_and(|it| it.start <= resumed.tick)
+    })
 }

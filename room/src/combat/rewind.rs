@@ -16,6 +16,7 @@ use aggro_sim::math::Len;
 use aggro_sim::player::Player;
 use aggro_sim::tick::{Tick, ticks_from_ms};
 use aggro_sim::timeline::{EnemyOrder, PlayerOrder};
+use serde::{Deserialize, Serialize};
 
 use super::past::{Past, Stand};
 use crate::baseline;
@@ -55,8 +56,8 @@ fn slack(
 }
 
 /// The latest swings that rewinding has landed for one player, so that each hits a body once.
-#[derive(Default)]
-struct Landed(VecDeque<(Attack, BTreeSet<BodyId>)>);
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Landed(VecDeque<(Attack, BTreeSet<BodyId>)>);
 
 impl Landed {
     /// Notes a hit, and says whether it is new.
@@ -73,13 +74,23 @@ impl Landed {
 }
 
 /// Lag compensation for players' strikes.
+pub(super) type Landings = BTreeMap<PlayerId, Landed>;
+
 #[derive(Default)]
 pub(super) struct Rewind {
     past: Past,
-    landed: BTreeMap<PlayerId, Landed>,
+    landed: Landings,
 }
 
 impl Rewind {
+    pub fn landings(&self) -> &Landings {
+        &self.landed
+    }
+
+    pub fn resume(landed: Landings) -> Rewind {
+        Rewind { landed, ..Rewind::default() }
+    }
+
     pub fn record(&mut self, now: Tick, poses: &[Pose]) {
         self.past.record(now, poses);
     }

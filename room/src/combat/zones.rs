@@ -14,6 +14,7 @@ use aggro_sim::hit::Attack;
 use aggro_sim::id::{EnemyId, PlayerId, ZoneId};
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
 use aggro_sim::timeline::Stimulus;
+use serde::{Deserialize, Serialize};
 
 use super::victims::Victims;
 use crate::connections::{Connections, Spectator};
@@ -29,6 +30,7 @@ const MAX_SEEDS: usize = 4096;
 const REPORT_TICKS: u32 = 3 * TICKS_PER_SECOND;
 
 /// A projectile that will leave a zone.
+#[derive(Clone, Serialize, Deserialize)]
 struct Seed {
     shot: Shot,
     last: Tick,
@@ -37,13 +39,13 @@ struct Seed {
 }
 
 /// What a body rests from after a hit: one zone, or every zone of a name that does not stack.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 enum Source {
     One(Attack),
     All(ZoneId),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Zones {
     /// The zone that has waited longest to be judged is first.
     lying: Vec<PlacedZone>,

@@ -1,12 +1,13 @@
 //! A player's offences: the things that no honest client does.
 
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
+use serde::{Deserialize, Serialize};
 
 use super::Seat;
 use crate::context::Context;
 use crate::feed::{Happening, Offence};
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Conduct {
     offences: u32,
     /// The feed hears of an offence again from this tick.

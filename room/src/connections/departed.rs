@@ -32,6 +32,15 @@ impl Departed {
         self.0.push_back(Record { seat, has_body: true });
     }
 
+    /// Each seat in order of leaving, and whether its body belongs to the current attempt.
+    pub fn iter(&self) -> impl Iterator<Item = (&Seat, bool)> {
+        self.0.iter().map(|record| (&record.seat, record.has_body))
+    }
+
+    pub fn from_seats(seats: impl Iterator<Item = (Seat, bool)>) -> Departed {
+        Departed(seats.map(|(seat, has_body)| Record { seat, has_body }).collect())
+    }
+
     /// The encounter has been set up again, which makes every player whole.
     pub fn forget_bodies(&mut self) {
         self.0.iter_mut().for_each(|record| record.has_body = false);

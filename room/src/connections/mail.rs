@@ -6,6 +6,7 @@ use aggro_protocol::mail::{
     Recipient, cost,
 };
 use aggro_sim::id::PlayerId;
+use serde::{Deserialize, Serialize};
 
 use super::Connections;
 use crate::context::Context;
@@ -28,7 +29,7 @@ pub(crate) enum Addressee {
 }
 
 /// The room's end of one client's letters, which outlives that client's connections.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Mailbox {
     pub channel: Channel<Delivered, Posted>,
     allowance: Allowance,

@@ -8,6 +8,7 @@
 use aggro_sim::level::Gates;
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
 use aggro_sim::timeline::{PlayerOrder, Stimulus};
+use serde::{Deserialize, Serialize};
 
 use super::seat::{Presence, Seat};
 use crate::context::Context;
@@ -15,7 +16,7 @@ use crate::notes::Note;
 use crate::work::Emitter;
 
 /// Orders for an absent player.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Withheld {
     orders: Vec<PlayerOrder>,
     since: Tick,

@@ -5,10 +5,11 @@ use aggro_protocol::item::Closure;
 use aggro_sim::id::{BodyId, PlayerId};
 use aggro_sim::level::Gates;
 use aggro_sim::tick::Tick;
-use aggro_sim::timeline::{EnemyOrder, Event, Stimulus, Timeline};
+use aggro_sim::timeline::{EnemyOrder, Event, Timeline};
 
 use super::link::Link;
 use super::mirror::{MAX_LEAD, Mirror};
+use super::remains::Remains;
 use super::seat::Presence;
 use super::{Connections, Seat};
 use crate::baseline;
@@ -41,6 +42,14 @@ impl Connections {
                 self.remove(player, Departure::TimedOut, Some(CloseReason::GraceOver), cx);
             }
             Presence::Absent { .. } => {}
+        }
+    }
+
+    /// Removes every player who has no connection, as if their grace had run out.
+    pub fn time_out(&mut self, cx: &mut Context) {
+        let gone = self.seats.iter().filter(|seat| seat.link.is_none() && seat.has_client());
+        for player in gone.map(Seat::id).collect::<Vec<_>>() {
+            self.remove(player, Departure::TimedOut, None, cx);
         }
     }
 }
@@ -79,6 +88,7 @@ impl Seat {
     fn open(&mut self, first: Tick, cx: &mut Context) {
         let rules = baseline::mode(&cx.settings).rules;
         let timeline = Timeline::new(&cx.stage, rules, self.player().clone(), first);
+        self.awaited_until = Tick(0);
         self.presence = Presence::Present(Box::new(Mirror::new(timeline, &cx.settings, cx.now)));
         cx.publish(Happening::Present { player: self.name.clone() });
         cx.work.push(Job::GreetTimeline(self.id));
@@ -123,25 +133,7 @@ impl Seat {
         let Presence::Present(mirror) = std::mem::replace(&mut self.presence, absent) else {
             return;
         };
-        let unapplied: Vec<_> = mirror.unapplied().cloned().collect();
-        let holder = mirror.timeline.player().held.map(|held| held.by);
-        let enemies = mirror.timeline.agents().iter().count() as u32;
-        let (mut player, agents) = mirror.timeline.close();
-        cx.work.extend(agents.map(|agent| Job::TakeOver(Box::new(agent))));
-        cx.work.extend(holder.map(|enemy| Job::OrderEnemy(enemy, EnemyOrder::LetGo)));
-        cx.work.extend(unapplied.iter().filter_map(|stimulus| match stimulus {
-            Stimulus::Enemy(enemy, order) => Some(Job::Reissue(*enemy, *order)),
-            _ => None,
-        }));
-        // Passed on to the next timeline, a player's order could be put off for ever by stalling.
-        cx.work.gather(Emitter::Server, |events| {
-            for stimulus in &unapplied {
-                if let Stimulus::Player(order) = stimulus {
-                    order.apply(&mut player, cx.stage.content(), now, events);
-                }
-            }
-        });
-        self.presence = Presence::Absent { player: Box::new(player), since: now };
+        let enemies = self.give_up(Remains::take(*mirror), cx);
         self.offer_reset(Some(cause), gates);
 
         let player = self.name.clone();
@@ -152,6 +144,23 @@ impl Seat {
         }
         cx.counters.count_closure(cause);
         cx.counters.takeovers += u64::from(enemies);
+    }
+
+    /// Queues what a closed timeline has left, and gives the number of its enemies.
+    pub(super) fn give_up(&mut self, remains: Remains, cx: &mut Context) -> u32 {
+        let Remains { mut player, holder, agents, enemy_orders, player_orders } = remains;
+        let (now, enemies) = (cx.now, agents.len() as u32);
+        cx.work.extend(agents.into_iter().map(|agent| Job::TakeOver(Box::new(agent))));
+        cx.work.extend(holder.map(|enemy| Job::OrderEnemy(enemy, EnemyOrder::LetGo)));
+        cx.work.extend(enemy_orders.into_iter().map(|(enemy, order)| Job::Reissue(enemy, order)));
+        // Passed on to the next timeline, a player's order could be put off for ever by stalling.
+        cx.work.gather(Emitter::Server, |events| {
+            for order in &player_orders {
+                order.apply(&mut player, cx.stage.content(), now, events);
+            }
+        });
+        self.presence = Presence::Absent { player: Box::new(player), since: now };
+        enemies
     }
 
     /// Reports a player who keeps stalling, which a bad link does as well as a cheat.

@@ -2,10 +2,12 @@
 
 use aggro_protocol::item::{Closure, Epoch, Item, MAX_BACKLOG};
 use aggro_sim::agent::Agent;
+use aggro_sim::content::Content;
 use aggro_sim::hazard::Hazard;
 use aggro_sim::id::{BodyId, EnemyId, PlayerId};
 use aggro_sim::level::Gates;
 use aggro_sim::player::Player;
+use aggro_sim::scene::MasterBody;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{AgentSet, EnemyOrder, MAX_HELD_SHOTS, Stimulus, Timeline};
 
@@ -36,6 +38,9 @@ pub(crate) struct Seat {
     /// A client that has a later snapshot than this knows of the epoch.
     pub(super) offered_after: Option<Tick>,
     pub(super) presence: Presence,
+    /// A player who was in play in a save stays in their enemies' sight until this tick, or until
+    /// they are back.
+    pub(super) awaited_until: Tick,
     pub(super) link: Option<Link>,
     /// Whether a pack's test plays this player, with no client and no connection.
     pub(super) is_scripted: bool,
@@ -55,6 +60,7 @@ impl Seat {
             epoch: Epoch::default(),
             offered_after: None,
             presence: Presence::Absent { player: Box::new(player), since: now },
+            awaited_until: Tick(0),
             link: None,
             is_scripted: false,
             stalls: Stalls::default(),
@@ -125,6 +131,12 @@ impl Seat {
     /// Whether enemies can see and target the player.
     pub fn is_in_play(&self) -> bool {
         self.is_present() && self.player().body.is_alive()
+    }
+
+    /// The player's body as enemies perceive it, while they are present or awaited.
+    pub fn perceived(&self, content: &Content, now: Tick) -> Option<MasterBody> {
+        let awaited = || (now < self.awaited_until).then(|| self.player().as_master(content));
+        self.timeline().map(|timeline| timeline.body(content)).or_else(awaited)
     }
 
     /// The bytes of items that are unsent, newly sent or overdue, if anything can reach the player.

@@ -12,6 +12,7 @@ use aggro_sim::level::Gates;
 use aggro_sim::math::Vec3;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::Event;
+use serde::{Deserialize, Serialize};
 
 use super::joining::check_name;
 use super::link::Link;
@@ -38,7 +39,34 @@ pub(crate) struct Spectator {
     gates: Option<Gates>,
 }
 
+/// What an image keeps of a spectator.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct SpectatorImage {
+    name: String,
+    identity: [u8; 32],
+    mailbox: Mailbox,
+    eye: Vec3,
+}
+
+impl SpectatorImage {
+    pub fn resume(self, heard: Tick) -> Spectator {
+        let SpectatorImage { name, identity, mailbox, eye } = self;
+        let (link, focus, gates) = Default::default();
+        Spectator { name, identity, link, heard, mailbox, focus, eye, gates }
+    }
+}
+
 impl Spectator {
+    pub(super) fn image(&self) -> SpectatorImage {
+        let Spectator { name, identity, mailbox, eye, .. } = self;
+        SpectatorImage {
+            name: name.clone(),
+            identity: *identity,
+            mailbox: mailbox.clone(),
+            eye: *eye,
+        }
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }

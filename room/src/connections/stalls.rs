@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick, ticks_from_ms};
+use serde::{Deserialize, Serialize};
 
 use crate::settings::MAX_STALL_TICKS;
 
@@ -12,9 +13,10 @@ const BUDGET_TICKS: u32 = ticks_from_ms(60_000);
 /// How long a burst of loss widens the stall limit.
 const BURST_MEMORY: u32 = ticks_from_ms(120_000);
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Stalls {
     /// When a packet last brought new frames.
+    #[serde(skip)]
     progress: Option<Tick>,
     /// The longest recent gap between such packets, and when it ended.
     burst: (u32, Tick),

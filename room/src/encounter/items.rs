@@ -6,21 +6,21 @@ use aggro_sim::id::EnemyId;
 use aggro_sim::level::ItemId;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::EnemyOrder;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Director;
 use crate::context::Context;
 use crate::leases::Leases;
 use crate::work::Job;
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Items {
     taken: BTreeMap<ItemId, Taken>,
     /// The answers to this tick's claims, which are all sent at its end.
     answers: Vec<(EnemyId, EnemyOrder)>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 enum Taken {
     By(EnemyId),
     Until(Tick),

@@ -22,7 +22,7 @@ use items::Items;
 pub(crate) use party::raise_allies;
 pub(crate) use roster::Origin;
 use roster::Roster;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 pub(crate) use spawning::{free_places, scatter};
 
 use crate::context::Context;
@@ -31,7 +31,7 @@ use crate::timelines::Timelines;
 use crate::work::Job;
 
 /// How far an encounter has come.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Progress {
@@ -43,7 +43,7 @@ pub enum Progress {
 }
 
 /// Runs the encounter.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Director {
     attempt: Attempt,
     /// Ids count up, and no reset reuses one.
@@ -51,7 +51,7 @@ pub(crate) struct Director {
 }
 
 /// One try at the encounter: everything that a reset forgets.
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Attempt {
     /// Beats that have happened: the start, and then the waves.
     beats: u16,
@@ -72,7 +72,7 @@ struct Attempt {
     lost_since: Option<Tick>,
 }
 
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Countdown {
     waiting_since: Tick,
     /// When the beat happens, once its triggers have set it off.
@@ -93,6 +93,12 @@ impl Director {
     /// The part of the room's checksum that is the director's.
     pub fn state(&self) -> &impl Serialize {
         &self.attempt
+    }
+
+    /// The director of an image, ready to go on.
+    pub fn resumed(mut self) -> Director {
+        self.attempt.roster.count_adds();
+        self
     }
 
     /// Sets the encounter up, and puts every player at an entrance.

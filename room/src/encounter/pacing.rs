@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use aggro_sim::id::PlayerId;
 use aggro_sim::math::Len;
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Director, Progress};
 use crate::context::Context;
@@ -23,7 +23,7 @@ const MAX_NEAR: usize = 5;
 /// The percent that it loses in each second with no foe near.
 const RELIEF: u32 = 10;
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Pace {
     /// Each player's health when it was last measured, and the pressure on them.
     players: BTreeMap<PlayerId, (u8, u32)>,

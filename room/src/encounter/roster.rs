@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use aggro_sim::content::{Content, Spawn};
 use aggro_sim::id::{EnemyId, KindId};
 use aggro_sim::tick::Tick;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The most enemies that one spawn grows to with the party.
 const MAX_GROUP: u32 = 4096;
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Roster {
     /// An enemy that has been despawned is not here, though its order may still be on its way.
     members: BTreeMap<EnemyId, Member>,
@@ -24,13 +24,21 @@ pub(super) struct Roster {
 }
 
 /// The living adds, counted for each enemy that called any and in all.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Adds {
     by: BTreeMap<EnemyId, usize>,
     total: usize,
 }
 
 impl Adds {
+    /// Counts a living member, if it is an add.
+    fn count(&mut self, origin: Origin) {
+        if let Origin::Add(caller) = origin {
+            *self.by.entry(caller).or_default() += 1;
+            self.total += 1;
+        }
+    }
+
     /// Stops counting a member, if it was a living add.
     fn forget(&mut self, member: Member) {
         let (Origin::Add(caller), true) = (member.origin, member.is_alive) else { return };
@@ -41,7 +49,7 @@ impl Adds {
     }
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Member {
     origin: Origin,
     kind: KindId,
@@ -49,7 +57,7 @@ struct Member {
     is_alive: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Origin {
     Group(u16),
     /// An add of this enemy's.
@@ -58,7 +66,7 @@ pub(crate) enum Origin {
 }
 
 /// One spawn of the encounter, once its beat has come.
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Group {
     spawn: Spawn,
     is_foe: bool,
@@ -88,6 +96,14 @@ pub(super) fn is_foe(kind: KindId, content: &Content) -> bool {
 }
 
 impl Roster {
+    /// Counts the living adds, which an image leaves out.
+    pub fn count_adds(&mut self) {
+        self.adds = Adds::default();
+        for member in self.members.values().filter(|member| member.is_alive) {
+            self.adds.count(member.origin);
+        }
+    }
+
     pub fn has(&self, enemy: EnemyId) -> bool {
         self.members.contains_key(&enemy)
     }
@@ -119,10 +135,7 @@ impl Roster {
 
     pub fn add(&mut self, enemy: EnemyId, kind: KindId, origin: Origin, is_foe: bool) {
         self.members.insert(enemy, Member { origin, kind, is_foe, is_alive: true });
-        if let Origin::Add(caller) = origin {
-            *self.adds.by.entry(caller).or_default() += 1;
-            self.adds.total += 1;
-        }
+        self.adds.count(origin);
     }
 
     /// Drops an enemy with no one to take its place, and says whether it was here.

@@ -6,11 +6,11 @@ use aggro_sim::hit::Outcome;
 use aggro_sim::id::EnemyId;
 use aggro_sim::player::Violation;
 use aggro_sim::tick::Tick;
-use serde::{Serialize, Serializer, ser};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::{Content, Failure, Scope};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Event {
     /// Rises by one, from 1.
@@ -20,7 +20,7 @@ pub struct Event {
     pub what: Happening,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Happening {
     #[non_exhaustive]
@@ -62,7 +62,7 @@ pub enum Happening {
         #[serde(skip_serializing_if = "Option::is_none")]
         part: Option<String>,
         /// The point of impact, in metres.
-        #[serde(serialize_with = "decimals")]
+        #[serde(serialize_with = "decimals", deserialize_with = "read_decimals")]
         point: [Number; 3],
     },
     /// A hit on an ally has given them this much health, besides any shield or modifier.
@@ -113,7 +113,7 @@ pub enum Happening {
     Custom {
         enemy: EnemyId,
         name: String,
-        #[serde(serialize_with = "decimal")]
+        #[serde(serialize_with = "decimal", deserialize_with = "read_decimal")]
         value: Number,
     },
     /// An enemy could not get to where it was going. At most one a second for the room.
@@ -198,6 +198,8 @@ pub enum Happening {
         spectator: String,
         reason: Departure,
     },
+    /// The room goes on from a save, after a crash or a move to another server.
+    Resumed,
 }
 
 /// Writes a number in whole units, as `2.5`, where its own serde form is in thousandths.
@@ -212,15 +214,26 @@ pub fn decimals<S: Serializer>(numbers: &[Number; 3], out: S) -> Result<S::Ok, S
     numbers.map(Exact).serialize(out)
 }
 
+fn read_decimal<'de, D: Deserializer<'de>>(input: D) -> Result<Number, D::Error> {
+    let text = serde_json::Number::deserialize(input)?.to_string();
+    Number::parse(&text).ok_or_else(|| de::Error::custom("a number is out of range"))
+}
+
+fn read_decimals<'de, D: Deserializer<'de>>(input: D) -> Result<[Number; 3], D::Error> {
+    #[derive(Deserialize)]
+    struct Exact(#[serde(deserialize_with = "read_decimal")] Number);
+    Ok(<[Exact; 3]>::deserialize(input)?.map(|exact| exact.0))
+}
+
 /// A body by name. The name or the kind is missing if the body has since left the room.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(untagged)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged, deny_unknown_fields)]
 pub enum Who {
     Player { player: Option<String> },
     Enemy { enemy: EnemyId, kind: Option<String> },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Departure {
@@ -229,7 +242,7 @@ pub enum Departure {
     Kicked,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Contact {
@@ -249,7 +262,7 @@ impl From<Outcome> for Contact {
 }
 
 /// Something that no honest client does, however bad its link.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Offence {
@@ -279,7 +292,7 @@ impl From<Violation> for Offence {
 }
 
 /// One player's part in a kill. The percentages of a kill add up to 100.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Share {
     /// `None` is damage that no player dealt.

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::ser::SerializeStruct;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// Whom a message was for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Scope {
@@ -39,5 +39,16 @@ impl Serialize for Content {
         fields.serialize_field("text", &self.text())?;
         fields.serialize_field("base64", &STANDARD.encode(&self.0))?;
         fields.end()
+    }
+}
+
+impl<'de> Deserialize<'de> for Content {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Content, D::Error> {
+        #[derive(Deserialize)]
+        struct Fields {
+            base64: String,
+        }
+        let bytes = STANDARD.decode(Fields::deserialize(input)?.base64);
+        Ok(Content(bytes.map_err(de::Error::custom)?.into()))
     }
 }

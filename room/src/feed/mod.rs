@@ -28,18 +28,39 @@ pub struct Feed {
     /// The number of latest events that are kept, however old they are.
     kept: usize,
     last: u64,
+    /// Events after this one are kept too, because no reader has yet been allowed them.
+    held_after: u64,
     /// When a stuck enemy may next be reported.
     stuck_due: Tick,
 }
 
 impl Feed {
     pub(crate) fn new(kept: usize) -> Feed {
-        Feed { events: VecDeque::new(), kept: kept.max(1), last: 0, stuck_due: Tick(0) }
+        Feed::resumed(kept, 0, Vec::new())
+    }
+
+    /// A feed whose newest event is `last`, with as many of `events` as lead up to it without a gap.
+    pub(crate) fn resumed(kept: usize, last: u64, events: Vec<Event>) -> Feed {
+        let newest_first = events.into_iter().rev().skip_while(|event| event.id > last);
+        let run = newest_first.zip((1..=last).rev()).take_while(|(event, id)| event.id == *id);
+        let mut events: VecDeque<_> = run.map(|(event, _)| event).collect();
+        events.make_contiguous().reverse();
+        let mut feed =
+            Feed { events, kept: kept.max(1), last, held_after: u64::MAX, stuck_due: Tick(0) };
+        feed.events.drain(..feed.events.len().saturating_sub(feed.limit()));
+        feed
+    }
+
+    pub(crate) fn hold_after(&mut self, id: u64) {
+        self.held_after = id;
     }
 
     pub(crate) fn push(&mut self, tick: Tick, what: Happening) {
+        let held_after = self.held_after;
+        let is_old =
+            |event: &Event| tick.since(event.tick) > RECENT_TICKS && event.id <= held_after;
         while self.events.len() >= self.kept
-            && (self.events.len() >= self.limit() || tick.since(self.events[0].tick) > RECENT_TICKS)
+            && (self.events.len() >= self.limit() || is_old(&self.events[0]))
         {
             self.events.pop_front();
         }
@@ -89,6 +110,21 @@ mod tests {
     fn push(feed: &mut Feed, tick: u32, count: usize) -> usize {
         (0..count).for_each(|_| feed.push(Tick(tick), Happening::Won));
         feed.kept().count()
+    }
+
+    #[test]
+    fn events_that_are_not_yet_final_outlast_their_ten_seconds() {
+        let mut feed = Feed::new(8);
+        push(&mut feed, 0, 100);
+        feed.hold_after(40);
+        assert_eq!(push(&mut feed, 5000, 1), 61);
+    }
+
+    #[test]
+    fn a_resumed_feed_keeps_only_an_unbroken_run_up_to_its_last_event() {
+        let events = [1, 2, 4, 5, 6].map(|id| Event { id, tick: Tick(0), what: Happening::Won });
+        let kept = |last| Feed::resumed(8, last, events.to_vec()).kept().map(|it| it.id).collect();
+        assert_eq!([5, 6, 7].map(kept), [vec![4, 5], vec![4, 5, 6], vec![]]);
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 mod bystanders;
 mod handoff;
+mod image;
 mod orders;
 mod sightings;
 
@@ -12,6 +13,8 @@ use aggro_sim::id::{EnemyId, KindId, PlayerId};
 use aggro_sim::senses::{Noise, SwingBegun};
 use aggro_sim::timeline::{AgentSet, EnemyOrder};
 use aggro_sim::world::World;
+pub(crate) use image::Image;
+use serde::{Deserialize, Serialize};
 use sightings::Refreshes;
 
 use crate::baseline;
@@ -19,6 +22,7 @@ use crate::context::Context;
 use crate::settings::Settings;
 use crate::work::Emitter;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Lease {
     /// `None` is the server.
     master: Option<PlayerId>,

@@ -15,7 +15,7 @@ use aggro_sim::world::{Sighting, World};
 
 use super::Leases;
 use crate::baseline::{self, SIGHTING_TICKS};
-use crate::connections::Connections;
+use crate::connections::{Connections, Seat};
 use crate::context::Context;
 use crate::nearest::{Viewpoint, keep_least, squared_centimetres};
 
@@ -64,7 +64,7 @@ impl Leases {
         let matters = |it: &Sighting| seeks_allies || factions.iter().any(|own| *own != it.faction);
         let (bodies, content) = (&mut self.server.world.bodies, cx.stage.content());
         bodies.clear();
-        bodies.extend(sighted_players(players, None, &cx.stage));
+        bodies.extend(sighted_players(players, None, cx));
         let mastered = poses.iter().filter(|pose| pose.state.master.is_some());
         bodies.extend(mastered.filter_map(|pose| sighting(pose, content)).filter(matters));
         self.refreshes.server = cx.now + baseline::mode(&cx.settings).server_sighting_ticks;
@@ -96,7 +96,7 @@ impl Leases {
     ) {
         let Some(seat) = players.seat(player) else { return };
         let (here, content) = (seat.player().position(), cx.stage.content());
-        let mut bodies: Vec<_> = sighted_players(players, Some(player), &cx.stage).collect();
+        let mut bodies: Vec<_> = sighted_players(players, Some(player), cx).collect();
         keep_least(&mut bodies, SIGHTED_PLAYERS, |other| {
             (other.position.get().distance_squared(here), other.id)
         });
@@ -153,15 +153,15 @@ fn nearest_rivals<'p>(
     ranked.into_iter().map(|(_, pose)| pose).collect()
 }
 
-/// The players who are in play, and for companions those who lie dead too.
+/// The players who are in play or awaited, and for companions those who lie dead too.
 fn sighted_players(
     players: &Connections,
     but: Option<PlayerId>,
-    stage: &Stage,
+    cx: &Context,
 ) -> impl Iterator<Item = Sighting> {
-    (players.seats().iter())
-        .filter(move |seat| Some(seat.id()) != but && (seat.is_in_play() || stage.has_companions()))
-        .filter_map(|seat| Some(Sighting::of_player(&seat.timeline()?.body(stage.content()))))
+    let matters = |seat: &&Seat| seat.player().body.is_alive() || cx.stage.has_companions();
+    (players.seats().iter().filter(move |seat| Some(seat.id()) != but).filter(matters))
+        .filter_map(|seat| Some(Sighting::of_player(&seat.perceived(cx.stage.content(), cx.now)?)))
 }
 
 /// A living enemy's pose as a sighting.

@@ -16,11 +16,12 @@ use serde::Serialize;
 use super::track::{Judgement, Ray, Stored, Zone};
 use super::{Call, Header};
 use crate::feed::Event;
+use crate::room::Image;
 use crate::settings::Settings;
 
 pub(super) const MAGIC: &[u8; 8] = b"AGGROREC";
 /// The size of a chunk, deflated or not. The largest is the header, which has the level's floor as text.
-const MAX_CHUNK_BYTES: usize = 5 * MAX_PACK_BYTES;
+pub(super) const MAX_CHUNK_BYTES: usize = 5 * MAX_PACK_BYTES;
 
 pub(super) type Tag = [u8; 4];
 pub(super) const HEADER: Tag = *b"HEAD";
@@ -34,7 +35,7 @@ pub(super) const END: Tag = *b"DONE";
 pub struct Chunk(pub(super) Content);
 
 pub(super) enum Content {
-    Opening(Stage, Settings),
+    Opening(Stage, Settings, Option<Box<(u64, Image)>>),
     Stretch(Stretch),
     End,
 }
@@ -58,11 +59,12 @@ impl Chunk {
     pub fn encode(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         match &self.0 {
-            Content::Opening(stage, settings) => {
+            Content::Opening(stage, settings, from) => {
                 bytes.extend(MAGIC);
                 frame(HEADER, &json(&Header::of(stage, settings)), &mut bytes);
                 frame(PACK, stage.pack().bytes(), &mut bytes);
-                frame(SETTINGS, &codec::encode(settings), &mut bytes);
+                let from = from.as_deref().map(|(id, image)| (id, image.encode()));
+                frame(SETTINGS, &codec::encode(&(settings, from)), &mut bytes);
             }
             Content::Stretch(stretch) => {
                 frame(CALLS, &codec::encode(&stretch.calls), &mut bytes);

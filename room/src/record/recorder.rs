@@ -17,6 +17,7 @@ use crate::command::Command;
 use crate::connections::{Entry, LinkId, Seat};
 use crate::context::Context;
 use crate::feed::CursorExpired;
+use crate::room::Image;
 use crate::settings::Settings;
 use crate::status::RayStatus;
 
@@ -40,6 +41,7 @@ pub(crate) enum Call {
     Command(Box<Command>),
     Late(u32),
     Spectate(Box<Entry>),
+    TimeOut,
 }
 
 impl Call {
@@ -59,11 +61,15 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(stage: &Stage, settings: &Settings) -> Recorder {
-        let mut recorder = Recorder::default();
+    /// A resumed room's recording starts from its image, and the id of that resumption.
+    pub fn new(stage: &Stage, settings: &Settings, from: Option<(u64, &Image)>) -> Recorder {
+        let cursor = from.map_or(0, |(_, image)| image.last_event());
+        let mut recorder = Recorder { cursor, ..Recorder::default() };
         if settings.record {
+            let from = from.map(|(id, image)| Box::new((id, image.clone())));
+            let opening = Content::Opening(stage.clone(), settings.clone(), from);
             recorder.stretch = Some(Box::default());
-            recorder.waiting.push_back(Chunk(Content::Opening(stage.clone(), settings.clone())));
+            recorder.waiting.push_back(Chunk(opening));
         }
         recorder
     }

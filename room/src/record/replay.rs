@@ -11,7 +11,7 @@ use aggro_sim::{SIM_REVISION, codec};
 
 use super::recorder::checksum;
 use super::{Call, Ending, Header, Recording, chunk};
-use crate::room::Room;
+use crate::room::{Image, ImageError, Resume, Room};
 use crate::settings::Settings;
 
 /// Why a recording cannot be re-simulated. Its track can still be read.
@@ -27,6 +27,8 @@ pub enum Unplayable {
     Pack(#[from] PackError),
     #[error(transparent)]
     Stage(#[from] UnknownName),
+    #[error("the save that it starts from cannot be used: {0}")]
+    Image(#[from] ImageError),
     #[error("its pack or its settings are missing: {0}")]
     Incomplete(Ending),
 }
@@ -57,15 +59,22 @@ impl<R: Read> Replay<R> {
         }
         let pack = recording.next_of(chunk::PACK, Ok);
         let settings = recording.next_of(chunk::SETTINGS, |body| {
-            codec::decode::<Settings, 4096>(&body).map_err(|error| error.to_string())
+            type Start = (Settings, Option<(u64, Vec<u8>)>);
+            codec::decode::<Start, { chunk::MAX_CHUNK_BYTES }>(&body)
+                .map_err(|error| error.to_string())
         });
-        let Some((pack, settings)) = pack.zip(settings) else {
+        let Some((pack, (settings, from))) = pack.zip(settings) else {
             let ending = recording.ending().cloned();
             return Err(Unplayable::Incomplete(ending.unwrap_or(Ending::Complete)));
         };
         let pack = Arc::new(Pack::load(&pack, registry)?);
         let stage = Stage::new(pack, Some(&encounter), Some(&difficulty))?;
-        let room = Room::new(stage, Settings { record: false, ..settings });
+        let room = match from {
+            None => Room::new(stage, Settings { record: false, ..settings }),
+            Some((id, image)) => {
+                Room::resume(stage, Image::decode(&image)?, Resume { id, ..Resume::default() })?
+            }
+        };
         Ok(Replay { recording, room, calls: Vec::new().into_iter() })
     }
 
@@ -97,6 +106,7 @@ impl<R: Read> Replay<R> {
                 Some(Call::Datagram(link, bytes)) => room.handle_datagram(link, &bytes),
                 Some(Call::Disconnect(link)) => room.handle_disconnect(link),
                 Some(Call::Late(ticks)) => room.handle_lateness(ticks),
+                Some(Call::TimeOut) => room.time_out(),
                 Some(Call::Leave(link)) => room.handle_leave(link),
                 // A call that is refused now shows in the next checksum.
                 Some(Call::Join(entry)) => _ = room.join(&entry),

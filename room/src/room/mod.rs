@@ -2,6 +2,7 @@
 
 mod audit;
 mod dispatch;
+mod image;
 mod inspect;
 mod scripted;
 
@@ -11,6 +12,7 @@ use aggro_protocol::mail::Position;
 use aggro_sim::id::PlayerId;
 use aggro_sim::pack::Stage;
 pub use audit::Breach;
+pub use image::{IMAGE_FORMAT, Image, ImageError, Resume};
 pub use scripted::{Placement, ScriptedRoom};
 
 use crate::baseline;
@@ -52,7 +54,7 @@ impl Room {
             director: Director::default(),
             snapshots: Snapshots::default(),
             limits: Limits::default(),
-            recorder: Recorder::new(&stage, &settings),
+            recorder: Recorder::new(&stage, &settings, None),
             cx: Context::new(stage, settings),
         };
         room.director.begin(&mut room.timelines, &mut room.cx);
@@ -191,6 +193,7 @@ impl Room {
             authority: settings.authority,
             corrects: baseline::mode(settings).rules.corrects,
             mail,
+            resumed: self.cx.resumed,
         }
     }
 
@@ -238,6 +241,19 @@ impl Room {
         self.record(|| Call::Leave(link));
         self.timelines.connections.remove(player, Departure::Quit, None, &mut self.cx);
         self.settle();
+    }
+
+    /// Gives up the place of each player who has no connection. A driver that has held a resumed room
+    /// still for the grace period calls this.
+    pub fn time_out(&mut self) {
+        self.record(|| Call::TimeOut);
+        self.timelines.connections.time_out(&mut self.cx);
+        self.settle();
+    }
+
+    /// Keeps the events after this one, however old they are, up to the feed's limit.
+    pub fn hold_events_after(&mut self, id: u64) {
+        self.cx.feed.hold_after(id);
     }
 
     pub fn command(&mut self, command: &Command) -> Result<Receipt, CommandError> {

@@ -71,6 +71,7 @@ impl Admission {
                 }
                 Some(offer) => match handshake::decode(&message)? {
                     Request::Ready => (offer.request, offer.nodes, Some(offer.pack.hash())),
+                    Request::Parked => return Err(Malformed::from("it is not parked").into()),
                     Request::Fetch if offer.download != Download::Unasked => {
                         return Err(Malformed::from("it asks for the pack twice").into());
                     }
