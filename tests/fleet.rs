@@ -112,7 +112,8 @@ impl Sidecar {
                 };
                 let at = ["count", "capacity"].iter().position(|known| known == field).unwrap();
                 counter[at] = value.as_str().unwrap().parse().unwrap();
-                assert!((0..=counter[1]).contains(&counter[0]), "out of range");
+                assert!(field == "capacity" || counter[0] <= counter[1], "out of range");
+                counter[0] = counter[0].min(counter[1]);
             }
         }
         Some(json!({}))

@@ -18,6 +18,8 @@ const TIMEOUT: Duration = Duration::from_secs(2);
 /// this often even if nothing has changed here.
 const REFRESH: Duration = Duration::from_secs(30);
 const SHUTDOWN_TRIES: u32 = 3;
+/// The label that the fleet's `allocationOverflow` sets to `true` on a server that it wants gone.
+const RETIRED: &str = "aggro.dev/retired";
 
 pub(crate) struct Sidecar {
     agent: Agent,
@@ -58,25 +60,25 @@ impl Sidecar {
     /// round.
     fn round(&mut self, shared: &Shared) -> Option<()> {
         shared.heartbeats.is_healthy().then(|| self.call("POST", "/health", &json!({})))??;
+        let own = self.call("GET", "/gameserver", &Value::Null)?;
+        read_address(&own, shared);
+        read_labels(&own, shared);
         let directory = lock(&shared.directory);
-        let (rooms, players, is_open) =
-            (directory.rooms().len(), directory.players(), !directory.is_draining());
+        let (rooms, players) = (directory.rooms().len(), directory.players());
         drop(directory);
+        let is_open = !shared.is_leaving();
         let counters = [
-            ("rooms", rooms, shared.config.max_rooms),
-            ("players", players, shared.config.max_players),
+            ("rooms", rooms, shared.config.max_rooms as usize),
+            ("players", players, shared.config.max_players as usize),
         ];
         // A fleet that declares no counters is still served.
-        for (name, count, capacity) in counters {
+        for (name, count, most) in counters {
+            // A server that takes no more has no capacity to spare, or the autoscaler would count on it.
+            let (count, capacity) = (count.min(most), if is_open { most } else { count.min(most) });
             let path = format!("/v1beta1/counters/{name}");
-            self.send_if_changed(
-                "PATCH",
-                &path,
-                "capacity",
-                json!({ "capacity": capacity.to_string() }),
-            );
-            let count = count.min(capacity as usize).to_string();
-            self.send_if_changed("PATCH", &path, "count", json!({ "count": count }));
+            for (field, value) in [("capacity", capacity), ("count", count)] {
+                self.send_if_changed("PATCH", &path, field, json!({ field: value.to_string() }));
+            }
         }
         let certificate =
             json!({ "key": "certificate", "value": shared.credentials.certificate() });
@@ -84,7 +86,6 @@ impl Sidecar {
         let label = json!({ "key": "open", "value": is_open.to_string() });
         self.send_if_changed("PUT", "/metadata/label", "open", label)?;
 
-        let own = self.call("GET", "/gameserver", &Value::Null)?;
         let state = own["status"]["state"].as_str().unwrap_or_default();
         if !self.is_ready && is_open {
             self.call("POST", "/ready", &json!({}))?;
@@ -99,7 +100,7 @@ impl Sidecar {
         self.used = self.used.max(lock(&shared.packs).last_added().unwrap_or(self.used));
         if state != "Allocated" || rooms > 0 || shared.compiles.under_way() > 0 {
             self.used = Instant::now();
-        } else if is_open
+        } else if !lock(&shared.directory).is_draining()
             && self.used.elapsed().as_secs() >= u64::from(shared.config.fleet_idle_seconds)
         {
             tracing::info!("this server is allocated and unused, and makes way for a ready one");
@@ -148,5 +149,31 @@ impl Sidecar {
                 None
             }
         }
+    }
+}
+
+/// Learns from the server's own resource where players reach it.
+fn read_address(own: &Value, shared: &Shared) {
+    let Value::Array(ports) = &own["status"]["ports"] else { return };
+    let port = ports.iter().find(|port| port["name"] == "quic").or(ports.first());
+    let host = own["status"]["address"].as_str().filter(|host| !host.is_empty());
+    if let (Some(cluster), Some(host), Some(port)) =
+        (&shared.cluster, host, port.and_then(|it| it["port"].as_u64()))
+    {
+        cluster.learn_address(if host.contains(':') {
+            format!("[{host}]:{port}")
+        } else {
+            format!("{host}:{port}")
+        });
+    }
+}
+
+/// Learns from the server's own resource whether it is to retire.
+fn read_labels(own: &Value, shared: &Shared) {
+    // A gRPC gateway may spell the field either way.
+    let is_retired =
+        ["object_meta", "objectMeta"].iter().any(|key| own[key]["labels"][RETIRED] == "true");
+    if is_retired && !shared.is_retiring.swap(true, Relaxed) {
+        tracing::info!("the fleet has retired this server, which hands on its rooms if it can");
     }
 }

@@ -34,8 +34,19 @@ pub struct Config {
     pub listen: SocketAddr,
     /// The TCP address of the admin API.
     pub admin: SocketAddr,
-    /// Holds what the server generates: `cert.pem`, `key.pem` and `admin-token`.
+    /// Holds what the server generates: `cert.pem`, `key.pem`, `admin-token` and its rooms' saves.
     pub state_dir: PathBuf,
+    /// The URL of a Valkey or Redis server, which then keeps rooms and events in place of the state
+    /// folder. Servers that share one take over each other's rooms.
+    pub store: Option<String>,
+    /// What every key in the store begins with, before a colon.
+    pub store_prefix: String,
+    /// About how many events the store's stream keeps.
+    pub store_events: u32,
+    /// With a store, the `HOST:PORT` at which players reach this server, if that is not `listen`.
+    pub advertise: Option<String>,
+    /// With a store, the `HOST:PORT` at which a backend reaches the admin API, if that is not `admin`.
+    pub advertise_admin: Option<String>,
     /// The folder in which every room is recorded.
     pub record: Option<PathBuf>,
     /// Recording stops while the recordings in that folder come to this many MiB.
@@ -47,6 +58,8 @@ pub struct Config {
     pub token_keys: Option<PathBuf>,
     /// The `aud` that tokens must have.
     pub token_audience: Option<String>,
+    /// The `iss` that tokens must have.
+    pub token_issuer: Option<String>,
     /// Take players with no token, even with token keys or off loopback.
     pub allow_anonymous: bool,
     /// Holds the admin API's bearer token. Off loopback, one is generated if this is not set.
@@ -105,12 +118,18 @@ impl Default for Config {
             listen: (Ipv4Addr::LOCALHOST, 4433).into(),
             admin: (Ipv4Addr::LOCALHOST, 4480).into(),
             state_dir: ".aggro".into(),
+            store: None,
+            store_prefix: "aggro".into(),
+            store_events: 1_000_000,
+            advertise: None,
+            advertise_admin: None,
             record: None,
             record_limit_mb: 10_240,
             cert: None,
             key: None,
             token_keys: None,
             token_audience: None,
+            token_issuer: None,
             allow_anonymous: false,
             admin_token_file: None,
             join_creates_room: true,
@@ -153,6 +172,7 @@ impl Config {
         let ranges = within! {
             threads 1..=256;
             record_limit_mb 1..=u32::MAX;
+            store_events 1000..=u32::MAX;
             stall_ms 100..=500;
             grace_seconds 1..=DAY;
             room_wait_seconds 1..=DAY;
@@ -181,6 +201,21 @@ impl Config {
                     "`{key}` is {value}, and must be from {least} to {most}"
                 )));
             }
+        }
+        for (key, address) in
+            [("advertise", &self.advertise), ("advertise_admin", &self.advertise_admin)]
+        {
+            if let Some(address) = address.as_deref().filter(|address| !is_host_and_port(address)) {
+                return Err(StartError::Config(format!(
+                    "`{key}` is {address:?}; write HOST:PORT, such as eu1.example.com:4433"
+                )));
+            }
+        }
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.:".contains(c);
+        if !(1..=64).contains(&self.store_prefix.len()) || !self.store_prefix.chars().all(is_plain)
+        {
+            let rule = "`store_prefix` has 1 to 64 letters, digits, `-`, `_`, `.` and `:`";
+            return Err(StartError::Config(rule.into()));
         }
         if self.cert.is_some() != self.key.is_some() {
             return Err(StartError::Config("`cert` and `key` must be set together".into()));
@@ -229,6 +264,17 @@ impl Config {
             ..Settings::default()
         }
     }
+}
+
+fn is_host_and_port(address: &str) -> bool {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.:[]".contains(c);
+    let is_anywhere = address.parse().is_ok_and(|it: SocketAddr| it.ip().is_unspecified());
+    address.rsplit_once(':').is_some_and(|(host, port)| {
+        (1..=253).contains(&host.len())
+            && host.chars().all(is_plain)
+            && port.parse::<u16>().is_ok_and(|port| port > 0)
+            && !is_anywhere
+    })
 }
 
 #[cfg(test)]

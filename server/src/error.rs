@@ -62,4 +62,12 @@ pub enum RoomError {
          one is let go once its rooms have ended and its wait is over, or it is deleted"
     )]
     PacksFull(u32),
+    #[error("the room is on another server, whose admin API is at {admin}")]
+    Elsewhere { server: String, admin: String, certificate: String },
+    #[error("the room is between two servers, or its store does not answer; ask again")]
+    Unsettled,
+    #[error("the command has run, but is not saved yet; repeat it with the same key until it is")]
+    Unsaved,
+    #[error("{0}")]
+    BadKey(&'static str),
 }

@@ -13,8 +13,10 @@
 //! | `telemetry` | Metrics, and each thread's heartbeat |
 //! | `net` | The UDP socket, and the routing of packets and connections to threads |
 //! | `catalog` | Which rooms and packs exist |
+//! | `saves`, `cluster` | Copies of rooms that wait to be written, and what is known of other servers |
 //! | `shared` | One of each of the above for all threads, and the jobs that a worker takes |
 //! | `lobby`, `worker` | The thread for handshakes, and the threads that tick rooms |
+//! | `folder`, `store` | The threads that keep and resume rooms: in the state folder, or in Valkey |
 //! | `backend` | Rooms as the game's backend sees them |
 //! | `admin`, `agones` | The HTTP API, and the reports to a fleet |
 //! | `server` | Starting and stopping the threads |
@@ -25,14 +27,18 @@ mod archive;
 mod auth;
 mod backend;
 mod catalog;
+mod cluster;
 mod compiler;
 mod config;
 mod error;
+mod folder;
 mod lobby;
 mod net;
 mod rate_limit;
+mod saves;
 mod server;
 mod shared;
+mod store;
 mod telemetry;
 mod worker;
 
@@ -41,7 +47,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use archive::{Archive, Tape};
 pub use auth::{Claims, Percentages, Signer};
 pub use backend::{
-    EnemyView, EventPage, NewRoom, PlayerView, RayView, RoomSummary, RoomView, Rooms,
+    Accepted, EnemyView, EventPage, NewRoom, PlayerView, RayView, RoomSummary, RoomView, Rooms,
     SpectatorView, ZoneView,
 };
 pub use compiler::{CompiledLevel, LevelCompiler};

@@ -25,7 +25,8 @@ const SIDECAR_PORT: &str = "AGONES_SDK_HTTP_PORT";
 /// Serve rooms over QUIC
 ///
 /// A flag overrides the environment (AGGRO_LISTEN and so on), which overrides the file. SIGTERM, or
-/// Ctrl-Break on Windows, lets running fights finish; Ctrl-C or a second SIGTERM stops at once.
+/// Ctrl-Break on Windows, moves running fights to another server of the store, or else lets them
+/// finish; Ctrl-C or a second SIGTERM ends them at once. After a crash, the next start resumes them.
 #[derive(clap::Args)]
 pub(super) struct Serve {
     /// A TOML file of settings
@@ -40,9 +41,15 @@ pub(super) struct Serve {
     /// The TCP address of the admin API [default: 127.0.0.1:4480]
     #[arg(long, value_name = "ADDR")]
     admin: Option<String>,
-    /// Where the generated cert.pem and its key are kept [default: .aggro]
+    /// Where the generated cert.pem, its key and the rooms' saves are kept [default: .aggro]
     #[arg(long, value_name = "DIR")]
     state_dir: Option<String>,
+    /// Keep rooms and events in Valkey or Redis, so that they can move between servers
+    #[arg(long, value_name = "redis://HOST:PORT")]
+    store: Option<String>,
+    /// With --store, where players reach this server [default: --listen]
+    #[arg(long, value_name = "HOST:PORT")]
+    advertise: Option<String>,
     /// Fixes each room's dice, with its name [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<String>,
@@ -95,6 +102,8 @@ impl Serve {
             ("listen", &self.listen),
             ("admin", &self.admin),
             ("state-dir", &self.state_dir),
+            ("store", &self.store),
+            ("advertise", &self.advertise),
             ("seed", &self.seed),
             ("threads", &self.threads),
             ("record", &self.record),
@@ -133,6 +142,13 @@ impl Serve {
         let sidecar = std::env::var(SIDECAR_PORT).ok().map(|port| port.parse()).transpose();
         let sidecar =
             sidecar.map_err(|_| Failure::Usage(format!("{SIDECAR_PORT} is not a port")))?;
+        let is_nameless = config.advertise.is_none() && config.listen.ip().is_unspecified();
+        if config.store.is_some() && is_nameless && sidecar.is_none() {
+            return Err(Failure::Usage(format!(
+                "other servers cannot send players to {}; with --store, give --advertise HOST:PORT",
+                config.listen
+            )));
+        }
         let started = Server::start_with(config, pack, registry, COMPILER);
         let mut server = started.map_err(|error| match error {
             StartError::Config(message) => Failure::Usage(message),

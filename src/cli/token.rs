@@ -14,7 +14,7 @@ pub(super) struct Token {
     /// Write a new shared secret to this file, for `serve --token-keys` and for --key
     #[arg(long, value_name = "FILE", exclusive = true)]
     new_key: Option<PathBuf>,
-    /// A shared secret, or a P-256, Ed25519 or RSA private key in PEM form
+    /// A shared secret, or a P-256, P-384, Ed25519 or RSA private key in PEM form
     #[arg(long, value_name = "FILE", required_unless_present = "new_key")]
     key: Option<PathBuf>,
     /// The player's identity
@@ -56,6 +56,9 @@ pub(super) struct Token {
     /// For a server that sets `token_audience`
     #[arg(long, value_name = "NAME")]
     audience: Option<String>,
+    /// For a server that sets `token_issuer`
+    #[arg(long, value_name = "NAME")]
+    issuer: Option<String>,
     /// How long the token can be used to join
     #[arg(long, value_name = "N", default_value_t = 600)]
     seconds: u32,
@@ -73,6 +76,7 @@ impl Token {
                 (self.name, self.class, self.audience.map(Into::into));
             (claims.encounter, claims.difficulty) = (self.encounter, self.difficulty);
             (claims.stats.health, claims.stats.damage) = (self.health, self.damage);
+            claims.iss = self.issuer.map(Into::into);
             claims.pack = self.pack.map(|hash| hash.to_string());
             claims.spectator = self.spectator.then_some(true);
             (claims.stats.speed, claims.gear) = (self.speed, self.gear.unwrap_or_default());

@@ -74,7 +74,8 @@ impl Server {
         self.0.activate(pack);
     }
 
-    /// Opens no more rooms. Those that have players go on, and can still be joined.
+    /// Opens no more rooms. With a store, rooms move to other servers; the rest go on here, and
+    /// can still be joined.
     pub fn drain(&self) {
         self.0.drain();
     }

@@ -49,6 +49,16 @@ stable_enum! {
         NoPack(hash: String),
         #[error("{}", aggro_server::RoomError::PacksFull(*.0))]
         PacksFull(limit_mb: u32),
+        /// Another server of the same store has the room. Players reach it at `server`.
+        #[error("the room is on another server, whose admin API is at {admin}")]
+        #[non_exhaustive]
+        Elsewhere { server: String, admin: String, certificate: String },
+        #[error("{}", aggro_server::RoomError::Unsettled)]
+        Unsettled,
+        #[error("{}", aggro_server::RoomError::Unsaved)]
+        Unsaved,
+        #[error("{0}")]
+        BadKey(rule: &'static str),
     }
 }
 
@@ -94,9 +104,22 @@ impl Rooms {
         Ok(self.0.view(name)?)
     }
 
-    /// Runs a command in a room. A command that is refused changes nothing.
+    /// Runs a command in a room, and waits a moment for it to be saved. A command that is refused
+    /// changes nothing.
     pub fn command(&self, name: &str, command: Command) -> Result<Receipt, RoomError> {
         Ok(self.0.command(name, command.into())?)
+    }
+
+    /// Runs a command once for this `key`, however often it is asked and whatever befalls the server.
+    /// It succeeds only when the command is saved: after [`RoomError::Unsaved`], or no answer, repeat it.
+    pub fn command_once(
+        &self,
+        name: &str,
+        key: &str,
+        command: Command,
+    ) -> Result<Receipt, RoomError> {
+        let accepted = self.0.submit(name, Some(key), command.into())?;
+        if accepted.saved { Ok(accepted.receipt) } else { Err(RoomError::Unsaved) }
     }
 
     /// The events after the one whose id is `after`, or all that are kept, of the newest room with

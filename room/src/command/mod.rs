@@ -113,7 +113,7 @@ pub enum Place {
     Point(Vec3),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Receipt {
     /// The last tick that the room had lived.

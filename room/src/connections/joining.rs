@@ -16,8 +16,8 @@ use crate::feed::{Departure, Happening};
 use crate::gear::{self, Gear, GearError};
 use crate::work::Job;
 
-/// The length of a player's name.
-pub const MAX_NAME_BYTES: usize = 64;
+/// The length of a player's name: 42 characters of Japanese, and all that fits a name in the C ABI.
+pub const MAX_NAME_BYTES: usize = 127;
 
 /// Who asks to join.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -33,7 +33,16 @@ impl From<RoomError> for ApiError {
         let status = match &error {
             RoomError::NotFound(_) | RoomError::NoPack(_) => StatusCode::NOT_FOUND,
             RoomError::Exists(_) => StatusCode::CONFLICT,
-            RoomError::BadName | RoomError::Unknown(_) => StatusCode::BAD_REQUEST,
+            RoomError::BadName | RoomError::Unknown(_) | RoomError::BadKey(_) => {
+                StatusCode::BAD_REQUEST
+            }
+            RoomError::Unsettled | RoomError::Unsaved => StatusCode::SERVICE_UNAVAILABLE,
+            RoomError::Elsewhere { server, admin, certificate } => {
+                return ApiError::new(StatusCode::MISDIRECTED_REQUEST, &error)
+                    .with("server", server.as_str())
+                    .with("admin", admin.as_str())
+                    .with("certificate", certificate.as_str());
+            }
             RoomError::TooMany(_) | RoomError::PacksFull(_) | RoomError::Draining => {
                 StatusCode::SERVICE_UNAVAILABLE
             }

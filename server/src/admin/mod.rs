@@ -36,7 +36,8 @@ pub(crate) fn prepare(
 ) -> io::Result<impl FnOnce() + Send + use<>> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
-        .max_blocking_threads(8)
+        // Most of these only wait, for a room's thread or for a save.
+        .max_blocking_threads(64)
         .build()?;
     listener.set_nonblocking(true)?;
     let listener = {

@@ -7,7 +7,7 @@ use aggro_room::command::Command;
 use aggro_sim::pack::MAX_PACK_BYTES;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{DefaultBodyLimit, Query, State};
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
 use axum::routing::{MethodRouter, get, post};
 use axum::{Json, Router, middleware};
@@ -90,6 +90,7 @@ async fn metrics(State(shared): Server) -> impl IntoResponse {
     shared.metrics.packs.set(packs.count() as i64);
     shared.metrics.pack_memory.set(packs.spent(Instant::now()) as i64);
     drop(packs);
+    shared.metrics.saves_waiting.set(shared.saves.len() as i64);
     shared.metrics.compiling.set(shared.compiles.under_way() as i64);
     let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
     ([(header::CONTENT_TYPE, format)], shared.metrics.text())
@@ -172,9 +173,16 @@ async fn events(
     blocking(shared, move |rooms| Ok(Json(rooms.events_of(&name, at.instance, at.after)?))).await
 }
 
-async fn command(State(shared): Server, name: Name, body: Body) -> Reply {
+async fn command(State(shared): Server, name: Name, headers: HeaderMap, body: Body) -> Reply {
     let command = Command::from_json(&body?).map_err(RoomError::from)?;
-    blocking(shared, |rooms| Ok(Json(rooms.command(&name?, command)?))).await
+    let key = headers
+        .get("idempotency-key")
+        .map(|key| String::from_utf8_lossy(key.as_bytes()).into_owned());
+    blocking(shared, move |rooms| {
+        let accepted = rooms.submit(&name?, key.as_deref(), command)?;
+        Ok((if accepted.saved { StatusCode::OK } else { StatusCode::ACCEPTED }, Json(accepted)))
+    })
+    .await
 }
 
 #[cfg(test)]

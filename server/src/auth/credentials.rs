@@ -7,7 +7,8 @@ use quinn_proto::ServerConfig;
 
 use super::admin_token::admin_token;
 use super::certificate::Certificate;
-use super::join_token::{Claims, TokenError, TokenKeys};
+use super::join_token::{Claims, TokenError};
+use super::token_keys::TokenKeys;
 use crate::config::Config;
 use crate::error::StartError;
 use crate::lock;
@@ -37,8 +38,8 @@ impl Credentials {
     }
 
     /// Checks all of a join token but its expiry.
-    pub fn verify(&self, token: &str, audience: Option<&str>) -> Result<Claims, TokenError> {
-        lock(&self.keys).verify(token, audience)
+    pub fn verify(&self, token: &str, config: &Config) -> Result<Claims, TokenError> {
+        lock(&self.keys).verify(token, config)
     }
 
     /// The certificate chain, in PEM form.

@@ -1,20 +1,17 @@
 //! Join tokens: JWTs that the game's backend signs.
 
-use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use aggro_room::gear::Gear;
-use jsonwebtoken::errors::ErrorKind;
-use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::files::{read, secret, write_new};
-use crate::error::StartError;
+use crate::config::Config;
 
 /// How far the backend's clock may be ahead of the server's, in seconds.
 const LEEWAY: u64 = 30;
-const MIN_SECRET: usize = 32;
-const MAX_KEYS: usize = 16;
+/// As seconds this is 30,000 years away, and as milliseconds it is past.
+const NOT_SECONDS: f64 = 1e12;
 const MAX_PERCENT: u16 = 1000;
 
 /// What a token says. What it leaves out, the client may choose, except for stats and gear.
@@ -31,6 +28,9 @@ pub struct Claims {
     nbf: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub aud: Option<serde_json::Value>,
+    /// Who signed the token, for a server that sets `token_issuer`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub iss: Option<serde_json::Value>,
     /// The name that others see, if it is not `sub`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
@@ -78,11 +78,44 @@ fn now() -> f64 {
     SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64()
 }
 
+/// Takes a date in milliseconds, microseconds or nanoseconds for what it means.
+fn in_seconds(date: f64) -> f64 {
+    (0..3).fold(date, |date, _| if date >= NOT_SECONDS { date / 1000.0 } else { date })
+}
+
+/// Rounds every number, and leaves out every `null`.
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|_, field| !field.is_null());
+            fields.values_mut().for_each(make_whole);
+        }
+        Value::Number(number) => *value = number.as_f64().map(|it| it.round() as i64).into(),
+        _ => {}
+    }
+}
+
 impl Claims {
     /// Makes claims that expire `seconds` from now.
     pub fn new(player: impl Into<String>, room: impl Into<String>, seconds: i64) -> Claims {
         let exp = now() + seconds as f64;
         Claims { sub: player.into(), room: room.into(), exp, ..Claims::default() }
+    }
+
+    /// Reads a verified token's claims as backends' libraries write them, and checks all but the expiry.
+    pub(super) fn read(mut json: Value, config: &Config) -> Result<Claims, TokenError> {
+        if let Value::Object(claims) = &mut json {
+            claims.retain(|_, value| !value.is_null());
+            let rated =
+                claims.iter_mut().filter(|(key, _)| matches!(key.as_str(), "stats" | "aggro_gear"));
+            rated.for_each(|(_, percentages)| make_whole(percentages));
+        }
+        let claims =
+            Claims::deserialize(json).map_err(|error| TokenError::Claims(error.to_string()))?;
+        check(
+            Claims { exp: in_seconds(claims.exp), nbf: claims.nbf.map(in_seconds), ..claims },
+            config,
+        )
     }
 
     pub(crate) fn check_expiry(&self) -> Result<(), TokenError> {
@@ -101,8 +134,16 @@ pub(crate) enum TokenError {
     NoKeys,
     #[error("the join token is not signed")]
     Unsigned,
-    #[error("the join token is not a JWT with a supported algorithm")]
+    #[error("the join token is not a JWT")]
     Unreadable,
+    #[error("the join token is not a JWT with a supported algorithm: its `alg` is {0}")]
+    Algorithm(String),
+    #[error("the join token is signed with {0}, and none of this server's keys is of that kind")]
+    NoKeyFor(String),
+    #[error("the join token's header has `crit` {0}, and this server knows no such extension")]
+    Critical(String),
+    #[error("the join token is from another issuer")]
+    Issuer,
     #[error("the join token's signature does not match any of this server's keys")]
     Forged,
     #[error("the join token expired {0} s ago")]
@@ -119,96 +160,8 @@ pub(crate) enum TokenError {
     Other { what: &'static str, granted: String, asked: String },
 }
 
-fn is_pem(bytes: &[u8]) -> bool {
-    bytes.windows(10).any(|window| window == b"-----BEGIN")
-}
-
-/// Takes only visible ASCII that is not JSON, so that no public key is mistaken for a shared
-/// secret.
-fn shared_secret<'a>(path: &Path, bytes: &'a [u8]) -> Result<&'a [u8], StartError> {
-    let secret = bytes.trim_ascii();
-    let is_plain = secret.iter().all(u8::is_ascii_graphic) && !secret.starts_with(b"{");
-    if secret.len() < MIN_SECRET || !is_plain {
-        let rule = format!(
-            "a token key is a PEM key, or a secret of {MIN_SECRET} or more visible ASCII characters; \
-             `aggro token --new-key FILE` makes one"
-        );
-        return Err(StartError::file(path, rule));
-    }
-    Ok(secret)
-}
-
-/// The keys that verify tokens. Each is for one algorithm, whatever a token says.
-#[derive(Default)]
-pub(crate) struct TokenKeys(Vec<(Algorithm, DecodingKey)>);
-
-impl TokenKeys {
-    /// Reads the key file at `path`, or every file in that folder that is not hidden.
-    pub fn files(path: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>, StartError> {
-        let mut paths = vec![path.to_owned()];
-        if path.is_dir() {
-            let entries = path.read_dir().map_err(|error| StartError::file(path, error))?;
-            let shown = (entries.flatten())
-                .filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-            paths = shown.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
-            paths.sort();
-        }
-        if paths.len() > MAX_KEYS {
-            return Err(StartError::file(path, format!("it holds over {MAX_KEYS} keys")));
-        }
-        paths.into_iter().map(|path| read(&path).map(|bytes| (path, bytes))).collect()
-    }
-
-    pub fn new(files: &[(PathBuf, Vec<u8>)]) -> Result<TokenKeys, StartError> {
-        let key = |(path, bytes): &(PathBuf, Vec<u8>)| {
-            if !is_pem(bytes) {
-                return Ok((
-                    Algorithm::HS256,
-                    DecodingKey::from_secret(shared_secret(path, bytes)?),
-                ));
-            }
-            (DecodingKey::from_ec_pem(bytes).map(|key| (Algorithm::ES256, key)))
-                .or_else(|_| DecodingKey::from_ed_pem(bytes).map(|key| (Algorithm::EdDSA, key)))
-                .or_else(|_| DecodingKey::from_rsa_pem(bytes).map(|key| (Algorithm::RS256, key)))
-                .ok()
-                .filter(|_| String::from_utf8_lossy(bytes).contains("PUBLIC KEY-----"))
-                .ok_or_else(|| {
-                    StartError::file(path, "it is not a P-256, Ed25519 or RSA public key")
-                })
-        };
-        Ok(TokenKeys(files.iter().map(key).collect::<Result<_, StartError>>()?))
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    /// Checks the signature and every claim but the expiry, which a player who is reconnecting may
-    /// have passed.
-    pub fn verify(&self, token: &str, audience: Option<&str>) -> Result<Claims, TokenError> {
-        if self.0.is_empty() {
-            return Err(TokenError::NoKeys);
-        }
-        if token.ends_with('.') || token.matches('.').count() == 1 {
-            return Err(TokenError::Unsigned);
-        }
-        let claimed = jsonwebtoken::decode_header(token).map_err(|_| TokenError::Unreadable)?.alg;
-        let mut rules = Validation::new(claimed);
-        (rules.validate_exp, rules.validate_aud) = (false, false);
-        rules.required_spec_claims.clear();
-        for (_, key) in self.0.iter().filter(|(algorithm, _)| *algorithm == claimed) {
-            match jsonwebtoken::decode::<Claims>(token, key, &rules).map_err(|e| e.into_kind()) {
-                Ok(token) => return check(token.claims, audience),
-                Err(ErrorKind::Json(error)) => return Err(TokenError::Claims(error.to_string())),
-                Err(_) => {}
-            }
-        }
-        Err(TokenError::Forged)
-    }
-}
-
-fn check(claims: Claims, audience: Option<&str>) -> Result<Claims, TokenError> {
-    let is_ours = match (&claims.aud, audience) {
+fn check(claims: Claims, config: &Config) -> Result<Claims, TokenError> {
+    let is_ours = match (&claims.aud, config.token_audience.as_deref()) {
         (Some(serde_json::Value::Array(all)), Some(own)) => all.iter().any(|one| one == own),
         (Some(one), Some(own)) => one == own,
         (theirs, own) => theirs.is_none() && own.is_none(),
@@ -216,6 +169,12 @@ fn check(claims: Claims, audience: Option<&str>) -> Result<Claims, TokenError> {
     let Percentages { health, damage, speed } = claims.stats;
     if !is_ours {
         Err(TokenError::Audience)
+    } else if config
+        .token_issuer
+        .as_ref()
+        .is_some_and(|own| claims.iss.as_ref().is_none_or(|it| it != own))
+    {
+        Err(TokenError::Issuer)
     } else if claims.nbf.is_some_and(|start| start > now() + LEEWAY as f64) {
         Err(TokenError::Early)
     } else if claims.sub.is_empty() {
@@ -224,38 +183,5 @@ fn check(claims: Claims, audience: Option<&str>) -> Result<Claims, TokenError> {
         Err(TokenError::Claims(format!("a stat is a percentage from 1 to {MAX_PERCENT}")))
     } else {
         Ok(claims)
-    }
-}
-
-/// Signs tokens, for a backend in Rust.
-pub struct Signer(Header, EncodingKey);
-
-impl Signer {
-    /// Reads a file with a shared secret, or a P-256, Ed25519 or RSA private key in PKCS#8 PEM.
-    pub fn open(path: impl AsRef<Path>) -> Result<Signer, StartError> {
-        let path = path.as_ref();
-        let bytes = &read(path)?;
-        let key = if is_pem(bytes) {
-            (EncodingKey::from_ec_pem(bytes).map(|key| (Algorithm::ES256, key)))
-                .or_else(|_| EncodingKey::from_ed_pem(bytes).map(|key| (Algorithm::EdDSA, key)))
-                .or_else(|_| EncodingKey::from_rsa_pem(bytes).map(|key| (Algorithm::RS256, key)))
-        } else {
-            Ok((Algorithm::HS256, EncodingKey::from_secret(shared_secret(path, bytes)?)))
-        };
-        (key.ok().map(|(algorithm, key)| Signer(Header::new(algorithm), key)))
-            .filter(|signer| jsonwebtoken::encode(&signer.0, &(), &signer.1).is_ok())
-            .ok_or_else(|| {
-                StartError::file(path, "it is not a P-256, Ed25519 or RSA private key in PKCS#8")
-            })
-    }
-
-    /// Writes a new shared secret to a file that does not exist yet.
-    pub fn create(path: impl AsRef<Path>) -> Result<Signer, StartError> {
-        write_new(path.as_ref(), &secret(), false)?;
-        Signer::open(path)
-    }
-
-    pub fn sign(&self, claims: &Claims) -> String {
-        jsonwebtoken::encode(&self.0, claims, &self.1).expect("the key signed when it was opened")
     }
 }

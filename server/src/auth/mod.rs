@@ -5,7 +5,9 @@ mod certificate;
 mod credentials;
 mod files;
 mod join_token;
+mod token_keys;
 
 pub(crate) use credentials::{Credentials, Reloader};
 pub(crate) use join_token::TokenError;
-pub use join_token::{Claims, Percentages, Signer};
+pub use join_token::{Claims, Percentages};
+pub use token_keys::Signer;

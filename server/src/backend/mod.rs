@@ -1,9 +1,11 @@
 //! A server's rooms, as the game's backend works with them.
 
+mod locate;
 mod rooms;
 mod views;
 
 pub use rooms::{NewRoom, Rooms};
 pub use views::{
-    EnemyView, EventPage, PlayerView, RayView, RoomSummary, RoomView, SpectatorView, ZoneView,
+    Accepted, EnemyView, EventPage, PlayerView, RayView, RoomSummary, RoomView, SpectatorView,
+    ZoneView,
 };

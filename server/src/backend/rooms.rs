@@ -2,22 +2,23 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{SyncSender, sync_channel};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use aggro_room::Room;
 use aggro_room::command::{Command, Receipt};
-use aggro_room::feed::{CursorExpired, Event, Feed};
+use aggro_room::feed::Event;
 use aggro_sim::pack::{Pack, Stage};
 use aggro_sim::tick::TICKS_PER_SECOND;
 
-use super::views::{EventPage, RoomSummary, RoomView, summary, view};
-use crate::catalog::{Arrival, Listing, Opening};
+use super::locate::locate;
+use super::views::{Accepted, EventPage, RoomSummary, RoomView, summary, view};
+use crate::catalog::{Arrival, EndedRoom, Kept, Listing, Mark, Opening};
 use crate::error::RoomError;
 use crate::lock;
-use crate::shared::{Job, Shared};
+use crate::shared::{Ask, Job, Shared};
 
-/// The most events in one page of a running room, since its thread copies them between two ticks.
-const MAX_PAGE: usize = 2048;
+/// How long a call waits for its room to be saved: in the store, and on a disk.
+const STORE_WAIT: Duration = Duration::from_secs(2);
+const DISK_WAIT: Duration = Duration::from_secs(10);
 
 /// A server's rooms. The handle is cheap to clone and to share. A call on one room waits for that
 /// room's thread, and runs between two ticks.
@@ -75,25 +76,59 @@ impl Rooms {
         let shared = &*self.0;
         let (pack, claim) = lock(&shared.packs).for_room(pack, Instant::now())?;
         let stage = Stage::new(pack, encounter, difficulty)?;
+        lock(&shared.directory).check_new(&shared.config, name)?;
+        match locate(shared, name, true) {
+            Err(RoomError::Elsewhere { .. }) => return Err(RoomError::Exists(name.to_owned())),
+            // A store that is lost stops no fight from starting.
+            Ok(_) | Err(RoomError::Unsettled) => {}
+            Err(error) => return Err(error),
+        }
         let mut directory = lock(&shared.directory);
         directory.check_new(&shared.config, name)?;
         let wait = shared.config.room_wait_seconds * TICKS_PER_SECOND;
-        Ok(summary(&shared.open_room(&mut directory, name, Opening { stage, claim, seed, wait })))
+        let listing = shared.open_room(&mut directory, name, Opening { stage, claim, seed, wait });
+        drop(directory);
+        let created = summary(&listing);
+        self.await_save(&listing.mark, |kept| kept.serial > 0);
+        Ok(created)
     }
 
     /// Ends a room, and tells its players so.
     pub fn close(&self, name: &str) -> Result<(), RoomError> {
-        self.ask(name, Job::Close).map(drop)
+        let (listing, ()) = self.ask(name, Job::Close)?;
+        match self.await_save(&listing.mark, |kept| kept.has_ended).is_lost {
+            true => Err(self.whereabouts(name)),
+            false => Ok(()),
+        }
     }
 
     pub fn view(&self, name: &str) -> Result<RoomView, RoomError> {
-        let (listing, status) = self.ask(name, call_job(|room| room.status()))?;
+        let (listing, status) = self.ask(name, |id, reply| Job::Ask(id, Ask::Status(reply)))?;
         Ok(view(&listing, status))
     }
 
     /// A command that is refused changes nothing.
     pub fn command(&self, name: &str, command: Command) -> Result<Receipt, RoomError> {
-        Ok(self.ask(name, call_job(move |room| room.command(&command)))?.1?)
+        Ok(self.submit(name, None, command)?.receipt)
+    }
+
+    /// Runs a command, unless its `key` shows that it has run already, and waits for it to be saved.
+    pub fn submit(
+        &self,
+        name: &str,
+        key: Option<&str>,
+        command: Command,
+    ) -> Result<Accepted, RoomError> {
+        let (command, key) = (Box::new(command), key.map(str::to_owned));
+        let (listing, result) =
+            self.ask(name, |id, to| Job::Ask(id, Ask::Command(command, key, to)))?;
+        let (receipt, serial) = result?;
+        match self.await_save(&listing.mark, |kept| kept.serial >= serial) {
+            kept if kept.serial >= serial => Ok(Accepted { receipt, saved: true }),
+            // The room has gone on elsewhere from before the command.
+            kept if kept.is_lost => Err(self.whereabouts(name)),
+            _ => Ok(Accepted { receipt, saved: false }),
+        }
     }
 
     /// The events after the one whose id is `after`, or all that are kept, of the newest room with
@@ -109,19 +144,58 @@ impl Rooms {
         instance: Option<u64>,
         after: Option<u64>,
     ) -> Result<EventPage, RoomError> {
-        let listing = lock(&self.0.directory).find(name);
-        if let Some(listing) = listing.filter(|listing| instance.is_none_or(|id| id == listing.id))
-        {
+        let ended = || lock(&self.0.directory).ended().find(name, instance).cloned();
+        if let Some(ended) = ended().filter(|_| instance.is_some()) {
+            return self.last_page(&ended, after);
+        }
+        let found = match locate(&self.0, name, false) {
+            Err(RoomError::Unsettled) if ended().is_some() => None,
+            found => found?,
+        };
+        if let Some(listing) = found.filter(|it| instance.is_none_or(|id| id == it.life.instance)) {
             listing.add_reader();
-            let page =
-                self.ask_listed(&listing, call_job(move |room| read_page(room.feed(), after)));
-            if let Some(events) = page {
-                return Ok(EventPage { instance: listing.id, ended: false, events: events? });
+            match self.ask_listed(&listing, |id, reply| Job::Ask(id, Ask::Events(after, reply))) {
+                Some(events) => {
+                    return Ok(self.page(listing.life.instance, &listing.mark, events?, false));
+                }
+                None if listing.mark.get().is_lost => return Err(self.whereabouts(name)),
+                None => {}
             }
         }
-        let ended = lock(&self.0.directory).ended().find(name, instance).cloned();
-        let ended = ended.ok_or_else(|| RoomError::NotFound(name.to_owned()))?;
-        Ok(EventPage { instance: ended.id, ended: true, events: ended.after(after)?.to_vec() })
+        self.last_page(&ended().ok_or_else(|| RoomError::NotFound(name.to_owned()))?, after)
+    }
+
+    fn last_page(&self, room: &EndedRoom, after: Option<u64>) -> Result<EventPage, RoomError> {
+        let page = self.page(room.instance, &room.mark, room.after(after)?.to_vec(), true);
+        if room.mark.get().is_lost { Err(self.whereabouts(&room.name)) } else { Ok(page) }
+    }
+
+    /// Waits for `events` to be final, and gives those that are.
+    fn page(&self, instance: u64, mark: &Mark, mut events: Vec<Event>, is_last: bool) -> EventPage {
+        let last = events.last().map_or(0, |event| event.id);
+        let kept =
+            self.await_save(mark, |kept| if is_last { kept.has_ended } else { kept.event >= last });
+        let withheld =
+            events.drain(events.partition_point(|event| event.id <= kept.event)..).count();
+        EventPage { instance, ended: is_last && kept.has_ended, events, withheld }
+    }
+
+    fn await_save(&self, mark: &Mark, is_far_enough: impl Fn(&Kept) -> bool) -> Kept {
+        let most = match &self.0.cluster {
+            Some(cluster) if cluster.is_up() => STORE_WAIT,
+            Some(_) => Duration::ZERO,
+            None => DISK_WAIT,
+        };
+        mark.wait(most, is_far_enough)
+    }
+
+    /// The error for a call on a room that has just left this server.
+    fn whereabouts(&self, name: &str) -> RoomError {
+        match locate(&self.0, name, false) {
+            Ok(Some(_)) => RoomError::Unsettled,
+            Ok(None) => RoomError::NotFound(name.to_owned()),
+            Err(error) => error,
+        }
     }
 
     /// Sends a job to the thread of the room with this name, and waits for the reply.
@@ -131,12 +205,15 @@ impl Rooms {
         job: impl FnOnce(u64, SyncSender<T>) -> Job,
     ) -> Result<(Arc<Listing>, T), RoomError> {
         let missing = || RoomError::NotFound(name.to_owned());
-        let listing = lock(&self.0.directory).find(name).ok_or_else(missing)?;
-        let reply = self.ask_listed(&listing, job).ok_or_else(missing)?;
-        Ok((listing, reply))
+        let listing = locate(&self.0, name, false)?.ok_or_else(missing)?;
+        match self.ask_listed(&listing, job) {
+            Some(reply) => Ok((listing, reply)),
+            None if listing.mark.get().is_lost => Err(self.whereabouts(name)),
+            None => Err(missing()),
+        }
     }
 
-    /// Gives `None` if the room has ended before its thread could do the job.
+    /// Gives `None` if the room has ended or moved before its thread could do the job.
     fn ask_listed<T>(
         &self,
         listing: &Listing,
@@ -146,18 +223,4 @@ impl Rooms {
         self.0.send_job(listing, job(listing.id, reply));
         replied.recv().ok()
     }
-}
-
-/// Makes the job that runs `call` on a room, and replies with its result.
-fn call_job<T: Send + 'static>(
-    call: impl FnOnce(&mut Room) -> T + Send + 'static,
-) -> impl FnOnce(u64, SyncSender<T>) -> Job {
-    |id, reply| Job::Call(id, Box::new(move |room| _ = reply.send(call(room))))
-}
-
-fn read_page(feed: &Feed, after: Option<u64>) -> Result<Vec<Event>, CursorExpired> {
-    Ok(match after {
-        Some(cursor) => feed.after(cursor)?.take(MAX_PAGE).cloned().collect(),
-        None => feed.kept().take(MAX_PAGE).cloned().collect(),
-    })
 }

@@ -1,5 +1,6 @@
 //! Rooms as they are reported, in metres, degrees and names.
 
+use aggro_room::command::Receipt;
 use aggro_room::feed::Event;
 use aggro_room::gear::Gear;
 use aggro_room::status::Status;
@@ -12,7 +13,7 @@ use crate::catalog::Listing;
 #[non_exhaustive]
 pub struct RoomSummary {
     pub name: String,
-    /// Tells this room from an earlier one of the same name on this server.
+    /// Tells this room from an earlier one of the same name. It outlives a crash and a move.
     pub instance: u64,
     pub encounter: String,
     pub difficulty: String,
@@ -126,12 +127,23 @@ pub struct EventPage {
     /// Whether the room has ended, and no events will follow these.
     pub ended: bool,
     pub events: Vec<Event>,
+    /// How many more events would have been given, had they been saved.
+    pub withheld: usize,
+}
+
+/// A command that has run.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Accepted {
+    #[serde(flatten)]
+    pub receipt: Receipt,
+    /// Whether no crash or move can undo it.
+    pub saved: bool,
 }
 
 pub(super) fn summary(listing: &Listing) -> RoomSummary {
     RoomSummary {
         name: listing.name.clone(),
-        instance: listing.id,
+        instance: listing.life.instance,
         encounter: listing.stage.encounter().name.clone(),
         difficulty: listing.stage.content().name.clone(),
         level: listing.stage.level().name().to_owned(),

@@ -2,23 +2,34 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use aggro_room::feed::Event;
 
 use super::ended::{EndedRoom, EndedRooms};
-use super::listing::{Listing, Opening};
+use super::listing::{Life, Listing, Opening};
 use crate::config::Config;
 use crate::error::RoomError;
 use crate::net::ThreadIndex;
 
 const MAX_NAME_BYTES: usize = 64;
+/// How long a draining server stays up after a room has moved, to tell its clients where.
+const FORWARDING: Duration = Duration::from_secs(1);
+
+pub(crate) fn check_name(name: &str) -> Result<(), RoomError> {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+    let is_good = (1..=MAX_NAME_BYTES).contains(&name.len()) && is_plain && !name.starts_with('.');
+    if is_good { Ok(()) } else { Err(RoomError::BadName) }
+}
 
 #[derive(Default)]
 pub(crate) struct Directory {
     rooms: BTreeMap<String, Arc<Listing>>,
     ended: EndedRooms,
     opened: u64,
+    /// The highest instance that any room has had.
+    instance: u64,
+    last_moved: Option<Instant>,
     is_draining: bool,
 }
 
@@ -55,10 +66,8 @@ impl Directory {
 
     /// Whether a room of this name may be opened now.
     pub fn check_new(&self, config: &Config, name: &str) -> Result<(), RoomError> {
-        let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-        if !(1..=MAX_NAME_BYTES).contains(&name.len()) || !is_plain || name.starts_with('.') {
-            Err(RoomError::BadName)
-        } else if self.rooms.contains_key(name) {
+        check_name(name)?;
+        if self.rooms.contains_key(name) {
             Err(RoomError::Exists(name.to_owned()))
         } else if self.is_draining {
             Err(RoomError::Draining)
@@ -69,14 +78,32 @@ impl Directory {
         }
     }
 
-    /// Lists a new room, and assigns it to the worker with the least to do.
-    pub fn add(&mut self, config: &Config, name: &str, opening: Opening) -> Arc<Listing> {
+    /// Makes every later room's instance higher than this.
+    pub fn pass_instance(&mut self, instance: u64) {
+        self.instance = self.instance.max(instance);
+    }
+
+    /// The life of a room that is about to be created.
+    pub fn new_life(&mut self) -> Life {
+        self.instance += 1;
+        Life { instance: self.instance, epoch: 1 }
+    }
+
+    /// Lists a room, and assigns it to the worker with the least to do.
+    pub fn add(
+        &mut self,
+        config: &Config,
+        name: &str,
+        life: Life,
+        opening: Opening,
+    ) -> Arc<Listing> {
         let mut loads = vec![0; config.threads as usize];
         // A room that has just opened is about to fill, so each weighs four more than its players.
         self.rooms().for_each(|room| loads[room.thread.0 - 1] += 4 + room.load());
         let lightest = (0..loads.len()).min_by_key(|at| loads[*at]).unwrap_or_default();
         self.opened += 1;
-        let listing = Arc::new(Listing::new(self.opened, name, ThreadIndex(lightest + 1), opening));
+        let listing =
+            Arc::new(Listing::new(self.opened, life, name, ThreadIndex(lightest + 1), opening));
         self.rooms.insert(listing.name.clone(), listing.clone());
         listing
     }
@@ -88,8 +115,28 @@ impl Directory {
 
     /// Takes a room off the list and keeps its events, in one step, so that a reader finds either.
     pub fn remove(&mut self, listing: &Listing, events: Arc<[Event]>) {
-        let (id, name, had_reader) = (listing.id, listing.name.clone(), listing.has_reader());
+        let (instance, name, mark) =
+            (listing.life.instance, listing.name.clone(), listing.mark.clone());
+        let had_reader = listing.has_reader();
         self.rooms.remove(&name);
-        self.ended.add(EndedRoom { id, name, at: Instant::now(), had_reader, events });
+        self.add_ended(EndedRoom { instance, name, at: Instant::now(), had_reader, events, mark });
+    }
+
+    pub fn add_ended(&mut self, room: EndedRoom) {
+        self.ended.add(room);
+    }
+
+    /// Takes a room off the list that goes on elsewhere.
+    pub fn forget(&mut self, listing: &Listing) {
+        self.rooms.remove(&listing.name);
+        self.last_moved = Some(Instant::now());
+    }
+
+    /// Whether the server is draining, and neither a room, a reader nor a client still needs it.
+    pub fn is_drained(&self, now: Instant) -> bool {
+        self.is_draining
+            && self.rooms.is_empty()
+            && !self.ended.awaits_reader(now)
+            && self.last_moved.is_none_or(|moved| now >= moved + FORWARDING)
     }
 }

@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 use aggro_room::feed::{CursorExpired, Event};
 
+use super::mark::Mark;
+
 /// How long an ended room keeps every event that its feed had.
 const KEEP_WHOLE: Duration = Duration::from_secs(60);
 /// The most events of all the rooms that are kept whole. Past it, the oldest room is cut early.
@@ -22,12 +24,13 @@ const LINGER: Duration = Duration::from_secs(5);
 /// One room's last events. A clone shares them, so a reader copies none under the directory's lock.
 #[derive(Clone)]
 pub(crate) struct EndedRoom {
-    pub id: u64,
+    pub instance: u64,
     pub name: String,
     pub at: Instant,
     /// Whether a backend read the room's events while it ran.
     pub had_reader: bool,
     pub events: Arc<[Event]>,
+    pub mark: Arc<Mark>,
 }
 
 impl EndedRoom {
@@ -84,7 +87,7 @@ impl EndedRooms {
     /// The room of this name that is this instance, or else the one that ended last.
     pub fn find(&self, name: &str, instance: Option<u64>) -> Option<&EndedRoom> {
         let is_wanted =
-            |room: &&EndedRoom| instance.is_none_or(|id| id == room.id) && room.name == name;
+            |room: &&EndedRoom| instance.is_none_or(|id| id == room.instance) && room.name == name;
         self.tails.iter().chain(&self.whole).rfind(is_wanted)
     }
 
@@ -117,7 +120,8 @@ mod tests {
     }
 
     fn room(id: u64, at: Instant, events: &Arc<[Event]>) -> EndedRoom {
-        EndedRoom { id, name: "keep".into(), at, had_reader: false, events: events.clone() }
+        let (name, events, mark) = ("keep".into(), events.clone(), Arc::default());
+        EndedRoom { instance: id, name, at, had_reader: false, events, mark }
     }
 
     fn kept(rooms: &EndedRooms, id: u64) -> Option<usize> {
@@ -132,7 +136,7 @@ mod tests {
         assert_eq!(kept(&rooms, 1), Some(5000));
         rooms.add(room(3, start + Duration::from_secs(60), &events));
         assert_eq!([1, 2].map(|id| kept(&rooms, id)), [Some(256), Some(5000)]);
-        assert_eq!(rooms.find("keep", None).unwrap().id, 3);
+        assert_eq!(rooms.find("keep", None).unwrap().instance, 3);
         let cut = rooms.find("keep", Some(1)).unwrap();
         assert_eq!(cut.after(Some(4743)).unwrap_err().oldest, 4745);
         assert_eq!([4744, 4999, 9999].map(|id| cut.after(Some(id)).unwrap().len()), [256, 1, 0]);

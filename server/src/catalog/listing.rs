@@ -1,10 +1,12 @@
 //! What every thread may know of one room.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
 use aggro_sim::pack::Stage;
 
+use super::mark::Mark;
 use super::packs::PackClaim;
 use crate::net::ThreadIndex;
 
@@ -18,9 +20,20 @@ pub(crate) struct Opening {
     pub wait: u32,
 }
 
+/// Which room of a name this is, and which server's turn with it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Life {
+    /// Tells the room from an earlier one of the same name. It outlives a crash and a move.
+    pub instance: u64,
+    /// Rises each time that a server takes the room from the store, which refuses older ones' saves.
+    pub epoch: u64,
+}
+
 pub(crate) struct Listing {
-    /// Tells the room from an earlier one of the same name.
+    /// The room's number in this process.
     pub id: u64,
+    pub life: Life,
+    pub mark: Arc<Mark>,
     pub name: String,
     /// The worker that runs the room.
     pub thread: ThreadIndex,
@@ -42,12 +55,20 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
-    pub(super) fn new(id: u64, name: &str, thread: ThreadIndex, opening: Opening) -> Listing {
+    pub(super) fn new(
+        id: u64,
+        life: Life,
+        name: &str,
+        thread: ThreadIndex,
+        opening: Opening,
+    ) -> Listing {
         let Opening { stage, claim, seed, wait } = opening;
         let (tick, players, reservations, spectators, arriving_spectators, has_reader) =
             Default::default();
         Listing {
             id,
+            life,
+            mark: Arc::default(),
             name: name.to_owned(),
             thread,
             stage,

@@ -25,17 +25,19 @@ pub(super) fn identify(shared: &Shared, hello: &Hello) -> Result<JoinRequest, To
         },
         device,
         resumes: hello.resumes,
+        is_expired: false,
+        errand: hello.errand,
         spectates: hello.spectates,
     };
     let Some(token) = &hello.token else {
         return shared.config.takes_anonymous().then_some(request).ok_or(TokenError::Missing);
     };
-    let claims =
-        shared.credentials.verify(token.trim(), shared.config.token_audience.as_deref())?;
+    let claims = shared.credentials.verify(token.trim(), &shared.config)?;
     // An expired token may resume: the room lets only the device that joined do so, and that
     // device's token was valid when it joined.
-    if !hello.resumes {
-        claims.check_expiry()?;
+    match claims.check_expiry() {
+        Err(_) if hello.resumes => request.is_expired = true,
+        checked => checked?,
     }
     // A spectator can look anywhere in the level, which no player's token should buy.
     request.spectates = claims.spectator == Some(true);

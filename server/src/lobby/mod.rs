@@ -4,6 +4,7 @@
 mod admission;
 mod connection;
 mod identity;
+mod locating;
 mod quotas;
 mod reservation;
 
@@ -15,7 +16,7 @@ use aggro_transport::{Listener, Packet, PeerId};
 
 use self::connection::{Connection, Progress};
 use self::quotas::{Decision, Origin, Quotas};
-use crate::net::{Close, LOBBY, Message};
+use crate::net::{LOBBY, Message};
 use crate::shared::{Job, Shared};
 
 /// The most connections accepted in one round, so that signatures do not starve the joins that
@@ -55,7 +56,7 @@ impl Lobby {
         }
         shared.network.router.close_mailbox(LOBBY);
         for connection in lobby.connections.into_values() {
-            shared.network.close(&mut connection.into_peer(), &Close::stopping());
+            connection.stop(&shared);
         }
     }
 

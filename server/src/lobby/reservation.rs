@@ -20,15 +20,17 @@ pub(super) enum Placement {
     NeedsPack(Arc<Pack>),
 }
 
-/// `nodes` are the brain nodes that the client has, and `loaded` is the pack that it holds.
+/// `nodes` are the brain nodes that the client has, and `loaded` is the pack that it holds. A room
+/// that `was_listed` a moment ago may have moved since, so the client must then ask again.
 pub(super) fn reserve(
     shared: &Shared,
     request: &JoinRequest,
     nodes: &[(String, u32)],
     loaded: Option<PackHash>,
+    was_listed: bool,
 ) -> Result<Placement, Close> {
     let JoinRequest { room, encounter, difficulty, pack, resumes, spectates, .. } = request;
-    let may_create = !resumes && !spectates && shared.config.join_creates_room;
+    let may_create = request.may_create(&shared.config);
     // A new room's level is prepared with the directory unlocked, since workers wait for that lock.
     let mut fresh = None;
     let (mut directory, listed, stage, claim) = loop {
@@ -37,6 +39,7 @@ pub(super) fn reserve(
             (Some(listing), _) => {
                 break (directory, Some(listing.clone()), listing.stage.clone(), None);
             }
+            (None, _) if was_listed => return Err(RoomError::Unsettled.into()),
             (None, _) if *resumes => return Err(Close::place_gone()),
             (None, _) if !may_create => return Err(RoomError::NotFound(room.clone()).into()),
             (None, made) => {

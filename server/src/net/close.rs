@@ -27,6 +27,7 @@ impl From<RoomError> for Close {
         let code = match error {
             RoomError::TooMany(_) => CloseCode::Full,
             RoomError::Draining => CloseCode::Unavailable,
+            RoomError::Unsettled => CloseCode::Interrupted,
             _ => CloseCode::BadRequest,
         };
         Close::new(code, error)

@@ -49,7 +49,8 @@ impl<J> Network<J> {
         self.close(peer, close);
     }
 
-    /// Gives a closed connection to the lobby, which answers its packets until QUIC has drained it.
+    /// Gives the lobby a connection that is closed, or has had its last message. The lobby answers its
+    /// packets until QUIC has drained it.
     pub fn return_to_lobby(&self, peer: Box<Peer>) {
         self.router.send(LOBBY, Some(peer.id()), Message::Closed(peer));
     }

@@ -16,12 +16,16 @@ use crate::archive::Archive;
 use crate::auth::{Credentials, Reloader};
 use crate::backend::Rooms;
 use crate::catalog::PackStore;
+use crate::cluster::Cluster;
 use crate::compiler::{Compiles, LevelCompiler};
 use crate::config::Config;
 use crate::error::StartError;
+use crate::folder::{self, Folder};
 use crate::lobby::Lobby;
 use crate::net::{LOBBY, Network, ThreadIndex};
+use crate::saves::Queue;
 use crate::shared::Shared;
+use crate::store::{self, Store};
 use crate::telemetry::{Heartbeats, Metrics};
 use crate::worker::Worker;
 use crate::{admin, lock};
@@ -32,7 +36,8 @@ const SOCKET_BUFFER: usize = 8 << 20;
 /// The time between two looks at the certificate, key and token files, and at the packs.
 const UPKEEP: Duration = Duration::from_secs(1);
 
-/// A running server, on threads of its own. Dropping it tells every player, and joins the threads.
+/// A running server, on threads of its own. Dropping it ends its rooms, tells every player, and joins
+/// the threads.
 ///
 /// ```no_run
 /// # fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -52,6 +57,9 @@ pub struct Server {
     address: SocketAddr,
     admin_address: SocketAddr,
     threads: Vec<JoinHandle<()>>,
+    /// The threads that write saves, which outlast the rooms.
+    writers: Vec<JoinHandle<()>>,
+    folder: Arc<Option<Folder>>,
     stop_admin: Option<oneshot::Sender<()>>,
 }
 
@@ -73,6 +81,7 @@ impl Server {
         compiler: Option<LevelCompiler>,
     ) -> Result<Server, StartError> {
         config.check()?;
+        let store = config.store.as_deref().map(|url| Store::new(url, registry)).transpose()?;
         let taken = |flag, address| move |cause| StartError::Listen { flag, address, cause };
         let (for_players, for_admin) =
             (taken("listen", config.listen), taken("admin", config.admin));
@@ -110,6 +119,9 @@ impl Server {
             packs: PackStore::new(pack.into(), &config).into(),
             compiles: Compiles::new(compiler, &config),
             archive: archive.transpose()?,
+            saves: Queue::new(metrics.clone()),
+            cluster: store.is_some().then(|| Cluster::new(&config, address, admin_address)),
+            is_retiring: false.into(),
             metrics,
             heartbeats: Heartbeats::new(threads),
             is_stopping: false.into(),
@@ -119,7 +131,21 @@ impl Server {
         let (stop_admin, stopped) = oneshot::channel();
         let admin = admin::prepare(shared.clone(), listener, stopped).map_err(for_admin)?;
         let stop_admin = Some(stop_admin);
-        let mut server = Server { shared, address, admin_address, threads: Vec::new(), stop_admin };
+        let folder = store.is_none().then(|| Folder::open(&shared.config.state_dir, address));
+        let (folder, (spawned, writers)) = (Arc::new(folder.flatten()), Default::default());
+        let mut server = Server {
+            shared,
+            address,
+            admin_address,
+            threads: spawned,
+            writers,
+            folder,
+            stop_admin,
+        };
+        match store {
+            Some(store) => server.use_store(&store)?,
+            None => server.use_folder()?,
+        }
         server.spawn("lobby".into(), |shared| {
             shared.network.router.register(LOBBY);
             Lobby::run(shared);
@@ -135,15 +161,49 @@ impl Server {
         Ok(server)
     }
 
+    /// Resumes the rooms in the state folder, before any client can be told that its own is gone.
+    fn use_folder(&mut self) -> Result<(), StartError> {
+        let writers = folder::recover(&self.shared, Option::as_ref(&self.folder));
+        for (lane, writer) in writers.into_iter().enumerate() {
+            let folder = self.folder.clone();
+            let write =
+                move |shared: Arc<Shared>| writer.run(&shared, Option::as_ref(&folder), lane);
+            self.writers.push(self.thread(format!("saves-{lane}"), write)?);
+        }
+        Ok(())
+    }
+
+    fn use_store(&mut self, store: &Arc<Store>) -> Result<(), StartError> {
+        if self.shared.cluster.as_ref().is_some_and(|cluster| cluster.address().is_none()) {
+            tracing::info!(
+                "the store is not used until a fleet has said where players reach this server"
+            );
+        }
+        for lane in self.shared.saves.lanes() {
+            let store = store.clone();
+            let write = move |shared: Arc<Shared>| store::write_saves(&store, &shared, lane);
+            self.writers.push(self.thread(format!("saves-{lane}"), write)?);
+        }
+        let (for_pulse, for_finder) = (store.clone(), store.clone());
+        self.spawn("pulse".into(), move |shared| store::beat(&for_pulse, &shared))?;
+        self.spawn("finder".into(), move |shared| store::find_rooms(&for_finder, &shared))
+    }
+
+    fn thread(
+        &self,
+        name: String,
+        run: impl FnOnce(Arc<Shared>) + Send + 'static,
+    ) -> Result<JoinHandle<()>, StartError> {
+        let shared = self.shared.clone();
+        std::thread::Builder::new().name(name).spawn(|| run(shared)).map_err(StartError::Thread)
+    }
+
     fn spawn(
         &mut self,
         name: String,
         run: impl FnOnce(Arc<Shared>) + Send + 'static,
     ) -> Result<(), StartError> {
-        let shared = self.shared.clone();
-        let thread = std::thread::Builder::new().name(name).spawn(|| run(shared));
-        self.threads.push(thread.map_err(StartError::Thread)?);
-        Ok(())
+        self.thread(name, run).map(|thread| self.threads.push(thread))
     }
 
     /// Reports to the Agones sidecar on this port of loopback, until the server is dropped.
@@ -174,7 +234,8 @@ impl Server {
         lock(&self.shared.packs).activate(pack.into());
     }
 
-    /// Opens no more rooms. Rooms that have players go on, and can still be joined.
+    /// Opens no more rooms. With a store, rooms move to other servers; the rest go on here, and
+    /// can still be joined.
     pub fn drain(&self) {
         lock(&self.shared.directory).drain();
     }
@@ -183,13 +244,11 @@ impl Server {
         lock(&self.shared.directory).is_draining()
     }
 
-    /// Whether the server is draining, and the last room has ended. If a backend was reading a
+    /// Whether the server is draining, and the last room has moved or ended and been saved. If a backend was reading a
     /// room's events, this waits 5 s more for it to read the last of them.
     pub fn is_drained(&self) -> bool {
-        let directory = lock(&self.shared.directory);
-        directory.is_draining()
-            && directory.rooms().len() == 0
-            && !directory.ended().awaits_reader(Instant::now())
+        let is_empty = lock(&self.shared.directory).is_drained(Instant::now());
+        is_empty && self.shared.saves.is_idle()
     }
 
     /// Whether none of the server's threads is stuck.
@@ -214,6 +273,11 @@ impl Drop for Server {
         self.stop_admin.take();
         self.threads.iter().for_each(|thread| thread.thread().unpark());
         self.threads.drain(..).for_each(|thread| _ = thread.join());
+        self.shared.saves.close();
+        self.writers.drain(..).for_each(|thread| _ = thread.join());
+        if let Some(folder) = Arc::get_mut(&mut self.folder).and_then(Option::take) {
+            folder.clear();
+        }
         self.shared.archive.iter().for_each(Archive::flush);
     }
 }

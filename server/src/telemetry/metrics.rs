@@ -16,13 +16,34 @@ use prometheus_client::registry::{Metric, Registry};
 use crate::lock;
 use crate::rate_limit::RateLimiter;
 
-type Labelled = Family<[(&'static str, &'static str); 1], Counter>;
 type Read = fn(&Counters) -> u64;
 
 const TICK_BUCKETS: [f64; 11] =
     [0.0001, 0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.0167, 0.033, 0.1, 0.5];
 const ROUND_TRIP_BUCKETS: [f64; 9] = [0.01, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 1.0];
 const COMPILE_BUCKETS: [f64; 9] = [0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 120.0];
+const SAVE_BUCKETS: [f64; 9] = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0];
+const REFUSALS: [(CloseCode, &str); 8] = [
+    (CloseCode::Interrupted, "slow"),
+    (CloseCode::Malformed, "malformed"),
+    (CloseCode::Incompatible, "incompatible"),
+    (CloseCode::Unauthorized, "unauthorized"),
+    (CloseCode::Full, "full"),
+    (CloseCode::Unavailable, "draining"),
+    (CloseCode::Gone, "gone"),
+    (CloseCode::BadRequest, "bad_request"),
+];
+
+/// A counter for each value of one label. All are there from the start, since `increase()` cannot
+/// see the rise with which a series begins.
+pub(crate) struct Labelled(Vec<(&'static str, Counter)>);
+
+impl Labelled {
+    pub fn of(&self, value: &str) -> &Counter {
+        let found = self.0.iter().find(|(known, _)| *known == value);
+        &found.expect("each value is declared with its metric").1
+    }
+}
 
 /// A room's totals when they were last added to the metrics.
 #[derive(Default)]
@@ -49,6 +70,16 @@ pub(crate) struct Metrics {
     pub pack_refusals: Counter,
     pub compiling: Gauge,
     pub compile_time: Histogram,
+    pub saves: Labelled,
+    pub saved_bytes: Counter,
+    pub save_time: Histogram,
+    pub saves_waiting: Gauge,
+    pub saves_refused: Counter,
+    pub events_dropped: Counter,
+    pub resumed: Labelled,
+    pub moved: Counter,
+    pub store_up: Gauge,
+    pub standbys: Gauge,
     compiles: Labelled,
     enemies: Gauge,
     tick_time: Histogram,
@@ -79,11 +110,25 @@ impl Builder {
         self.with(name, help, Histogram::new(buckets.iter().copied()))
     }
 
+    fn labelled(
+        &mut self,
+        name: &str,
+        help: &str,
+        label: &'static str,
+        values: &[&'static str],
+    ) -> Labelled {
+        let family: Family<[(&str, &str); 1], Counter> = self.add(name, help);
+        let counter = |value| (value, family.get_or_create(&[(label, value)]).clone());
+        Labelled(values.iter().copied().map(counter).collect())
+    }
+
     fn of_rooms(&mut self) -> Vec<(Counter, Read)> {
-        let verdicts: Labelled = self.add("verdicts", "Attacks on players, by outcome");
-        let resets: Labelled = self.add("resets", "Timelines closed, by cause");
-        let verdict = |outcome| verdicts.get_or_create(&[("outcome", outcome)]).clone();
-        let reset = |cause| resets.get_or_create(&[("cause", cause)]).clone();
+        let outcomes = ["hit", "evaded", "guarded", "parried", "missed"];
+        let causes = ["behind", "unapplied", "view", "desync", "disconnected"];
+        let verdicts = self.labelled("verdicts", "Attacks on players", "outcome", &outcomes);
+        let resets = self.labelled("resets", "Timelines closed", "cause", &causes);
+        let verdict = |outcome| verdicts.of(outcome).clone();
+        let reset = |cause| resets.of(cause).clone();
         vec![
             (self.add("handoffs", "Enemies granted to a player"), |c| c.handoffs),
             (self.add("takeovers", "Enemies taken from a closed timeline"), |c| c.takeovers),
@@ -125,8 +170,13 @@ impl Metrics {
             connections: all.add("connections", "QUIC connections in any state"),
             handshakes: all.add("handshakes", "Connections that have not yet joined"),
             joins: all.add("joins", "Players seated, or back on a new connection"),
-            refusals: all.add("refusals", "Joins refused, by reason"),
-            deferrals: all.add("first_packets_turned_away", "Handshakes not begun, by reason"),
+            refusals: all.labelled("refusals", "Joins refused", "reason", &REFUSALS.map(|it| it.1)),
+            deferrals: all.labelled(
+                "first_packets_turned_away",
+                "Handshakes not begun",
+                "reason",
+                &["busy", "validation", "address"],
+            ),
             over_rate: all.add("packets_over_rate", "Packets dropped for their sender's rate"),
             panics: all.add("room_panics", "Rooms ended by a panic"),
             slipped: all.add("slipped_seconds", "Time that a thread lost and did not make up"),
@@ -140,7 +190,32 @@ impl Metrics {
             pack_memory: all.add("pack_memory_bytes", "What counts against max_pack_mb"),
             pack_refusals: all.add("pack_refusals", "Packs refused for want of memory"),
             compiling: all.add("compiling", "Levels being received, waiting or being compiled"),
-            compiles: all.add("compiles", "Requests to compile a level, by outcome"),
+            compiles: all.labelled(
+                "compiles",
+                "Requests to compile a level",
+                "outcome",
+                &["compiled", "invalid", "busy", "failed"],
+            ),
+            saves: all.labelled(
+                "saves",
+                "Saves of rooms",
+                "outcome",
+                &["kept", "failed", "fenced"],
+            ),
+            saved_bytes: all.add("saved_bytes", "Bytes of saves and events written"),
+            save_time: all.histogram("save_seconds", "From a copy to its save", &SAVE_BUCKETS),
+            saves_waiting: all.add("saves_waiting", "Rooms whose latest copy is not yet written"),
+            saves_refused: all.add("saves_refused", "Saves that could not be resumed"),
+            events_dropped: all.add("events_dropped", "Events that were never saved"),
+            resumed: all.labelled(
+                "rooms_resumed",
+                "Rooms resumed",
+                "cause",
+                &["restart", "move", "adoption"],
+            ),
+            moved: all.add("rooms_moved", "Rooms handed to another server"),
+            store_up: all.add("store_up", "1 while the store takes this server's heartbeat"),
+            standbys: all.add("standbys", "Other servers that could take this one's rooms"),
             compile_time: all.histogram("compile_seconds", "A level's compile", &COMPILE_BUCKETS),
             of_rooms: all.of_rooms(),
             refusal_logs: Mutex::new(RateLimiter::new(Instant::now())),
@@ -163,26 +238,17 @@ impl Metrics {
     }
 
     pub fn turned_away(&self, reason: &'static str) {
-        self.deferrals.get_or_create(&[("reason", reason)]).inc();
+        self.deferrals.of(reason).inc();
     }
 
     pub fn compiled(&self, outcome: &'static str) {
-        self.compiles.get_or_create(&[("outcome", outcome)]).inc();
+        self.compiles.of(outcome).inc();
     }
 
     /// Counts a refused join, and says whether refusals are rare enough for this one to be logged.
     pub fn refused(&self, code: CloseCode) -> bool {
-        let reason = match code {
-            CloseCode::Interrupted => "slow",
-            CloseCode::Malformed => "malformed",
-            CloseCode::Incompatible => "incompatible",
-            CloseCode::Unauthorized => "unauthorized",
-            CloseCode::Full => "full",
-            CloseCode::Unavailable => "draining",
-            CloseCode::Gone => "gone",
-            _ => "bad_request",
-        };
-        self.refusals.get_or_create(&[("reason", reason)]).inc();
+        let reason = REFUSALS.iter().find(|(known, _)| *known == code);
+        self.refusals.of(reason.map_or("bad_request", |it| it.1)).inc();
         lock(&self.refusal_logs).spend(Instant::now())
     }
 

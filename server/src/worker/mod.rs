@@ -3,7 +3,10 @@
 //! The thread reads the socket before each slot of its schedule, even when it is catching up, so
 //! that a room has its players' newest packets before it ticks.
 
+mod clients;
 mod hosted;
+mod moving;
+mod saving;
 mod schedule;
 
 use std::collections::{BTreeMap, HashMap};
@@ -11,7 +14,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use aggro_protocol::handshake::CloseCode;
+use aggro_protocol::handshake::{CloseCode, Reply, Whereabouts};
+use aggro_sim::codec;
 use aggro_transport::{Peer, PeerId, park_within};
 
 use self::hosted::HostedRoom;
@@ -19,6 +23,7 @@ use self::schedule::Schedule;
 use crate::catalog::{Directory, Listing};
 use crate::lock;
 use crate::net::{Close, Message, ThreadIndex};
+use crate::saves::Loaded;
 use crate::shared::{Job, Reservation, Shared};
 
 /// The longest sleep of a thread with no rooms.
@@ -85,9 +90,10 @@ impl Worker {
                     self.with_room(*id, |room| room.handle_packet(peer, packet, now));
                 }
             }
-            Message::Job(Job::Open(listing)) => self.open(listing, now),
+            Message::Job(Job::Open(listing, saved)) => self.open(listing, saved, now),
             Message::Job(Job::Join(reservation, peer)) => self.join(&reservation, peer, now),
-            Message::Job(Job::Call(id, call)) => _ = self.with_room(id, |room| room.call(call)),
+            Message::Job(Job::Ask(id, ask)) => _ = self.with_room(id, |room| room.answer(ask)),
+            Message::Job(Job::Yield(id, to)) => self.give_up(id, to, now),
             Message::Job(Job::Close(id, done)) => {
                 if self.rooms.contains_key(&id) {
                     self.end(id, &Close::new(CloseCode::Gone, "the room was closed"));
@@ -98,12 +104,16 @@ impl Worker {
         }
     }
 
-    fn open(&mut self, listing: Arc<Listing>, now: Instant) {
+    fn open(&mut self, listing: Arc<Listing>, saved: Option<Box<Loaded>>, now: Instant) {
         let made = catch_unwind(AssertUnwindSafe(|| {
-            HostedRoom::new(self.shared.clone(), listing.clone())
+            HostedRoom::new(self.shared.clone(), listing.clone(), saved)
         }));
-        let Ok(room) = made else {
-            self.report_panic(&listing);
+        let Ok(Ok(room)) = made else {
+            match made {
+                Ok(Err(error)) => self.shared.refuse_save(&listing.name, &error.to_string()),
+                _ => self.report_panic(&listing),
+            }
+            self.shared.saves.push(saving::stillborn(&listing));
             return lock(&self.shared.directory).remove(&listing, Arc::default());
         };
         self.schedule.add(listing.id, now);
@@ -111,12 +121,15 @@ impl Worker {
     }
 
     fn join(&mut self, reservation: &Reservation, mut peer: Box<Peer>, now: Instant) {
-        let id = reservation.listing.id;
-        let gone = || Err(Close::new(CloseCode::Gone, "the room has ended"));
-        match self.with_room(id, |room| room.join(&reservation.request)).unwrap_or_else(gone) {
-            Ok((link, welcome)) => {
+        let (id, request) = (reservation.listing.id, &reservation.request);
+        let gone = || match reservation.listing.mark.get().is_lost {
+            true => Err(Close::new(CloseCode::Interrupted, "the room has just moved")),
+            false => Err(Close::new(CloseCode::Gone, "the room has ended")),
+        };
+        match self.with_room(id, |room| room.join(request, now)).unwrap_or_else(gone) {
+            Ok(seat) => {
                 self.room_of.insert(peer.id(), id);
-                self.with_room(id, |room| room.attach(link, &welcome, peer, now));
+                self.with_room(id, |room| room.attach(seat, request, peer, now));
             }
             Err(close) => {
                 self.shared.network.refuse(&mut peer, &close);
@@ -152,7 +165,8 @@ impl Worker {
             return;
         };
         let may_end = |directory: &Directory| {
-            directory.is_unused(room.listing()) && (directory.is_draining() || !room.is_waiting())
+            let is_stranded = directory.is_draining() && !room.may_move();
+            directory.is_unused(room.listing()) && (is_stranded || !room.is_waiting())
         };
         if !may_end(&lock(&self.shared.directory)) {
             return;
@@ -176,10 +190,30 @@ impl Worker {
         }
     }
 
-    fn tear_down(&mut self, id: u64, close: &Close) {
+    /// Lets go of a room that another server has, and tells its clients which.
+    fn give_up(&mut self, id: u64, to: Option<Whereabouts>, now: Instant) {
         let Some(room) = self.rooms.remove(&id) else { return };
         self.schedule.remove(id);
-        for mut peer in room.end() {
+        lock(&self.shared.directory).forget(room.listing());
+        let moved = to.map(|to| codec::encode(&Reply::Moved(to)));
+        for mut peer in room.into_peers() {
+            self.room_of.remove(&peer.id());
+            if let Some(moved) = &moved {
+                peer.send_message(moved.clone());
+                self.shared.network.flush(&mut peer, now);
+            } else {
+                let close = Close::new(CloseCode::Interrupted, "the room has left this server");
+                self.shared.network.close(&mut peer, &close);
+            }
+            self.shared.network.return_to_lobby(peer);
+        }
+    }
+
+    fn tear_down(&mut self, id: u64, close: &Close) {
+        let Some(mut room) = self.rooms.remove(&id) else { return };
+        self.schedule.remove(id);
+        room.end();
+        for mut peer in room.into_peers() {
             self.room_of.remove(&peer.id());
             self.shared.network.close(&mut peer, close);
             self.shared.network.return_to_lobby(peer);

@@ -217,6 +217,17 @@ impl PackStore {
         Ok(added)
     }
 
+    /// Holds the pack of a room that is being resumed, whatever the budget: its fight is under way.
+    pub fn restore(&mut self, pack: Arc<Pack>, until: Instant) -> (Arc<Pack>, PackClaim) {
+        let known = self.held.iter().position(|held| held.pack.hash() == pack.hash());
+        let held = match known {
+            Some(at) => &mut self.held[at],
+            None => self.held.push_mut(Held::new(pack)),
+        };
+        held.waits_until = held.waits_until.max(Some(until));
+        (held.pack.clone(), held.claim.clone())
+    }
+
     /// Lets a pack go once no room has it. The active one stays.
     pub fn release(&mut self, hash: &str, now: Instant) -> Result<(), RoomError> {
         let at = self.place_of(hash, now)?;
