@@ -6,4 +6,4 @@ scrape_configs:
     authorization:
       credentials_file: /state/admin-token
     static_configs:
-      - targets: ["server:4480"]
+      - targets: ["server:4480", "standby:4480"]

@@ -11,19 +11,20 @@ use serde_json::{Value, json};
 use crate::process::Served;
 use crate::rig::{Player, until, wait_for};
 
-struct Sidecar {
+pub struct Sidecar {
     listener: TcpListener,
     /// Connections to drop unanswered, as while it starts.
     starting: u32,
-    state: &'static str,
+    pub state: &'static str,
     pings: u32,
+    pub labels: Value,
     /// Each with its count and capacity.
     counters: BTreeMap<String, [i64; 2]>,
     metadata: BTreeMap<String, String>,
 }
 
 impl Sidecar {
-    fn new(counters: &[&str]) -> Sidecar {
+    pub fn new(counters: &[&str]) -> Sidecar {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
         let counters = counters.iter().map(|name| (name.to_string(), [0, 1])).collect();
@@ -32,6 +33,7 @@ impl Sidecar {
             starting: 2,
             state: "Scheduled",
             pings: 0,
+            labels: json!({}),
             counters,
             metadata: BTreeMap::new(),
         }
@@ -39,12 +41,16 @@ impl Sidecar {
 
     fn serve(&self, dir: &Path, words: &str) -> Served {
         let mut command = Served::command(dir, words);
-        command.env("AGONES_SDK_HTTP_PORT", self.listener.local_addr().unwrap().port().to_string());
+        command.env("AGONES_SDK_HTTP_PORT", self.port());
         Served::start(command)
     }
 
+    pub fn port(&self) -> String {
+        self.listener.local_addr().unwrap().port().to_string()
+    }
+
     /// Answers whoever is waiting.
-    fn poll(&mut self) -> &Sidecar {
+    pub fn poll(&mut self) -> &Sidecar {
         while let Ok((stream, _)) = self.listener.accept() {
             match self.starting {
                 0 => _ = self.converse(stream),
@@ -86,7 +92,11 @@ impl Sidecar {
     fn answer(&mut self, request: &str, body: &Value) -> Option<Value> {
         assert_eq!(request.starts_with("POST"), *body == json!({}), "{request} {body}");
         match request {
-            "GET /gameserver" => return Some(json!({ "status": { "state": self.state } })),
+            "GET /gameserver" => {
+                let ports = json!([{ "name": "quic", "port": 7001 }]);
+                let status = json!({ "state": self.state, "address": "127.0.0.1", "ports": ports });
+                return Some(json!({ "object_meta": { "labels": self.labels }, "status": status }));
+            }
             "POST /health" => self.pings += 1,
             "POST /ready" => {
                 assert!(
@@ -141,6 +151,7 @@ fn a_server_reports_ready_health_and_counters_and_shuts_down_when_drained() {
     served.process.signal("TERM");
     until("the label", [&mut ann, &mut bob], |_| sidecar.poll().metadata["open"] == "false");
     assert_eq!(sidecar.state, "Allocated");
+    assert_eq!((sidecar.counters["rooms"], sidecar.counters["players"]), ([1, 1], [2, 2]));
     drop((ann, bob));
     wait_for("shutdown", || (sidecar.poll().state == "Shutdown").then_some(()));
     served.process.finish().succeeds();
@@ -172,5 +183,22 @@ fn an_allocated_server_stays_while_a_level_is_on_its_way() {
     });
     assert_eq!((sidecar.state, &*sidecar.metadata["open"]), ("Allocated", "true"));
     drop(request);
+    wait_for("shutdown", || (sidecar.poll().state == "Shutdown").then_some(()));
+}
+
+#[test]
+fn a_server_that_its_fleet_retires_offers_no_capacity_and_goes_once_it_is_empty() {
+    let (dir, mut sidecar) = (tempfile::tempdir().unwrap(), Sidecar::new(&["rooms", "players"]));
+    let served = sidecar.serve(dir.path(), "--set fleet_idle_seconds=1 --set drain_seconds=0");
+    let mut ann = Player::new(served.join("ann"));
+    until("the allocation", [&mut ann], |_| sidecar.poll().state == "Allocated");
+    let manifest = include_str!("../deploy/agones/fleet.yaml");
+    assert!(manifest.contains("aggro.dev/retired: \"true\""));
+    sidecar.labels = json!({ "aggro.dev/retired": "true" });
+    let later = sidecar.pings + 6;
+    until("some seconds", [&mut ann], |_| sidecar.poll().pings > later);
+    assert_eq!((sidecar.counters["rooms"], &*sidecar.metadata["open"]), ([1, 1], "false"));
+    until("play to go on", [&mut ann], |[ann]| ann.is_live());
+    drop(ann);
     wait_for("shutdown", || (sidecar.poll().state == "Shutdown").then_some(()));
 }

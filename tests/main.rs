@@ -6,6 +6,7 @@
 mod admin;
 mod client;
 mod commands;
+mod crashes;
 mod designer;
 mod dropouts;
 mod events;
@@ -20,4 +21,6 @@ mod process;
 mod recording;
 mod rig;
 mod runs;
+#[cfg(unix)]
+mod store;
 mod tokens;

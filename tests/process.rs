@@ -9,7 +9,7 @@ use aggro::Join;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::rig::{self, wait_for};
+use crate::rig::{self, ROOM, wait_for};
 
 /// It is killed when dropped.
 pub struct Process {
@@ -64,6 +64,12 @@ impl Process {
         self.child.try_wait().unwrap().is_none()
     }
 
+    /// Ends the process with no chance to clean up, as `kill -9` does.
+    pub fn kill(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+
     #[cfg(unix)]
     pub fn signal(&self, name: &str) {
         let line = format!("kill -s {name} {}", self.child.id());
@@ -80,8 +86,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
+        self.kill();
     }
 }
 
@@ -114,9 +119,13 @@ pub struct Served {
 
 impl Served {
     pub fn command(dir: &Path, words: &str) -> Command {
+        Served::command_at(dir, ([127, 0, 0, 1], 0).into(), words)
+    }
+
+    pub fn command_at(dir: &Path, listen: SocketAddr, words: &str) -> Command {
         aggro(
             dir,
-            &format!("serve --listen 127.0.0.1:0 --admin 127.0.0.1:0 --log-format json {words}"),
+            &format!("serve --listen {listen} --admin 127.0.0.1:0 --log-format json {words}"),
         )
     }
 
@@ -147,5 +156,32 @@ impl Served {
 
     pub fn http(&self, method: &str, path: &str, body: &str) -> (u16, Value) {
         rig::http(self.admin, method, path, &[], body.as_bytes())
+    }
+
+    /// The value of a metric, which must be there.
+    #[track_caller]
+    pub fn metric(&self, name: &str) -> f64 {
+        let (_, text) = self.http("GET", "/metrics", "");
+        let mut lines = text.as_str().unwrap().lines();
+        let value = lines
+            .find_map(|line| line.strip_prefix("aggro_")?.strip_prefix(name)?.strip_prefix(' '));
+        value.unwrap_or_else(|| panic!("no metric {name}")).parse().unwrap()
+    }
+
+    pub fn view(&self) -> Value {
+        self.http("GET", &format!("/v1/rooms/{ROOM}"), "").1
+    }
+
+    /// The final events of a room.
+    #[track_caller]
+    pub fn events(&self, room: &str) -> Vec<Value> {
+        let (status, page) = self.http("GET", &format!("/v1/rooms/{room}/events?after=0"), "");
+        assert_eq!(status, 200, "{page}");
+        page["events"].as_array().unwrap().clone()
+    }
+
+    pub fn command_once(&self, key: &str, command: &Value) -> (u16, Value) {
+        let (path, body) = (format!("/v1/rooms/{ROOM}/commands"), command.to_string());
+        rig::http(self.admin, "POST", &path, &[("Idempotency-Key", key)], body.as_bytes())
     }
 }

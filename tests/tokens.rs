@@ -4,7 +4,7 @@ use std::fs;
 
 use aggro::server::{Claims, Signer};
 use aggro::{ErrorKind, Join};
-use jsonwebtoken::{EncodingKey, Header};
+use jsonwebtoken::{Algorithm, EncodingKey, Header};
 use serde_json::json;
 
 use crate::process::{aggro, finish};
@@ -118,9 +118,11 @@ fn keys_of_any_kind_rotate_without_a_restart() {
         player.client.error().is_none()
     };
     let claims = Claims::new("ann", ROOM, 600);
-    for (name, algorithm) in
-        [("p256", &rcgen::PKCS_ECDSA_P256_SHA256), ("ed", &rcgen::PKCS_ED25519)]
-    {
+    for (name, algorithm) in [
+        ("p256", &rcgen::PKCS_ECDSA_P256_SHA256),
+        ("p384", &rcgen::PKCS_ECDSA_P384_SHA384),
+        ("ed", &rcgen::PKCS_ED25519),
+    ] {
         let (pair, private) =
             (rcgen::KeyPair::generate_for(algorithm).unwrap(), rig.dir.path().join(name));
         fs::write(&private, pair.serialize_pem()).unwrap();
@@ -164,4 +166,77 @@ fn a_token_gives_gear_which_the_admin_api_shows_and_replaces() {
         claims.gear.insert(kind.to_owned(), aggro::command::Rating::new(100, resistance));
         refused(showing(&rig, signer.sign(&claims)), ErrorKind::BadRequest, words);
     }
+}
+
+/// Signs exactly this header and these claims.
+fn signed_as(
+    header: serde_json::Value,
+    claims: serde_json::Value,
+    key: &EncodingKey,
+    algorithm: Algorithm,
+) -> String {
+    use base64::Engine;
+    let part = |json: serde_json::Value| {
+        base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(json.to_string())
+    };
+    let message = format!("{}.{}", part(header), part(claims));
+    format!("{message}.{}", jsonwebtoken::crypto::sign(message.as_bytes(), key, algorithm).unwrap())
+}
+
+#[test]
+fn tokens_are_taken_as_backends_libraries_write_them() {
+    let keys = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/keys");
+    let rig = Rig::with(|config| {
+        let folder = config.state_dir.join("keys");
+        Signer::create(folder.join("secret")).unwrap();
+        for name in ["rsa-2048.pub", "p-521.pub"] {
+            fs::copy(format!("{keys}/{name}"), folder.join(name)).unwrap();
+        }
+        (config.token_keys, config.token_issuer) = (Some(folder), Some("lobby".into()));
+    });
+    let secret = EncodingKey::from_secret(&fs::read(rig.dir.path().join("keys/secret")).unwrap());
+    let now = Claims::new("", "", 0).exp;
+    let claims = |more: serde_json::Value| {
+        let mut claims = json!({"sub": "ann", "room": ROOM, "exp": now + 600.0, "iss": "lobby"});
+        claims.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        claims
+    };
+    let with_secret =
+        |algorithm| signed_as(json!({"alg": algorithm}), claims(json!({})), &secret, algorithm);
+    // OpenSSL signed these, with RS512 and PS256. Their private key was thrown away.
+    let with_rsa = include_str!("keys/rsa-2048.tokens").lines().map(str::to_owned);
+    for token in [Algorithm::HS384, Algorithm::HS512].map(with_secret).into_iter().chain(with_rsa) {
+        Player::playing(showing(&rig, token));
+    }
+
+    let hs256 = |header, more| signed_as(header, claims(more), &secret, Algorithm::HS256);
+    let plain = |more| hs256(json!({"alg": "HS256"}), more);
+    let name = "あ".repeat(22);
+    let loose = json!({
+        "sub": "bo", "name": name, "class": null, "exp": (now + 600.0) * 1000.0, "nbf": now * 1000.0,
+        "stats": {"health": 150.0, "speed": null}, "aggro_gear": {"physical": {"damage": 120.0}},
+    });
+    let _bo = Player::playing(showing(&rig, plain(loose)));
+    let bo = rig.view().players.into_iter().find(|player| player.name == name).unwrap();
+    assert_eq!((bo.max_health, bo.gear["physical"].damage), (150, 120));
+    Player::playing(showing(&rig, plain(json!({"stats": null}))));
+
+    for (token, words) in [
+        (plain(json!({"exp": (now - 60.0) * 1000.0})), "expired"),
+        (plain(json!({"iss": "shop"})), "another issuer"),
+        (plain(json!({"iss": null})), "another issuer"),
+        (
+            hs256(json!({"alg": "HS256", "crit": ["b64"], "b64": true}), json!({})),
+            "`crit` [\"b64\"]",
+        ),
+        (hs256(json!({"alg": "ES512"}), json!({})), "its `alg` is \"ES512\""),
+        (
+            hs256(json!({"alg": "ES384"}), json!({})),
+            "signed with ES384, and none of this server's keys",
+        ),
+    ] {
+        refused(showing(&rig, token), ErrorKind::Unauthorized, words);
+    }
+    let useless = "serve --listen 127.0.0.1:0 --admin 127.0.0.1:0 --token-keys keys/p-521.pub";
+    finish(aggro(rig.dir.path(), useless)).fails(1, "is not a P-256, P-384 or Ed25519 public key");
 }

@@ -1,7 +1,7 @@
 //! Measures the real server beside its baselines, and prints one table. It needs Linux, and about
-//! nine minutes of an otherwise idle machine. A word picks the groups whose name has it. Two more
-//! run only when named: `soak`, and `smoke`, which checks that `cpu` works and is too short to
-//! trust.
+//! nine minutes of an otherwise idle machine. A word picks the groups whose name has it. Three more
+//! run only when named: `soak`; `survival`, which needs `valkey-server`; and `smoke`, which checks
+//! that `cpu` works and is too short to trust.
 
 mod allocations;
 mod bare;
@@ -9,6 +9,7 @@ mod process;
 mod served;
 mod server;
 mod soak;
+mod survival;
 mod tree;
 
 use bare::Baseline;
@@ -149,6 +150,9 @@ fn main() {
     }
     if words.iter().any(|word| word == "soak") {
         soak();
+    }
+    if words.iter().any(|word| word == "survival") {
+        survival::run();
     }
     if words.iter().any(|word| word == "smoke") {
         compare_cpu(16, 2, 1);

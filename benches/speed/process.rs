@@ -26,13 +26,25 @@ impl Process {
 
     /// The CPU time of all the process's threads, in the kernel and out of it.
     pub fn cpu_ms(&self) -> f64 {
+        self.cpu_ms_of(&[""])
+    }
+
+    /// The CPU time of the threads whose names begin with one of these.
+    pub fn cpu_ms_of(&self, names: &[&str]) -> f64 {
         let threads =
             fs::read_dir(format!("/proc/{}/task", self.0.id())).expect("this needs Linux");
         let nanoseconds = threads.filter_map(|thread| {
-            let stat = fs::read_to_string(thread.ok()?.path().join("schedstat")).ok()?;
+            let read = |file| fs::read_to_string(thread.as_ref().ok()?.path().join(file)).ok();
+            let (own, stat) = (read("comm")?, read("schedstat")?);
+            names.iter().find(|name| own.starts_with(**name))?;
             stat.split(' ').next()?.parse::<f64>().ok()
         });
         nanoseconds.sum::<f64>() / 1e6
+    }
+
+    pub fn signal(&self, name: &str) {
+        let line = format!("kill -s {name} {}", self.0.id());
+        assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
     }
 
     pub fn resident_kib(&self) -> f64 {

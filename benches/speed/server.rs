@@ -10,7 +10,7 @@ use crate::process::Process;
 pub struct Server {
     pub process: Process,
     dir: PathBuf,
-    listen: String,
+    pub listen: String,
     admin: String,
 }
 
@@ -25,8 +25,12 @@ fn command(program: &str, dir: &Path, words: &str) -> Command {
 
 impl Server {
     pub fn start(dir: &Path, flags: &str) -> Server {
+        Server::start_at(dir, "127.0.0.1:0", flags)
+    }
+
+    pub fn start_at(dir: &Path, listen: &str, flags: &str) -> Server {
         let words = format!(
-            "serve --listen 127.0.0.1:0 --admin 127.0.0.1:0 --threads 1 --seed 1 --log-format json {flags}"
+            "serve --listen {listen} --admin 127.0.0.1:0 --threads 1 --seed 1 --log-format json {flags}"
         );
         let mut serve = command(env!("CARGO_BIN_EXE_aggro"), dir, &words);
         let mut process = Process::start(serve.stderr(Stdio::piped()));

@@ -185,6 +185,11 @@ impl Session {
         self.id
     }
 
+    /// The save that the room last went on from, if it ever has.
+    pub fn resumed(&self) -> Option<Resumption> {
+        self.resumed
+    }
+
     pub fn is_spectator(&self) -> bool {
         self.spectator.is_some()
     }

@@ -8,6 +8,7 @@ spec:
       matchLabels:
         agones.dev/fleet: aggro
         agones.dev/sdk-open: "true"
+        aggro.dev/retired: "false"
       counters:
         rooms: { minAvailable: 1 }
         players: { minAvailable: 4 }
@@ -15,6 +16,7 @@ spec:
       matchLabels:
         agones.dev/fleet: aggro
         agones.dev/sdk-open: "true"
+        aggro.dev/retired: "false"
   # The fullest first, so that the others can empty.
   priorities:
     - { type: Counter, key: rooms, order: Ascending }

@@ -3,10 +3,12 @@
 use std::time::{Duration, Instant};
 
 use aggro_client::event::Event;
-use aggro_client::quic::{Connection, Join};
+use aggro_client::quic::{Connection, Join, Resolver};
 use aggro_client::{Error, Session};
 use aggro_client_sim::{Participant, Pilot, Report};
 use aggro_sim::tick::TICKS_PER_SECOND;
+
+use super::resumptions::Resumptions;
 
 /// Each tick is cut into slices, so that the bots' packets are spread as real players' would be.
 const SLICES: u32 = 4;
@@ -23,6 +25,7 @@ pub(super) struct Member {
     pub connection: Connection,
     /// Whether the bot neither reads nor sends, like a game that has hung.
     pub is_frozen: bool,
+    pub resumptions: Resumptions,
     participant: Participant,
     /// Until this time, enemies that stand still on the bot's screen are put down to its own freeze.
     excused: Instant,
@@ -40,13 +43,16 @@ pub(super) struct Crowd {
     pub members: Vec<Member>,
     /// Time spent playing, rather than waiting.
     pub busy: Duration,
+    /// Finds each server, if the system's resolver is not to.
+    pub resolver: Option<Resolver>,
     slice: u32,
     next: Instant,
 }
 
 impl Crowd {
     pub fn new() -> Crowd {
-        Crowd { members: Vec::new(), busy: Duration::ZERO, slice: 0, next: Instant::now() }
+        let (members, busy, resolver, slice) = Default::default();
+        Crowd { members, busy, resolver, slice, next: Instant::now() }
     }
 
     /// Adds a bot. Its secret follows from its name, so that a second run takes over the first's.
@@ -54,13 +60,16 @@ impl Crowd {
         join.secret = blake3::derive_key("aggro bot", name.as_bytes());
         join.name = Some(name.clone());
         let seed = seed.wrapping_mul(1 << 20).wrapping_add(self.members.len() as u64);
-        let (connection, participant) =
-            (Connection::open(join)?, Participant::new(Pilot::bot(seed)));
+        let connection = match self.resolver.clone() {
+            Some(resolver) => Connection::open_with(join, resolver)?,
+            None => Connection::open(join)?,
+        };
         self.members.push(Member {
             name,
             connection,
             is_frozen: false,
-            participant,
+            resumptions: Resumptions::default(),
+            participant: Participant::new(Pilot::bot(seed)),
             excused: self.next,
         });
         Ok(())
@@ -87,6 +96,7 @@ impl Crowd {
             if let Some(session) = member.connection.session_mut() {
                 member.participant.play(session, now, |event| events.push(event));
                 events.drain(..).for_each(|event| heard(&member.name, session, event));
+                member.resumptions.watch(session, now);
             }
             member.connection.flush();
         }

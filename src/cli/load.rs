@@ -67,6 +67,10 @@ pub(super) struct Summary {
     /// The time from a frame's packet to the snapshot that echoes it, less the wait for that snapshot.
     round_trip_ms: Percentiles,
     join_ms: Percentiles,
+    /// Times that a bot played on after a crash or a move of its room, with its pause and the play lost.
+    resumptions: u64,
+    pause_ms: Percentiles,
+    lost_ms: Percentiles,
     /// The bytes of UDP payload, handshakes included.
     udp_bytes_down: u64,
     udp_bytes_up: u64,
@@ -107,7 +111,15 @@ impl Load {
         let joined = connections.clone().filter(|connection| connection.session().is_some());
         let bots_busy = crowd.busy.as_secs_f64() / elapsed.as_secs_f64().max(0.001);
         let bots_late_ms = self.lateness.percentiles();
+        let (mut pauses, mut losses) = (Times::default(), Times::default());
+        for gap in crowd.members.iter().flat_map(|member| &member.resumptions.gaps) {
+            pauses.record(gap.pause);
+            losses.record(gap.lost);
+        }
         Summary {
+            resumptions: pauses.0.len(),
+            pause_ms: pauses.percentiles(),
+            lost_ms: losses.percentiles(),
             fight: crowd.report(),
             seconds: elapsed.as_secs_f64(),
             failed: crowd.members.len()
@@ -134,6 +146,14 @@ impl std::fmt::Display for Summary {
         writeln!(f, "traffic    {down:.2} kB/s down and {up:.2} kB/s up for each player")?;
         writeln!(f, "round trip {}", self.round_trip_ms)?;
         writeln!(f, "joining    {}", self.join_ms)?;
+        if self.resumptions > 0 {
+            writeln!(
+                f,
+                "resumed    {} times, after a pause of {}",
+                self.resumptions, self.pause_ms
+            )?;
+            writeln!(f, "play lost  {}", self.lost_ms)?;
+        }
         write!(f, "the bots   busy {busy:.0}% of the time, p99 frame {late:.0} ms late")?;
         if self.bots_are_the_bottleneck {
             f.write_str(

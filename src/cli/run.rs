@@ -1,19 +1,19 @@
 //! `aggro-bots run`.
 
 use std::collections::BTreeMap;
-use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use aggro_client::quic::Join;
+use aggro_client::quic::{Join, Resolver};
 use aggro_server::{Claims, Signer};
 use aggro_sim::brain::Registry;
-use aggro_transport::relay::{Impairment, Relay};
+use aggro_transport::relay::Impairment;
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::crowd::Crowd;
 use super::load::Load;
+use super::relays::relayed;
 use super::signals::Signals;
 use super::{Failure, Outcome, logging, say};
 
@@ -71,7 +71,7 @@ pub(super) struct Run {
     /// Sign each bot's join token with this key
     #[arg(long, value_name = "FILE")]
     token_key: Option<PathBuf>,
-    /// Add this round trip, through a UDP relay in this process
+    /// Add this round trip, through a UDP relay in this process for each server
     #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u64).range(..=2000))]
     rtt_ms: u64,
     /// Vary each packet's delay by up to this, either way
@@ -96,14 +96,12 @@ impl Run {
             let file = std::fs::File::options().append(true).create(true).open(path);
             file.map_err(|error| Failure::file(path, error))?;
         }
-        let relay = self.relay()?;
-        let mut join = Join::new(
-            relay.as_ref().map_or(self.server.clone(), |relay| relay.address().to_string()),
-        );
+        let mut join = Join::new(&self.server);
         (join.encounter, join.difficulty) = (self.encounter.clone(), self.difficulty.clone());
         (join.registry, join.certificate) = (registry.clone(), self.certificate()?);
 
         let (mut crowd, mut load, began) = (Crowd::new(), Load::default(), Instant::now());
+        crowd.resolver = self.relays();
         let faults = self.play(&join, &mut crowd, &mut load)?;
         let summary = load.summary(&crowd, began.elapsed());
         drop(crowd);
@@ -111,7 +109,7 @@ impl Run {
             let json = serde_json::to_string_pretty(&summary)? + "\n";
             std::fs::write(path, json).map_err(|error| Failure::file(path, error))?;
         }
-        let mut faults = faults.into_keys().map(|fault| fault.replace(&join.server, &self.server));
+        let mut faults = faults.into_keys();
         if summary.fight.players_joined == 0 {
             return Err(Failure::Run(faults.next().unwrap_or_else(|| "no bot joined".to_owned())));
         }
@@ -138,21 +136,14 @@ impl Run {
         Ok(Some(String::from_utf8_lossy(&bytes).into_owned()))
     }
 
-    fn relay(&self) -> Result<Option<Relay>, Failure> {
+    fn relays(&self) -> Option<Resolver> {
         let link = Impairment {
             delay: Duration::from_millis(self.rtt_ms) / 2,
             jitter: Duration::from_millis(self.jitter_ms),
             loss: self.loss,
             bytes_per_second: None,
         };
-        if link == Impairment::default() {
-            return Ok(None);
-        }
-        let server =
-            self.server.to_socket_addrs().into_iter().flatten().min_by_key(SocketAddr::is_ipv6);
-        let unknown =
-            || Failure::Run(format!("{:?} is not a HOST:PORT that can be found", self.server));
-        Ok(Some(Relay::start(server.ok_or_else(unknown)?, link, self.seed)?))
+        (link != Impairment::default()).then(|| relayed(link, self.seed))
     }
 
     /// Plays to the end, and gives each error that ended a bot's play, with how many bots it ended.

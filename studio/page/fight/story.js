@@ -43,6 +43,7 @@ function words(event) {
     phase: () => `${event.kind} #${enemy} entered phase ${event.phase}`,
     custom: () => `#${enemy} emitted ${event.name}`,
     restored: () => `#${enemy} is whole again`,
+    resumed: () => "The room went on from a save",
     pace: () => (event.resting ? `The party rests, at a pressure of ${event.pressure}` : "The rest is over"),
     stuck: () => `${event.kind} #${enemy} found no way`,
     limit: () => `${named(body)} reached the limit ${event.limit}`,
