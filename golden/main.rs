@@ -3,6 +3,7 @@
 //! The content is frozen and the players use no floats, so only a change to the simulation can move
 //! a checksum. `.ci/golden` writes the fixtures, and `.ci/cross` runs this on other targets.
 
+mod image;
 mod player;
 
 use std::collections::BTreeSet;

@@ -11,7 +11,8 @@ use aggro_protocol::uplink::Uplink;
 use aggro_room::command::{Command, CommandError, Receipt};
 use aggro_room::feed::Happening;
 use aggro_room::{
-    Entry, JoinError, LinkId, MAX_CATCH_UP, NOTABLE_LATENESS, Output, Room, Settings,
+    Entry, Image, ImageError, JoinError, LinkId, MAX_CATCH_UP, NOTABLE_LATENESS, Output, Resume,
+    Room, Settings,
 };
 use aggro_sim::dice::Dice;
 use aggro_sim::pack::Stage;
@@ -46,6 +47,8 @@ pub struct Client {
     pub frame_time: Duration,
     /// `None` once the connection has ended.
     pub link: Option<LinkId>,
+    /// Its last connection was to a server that has died. It plays on unheard until it reconnects.
+    pub is_stranded: bool,
     /// Why the room or the session last ended the connection.
     pub close_reason: Option<CloseReason>,
     /// Makes it a modified client.
@@ -98,6 +101,11 @@ impl Client {
         }
     }
 
+    /// Its connection, if the room is at the other end of it.
+    fn live_link(&self) -> Option<LinkId> {
+        self.link.filter(|_| !self.is_stranded)
+    }
+
     fn hang_up(&mut self, close_reason: CloseReason) {
         (self.link, self.close_reason) = (None, Some(close_reason));
         self.disconnects += 1;
@@ -136,7 +144,9 @@ impl Client {
                 Some(tamper) => tamper.submit(session, input),
                 None => _ = session.submit(input),
             }
-            if let Some((sums, (epoch, own))) = self.checksums.as_mut().zip(session.timeline()) {
+            if let Some((sums, (epoch, own))) = self.checksums.as_mut().zip(session.timeline())
+                && !self.is_stranded
+            {
                 sums.push((epoch, own.tick(), own.checksum()));
             }
         };
@@ -159,12 +169,25 @@ impl Client {
     }
 }
 
+/// What the server does with its room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hosting {
+    Running,
+    /// The server has died. Make no call on the room until it is resumed.
+    Dead,
+    /// The room has been resumed, and has stood still for this many ticks, waiting for a player.
+    Waiting(u32),
+}
+
 pub struct Fight {
     pub room: Room,
     pub clients: Vec<Client>,
     /// The server does nothing. Afterwards it makes up its ticks or skips them, as a real one does.
     pub frozen: bool,
     owed: u32,
+    hosting: Hosting,
+    /// If wanted, the commands that the room has accepted.
+    pub(crate) accepted: Option<Vec<(Command, Receipt)>>,
     /// A second room that is given the same calls, and whether it has ever answered otherwise.
     pub(crate) twin: Option<Room>,
     pub(crate) twins_differ: bool,
@@ -185,6 +208,8 @@ impl Fight {
             clients: Vec::new(),
             frozen: false,
             owed: 0,
+            hosting: Hosting::Running,
+            accepted: None,
             twin: None,
             twins_differ: false,
             longest: 0,
@@ -193,14 +218,44 @@ impl Fight {
         }
     }
 
-    fn call<T: PartialEq>(&mut self, call: impl Fn(&mut Room) -> T) -> T {
+    pub(crate) fn call<T: PartialEq>(&mut self, call: impl Fn(&mut Room) -> T) -> T {
+        assert_ne!(self.hosting, Hosting::Dead, "a dead server takes no calls");
         let answer = call(&mut self.room);
         self.twins_differ |= self.twin.as_mut().is_some_and(|twin| call(twin) != answer);
         answer
     }
 
     pub fn command(&mut self, command: &Command) -> Result<Receipt, CommandError> {
-        self.call(|room| room.command(command))
+        let receipt = self.call(|room| room.command(command))?;
+        if let Some(accepted) = &mut self.accepted {
+            accepted.push((command.clone(), receipt.clone()));
+        }
+        Ok(receipt)
+    }
+
+    pub fn hosting(&self) -> Hosting {
+        self.hosting
+    }
+
+    /// The server dies unannounced. What it has sent still arrives.
+    pub fn kill(&mut self) {
+        self.hosting = Hosting::Dead;
+        self.clients.iter_mut().for_each(|client| client.is_stranded = true);
+    }
+
+    /// Another server goes on from the bytes of `image`, and a twin from the image itself. The room
+    /// stands still until a player [reconnects](Fight::reconnect), or the grace period is over.
+    pub fn resume(&mut self, image: &Image, resume: Resume) -> Result<(), ImageError> {
+        self.kill();
+        let stage = self.room.stage().clone();
+        if let Some(twin) = &mut self.twin {
+            let alike =
+                Resume { id: resume.id, events: resume.events.clone(), ..Resume::default() };
+            *twin = Room::resume(stage.clone(), image.clone(), alike)?;
+        }
+        self.room = Room::resume(stage, Image::decode(&image.encode())?, resume)?;
+        (self.hosting, self.cursor) = (Hosting::Waiting(0), image.last_event());
+        Ok(())
     }
 
     pub fn now(&self) -> Duration {
@@ -224,6 +279,7 @@ impl Fight {
         pilot: Pilot,
     ) -> Result<usize, JoinError> {
         let joined = self.call(|room| room.join(&entry))?;
+        self.hosting = Hosting::Running;
         self.add_client(entry, joined, conditions, pilot)
     }
 
@@ -253,6 +309,7 @@ impl Fight {
             clock_rate: 1.0,
             frame_time: TICK,
             link: Some(link),
+            is_stranded: false,
             close_reason: None,
             tamper: None,
             checksums: None,
@@ -266,15 +323,17 @@ impl Fight {
 
     /// Ends a client's connection so that the room knows at once. To vanish instead, cut its link.
     pub fn disconnect(&mut self, client: usize) {
-        if let Some(link) = self.clients[client].link.take() {
+        if let Some(link) = self.clients[client].live_link() {
             self.call(|room| room.handle_disconnect(link));
         }
+        self.clients[client].link = None;
     }
 
     pub fn leave(&mut self, client: usize) {
-        if let Some(link) = self.clients[client].link.take() {
+        if let Some(link) = self.clients[client].live_link() {
             self.call(|room| room.handle_leave(link));
         }
+        self.clients[client].link = None;
     }
 
     /// Joins again on a new connection.
@@ -284,7 +343,10 @@ impl Fight {
         let entry = entry.clone();
         let (link, welcome) = self.call(|room| enter(room, &entry))?;
         let client = &mut self.clients[client];
-        client.link = Some(link);
+        if !client.session.is_spectator() {
+            self.hosting = Hosting::Running;
+        }
+        (client.link, client.is_stranded) = (Some(link), false);
         client.up.clear();
         client.down.clear();
         Ok(client.session.resume(&welcome, self.room.stage().pack().clone())?)
@@ -300,10 +362,14 @@ impl Fight {
                 && let Some(bytes) = self.clients[index].up.receive(self.now)
             {
                 self.longest = self.longest.max(bytes.len());
-                if let Some(link) = self.clients[index].link {
+                if let Some(link) = self.clients[index].live_link() {
                     self.call(|room| room.handle_datagram(link, &bytes));
                 }
             }
+        }
+        if self.hosting != Hosting::Running {
+            self.owed = 0;
+            self.wait();
         }
         while !self.frozen && self.owed > 0 {
             let late = self.owed - 1;
@@ -315,6 +381,17 @@ impl Fight {
             self.deliver();
         }
         self.count_unstable_cheats();
+    }
+
+    /// Spends a tick of a resumed room's wait for its players.
+    fn wait(&mut self) {
+        let Hosting::Waiting(ticks) = self.hosting else { return };
+        self.hosting = Hosting::Waiting(ticks + 1);
+        if ticks >= self.room.settings().grace_ticks {
+            self.call(Room::time_out);
+            self.hosting = Hosting::Running;
+        }
+        self.deliver();
     }
 
     fn count_unstable_cheats(&mut self) {
@@ -330,7 +407,8 @@ impl Fight {
     fn deliver(&mut self) {
         while let Some(output) = self.call(Room::poll_output) {
             let (Output::Datagram(link, _) | Output::Close(link, _)) = output;
-            let Some(client) = self.clients.iter_mut().find(|client| client.link == Some(link))
+            let Some(client) =
+                self.clients.iter_mut().find(|client| client.live_link() == Some(link))
             else {
                 continue;
             };

@@ -18,7 +18,7 @@ pub mod swarm;
 
 pub use bot::Bot;
 pub use cheat::{Cheat, Tamper, UnknownCheat};
-pub use fight::{Client, Fight, TICK};
+pub use fight::{Client, Fight, Hosting, TICK};
 pub use network::{Conditions, Pipe};
 pub use observer::{Finding, Mismatch, Observer};
 pub use participant::{Participant, Pilot};

@@ -63,6 +63,7 @@ impl Participant {
         mut heard: impl FnMut(Event),
     ) {
         self.pass_on_events(session, &mut heard);
+        self.observer.note_resumptions(session.stats().resumptions);
         for _ in 0..session.due(now) {
             let input = self.pilot.input(session);
             submit(session, input);

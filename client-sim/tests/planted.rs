@@ -1,5 +1,5 @@
-//! Faults planted in the simulation itself, of which the observer must count every hit. The faults
-//! exist only in the build that `.ci/faults` makes.
+//! Faults planted in the simulation itself, of which the observer must count every hit, and faults
+//! planted in resuming, which the swarm must find. They exist only in the build that `.ci/faults` makes.
 
 #[cfg(not(aggro_faults))]
 #[test]
@@ -224,5 +224,73 @@ mod planted {
         let ((report, _), _) = faults::with(Fault::PosesIgnored, || observe(RANGE));
         println!("PosesIgnored: {:?}", report.part_rays);
         assert!(report.part_rays.percent().is_some_and(|share| share < 95.0), "{report}");
+    }
+}
+
+#[cfg(aggro_faults)]
+mod resuming {
+    use std::sync::Arc;
+
+    use aggro_client_sim::swarm::{Rule, run_seed};
+    use aggro_sim::faults::{self, Fault};
+
+    /// A small fight in which enemies die, lay zones, and are struck by players who do not master them.
+    const YARD: &str = r#"
+        motion jab 20 { hitbox 4 6 damage=10 { arc radius=3 width=180 } }
+        class fencer health=100000 { move strike jab }
+        zone fire radius=3 delay=20 lasts="3s" every=30 damage=1
+        motion slam 70 { tracking 0 9; hitbox 50 54 damage=1 { arc radius=4 width=360 }; place 60 fire }
+        brain brute { reactive { if has-target { first { attack slam range=3; chase within=2 } }; idle } }
+        enemy ogre health=150 { sensors hearing=50; brain brute }
+        encounter yard { entrance -2 0; entrance 2 0; spawn ogre count=3 at="0 2" radius=2 }"#;
+
+    /// The first seed that fails with `fault` must break `rule`, and must pass without it.
+    fn is_found(fault: Fault, rule: Rule, words: &str) {
+        let pack = Arc::new(aggro_pack::from_kdl(YARD, &Default::default()).unwrap());
+        let first = || (0..100).find_map(|seed| run_seed(&pack, seed).err());
+        let failure = faults::with(fault, first).0.expect("no seed found the fault");
+        println!("{fault:?}: {failure}");
+        assert!(failure.flaw.rule == rule && failure.flaw.detail.contains(words), "{failure}");
+        assert_eq!(run_seed(&pack, failure.seed).err(), None);
+    }
+
+    #[test]
+    fn an_image_that_forgets_orders_in_flight_is_found() {
+        is_found(Fault::ImageForgetsOrders, Rule::Resumption, "an order on its way");
+    }
+
+    #[test]
+    fn an_image_that_forgets_shares_is_found() {
+        is_found(Fault::ImageForgetsShares, Rule::Shares, "its shares");
+    }
+
+    #[test]
+    fn an_image_that_forgets_zones_is_found() {
+        is_found(Fault::ImageForgetsZones, Rule::Resumption, "fire");
+    }
+
+    #[test]
+    fn a_feed_that_numbers_anew_is_found() {
+        is_found(Fault::FeedNumbersAnew, Rule::Finality, "changed or lost");
+    }
+
+    #[test]
+    fn enemies_that_lose_their_targets_are_found() {
+        is_found(Fault::NoOneAwaited, Rule::Resumption, "sight of player");
+    }
+
+    #[test]
+    fn a_hit_by_an_attack_of_the_save_is_found() {
+        is_found(Fault::ResumedAttackHarms, Rule::Fairness, "an attack of the save");
+    }
+
+    #[test]
+    fn a_message_that_is_told_twice_is_found() {
+        is_found(Fault::MessageToldTwice, Rule::Messages, "twice");
+    }
+
+    #[test]
+    fn a_message_that_is_not_sent_again_is_found() {
+        is_found(Fault::MessageNotSentAgain, Rule::Messages, "message");
     }
 }

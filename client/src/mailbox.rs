@@ -44,8 +44,16 @@ impl Mailbox {
 
     /// Goes on with a room that has gone back to a save.
     pub fn rewind(&mut self, room: Position, to: Resumption) {
-        self.channel.rewind(room);
-        self.repeats.rewind(to);
+        #[cfg(aggro_faults)]
+        if aggro_sim::faults::is(aggro_sim::faults::Fault::MessageNotSentAgain) {
+            self.channel.resume(room);
+        }
+        self.channel.rewind(room, to.event);
+        self.repeats.rewind(self.channel.next_to_read(), to.tick);
+        #[cfg(aggro_faults)]
+        if aggro_sim::faults::is(aggro_sim::faults::Fault::MessageToldTwice) {
+            self.repeats = Repeats::default();
+        }
     }
 
     /// Reports every message that the room has not acknowledged as undelivered.
@@ -65,8 +73,9 @@ impl Mailbox {
             Delivered::Undelivered { .. } | Delivered::Missed(_) => true,
         };
         while self.failures.is_empty() {
+            let number = self.channel.next_to_read();
             match self.channel.read_if(is_due)? {
-                letter if self.repeats.is_repeat(&letter) => {}
+                letter if self.repeats.is_repeat(number, &letter) => {}
                 Delivered::Message { from, is_private, data, .. } => {
                     return Some(Event::Message(Message {
                         from,

@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 
-use aggro_protocol::control::Resumption;
 use aggro_protocol::mail::Delivered;
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
 
@@ -10,6 +9,8 @@ use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
 const REMEMBERED: usize = 256;
 /// How long after a resumption the sender of an undone message may send it again.
 const PATIENCE: u32 = 60 * TICKS_PER_SECOND;
+/// How far before the newest message an undone one may lie: well over the time between two saves.
+const UNSAVED: u32 = 5 * TICKS_PER_SECOND;
 
 #[derive(Default)]
 pub(crate) struct Repeats {
@@ -18,37 +19,35 @@ pub(crate) struct Repeats {
 }
 
 struct Read {
+    number: u64,
     letter: Delivered,
-    fate: Fate,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Fate {
-    Settled,
-    /// The save may hold it as unacknowledged, in which case it comes again just as it was.
-    MayBeQueued,
-    /// The room has forgotten it, and until this tick its sender may send it anew.
-    Undone(Tick),
+    /// If the room has forgotten that it was read, the tick until which it may come again.
+    expected_until: Option<Tick>,
 }
 
 impl Repeats {
-    pub fn rewind(&mut self, to: Resumption) {
-        for Read { letter, fate } in &mut self.read {
-            let is_undone = match *letter {
-                Delivered::Message { from: None, id, .. } => id > to.event,
-                Delivered::Message { tick, .. } => tick >= to.tick,
-                Delivered::Undelivered { .. } | Delivered::Missed(_) => false,
-            };
-            *fate = match *fate {
-                _ if is_undone => Fate::Undone(to.tick + PATIENCE),
-                Fate::Undone(until) => Fate::Undone(until),
-                _ => Fate::MayBeQueued,
-            };
+    /// The room has gone back to the tick `saved`, and knows of no letter from the number `first` on
+    /// that it was read. Each is still queued there, or undone and may be sent anew.
+    ///
+    /// This client may have missed an earlier resumption, and its queue may since have been given up.
+    /// So every recent message of a player's is expected too, which its number keeps from being
+    /// mistaken for a later one.
+    pub fn rewind(&mut self, first: u64, saved: Tick) {
+        let newest = self.read.iter().rev().find_map(|read| match read.letter {
+            Delivered::Message { tick, .. } => Some(tick),
+            Delivered::Undelivered { .. } | Delivered::Missed(_) => None,
+        });
+        for read in &mut self.read {
+            let may_be_undone = matches!(read.letter, Delivered::Message { tick, from, .. }
+                if tick >= saved || (from.is_some() && newest <= Some(tick + UNSAVED)));
+            if read.number >= first || may_be_undone {
+                read.expected_until.get_or_insert(saved + PATIENCE);
+            }
         }
     }
 
     /// Notes a letter that has been read, and says whether the game has had it already.
-    pub fn is_repeat(&mut self, letter: &Delivered) -> bool {
+    pub fn is_repeat(&mut self, number: u64, letter: &Delivered) -> bool {
         if matches!(letter, Delivered::Missed(_)) {
             return false;
         }
@@ -56,17 +55,17 @@ impl Repeats {
         if earlier.is_some() || self.read.len() == REMEMBERED {
             self.read.remove(earlier.unwrap_or(0));
         }
-        self.read.push_back(Read { letter: letter.clone(), fate: Fate::Settled });
+        self.read.push_back(Read { number, letter: letter.clone(), expected_until: None });
         earlier.is_some()
     }
 }
 
 impl Read {
     fn is_repeated_by(&self, letter: &Delivered) -> bool {
-        match (self.fate, &self.letter, letter) {
-            (Fate::Settled, ..) => false,
+        match (self.expected_until, &self.letter, letter) {
+            (None, ..) => false,
             (
-                Fate::Undone(until),
+                Some(until),
                 Delivered::Message { from, id, is_private, data, .. },
                 Delivered::Message { tick, from: by, id: number, is_private: only, data: bytes },
             ) => {

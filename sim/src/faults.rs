@@ -1,4 +1,4 @@
-//! Faults that can be planted in the simulation, to prove that the fairness observer counts them.
+//! Faults that can be planted in the simulation, to prove that the observer and the swarm find them.
 //!
 //! This module and its call sites exist only under `--cfg aggro_faults`, which `.ci/faults` sets. No
 //! feature or setting reaches it, and a release build, the SDK and the programs refuse that flag.
@@ -61,6 +61,21 @@ pub enum Fault {
     RayOnFirstPart,
     /// The hit test, on screen and on the server alike, leaves each part where its enemy declares it.
     PosesIgnored,
+    /// An image leaves out the orders that are on their way to enemies.
+    ImageForgetsOrders,
+    /// An image leaves out who has dealt each enemy its damage.
+    ImageForgetsShares,
+    ImageForgetsZones,
+    /// A resumed room numbers its events from 1.
+    FeedNumbersAnew,
+    /// The enemies of a resumed room lose sight of their targets at once.
+    NoOneAwaited,
+    /// An attack that was under way in a save harms the players who come back.
+    ResumedAttackHarms,
+    /// A client tells its game each message that a resumed room repeats.
+    MessageToldTwice,
+    /// A client does not send again the messages that a resumed room has forgotten.
+    MessageNotSentAgain,
 }
 
 const SWELL: Len = Len::mm(100);

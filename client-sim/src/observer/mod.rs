@@ -106,6 +106,7 @@ pub struct Observer {
     pub excused: bool,
     /// Attacks that the server confirmed twice, which must never happen.
     pub repeated: u64,
+    resumptions: u64,
     now: Duration,
     /// The counts and the latest findings of the accounts that are closed.
     settled: Report,
@@ -138,7 +139,7 @@ impl Observer {
         }
         self.reactions.watch(display.tick, self.figures.staggered(), now, &mut self.settled);
         if display.tick.0.is_multiple_of(64) {
-            self.settle();
+            self.settle(self.now.saturating_sub(SETTLE));
         }
     }
 
@@ -159,8 +160,18 @@ impl Observer {
         self.rays.excuse(None, self.now);
     }
 
-    fn settle(&mut self) {
-        let before = self.now.saturating_sub(SETTLE);
+    /// Takes the number of times that the room has gone back to a save. Each closes every account,
+    /// since the ticks that named those attacks will name others.
+    pub fn note_resumptions(&mut self, resumptions: u64) {
+        if std::mem::replace(&mut self.resumptions, resumptions) != resumptions {
+            self.excuse_all();
+            self.settle(Duration::MAX);
+            (self.figures, self.zones, self.reactions) = Default::default();
+        }
+    }
+
+    /// Closes the accounts that have been idle since `before`.
+    fn settle(&mut self, before: Duration) {
         let rays = self.rays.close(before, &mut self.settled);
         for finding in self.blows.close(before).chain(self.strikes.close(before)).chain(rays) {
             finding.flaw.count(&mut self.settled);

@@ -7,15 +7,17 @@ use aggro_room::{Breach, Note, Room};
 use aggro_sim::timeline::MAX_HELD_SHOTS;
 use serde::Serialize;
 
+use super::continuity::{Continuity, Likeness};
 use super::ledger::Ledger;
 use super::lives::Lives;
 use super::mirrors::Mirrors;
 use super::parts::Parts;
 use super::periods::Periods;
+use super::shares::Shares;
 use crate::fight::{Client, Fight};
 use crate::observer::Mismatch;
 
-/// The first eight are the invariants of `docs/guarantees.md`, in order.
+/// The first nine are the invariants of `docs/guarantees.md`, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
 #[serde(rename_all = "snake_case")]
 pub enum Rule {
@@ -35,6 +37,12 @@ pub enum Rule {
     Bound,
     #[error("once the network heals, every view and lease converges")]
     Convergence,
+    #[error("an event that a backend may have read is never undone or told again")]
+    Finality,
+    #[error("a room that goes on from a save loses nothing that the save held")]
+    Resumption,
+    #[error("a kill's shares add up to the damage that was dealt")]
+    Shares,
     #[error("an agent survives its encoding")]
     RoundTrip,
     #[error("an honest player is never accused")]
@@ -70,12 +78,20 @@ impl Rule {
     }
 }
 
-pub struct Checker {
-    pub(super) lives: Lives,
-    ledger: Ledger,
-    mirrors: Mirrors,
+/// What is known of the room's past, which goes back with it to a save.
+#[derive(Clone, Default)]
+pub(super) struct Books {
+    pub lives: Lives,
+    pub ledger: Ledger,
     parts: Parts,
-    pub(super) periods: Periods,
+    pub periods: Periods,
+    shares: Shares,
+    continuity: Continuity,
+}
+
+pub struct Checker {
+    pub(super) books: Books,
+    mirrors: Mirrors,
     /// An uncompensated room promises neither fair hits nor equal timelines.
     pub(super) is_fair: bool,
 }
@@ -85,9 +101,28 @@ impl Checker {
     pub fn new(fight: &mut Fight) -> Checker {
         fight.twin = Some(Room::new(fight.room.stage().clone(), fight.room.settings().clone()));
         fight.room.keep_notes();
-        let (lives, ledger, mirrors, parts, periods) = Default::default();
+        let (books, mirrors) = Default::default();
         let is_fair = fight.room.settings().authority != Authority::Server;
-        Checker { lives, ledger, mirrors, parts, periods, is_fair }
+        Checker { books, mirrors, is_fair }
+    }
+
+    /// Goes back to the `books` of a save, and holds the room that has just been resumed to them.
+    pub(super) fn resume(
+        &mut self,
+        fight: &mut Fight,
+        books: &Books,
+        saved: &Likeness,
+    ) -> Result<(), Flaw> {
+        (self.books, self.mirrors) = (books.clone(), Mirrors::default());
+        self.books.lives.resume();
+        self.books.ledger.resume();
+        let notes = fight.room.take_notes();
+        self.books.continuity.resume(saved, &fight.room, &notes)?;
+        self.review(fight, &notes)?;
+        // Every enemy is now on the server's timeline, which obeys at once.
+        let waiting = self.books.ledger.awaited_by();
+        Rule::Resumption
+            .require(waiting.is_none(), || format!("an order on its way to {waiting:?} was lost"))
     }
 
     pub fn step(&mut self, fight: &mut Fight) -> Result<(), Flaw> {
@@ -110,11 +145,14 @@ impl Checker {
         Rule::Bound.require(fight.longest <= MAX_DATAGRAM, || {
             format!("a datagram had {} bytes", fight.longest)
         })?;
-        self.lives.review(&fight.room)?;
+        let Books { lives, ledger, parts, periods, shares, continuity } = &mut self.books;
+        lives.review(&fight.room)?;
         self.mirrors.review(&mut fight.clients, notes, fight.room.now())?;
-        self.parts.review(&fight.room, notes)?;
-        self.periods.review(&fight.room, notes)?;
-        self.ledger.review(&fight.room, notes)?;
+        parts.review(&fight.room, notes)?;
+        periods.review(&fight.room, notes)?;
+        ledger.review(&fight.room, notes)?;
+        shares.review(&fight.room, notes)?;
+        continuity.review(&fight.room, notes)?;
         fight.clients.iter().try_for_each(|client| self.review_client(client))?;
         review_twin(fight)?;
         Rule::Innocence.require(fight.room.counters().offences == 0, || {

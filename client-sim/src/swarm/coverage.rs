@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use aggro_room::Room;
 use serde::Serialize;
 
 use crate::fight::Fight;
@@ -28,8 +29,8 @@ impl Coverage {
         }
     }
 
-    pub(super) fn add_fight(&mut self, fight: &Fight) {
-        let (room, report) = (&fight.room, fight.report());
+    /// Counts what a room has done since it was made or resumed.
+    pub(super) fn add_room(&mut self, room: &Room) {
         let counters = serde_json::to_value(room.counters()).unwrap_or_default();
         for (name, count) in counters.as_object().into_iter().flatten() {
             self.add(name, count.as_u64().unwrap_or_default());
@@ -37,6 +38,11 @@ impl Coverage {
         let first = room.settings().first_tick;
         self.add("ticks", room.now().since(first).into());
         self.add("wrapped_tick", u64::from(room.now().0 >> 16 > first.0 >> 16));
+    }
+
+    pub(super) fn add_fight(&mut self, fight: &Fight) {
+        let (room, report) = (&fight.room, fight.report());
+        self.add_room(room);
         self.add("wins", report.wins);
         self.add("wipes", report.wipes);
         self.add("parts_broken", report.parts_broken);

@@ -15,15 +15,17 @@ use aggro_sim::timeline::{EnemyOrder, Event, PlayerOrder};
 use super::{Flaw, Rule};
 
 /// Ticks that an order may take to land: several stalls in a row.
-const DELIVERY: u32 = 5 * TICKS_PER_SECOND;
+pub(super) const DELIVERY: u32 = 5 * TICKS_PER_SECOND;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Account {
     /// As last seen, and the confirmed damage since.
     health: Option<i32>,
     lost: i32,
     max_health: i32,
     is_dead: bool,
+    /// Whether it was alive as last seen. A despawned enemy is not, and never died.
+    is_standing: bool,
     /// How often its brain had healed it, as last seen.
     heals: u32,
     /// Until this tick, something other than damage may change its health.
@@ -36,7 +38,7 @@ struct Account {
     seen: Tick,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Ledger {
     accounts: BTreeMap<BodyId, Account>,
     /// The last event of the feed that has been read.
@@ -66,6 +68,17 @@ impl Ledger {
         // even if they quit meanwhile.
         self.accounts.retain(|id, account| account.seen == now || id.player().is_some());
         Ok(())
+    }
+
+    /// The enemies' traces start afresh in a resumed room.
+    pub fn resume(&mut self) {
+        self.accounts.values_mut().for_each(|account| account.heals = 0);
+    }
+
+    /// A living enemy that a blow or an order of damage has yet to reach.
+    pub fn awaited_by(&self) -> Option<BodyId> {
+        let waits = |it: &Account| it.is_standing && it.blows.len() + it.harms.len() > 0;
+        self.accounts.iter().find(|(id, it)| id.enemy().is_some() && waits(it)).map(|(id, _)| *id)
     }
 
     /// A reset makes whole the players who have left, with no order to show it.
@@ -165,6 +178,7 @@ impl Account {
             format!("{id:?} has {} health, and its hits leave {expected:?}", body.health)
         })?;
         (self.health, self.lost, self.seen) = (is_settled.then_some(body.health), 0, now);
+        self.is_standing = body.is_alive();
 
         let oldest =
             self.blows.first().map(|(_, at)| at).into_iter().chain(self.harms.first()).min();

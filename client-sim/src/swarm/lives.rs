@@ -12,6 +12,7 @@ use aggro_sim::tick::Tick;
 
 use super::{Flaw, Rule};
 
+#[derive(Clone)]
 struct Life {
     /// Its tick, less the ticks that it has lived.
     born: Tick,
@@ -21,7 +22,7 @@ struct Life {
     actions: [Option<NodeId>; 2],
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Lives {
     lives: BTreeMap<EnemyId, Life>,
     bytes: Vec<u8>,
@@ -38,6 +39,11 @@ impl Lives {
             self.lives.retain(|enemy, _| room.agent(*enemy).is_some());
         }
         Ok(())
+    }
+
+    /// The enemies' traces start afresh in a resumed room, each at the tick that its enemy had reached.
+    pub fn resume(&mut self) {
+        self.lives.values_mut().for_each(|life| (life.born, life.decided) = (life.tick, 0));
     }
 
     pub fn follow(&mut self, agent: &Agent, stage: &Stage) -> Result<(), Flaw> {

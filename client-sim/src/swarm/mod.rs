@@ -3,8 +3,11 @@
 mod audience;
 mod checker;
 mod commands;
+mod continuity;
 mod coverage;
 mod faults;
+mod finality;
+mod host;
 mod ledger;
 mod lives;
 mod mirrors;
@@ -13,6 +16,7 @@ mod periods;
 mod plan;
 mod post;
 mod rng;
+mod shares;
 #[cfg(test)]
 mod tests;
 mod views;
@@ -29,11 +33,12 @@ use serde::Serialize;
 
 use self::audience::Audience;
 use self::faults::Faults;
+use self::host::Host;
 use self::plan::{Plan, Trial};
 use self::post::Post;
 use self::rng::Rng;
 use self::views::Convergence;
-use crate::fight::Fight;
+use crate::fight::{Fight, Hosting};
 
 /// Once the network has healed, everything must agree within this many ticks.
 const HEALING_TICKS: u32 = 10 * TICKS_PER_SECOND;
@@ -110,36 +115,45 @@ fn play(plan: &Plan, rng: Rng, tick: &mut Tick) -> Result<Coverage, Flaw> {
     let mut checker = Checker::new(&mut fight);
     let mut faults = Faults::begin(plan, rng, &mut fight);
     let (mut audience, mut post) = (Audience::new(plan), Post::new(plan.settings.seed));
-    let mut step = |fight: &mut Fight, is_healed: bool| {
+    let mut host = Host::new(plan, &mut fight);
+    let mut left = plan.ticks;
+    while left > 0 || host.is_recovering(&fight) {
+        left = left.saturating_sub(1);
         *tick = fight.room.now() + 1;
-        audience.act(fight, is_healed);
-        post.act(fight, is_healed);
-        checker.step(fight)?;
-        audience.review(fight)?;
-        post.review(fight)
-    };
-    for _ in 0..plan.ticks {
-        faults.strike(&mut fight);
-        step(&mut fight, false)?;
+        host.act(&mut fight, &mut checker, &mut post, left > 0)?;
+        if fight.hosting() != Hosting::Dead {
+            faults.strike(&mut fight);
+            audience.act(&mut fight, false);
+        }
+        post.act(&mut fight);
+        checker.step(&mut fight)?;
+        audience.review(&fight)?;
+        post.review(&mut fight)?;
+        host.save(&mut fight, &checker, &post)?;
         if plan.trial == Trial::Pauses {
             checker::review_pauses(&fight)?;
         }
     }
     faults.heal(&mut fight);
-    converge(&mut fight, |fight| {
-        faults.bring_back(fight);
-        step(fight, true)
-    })?;
-    post.settle(&mut fight, |fight| {
+    let mut step = |fight: &mut Fight| {
+        *tick = fight.room.now() + 1;
         faults.bring_back(fight);
         audience.act(fight, true);
-        checker.step(fight)
+        checker.step(fight)?;
+        audience.review(fight)?;
+        host.publish(fight)
+    };
+    converge(&mut fight, |fight| {
+        step(fight)?;
+        post.review(fight)
     })?;
-    let mut reached = faults.reached;
-    reached.merge(&audience.reached);
-    reached.merge(&post.reached);
+    post.settle(&mut fight, step)?;
+    let mut reached = host.reached;
     reached.add_fight(&fight);
-    reached.add("zone_hits", checker.periods.hits());
+    reached.add("zone_hits", checker.books.periods.hits());
+    for more in [&faults.reached, &audience.reached, &post.reached] {
+        reached.merge(more);
+    }
     Ok(reached)
 }
 

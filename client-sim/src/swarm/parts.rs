@@ -9,7 +9,7 @@ use aggro_sim::timeline::Event;
 
 use super::{Flaw, Rule};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Parts {
     /// The parts of each enemy that a verdict has broken.
     broken: BTreeMap<EnemyId, BTreeSet<PartId>>,

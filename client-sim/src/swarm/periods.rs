@@ -11,7 +11,7 @@ use aggro_sim::timeline::Event;
 use super::{Flaw, Rule};
 
 /// The ticks at which each zone hit each body. A hit that follows an enemy can arrive out of order.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Periods(BTreeMap<(Attack, BodyId), BTreeSet<Tick>>);
 
 impl Periods {

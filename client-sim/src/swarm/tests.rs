@@ -26,6 +26,9 @@ fn a_small_swarm_passes_and_reaches_the_rare_paths() {
     for path in ["messages_received", "spectator_joined", "spectator_reconnected"] {
         assert!(summary.reached.0[path].seeds > 0, "{path}");
     }
+    for path in ["server_killed", "room_moved", "events_undone", "resumed_mid_attack"] {
+        assert!(summary.reached.0[path].seeds > 0, "{path}");
+    }
 }
 
 #[test]
@@ -57,6 +60,26 @@ fn the_invariants_hold_for_enemies_that_score_their_options_and_do_two_things_at
     let summary = swarm(&pack, 0..8, 2, || {});
     assert_eq!(summary.failures, []);
     assert!(summary.reached.0["takeovers"].seeds > 0);
+}
+
+#[test]
+fn a_final_event_that_is_renumbered_or_told_again_is_caught() {
+    let caught = |events: &[(u64, &str)]| {
+        let mut finality = finality::Finality::default();
+        let mut events = events.iter().map(|(id, what)| {
+            serde_json::from_str(&format!(r#"{{"id": {id}, "tick": 0, "type": {what}}}"#)).unwrap()
+        });
+        events.find_map(|event| finality.add(event).err()).map(|flaw| flaw.rule)
+    };
+    let died = r#""died", "body": {"enemy": 7, "kind": "ogre"}, "shares": []"#;
+    let broke = r#""broke", "enemy": 7, "kind": "ogre", "part": "horn", "by": {"player": "a"}"#;
+    let phase = r#""phase", "enemy": 7, "kind": "ogre", "phase": "rage""#;
+    let restored = r#""restored", "enemy": 7"#;
+    assert_eq!(caught(&[(1, phase), (2, broke), (3, restored), (4, phase), (5, died)]), None);
+    assert_eq!(caught(&[(1, phase), (3, died)]), Some(Rule::Finality));
+    for what in [died, broke, phase] {
+        assert_eq!(caught(&[(1, what), (2, what)]), Some(Rule::Finality));
+    }
 }
 
 #[test]
@@ -101,7 +124,7 @@ fn caught_in_agent(doctor: impl FnOnce(&mut Agent, Agent)) -> Option<Rule> {
     let stage = fight.room.stage();
     let newborn = Agent::new(stage, agent.id, agent.kind, agent.home, 0, agent.tick);
     doctor(&mut agent, newborn);
-    checker.lives.follow(&agent, stage).err().map(|flaw| flaw.rule)
+    checker.books.lives.follow(&agent, stage).err().map(|flaw| flaw.rule)
 }
 
 #[test]

@@ -30,6 +30,7 @@ pub struct Position {
     /// The number of the room's oldest unacknowledged letter, and of its next new one.
     first: u64,
     next: u64,
+    place: u64,
 }
 
 /// The start of a datagram. Numbered letters follow it, up to the end.
@@ -65,6 +66,9 @@ pub struct Channel<Out, In> {
     first: u64,
     backlog: usize,
     read: u64,
+    /// Which of a spectator's places the numbers belong to: the id of the event that made it. A
+    /// player has one place for good.
+    place: u64,
     /// The letters that have arrived within the window that starts at `read`.
     #[serde(skip, default = "BTreeMap::new")]
     inbox: BTreeMap<u64, In>,
@@ -89,6 +93,7 @@ impl<Out, In> Default for Channel<Out, In> {
             first,
             backlog,
             read,
+            place: 0,
             inbox,
             acknowledged,
             owes_answer,
@@ -99,6 +104,28 @@ impl<Out, In> Default for Channel<Out, In> {
 }
 
 impl<Out: Letter, In: Letter> Channel<Out, In> {
+    /// The room's end for a spectator whose coming is the event `place`.
+    pub fn of_place(place: u64) -> Self {
+        Channel { place, ..Channel::default() }
+    }
+
+    /// A copy of all that its serde form holds, and no more.
+    pub fn image(&self) -> Self
+    where
+        Out: Clone,
+    {
+        let Channel { first, backlog, read, place, .. } = *self;
+        let unsent =
+            |it: &Queued<Out>| Queued { letter: it.letter.clone(), sent: None, has_arrived: false };
+        let outbox = self.outbox.iter().map(unsent).collect();
+        Channel { outbox, first, backlog, read, place, ..Channel::default() }
+    }
+
+    /// The number of the next letter to be read.
+    pub fn next_to_read(&self) -> u64 {
+        self.read
+    }
+
     /// Queues a letter. The caller bounds the [`backlog`](Channel::backlog).
     pub fn send(&mut self, letter: Out) {
         self.backlog += letter.cost();
@@ -142,12 +169,16 @@ impl<Out: Letter, In: Letter> Channel<Out, In> {
         self.forget_unread();
         self.outbox.iter_mut().for_each(|it| (it.sent, it.has_arrived) = (None, false));
         (self.transmitted, self.pace) = Default::default();
-        Position { read: self.read, first: self.first, next: self.next() }
+        Position { read: self.read, first: self.first, next: self.next(), place: self.place }
     }
 
     /// Starts a client's end on a new connection, from where the room's end stands.
     pub fn resume(&mut self, room: Position) {
         self.restart();
+        if std::mem::replace(&mut self.place, room.place) != room.place {
+            (self.first, self.read, self.acknowledged) =
+                (room.read.min(u64::MAX / 2), room.first, None);
+        }
         if (self.first..=self.next()).contains(&room.read) {
             self.acknowledge(room.read);
         }
@@ -157,15 +188,23 @@ impl<Out: Letter, In: Letter> Channel<Out, In> {
         // No honest room counts so high, and the clamp keeps every later sum from overflowing.
         self.first = room.read.min(u64::MAX / 2);
         if !(room.first..=room.next).contains(&self.read) {
-            self.read = room.first.min(u64::MAX / 2);
+            self.read = room.first;
         }
+        self.read = self.read.min(u64::MAX / 2);
         self.owes_answer = self.read != room.first;
     }
 
-    /// Resumes with a room that has gone back to a save. The letters that it has forgotten reading are
-    /// sent again. Those that it sends may repeat ones that this end has read.
-    pub fn rewind(&mut self, room: Position) {
-        while self.first > room.read
+    /// Resumes with a room that has gone back to a save, whose last event was `event`. The letters
+    /// that it has forgotten reading are sent again. Those that it sends may repeat ones that this
+    /// end has read.
+    pub fn rewind(&mut self, room: Position, event: u64) {
+        let saved = match self.place {
+            place if place == room.place => room.read,
+            place if place > event => 0,
+            // The save held this place, which has since been given up. No one knows what it had read.
+            _ => self.first,
+        };
+        while self.first > saved
             && let Some(letter) = self.acknowledged.as_mut().and_then(VecDeque::pop_back)
         {
             (self.first, self.backlog) = (self.first - 1, self.backlog + letter.cost());

@@ -72,6 +72,12 @@ impl Combat {
     }
 
     pub fn resume(Image { landings, crossfire, zones, ledgers }: Image) -> Combat {
+        #[cfg(aggro_faults)]
+        let (zones, ledgers) = {
+            use aggro_sim::faults::{Fault, is};
+            let zones = if is(Fault::ImageForgetsZones) { Zones::default() } else { zones };
+            (zones, if is(Fault::ImageForgetsShares) { BTreeMap::new() } else { ledgers })
+        };
         Combat { rewind: Rewind::resume(landings), crossfire, zones, ledgers, ..Combat::default() }
     }
 
@@ -189,6 +195,10 @@ impl Combat {
 /// Whether a hazard comes of an enemy's motion that was under way in the save that the room went on
 /// from. Its targets may have dodged it once already, so it is sent to none of them.
 fn is_replayed(hazard: Hazard, timelines: &Timelines, cx: &Context) -> bool {
+    #[cfg(aggro_faults)]
+    if aggro_sim::faults::is(aggro_sim::faults::Fault::ResumedAttackHarms) {
+        return false;
+    }
     cx.resumed.is_some_and(|resumed| {
         let agent = hazard.id().attacker().enemy().and_then(|enemy| timelines.agent(enemy));
         agent.and_then(|agent| agent.body.playing).is_some_and(|it| it.start <= resumed.tick)

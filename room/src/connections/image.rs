@@ -23,6 +23,12 @@ use crate::feed::Happening;
 /// yet to come back.
 const AWAITED_TICKS: u32 = ticks_from_ms(3000);
 
+/// A resumption passes over the ids that may have been given since the save, so that a message to
+/// one of those players reaches no other. It skips from one to `ID_STRIDES` strides, by its own id,
+/// so that two resumptions of one save seldom give the same ids either.
+const ID_STRIDE: u32 = 64;
+const ID_STRIDES: u64 = 251;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Image {
     seats: Vec<SeatImage>,
@@ -66,10 +72,10 @@ impl SeatImage {
             identity: seat.identity,
             epoch: seat.epoch,
             standing,
-            stalls: seat.stalls.clone(),
+            stalls: seat.stalls.image(),
             withheld: seat.withheld.clone(),
             conduct: seat.conduct.clone(),
-            mailbox: seat.mailbox.clone(),
+            mailbox: seat.mailbox.image(),
         }
     }
 
@@ -82,6 +88,11 @@ impl SeatImage {
             Standing::Absent { player, since, awaited_until } => {
                 (player, since, awaited_until, None)
             }
+        };
+        #[cfg(aggro_faults)]
+        let awaited_until = match aggro_sim::faults::is(aggro_sim::faults::Fault::NoOneAwaited) {
+            true => Tick(0),
+            false => awaited_until,
         };
         let new = Seat::new(player, name, identity, since);
         let mut seat = Seat { epoch, awaited_until, stalls, withheld, conduct, mailbox, ..new };
@@ -98,6 +109,13 @@ impl Image {
         self.seats.iter().flat_map(|seat| match &seat.standing {
             Standing::Present(remains) => remains.agents.as_slice(),
             Standing::Absent { .. } => &[],
+        })
+    }
+
+    pub fn agents_mut(&mut self) -> impl Iterator<Item = &mut Agent> {
+        self.seats.iter_mut().flat_map(|seat| match &mut seat.standing {
+            Standing::Present(remains) => remains.agents.as_mut_slice(),
+            Standing::Absent { .. } => &mut [],
         })
     }
 }
@@ -123,6 +141,8 @@ impl Connections {
         let departed = departed.into_iter().map(|(seat, has_body)| (seat.resume(cx), has_body));
         let departed = Departed::from_seats(departed);
         let spectators = spectators.into_iter().map(|it| it.resume(cx.now)).collect();
+        let strides = 1 + cx.resumed.map_or(0, |it| it.id % ID_STRIDES) as u32;
+        let next_player = next_player.wrapping_add(strides * ID_STRIDE);
         let outputs = Default::default();
         Connections {
             seats,

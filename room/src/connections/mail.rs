@@ -38,6 +38,16 @@ pub(super) struct Mailbox {
 }
 
 impl Mailbox {
+    /// The mailbox of a spectator whose coming is the event `place`.
+    pub fn of_place(place: u64) -> Mailbox {
+        Mailbox { channel: Channel::of_place(place), ..Mailbox::default() }
+    }
+
+    /// A copy without what belongs to a connection.
+    pub fn image(&self) -> Mailbox {
+        Mailbox { channel: self.channel.image(), ..*self }
+    }
+
     /// Whether there is a place for a message of this cost from a player or, with `None`, the backend.
     fn has_room(&self, from: Option<PlayerId>, cost: usize) -> bool {
         self.channel.backlog() + cost <= if from.is_some() { MAX_FROM_PLAYERS } else { MAX_QUEUED }

@@ -23,7 +23,13 @@ impl Remains {
     /// What would be left if this mirror were closed now.
     pub fn copy(mirror: &Mirror) -> Remains {
         let agents = mirror.timeline.agents().iter().map(|(agent, _)| agent.clone());
-        Remains { agents: agents.collect(), ..Remains::without_agents(mirror) }
+        let rest = Remains::without_agents(mirror);
+        #[cfg(aggro_faults)]
+        let rest = match aggro_sim::faults::is(aggro_sim::faults::Fault::ImageForgetsOrders) {
+            true => Remains { enemy_orders: Vec::new(), ..rest },
+            false => rest,
+        };
+        Remains { agents: agents.collect(), ..rest }
     }
 
     pub fn take(mirror: Mirror) -> Remains {

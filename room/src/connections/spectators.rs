@@ -62,7 +62,7 @@ impl Spectator {
         SpectatorImage {
             name: name.clone(),
             identity: *identity,
-            mailbox: mailbox.clone(),
+            mailbox: mailbox.image(),
             eye: *eye,
         }
     }
@@ -144,8 +144,8 @@ impl Connections {
             _ => check_name(&name)?,
         }
         cx.publish(Happening::SpectatorJoined { spectator: name.clone() });
-        let (link, mailbox, focus, gates) = Default::default();
-        let heard = cx.now;
+        let (link, focus, gates) = Default::default();
+        let (heard, mailbox) = (cx.now, Mailbox::of_place(cx.feed.last()));
         self.spectators.push(Spectator { name, identity, link, heard, mailbox, focus, eye, gates });
         Ok(self.spectators.len() - 1)
     }

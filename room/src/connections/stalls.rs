@@ -27,6 +27,11 @@ pub(super) struct Stalls {
 }
 
 impl Stalls {
+    /// A copy without what belongs to a connection.
+    pub fn image(&self) -> Stalls {
+        Stalls { progress: None, ..self.clone() }
+    }
+
     /// A packet has brought new frames. A gap that `is_excused` may be the server's own.
     pub fn note_progress(&mut self, now: Tick, is_excused: bool) {
         let gap = self.progress.replace(now).map_or(0, |before| now.since(before));

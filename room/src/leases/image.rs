@@ -21,6 +21,10 @@ impl Image {
     pub fn agents(&self) -> impl Iterator<Item = &Agent> {
         self.agents.iter()
     }
+
+    pub fn agents_mut(&mut self) -> impl Iterator<Item = &mut Agent> {
+        self.agents.iter_mut()
+    }
 }
 
 impl Leases {

@@ -123,6 +123,9 @@ impl Image {
         }
         let (mut inflater, mut body) = (ZlibDecoder::new(&bytes[16..]), Vec::new());
         (&mut inflater).take(MAX_BYTES as u64).read_to_end(&mut body).map_err(|it| damaged(&it))?;
+        if inflater.total_in() != bytes.len() as u64 - 16 {
+            return Err(damaged(&"it goes on past its end"));
+        }
         codec::decode::<Image, MAX_BYTES>(&body).map_err(|error| damaged(&error))
     }
 
@@ -161,7 +164,7 @@ impl Room {
 
     /// Goes on from an image, with every player absent. Do not tick the room until a player is back,
     /// or it plays on without them.
-    pub fn resume(stage: Stage, image: Image, resume: Resume) -> Result<Room, ImageError> {
+    pub fn resume(stage: Stage, mut image: Image, resume: Resume) -> Result<Room, ImageError> {
         image.check(&stage)?;
         let Resume { id, events, record, keeps_notes } = resume;
         let settings = Settings { first_tick: image.now, record, ..image.settings.clone() };
@@ -169,11 +172,17 @@ impl Room {
         let mut cx = Context::new(stage, settings);
         cx.resumed = Some(Resumption { id, tick: image.now, event: image.last_event });
         cx.feed = Feed::resumed(cx.settings.kept_events, image.last_event, events);
+        #[cfg(aggro_faults)]
+        if aggro_sim::faults::is(aggro_sim::faults::Fault::FeedNumbersAnew) {
+            cx.feed = Feed::new(cx.settings.kept_events);
+        }
         cx.dice = image.dice;
         // Everyone comes back at once, and a first frame that is late for it is no stall.
         cx.lateness.note(0, cx.now);
         if keeps_notes {
             cx.notes.keep();
+            let agents = image.leases.agents_mut().chain(image.connections.agents_mut());
+            agents.for_each(|agent| agent.tracer.set(true));
         }
         cx.publish(Happening::Resumed);
 
@@ -192,9 +201,6 @@ impl Room {
             limits: image.limits,
         };
         room.settle();
-        if keeps_notes {
-            room.keep_notes();
-        }
         Ok(room)
     }
 }
