@@ -112,7 +112,9 @@ fn caught_in_notes(mut doctor: impl FnMut(&mut Vec<Note>)) -> Option<Rule> {
         fight.step();
         let mut notes = fight.room.take_notes();
         doctor(&mut notes);
-        checker.review(&mut fight, &notes).err().map(|flaw| flaw.rule)
+        // A doctored blow also upsets a kill's shares, and the ledger must find it without that.
+        let rule = checker.review(&mut fight, &notes).err().map(|flaw| flaw.rule);
+        rule.filter(|rule| *rule != Rule::Shares)
     })
 }
 
