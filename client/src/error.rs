@@ -1,6 +1,7 @@
 //! Why play has ended, or never began.
 
 use aggro_protocol::handshake::CloseCode;
+use aggro_room::save::SaveError;
 
 /// Why play has ended, or never began. Its text is one sentence, fit for a log or a dialog.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -17,7 +18,7 @@ pub enum ErrorKind {
     Unreachable,
     /// The server's certificate is not trusted, or the one to trust cannot be read.
     Certificate,
-    /// The two builds differ in protocol, simulation revision or nodes.
+    /// The two builds differ in protocol, simulation revision or nodes, or a save is of a later release.
     Incompatible,
     /// The join token is missing or not good.
     Unauthorized,
@@ -39,6 +40,8 @@ pub enum ErrorKind {
     /// The game chose to leave.
     Left,
     Other,
+    /// The bytes are not a save or are damaged, or the fight cannot be saved.
+    Save,
 }
 
 impl Error {
@@ -49,6 +52,18 @@ impl Error {
 
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+}
+
+#[doc(hidden)]
+impl From<SaveError> for Error {
+    fn from(error: SaveError) -> Error {
+        let kind = match error {
+            SaveError::Newer(_) => ErrorKind::Incompatible,
+            SaveError::Encounter(_) => ErrorKind::BadRequest,
+            _ => ErrorKind::Save,
+        };
+        Error::new(kind, error)
     }
 }
 

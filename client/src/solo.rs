@@ -1,9 +1,12 @@
 //! A room and one session in one process, joined by a queue.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use aggro_room::{Entry, JoinError, LinkId, Output, Room, Settings};
-use aggro_sim::pack::{Stage, UnknownName};
+use aggro_protocol::SNAPSHOT_TICKS;
+use aggro_room::save::SaveError;
+use aggro_room::{Entry, JoinError, LinkId, Loaded, Output, Room, Settings};
+use aggro_sim::pack::{Pack, Stage, UnknownName};
 use aggro_sim::tick::TICKS_PER_SECOND;
 
 use crate::session::Session;
@@ -27,6 +30,8 @@ pub struct Solo {
     session: Session,
     now: Duration,
     lived: u64,
+    /// The last of the feed's events that a snapshot has carried to the session.
+    told: u64,
 }
 
 impl Solo {
@@ -36,7 +41,23 @@ impl Solo {
         let mut room = Room::new(stage, Settings { stall_ticks: None, ..settings });
         let (link, welcome) = room.join(entry)?;
         let session = Session::new(&welcome, pack)?;
-        Ok(Solo { room, link, session, now: Duration::ZERO, lived: 0 })
+        Ok(Solo { room, link, session, now: Duration::ZERO, lived: 0, told: 0 })
+    }
+
+    /// Goes on from a save, and gives a note for each thing in it that `pack` no longer has.
+    pub fn load(pack: Arc<Pack>, save: &[u8]) -> Result<(Solo, Vec<String>), SaveError> {
+        let settings = Settings { stall_ticks: None, ..Settings::default() };
+        let Loaded { room, link, welcome, notes } = Room::load(pack.clone(), save, settings)?;
+        let session = Session::new(&welcome, pack).map_err(SaveError::Encounter)?;
+        let mut solo = Solo { room, link, session, now: Duration::ZERO, lived: 0, told: 0 };
+        // The first snapshot carries the save's untold news, which a second save would otherwise lose.
+        solo.advance(Duration::from_secs(SNAPSHOT_TICKS.into()) / TICKS_PER_SECOND);
+        Ok((solo, notes))
+    }
+
+    /// The fight as the room has confirmed it. Saving changes nothing.
+    pub fn save(&self) -> Result<Vec<u8>, SaveError> {
+        self.room.save(self.told)
     }
 
     /// Sends what the session has made, and runs the room for `elapsed`. Gives the time to pass to
@@ -51,6 +72,9 @@ impl Solo {
         while self.lived < due {
             self.lived += 1;
             self.room.tick();
+            if self.room.now().0.is_multiple_of(SNAPSHOT_TICKS) {
+                self.told = self.room.feed().last();
+            }
         }
         while let Some(output) = self.room.poll_output() {
             let fault = match output {

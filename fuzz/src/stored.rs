@@ -1,24 +1,35 @@
-//! Files that a build wrote: a compiled pack, which is then played, and a recording.
+//! Files that a build wrote: a compiled pack, which is then played, a recording, and a solo save.
 
 use std::io::{Read, Write};
 use std::sync::{Arc, LazyLock};
 
+use aggro_client::Solo;
 use aggro_pack::Sources;
-use aggro_room::Settings;
 use aggro_room::record::{Recording, Replay};
+use aggro_room::{Settings, save};
 use aggro_sim::pack::Pack;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
 use flate2::{Compression, Crc};
 
-use crate::pair::{ARENA, Pair, REGISTRY};
+use crate::pair::{ARENA, Pair, REGISTRY, TICK, fight};
 
 const PACK: u8 = 0;
 const RECORDING: u8 = 1;
 /// From here on, the kind is the index of one chunk of a sound recording. The input is that chunk's
 /// body, so that no change to it is stopped by the checksum.
 const CHUNK: u8 = 2;
+/// The last two kinds are a save's file, and its JSON, which is given a sound checksum.
+const SAVE: u8 = 254;
+const SAVE_JSON: u8 = 255;
 const MAGIC_BYTES: usize = 8;
+
+const FROZEN_SAVE: &[u8] = include_bytes!("../../client-sim/tests/saves/format-1/crypt.bin");
+
+static CRYPT: LazyLock<Arc<Pack>> = LazyLock::new(|| {
+    let source = include_str!("../../client-sim/tests/saves/format-1/pack.kdl");
+    Arc::new(aggro_pack::from_kdl(source, &REGISTRY).expect("it is sound"))
+});
 
 static SOUND: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let mut pair = Pair::new(&ARENA, Settings { record: true, ..Settings::default() });
@@ -71,6 +82,16 @@ fn read(file: &[u8]) {
     }
 }
 
+fn load(file: &[u8]) {
+    let Ok((mut solo, _)) = Solo::load(CRYPT.clone(), file) else { return };
+    for _ in 0..16 {
+        let now = solo.advance(TICK * 3);
+        fight(solo.session_mut(), now);
+        assert_eq!(solo.room().audit(), Ok(()));
+    }
+    _ = solo.save();
+}
+
 pub fn run(input: &[u8]) {
     match input.split_first() {
         Some((&PACK, bytes)) => {
@@ -79,6 +100,8 @@ pub fn run(input: &[u8]) {
             Pack::load(&forged, &REGISTRY).into_iter().for_each(play);
         }
         Some((&RECORDING, file)) => read(file),
+        Some((&SAVE, file)) => load(file),
+        Some((&SAVE_JSON, json)) => load(&save::seal(json)),
         Some((kind, body)) => read(&with_chunk((kind - CHUNK).into(), body)),
         None => {}
     }
@@ -91,6 +114,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
         [&[PACK], starter.bytes()].concat(),
         [&[PACK], &include_bytes!("../../compat/0.1.0/compiled/starter.pack")[..]].concat(),
         [&[RECORDING], &SOUND[..]].concat(),
+        [&[SAVE], FROZEN_SAVE].concat(),
+        [vec![SAVE_JSON], save::unseal(FROZEN_SAVE).expect("it is sound")].concat(),
     ];
     for (kind, chunk) in (CHUNK..).zip(chunks()) {
         let mut seed = vec![kind];

@@ -25,6 +25,7 @@ mod nearest;
 mod notes;
 pub mod record;
 mod room;
+pub mod save;
 mod settings;
 mod snapshots;
 pub mod status;
@@ -35,5 +36,7 @@ pub use connections::{Entry, JoinError, LinkId, MAX_NAME_BYTES, Output};
 pub use encounter::Progress;
 pub use lateness::{MAX_CATCH_UP, NOTABLE_LATENESS};
 pub use notes::Note;
-pub use room::{Breach, IMAGE_FORMAT, Image, ImageError, Placement, Resume, Room, ScriptedRoom};
+pub use room::{
+    Breach, IMAGE_FORMAT, Image, ImageError, Loaded, Placement, Resume, Room, ScriptedRoom,
+};
 pub use settings::{MAX_STALL_TICKS, Settings};

@@ -111,6 +111,7 @@ pub struct Client {
     latest: Display,
     /// Kept here, since a game may set it before there is a session.
     focus: uplink::Focus,
+    load_notes: Vec<String>,
 }
 
 impl Client {
@@ -129,9 +130,34 @@ impl Client {
         Ok(Client::new(Mode::Solo { solo: solo.into(), updated: None, is_paused: false }))
     }
 
+    /// Goes on with a solo fight from what [`save`](Client::save) gave, in this release or an earlier
+    /// one. `pack` may have been patched since: see [`load_notes`](Client::load_notes).
+    ///
+    /// It fails as [`ErrorKind::Save`] if the save is damaged, as [`ErrorKind::Incompatible`] if it is
+    /// of a later release, and as [`ErrorKind::BadRequest`] if the pack lacks its encounter.
+    pub fn load(pack: impl Into<Arc<Pack>>, save: &[u8]) -> Result<Client, Error> {
+        let (solo, load_notes) = Solo::load(pack.into(), save)?;
+        let mode = Mode::Solo { solo: solo.into(), updated: None, is_paused: false };
+        Ok(Client { load_notes, ..Client::new(mode) })
+    }
+
+    /// A solo fight as bytes for the game to store, at any moment. Saving changes nothing. Handle every
+    /// [event](Client::poll_event) first, since those that wait are not saved. Online it fails.
+    pub fn save(&self) -> Result<Vec<u8>, Error> {
+        match &self.mode {
+            Mode::Online(_) => Err(Error::new(ErrorKind::BadRequest, "only solo play is saved")),
+            Mode::Solo { solo, .. } => Ok(solo.save()?),
+        }
+    }
+
+    /// What [`load`](Client::load) could not keep because the pack has changed, one sentence each.
+    pub fn load_notes(&self) -> &[String] {
+        &self.load_notes
+    }
+
     fn new(mode: Mode) -> Client {
-        let (display, latest, focus) = Default::default();
-        Client { mode, now: Duration::ZERO, due: 0, display, latest, focus }
+        let (display, latest, focus, load_notes) = Default::default();
+        Client { mode, now: Duration::ZERO, due: 0, display, latest, focus, load_notes }
     }
 
     /// Takes in what has arrived. In solo play, it runs the room for the time that has passed.

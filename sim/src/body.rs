@@ -20,7 +20,7 @@ pub const RATES: std::ops::RangeInclusive<u8> = 50..=200;
 const METER_PARTS: i32 = TICKS_PER_SECOND as i32;
 
 /// A part breaks when its wound has this many parts.
-const WOUND_PARTS: u64 = 1 << 31;
+pub(crate) const WOUND_PARTS: u64 = 1 << 31;
 
 /// Health in percent, rounded up so that only the dead have zero.
 pub fn health_percent(health: i32, max: i32) -> u8 {
@@ -77,24 +77,24 @@ pub struct Push {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Gauge {
-    parts: i32,
+    pub parts: i32,
     /// Ticks until the meter regenerates.
-    wait: u16,
+    pub wait: u16,
 }
 
 impl Gauge {
-    fn full(max: i32) -> Gauge {
+    pub fn full(max: i32) -> Gauge {
         Gauge { parts: max.saturating_mul(METER_PARTS), wait: 0 }
     }
 }
 
 /// A modifier that is active.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Applied {
-    id: ModifierId,
-    end: Tick,
+pub(crate) struct Applied {
+    pub id: ModifierId,
+    pub end: Tick,
     /// The player whose hit last applied the modifier.
-    by: Option<PlayerId>,
+    pub by: Option<PlayerId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -110,13 +110,13 @@ pub struct Body {
     pub playing: Option<Playing>,
     pub push: Option<Push>,
     /// One gauge for each of the build's meters.
-    gauges: ArrayVec<Gauge, MAX_METERS>,
-    modifiers: ArrayVec<Applied, MAX_MODIFIERS>,
+    pub(crate) gauges: ArrayVec<Gauge, MAX_METERS>,
+    pub(crate) modifiers: ArrayVec<Applied, MAX_MODIFIERS>,
     /// The points of damage that a shield has left to absorb, and the tick at which it ends.
-    shield: Option<(i32, Tick)>,
+    pub(crate) shield: Option<(i32, Tick)>,
     pub broken: Broken,
     /// The damage that each of the build's parts has taken, as a share of [`WOUND_PARTS`].
-    wounds: Vec<u32>,
+    pub(crate) wounds: Vec<u32>,
 }
 
 impl Body {
@@ -428,7 +428,7 @@ impl Body {
 
     /// Adds up to `points` whole points to a meter, or fills it. They come out of the meter `from`, if
     /// there is one, and so are no more than that holds.
-    fn transfer(
+    pub(crate) fn transfer(
         &mut self,
         meter: MeterId,
         points: Option<i32>,

@@ -34,6 +34,7 @@ pub mod player;
 mod query;
 mod riding;
 pub mod route;
+pub mod save;
 pub mod scene;
 pub mod senses;
 pub mod shape;

@@ -85,13 +85,13 @@ pub struct Player {
     allowance: Len,
     /// Until this tick an input from somewhere else is the game lagging, not a violation.
     settled: Tick,
-    off_mesh: OffMesh,
+    pub(crate) off_mesh: OffMesh,
     /// The gates as they stood at the last input, or at a reset. A new timeline starts with these.
     pub gates: Gates,
     /// The move that the player last began.
     pressed: Option<MotionId>,
     /// The meters of the classes that the player has had.
-    stowed: Vec<(MeterId, Gauge)>,
+    pub(crate) stowed: Vec<(MeterId, Gauge)>,
     /// The start of the player's latest motion to aid them, and its groups that have, one bit each.
     pub(crate) self_aided: (Tick, u8),
 }

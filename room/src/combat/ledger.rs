@@ -11,7 +11,7 @@ const MAX_SHARES: usize = 128;
 /// The damage that one enemy has taken, by dealer.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Ledger {
-    dealt: Vec<(Option<String>, u64)>,
+    pub dealt: Vec<(Option<String>, u64)>,
     /// The name of each player who has hit the enemy, since their poison outlasts their seat.
     names: Vec<(PlayerId, String)>,
 }

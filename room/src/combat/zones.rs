@@ -23,7 +23,7 @@ use crate::timelines::Timelines;
 use crate::work::Job;
 
 /// The most zones in a room at once.
-const MAX_ZONES: usize = 256;
+pub(super) const MAX_ZONES: usize = 256;
 /// The most projectiles in flight that will leave a zone.
 const MAX_SEEDS: usize = 4096;
 /// How long after a projectile's end its timeline may still report the zone that it left.
@@ -48,7 +48,7 @@ enum Source {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Zones {
     /// The zone that has waited longest to be judged is first.
-    lying: Vec<PlacedZone>,
+    pub lying: Vec<PlacedZone>,
     seeds: Vec<Seed>,
     /// The tick from which each enemy that a zone has hit can be hit by it again.
     resting: BTreeMap<(Source, EnemyId), Tick>,

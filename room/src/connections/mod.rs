@@ -12,6 +12,7 @@ mod mirror;
 mod orders;
 mod presence;
 mod remains;
+mod save;
 mod seat;
 mod spectators;
 mod stalls;

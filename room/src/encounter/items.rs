@@ -15,13 +15,13 @@ use crate::work::Job;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Items {
-    taken: BTreeMap<ItemId, Taken>,
+    pub taken: BTreeMap<ItemId, Taken>,
     /// The answers to this tick's claims, which are all sent at its end.
     answers: Vec<(EnemyId, EnemyOrder)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-enum Taken {
+pub(super) enum Taken {
     By(EnemyId),
     Until(Tick),
 }

@@ -8,6 +8,7 @@ mod pacing;
 mod party;
 mod postings;
 mod roster;
+mod save;
 mod spawning;
 mod triggers;
 
@@ -22,6 +23,7 @@ use items::Items;
 pub(crate) use party::raise_allies;
 pub(crate) use roster::Origin;
 use roster::Roster;
+pub(crate) use save::SavedEncounter;
 use serde::{Deserialize, Serialize};
 pub(crate) use spawning::{free_places, scatter};
 

@@ -14,7 +14,7 @@ use crate::timelines::Timelines;
 
 /// The pressure is measured this often in a second, and counted in as many parts of a percent.
 const RATE: u32 = 4;
-const FULL: u32 = 100 * RATE;
+pub(super) const FULL: u32 = 100 * RATE;
 /// The percent that a player's pressure gains for each percent of their health that they lose.
 const WOUND: u32 = 2;
 /// A foe within this range adds a percent in each second, up to a limit.
@@ -26,12 +26,12 @@ const RELIEF: u32 = 10;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Pace {
     /// Each player's health when it was last measured, and the pressure on them.
-    players: BTreeMap<PlayerId, (u8, u32)>,
+    pub players: BTreeMap<PlayerId, (u8, u32)>,
     /// During a rest, the last tick at which the party was not yet calm.
-    pressed: Option<Tick>,
+    pub pressed: Option<Tick>,
     /// When the next of the director's own spawns may come, and how many have.
-    due: Tick,
-    sent: u32,
+    pub due: Tick,
+    pub sent: u32,
 }
 
 impl Pace {

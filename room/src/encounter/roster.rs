@@ -8,15 +8,15 @@ use aggro_sim::tick::Tick;
 use serde::{Deserialize, Serialize};
 
 /// The most enemies that one spawn grows to with the party.
-const MAX_GROUP: u32 = 4096;
+pub(super) const MAX_GROUP: u32 = 4096;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Roster {
     /// An enemy that has been despawned is not here, though its order may still be on its way.
-    members: BTreeMap<EnemyId, Member>,
-    groups: Vec<Group>,
+    pub members: BTreeMap<EnemyId, Member>,
+    pub groups: Vec<Group>,
     /// Kinds of which one has died.
-    slain: BTreeSet<KindId>,
+    pub slain: BTreeSet<KindId>,
     /// The players beyond the first that the members are scaled for.
     guests: u32,
     #[serde(skip)]
@@ -50,8 +50,8 @@ impl Adds {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Member {
-    origin: Origin,
+pub(super) struct Member {
+    pub origin: Origin,
     kind: KindId,
     is_foe: bool,
     is_alive: bool,
@@ -67,19 +67,19 @@ pub(crate) enum Origin {
 
 /// One spawn of the encounter, once its beat has come.
 #[derive(Clone, Serialize, Deserialize)]
-struct Group {
-    spawn: Spawn,
+pub(super) struct Group {
+    pub spawn: Spawn,
     is_foe: bool,
     /// How many enemies the group has been given room for, living or not.
-    places: u32,
+    pub places: u32,
     /// When each place that is empty is filled.
-    due: Vec<Tick>,
+    pub due: Vec<Tick>,
     /// Whether the group still grows with the party.
-    is_open: bool,
+    pub is_open: bool,
     /// Whether the director sends it. No beat waits for such a group to die.
     is_reserve: bool,
     /// Since when a hidden group has found no place out of sight.
-    seen_since: Option<Tick>,
+    pub seen_since: Option<Tick>,
 }
 
 impl Group {

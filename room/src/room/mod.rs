@@ -4,6 +4,7 @@ mod audit;
 mod dispatch;
 mod image;
 mod inspect;
+mod save;
 mod scripted;
 
 use aggro_protocol::SNAPSHOT_TICKS;
@@ -13,6 +14,7 @@ use aggro_sim::id::PlayerId;
 use aggro_sim::pack::Stage;
 pub use audit::Breach;
 pub use image::{IMAGE_FORMAT, Image, ImageError, Resume};
+pub use save::Loaded;
 pub use scripted::{Placement, ScriptedRoom};
 
 use crate::baseline;

@@ -3,6 +3,7 @@
 mod hearing;
 mod memory;
 mod rays;
+mod save;
 mod targeting;
 
 use arrayvec::ArrayVec;
@@ -10,6 +11,7 @@ use memory::Memory;
 pub use memory::{Noise, Tip, report, wants_tips};
 pub(crate) use memory::{hear, tell};
 pub use rays::is_in_sight;
+pub(crate) use save::SavedSenses;
 use serde::{Deserialize, Serialize};
 
 use crate::agent::Agent;
