@@ -49,7 +49,7 @@ enum AggroStatus
     AGGRO_STATUS_UNREACHABLE = -6,
     // The server's certificate is not trusted, or the one to trust cannot be read.
     AGGRO_STATUS_CERTIFICATE = -7,
-    // The two builds differ in protocol, simulation revision or nodes.
+    // The two builds differ in protocol, simulation revision or nodes, or a save is of a later release.
     AGGRO_STATUS_INCOMPATIBLE = -8,
     // The join token is missing or not good.
     AGGRO_STATUS_UNAUTHORIZED = -9,
@@ -71,6 +71,8 @@ enum AggroStatus
     AGGRO_STATUS_PACK = -17,
     // Messages are over their rate, or too many have yet to reach the room. Try again later.
     AGGRO_STATUS_BUSY = -18,
+    // The bytes are not a save or are damaged, or the fight cannot be saved.
+    AGGRO_STATUS_SAVE = -19,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -839,6 +841,25 @@ AggroStatus aggro_read_stats(struct AggroClient *client, struct AggroStats *stat
 AggroStatus aggro_watch(struct AggroClient *client,
                         const struct AggroBody *body,
                         const struct AggroVec3 *point);
+
+// Solo play only: saves the fight, and changes nothing. `size` gets the save's size. If that is over
+// `capacity`, nothing else is written and the status is AGGRO_STATUS_NOTHING: call again with more.
+AggroStatus aggro_save(struct AggroClient *client,
+                       uint8_t *bytes,
+                       size_t capacity,
+                       size_t *size);
+
+// Opens a new client, which goes on from what aggro_save() gave in this release or an earlier one.
+// `pack` is a file from `aggro build`, and may have been patched since: see aggro_load_notes().
+AggroStatus aggro_load(const uint8_t *pack,
+                       size_t pack_size,
+                       const uint8_t *save,
+                       size_t save_size,
+                       struct AggroClient **client);
+
+// What aggro_load() could not keep because the pack has changed: a line of text for each thing, and
+// then a zero. `size` and `capacity` work as in aggro_save(), and count the zero.
+AggroStatus aggro_load_notes(struct AggroClient *client, char *text, size_t capacity, size_t *size);
 
 // Starts to connect, and returns at once. Later failures end the client: see aggro_ending().
 AggroStatus aggro_connect(const struct AggroJoin *join, size_t size, struct AggroClient **client);

@@ -25,6 +25,13 @@ fn registry() -> Registry {
     REGISTRY.get().cloned().unwrap_or_default()
 }
 
+pub(crate) fn load_pack(bytes: &[u8]) -> Result<Pack, Fault> {
+    Pack::load(bytes, &registry()).map_err(|error| {
+        let is_build = error.needs_another_build();
+        if is_build { AggroStatus::Incompatible } else { AggroStatus::Pack }.because(error)
+    })
+}
+
 /// Where to play, and as whom. All but `server` may be left zero.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -121,11 +128,7 @@ impl AggroSolo {
         let text = |from, what| unsafe { memory::text(from, what) };
         // SAFETY: the caller keeps the crate's contract for its pointers.
         let bytes = unsafe { memory::bytes(self.pack, self.pack_size, "pack")? };
-        let pack = Pack::load(bytes, &registry()).map_err(|error| {
-            let is_build = error.needs_another_build();
-            if is_build { AggroStatus::Incompatible } else { AggroStatus::Pack }.because(error)
-        })?;
-        let mut play = SoloPlay::new(pack);
+        let mut play = SoloPlay::new(load_pack(bytes)?);
         play.name = text(self.name, "name")?.unwrap_or(play.name);
         play.encounter = text(self.encounter, "encounter")?;
         play.difficulty = text(self.difficulty, "difficulty")?;
@@ -138,7 +141,10 @@ impl AggroSolo {
 }
 
 /// Writes the new client's handle to `to`, or null if `make` fails.
-unsafe fn open(to: *mut *mut AggroClient, make: impl FnOnce() -> Result<Client, Fault>) -> Answer {
+pub(crate) unsafe fn open(
+    to: *mut *mut AggroClient,
+    make: impl FnOnce() -> Result<Client, Fault>,
+) -> Answer {
     // SAFETY: the caller keeps the crate's contract for its pointers.
     let out = unsafe { Out::fixed(to, 1, "client")? };
     out.fill([std::ptr::null_mut()]);

@@ -26,7 +26,7 @@ pub enum AggroStatus {
     Unreachable = -6,
     /// The server's certificate is not trusted, or the one to trust cannot be read.
     Certificate = -7,
-    /// The two builds differ in protocol, simulation revision or nodes.
+    /// The two builds differ in protocol, simulation revision or nodes, or a save is of a later release.
     Incompatible = -8,
     /// The join token is missing or not good.
     Unauthorized = -9,
@@ -48,6 +48,8 @@ pub enum AggroStatus {
     Pack = -17,
     /// Messages are over their rate, or too many have yet to reach the room. Try again later.
     Busy = -18,
+    /// The bytes are not a save or are damaged, or the fight cannot be saved.
+    Save = -19,
 }
 
 pub(crate) struct Fault(AggroStatus, String);
@@ -79,6 +81,7 @@ impl From<Error> for Fault {
             ErrorKind::Kicked => AggroStatus::Kicked,
             ErrorKind::Protocol => AggroStatus::Protocol,
             ErrorKind::Pack => AggroStatus::Pack,
+            ErrorKind::Save => AggroStatus::Save,
             _ => AggroStatus::Other,
         };
         status.because(error)

@@ -30,6 +30,7 @@ static class Program
             FailuresAreExceptionsInWords(pack);
             ListsGrowAndTextSurvives(pack);
             SoloFramesMakeNoGarbage(pack);
+            ASavedFightGoesOn(pack);
         }
         else
         {
@@ -79,6 +80,27 @@ static class Program
         Console.WriteLine("no garbage in 1200 solo frames");
     }
 
+    static void ASavedFightGoesOn(byte[] pack)
+    {
+        using var client = Client.Solo(new SoloPlay(pack) { Name = "Zoë", Encounter = "warden", Seed = 1 });
+        var game = new Game(client);
+        for (var frame = 0; frame < 30; frame++) game.Frame();
+        client.Command(@"{""type"": ""damage"", ""enemy"": 0, ""amount"": 100}");
+        var (save, health) = (client.Save(), client.ReadEnemies()[0].Health - 100);
+        using var loaded = Client.Load(pack, save);
+        game = new Game(loaded);
+        for (var frame = 0; frame < 30; frame++) game.Frame();
+        Hold(loaded.ReadEnemies()[0].Health == health && game.Joined == "Zoë", "the fight was not kept");
+        Hold(loaded.LoadNotes.Count == 0, "an unchanged pack gave notes");
+        save[40] ^= 1;
+        foreach (var damaged in new[] { save, Array.Empty<byte>() })
+        {
+            var refusal = Throws<AggroException>(() => Client.Load(pack, damaged));
+            Hold(refusal.Status == Status.Save && refusal.Message.Contains("damaged"), refusal.Message);
+        }
+        Console.WriteLine("a saved fight goes on");
+    }
+
     static void OnlineFramesMakeNoGarbageEvenAcrossAReconnection(Join first, Join second)
     {
         using Client client = Client.Connect(first), other = Client.Connect(second);
@@ -93,6 +115,7 @@ static class Program
         }
         while (game.Ticks < 60 || friend.Ticks < 60 || game.Joins < 2 || friend.Joins < 2) Play();
         client.ReadMe(out var before);
+        Hold(Throws<AggroException>(() => client.Save()).Status == Status.Unsupported, "online play was saved");
         void Reconnect(int ticks)
         {
             var goal = game.Ticks + ticks;

@@ -8,3 +8,4 @@ mod header;
 mod hunt;
 mod play;
 mod rig;
+mod saves;

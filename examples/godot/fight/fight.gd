@@ -46,6 +46,11 @@ func begin(options: Options) -> void:
 		add_child(Autopilot.new(self))
 	else:
 		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
+	if not options.server:
+		var quick_save: QuickSave = QuickSave.new(client)
+		quick_save.loaded.connect(_on_loaded)
+		quick_save.told.connect(hud.tell)
+		add_child(quick_save)
 	var error: Error = client.play_online() if options.server else client.play_solo()
 	if error and client.state != AggroClient.STATE_ENDED:
 		left.emit(client.error_message if client.error_message else error_string(error))
@@ -63,6 +68,14 @@ func _load_level() -> void:
 	add_child(_level)
 	for gate: StringName in client.get_gate_names():
 		_level.move_gate(gate, client.is_gate_closed(gate))
+
+
+## The level is made again, since only the gates that are closed are announced after a load.
+func _on_loaded() -> void:
+	hud.forget_wave()
+	if _level:
+		_level.free()
+	_level = null
 
 
 func _on_gate_changed(gate: StringName, is_closed: bool) -> void:

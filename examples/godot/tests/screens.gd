@@ -13,6 +13,7 @@ func _initialize() -> void:
 	var fight: Fight = _main.get_child(0) as Fight
 	_expect(fight != null and fight.client.live, "a gamepad starts solo play from the menu")
 	if fight:
+		await _save_and_load(fight)
 		await _play(fight)
 		await _talk(fight)
 		await _end(fight)
@@ -66,6 +67,22 @@ func _talk(fight: Fight) -> void:
 	_expect(
 		lines == ['[b]"hi"[/b] %s', "ping"],
 		"chat and pings arrive, and junk does not: %s" % [lines]
+	)
+
+
+## This comes before any enemy is near enough to hurt or block the player.
+func _save_and_load(fight: Fight) -> void:
+	var client: AggroClient = fight.client
+	var place: Vector3 = client.me.position
+	var health: int = client.me.health
+	await _tap(_key(KEY_F5), 2)
+	client.command({"type": "damage", "player": "Hero", "amount": 30})
+	await _tap(_key(KEY_S), 10, 30)
+	_expect(client.me.position.distance_to(place) > 1.0, "the player has left the saved place")
+	await _tap(_key(KEY_F9), 20)
+	_expect(
+		client.live and client.me.health == health and client.me.position.distance_to(place) < 0.2,
+		"F9 goes back to where F5 was pressed"
 	)
 
 

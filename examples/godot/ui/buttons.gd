@@ -18,6 +18,7 @@ const COMMON: Array[Array] = [
 	["Revive", "E", "B"],
 	["Ping", "G", "Down"],
 	["Chat", "Enter", ""],
+	["Save and load, when solo", "F5 and F9", ""],
 	["Hitboxes and masters", "F3", "Back"],
 ]
 

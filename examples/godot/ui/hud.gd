@@ -36,7 +36,7 @@ func _ready() -> void:
 	client.custom_event.connect(_on_custom_event)
 	client.won.connect(_announce.bind("Victory", "All is still, for now", GOLD, 8.0))
 	client.wiped.connect(_announce.bind("All have fallen", "The fight begins again", RED, 4.5))
-	client.restarted.connect(func() -> void: _wave = 0)
+	client.restarted.connect(forget_wave)
 	spawner.spawned.connect(_on_spawned)
 	create_tween().tween_property(%Hints, "modulate:a", 0.0, 2.0).set_delay(20.0)
 
@@ -52,6 +52,14 @@ func _process(_delta: float) -> void:
 
 func shows_connection_lost() -> bool:
 	return _sign.visible and client.waiting == AggroClient.WAITING_SERVER
+
+
+func tell(headline: String, byline: String) -> void:
+	_announce(headline, byline, Color.WHITE, 3.0 if byline else 0.8)
+
+
+func forget_wave() -> void:
+	_wave = 0
 
 
 func _show_player() -> void:

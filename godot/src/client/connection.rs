@@ -1,5 +1,8 @@
 //! Starting, leaving, and what the client says to its room outside the fight.
 
+use std::sync::Arc;
+
+use aggro_sdk::pack::Pack;
 use aggro_sdk::{Client, ErrorKind, Join, SoloPlay, State, Waiting};
 use godot::classes::FileAccess;
 use godot::global::Error;
@@ -11,7 +14,7 @@ use crate::pack::{AggroPack, native_path};
 use crate::{content, refuse};
 
 /// Why play could not start, or has ended.
-struct Ending(ErrorKind, String);
+pub(super) struct Ending(pub ErrorKind, pub String);
 
 impl From<aggro_sdk::Error> for Ending {
     fn from(error: aggro_sdk::Error) -> Ending {
@@ -69,7 +72,10 @@ impl AggroClient {
 }
 
 impl AggroClient {
-    fn start(mut this: Gd<Self>, open: fn(&mut Self) -> Result<Client, Ending>) -> Error {
+    pub(super) fn start(
+        mut this: Gd<Self>,
+        open: impl FnOnce(&mut Self) -> Result<Client, Ending>,
+    ) -> Error {
         let mut node = this.bind_mut();
         node.close();
         let code = match open(&mut node) {
@@ -90,13 +96,17 @@ impl AggroClient {
         code
     }
 
-    fn open_solo(&mut self) -> Result<Client, Ending> {
+    pub(super) fn solo_pack(&self) -> Result<Arc<Pack>, Ending> {
         let path =
             given(&self.pack_path).map_or_else(AggroPack::get_default_path, |at| (&at).into());
         let pack = self.pack.clone().or_else(|| AggroPack::open(path.clone()));
         let unplayable =
             || Ending(ErrorKind::Pack, format!("solo play needs a good pack at {path}"));
-        let mut play = SoloPlay::new(pack.ok_or_else(unplayable)?.bind().pack.clone());
+        Ok(pack.ok_or_else(unplayable)?.bind().pack.clone())
+    }
+
+    fn open_solo(&mut self) -> Result<Client, Ending> {
+        let mut play = SoloPlay::new(self.solo_pack()?);
         play.name = given(&self.player_name).unwrap_or(play.name);
         (play.encounter, play.difficulty) = (given(&self.encounter), given(&self.difficulty));
         play.class = given(&self.player_class);

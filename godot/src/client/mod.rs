@@ -1,5 +1,5 @@
 //! The client node. This file declares its properties and signals, and its methods are in `connection`
-//! (starting and leaving), `frame` (ticks and input), `messages` and `queries`.
+//! (starting and leaving), `saves`, `frame` (ticks and input), `messages` and `queries`.
 
 mod command;
 mod connection;
@@ -8,6 +8,7 @@ mod frame;
 mod messages;
 mod queries;
 mod roster;
+mod saves;
 mod signals;
 
 use aggro_sdk::Client;
@@ -143,6 +144,12 @@ pub struct AggroClient {
     /// Why play has ended, in one sentence that is fit for a dialog.
     #[var(no_set)]
     error_message: GString,
+    /// What the last [method load_solo] could not keep because the pack has changed, one sentence each.
+    #[var(no_set)]
+    load_notes: PackedStringArray,
+    /// Why the last [method load_solo] failed, in one sentence that is fit for a dialog, or else empty.
+    #[var(no_set)]
+    load_error: GString,
 
     client: Option<Client>,
     roster: Roster,

@@ -90,6 +90,12 @@ namespace Aggro
         [DllImport(Library, CallingConvention = C)]
         public static extern Status aggro_command(Handle client, IntPtr json, uint* spawned, nuint capacity, nuint* count);
         [DllImport(Library, CallingConvention = C)]
+        public static extern Status aggro_save(Handle client, byte* bytes, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status aggro_load(byte* pack, nuint packSize, byte* save, nuint saveSize, out Handle client);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status aggro_load_notes(Handle client, byte* text, nuint capacity, nuint* size);
+        [DllImport(Library, CallingConvention = C)]
         public static extern Status aggro_submit(Handle client, TickInput* input, nuint size, Figure* me, nuint meSize);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status aggro_steer(Handle client, Controls* controls, nuint size, TickInput* input, nuint inputSize);

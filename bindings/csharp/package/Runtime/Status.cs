@@ -17,7 +17,7 @@ namespace Aggro
         Other = -5,
         Unreachable = -6,
         Certificate = -7,
-        /// <summary>The two builds differ in protocol, simulation revision or nodes.</summary>
+        /// <summary>The two builds differ in protocol, simulation revision or nodes, or a save is of a later release.</summary>
         Incompatible = -8,
         /// <summary>The join token is missing or not good.</summary>
         Unauthorized = -9,
@@ -35,6 +35,8 @@ namespace Aggro
         Pack = -17,
         /// <summary>Messages are over their rate, or too many have yet to reach the room. Try again later.</summary>
         Busy = -18,
+        /// <summary>The bytes are not a save or are damaged, or the fight cannot be saved.</summary>
+        Save = -19,
     }
 
     /// <summary>A failure of the client. Its message is one sentence, fit for a log or a dialog.</summary>

@@ -78,6 +78,20 @@ namespace Aggro.Unity
 
         public void Play(SoloPlay play) => Open(() => Client.Solo(play));
 
+        /// <summary>The solo fight as bytes to store. It throws if there is no solo fight.</summary>
+        public byte[] Save() => (Client ?? throw new InvalidOperationException("there is no fight to save")).Save();
+
+        /// <summary>
+        /// Goes on from a save with the inspector's pack, and logs what a patch has taken from it. A save that
+        /// is refused throws an <see cref="AggroException"/>, and any fight goes on.
+        /// </summary>
+        public void Load(byte[] save)
+        {
+            if (pack == null) throw new InvalidOperationException("the runner has no pack");
+            Loop.Start(Client.Load(pack.bytes, save));
+            foreach (var note in Client.LoadNotes) Debug.LogWarning($"Aggro: {note}", this);
+        }
+
         public void Connect(Join join)
         {
             // A player whose game stops when its window loses focus would stall.
