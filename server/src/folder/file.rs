@@ -1,6 +1,6 @@
 //! One room's file: a header, and then records that are only ever appended.
 //!
-//! The header is `AGGROSAV`, the format as 32 bits, and as 64 bits how much of the file has reached
+//! The header is `AGGROROM`, the format as 32 bits, and as 64 bits how much of the file has reached
 //! the disk for a backend's sake. Each record seals the papers, the image and the new events, one
 //! to a line. A record past that length may be torn, since no one was told of it.
 
@@ -13,7 +13,7 @@ use aggro_room::feed::Event;
 use crate::saves::seal::{seal, unseal};
 use crate::saves::{Papers, Save, event_json, read_event};
 
-const MAGIC: &[u8; 8] = b"AGGROSAV";
+const MAGIC: &[u8; 8] = b"AGGROROM";
 const FORMAT: u32 = 1;
 const FINAL_AT: usize = 12;
 const HEADER: usize = 20;
