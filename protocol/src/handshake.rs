@@ -42,6 +42,8 @@ pub struct Hello {
     pub resumes: bool,
     /// Why the client asks while it still has a connection, if it has. That one is never replaced.
     pub errand: Option<Errand>,
+    /// The same on connections that race each other, so that the loser does not replace the winner.
+    pub race: Option<u64>,
     /// Whether the client wants only to watch.
     pub spectates: bool,
     /// A pack that the client has loaded.

@@ -49,7 +49,8 @@ impl From<Malformed> for Error {
 }
 
 impl Attempt {
-    pub fn new(join: &Join, resumes: bool, errand: Option<Errand>, peer: &mut Peer) -> Attempt {
+    /// A client that has played before, and so wants its old place, has a `race`.
+    pub fn new(join: &Join, race: Option<u64>, errand: Option<Errand>, peer: &mut Peer) -> Attempt {
         let Join { room, name, encounter, difficulty, class, token, secret, .. } = join.clone();
         let nodes = join.registry.nodes();
         let loaded = join.memory.get(&nodes);
@@ -63,7 +64,8 @@ impl Attempt {
             class,
             token,
             secret,
-            resumes,
+            resumes: race.is_some(),
+            race,
             errand,
             spectates,
             pack,

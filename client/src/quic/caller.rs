@@ -21,6 +21,9 @@ const ANSWER: Duration = Duration::from_secs(2);
 const STANDSTILL: Duration = Duration::from_secs(15);
 /// The pause between two attempts.
 pub(super) const RETRY: Duration = Duration::from_millis(250);
+/// A client that is coming back begins a second call this long after the first. A lost packet holds a
+/// handshake up for longer, and seldom holds up both.
+const STAGGER: Duration = Duration::from_millis(400);
 
 pub(super) struct Caller {
     /// The server, as `HOST:PORT`.
@@ -29,7 +32,7 @@ pub(super) struct Caller {
     vouched: Option<String>,
     trust: Trust,
     addresses: Addresses,
-    call: Option<Call>,
+    calls: Vec<Call>,
     /// The next call begins at this time.
     rests_until: Duration,
 }
@@ -45,7 +48,10 @@ struct Call {
 pub(super) struct Turn<'a> {
     pub join: &'a Join,
     pub traffic: &'a mut Traffic,
-    pub resumes: bool,
+    /// Names this round of calls, once the client has played.
+    pub race: Option<u64>,
+    /// How many calls may be under way at once.
+    pub width: usize,
     pub instant: Instant,
     /// The time since the connection was opened, less the game's hitches.
     pub clock: Duration,
@@ -74,8 +80,8 @@ impl Caller {
             Error::new(ErrorKind::Certificate, message)
         })?;
         let addresses = Addresses::new(server, resolver)?;
-        let (vouched, call, rests_until) = Default::default();
-        Ok(Caller { server: server.to_owned(), vouched, trust, addresses, call, rests_until })
+        let (vouched, calls, rests_until) = Default::default();
+        Ok(Caller { server: server.to_owned(), vouched, trust, addresses, calls, rests_until })
     }
 
     /// A caller of the server that a trusted one has named. It trusts only the certificate given.
@@ -97,19 +103,17 @@ impl Caller {
 
     /// Whether a call is under way that the server has answered.
     pub fn is_answered(&self) -> bool {
-        self.call.as_ref().is_some_and(|call| call.is_answered)
+        self.calls.iter().any(|call| call.is_answered)
     }
 
     /// The share of the pack that has arrived, while it is being fetched.
     pub fn download(&self) -> Option<f32> {
-        self.call.as_ref().and_then(|call| call.attempt.download(&call.dial.peer))
+        self.calls.iter().find_map(|call| call.attempt.download(&call.dial.peer))
     }
 
-    /// Ends any call. The next begins at `next`.
+    /// Ends every call. The next begins at `next`.
     pub fn hang_up(&mut self, code: CloseCode, next: Duration) {
-        if let Some(mut call) = self.call.take() {
-            call.dial.close(code, "");
-        }
+        self.calls.drain(..).for_each(|mut call| call.dial.close(code, ""));
         self.rests_until = next;
     }
 
@@ -124,9 +128,17 @@ impl Caller {
         errand: Option<Errand>,
         turn: &mut Turn,
     ) -> Result<Option<Outcome>, Error> {
-        let Some(Call { dial, attempt, is_answered, gives_up }) = &mut self.call else {
-            return if turn.clock >= self.rests_until { self.dial(errand, turn) } else { Ok(None) };
-        };
+        for index in 0..self.calls.len() {
+            if let Some(outcome) = self.advance_call(index, turn)? {
+                return Ok(Some(outcome));
+            }
+        }
+        let is_due = self.calls.len() < turn.width && turn.clock >= self.rests_until;
+        if is_due { self.dial(errand, turn) } else { Ok(None) }
+    }
+
+    fn advance_call(&mut self, index: usize, turn: &mut Turn) -> Result<Option<Outcome>, Error> {
+        let Call { dial, attempt, is_answered, gives_up } = &mut self.calls[index];
         let before = dial.peer.partial();
         let read = dial.receive(turn.instant, |_| {});
         turn.traffic.bytes_in += read as u64;
@@ -144,13 +156,15 @@ impl Caller {
             (_, Some(ending)) => Outcome::Ended(ending),
             (Some(Answer::Welcome(welcome, pack, early)), _) => {
                 self.addresses.refresh();
-                let seated = |call: Call| Seat { dial: call.dial, welcome, pack, early };
-                return Ok(self.call.take().map(seated).map(Outcome::Seated));
+                let dial = self.calls.remove(index).dial;
+                self.hang_up(CloseCode::Interrupted, turn.clock);
+                return Ok(Some(Outcome::Seated(Seat { dial, welcome, pack, early })));
             }
             (Some(Answer::Parked), _) => return Ok(Some(Outcome::Parked)),
             (None, None) => return Ok(None),
         };
-        self.hang_up(CloseCode::Interrupted, turn.clock + RETRY);
+        self.calls.remove(index).dial.close(CloseCode::Interrupted, "");
+        self.rests_until = turn.clock + RETRY;
         Ok(Some(outcome))
     }
 
@@ -159,10 +173,11 @@ impl Caller {
         let Some(address) = self.addresses.poll_next(turn.instant)? else { return Ok(None) };
         match Dial::new(address, self.addresses.host(), &self.trust, IDLE_TIMEOUT) {
             Ok(mut dial) => {
-                let attempt = Attempt::new(turn.join, turn.resumes, errand, &mut dial.peer);
+                let attempt = Attempt::new(turn.join, turn.race, errand, &mut dial.peer);
                 turn.traffic.flush(&mut dial, turn.instant);
                 let (dial, gives_up) = (dial.into(), turn.clock + ANSWER);
-                self.call = Some(Call { dial, attempt, is_answered: false, gives_up });
+                self.calls.push(Call { dial, attempt, is_answered: false, gives_up });
+                self.rests_until = turn.clock + STAGGER;
                 Ok(None)
             }
             Err(error) => {

@@ -17,7 +17,7 @@ use crate::error::{Error, ErrorKind};
 use crate::session::Session;
 
 /// After this silence the server may have died, so it and its standbys are asked for the room.
-const SEARCH: Duration = Duration::from_millis(750);
+const SEARCH: Duration = Duration::from_millis(500);
 /// A longer gap between updates is the game's doing, and is not held against the server.
 const HITCH: Duration = Duration::from_millis(250);
 
@@ -49,6 +49,8 @@ pub struct Connection {
     standbys: Vec<Caller>,
     /// The server that the room is about to move to.
     heir: Option<Caller>,
+    /// Names the calls that are made until the next connection, once there has been one.
+    race: Option<u64>,
     phase: Phase,
     session: Option<Session>,
     traffic: Traffic,
@@ -76,6 +78,7 @@ impl Connection {
             own,
             standbys,
             heir,
+            race: None,
             phase: Phase::Calling,
             session,
             traffic,
@@ -158,6 +161,8 @@ impl Connection {
         let may_return = self.error().is_none_or(|error| error.kind() == ErrorKind::Unreachable);
         if may_return {
             self.own.refresh();
+            // A call that is dropped here may have won, with its welcome still on the way.
+            self.race = self.race.map(|race| race.wrapping_add(1));
             self.heard = self.clock;
             self.shift(Phase::Calling, CloseCode::Interrupted);
         }
@@ -314,8 +319,10 @@ impl Connection {
             (Whom::Heir, Some(heir)) => (heir, Some(Errand::Follow)),
             (Whom::Heir, None) => return Ok(None),
         };
-        let (join, traffic, resumes) = (&self.join, &mut self.traffic, self.session.is_some());
-        let mut turn = Turn { join, traffic, resumes, instant: self.updated, clock: self.clock };
+        let (join, traffic, race) = (&self.join, &mut self.traffic, self.race);
+        let width = if whom == Whom::Own && race.is_some() { 2 } else { 1 };
+        let mut turn =
+            Turn { join, traffic, race, width, instant: self.updated, clock: self.clock };
         let outcome = caller.advance(errand, &mut turn);
         if outcome.is_err() && whom != Whom::Own {
             caller.hang_up(CloseCode::Interrupted, self.clock + RETRY);
@@ -370,7 +377,7 @@ impl Connection {
         let is_final = match error.kind() {
             ErrorKind::Gone => true,
             _ if is_playing => false,
-            ErrorKind::Unreachable => is_late,
+            ErrorKind::Unreachable => is_late && !self.own.is_answered(),
             // Another server may have the dead one's address by now.
             ErrorKind::Certificate | ErrorKind::Incompatible if !is_first => {
                 is_late || self.standbys.is_empty()
@@ -409,6 +416,7 @@ impl Connection {
             self.own = caller;
         }
         self.heard = self.clock;
+        self.race = Some(getrandom::u64().expect("TLS cannot work either without randomness"));
         let (now, wrong) = (self.now(), |error| Error::new(ErrorKind::Protocol, error));
         let session = match &mut self.session {
             Some(session) => session.resume(&welcome, pack).map(|()| session).map_err(wrong)?,

@@ -27,6 +27,7 @@ pub(super) fn identify(shared: &Shared, hello: &Hello) -> Result<JoinRequest, To
         resumes: hello.resumes,
         is_expired: false,
         errand: hello.errand,
+        race: hello.race,
         spectates: hello.spectates,
     };
     let Some(token) = &hello.token else {

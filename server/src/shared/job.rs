@@ -51,6 +51,7 @@ pub(crate) struct JoinRequest {
     /// Whether the join token has expired, so that it opens only the place that it had.
     pub is_expired: bool,
     pub errand: Option<Errand>,
+    pub race: Option<u64>,
     pub spectates: bool,
 }
 

@@ -22,6 +22,7 @@ struct Client {
     id: PeerId,
     peer: Box<Peer>,
     device: blake3::Hash,
+    race: Option<u64>,
     rate_limiter: RateLimiter,
     has_output: bool,
     /// The welcome as a datagram, and how many more packets repeat it.
@@ -47,8 +48,10 @@ impl Clients {
         self.open.iter().filter(|client| client.is_parked).count()
     }
 
-    pub fn has_device(&self, device: blake3::Hash) -> bool {
-        self.open.iter().any(|client| client.device == device)
+    /// Whether the client who asks has a connection here that this request is not meant to replace.
+    pub fn is_served(&self, request: &JoinRequest) -> bool {
+        let mut own = self.open.iter().filter(|client| client.device == request.device);
+        own.any(|it| request.errand.is_some() || (it.race.is_some() && it.race == request.race))
     }
 
     pub fn peers(&self) -> impl Iterator<Item = &Peer> {
@@ -82,6 +85,7 @@ impl Clients {
             id: peer.id(),
             peer,
             device: request.device,
+            race: request.race,
             rate_limiter: RateLimiter::new(now),
             has_output: true,
             welcome: repeat.map(|bytes| (bytes, WELCOME_REPEATS)),

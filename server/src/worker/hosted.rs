@@ -123,11 +123,11 @@ impl HostedRoom {
         now: Instant,
     ) -> Result<(LinkId, Welcome), Close> {
         let _span = self.span.clone().entered();
-        let JoinRequest { entry, device, resumes, is_expired, errand, spectates, .. } = request;
-        if errand.is_some() && self.clients.has_device(*device) {
+        let JoinRequest { entry, device, resumes, is_expired, spectates, .. } = request;
+        if self.clients.is_served(request) {
             return Err(Close::new(
                 CloseCode::Interrupted,
-                "the client's first connection is open",
+                "the client has another connection open",
             ));
         }
         let (room, Papers { devices, has_had_players, .. }) =
