@@ -123,7 +123,8 @@ mod tests {
     #[test]
     fn a_resumed_feed_keeps_only_an_unbroken_run_up_to_its_last_event() {
         let events = [1, 2, 4, 5, 6].map(|id| Event { id, tick: Tick(0), what: Happening::Won });
-        let kept = |last| Feed::resumed(8, last, events.to_vec()).kept().map(|it| it.id).collect();
+        let resumed = |last| Feed::resumed(8, last, events.to_vec());
+        let kept = |last| resumed(last).kept().map(|it| it.id).collect::<Vec<_>>();
         assert_eq!([5, 6, 7].map(kept), [vec![4, 5], vec![4, 5, 6], vec![]]);
     }
 
