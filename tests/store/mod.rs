@@ -6,6 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use aggro::{ErrorKind, State};
+use aggro_transport::relay::{Impairment, Relay};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use valkey::Valkey;
@@ -127,6 +128,26 @@ fn a_killed_servers_room_is_adopted_and_its_players_find_it() {
     for key in valkey.ask::<Vec<String>>("KEYS *").iter().filter(|key| *key != "aggro:events") {
         assert_ne!(valkey.ask::<i64>(&format!("TTL {key}")), -1, "{key} never expires");
     }
+}
+
+#[test]
+#[ignore = "needs valkey-server; see .ci/store"]
+fn a_standby_that_has_named_the_living_server_is_asked_again_when_that_dies() {
+    let (_dir, _valkey, mut a, b) = pair(SERVE);
+    let (relay, mut join) =
+        (Relay::start(a.listen, Impairment::default(), 1).unwrap(), a.join("ann"));
+    join.server = relay.address().to_string();
+    let mut ann = Player::playing(join);
+    play_a_while(&a, [&mut ann]);
+    let lost = Impairment { loss: 1.0, ..Impairment::default() };
+    relay.set(lost, lost);
+    // Sent on by the standby, she asks the first server at its own address, which still has her.
+    until("the referral", [&mut ann], |_| {
+        a.metric("refusals_total{reason=\"slow\"}") > 0.0 || a.metric("joins_total") > 1.0
+    });
+    a.process.kill();
+    until("the adoption", [&mut ann], |_| b.metric("joins_total") > 0.0);
+    until_present(&b, [&mut ann]);
 }
 
 #[test]

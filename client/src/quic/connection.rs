@@ -289,9 +289,14 @@ impl Connection {
         self.shift(Phase::Calling, CloseCode::Interrupted);
         let last = std::mem::replace(&mut self.own, next);
         self.standbys.retain(|it| it.server != last.server && it.server != self.own.server);
-        self.standbys.truncate(MAX_STANDBYS);
-        self.standbys.push(last);
+        self.add_standby(last);
         Ok(())
+    }
+
+    /// Adds a server to ask. Past a limit it takes the place of the one that was added last.
+    fn add_standby(&mut self, standby: Caller) {
+        self.standbys.truncate(MAX_STANDBYS + 1);
+        self.standbys.push(standby);
     }
 
     /// The connection in play has ended, although the game had not asked for that.
@@ -399,7 +404,9 @@ impl Connection {
                 Ok(Some(Outcome::Moved(to))) => {
                     let mut known = std::iter::once(&self.own).chain(&self.standbys);
                     if !known.any(|caller| caller.leads_to(&to)) {
-                        self.standbys[index] = Caller::vouched(to, self.resolver.clone())?;
+                        // The standby is asked again, since the server that it names may be dying.
+                        self.add_standby(Caller::vouched(to, self.resolver.clone())?);
+                        break;
                     }
                 }
                 Ok(None | Some(Outcome::Parked | Outcome::Ended(_))) | Err(_) => {}
