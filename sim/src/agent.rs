@@ -55,7 +55,8 @@ pub struct Agent {
     pub(crate) lead: Rough,
     /// Players' swings that have hit the enemy lately, so that none does twice.
     pub(crate) struck: ArrayVec<Attack, 12>,
-    /// The enemy keeps its master until this tick.
+    /// The enemy keeps its master until this tick. On the server's timeline it is the tick since which
+    /// the enemy has had none, which is its place in the queue for a grant.
     pub(crate) hold: Tick,
     /// The tick at which the corpse is removed. `None` while the enemy lives.
     pub(crate) removal: Option<Tick>,

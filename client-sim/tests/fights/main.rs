@@ -16,6 +16,7 @@ mod fairness;
 mod flight;
 mod gates;
 mod gear;
+mod grant_queue;
 mod handoff;
 mod hazards;
 mod images;

@@ -34,16 +34,13 @@ fn rightful_seat<'c>(agent: &Agent, connections: &'c Connections) -> Option<&'c 
 impl Leases {
     /// Lives the tick on the server's timeline, and releases the enemies whose target can take them.
     pub fn step_server(&mut self, connections: &Connections, cx: &mut Context) {
-        let mut left = if baseline::mode(&cx.settings).hands_off { RELEASES_PER_TICK } else { 0 };
+        let most = if baseline::mode(&cx.settings).hands_off { RELEASES_PER_TICK } else { 0 };
         let admit = |agent: &Agent| {
-            let is_ready = left > 0
-                && rightful_seat(agent, connections).is_some_and(|seat| takes_grants(seat, cx.now));
-            left -= usize::from(is_ready);
-            is_ready
+            rightful_seat(agent, connections).is_some_and(|seat| takes_grants(seat, cx.now))
         };
         cx.work.gather(Emitter::Server, |events| {
             self.server.step(&cx.stage, cx.now, events);
-            self.server.release(&cx.stage, admit, events);
+            self.server.release_in_turn(&cx.stage, most, admit, events);
         });
     }
 

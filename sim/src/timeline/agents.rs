@@ -11,7 +11,7 @@ use crate::budget::Limit;
 use crate::crowd::{Bystanders, Crowd};
 use crate::dice::Dice;
 use crate::hazard::Swing;
-use crate::id::EnemyId;
+use crate::id::{EnemyId, PlayerId};
 use crate::pack::Stage;
 use crate::scene::{MasterBody, Scene};
 use crate::senses::{self, Noise, SwingBegun};
@@ -31,6 +31,25 @@ pub(super) struct Member {
     pub agent: Box<Agent>,
     /// Whether the enemy's grant has been applied. Until then the enemy is catching up.
     pub granted: bool,
+}
+
+impl Member {
+    /// Whether the enemy belongs with someone other than `master`, and is free to go.
+    #[inline]
+    fn is_leaving(&self, master: Option<PlayerId>, stage: &Stage) -> bool {
+        let agent = &self.agent;
+        self.granted
+            && agent.rightful_master(master) != master
+            && agent.body.is_alive()
+            && agent.tick >= agent.hold
+            && !agent.body.is_attacking(stage.content(), agent.tick)
+    }
+
+    fn release(self) -> Event {
+        let (now, mut agent) = (self.agent.tick, self.agent);
+        agent.struck.retain(|attack| now.since(attack.start) < STRUCK_MEMORY);
+        Event::Released(agent)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -131,7 +150,7 @@ impl AgentSet {
         now: Tick,
         events: &mut Vec<Event>,
     ) {
-        agent.hold = agent.tick;
+        agent.hold = agent.hold.min(agent.tick);
         let from = agent.tick;
         let index = self.insert(agent, true);
         for _ in from.until(now) {
@@ -296,27 +315,37 @@ impl AgentSet {
         });
     }
 
-    /// Releases each enemy that belongs elsewhere, is free to go, and that `admit` accepts.
-    pub fn release(
+    /// Releases each of a master's enemies that belongs elsewhere and is free to go.
+    pub(super) fn release(&mut self, stage: &Stage, events: &mut Vec<Event>) {
+        let master = self.master.map(|master| master.id);
+        let leaving = self.members.extract_if(.., |member| member.is_leaving(master, stage));
+        events.extend(leaving.map(|mut member| {
+            // An enemy that must now wait for a grant does so behind all who already wait.
+            member.agent.hold = member.agent.tick;
+            member.release()
+        }));
+    }
+
+    /// Releases at most `most` enemies from the server's timeline: of those that belong elsewhere and
+    /// that `admit` accepts, the ones that have been longest without a master.
+    pub fn release_in_turn(
         &mut self,
         stage: &Stage,
-        mut admit: impl FnMut(&Agent) -> bool,
+        most: usize,
+        admit: impl Fn(&Agent) -> bool,
         events: &mut Vec<Event>,
     ) {
-        let master = self.master.map(|master| master.id);
-        let leaving = self.members.extract_if(.., |Member { agent, granted }| {
-            *granted
-                && agent.rightful_master(master) != master
-                && agent.body.is_alive()
-                && agent.tick >= agent.hold
-                && !agent.body.is_attacking(stage.content(), agent.tick)
-                && admit(agent)
-        });
-        events.extend(leaving.map(|Member { mut agent, .. }| {
-            let now = agent.tick;
-            agent.struck.retain(|attack| now.since(attack.start) < STRUCK_MEMORY);
-            Event::Released(agent)
-        }));
+        let mut first: Vec<(Tick, EnemyId)> = Vec::new();
+        for member in self.members.iter().filter(|it| most > 0 && it.is_leaving(None, stage)) {
+            let turn = (member.agent.hold, member.agent.id);
+            if first.get(most - 1).is_none_or(|last| turn < *last) && admit(&member.agent) {
+                first.truncate(most - 1);
+                first.insert(first.partition_point(|it| *it < turn), turn);
+            }
+        }
+        for (_, enemy) in first {
+            events.extend(self.index(enemy).map(|index| self.members.remove(index).release()));
+        }
     }
 
     /// Every enemy as it stands, when a timeline is closed.

@@ -298,7 +298,7 @@ impl Timeline {
         self.land_swings(stage, events);
         self.carry(stage);
         self.judge(stage, was_alive, events);
-        self.agents.release(stage, |_| true, events);
+        self.agents.release(stage, events);
     }
 
     /// Holds what this timeline has just launched, and says whether the room is to hear of it now. A
