@@ -146,6 +146,7 @@ impl Agent {
         }
     }
 
+    #[inline]
     pub fn data<'c>(&self, content: &'c Content) -> &'c Kind {
         &content.kinds[self.kind]
     }
@@ -165,6 +166,7 @@ impl Agent {
     }
 
     /// How high above its spot an explosion has thrown the enemy.
+    #[inline]
     pub fn lift(&self) -> Len {
         self.tumble.map_or(Len::ZERO, |tumble| {
             let age = self.tick.since(tumble.start).min(0x7fff) as i32;
@@ -203,6 +205,7 @@ impl Agent {
 
     /// Takes the focus that the enemy wishes for, if it may. A wish that keeps the target is always
     /// granted.
+    #[inline]
     pub(crate) fn retarget(&mut self, scene: &Scene) {
         let keeps = |wish: &Focus| Focus { by_brain: wish.by_brain, ..self.focus } == *wish;
         if let Some(wish) = self.wish.filter(|wish| scene.may_retarget || keeps(wish)) {
@@ -212,6 +215,7 @@ impl Agent {
     }
 
     /// Who should master the enemy, given its current `master`. `None` is the server.
+    #[inline]
     pub fn rightful_master(&self, master: Option<PlayerId>) -> Option<PlayerId> {
         match self.focus.target {
             Some(_) if !self.focus.handoff => master,

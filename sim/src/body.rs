@@ -48,6 +48,7 @@ impl Playing {
         Playing { motion, start, rate, stretch: Playing::UNSTRETCHED, descent: 0 }
     }
 
+    #[inline]
     pub fn frame(self, now: Tick) -> u16 {
         (u64::from(now.since(self.start)) * u64::from(self.rate) / 100).min(0xffff) as u16
     }
@@ -144,6 +145,7 @@ impl Body {
         }
     }
 
+    #[inline]
     pub fn position(&self) -> Vec3 {
         self.spot.position
     }
@@ -154,6 +156,7 @@ impl Body {
         motion.noise.filter(|_| playing.new_frames(now).contains(&motion.wind_up().unwrap_or(0)))
     }
 
+    #[inline]
     pub fn is_alive(&self) -> bool {
         self.health > 0
     }
@@ -162,6 +165,7 @@ impl Body {
         health_percent(self.health, self.max_health)
     }
 
+    #[inline]
     pub fn cylinder(&self, build: &Build) -> Cylinder {
         Cylinder { feet: self.position(), radius: build.radius, height: build.height }
     }
@@ -179,6 +183,7 @@ impl Body {
     }
 
     /// The motion under way at `now`, and its frame.
+    #[inline]
     pub fn motion<'c>(&self, content: &'c Content, now: Tick) -> Option<(&'c Motion, u16)> {
         let playing = self.playing?;
         let (motion, frame) = (&content.motions[playing.motion], playing.frame(now));
@@ -190,11 +195,13 @@ impl Body {
     }
 
     /// Whether the body is in an attack, wind-up and recovery included.
+    #[inline]
     pub fn is_attacking(&self, content: &Content, now: Tick) -> bool {
         self.motion(content, now).is_some_and(|(motion, _)| motion.is_attack())
     }
 
     /// Whether the body plays no motion, or one that can be cancelled now.
+    #[inline]
     pub fn is_free(&self, content: &Content, now: Tick) -> bool {
         (self.motion(content, now))
             .is_none_or(|(motion, frame)| motion.is_open(WindowKind::Cancel, frame))
@@ -250,6 +257,7 @@ impl Body {
     }
 
     /// Starts the tick `now`: ends what has run out, and refills the meters.
+    #[inline]
     pub fn advance(&mut self, build: &Build, content: &Content, now: Tick) {
         if self.motion(content, now).is_none() {
             self.playing = None;
@@ -300,6 +308,7 @@ impl Body {
         }
     }
 
+    #[inline]
     pub(crate) fn regenerates_at(&self, now: Tick) -> bool {
         !self.modifiers.is_empty() && now.0.is_multiple_of(TICKS_PER_SECOND) && self.is_alive()
     }
@@ -476,6 +485,7 @@ impl Body {
         self.modifiers.retain(|applied| !content.modifiers[applied.id].is_harmful());
     }
 
+    #[inline]
     pub fn modifiers(&self) -> impl Iterator<Item = ModifierId> {
         self.modifiers.iter().map(|applied| applied.id)
     }
@@ -491,6 +501,7 @@ impl Body {
     }
 
     /// The product of one factor of all the body's modifiers, in percent.
+    #[inline]
     pub fn factor(&self, content: &Content, of: impl Fn(&Modifier) -> u16) -> i32 {
         self.modifiers().fold(100, |all, id| percent_of(all, of(&content.modifiers[id]).into()))
     }
@@ -502,6 +513,7 @@ impl Body {
     }
 
     /// The body's top speed: `base` with its modifiers applied.
+    #[inline]
     pub fn speed(&self, base: Len, content: &Content) -> Len {
         base.scaled(self.factor(content, |modifier| modifier.speed), 100)
     }

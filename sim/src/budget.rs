@@ -115,6 +115,7 @@ pub(crate) struct Usage {
 }
 
 impl Usage {
+    #[inline]
     pub fn limits(self) -> impl Iterator<Item = Limit> {
         let candidates = if self.reached == 0 { &[][..] } else { &Limit::ALL };
         candidates.iter().map(|it| it.0).filter(move |limit| self.reached & 1 << *limit as u16 != 0)

@@ -52,6 +52,32 @@ pub fn checksum(value: &impl Serialize) -> u64 {
     hash
 }
 
+/// Mixes `value` into `sum` a whole number at a time, which is several times as fast as [`checksum`].
+/// The result may change with the simulation's revision, so it is not for anything that is stored.
+pub fn digest(sum: u64, value: &impl Serialize) -> u64 {
+    let mut mixer = Mixer(sum);
+    bincode::serde::encode_into_writer(value, &mut mixer, standard().with_fixed_int_encoding())
+        .expect("our types have known lengths, and the mixer cannot fail");
+    mixer.0
+}
+
+struct Mixer(u64);
+
+impl Writer for Mixer {
+    #[inline(always)]
+    fn write(&mut self, bytes: &[u8]) -> Result<(), EncodeError> {
+        for chunk in bytes.chunks(8) {
+            let mut word = [0; 8];
+            word[..chunk.len()].copy_from_slice(chunk);
+            // Each step can be undone, so a change to one number always changes the sum. The added
+            // constant makes a run of zeros count.
+            let word = u64::from_le_bytes(word).wrapping_add(0x2545_f491_4f6c_dd1d);
+            self.0 = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+        }
+        Ok(())
+    }
+}
+
 fn write(value: &impl Serialize, sink: impl Writer) {
     bincode::serde::encode_into_writer(value, sink, standard())
         .expect("our types have known lengths, and the sink cannot fail");
@@ -76,6 +102,20 @@ mod tests {
         let value = (7_u8, 300_u32, Some("ab"), Vec3::ground(1, 0));
         assert_eq!(encode(&value), [7, 251, 44, 1, 1, 2, 97, 98, 252, 0, 0, 2, 0, 0, 0]);
         assert_eq!(checksum(&b'a'), 0xaf63_dc4c_8601_ec8c);
+    }
+
+    #[test]
+    fn a_digest_changes_with_each_bit_and_with_order_and_length() {
+        let fold = |words: &[u32]| {
+            let sum = digest(0, &words);
+            (sum ^ (sum >> 32)) as u32
+        };
+        let mut sums = std::collections::BTreeSet::from([fold(&[0; 8]), fold(&[0; 7])]);
+        for bit in 0..256 {
+            let mut words = [0; 8];
+            words[bit / 32] = 1 << (bit % 32);
+            assert!(sums.insert(fold(&words)), "bit {bit}");
+        }
     }
 
     #[test]

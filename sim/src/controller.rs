@@ -37,6 +37,15 @@ pub struct Intent {
     pub errand: Option<Errand>,
 }
 
+/// Whether a [`stride`](Ground::stride) with no nudge would do no more than turn the body at its own
+/// rate, as it does for most of a crowd.
+#[inline]
+pub(crate) fn only_turns(body: &Body, build: &Build, intent: &Intent) -> bool {
+    (intent.travel == Vec3::ZERO && intent.jump.is_none())
+        && (body.playing.is_none() && body.push.is_none())
+        && (body.is_alive() && build.flight.is_none() && !body.spot.is_in_flight())
+}
+
 /// What a body moves through.
 #[derive(Clone, Copy)]
 pub struct Ground<'a> {

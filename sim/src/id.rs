@@ -18,6 +18,7 @@ macro_rules! ids {
         pub struct $name(pub $repr);
 
         impl $crate::id::Id for $name {
+            #[inline]
             fn index(self) -> usize {
                 self.0 as usize
             }
@@ -73,6 +74,7 @@ pub enum BodyId {
 }
 
 impl BodyId {
+    #[inline]
     pub fn player(self) -> Option<PlayerId> {
         match self {
             BodyId::Player(player) => Some(player),
@@ -80,6 +82,7 @@ impl BodyId {
         }
     }
 
+    #[inline]
     pub fn enemy(self) -> Option<EnemyId> {
         match self {
             BodyId::Player(_) => None,
@@ -127,14 +130,17 @@ impl<I: Id, T> Table<I, T> {
         Some(id)
     }
 
+    #[inline]
     pub fn get(&self, id: I) -> Option<&T> {
         self.rows.get(id.index())
     }
 
+    #[inline]
     pub fn has(&self, id: I) -> bool {
         id.index() < self.rows.len()
     }
 
+    #[inline]
     pub fn rows(&self) -> &[T] {
         &self.rows
     }
@@ -168,6 +174,7 @@ impl<I, T> From<Vec<T>> for Table<I, T> {
 
 impl<I: Id, T> std::ops::Index<I> for Table<I, T> {
     type Output = T;
+    #[inline]
     fn index(&self, id: I) -> &T {
         &self.rows[id.index()]
     }

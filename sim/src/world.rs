@@ -60,6 +60,7 @@ impl Sighting {
 pub struct Rough([i16; 3]);
 
 impl From<Vec3> for Rough {
+    #[inline]
     fn from(at: Vec3) -> Rough {
         let round = |axis: Len| ((axis.wide() + 2048) >> 12).clamp(-0x7fff, 0x7fff) as i16;
         Rough([at.x, at.y, at.z].map(round))
@@ -67,6 +68,7 @@ impl From<Vec3> for Rough {
 }
 
 impl Rough {
+    #[inline]
     pub fn get(self) -> Vec3 {
         let [x, y, z] = self.0.map(|axis| Len::from_raw(i32::from(axis) << 12));
         Vec3::new(x, y, z)
@@ -87,12 +89,14 @@ impl Rough {
 pub struct Drift([i8; 2]);
 
 impl From<Vec3> for Drift {
+    #[inline]
     fn from(step: Vec3) -> Drift {
         Drift([step.x, step.z].map(|axis| ((axis.wide() + 128) >> 8).clamp(-127, 127) as i8))
     }
 }
 
 impl Drift {
+    #[inline]
     pub fn get(self) -> Vec3 {
         let [x, z] = self.0.map(|axis| Len::from_raw(i32::from(axis) << 8));
         Vec3::new(x, Len::ZERO, z)

@@ -59,6 +59,7 @@ pub struct Flight {
 
 impl Build {
     /// The longest level step of a body at `spot`, before any modifier.
+    #[inline]
     pub(crate) fn speed_at(&self, spot: Spot) -> Len {
         self.flight.filter(|_| spot.is_flying()).map_or(self.speed, |flight| flight.speed)
     }
@@ -145,6 +146,7 @@ pub struct Kind {
 
 impl Kind {
     /// How the enemy regards a level's areas while it walks.
+    #[inline]
     pub fn costs(&self) -> Costs<'_> {
         Costs::Heeded(&self.area_costs)
     }

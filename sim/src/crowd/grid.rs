@@ -1,7 +1,9 @@
 //! Finds the bodies near a place, at a cost that does not grow with the crowd.
 
+use std::ops::RangeInclusive;
+
 use crate::budget;
-use crate::math::{Len, Vec3};
+use crate::math::{Len, Vec3, narrow};
 use crate::shape::Cylinder;
 
 /// Bodies up to this radius have a layer of their own, so that a giant does not widen every search.
@@ -9,14 +11,33 @@ const SMALL: Len = Len::mm(750);
 /// The most bodies that one search looks at in each layer, and the most cells along each axis.
 const MAX_LOOKS: usize = 160;
 const MAX_SPAN: i32 = 16;
-const END: u32 = u32::MAX;
+/// Up to this many bodies share one cell, since looking at them all is quicker than finding a few.
+const FEW: usize = 16;
+/// How far a body may have come since it was given its cell.
+const STALE: Len = Len::mm(120);
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Grid {
     layers: [Layer; 2],
-    /// For each body, the next in its cell.
-    next: Vec<u32>,
+    /// The bodies in order of layer and cell, so that a row of cells is one run of memory.
+    discs: Vec<Disc>,
+    /// Where each body is in `discs`.
+    places: Vec<u32>,
+    /// What the latest search found.
+    found: Vec<Found>,
 }
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Disc {
+    x: Len,
+    z: Len,
+    radius: Len,
+    body: u32,
+}
+
+/// A body that a search has found. The nearer sorts first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Found(i64);
 
 /// Square cells that wrap round, so that a level of any size needs only two cells for each body.
 #[derive(Clone, Debug, Default)]
@@ -27,19 +48,21 @@ struct Layer {
     shift: u32,
     /// The cells along each axis, which is a power of two.
     side: i32,
-    /// The first body in each cell.
-    first: Vec<u32>,
+    /// Where each cell's bodies begin in `discs`, and then where the last cell's end.
+    starts: Vec<u32>,
 }
 
 impl Layer {
+    #[inline]
     fn cell(&self, x: i32, z: i32) -> usize {
         ((x & (self.side - 1)) * self.side + (z & (self.side - 1))) as usize
     }
 
-    fn span(&self, centre: Len, reach: Len) -> std::ops::RangeInclusive<i32> {
-        let (middle, half) = (centre.raw() >> self.shift, self.side.min(MAX_SPAN) / 2);
-        ((centre - reach).raw() >> self.shift).max(middle - half + 1)
-            ..=((centre + reach).raw() >> self.shift).min(middle + half)
+    #[inline]
+    fn span(&self, centre: Len, reach: Len) -> RangeInclusive<i32> {
+        let (middle, most) = (centre.raw() >> self.shift, self.side.min(MAX_SPAN));
+        ((centre - reach).raw() >> self.shift).max(middle - (most - 1) / 2)
+            ..=((centre + reach).raw() >> self.shift).min(middle + most / 2)
     }
 }
 
@@ -50,37 +73,89 @@ impl Grid {
             let layer = &mut self.layers[usize::from(body.radius > SMALL)];
             (layer.count, layer.widest) = (layer.count + 1, layer.widest.max(body.radius));
         }
-        for layer in self.layers.iter_mut().filter(|layer| layer.count > 0) {
+        for layer in &mut self.layers {
             layer.shift = (layer.widest * 2).max(Len::metres(1)).raw().ilog2();
-            layer.side = (2 * layer.count).isqrt().next_power_of_two().max(16) as i32;
-            layer.first.clear();
-            layer.first.resize((layer.side * layer.side) as usize, END);
+            let side = (2 * layer.count).isqrt().next_power_of_two().max(16) as i32;
+            layer.side = if layer.count > FEW { side } else { 1 };
+            layer.starts.clear();
+            layer.starts.resize((layer.side * layer.side) as usize + 1, 0);
         }
-        self.next.clear();
-        for (index, Cylinder { feet, radius, .. }) in (0..).zip(bodies) {
+        // This is a counting sort, during which `places` holds each body's cell.
+        self.places.clear();
+        for Cylinder { feet, radius, .. } in bodies.clone() {
             let layer = &mut self.layers[usize::from(radius > SMALL)];
             let cell = layer.cell(feet.x.raw() >> layer.shift, feet.z.raw() >> layer.shift);
-            self.next.push(std::mem::replace(&mut layer.first[cell], index));
+            layer.starts[cell] += 1;
+            self.places.push(cell as u32);
         }
+        let mut total = 0;
+        for layer in &mut self.layers {
+            for start in &mut layer.starts {
+                total += *start;
+                *start = total;
+            }
+        }
+        self.discs.resize(self.places.len(), Disc::default());
+        for ((body, place), Cylinder { feet, radius, .. }) in
+            (0..).zip(&mut self.places).zip(bodies)
+        {
+            let start = &mut self.layers[usize::from(radius > SMALL)].starts[*place as usize];
+            *start -= 1;
+            *place = *start;
+            self.discs[*place as usize] = Disc { x: feet.x, z: feet.z, radius, body };
+        }
+        self.found.resize(2 * MAX_LOOKS, Found::default());
     }
 
-    /// Visits each body whose edge was within `reach` of `at`, and some that were further away.
+    /// Notes where a body now stands. It keeps its cell.
     #[inline]
-    pub fn around(&self, at: Vec3, reach: Len, mut visit: impl FnMut(usize)) {
+    pub fn shift(&mut self, body: usize, feet: Vec3) {
+        let disc = &mut self.discs[self.places[body] as usize];
+        (disc.x, disc.z) = (feet.x, feet.z);
+    }
+
+    /// The bodies whose edge is within `reach` of a circle, seen from above, nearest first.
+    #[inline]
+    pub fn around(&mut self, at: Vec3, radius: Len, reach: Len) -> impl Iterator<Item = usize> {
+        let count = self.search(at, radius, reach);
+        let found = &mut self.found[..count];
+        found.sort_unstable();
+        found.iter().map(|found| found.0 as u32 as usize)
+    }
+
+    /// Fills the front of `found`, and says how much of it.
+    fn search(&mut self, at: Vec3, radius: Len, reach: Len) -> usize {
+        let (found, mut count) = (&mut self.found[..], 0);
         for layer in self.layers.iter().filter(|layer| layer.count > 0) {
-            let (reach, mut looks, mut cells) = (reach + layer.widest, 0, 0);
-            for x in layer.span(at.x, reach) {
-                for z in layer.span(at.z, reach) {
-                    let mut body = layer.first[layer.cell(x, z)];
-                    while body != END && looks < MAX_LOOKS {
-                        visit(body as usize);
-                        (body, looks) = (self.next[body as usize], looks + 1);
-                    }
-                    cells += 1;
+            let (extent, mut looks) = (radius + reach + layer.widest + STALE, 0);
+            let (rows, row) = (layer.span(at.x, extent), layer.span(at.z, extent));
+            let (side, cells) =
+                (layer.side as usize, (row.end() - row.start() + 1).max(0) as usize);
+            let first = layer.cell(0, *row.start());
+            let mut look_at = |from: usize, to: usize| {
+                let discs = &self.discs[layer.starts[from] as usize..layer.starts[to] as usize];
+                let discs = &discs[..discs.len().min(MAX_LOOKS - looks)];
+                looks += discs.len();
+                // Each body is written and only a near one is kept, so the loop has no branch to miss.
+                for disc in discs {
+                    let apart = (disc.x - at.x).squared() + (disc.z - at.z).squared();
+                    let touch = radius + disc.radius;
+                    let gap = narrow((apart >> 16) as i64 - (touch.squared() >> 16) as i64);
+                    found[count] = Found(i64::from(gap) << 32 | i64::from(disc.body));
+                    count += usize::from(apart <= (touch + reach).squared());
+                }
+            };
+            let row_count = (rows.end() - rows.start() + 1).max(0) as usize;
+            for x in *rows.start()..rows.end() + 1 {
+                let base = layer.cell(x, 0);
+                look_at(base + first, base + side.min(first + cells));
+                if first + cells > side {
+                    look_at(base, base + first + cells - side);
                 }
             }
-            budget::spend(looks / 2 + cells / 4);
+            budget::spend(looks / 2 + row_count * cells / 4);
         }
+        count
     }
 }
 
@@ -90,21 +165,31 @@ mod tests {
     use crate::dice::Dice;
 
     #[test]
-    fn a_search_visits_each_body_in_reach_once() {
+    fn a_search_gives_each_body_in_reach_once_with_the_nearest_first() {
         let (mut dice, mut grid) = (Dice::new(1), Grid::default());
-        let mut body = |index: i32| Cylinder {
-            feet: dice.in_disc(Len::metres(60)),
-            radius: if index % 50 == 0 { Len::metres(3) } else { Len::mm(300) },
-            height: Len::metres(1),
-        };
-        let bodies: Vec<_> = (0..2000).map(&mut body).collect();
-        grid.fill(bodies.iter().copied());
-        for from in &bodies {
-            let (reach, mut visits) = (Len::metres(3), vec![0; bodies.len()]);
-            grid.around(from.feet, reach, |index| visits[index] += 1);
-            for (other, visits) in bodies.iter().zip(visits) {
-                let is_near = from.feet.within(other.feet, reach + other.radius);
-                assert!(visits <= 1 && visits >= i32::from(is_near));
+        for (count, spread) in [(2000, 60), (10, 5), (100, 20)] {
+            let mut body = |index: i32| Cylinder {
+                feet: dice.in_disc(Len::metres(spread)),
+                radius: if index % 50 == 0 { Len::metres(3) } else { Len::mm(300) },
+                height: Len::metres(1),
+            };
+            let mut bodies: Vec<_> = (0..count).map(&mut body).collect();
+            grid.fill(bodies.iter().copied());
+            for (index, body) in bodies.iter_mut().enumerate() {
+                body.feet += dice.in_disc(Len::mm(110));
+                grid.shift(index, body.feet);
+            }
+            for from in &bodies {
+                let reach = Len::metres(3);
+                let mut found: Vec<_> = grid.around(from.feet, Len::ZERO, reach).collect();
+                assert!(found.iter().map(|it| bodies[*it]).is_sorted_by_key(|it| {
+                    (from.feet.distance_squared(it.feet) >> 16) as i64
+                        - (it.radius.squared() >> 16) as i64
+                }));
+                found.sort_unstable();
+                let is_near =
+                    |it: &usize| from.feet.within(bodies[*it].feet, reach + bodies[*it].radius);
+                assert_eq!(found, (0..bodies.len()).filter(is_near).collect::<Vec<_>>());
             }
         }
     }

@@ -1,14 +1,15 @@
 //! Tries headings on each side of the one that an enemy wants, for the one that gets it furthest.
 
+use arrayvec::ArrayVec;
+
 use super::Occupant;
 use super::avoidance::Plan;
-use super::steering::Neighbour;
+use super::steering::{MAX_NEIGHBOURS, Neighbour};
 use crate::agent::Agent;
 use crate::budget;
 use crate::content::Build;
-use crate::controller::Ground;
 use crate::level::Point;
-use crate::math::{Angle, Len, Vec3, narrow};
+use crate::math::{Angle, Len, Vec3, isqrt, narrow};
 use crate::pack::Stage;
 
 /// An enemy looks as far as it walks in this many ticks, within these limits.
@@ -33,11 +34,18 @@ pub(super) enum Manner {
     Queue,
 }
 
+#[inline]
+fn length(offset: Point) -> i64 {
+    isqrt(offset.squared() as u64) as i64
+}
+
 pub(super) struct Lookahead<'a> {
     agent: &'a Agent,
-    ground: Ground<'a>,
+    stage: &'a Stage,
     build: &'a Build,
     near: &'a [Neighbour],
+    /// How widely the enemy passes each of `near`, in raw units.
+    berths: ArrayVec<i64, MAX_NEIGHBOURS>,
     pace: Len,
     /// How far away the goal is, and how much of that is left to walk.
     distance: Len,
@@ -59,38 +67,52 @@ impl<'a> Lookahead<'a> {
             (distance.min(range + FAR), (distance - range).clamp(Len::mm(1), FAR))
         };
         let (distance, left) = goal.map_or((FAR, FAR), measure);
-        let (ground, build) =
-            (stage.ground(agent.gates, agent.tick + 1), &agent.data(stage.content()).build);
+        let build = &agent.data(stage.content()).build;
+        // The berth leaves a ring loose enough for one to be let through it.
+        let berth =
+            |it: &Neighbour| (it.clearance.wide() * 7 / 6).min(length(it.offset.into()) - 64);
+        let berths = near.iter().map(berth).collect();
         let horizon = (pace * HORIZON_TICKS).clamp(HORIZONS.0, HORIZONS.1);
-        Lookahead { agent, ground, build, near, pace, distance, left, horizon }
+        Lookahead { agent, stage, build, near, berths, pace, distance, left, horizon }
     }
 
     /// Whom the enemy would meet first if it kept to its way.
     pub fn blocker(&self) -> Option<Occupant> {
-        self.run(self.agent.avoidance.way, self.horizon.min(self.left)).1.map(|it| it.body)
+        let (way, most) = (self.agent.avoidance.way, self.horizon.min(self.left));
+        self.run(way, most, |_| true)?.1.map(|it| it.body)
     }
 
-    /// How far the enemy gets along `heading`, up to `most`, if everyone keeps their step.
-    fn run(&self, heading: Angle, most: Len) -> (Len, Option<&'a Neighbour>) {
+    /// How far the enemy gets along `heading`, up to `most`, if everyone keeps their step, and who
+    /// stops it. The search gives up as soon as someone cuts the run to a length that is not `worth` it.
+    #[inline]
+    fn run(
+        &self,
+        heading: Angle,
+        most: Len,
+        worth: impl Fn(Len) -> bool,
+    ) -> Option<(Len, Option<&'a Neighbour>)> {
         budget::spend(self.near.len());
         let (step, mut run) = (Vec3::along(heading, self.pace), (most, None));
-        for other in self.near {
+        let own_speed = length(step.into());
+        for (other, &berth) in self.near.iter().zip(&self.berths) {
             let (offset, closing) =
                 (Point::from(other.offset), Point::from(step - other.body.step));
             if offset.dot(closing) <= 0 {
                 continue;
             }
-            let speed = closing.length().max(1);
+            let speed =
+                if other.body.step == Vec3::ZERO { own_speed } else { length(closing) }.max(1);
+            if offset.cross(closing).abs() >= berth * speed {
+                continue;
+            }
             let (along, aside) = (offset.dot(closing) / speed, offset.cross(closing) / speed);
-            // The berth leaves a ring loose enough for one to be let through it.
-            let clearance = (other.clearance.wide() * 7 / 6).min(offset.length() - 64);
-            if aside.abs() < clearance {
-                let gap = (along - (clearance * clearance - aside * aside).isqrt()).max(0);
-                let free = Len::from_raw(narrow(gap * self.pace.wide() / speed));
-                run = if free < run.0 { (free, Some(other)) } else { run };
+            let gap = (along - isqrt((berth * berth - aside * aside) as u64) as i64).max(0);
+            let free = Len::from_raw(narrow(gap * self.pace.wide() / speed));
+            if free < run.0 {
+                run = worth(free).then_some((free, Some(other)))?;
             }
         }
-        run
+        Some(run)
     }
 
     /// What a `run` at this `turn` from the way is worth.
@@ -112,7 +134,8 @@ impl<'a> Lookahead<'a> {
 
     fn is_walled(&self, heading: Angle, run: Len) -> bool {
         let (spot, step) = (self.agent.body.spot, Vec3::along(heading, run.min(PROBE)));
-        let reached = self.ground.moved(spot, step, self.build).position;
+        let ground = self.stage.ground(self.agent.gates, self.agent.tick + 1);
+        let reached = ground.moved(spot, step, self.build).position;
         !(reached - spot.position).flat().within(step, Len::mm(40))
     }
 
@@ -138,10 +161,10 @@ impl<'a> Lookahead<'a> {
             if merit(longest) <= best.0 || probes == MAX_PROBES {
                 continue;
             }
-            let run = self.run(way + turn, longest).0;
-            if merit(run) <= best.0 {
+            let Some((run, _)) = self.run(way + turn, longest, |run| merit(run) > best.0) else {
                 continue;
-            } else if degrees == 0 {
+            };
+            if degrees == 0 {
                 best = (merit(run), Plan::Straight, run);
             } else if self.is_walled(way + turn, run) {
                 probes += 1;

@@ -22,7 +22,7 @@ pub(crate) use steering::Steerer;
 
 use crate::agent::Agent;
 use crate::content::Content;
-use crate::id::EnemyId;
+use crate::id::{BodyId, EnemyId};
 use crate::scene::MasterBody;
 use crate::tick::Tick;
 
@@ -33,26 +33,36 @@ pub(crate) struct Crowd {
     /// First the timeline's own living enemies, in order of id.
     occupants: Vec<Occupant>,
     own: usize,
+    /// The occupant after the last that moved, which is nearly always the next to.
+    next: usize,
     grid: Grid,
     sieges: Sieges,
 }
 
 impl Crowd {
-    /// Takes in where everyone stands as the tick `now` begins. `agents` are in order of id.
-    pub fn survey<'a>(
+    /// Empties the crowd, as a tick begins.
+    pub fn clear(&mut self) {
+        self.occupants.clear();
+        self.sieges.clear();
+        self.next = 0;
+    }
+
+    /// Takes in where a living enemy stands. Enemies are added in order of id.
+    #[inline]
+    pub fn add(&mut self, agent: &Agent, content: &Content) {
+        self.occupants.push(Occupant::of_enemy(agent, content));
+        self.sieges.count(agent, agent.data(content).build.radius);
+    }
+
+    /// Takes in where everyone else stands at `now`, once every enemy has been added.
+    pub fn finish(
         &mut self,
-        agents: impl Iterator<Item = &'a Agent>,
         master: Option<MasterBody>,
         bystanders: &Bystanders,
         content: &Content,
         now: Tick,
     ) {
-        self.occupants.clear();
-        self.sieges.clear();
-        for agent in agents.filter(|agent| agent.body.is_alive()) {
-            self.occupants.push(Occupant::of_enemy(agent, content));
-            self.sieges.count(agent, agent.data(content).build.radius);
-        }
+        self.sieges.finish();
         self.own = self.occupants.len();
         if self.own == 0 {
             return;
@@ -68,9 +78,14 @@ impl Crowd {
     }
 
     /// Takes in where an enemy has moved to, for those that move after it.
+    #[inline]
     pub fn update(&mut self, agent: &Agent, content: &Content) {
-        if let Some(index) = self.index(agent.id) {
+        let is_next =
+            self.next < self.own && self.occupants[self.next].id == BodyId::Enemy(agent.id);
+        if let Some(index) = if is_next { Some(self.next) } else { self.index(agent.id) } {
             self.occupants[index] = Occupant::of_enemy(agent, content);
+            self.grid.shift(index, agent.body.position());
+            self.next = index + 1;
         }
     }
 

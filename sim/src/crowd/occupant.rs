@@ -31,6 +31,7 @@ pub enum Role {
 }
 
 impl Role {
+    #[inline]
     pub(super) fn of(agent: &Agent, radius: Len) -> Role {
         let (avoidance, at) = (&agent.avoidance, agent.body.position());
         let is_close =
@@ -76,6 +77,7 @@ pub(super) enum Yielder {
 
 impl Occupant {
     /// A body of which only this much is known.
+    #[inline]
     pub fn new(id: BodyId, cylinder: Cylinder, role: Role, step: Vec3) -> Occupant {
         let (way, is_remote, is_called, presses) = (None, false, false, false);
         Occupant {
@@ -91,6 +93,7 @@ impl Occupant {
         }
     }
 
+    #[inline]
     pub fn of_enemy(agent: &Agent, content: &Content) -> Occupant {
         let (avoidance, cylinder) =
             (&agent.avoidance, agent.body.cylinder(&agent.data(content).build));
@@ -111,6 +114,7 @@ impl Occupant {
     }
 
     /// Whether the two can touch at all.
+    #[inline]
     pub fn meets(&self, other: &Occupant) -> bool {
         let (a, b) = (self.cylinder, other.cylinder);
         self.id != other.id
@@ -119,11 +123,13 @@ impl Occupant {
             && b.feet.y < a.feet.y + a.height
     }
 
+    #[inline]
     pub fn dwarfs(&self, other: &Occupant) -> bool {
         self.cylinder.radius * 2 >= other.cylinder.radius * 3
     }
 
     /// Who makes room when this enemy meets `other`. Both of them come to the same answer.
+    #[inline]
     pub fn yielder(&self, other: &Occupant) -> Yielder {
         let to = |is_first: bool| if is_first { Yielder::First } else { Yielder::Second };
         match (self.role, other.role) {
@@ -135,6 +141,7 @@ impl Occupant {
             _ if other.is_remote => to(self.id > other.id),
             _ if self.is_committed != other.is_committed => to(other.is_committed),
             _ if self.is_called != other.is_called => to(other.is_called),
+            _ if !self.presses && !other.presses => Yielder::Both,
             _ => match self.leads(other) {
                 Some(true) if self.presses => Yielder::Second,
                 Some(false) if other.presses => Yielder::First,

@@ -22,10 +22,13 @@ const AVERSION: Len = Len::metres(6);
 pub(super) struct Siege {
     /// How many chasers have taken each sector.
     takers: [u16; SECTORS],
-    /// How far from the foe the outermost of those who stand in each sector is.
-    edges: [Len; SECTORS],
-    /// The square of the furthest that each edge would be, if they all stood close together.
+    /// The square of how far from the foe the outermost of those who stand in each sector is.
+    furthest: [u64; SECTORS],
+    /// The square of the furthest that this would be, if they all stood close together.
     fills: [u64; SECTORS],
+    /// How far each sector's rings reach. One who is held up far away is no part of them.
+    edges: [Len; SECTORS],
+    outermost: Len,
 }
 
 /// The siege of each foe that has one, in order of foe.
@@ -42,11 +45,13 @@ fn middle(sector: u8) -> Angle {
 
 impl Approach {
     /// Takes the sector that a body at `position` is in, and goes round no further.
+    #[inline]
     pub fn join(&mut self, position: Vec3) {
         self.sector = Some(self.sector_at(position));
         self.joined.get_or_insert(self.centre);
     }
 
+    #[inline]
     fn sector_at(&self, position: Vec3) -> u8 {
         sector_of((position - self.centre.get()).heading())
     }
@@ -57,6 +62,7 @@ impl Sieges {
         self.0.clear();
     }
 
+    #[inline]
     pub fn of(&mut self, quarry: BodyId) -> &mut Siege {
         let at = self.0.binary_search_by_key(&quarry, |(known, _)| *known).unwrap_or_else(|at| {
             self.0.insert(at, (quarry, Siege::default()));
@@ -65,6 +71,7 @@ impl Sieges {
         &mut self.0[at].1
     }
 
+    #[inline]
     pub fn count(&mut self, agent: &Agent, radius: Len) {
         let Some(Approach { quarry, centre, range, sector: Some(sector), .. }) =
             agent.avoidance.approach
@@ -77,23 +84,29 @@ impl Sieges {
             siege.fills[sector] =
                 siege.fills[sector].max(range.squared()).saturating_add(30 * radius.squared());
             let apart = (agent.body.position() - centre.get()).flat().length_squared();
-            if apart > siege.edges[sector].squared() {
-                siege.edges[sector] = Len::sqrt(apart);
-            }
+            siege.furthest[sector] = siege.furthest[sector].max(apart);
+        }
+    }
+
+    /// Works out how far the rings reach, once every chaser has been counted.
+    pub fn finish(&mut self) {
+        for (_, siege) in &mut self.0 {
+            siege.edges =
+                std::array::from_fn(|at| Len::sqrt(siege.furthest[at].min(siege.fills[at])));
+            siege.outermost = siege.edges.into_iter().fold(Len::ZERO, Len::max);
         }
     }
 }
 
 impl Siege {
-    /// How far a sector's rings reach. One who is held up far away is no part of them.
     fn edge(&self, sector: usize) -> Len {
-        let (edge, fill) = (self.edges[sector % SECTORS], self.fills[sector % SECTORS]);
-        if edge.squared() <= fill { edge } else { Len::sqrt(fill) }
+        self.edges[sector % SECTORS]
     }
 
     /// How near a chaser must be to take a sector, and how far to give it up.
+    #[inline]
     pub fn limits(&self, range: Len) -> (Len, Len) {
-        let edge = (0..SECTORS).map(|sector| self.edge(sector)).fold(range, Len::max);
+        let edge = self.outermost.max(range);
         (edge + NEAR, edge + NEAR * 2)
     }
 
@@ -141,10 +154,12 @@ impl Siege {
     }
 
     /// The point to make for on the way round, unless a body at `position` is on its side already.
+    #[inline]
     pub fn detour(&self, approach: Approach, position: Vec3, radius: Len) -> Option<Vec3> {
         let (centre, most) = (approach.centre.get(), Angle::degrees(35));
-        let (bearing, goal) = ((position - centre).heading(), middle(approach.sector?));
-        (approach.joined.is_none() && bearing.apart(goal) > Angle::degrees(12)).then(|| {
+        let goal = middle(approach.sector.filter(|_| approach.joined.is_none())?);
+        let bearing = (position - centre).heading();
+        (bearing.apart(goal) > Angle::degrees(12)).then(|| {
             let next = bearing.toward(goal, most);
             let orbit = |at| self.orbit(sector_of(at), approach.range, radius);
             centre + Vec3::along(next, orbit(next).max(orbit(bearing)))

@@ -14,18 +14,19 @@ use crate::shape::Cylinder;
 use crate::solid;
 
 /// The most bodies that one enemy heeds at a time: the nearest.
-const MAX_NEIGHBOURS: usize = 12;
+pub(super) const MAX_NEIGHBOURS: usize = 12;
 /// How far around it an enemy looks when it chooses a plan: in a press, and in the open.
 const CLOSE_LOOK: Len = Len::mm(1200);
 const FAR_LOOK: Len = Len::mm(3500);
-/// How far another body may have come since the grid was made.
-const STALE: Len = Len::mm(120);
 /// The most that others push a body in a tick, and the least that is worth moving for.
 const MAX_NUDGE: Len = Len::mm(100);
 const MIN_NUDGE: Len = Len::mm(2);
 /// Ticks between choices of a plan, for an enemy that walks and for one that waits.
 const WALK_TICKS: u8 = 6;
 const WAIT_TICKS: u8 = 12;
+/// The same, for a chaser that has long been hemmed in, this far short of a foe who stands still.
+const BURIED_TICKS: u8 = 36;
+const BURIED: Len = Len::metres(3);
 /// The hindrance at which an enemy passes through one that will not move on, and through a queue.
 const PATIENCE: u8 = 90;
 const QUEUE_PATIENCE: u16 = 900;
@@ -90,7 +91,8 @@ impl Steerer<'_> {
             self.agent.avoidance.drift = wish.into();
             return Vec3::ZERO;
         }
-        let near = self.neighbours(crowd, &me, step.length() + STALE, |_| true);
+        let mut near = Neighbours::new();
+        self.find_neighbours(crowd, &me, step.length(), |_| true, &mut near);
         if step != Vec3::ZERO {
             step = clip(&me, step, &near);
         }
@@ -134,58 +136,53 @@ impl Steerer<'_> {
         }
     }
 
-    /// The bodies that the enemy could touch within `reach` of its edge, nearest first.
-    fn neighbours(
+    /// Fills `near` with the bodies that the enemy could touch within `reach` of its edge, nearest first.
+    #[inline]
+    fn find_neighbours(
         &self,
-        crowd: &Crowd,
+        crowd: &mut Crowd,
         me: &Occupant,
         reach: Len,
         matters: impl Fn(&Occupant) -> bool,
-    ) -> Neighbours {
-        let (Cylinder { feet, radius, .. }, mut near) = (me.cylinder, Neighbours::new());
-        let gap = |it: &Neighbour| it.offset.dot(it.offset) - it.clearance.squared() as i64;
-        crowd.grid.around(feet, radius + reach, |index| {
-            let body = &crowd.occupants[index];
+        near: &mut Neighbours,
+    ) {
+        let Cylinder { feet, radius, .. } = me.cylinder;
+        let bodies = crowd.grid.around(feet, radius, reach).map(|index| &crowd.occupants[index]);
+        for body in bodies.filter(|it| me.meets(it) && matters(it)).take(MAX_NEIGHBOURS) {
             let (offset, mut clearance) =
                 ((body.cylinder.feet - feet).flat(), radius + body.cylinder.radius);
-            if !Vec3::ZERO.within(offset, clearance + reach) || !me.meets(body) || !matters(body) {
-                return;
-            }
             // A brain that asks to come closer than touching, as a bomb does, may.
             if let Some(approach) = self.agent.avoidance.approach.filter(|it| it.quarry == body.id)
             {
                 clearance = clearance.min(approach.range.scaled(7, 8));
             }
-            let new = Neighbour { body: *body, offset, clearance, yielder: me.yielder(body) };
-            let place = near.partition_point(|it| gap(it) <= gap(&new));
-            if place < MAX_NEIGHBOURS {
-                near.truncate(MAX_NEIGHBOURS - 1);
-                near.insert(place, new);
-            }
-        });
-        near
+            near.push(Neighbour { body: *body, offset, clearance, yielder: me.yielder(body) });
+        }
     }
 
     /// The step that the enemy's plan gives, which is chosen afresh every few ticks.
     fn follow_plan(&mut self, crowd: &mut Crowd, wish: Vec3, errand: Option<Errand>) -> Vec3 {
-        let (pace, detour) = (wish.length(), self.go_round_quarry(crowd, errand));
+        let detour = self.go_round_quarry(crowd, errand);
         let way = detour.map_or(wish, |point| point - self.agent.body.position()).heading();
         let avoidance = &mut self.agent.avoidance;
         let was_bent = matches!(avoidance.plan, Plan::Aside(_)) || detour.is_some();
         avoidance.lasts = avoidance.lasts.saturating_sub(1);
+        if avoidance.plan == Plan::Wait && errand.is_some_and(is_on_the_move) {
+            avoidance.lasts = avoidance.lasts.min(WAIT_TICKS);
+        }
         let has_turned = avoidance.way.apart(way) > Angle::degrees(45);
         if avoidance.plan == Plan::Stand {
             avoidance.mark = self.agent.body.position().into();
         }
         if avoidance.lasts == 0 || avoidance.plan == Plan::Stand || has_turned {
             avoidance.way = way;
-            self.choose_plan(crowd, pace, errand.filter(|_| detour.is_none()));
+            self.choose_plan(crowd, wish.length(), errand.filter(|_| detour.is_none()));
         }
         let avoidance = &mut self.agent.avoidance;
         let step = match avoidance.plan {
-            Plan::Clear | Plan::Straight if detour.is_some() => Vec3::along(way, pace),
+            Plan::Clear | Plan::Straight if detour.is_some() => Vec3::along(way, wish.length()),
             Plan::Clear | Plan::Straight | Plan::Squeeze => wish,
-            Plan::Aside(heading) => Vec3::along(heading, pace),
+            Plan::Aside(heading) => Vec3::along(heading, wish.length()),
             Plan::Stand | Plan::Wait => Vec3::ZERO,
         };
         // An enemy stops before the crowd turns it back, so that it cannot shake.
@@ -210,9 +207,7 @@ impl Steerer<'_> {
         if has_moved || !at.within(centre, far) {
             siege.leave(&mut approach);
         }
-        if approach.sector.is_none()
-            && errand.is_some_and(|it| !Vec3::ZERO.within(it.velocity, RUNNING))
-        {
+        if approach.sector.is_none() && errand.is_some_and(is_on_the_move) {
             // There is no getting round one who runs, so the chaser only follows.
         } else if approach.sector.is_none() && (at.within(centre, near) || is_held_up) {
             self.agent.avoidance.hindrance = 0;
@@ -220,6 +215,8 @@ impl Steerer<'_> {
             approach.sector = Some(siege.take(self.agent, approach, kind, self.stage.level()));
         } else if is_held_up {
             approach.join(at);
+            self.agent.avoidance.approach = Some(approach);
+            return None;
         }
         let detour = siege.detour(approach, at, radius);
         if detour.is_none() && approach.sector.is_some() {
@@ -230,7 +227,8 @@ impl Steerer<'_> {
     }
 
     /// Looks ahead along the enemy's way, which leads to `errand` if there is one.
-    fn choose_plan(&mut self, crowd: &Crowd, pace: Len, errand: Option<Errand>) {
+    #[inline(never)]
+    fn choose_plan(&mut self, crowd: &mut Crowd, pace: Len, errand: Option<Errand>) {
         let old = self.agent.avoidance;
         let me = Occupant::of_enemy(self.agent, self.stage.content());
         let me = Occupant { role: Role::Walking, way: Some(old.way), ..me };
@@ -242,15 +240,18 @@ impl Steerer<'_> {
                 me.yielder(other) == Yielder::Second && (!other.is_remote || me.dwarfs(other));
             !keeps_up && !is_moved && old.approach.is_none_or(|it| it.quarry != other.id)
         };
-        let mut near = self.neighbours(crowd, &me, CLOSE_LOOK, is_in_way);
+        let (mut close, mut far) = (Neighbours::new(), Neighbours::new());
+        self.find_neighbours(crowd, &me, CLOSE_LOOK, is_in_way, &mut close);
+        let mut near = &close;
         if near.len() < MAX_NEIGHBOURS / 2 && old.plan != Plan::Wait {
             let is_ahead = |other: &Occupant| (other.cylinder.feet - feet).dot(onward) > 0;
-            let is_close = |other: &Occupant| near.iter().any(|it| it.body.id == other.id);
-            let matters = |it: &Occupant| is_in_way(it) && (is_ahead(it) || is_close(it));
-            near = self.neighbours(crowd, &me, FAR_LOOK, matters);
+            let is_close = |other: &Occupant| close.iter().any(|it| it.body.id == other.id);
+            let matters = |it: &Occupant| (is_ahead(it) || is_close(it)) && is_in_way(it);
+            self.find_neighbours(crowd, &me, FAR_LOOK, matters, &mut far);
+            near = &far;
         }
         let goal = errand.filter(|it| it.is_direct).map(|it| (it.goal, it.range));
-        let look = Lookahead::new(self.agent, self.stage, &near, pace, goal);
+        let look = Lookahead::new(self.agent, self.stage, near, pace, goal);
         let Some(blocker) = look.blocker() else {
             let avoidance = &mut self.agent.avoidance;
             (avoidance.plan, avoidance.lasts, avoidance.is_wedged) =
@@ -277,6 +278,7 @@ impl Steerer<'_> {
         };
         let (mut plan, ticks) = look.plan(manner);
         let mut lasts = if plan == Plan::Wait { WAIT_TICKS } else { ticks.clamp(1, WALK_TICKS) };
+        drop(look);
         let is_refused = !is_queue && !is_taken && (!is_closing || blocker.role != Role::Player);
         let refusal = old.refusal.saturating_add(if is_refused { lasts } else { 0 });
         self.agent.avoidance.refusal = refusal;
@@ -285,6 +287,12 @@ impl Steerer<'_> {
         let is_inside = |it: &Neighbour| Vec3::ZERO.within(it.offset, it.clearance);
         if is_out_of_patience || (old.plan == Plan::Squeeze && near.iter().any(is_inside)) {
             (plan, lasts) = (Plan::Squeeze, SQUEEZE_TICKS);
+        }
+        let is_far_back =
+            |it: Errand| !is_on_the_move(it) && !feet.within(it.goal, it.range + BURIED);
+        let is_hemmed_in = plan == Plan::Wait && old.is_stuck() && near.is_full();
+        if is_hemmed_in && is_closing && is_queue && errand.is_some_and(is_far_back) {
+            lasts = BURIED_TICKS;
         }
         let (level, agent) = (self.stage.level(), &mut *self.agent);
         let elbow = me.cylinder.radius - level.data().inset + Len::mm(100);
@@ -299,20 +307,19 @@ impl Steerer<'_> {
 
     /// Whether the enemy is nearly at a place that someone else stands on. The further away it is, the
     /// longer it first tries to go round, or those who arrive would stand in a line.
-    fn is_taken(&self, crowd: &Crowd, me: &Occupant, errand: Errand) -> bool {
-        let (Errand { goal, range, .. }, mut is_taken) = (errand, false);
+    fn is_taken(&self, crowd: &mut Crowd, me: &Occupant, errand: Errand) -> bool {
+        let Errand { goal, range, .. } = errand;
         let tried = Len::mm(80) * i32::from(self.agent.avoidance.hindrance);
         let reach = range + me.cylinder.radius * 2 + tried.min(CROWDED_REACH);
         let is_near = me.cylinder.feet.within(goal, reach);
-        if errand.quarry.is_none() && errand.is_direct && is_near {
-            crowd.grid.around(goal, range, |index| {
-                let other = &crowd.occupants[index];
-                is_taken |= me.meets(other)
-                    && other.step == Vec3::ZERO
-                    && other.cylinder.feet.within(goal, range + other.cylinder.radius);
-            });
-        }
-        is_taken
+        let stands_there = |index: usize| {
+            let other = &crowd.occupants[index];
+            me.meets(other)
+                && other.step == Vec3::ZERO
+                && other.cylinder.feet.within(goal, range + other.cylinder.radius)
+        };
+        (errand.quarry.is_none() && errand.is_direct && is_near)
+            && crowd.grid.around(goal, Len::ZERO, range).any(stands_there)
     }
 
     /// A wait for others is no reason for the route to give up.
@@ -375,6 +382,10 @@ impl Steerer<'_> {
         *shove = Some((heading, SHOVE_TICKS));
         push.limited(MAX_NUDGE)
     }
+}
+
+fn is_on_the_move(errand: Errand) -> bool {
+    !Vec3::ZERO.within(errand.velocity, RUNNING)
 }
 
 /// What is left of `step` when it slides round the neighbours. An enemy leans a little into those

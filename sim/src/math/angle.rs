@@ -34,6 +34,7 @@ impl Angle {
     pub const QUARTER: Angle = Angle(1 << 14);
     pub const HALF: Angle = Angle(1 << 15);
 
+    #[inline]
     pub const fn degrees(degrees: i32) -> Angle {
         Angle((degrees as i64 * 65_536 / 360) as u16)
     }
@@ -52,6 +53,7 @@ impl Angle {
     }
 
     /// The direction of `(x, z)`; zero for the zero vector.
+    #[inline]
     pub fn of(x: Len, z: Len) -> Angle {
         let (across, along) = (x.wide().abs(), z.wide().abs());
         let Some(t) = (across.min(along) << 30).checked_div(across.max(along)) else {
@@ -69,20 +71,24 @@ impl Angle {
     }
 
     /// The shortest signed turn from `self` to `goal`.
+    #[inline]
     pub fn to(self, goal: Angle) -> i16 {
         goal.0.wrapping_sub(self.0) as i16
     }
 
     /// The size of the shortest turn to `other`.
+    #[inline]
     pub fn apart(self, other: Angle) -> Angle {
         Angle(self.to(other).unsigned_abs())
     }
 
+    #[inline]
     pub fn turned(self, by: i32) -> Angle {
         Angle(self.0.wrapping_add(by as u16))
     }
 
     /// Turns toward `goal` by at most `rate`.
+    #[inline]
     pub fn toward(self, goal: Angle, rate: Angle) -> Angle {
         let rate = i32::from(rate.0);
         self.turned(i32::from(self.to(goal)).clamp(-rate, rate))
@@ -91,6 +97,7 @@ impl Angle {
 
 impl Add for Angle {
     type Output = Angle;
+    #[inline]
     fn add(self, other: Angle) -> Angle {
         Angle(self.0.wrapping_add(other.0))
     }
@@ -98,6 +105,7 @@ impl Add for Angle {
 
 impl Sub for Angle {
     type Output = Angle;
+    #[inline]
     fn sub(self, other: Angle) -> Angle {
         Angle(self.0.wrapping_sub(other.0))
     }

@@ -2,7 +2,7 @@ use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
 use serde::{Deserialize, Serialize};
 
-use super::narrow;
+use super::{isqrt, narrow};
 
 /// A length in metres, in steps of 1/65,536. A speed is a length per tick.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -17,42 +17,51 @@ impl Len {
     /// Raw units in a metre.
     pub const PER_METRE: i32 = 1 << 16;
 
+    #[inline]
     pub const fn from_raw(raw: i32) -> Len {
         Len(raw)
     }
 
+    #[inline]
     pub const fn raw(self) -> i32 {
         self.0
     }
 
     /// The raw value, widened for products.
+    #[inline]
     pub const fn wide(self) -> i64 {
         self.raw() as i64
     }
 
+    #[inline]
     pub const fn metres(metres: i32) -> Len {
         Len::from_raw(metres.saturating_mul(Len::PER_METRE))
     }
 
+    #[inline]
     pub const fn mm(millimetres: i16) -> Len {
         Len::from_raw((millimetres as i64 * Len::PER_METRE as i64 / 1000) as i32)
     }
 
+    #[inline]
     pub fn abs(self) -> Len {
         Len(self.0.saturating_abs())
     }
 
     /// The square, in raw units squared.
+    #[inline]
     pub fn squared(self) -> u64 {
         (self.wide() * self.wide()) as u64
     }
 
     /// The length whose [`squared`](Len::squared) this is, rounded down.
+    #[inline]
     pub fn sqrt(squared: u64) -> Len {
-        Len::from_raw(narrow(squared.isqrt() as i64))
+        Len::from_raw(narrow(isqrt(squared) as i64))
     }
 
     /// `self * numerator / denominator`, or zero when the denominator is zero.
+    #[inline]
     pub fn scaled(self, numerator: i32, denominator: i32) -> Len {
         let product = self.wide() * i64::from(numerator);
         Len::from_raw(narrow(product.checked_div(denominator.into()).unwrap_or(0)))
@@ -60,12 +69,14 @@ impl Len {
 }
 
 impl From<i32> for Len {
+    #[inline]
     fn from(raw: i32) -> Len {
         Len::from_raw(raw)
     }
 }
 
 impl From<Len> for i32 {
+    #[inline]
     fn from(len: Len) -> i32 {
         len.raw()
     }
@@ -94,12 +105,14 @@ impl std::fmt::Debug for Len {
 
 impl Add for Len {
     type Output = Len;
+    #[inline]
     fn add(self, other: Len) -> Len {
         Len(self.0.saturating_add(other.0))
     }
 }
 
 impl AddAssign for Len {
+    #[inline]
     fn add_assign(&mut self, other: Len) {
         *self = *self + other;
     }
@@ -107,6 +120,7 @@ impl AddAssign for Len {
 
 impl Sub for Len {
     type Output = Len;
+    #[inline]
     fn sub(self, other: Len) -> Len {
         Len(self.0.saturating_sub(other.0))
     }
@@ -114,6 +128,7 @@ impl Sub for Len {
 
 impl Neg for Len {
     type Output = Len;
+    #[inline]
     fn neg(self) -> Len {
         Len(self.0.saturating_neg())
     }
@@ -121,6 +136,7 @@ impl Neg for Len {
 
 impl Mul<i32> for Len {
     type Output = Len;
+    #[inline]
     fn mul(self, times: i32) -> Len {
         Len(self.0.saturating_mul(times))
     }
@@ -128,6 +144,7 @@ impl Mul<i32> for Len {
 
 impl Div<i32> for Len {
     type Output = Len;
+    #[inline]
     fn div(self, parts: i32) -> Len {
         self.scaled(1, parts)
     }
@@ -135,6 +152,7 @@ impl Div<i32> for Len {
 
 impl Mul<Ratio> for Len {
     type Output = Len;
+    #[inline]
     fn mul(self, ratio: Ratio) -> Len {
         Len::from_raw(narrow((self.wide() * i64::from(ratio.0) + (1 << 15)) >> 16))
     }
@@ -149,7 +167,12 @@ impl Ratio {
     pub const ONE: Ratio = Ratio(1 << 16);
 
     /// `numerator / denominator`, or zero when the denominator is zero.
+    #[inline]
     pub fn of(numerator: i64, denominator: i64) -> Ratio {
+        // Dividing 128 bits is several times slower, and few numerators need it.
+        if numerator.unsigned_abs() < 1 << 47 {
+            return Ratio(narrow((numerator << 16).checked_div(denominator).unwrap_or(0)));
+        }
         let quotient = (i128::from(numerator) << 16).checked_div(denominator.into()).unwrap_or(0);
         Ratio(quotient.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
     }

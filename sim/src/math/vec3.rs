@@ -15,41 +15,50 @@ pub struct Vec3 {
 impl Vec3 {
     pub const ZERO: Vec3 = Vec3::new(Len::ZERO, Len::ZERO, Len::ZERO);
 
+    #[inline]
     pub const fn new(x: Len, y: Len, z: Len) -> Vec3 {
         Vec3 { x, y, z }
     }
 
     /// A point at height zero, in whole metres.
+    #[inline]
     pub const fn ground(x: i32, z: i32) -> Vec3 {
         Vec3::new(Len::metres(x), Len::ZERO, Len::metres(z))
     }
 
+    #[inline]
     pub const fn up(height: Len) -> Vec3 {
         Vec3::new(Len::ZERO, height, Len::ZERO)
     }
 
     /// A level offset of `length` in the direction `heading`.
+    #[inline]
     pub fn along(heading: Angle, length: Len) -> Vec3 {
         Vec3::new(length * heading.sin(), Len::ZERO, length * heading.cos())
     }
 
+    #[inline]
     pub fn map(self, each: impl Fn(Len) -> Len) -> Vec3 {
         Vec3::new(each(self.x), each(self.y), each(self.z))
     }
 
     /// This vector with its height set to zero.
+    #[inline]
     pub fn flat(self) -> Vec3 {
         Vec3 { y: Len::ZERO, ..self }
     }
 
+    #[inline]
     pub fn length_squared(self) -> u64 {
         self.x.squared() + self.y.squared() + self.z.squared()
     }
 
+    #[inline]
     pub fn length(self) -> Len {
         Len::sqrt(self.length_squared())
     }
 
+    #[inline]
     pub fn distance(self, other: Vec3) -> Len {
         (other - self).length()
     }
@@ -68,43 +77,51 @@ impl Vec3 {
             .saturating_add(square(self.z, other.z))
     }
 
+    #[inline]
     pub fn dot(self, other: Vec3) -> i64 {
         (self.x.wide() * other.x.wide())
             .saturating_add(self.y.wide() * other.y.wide())
             .saturating_add(self.z.wide() * other.z.wide())
     }
 
+    #[inline]
     pub fn heading(self) -> Angle {
         Angle::of(self.x, self.z)
     }
 
     /// Turns an offset from the space of a body with this `facing` to the level's axes.
+    #[inline]
     pub fn rotated(self, facing: Angle) -> Vec3 {
         let (sin, cos) = (facing.sin(), facing.cos());
         Vec3::new(self.x * cos + self.z * sin, self.y, self.z * cos - self.x * sin)
     }
 
     /// The same direction at `length`; zero stays zero.
+    #[inline]
     pub fn with_length(self, length: Len) -> Vec3 {
         let own = self.length().raw();
         self.map(|axis| axis.scaled(length.raw(), own))
     }
 
     /// This vector, shortened to at most `length`.
+    #[inline]
     pub fn limited(self, length: Len) -> Vec3 {
         if self.length_squared() <= length.squared() { self } else { self.with_length(length) }
     }
 
+    #[inline]
     pub fn lerp(self, to: Vec3, share: Ratio) -> Vec3 {
         self + (to - self) * share
     }
 
     /// How far along the segment `from`..`to` its nearest point to `self` lies, 0 to 1.
+    #[inline]
     pub fn share_along(self, from: Vec3, to: Vec3) -> Ratio {
         let span = to - from;
         Ratio::of((self - from).dot(span), span.dot(span)).clamp(Ratio::ZERO, Ratio::ONE)
     }
 
+    #[inline]
     pub fn is_in_world(self) -> bool {
         [self.x, self.y, self.z].iter().all(|axis| axis.abs() <= Len::WORLD)
     }
@@ -112,12 +129,14 @@ impl Vec3 {
 
 impl Add for Vec3 {
     type Output = Vec3;
+    #[inline]
     fn add(self, other: Vec3) -> Vec3 {
         Vec3::new(self.x + other.x, self.y + other.y, self.z + other.z)
     }
 }
 
 impl AddAssign for Vec3 {
+    #[inline]
     fn add_assign(&mut self, other: Vec3) {
         *self = *self + other;
     }
@@ -125,6 +144,7 @@ impl AddAssign for Vec3 {
 
 impl Sub for Vec3 {
     type Output = Vec3;
+    #[inline]
     fn sub(self, other: Vec3) -> Vec3 {
         Vec3::new(self.x - other.x, self.y - other.y, self.z - other.z)
     }
@@ -132,6 +152,7 @@ impl Sub for Vec3 {
 
 impl Mul<Ratio> for Vec3 {
     type Output = Vec3;
+    #[inline]
     fn mul(self, ratio: Ratio) -> Vec3 {
         self.map(|axis| axis * ratio)
     }

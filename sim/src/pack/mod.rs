@@ -195,18 +195,22 @@ impl Stage {
         &self.pack
     }
 
+    #[inline]
     pub fn content(&self) -> &Content {
         &self.pack.data.difficulties[self.difficulty]
     }
 
+    #[inline]
     pub fn encounter(&self) -> &Encounter {
         &self.content().encounters[self.encounter]
     }
 
+    #[inline]
     pub fn level(&self) -> &Level {
         &self.pack.data.levels[self.encounter().level]
     }
 
+    #[inline]
     pub(crate) fn bindings(&self) -> &Bindings {
         &self.pack.bindings[self.difficulty]
     }

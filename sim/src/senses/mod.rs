@@ -146,11 +146,13 @@ impl Senses {
         self.items.iter().all(|item| stage.level().items().has(*item))
     }
 
+    #[inline]
     fn contact(&self, foe: BodyId) -> Option<&Percept> {
         self.contacts.iter().find(|contact| contact.id == foe)
     }
 
     /// Where the enemy last knew a foe to be.
+    #[inline]
     pub(crate) fn place_of(&self, foe: BodyId) -> Option<Vec3> {
         self.contact(foe).map(|contact| contact.position.get())
     }
@@ -232,11 +234,13 @@ impl Senses {
 
 /// Whether the enemy's sensors refresh at `now`. Enemies refresh on different ticks, to spread the
 /// work.
+#[inline]
 fn is_due(agent: &Agent, interval: u16, now: Tick) -> bool {
     !agent.senses.fresh || now.0.wrapping_add(agent.id.0).is_multiple_of(interval.max(1).into())
 }
 
 /// Whether the enemy will read the scene's neighbours at `now`.
+#[inline]
 pub(crate) fn looks_for_neighbours(agent: &Agent, stage: &Stage, now: Tick) -> bool {
     let (sensors, rivals) = (&agent.data(stage.content()).sensors, stage.has_rival_enemies());
     ((rivals || stage.uses(agent.kind, Sensor::Allies)) && is_due(agent, sensors.interval, now))
@@ -315,15 +319,18 @@ pub(crate) fn notice_swing(agent: &mut Agent, swing: SwingBegun, stage: &Stage, 
     let (content, reach) = (stage.content(), stage.reach(swing.motion));
     let (motion, radius) = (&content.motions[swing.motion], agent.data(content).build.radius);
     let offset = (agent.body.position() - swing.position.get()).flat();
-    let (Some(wind_up), aside) = (motion.wind_up(), swing.facing.apart(offset.heading())) else {
+    let is_swing = !motion.hitboxes.is_empty();
+    let (range, width) = if is_swing {
+        (reach + SWING_MARGIN, Angle::QUARTER)
+    } else {
+        (SHOT_RANGE, Angle::degrees(15))
+    };
+    if !Vec3::ZERO.within(offset, range + radius) || swing.facing.apart(offset.heading()) > width {
         return;
-    };
-    let within = |range| Vec3::ZERO.within(offset, range + radius);
-    let last = match motion.hitboxes.iter().map(|hitbox| hitbox.frames.last).max() {
-        Some(last) if aside <= Angle::QUARTER && within(reach + SWING_MARGIN) => last,
-        None if aside <= Angle::degrees(15) && within(SHOT_RANGE) => motion.frames,
-        _ => return,
-    };
+    }
+    let Some(wind_up) = motion.wind_up() else { return };
+    let last =
+        motion.hitboxes.iter().map(|hitbox| hitbox.frames.last).max().unwrap_or(motion.frames);
     let (by, from, senses) = (swing.by, swing.position, &mut agent.senses);
     senses.incoming =
         Some(Incoming { by, from, lands: now + wind_up.into(), last: now + last.into() });

@@ -14,6 +14,7 @@ const CHEST: Len = Len::metres(1);
 
 impl Senses {
     /// One bit for each place in the queue that awaits a ray.
+    #[inline]
     fn waiting(&self) -> u32 {
         let contacts = self.contacts.iter().rev();
         contacts.fold(0, |bits, contact| (bits << 1) | u32::from(contact.awaits_ray))

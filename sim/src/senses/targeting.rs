@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::{LEAST_THREAT, Percept, Senses};
 use crate::agent::{Agent, Focus};
 use crate::content::{Policy, Sensors};
+use crate::math::isqrt;
 use crate::scene::Scene;
 use crate::tick::TICKS_PER_SECOND;
 
@@ -57,7 +58,7 @@ pub(super) fn choose(agent: &mut Agent, scene: &Scene) {
     let beats = |rival: &Percept, holder: &Percept| {
         let ((threat, Reverse(near)), (held, Reverse(far))) = (score(rival), score(holder));
         let bar = 100 + u64::from(targeting.margin);
-        if threat > 0 { threat * 100 > held * bar } else { near.isqrt() * bar < far.isqrt() * 100 }
+        if threat > 0 { threat * 100 > held * bar } else { isqrt(near) * bar < isqrt(far) * 100 }
     };
     let chosen = match best.zip(current) {
         Some((best, current)) if best.id == current.id || !beats(best, current) => Some(current),

@@ -195,6 +195,7 @@ impl AgentSet {
     }
 
     /// The enemy at `index`, about to live its next tick.
+    #[inline]
     pub(super) fn enemy<'a>(
         &'a mut self,
         stage: &'a Stage,
@@ -263,19 +264,30 @@ impl AgentSet {
         self.granted_mut().for_each(|agent| agent.dice = Dice::new(keys.key()));
     }
 
-    /// Works out what the set's enemies need to know of each other, before any of them moves.
-    fn survey(&mut self, stage: &Stage, now: Tick) {
-        let content = stage.content();
-        let granted = self.members.iter().filter(|it| it.granted).map(|it| &*it.agent);
-        let looks = granted.clone().any(|agent| senses::looks_for_neighbours(agent, stage, now));
-        let living = granted.clone().filter(|agent| agent.body.is_alive());
+    /// Works out what the set's enemies need to know of each other, before any of them moves, and
+    /// says how many are granted. It reads each agent once, since a crowd's do not fit a cache.
+    fn survey(&mut self, stage: &Stage, now: Tick) -> usize {
+        let (content, slots) = (stage.content(), stage.encounter().attack_slots);
+        let (mut enemies, mut looks) = (0, false);
         self.stations.clear();
-        self.stations.extend(living.filter_map(|agent| Some((agent.id, agent.duty.station?))));
-        self.crowd.survey(granted, self.master, &self.bystanders, content, now);
-        if stage.encounter().attack_slots.is_some() {
-            let agents = self.members.iter().map(|it| (&*it.agent, it.granted));
-            self.slots.survey(agents, content, now);
+        self.crowd.clear();
+        self.slots.clear();
+        for Member { agent, granted } in &self.members {
+            if let Some(slots) = slots {
+                self.slots.add(agent, *granted, slots.into(), content, now);
+            }
+            if !granted {
+                continue;
+            }
+            enemies += 1;
+            looks = looks || senses::looks_for_neighbours(agent, stage, now);
+            if agent.body.is_alive() {
+                self.stations.extend(agent.duty.station.map(|station| (agent.id, station)));
+                self.crowd.add(agent, content);
+            }
         }
+        self.crowd.finish(self.master, &self.bystanders, content, now);
+        self.slots.finish();
 
         self.neighbours.clear();
         if looks {
@@ -283,21 +295,23 @@ impl AgentSet {
             self.neighbours.extend(living.map(|it| Sighting::of_enemy(&it.agent, content)));
             self.neighbours.sort_by_key(|body| body.faction);
         }
+        enemies
     }
 
     /// Lives the tick `now` for every enemy that has not yet, and removes old corpses.
     pub fn step(&mut self, stage: &Stage, now: Tick, events: &mut Vec<Event>) {
-        self.survey(stage, now);
+        let enemies = self.survey(stage, now);
         self.noises = 0;
         let before = events.len();
-        let enemies = self.granted().count();
         self.flights.begin(enemies, now);
         let first = self.turns.begin(enemies);
         let first = self.members.partition_point(|member| member.agent.id < first);
+        let mut has_corpses = false;
         for index in (first..self.members.len()).chain(0..first) {
             if self.members[index].agent.tick < now {
                 self.live(stage, index, true, events);
             }
+            has_corpses |= self.members[index].agent.removal.is_some();
         }
 
         for index in before..events.len() {
@@ -306,6 +320,12 @@ impl AgentSet {
             }
         }
 
+        if has_corpses {
+            self.remove_corpses(now, events);
+        }
+    }
+
+    fn remove_corpses(&mut self, now: Tick, events: &mut Vec<Event>) {
         self.members.retain(|Member { agent, granted }| {
             let gone = *granted && agent.removal.is_some_and(|removal| removal <= now);
             if gone {

@@ -17,6 +17,7 @@ pub(super) fn mark(agent: &Agent, scene: &Scene) -> Option<Vec3> {
 }
 
 /// Whether the enemy's aim is fixed. A ray cannot be outrun, so it is dodged once its tracking ends.
+#[inline]
 pub(super) fn is_locked(agent: &Agent, scene: &Scene) -> bool {
     let now = agent.body.motion(scene.stage.content(), scene.now);
     now.is_some_and(|(motion, frame)| {

@@ -9,7 +9,7 @@ use crate::body::Push;
 use crate::brain::{self, Effect, Shock};
 use crate::budget::{self, BRAIN_STEPS, Limit, Mark};
 use crate::content::{Content, CueKind, MIN_WIND_UP, Spent};
-use crate::controller::{Ground, Intent};
+use crate::controller::{self, Ground, Intent};
 use crate::crowd::{Crowd, Steerer};
 use crate::gear::Gear;
 use crate::hazard::{Hazard, HazardId, Launcher, Swing, Wielder};
@@ -72,8 +72,9 @@ impl<'a> Enemy<'a> {
         }
         // A committed swing keeps the gates that its hazard was sent with.
         if let (Some(world), None) = (self.scene.world, self.agent.swing.committed)
-            && std::mem::replace(&mut self.agent.gates, world.gates) != world.gates
+            && self.agent.gates != world.gates
         {
+            self.agent.gates = world.gates;
             self.agent.senses.forget_reach();
         }
 
@@ -103,7 +104,7 @@ impl<'a> Enemy<'a> {
             self.let_fall();
         }
 
-        let (ground, was_falling) = (self.ground(), self.agent.body.spot.is_falling());
+        let was_falling = self.agent.body.spot.is_falling();
         let may_aim = has_turn && !aiming::is_locked(self.agent, &self.scene);
         let speed = self.agent.body.speed(kind.build.speed_at(self.agent.body.spot), content);
         let mut nudge = Vec3::ZERO;
@@ -114,8 +115,12 @@ impl<'a> Enemy<'a> {
         // A ray that is locked must leave from where it was shown.
         let nudge = if may_aim { nudge } else { Vec3::ZERO };
         let body = &mut self.agent.body;
-        // Other players work out a committed swing's path for themselves, so it cannot wait.
-        if has_turn || self.agent.swing.committed.is_some() || body.spot.is_in_flight() {
+        if has_turn && nudge == Vec3::ZERO && controller::only_turns(body, &kind.build, &intent) {
+            body.facing =
+                intent.face.map_or(body.facing, |it| body.facing.toward(it, kind.build.turn_rate));
+        } else if has_turn || self.agent.swing.committed.is_some() || body.spot.is_in_flight() {
+            // Other players work out a committed swing's path for themselves, so it cannot wait.
+            let (ground, body) = (self.ground(), &mut self.agent.body);
             let from = (body.position(), body.facing);
             (body.spot, body.facing) = ground.stride(body, &kind.build, speed, &intent, nudge, now);
             self.crash_if_stopped(from);

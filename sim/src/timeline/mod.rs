@@ -200,8 +200,7 @@ impl Timeline {
             turns,
             flights,
         );
-        let sum = (self.agents.granted())
-            .fold(codec::checksum(&own), |sum, agent| codec::checksum(&(sum, agent)));
+        let sum = self.agents.granted().fold(codec::digest(0, &own), codec::digest);
         (sum ^ (sum >> 32)) as u32
     }
 

@@ -39,55 +39,99 @@ struct Waiter {
 pub(super) struct Slots {
     /// The target of each enemy that is attacking, in order.
     taken: Vec<Option<BodyId>>,
-    /// Every enemy with a ticket, and those of them that could attack at once.
-    waiting: Vec<Waiter>,
-    asking: Vec<Waiter>,
+    /// The enemies with a ticket, and those of them that could attack at once.
+    waiting: Queues,
+    asking: Queues,
 }
 
+/// The queue for each target.
+#[derive(Clone, Debug, Default)]
+struct Queues {
+    /// In order, once every waiter has been added.
+    all: Vec<Waiter>,
+    /// While they are added, the head of the first target's queue. A master's enemies nearly all have
+    /// one target, and only the head of a queue matters, so most are never sorted.
+    head: Vec<Waiter>,
+}
+
+impl Queues {
+    /// Adds a waiter, who may be left out if more than `slots` are ahead of it.
+    #[inline]
+    fn add(&mut self, waiter: Waiter, slots: usize) {
+        if self.head.first().is_some_and(|first| first.target != waiter.target) {
+            self.all.push(waiter);
+        } else if self.head.get(slots).is_none_or(|last| waiter < *last) {
+            self.head.truncate(slots);
+            self.head.insert(self.head.partition_point(|it| *it < waiter), waiter);
+        }
+    }
+
+    fn finish(&mut self) {
+        self.all.append(&mut self.head);
+        self.all.sort_unstable();
+    }
+
+    /// Whether fewer than `count` are ahead of `waiter`, for the same target. `count` is at most one
+    /// more than the slots.
+    #[inline]
+    fn is_among_first(&self, count: usize, waiter: Waiter) -> bool {
+        let first = self.all.partition_point(|it| it.target < waiter.target);
+        count > 0 && self.all.get(first + count - 1).is_none_or(|last| waiter <= *last)
+    }
+}
+
+#[inline]
 fn waiter(agent: &Agent) -> Waiter {
     let since = agent.ticket.map_or(Tick(u32::MAX), |ticket| ticket.since);
     Waiter { target: agent.focus.target, since, enemy: agent.id }
 }
 
-/// How many of `queue` are ahead of `waiter`, for the same target.
-fn ahead(queue: &[Waiter], waiter: Waiter) -> usize {
-    queue.partition_point(|it| *it < waiter) - queue.partition_point(|it| it.target < waiter.target)
-}
-
 impl Slots {
-    pub fn survey<'a>(
+    pub fn clear(&mut self) {
+        self.taken.clear();
+        self.waiting.all.clear();
+        self.asking.all.clear();
+    }
+
+    /// Counts an enemy, before any has lived the tick `now`. One that is not `granted` cannot queue.
+    #[inline]
+    pub fn add(
         &mut self,
-        agents: impl Iterator<Item = (&'a Agent, bool)>,
+        agent: &Agent,
+        granted: bool,
+        slots: usize,
         content: &Content,
         now: Tick,
     ) {
-        self.taken.clear();
-        self.waiting.clear();
-        self.asking.clear();
-        for (agent, granted) in agents {
-            if agent.body.is_attacking(content, now) {
-                self.taken.push(agent.focus.target);
-            } else if let Some(ticket) = agent.ticket.filter(|_| granted) {
-                self.waiting.push(waiter(agent));
-                self.asking.extend(ticket.is_asking(now).then(|| waiter(agent)));
+        if agent.body.is_attacking(content, now) {
+            self.taken.push(agent.focus.target);
+        } else if let Some(ticket) = agent.ticket.filter(|_| granted) {
+            self.waiting.add(waiter(agent), slots);
+            if ticket.is_asking(now) {
+                self.asking.add(waiter(agent), slots);
             }
         }
+    }
+
+    /// Puts the queues in order, once every enemy has been added.
+    pub fn finish(&mut self) {
         self.taken.sort_unstable();
-        self.waiting.sort_unstable();
-        self.asking.sort_unstable();
+        self.waiting.finish();
+        self.asking.finish();
     }
 
     /// Says whether the enemy has one of its target's `slots`, and lets it through the crowd if it
     /// is among the next.
+    #[inline]
     pub fn offer(&self, agent: &mut Agent, slots: usize, content: &Content, now: Tick) -> bool {
         let me = waiter(agent);
-        let is_next = || ahead(&self.waiting, me) <= slots;
+        let is_next = || self.waiting.is_among_first(slots + 1, me);
         agent.avoidance.call(agent.ticket.is_some_and(|it| !it.is_asking(now) && is_next()));
         let taken = self.taken.partition_point(|it| *it <= me.target)
             - self.taken.partition_point(|it| *it < me.target);
         // An attacker keeps its slot, so that it can go on to a follow-up.
         agent.body.is_attacking(content, now)
-            || (taken < slots && taken + ahead(&self.asking, me) < slots)
+            || self.asking.is_among_first(slots.saturating_sub(taken), me)
     }
 
     /// Notes that an enemy has begun an attack on `target`.
@@ -97,6 +141,7 @@ impl Slots {
 }
 
 /// Gives, keeps or takes back an enemy's ticket, once it has lived the tick `now`.
+#[inline]
 pub(super) fn queue(agent: &mut Agent, has_asked: bool, content: &Content, now: Tick) {
     let mut ticket = agent.ticket.unwrap_or(Ticket { since: now, asked: None, renewed: now });
     if has_asked {

@@ -30,11 +30,13 @@ pub(super) enum Turn {
 }
 
 /// The turn that an enemy's own budget allows.
+#[inline]
 pub(super) fn own_turn(agent: &Agent) -> Turn {
     if agent.debt > ENEMY_BURST { Turn::Missed } else { Turn::Full { may_search: true } }
 }
 
 /// Counts a tick's steps against an enemy's own budget.
+#[inline]
 pub(super) fn charge_enemy(agent: &mut Agent, steps: u64) {
     let debt = (u64::from(agent.debt) + steps).saturating_sub(ENEMY_STEPS.into());
     agent.debt = debt.min(OVERDRAFT) as u32;
@@ -67,6 +69,7 @@ impl Turns {
 
     /// Gives an enemy its turn. Path searches start only in the first quarter of the budget, so
     /// that they do not cost the other enemies theirs.
+    #[inline]
     pub fn next(&mut self, agent: &Agent) -> Turn {
         let used = self.debt + self.spent;
         if used >= self.budget {
@@ -79,6 +82,7 @@ impl Turns {
         }
     }
 
+    #[inline]
     pub fn charge(&mut self, steps: u64) {
         self.spent += steps;
     }
