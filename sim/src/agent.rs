@@ -151,6 +151,32 @@ impl Agent {
         &content.kinds[self.kind]
     }
 
+    /// Reads a word of each part that every tick uses. A tick would meet those parts one after another
+    /// and wait for memory at each, whereas these reads all wait together.
+    #[inline]
+    pub(crate) fn preload(&self) -> u32 {
+        let (body, senses) = (&self.body, &self.senses);
+        let flags = [
+            body.playing.is_some(),
+            body.push.is_some(),
+            self.wish.is_some(),
+            self.ticket.is_some(),
+            self.tumble.is_some(),
+            self.swing.committed.is_some(),
+            self.duty.station.is_some(),
+            self.focus.handoff,
+            self.avoidance.is_waiting(),
+            self.route.is_direct(),
+            self.brain.is_acting(),
+            senses.returning,
+        ];
+        let counts =
+            [body.gauges.len(), body.modifiers.len(), senses.preload()].map(|it| it as u32);
+        let words = [self.id.0, self.tick.0, self.hold.0, self.debt, self.gates.first_word()];
+        let all = flags.map(u32::from).into_iter().chain(counts).chain(words);
+        all.fold(body.health as u32, u32::wrapping_add)
+    }
+
     /// Where the enemy can be hurt, as it stands at its own tick.
     pub fn hurtboxes<'c>(&self, content: &'c Content) -> Hurtboxes<'c> {
         self.body.hurtboxes(&self.data(content).build, content, self.tick)

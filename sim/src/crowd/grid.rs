@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::budget;
-use crate::math::{Len, Vec3, narrow};
+use crate::math::{Len, Vec3};
 use crate::shape::Cylinder;
 
 /// Bodies up to this radius have a layer of their own, so that a giant does not widen every search.
@@ -138,11 +138,13 @@ impl Grid {
                 looks += discs.len();
                 // Each body is written and only a near one is kept, so the loop has no branch to miss.
                 for disc in discs {
-                    let apart = (disc.x - at.x).squared() + (disc.z - at.z).squared();
-                    let touch = radius + disc.radius;
-                    let gap = narrow((apart >> 16) as i64 - (touch.squared() >> 16) as i64);
-                    found[count] = Found(i64::from(gap) << 32 | i64::from(disc.body));
-                    count += usize::from(apart <= (touch + reach).squared());
+                    let square =
+                        |a: Len, b: Len| i64::from(a.raw().wrapping_sub(b.raw())).pow(2) as u64;
+                    let apart = square(disc.x, at.x) + square(disc.z, at.z);
+                    let touch = radius.wide() + disc.radius.wide();
+                    let gap = (apart as i64).wrapping_sub(touch * touch) >> 16;
+                    found[count] = Found(gap << 32 | i64::from(disc.body));
+                    count += usize::from(apart <= ((touch + reach.wide()) as u64).wrapping_pow(2));
                 }
             };
             let row_count = (rows.end() - rows.start() + 1).max(0) as usize;
@@ -183,8 +185,7 @@ mod tests {
                 let reach = Len::metres(3);
                 let mut found: Vec<_> = grid.around(from.feet, Len::ZERO, reach).collect();
                 assert!(found.iter().map(|it| bodies[*it]).is_sorted_by_key(|it| {
-                    (from.feet.distance_squared(it.feet) >> 16) as i64
-                        - (it.radius.squared() >> 16) as i64
+                    (from.feet.distance_squared(it.feet) as i64 - it.radius.squared() as i64) >> 16
                 }));
                 found.sort_unstable();
                 let is_near =

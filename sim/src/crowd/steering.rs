@@ -27,6 +27,8 @@ const WAIT_TICKS: u8 = 12;
 /// The same, for a chaser that has long been hemmed in, this far short of a foe who stands still.
 const BURIED_TICKS: u8 = 36;
 const BURIED: Len = Len::metres(3);
+/// Ticks between the times that a resting chaser feels for pushes.
+const FEEL_TICKS: u8 = 3;
 /// The hindrance at which an enemy passes through one that will not move on, and through a queue.
 const PATIENCE: u8 = 90;
 const QUEUE_PATIENCE: u16 = 900;
@@ -86,6 +88,11 @@ impl Steerer<'_> {
         if wish != Vec3::ZERO && is_free {
             step = self.follow_plan(crowd, wish, intent.errand);
         }
+        if step == Vec3::ZERO && self.is_resting(intent.errand) {
+            self.count_hindrance(wish, step);
+            (intent.travel, self.agent.avoidance.drift) = (step, step.into());
+            return Vec3::ZERO;
+        }
         let me = Occupant::of_enemy(self.agent, self.stage.content());
         if me.role == Role::Squeezing {
             self.agent.avoidance.drift = wish.into();
@@ -115,6 +122,15 @@ impl Steerer<'_> {
         }
         (intent.travel, self.agent.avoidance.drift) = (step, step.into());
         self.nudge(&me, &near)
+    }
+
+    /// Whether the enemy does without feeling for pushes in this tick. One does that has long waited
+    /// for a foe who stands still, and that no one has pushed lately.
+    fn is_resting(&self, errand: Option<Errand>) -> bool {
+        let avoidance = &self.agent.avoidance;
+        (avoidance.is_waiting() && avoidance.is_stuck() && avoidance.shove.is_none())
+            && !avoidance.lasts.is_multiple_of(FEEL_TICKS)
+            && errand.is_some_and(|it| it.quarry.is_some() && !is_on_the_move(it))
     }
 
     fn note_errand(&mut self, errand: Option<Errand>, wish: Vec3) {

@@ -151,6 +151,13 @@ impl Senses {
         self.contacts.iter().find(|contact| contact.id == foe)
     }
 
+    /// See [`Agent::preload`].
+    #[inline]
+    pub(crate) fn preload(&self) -> usize {
+        let first = self.contacts.first().is_some_and(|contact| contact.awaits_ray);
+        usize::from(first) + usize::from(self.walls_due) + usize::from(self.incoming.is_some())
+    }
+
     /// Where the enemy last knew a foe to be.
     #[inline]
     pub(crate) fn place_of(&self, foe: BodyId) -> Option<Vec3> {

@@ -24,6 +24,8 @@ pub const MIN_HOLD: u32 = 45;
 const STRUCK_MEMORY: u32 = 360;
 /// The most noises that a timeline's enemies hear between two of its steps.
 const MAX_NOISES: u8 = 32;
+/// How many agents are fetched from memory together, just ahead of their turns.
+const PRELOADED: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(super) struct Member {
@@ -195,7 +197,7 @@ impl AgentSet {
     }
 
     /// The enemy at `index`, about to live its next tick.
-    #[inline]
+    #[inline(always)]
     pub(super) fn enemy<'a>(
         &'a mut self,
         stage: &'a Stage,
@@ -308,6 +310,10 @@ impl AgentSet {
         let first = self.members.partition_point(|member| member.agent.id < first);
         let mut has_corpses = false;
         for index in (first..self.members.len()).chain(0..first) {
+            if index.is_multiple_of(PRELOADED) {
+                let next = self.members[index..].iter().take(PRELOADED);
+                std::hint::black_box(next.fold(0, |sum, it| sum ^ it.agent.preload()));
+            }
             if self.members[index].agent.tick < now {
                 self.live(stage, index, true, events);
             }

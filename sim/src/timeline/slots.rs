@@ -160,3 +160,32 @@ pub(super) fn queue(agent: &mut Agent, has_asked: bool, content: &Content, now: 
     let is_idle = agent.body.is_alive() && !agent.body.is_attacking(content, now);
     agent.ticket = (waits && is_idle).then_some(ticket);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::Dice;
+
+    #[test]
+    fn keeping_only_the_head_of_a_queue_changes_no_ones_place() {
+        let mut dice = Dice::new(1);
+        for slots in 0..6 {
+            let waiter = |enemy| Waiter {
+                target: dice.below(3).checked_sub(1).map(|it| BodyId::Enemy(EnemyId(it))),
+                since: Tick(dice.below(9)),
+                enemy: EnemyId(enemy),
+            };
+            let (all, mut queues) = ((0..60).map(waiter).collect::<Vec<_>>(), Queues::default());
+            // The last twenty hold no ticket, and only ask where they would stand.
+            all[..40].iter().for_each(|waiter| queues.add(*waiter, slots));
+            queues.finish();
+            for me in &all {
+                let ahead =
+                    all[..40].iter().filter(|it| it.target == me.target && *it < me).count();
+                for count in 0..=slots + 1 {
+                    assert_eq!(queues.is_among_first(count, *me), ahead < count);
+                }
+            }
+        }
+    }
+}
