@@ -170,11 +170,9 @@ impl Agent {
             self.brain.is_acting(),
             senses.returning,
         ];
-        let counts =
-            [body.gauges.len(), body.modifiers.len(), senses.preload()].map(|it| it as u32);
-        let words = [self.id.0, self.tick.0, self.hold.0, self.debt, self.gates.first_word()];
-        let all = flags.map(u32::from).into_iter().chain(counts).chain(words);
-        all.fold(body.health as u32, u32::wrapping_add)
+        let counts = (body.gauges.len() ^ body.modifiers.len() ^ senses.preload()) as u32;
+        let words = self.id.0 ^ self.tick.0 ^ self.hold.0 ^ self.debt ^ self.gates.first_word();
+        flags.iter().fold(counts ^ words ^ body.health as u32, |sum, flag| sum ^ u32::from(*flag))
     }
 
     /// Where the enemy can be hurt, as it stands at its own tick.
