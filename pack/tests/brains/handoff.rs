@@ -21,7 +21,7 @@ fn released(sources: &Sources, kind: &str) -> (Rig, Option<Agent>) {
     rig.put(0, metres(0.0, 2.0));
     for _ in 0..60 {
         rig.run(1);
-        rig.agents.release(&rig.stage, |_| true, &mut rig.events);
+        rig.agents.release_in_turn(&rig.stage, 1, |_| true, &mut rig.events);
         if let Some(Event::Released(agent)) = rig.events.last().cloned() {
             return (rig, Some(*agent));
         }
