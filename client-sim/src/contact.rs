@@ -10,7 +10,10 @@ use aggro_sim::shape::Shape;
 const SAMPLE_METRES: f32 = 0.02;
 /// The steps of a search along a segment, after which a float can tell no more apart.
 const SEARCH_STEPS: u32 = 40;
+/// More metres than the rounding of a gap comes to, so that a quick test rules out no touch.
+const ROUNDING: f32 = 0.01;
 
+#[inline]
 pub(crate) fn ground_distance(a: Point, b: Point) -> f32 {
     let (x, z) = (a[0] - b[0], a[2] - b[2]);
     (x * x + z * z).sqrt()
@@ -20,22 +23,27 @@ pub(crate) fn heading(from: Point, to: Point) -> f32 {
     (to[0] - from[0]).atan2(to[2] - from[2])
 }
 
+#[inline]
 pub(crate) fn minus(a: Point, b: Point) -> Point {
     [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
 
+#[inline]
 pub(crate) fn plus(a: Point, b: Point) -> Point {
     [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
 }
 
+#[inline]
 pub(crate) fn dot(a: Point, b: Point) -> f32 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
+#[inline]
 pub(crate) fn distance(a: Point, b: Point) -> f32 {
     dot(minus(a, b), minus(a, b)).sqrt()
 }
 
+#[inline]
 pub(crate) fn raised(at: Point, by: f32) -> Point {
     [at[0], at[1] + by, at[2]]
 }
@@ -233,7 +241,8 @@ impl Target {
         match (self, shape) {
             (_, Placed::Rod(rod)) => self.touch(rod).is_some(),
             (Target::Cylinder { feet, radius, height }, Placed::Slice(slice)) => {
-                slice.ground_gap(feet) <= radius
+                ground_distance(slice.base, feet) <= slice.radius + radius + ROUNDING
+                    && slice.ground_gap(feet) <= radius
                     && feet[1] <= slice.base[1] + slice.height
                     && slice.base[1] <= feet[1] + height
             }

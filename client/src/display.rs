@@ -14,7 +14,7 @@ use aggro_sim::id::{
 };
 use aggro_sim::level::Gates;
 use aggro_sim::math::Pitch;
-use aggro_sim::shape::Shape;
+use aggro_sim::shape::{Cylinder, Shape};
 use aggro_sim::tick::Tick;
 
 use crate::units::{self, Point};
@@ -128,6 +128,7 @@ impl Stance {
     }
 
     /// The build of the figure's kind or class.
+    #[inline]
     pub fn build<'c>(&self, content: &'c Content) -> Option<&'c Build> {
         Some(match self.id {
             BodyId::Enemy(_) => &content.kinds.get(KindId(self.kind))?.build,
@@ -277,7 +278,7 @@ impl Volume {
 impl Figure {
     /// A figure with no aim, which the caller adds since it depends on the facing. It is marked as
     /// hostile only as it is listed for a viewer.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(
         id: BodyId,
         state: &State,
@@ -310,12 +311,14 @@ impl Figure {
         }
     }
 
+    #[inline]
     pub fn stance(&self) -> Stance {
         let Figure { id, kind, position, facing, animation, broken, .. } = *self;
         Stance { id, kind, position, facing, animation, broken }
     }
 
     /// Moves the figure back to `share` of the way from `before` to where it is.
+    #[inline(always)]
     fn rewind(&mut self, before: &Figure, share: f32) {
         let ease = |from: f32, to: f32| from + units::turn(from, to) * share;
         // Nothing runs 4 m in a tick, so a longer move is a teleport and is not smoothed.
@@ -346,6 +349,13 @@ impl Display {
         Some(self.figure(id)?.stance().hurtboxes(content)?.cylinder().centre())
     }
 
+    /// The enemies that a player cannot walk through.
+    pub(crate) fn solids(&self, content: &Content) -> impl Iterator<Item = Cylinder> {
+        (self.enemies.iter())
+            .filter(|enemy| enemy.health > 0 && content.kinds[KindId(enemy.kind)].solid)
+            .filter_map(|enemy| Some(enemy.stance().hurtboxes(content)?.cylinder()))
+    }
+
     /// Becomes the moment that lies `share` of the way from `before` to `after`.
     pub(crate) fn mix(&mut self, before: &Display, after: &Display, share: f32) {
         (self.tick, self.view, self.live) = (after.tick, after.view, after.live);
@@ -362,9 +372,11 @@ impl Display {
         ];
         for (mixed, before, after) in lists {
             mixed.clone_from(after);
+            let mut before = before.iter().peekable();
             for figure in mixed {
-                if let Ok(at) = before.binary_search_by_key(&figure.id, |figure| figure.id) {
-                    figure.rewind(&before[at], share);
+                while before.next_if(|gone| gone.id < figure.id).is_some() {}
+                if let Some(before) = before.next_if(|before| before.id == figure.id) {
+                    figure.rewind(before, share);
                 }
             }
         }

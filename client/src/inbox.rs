@@ -29,11 +29,10 @@ pub(crate) struct Inbox {
     repeats: Repeats,
 }
 
-/// A snapshot, and every item between the last one and it.
+/// A snapshot that can be used.
 pub(crate) struct Delivery<'a> {
     pub snapshot: Snapshot<'a>,
     pub table: Table<'a>,
-    pub items: Vec<Item>,
 }
 
 impl Inbox {
@@ -55,10 +54,12 @@ impl Inbox {
         self.early.pop_front_if(|(offset, _)| *offset <= self.received).map(|(_, bytes)| bytes)
     }
 
+    /// Takes a datagram. If that delivers a snapshot, it adds every item since the last one to `items`.
     pub fn receive<'a>(
         &'a mut self,
         bytes: &'a [u8],
         stage: &Stage,
+        items: &mut Vec<Item>,
     ) -> Result<Option<Delivery<'a>>, Malformed> {
         let packet = Downlink::decode(bytes, self.near, self.received)?;
         let Some(known) = self.received.checked_sub(packet.offset) else {
@@ -89,11 +90,11 @@ impl Inbox {
         // A later datagram may have overtaken this one, and its bytes stay held.
         let later = self.received - (packet.offset + packet.items.len() as u64);
         let complete = self.held.len().saturating_sub(later as usize);
-        let (mut stream, mut items) = (&self.held[..complete], Vec::new());
+        let mut stream = &self.held[..complete];
         while !stream.is_empty() {
             items.push(self.repeats.expand(Item::decode(&mut stream, stage)?)?);
         }
         self.held.drain(..complete);
-        Ok(Some(Delivery { snapshot, table, items }))
+        Ok(Some(Delivery { snapshot, table }))
     }
 }

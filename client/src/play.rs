@@ -23,6 +23,8 @@ pub(crate) struct Play {
     unacknowledged: VecDeque<(Frame, Claim, Tick)>,
     /// The touches of those frames, each with its frame's tick.
     touches: VecDeque<(Tick, Touch)>,
+    /// The last packet, whose lists the next one reuses.
+    sent: Uplink,
 }
 
 impl Play {
@@ -32,6 +34,7 @@ impl Play {
             waiting: Vec::new(),
             unacknowledged: VecDeque::new(),
             touches: VecDeque::new(),
+            sent: Uplink::default(),
         }
     }
 
@@ -90,7 +93,12 @@ impl Play {
     }
 
     /// Encodes `packet` with as many of the unacknowledged frames as fit, oldest first.
-    pub fn encode(&self, mut packet: Uplink) -> Vec<u8> {
+    pub fn encode(&mut self, packet: Uplink) -> Vec<u8> {
+        let Uplink { mut frames, mut touches, .. } = std::mem::take(&mut self.sent);
+        frames.clear();
+        touches.clear();
+        self.sent = Uplink { frames, touches, ..packet };
+        let packet = &mut self.sent;
         packet.frames.extend(self.unacknowledged.iter().map(|(frame, claim, _)| (*frame, *claim)));
         packet.touches.extend(&self.touches);
         loop {

@@ -45,6 +45,17 @@ struct Actor {
     speedometer: Speedometer,
 }
 
+/// What the next tick needs of a figure that it overwrites.
+#[derive(Clone, Copy)]
+struct Before {
+    position: Point,
+    velocity: Point,
+    facing: f32,
+    tick: Tick,
+    source: Source,
+    platform: Option<u8>,
+}
+
 /// What is added to a figure's place, fading to nothing.
 #[derive(Default)]
 struct Blend {
@@ -59,6 +70,8 @@ pub(crate) struct Replicas {
     actors: Vec<Actor>,
     /// The swings to show, in order of enemy. Each tick reuses the list.
     swings: Vec<Swing>,
+    /// Which rows of a snapshot are of bodies that have no actor. Each snapshot reuses the list.
+    newcomers: Vec<usize>,
     /// Measures the player's own body, beside the velocity that it was last shown with.
     me: (Speedometer, Point),
 }
@@ -66,30 +79,34 @@ pub(crate) struct Replicas {
 impl Replicas {
     fn actor(&mut self, id: BodyId) -> &mut Actor {
         let at = self.actors.binary_search_by_key(&id, |actor| actor.id).unwrap_or_else(|at| {
-            let (track, last, moved, released, blend, speedometer) = Default::default();
-            self.actors.insert(at, Actor { id, track, last, moved, released, blend, speedometer });
+            self.actors.insert(at, Actor::new(id));
             at
         });
         &mut self.actors[at]
     }
 
     pub fn take_snapshot(&mut self, tick: Tick, rows: &[Row], view: Tick, level: &Level) {
-        let (mut rows, mut new) = (rows.iter().map(|row| &row.pose).peekable(), Vec::new());
+        let mut next = 0;
         self.actors.retain_mut(|actor| {
-            while let Some(pose) = rows.next_if(|pose| pose.id < actor.id) {
-                new.push(pose);
+            while rows.get(next).is_some_and(|row| row.pose.id < actor.id) {
+                self.newcomers.push(next);
+                next += 1;
             }
-            match rows.next_if(|pose| pose.id == actor.id) {
+            let pose = rows.get(next).map(|row| &row.pose).filter(|pose| pose.id == actor.id);
+            next += usize::from(pose.is_some());
+            match pose {
                 Some(pose) => actor.track.push(pose, level),
                 None => actor.track.miss(tick),
             }
             // While play is stalled the view stands still, and the departed must not pile up.
             actor.track.trim(view.max(tick - 2 * GHOST_TICKS));
-            actor.last.is_some() || !actor.track.is_empty()
+            actor.is_needed()
         });
-        for pose in new.into_iter().chain(rows) {
+        let mut newcomers = std::mem::take(&mut self.newcomers);
+        for pose in newcomers.drain(..).chain(next..rows.len()).map(|at| &rows[at].pose) {
             self.actor(pose.id).track.push(pose, level);
         }
+        self.newcomers = newcomers;
     }
 
     /// Notes that an enemy has left the timeline. Snapshots show it from the tick `from`.
@@ -113,16 +130,46 @@ impl Replicas {
     pub fn show_remote(&mut self, view: Tick, stage: &Stage, display: &mut Display) {
         let content = stage.content();
         platforms::show(stage.level(), view, &mut display.platforms);
-        display.players.clear();
-        display.enemies.clear();
-        let is_friendly = |side| content.classes.rows().iter().any(|it| it.build.faction == side);
         self.actors.retain_mut(|actor| {
             actor.track.trim(view);
-            let mut shown = actor.remote(view, None, content);
-            shown.iter_mut().for_each(|figure| platforms::carry(figure, stage.level(), view));
-            actor.advance(shown, view, content);
-            actor.list(display, content, is_friendly)
+            actor.advance(view, content, |actor| {
+                actor.place_remote(view, None, content) && actor.carry(stage.level(), view)
+            });
+            actor.is_needed()
         });
+        let is_friendly = |side| content.classes.rows().iter().any(|it| it.build.faction == side);
+        self.list(display, content, is_friendly);
+    }
+
+    /// Copies each actor's figure to `display`.
+    fn list(
+        &self,
+        display: &mut Display,
+        content: &Content,
+        is_friendly: impl Fn(FactionId) -> bool,
+    ) {
+        display.players.clear();
+        display.enemies.clear();
+        for figure in self.actors.iter().filter_map(|actor| actor.last.as_ref()) {
+            if figure.id.enemy().is_some() {
+                let kind = content.kinds.get(KindId(figure.kind));
+                let hostile = kind.is_some_and(|kind| !is_friendly(kind.build.faction));
+                display.enemies.push(Figure { hostile, ..*figure });
+            } else {
+                display.players.push(*figure);
+            }
+        }
+    }
+
+    /// Makes sure that each of `enemies`, which are in order of id, has an actor.
+    fn admit(actors: &mut Vec<Actor>, enemies: impl Iterator<Item = EnemyId>) {
+        let mut at = 0;
+        for id in enemies.map(BodyId::Enemy) {
+            at += actors[at..].iter().take_while(|actor| actor.id < id).count();
+            if actors.get(at).is_none_or(|actor| actor.id != id) {
+                actors.insert(at, Actor::new(id));
+            }
+        }
     }
 
     /// Fills `display` with the tick that `timeline` has just lived. The game put its player at
@@ -138,29 +185,29 @@ impl Replicas {
         self.swings.clear();
         self.swings.extend(timeline.dangers().swings_at(view));
         self.swings.sort_by_key(|swing| swing.enemy);
-        let own = timeline.agents().granted().map(|agent| agent.id);
-        for enemy in own.chain(timeline.dangers().swings_at(view).map(|swing| swing.enemy)) {
-            self.actor(BodyId::Enemy(enemy));
-        }
+        Replicas::admit(&mut self.actors, timeline.agents().granted().map(|agent| agent.id));
+        Replicas::admit(&mut self.actors, self.swings.iter().map(|swing| swing.enemy));
         let mut own = timeline.agents().granted().peekable();
         let mut swings = self.swings.iter().peekable();
         let faction = timeline.player().build(content).faction;
-        display.players.clear();
-        display.enemies.clear();
         self.actors.retain_mut(|actor| {
             let (enemy, mut swing) = (actor.id.enemy(), None);
             while let Some(newer) = swings.next_if(|swing| Some(swing.enemy) == enemy) {
                 swing = Some(newer);
             }
             actor.track.trim(view);
-            let mut shown = match own.next_if(|agent| Some(agent.id) == enemy) {
-                Some(agent) => Some(mastered(agent, timeline, stage)),
-                None => actor.remote(view, swing, content),
-            };
-            shown.iter_mut().for_each(|it| platforms::carry(it, stage.level(), timeline.tick()));
-            actor.advance(shown, view, content);
-            actor.list(display, content, |side| side == faction)
+            let agent = own.next_if(|agent| Some(agent.id) == enemy);
+            actor.advance(view, content, |actor| {
+                match agent {
+                    Some(agent) => actor.last = Some(mastered(agent, timeline, stage)),
+                    None if actor.place_remote(view, swing, content) => {}
+                    None => return false,
+                }
+                actor.carry(stage.level(), timeline.tick())
+            });
+            actor.is_needed()
         });
+        self.list(display, content, |side| side == faction);
 
         (display.tick, display.view, display.live) = (timeline.tick(), view, true);
         display.gates = timeline.agents().world.gates;
@@ -175,6 +222,7 @@ impl Replicas {
     }
 }
 
+#[inline(always)]
 fn exact(id: BodyId, state: &State, body: &Body, tick: Tick, content: &Content) -> Figure {
     let place = (point(body.position()), radians(body.facing));
     Figure {
@@ -184,6 +232,7 @@ fn exact(id: BodyId, state: &State, body: &Body, tick: Tick, content: &Content) 
     }
 }
 
+#[inline(always)]
 fn mastered(agent: &Agent, timeline: &Timeline, stage: &Stage) -> Figure {
     let Pose { id, state, tick, .. } = Pose::of_enemy(agent, Some(timeline.player().id), stage);
     let position = point(agent.body.position() + Vec3::up(agent.lift()));
@@ -217,51 +266,58 @@ fn avatar(timeline: &Timeline, reported: Vec3, content: &Content) -> Avatar {
 }
 
 impl Actor {
-    /// Adds the actor's figure to `display`, and says whether the actor is still needed.
-    #[inline(always)]
-    fn list(
-        &self,
-        display: &mut Display,
-        content: &Content,
-        is_friendly: impl Fn(FactionId) -> bool,
-    ) -> bool {
-        match (&self.last, self.id) {
-            (Some(figure), BodyId::Enemy(_)) => {
-                let kind = content.kinds.get(KindId(figure.kind));
-                let hostile = kind.is_some_and(|kind| !is_friendly(kind.build.faction));
-                display.enemies.push(Figure { hostile, ..*figure });
-            }
-            (Some(figure), BodyId::Player(_)) => display.players.push(*figure),
-            (None, _) => {}
-        }
-        self.last.is_some() || !self.track.is_empty()
+    fn new(id: BodyId) -> Actor {
+        let (track, last, moved, released, blend, speedometer) = Default::default();
+        Actor { id, track, last, moved, released, blend, speedometer }
     }
 
     #[inline(always)]
-    fn advance(&mut self, mut shown: Option<Figure>, view: Tick, content: &Content) {
-        match &mut shown {
-            Some(figure) => {
-                self.released = None;
-                self.measure(figure);
-                self.blend(figure, content);
+    fn is_needed(&self) -> bool {
+        self.last.is_some() || !self.track.is_empty()
+    }
+
+    /// Moves on by a tick. `place` overwrites the figure, or says that it has nothing to show. A figure
+    /// is large, so it is made where it stays.
+    #[inline(always)]
+    fn advance(&mut self, view: Tick, content: &Content, place: impl FnOnce(&mut Actor) -> bool) {
+        let before = self.last.as_ref().map(|last| {
+            let Figure { position, velocity, facing, tick, source, platform, .. } = *last;
+            Before { position, velocity, facing, tick, source, platform }
+        });
+        if place(self) {
+            self.released = None;
+            self.measure(before);
+            if let Some(figure) = &mut self.last {
+                self.blend.apply(figure, before, content);
             }
-            None => shown = self.ghost(view, content),
+        } else if self.released.is_some_and(|released| view < released + GHOST_TICKS) {
+            self.coast(content);
+        } else {
+            self.last = None;
         }
-        self.moved = match (&shown, &self.last) {
+        self.moved = match (&self.last, before) {
             (Some(to), Some(from)) => {
                 let step = [0, 1, 2].map(|at| to.position[at] - from.position[at]);
                 units::lerp(self.moved, step, if to.source == Source::Ghost { 1.0 } else { UPTAKE })
             }
             _ => [0.0; 3],
         };
-        self.last = shown;
     }
 
-    /// Gives a figure its velocity. This comes before blending, which is no movement of the body's.
+    /// Moves a rider along with their platform, and says whether there is a figure.
     #[inline(always)]
-    fn measure(&mut self, figure: &mut Figure) {
+    fn carry(&mut self, level: &Level, now: Tick) -> bool {
+        let Some(figure) = &mut self.last else { return false };
+        platforms::carry(figure, level, now);
+        true
+    }
+
+    /// Gives the figure its velocity. This comes before blending, which is no movement of the body's.
+    #[inline(always)]
+    fn measure(&mut self, before: Option<Before>) {
+        let Some(figure) = &mut self.last else { return };
         let measured = if figure.source == Source::Own {
-            if self.last.is_none_or(|last| last.source != Source::Own) {
+            if before.is_none_or(|before| before.source != Source::Own) {
                 self.speedometer = Speedometer::default();
             }
             self.speedometer.note(figure.position, figure.tick);
@@ -269,17 +325,19 @@ impl Actor {
         } else {
             self.track.velocity()
         };
-        let shown = self.last.as_ref().map(|last| last.velocity);
+        let shown = before.map(|before| before.velocity);
         figure.velocity = velocity::ease(shown.or(measured).unwrap_or_default(), measured);
     }
 
-    /// A committed swing is placed by its hazard, so that what is shown is exactly what is judged.
+    /// Places a body that another runs, if anything is known of it. A committed swing is placed by its
+    /// hazard, so that what is shown is exactly what is judged.
     #[inline(always)]
-    fn remote(&self, view: Tick, swing: Option<&Swing>, content: &Content) -> Option<Figure> {
-        let tracked = self.track.figure(view, self.released.unwrap_or_default(), content);
-        let Some(swing) = swing else { return tracked };
+    fn place_remote(&mut self, view: Tick, swing: Option<&Swing>, content: &Content) -> bool {
+        let since = self.released.unwrap_or_default();
+        let is_tracked = self.track.show(self.id, (since, view), content, &mut self.last);
+        let Some(swing) = swing else { return is_tracked };
         let (position, facing) = (point(swing.spot.position), radians(swing.facing));
-        let known = tracked.or(self.last).unwrap_or_else(|| {
+        let known = self.last.get_or_insert_with(|| {
             let health = content.kinds[swing.kind].build.health;
             let state =
                 State { kind: swing.kind.0, health, max_health: health, ..State::default() };
@@ -287,44 +345,48 @@ impl Actor {
         });
         let animation = Animation::at(swing.playing, view, content);
         let (flying, source) = (swing.spot.is_flying(), Source::Remote);
-        Some(Figure { position, facing, animation, flying, tick: view, source, ..known })
+        *known = Figure { position, facing, animation, flying, tick: view, source, ..*known };
+        true
     }
 
-    #[inline(always)]
-    fn blend(&mut self, figure: &mut Figure, content: &Content) {
-        let jumped = |last: &Figure| {
-            (last.source, last.platform) != (figure.source, figure.platform)
-                || figure.tick.since(last.tick) > 4
-        };
-        if let Some(last) = self.last.as_ref().filter(|last| jumped(last)) {
-            let offset = [0, 1, 2].map(|axis| last.position[axis] - figure.position[axis]);
-            let left =
-                if offset.iter().all(|axis| axis.abs() < MAX_BLEND) { BLEND_TICKS } else { 0 };
-            self.blend = Blend { offset, turn: units::turn(figure.facing, last.facing), left };
-        }
-        self.blend.left = self.blend.left.saturating_sub(1);
-        let is_dangerous = |now: Animation| now.shapes(content).next().is_some();
-        if self.blend.left == 0 || figure.animation.is_some_and(is_dangerous) {
-            self.blend.left = 0;
-            return;
-        }
-        let share = f32::from(self.blend.left) / f32::from(BLEND_TICKS);
-        figure.position = [0, 1, 2].map(|at| figure.position[at] + self.blend.offset[at] * share);
-        figure.facing += self.blend.turn * share;
-    }
-
-    fn ghost(&self, view: Tick, content: &Content) -> Option<Figure> {
-        self.released.filter(|released| view < *released + GHOST_TICKS)?;
-        let (last, moved) = (self.last?, self.moved);
+    /// Carries the figure on as a ghost.
+    fn coast(&mut self, content: &Content) {
+        let Some(last) = &mut self.last else { return };
         // A reset can leave an enemy in mid-swing, and a ghost must not look dangerous.
         let animation = last.animation.map(|now| Animation { frame: now.frame + now.rate, ..now });
-        let animation = animation.filter(|now| {
+        last.animation = animation.filter(|now| {
             let motion = &content.motions[now.motion];
             now.frame < f32::from(motion.frames) && !motion.is_attack()
         });
-        let position = [0, 1, 2].map(|axis| last.position[axis] + moved[axis] * COAST);
-        let velocity = last.velocity.map(|axis| axis * COAST);
-        Some(Figure { position, velocity, animation, source: Source::Ghost, ..last })
+        last.position = [0, 1, 2].map(|axis| last.position[axis] + self.moved[axis] * COAST);
+        last.velocity = last.velocity.map(|axis| axis * COAST);
+        last.source = Source::Ghost;
+    }
+}
+
+impl Blend {
+    /// Begins anew if `figure` has jumped from where it was `before`, and adds what is left to it.
+    #[inline(always)]
+    fn apply(&mut self, figure: &mut Figure, before: Option<Before>, content: &Content) {
+        let jumped = |last: &Before| {
+            (last.source, last.platform) != (figure.source, figure.platform)
+                || figure.tick.since(last.tick) > 4
+        };
+        if let Some(last) = before.filter(jumped) {
+            let offset = [0, 1, 2].map(|axis| last.position[axis] - figure.position[axis]);
+            let left =
+                if offset.iter().all(|axis| axis.abs() < MAX_BLEND) { BLEND_TICKS } else { 0 };
+            *self = Blend { offset, turn: units::turn(figure.facing, last.facing), left };
+        }
+        self.left = self.left.saturating_sub(1);
+        let is_dangerous = |now: Animation| now.shapes(content).next().is_some();
+        if self.left == 0 || figure.animation.is_some_and(is_dangerous) {
+            self.left = 0;
+            return;
+        }
+        let share = f32::from(self.left) / f32::from(BLEND_TICKS);
+        figure.position = [0, 1, 2].map(|at| figure.position[at] + self.offset[at] * share);
+        figure.facing += self.turn * share;
     }
 }
 
@@ -342,10 +404,13 @@ mod tests {
                 let (place, tick) = (([f32::from(step), 0.0, 0.0], 0.0), Tick(step.into()));
                 let figure =
                     Figure::new(actor.id, &State::default(), place, tick, Source::Own, &content);
-                actor.advance(Some(figure), Tick(0), &content);
+                actor.advance(Tick(0), &content, |actor| {
+                    actor.last = Some(figure);
+                    true
+                });
             }
             actor.released = Some(Tick(100));
-            (0..50).for_each(|_| actor.advance(None, Tick(0), &content));
+            (0..50).for_each(|_| actor.advance(Tick(0), &content, |_| false));
             // The steps may be split between two snapshots, each of which spans three ticks.
             let pace = f32::from(steps.div_ceil(2).min(3)) / 3.0;
             let coasted = actor.last.unwrap().position[0] - f32::from(steps);

@@ -7,10 +7,11 @@ use aggro_protocol::control::{Resumption, SPECTATOR, Welcome};
 use aggro_protocol::item::{Closure, Epoch, Item};
 use aggro_protocol::uplink::{self, Focus, Uplink};
 use aggro_protocol::{Malformed, PACKET_TICKS, mail};
-use aggro_sim::id::{BodyId, KindId, MotionId, PlayerId};
+use aggro_sim::id::{BodyId, MotionId, PlayerId};
 use aggro_sim::math::Vec3;
 use aggro_sim::pack::{Pack, Stage, UnknownName};
 use aggro_sim::player::{Player, PlayerInput};
+use aggro_sim::shape::Cylinder;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{self, Frame, Rules, Timeline};
 use aggro_sim::{aim, solid};
@@ -113,6 +114,10 @@ pub struct Session {
     stats: Stats,
     /// The events of the timeline's latest step. Each step reuses the list.
     events: Vec<timeline::Event>,
+    /// The items of the datagram that is being taken in. Each datagram reuses the list.
+    items: Vec<Item>,
+    /// The living solid enemies of `latest`.
+    solids: Vec<Cylinder>,
 }
 
 impl Session {
@@ -149,6 +154,8 @@ impl Session {
             unsent: 0,
             stats: Stats::default(),
             events: Vec::new(),
+            items: Vec::new(),
+            solids: Vec::new(),
         })
     }
 
@@ -255,7 +262,9 @@ impl Session {
 
     fn take_datagram(&mut self, now: Duration, bytes: &[u8]) -> Result<(), Malformed> {
         let was_silent = self.inbox.newest.is_some() && now.saturating_sub(self.heard) >= SILENCE;
-        let Some(Delivery { snapshot, table, items }) = self.inbox.receive(bytes, &self.stage)?
+        self.items.clear();
+        let Some(Delivery { snapshot, table }) =
+            self.inbox.receive(bytes, &self.stage, &mut self.items)?
         else {
             return Ok(());
         };
@@ -275,9 +284,11 @@ impl Session {
             self.round_trip.sample(self.stats.round_trip);
         }
         let (tick, frames) = (snapshot.tick, snapshot.frames);
-        for item in items {
+        let mut items = std::mem::take(&mut self.items);
+        for item in items.drain(..) {
             self.take(item, tick)?;
         }
+        self.items = items;
         if let Some((play, (_, last))) =
             self.play.as_mut().zip(frames.filter(|(of, _)| *of == self.epoch))
         {
@@ -455,10 +466,7 @@ impl Session {
         let Some((_, timeline)) = self.timeline().filter(|_| self.stage.has_solids()) else {
             return position;
         };
-        let solids = (self.latest.enemies.iter())
-            .filter(|enemy| enemy.health > 0 && content.kinds[KindId(enemy.kind)].solid)
-            .filter_map(|enemy| Some(enemy.stance().hurtboxes(content)?.cylinder()));
-        solid::slide(timeline.player().cylinder(content), position, solids)
+        solid::slide(timeline.player().cylinder(content), position, self.solids.iter().copied())
     }
 
     /// Lives one tick, and says whether one was due. An action that cannot begin is dropped.
@@ -492,6 +500,10 @@ impl Session {
         }
         std::mem::swap(&mut self.before, &mut self.latest);
         self.replicas.show(stage, &play.timeline, reported.position, &mut self.latest);
+        if stage.has_solids() {
+            self.solids.clear();
+            self.solids.extend(self.latest.solids(content));
+        }
 
         let begun = self.events.len();
         self.stats.handoffs += self.predictions.hear(&self.events, me);
@@ -538,7 +550,7 @@ impl Session {
             focus: self.spectator.as_ref().map(|it| it.focus).unwrap_or_default(),
             ..Uplink::default()
         };
-        let bytes = match &self.play {
+        let bytes = match &mut self.play {
             Some(play) => play.encode(packet),
             None => packet.encode(),
         };

@@ -1,7 +1,7 @@
 //! What the player's strikes touch on their screen, for the server to check.
 
 use aggro_protocol::uplink::MAX_TOUCHES;
-use aggro_sim::content::WindowKind;
+use aggro_sim::content::{Content, WindowKind};
 use aggro_sim::hit::{Outcome, Verdict};
 use aggro_sim::hurtbox::{Hurtboxes, Impact};
 use aggro_sim::id::BodyId;
@@ -9,8 +9,12 @@ use aggro_sim::math::{Angle, Len};
 use aggro_sim::pack::Stage;
 use aggro_sim::timeline::{Event, Timeline, Touch};
 
-use crate::display::Display;
+use crate::display::{Display, Figure};
 use crate::predictions::{PATIENCE, Predictions};
+use crate::units::metres;
+
+/// More metres than any rounding of a position or a shape comes to.
+const ROUNDING: f32 = 0.1;
 
 /// The touches of one tick. Each tick reuses the lists.
 #[derive(Default)]
@@ -24,6 +28,14 @@ fn is_exact(id: BodyId, shown: &Hurtboxes, timeline: &Timeline) -> bool {
     id.enemy().and_then(|enemy| timeline.agents().get(enemy)).is_some_and(|agent| {
         agent.body.position().within(shown.feet, Len::mm(1))
             && agent.body.facing.apart(shown.facing) <= Angle(1)
+    })
+}
+
+/// Whether a body lies wholly to one side of a span of x. Parts can be posed anywhere.
+fn is_aside(figure: &Figure, (least, greatest): (Len, Len), content: &Content) -> bool {
+    figure.stance().build(content).is_some_and(|build| {
+        let (x, girth) = (figure.position[0], metres(build.radius) + ROUNDING);
+        (x + girth < metres(least) || x - girth > metres(greatest)) && build.parts.is_empty()
     })
 }
 
@@ -45,7 +57,8 @@ impl Touches {
         for strike in strikes.iter().filter(|strike| strike.is_shot()).chain(swings) {
             let is_aid = content.hits[strike.blow.hit].is_aid();
             let figures = display.enemies.iter().chain(display.players.iter().filter(|_| is_aid));
-            let bodies = (figures.filter(|figure| figure.health > 0))
+            let span = strike.shape.span_x();
+            let bodies = (figures.filter(|it| it.health > 0 && !is_aside(it, span, content)))
                 .filter_map(|figure| Some((figure.id, figure.stance().hurtboxes(content)?)))
                 .filter(|(id, shown)| !is_exact(*id, shown, timeline));
             let before = self.found.len();

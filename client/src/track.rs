@@ -2,8 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use aggro_protocol::pose::Pose;
+use aggro_protocol::pose::{Pose, State};
 use aggro_sim::content::Content;
+use aggro_sim::id::BodyId;
 use aggro_sim::level::Level;
 use aggro_sim::tick::Tick;
 use smallvec::SmallVec;
@@ -16,11 +17,25 @@ use crate::velocity::Speedometer;
 /// The most poses kept, which is more than a view that has not stalled can trail by.
 const MAX_POSES: usize = 24;
 
+/// The part of a pose that differs from one snapshot to the next.
+#[derive(Clone, Copy)]
+struct Sample {
+    tick: Tick,
+    position: Point,
+    /// The facing and the aim, in 1/256 of a turn.
+    facing: u8,
+    aim: Option<u8>,
+    /// Whether the pose's state differs from that of the pose before.
+    is_changed: bool,
+}
+
+/// Every tick reads every track, so all that a sound link needs is stored inline.
 #[derive(Default)]
 pub(crate) struct Track {
-    /// The poses, oldest first. The few that a sound link needs are stored inline, since every tick
-    /// reads every track.
-    poses: SmallVec<[Pose; 4]>,
+    /// The poses, oldest first.
+    poses: SmallVec<[Sample; 6]>,
+    /// The state of the first pose, and of each later one that is changed. None has an aim.
+    states: SmallVec<[State; 3]>,
     /// The first snapshot that lacked the body. It is shown until the view gets there.
     gone: Option<Tick>,
     /// Follows the newest poses. Its median trails them by about as much as the view does.
@@ -32,20 +47,32 @@ fn ease(from: u8, to: u8, share: f32) -> f32 {
     (f32::from(from) + f32::from(to.wrapping_sub(from) as i8) * share) * (TAU / 256.0)
 }
 
-fn point(pose: &Pose) -> Point {
-    pose.at.map(|centimetres| centimetres as f32 / 100.0)
-}
-
 impl Track {
+    #[inline]
     pub fn push(&mut self, pose: &Pose, level: &Level) {
         self.gone = None;
-        if self.poses.last().is_none_or(|newest| newest.tick < pose.tick) {
-            if self.poses.len() == MAX_POSES {
-                self.poses.remove(0);
-            }
-            self.poses.push(*pose);
-            let aboard = platforms::aboard(point(pose), pose.state.platform, level, pose.tick);
-            self.speedometer.note(aboard, pose.tick);
+        if self.poses.last().is_some_and(|newest| newest.tick >= pose.tick) {
+            return;
+        }
+        if self.poses.len() == MAX_POSES {
+            self.drop_oldest();
+        }
+        let (Pose { tick, facing, .. }, state) = (*pose, State { aim: None, ..pose.state });
+        let is_changed = self.states.last() != Some(&state);
+        if is_changed {
+            self.states.push(state);
+        }
+        let position = pose.at.map(|centimetres| centimetres as f32 / 100.0);
+        let aim = pose.state.aim.map(|aim| aim.wrapping_add(facing));
+        self.poses.push(Sample { tick, position, facing, aim, is_changed });
+        self.speedometer.note(platforms::aboard(position, state.platform, level, tick), tick);
+    }
+
+    /// Drops the first of at least two poses.
+    fn drop_oldest(&mut self) {
+        self.poses.remove(0);
+        if self.poses[0].is_changed {
+            self.states.remove(0);
         }
     }
 
@@ -55,7 +82,7 @@ impl Track {
 
     /// Where the newest pose has the body.
     pub fn newest(&self) -> Option<Point> {
-        self.poses.last().map(point)
+        self.poses.last().map(|pose| pose.position)
     }
 
     /// The body's velocity, if that is known. A body that has run out of poses stands still.
@@ -73,31 +100,44 @@ impl Track {
     pub fn trim(&mut self, view: Tick) {
         if self.gone.is_some_and(|gone| gone <= view) {
             self.poses.clear();
+            self.states.clear();
             self.speedometer = Speedometer::default();
         }
         while self.poses.get(1).is_some_and(|next| next.tick <= view) {
-            self.poses.remove(0);
-            if self.poses.len() <= 2 {
-                self.poses.shrink_to_fit();
-            }
+            self.drop_oldest();
         }
     }
 
-    /// The body at `view`, or as far toward that as it is known, if the pose that it starts from is
-    /// no older than `since`. Call [`trim`](Track::trim) first.
+    /// Writes the body at `view` to `figure`, or as far toward that as it is known, if the pose that it
+    /// starts from is no older than `since`. Says whether it did. Call [`trim`](Track::trim) first.
     #[inline(always)]
-    pub fn figure(&self, view: Tick, since: Tick, content: &Content) -> Option<Figure> {
-        let from = self.poses.first().filter(|from| (since..=view).contains(&from.tick))?;
-        let (to, tick) = self.poses.get(1).map_or((from, from.tick), |to| (to, view));
+    pub fn show(
+        &self,
+        id: BodyId,
+        (since, view): (Tick, Tick),
+        content: &Content,
+        figure: &mut Option<Figure>,
+    ) -> bool {
+        let (from, to, tick) = match self.poses.as_slice() {
+            [from, ..] if !(since..=view).contains(&from.tick) => return false,
+            [] => return false,
+            [only] => (only, only, only.tick),
+            [from, to, ..] => (from, to, view),
+        };
         let share = tick.since(from.tick) as f32 / to.tick.since(from.tick).max(1) as f32;
         let place =
-            (units::lerp(point(from), point(to), share), ease(from.facing, to.facing, share));
+            (units::lerp(from.position, to.position, share), ease(from.facing, to.facing, share));
         // A motion's start is exact, so what came with it shows from that tick.
-        let has_begun = (to.state.playing)
-            .is_some_and(|next| next.start <= tick && Some(next) != from.state.playing);
-        let state = if has_begun { &to.state } else { &from.state };
-        let aim = |pose: &Pose| Some(pose.state.aim?.wrapping_add(pose.facing));
-        let aim = aim(from).zip(aim(to)).map(|(from, to)| ease(from, to, share));
-        Some(Figure { aim, ..Figure::new(from.id, state, place, tick, Source::Remote, content) })
+        let has_begun = |old: &State, new: &State| {
+            new.playing.is_some_and(|next| next.start <= tick && Some(next) != old.playing)
+        };
+        let state = match self.states.as_slice() {
+            [old, new, ..] if to.is_changed && has_begun(old, new) => new,
+            states => &states[0],
+        };
+        let aim = from.aim.zip(to.aim).map(|(from, to)| ease(from, to, share));
+        *figure =
+            Some(Figure { aim, ..Figure::new(id, state, place, tick, Source::Remote, content) });
+        true
     }
 }

@@ -17,8 +17,9 @@ const MAX_GAP: u32 = 30;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Speedometer {
     last: Option<(Point, Tick)>,
-    /// The velocity of each step, newest first. Those not yet taken are zero.
-    steps: [Point; 3],
+    /// The velocity of the last two steps, newest first. Those not yet taken are zero.
+    steps: [Point; 2],
+    median: Point,
     taken: u8,
 }
 
@@ -29,7 +30,9 @@ impl Speedometer {
             Some((from, ticks @ 1..=MAX_GAP)) => {
                 let per_second = TICKS_PER_SECOND as f32 / ticks as f32;
                 let step = [0, 1, 2].map(|axis| (position[axis] - from[axis]) * per_second);
-                self.steps = [step, self.steps[0], self.steps[1]];
+                let [second, third] = self.steps;
+                self.median = [0, 1, 2].map(|at| median(step[at], second[at], third[at]));
+                self.steps = [step, second];
                 self.taken = self.taken.saturating_add(1);
             }
             Some((_, 0)) => {}
@@ -41,10 +44,16 @@ impl Speedometer {
     /// The velocity in metres a second, once two steps have been seen.
     #[inline]
     pub fn read(&self) -> Option<Point> {
-        let [a, b, c] = self.steps;
-        let median = |at: usize| a[at].min(b[at]).max(a[at].max(b[at]).min(c[at]));
-        (self.taken >= 2).then(|| [0, 1, 2].map(median))
+        (self.taken >= 2).then_some(self.median)
     }
+}
+
+/// Positions are never NaN, so this needs none of the care that `f32::min` takes over that.
+#[inline]
+fn median(a: f32, b: f32, c: f32) -> f32 {
+    let (low, high) = (if a < b { a } else { b }, if a > b { a } else { b });
+    let capped = if high < c { high } else { c };
+    if low > capped { low } else { capped }
 }
 
 /// The velocity to show one tick after `shown`. With nothing measured, it stays as it was.

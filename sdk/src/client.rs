@@ -188,14 +188,19 @@ impl Client {
             session.due(now)
         });
         (self.now, self.due) = (now, if is_playing { due } else { 0 });
-        self.finish_frame();
+        self.finish_frame(false);
         self.state()
     }
 
     /// Renews `latest`. Once no tick is due, it also sends the frames and renews `display`.
-    fn finish_frame(&mut self) {
+    fn finish_frame(&mut self, has_lived: bool) {
         if let Some(session) = self.mode.session_mut() {
-            self.latest.copy_from(session.latest());
+            // A player's picture changes only as they live a tick, or start on a new connection.
+            let latest = session.latest();
+            if has_lived || session.is_spectator() || latest.tick != self.latest.tick {
+                self.latest.copy_from(latest);
+            }
+            self.latest.live = latest.live;
         }
         if self.due > 0 {
             return;
@@ -251,7 +256,7 @@ impl Client {
         let has_lived =
             self.due > 0 && self.mode.session_mut().is_some_and(|play| play.submit(input));
         self.due = if has_lived { self.due - 1 } else { 0 };
-        self.finish_frame();
+        self.finish_frame(has_lived);
         has_lived
     }
 
@@ -375,7 +380,10 @@ impl Client {
     /// The parts of a displayed enemy, where its motion holds them. Most bodies have none.
     pub fn parts(&self, figure: &Figure) -> impl Iterator<Item = Hurtbox> {
         let content = self.session().map(|session| session.stage().content());
-        let body = content.and_then(|content| figure.stance().hurtboxes(content));
+        let stance = figure.stance();
+        let has_parts =
+            |it: &&Content| stance.build(it).is_some_and(|build| !build.parts.is_empty());
+        let body = content.filter(has_parts).and_then(|content| stance.hurtboxes(content));
         body.into_iter().flat_map(|body| {
             let mut placed = body.parts().peekable();
             body.build.parts.iter().enumerate().map(move |(index, part)| Hurtbox {

@@ -65,13 +65,16 @@ pub(super) fn mind_the_floor(sees: &Outlook, mut controls: Controls) -> Controls
     {
         controls = Controls::new(along(heading(centre, at)), None, None);
     }
+    if controls.travel == [0.0; 2] {
+        return controls;
+    }
     let solids = sees.display.enemies.iter().filter_map(|enemy| {
         let kind = &sees.content.kinds[KindId(enemy.kind)];
         let is_in_the_way = kind.solid && enemy.health > 0 && enemy.position[1] < at[1] + 2.0;
         is_in_the_way.then(|| (enemy.position, metres(kind.build.radius) + radius))
     });
     for (centre, size) in zones().chain(solids) {
-        if controls.travel == [0.0; 2] || ground_distance(at, centre) > size + STRIDE {
+        if ground_distance(at, centre) > size + STRIDE {
             continue;
         }
         let ([x, z], [in_x, in_z]) = (controls.travel, along(heading(at, centre)));

@@ -5,6 +5,7 @@ use aggro_client::event::{Attack, Part};
 use aggro_client::telegraph::telegraphs;
 use aggro_client::units::{Point, metres, turn};
 use aggro_sim::content::{CueKind, Hitbox, Motion, WindowKind};
+use aggro_sim::math::Len;
 
 use super::outlook::Outlook;
 use crate::contact::{Placed, Rod, Slice, Target, ground_distance, heading};
@@ -15,6 +16,8 @@ const WARINESS: f32 = 0.9;
 const ATTENTION: f32 = 14.0;
 /// A hitbox that is live for more frames than this may take a while to arrive.
 const LINGERING: u16 = 20;
+/// The metres by which a course may start from elsewhere than its figure is drawn.
+const LEEWAY: f32 = 1.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Threat {
@@ -86,6 +89,9 @@ fn is_in_reach(enemy: &Figure, motion: &Motion, hitbox: &Hitbox, me: &Figure) ->
 /// The hitbox of a charge, a spin or a leap that will come by the player, and the frames until it does.
 fn arrival<'m>(enemy: &Figure, motion: &'m Motion, sees: &Outlook) -> Option<(&'m Hitbox, f32)> {
     let body = Target::of(sees.me.position, sees.build(sees.me)).shrunk(-WARINESS / 3.0)?;
+    if sees.distance(enemy.position) > range(enemy, motion)? + body.bounds().1 {
+        return None;
+    }
     let course = telegraphs(&enemy.stance(), sees.session.stage(), sees.display.gates);
     let first = course.into_iter().find(|telegraph| match telegraph.volume {
         Volume::Capsule { from, to, radius } => body.meets(Placed::Rod(Rod { from, to, radius })),
@@ -95,6 +101,16 @@ fn arrival<'m>(enemy: &Figure, motion: &'m Motion, sees: &Outlook) -> Option<(&'
         _ => false,
     })?;
     Some((motion.hitboxes.get(usize::from(first.hitbox))?, first.frames_until))
+}
+
+/// A distance from `enemy` that no hitbox in the rest of its motion gets beyond.
+fn range(enemy: &Figure, motion: &Motion) -> Option<f32> {
+    let now = enemy.animation?;
+    let steps = motion.root.iter().skip(now.frame as usize);
+    let travel: i64 = steps.map(|step| step.x.wide().abs() + step.z.wide().abs()).sum();
+    let shapes = motion.hitboxes.iter().flat_map(|hitbox| &hitbox.shapes);
+    let reach = metres(shapes.map(|shape| shape.reach()).max()?);
+    Some(travel as f32 / Len::PER_METRE as f32 * now.stretch.max(1.0) + reach + LEEWAY)
 }
 
 /// A ray that the enemy is about to fire, along an aim that passes near the player.

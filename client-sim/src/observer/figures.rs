@@ -12,15 +12,16 @@ use super::sight::Sight;
 
 /// A figure that moves fewer metres than this in a tick, and turns fewer radians, stands still.
 const STILL: f32 = 0.005;
+/// The [`Seen::since`] of a figure that is not expected to move on, such as a ghost.
+const UNTIMED: u64 = u64::MAX;
 
-/// A figure's place in the latest tick, and its movement since the tick before if it was there then.
 #[derive(Clone, Copy)]
 struct Place {
     position: Point,
     facing: f32,
-    step: Option<Step>,
 }
 
+/// A figure's movement in the latest tick. Few are ever asked for, so none is worked out before that.
 #[derive(Clone, Copy)]
 struct Step {
     metres: f32,
@@ -28,24 +29,24 @@ struct Step {
 }
 
 impl Place {
-    fn of(figure: &Figure, before: Option<Place>) -> Place {
-        let Figure { position, facing, .. } = *figure;
-        let step = before.map(|before| {
-            let squares = (0..3).map(|axis| (position[axis] - before.position[axis]).powi(2));
-            Step { metres: squares.sum::<f32>().sqrt(), radians: turn(before.facing, facing).abs() }
-        });
-        Place { position, facing, step }
+    fn of(figure: &Figure) -> Place {
+        Place { position: figure.position, facing: figure.facing }
+    }
+}
+
+impl Step {
+    fn between(from: Place, to: Place) -> Step {
+        let squares = (0..3).map(|axis| (to.position[axis] - from.position[axis]).powi(2));
+        Step { metres: squares.sum::<f32>().sqrt(), radians: turn(from.facing, to.facing).abs() }
     }
 
     /// The furthest that any part of `figure` or of its hitboxes moved in the latest tick. It is not
     /// known of a hastened motion, which a blend shows at frames that no tick has.
     fn sweep(self, figure: &Figure, content: &Content) -> Option<f32> {
-        let (step, Some(now)) = (self.step?, figure.animation) else {
-            return Some(self.step?.metres);
-        };
+        let Some(now) = figure.animation else { return Some(self.metres) };
         let shapes = content.motions[now.motion].shapes_at(now.frame as u16);
         let reach = shapes.map(|(_, shape)| metres(shape.reach())).fold(0.0, f32::max);
-        (now.rate <= 1.0).then_some(step.metres + step.radians * reach)
+        (now.rate <= 1.0).then_some(self.metres + self.radians * reach)
     }
 }
 
@@ -56,16 +57,18 @@ struct Seen {
     is_alive: bool,
     /// The start of the latest stagger that the enemy has been shown in.
     stagger: Option<Tick>,
-    /// The tick of its life that is shown, and since when. A ghost's is not expected to move on.
-    progress: Option<(Tick, Duration)>,
+    /// The tick of its life that is shown, and the nanosecond since which it has been.
+    tick: Tick,
+    since: u64,
 }
 
 #[derive(Default)]
 pub(super) struct Figures {
     me: Option<Place>,
-    /// The enemies of the latest tick, in order of id.
+    my_step: Option<Step>,
+    /// The enemies of the latest tick and of the one before, in order of id.
     enemies: Vec<Seen>,
-    spare: Vec<Seen>,
+    earlier: Vec<Seen>,
     departed: Vec<BodyId>,
     staggered: Vec<(BodyId, Tick)>,
 }
@@ -80,12 +83,15 @@ impl Figures {
         now: Duration,
         is_excused: bool,
     ) -> Duration {
-        self.me = display.me.as_ref().map(|me| Place::of(&me.figure, self.me));
-        std::mem::swap(&mut self.enemies, &mut self.spare);
+        let me = display.me.as_ref().map(|me| Place::of(&me.figure));
+        let before = std::mem::replace(&mut self.me, me);
+        self.my_step = before.zip(me).map(|(from, to)| Step::between(from, to));
+        let now = now.as_nanos() as u64;
+        std::mem::swap(&mut self.enemies, &mut self.earlier);
         self.enemies.clear();
         self.departed.clear();
         self.staggered.clear();
-        let (mut earlier, mut oldest) = (self.spare.iter().peekable(), now);
+        let (mut earlier, mut oldest) = (self.earlier.iter().peekable(), now);
         for enemy in &display.enemies {
             while let Some(gone) = earlier.next_if(|seen| seen.id < enemy.id) {
                 self.departed.push(gone.id);
@@ -101,24 +107,29 @@ impl Figures {
                 .filter(|now| Some(now.motion) == content.kinds[KindId(enemy.kind)].build.stagger);
             let known = before.and_then(|before| before.stagger);
             let begun = reel.map(|now| now.start).filter(|start| Some(*start) != known);
-            self.staggered.extend(begun.map(|start| (enemy.id, start)));
+            if let Some(start) = begun {
+                self.staggered.push((enemy.id, start));
+            }
 
-            let progress = (enemy.source != Source::Ghost && !is_excused).then(|| {
-                let before = before.and_then(|before| before.progress);
-                oldest = before.map_or(oldest, |(_, since)| oldest.min(since));
-                before.filter(|(tick, _)| *tick == enemy.tick).unwrap_or((enemy.tick, now))
-            });
-            let place = Place::of(enemy, before.map(|before| before.place));
+            let since = match before {
+                _ if enemy.source == Source::Ghost || is_excused => UNTIMED,
+                Some(before) => {
+                    oldest = oldest.min(before.since);
+                    if before.tick == enemy.tick { before.since.min(now) } else { now }
+                }
+                None => now,
+            };
             self.enemies.push(Seen {
                 id: enemy.id,
-                place,
+                place: Place::of(enemy),
                 is_alive,
                 stagger: begun.or(known),
-                progress,
+                tick: enemy.tick,
+                since,
             });
         }
         self.departed.extend(earlier.map(|gone| gone.id));
-        now - oldest
+        Duration::from_nanos(now - oldest)
     }
 
     /// The enemies that died or left the screen in the latest tick.
@@ -131,26 +142,28 @@ impl Figures {
         &self.staggered
     }
 
-    fn place(&self, enemy: BodyId) -> Option<Place> {
-        let at = self.enemies.binary_search_by_key(&enemy, |seen| seen.id).ok()?;
-        Some(self.enemies[at].place)
+    /// How an enemy moved, if it was there in both ticks.
+    fn step(&self, enemy: BodyId) -> Option<Step> {
+        let place = |all: &[Seen]| {
+            all.binary_search_by_key(&enemy, |seen| seen.id).ok().map(|at| all[at].place)
+        };
+        Some(Step::between(place(&self.earlier)?, place(&self.enemies)?))
     }
 
     /// Whether an enemy travelled or turned in the latest tick.
     pub fn is_moving(&self, enemy: BodyId) -> bool {
-        let step = self.place(enemy).and_then(|place| place.step);
-        step.is_some_and(|step| step.metres > STILL || step.radians > STILL)
+        self.step(enemy).is_some_and(|step| step.metres > STILL || step.radians > STILL)
     }
 
     /// How far the player moved in the latest tick.
     pub fn my_stride(&self) -> Option<f32> {
-        Some(self.me?.step?.metres)
+        Some(self.my_step?.metres)
     }
 
     /// How deep a touch between the player and `enemy` can be in a blended frame although neither
     /// tick has it: as far as both moved between those ticks. `None` is any depth.
     pub fn blur(&self, enemy: &Figure, sight: &Sight) -> Option<f32> {
-        let theirs = self.place(enemy.id)?.sweep(enemy, sight.content)?;
-        Some(theirs + self.me?.sweep(sight.me, sight.content)?)
+        let theirs = self.step(enemy.id)?.sweep(enemy, sight.content)?;
+        Some(theirs + self.my_step?.sweep(sight.me, sight.content)?)
     }
 }

@@ -112,9 +112,13 @@ impl<'a> Sight<'a> {
         }
     }
 
+    fn is_foe(&self, enemy: &Figure) -> bool {
+        self.build(enemy).faction != self.build.faction
+    }
+
     /// The enemies of other factions than the player's.
     pub fn foes(&self) -> impl Iterator<Item = &'a Figure> {
-        self.display.enemies.iter().filter(|it| self.build(it).faction != self.build.faction)
+        self.display.enemies.iter().filter(|it| self.is_foe(it))
     }
 
     pub fn hurtboxes(
@@ -194,7 +198,8 @@ impl<'a> Sight<'a> {
 
     /// Everything on screen that can hurt the player. A grab takes only its enemy's master.
     pub fn threats(&self) -> impl Iterator<Item = Weapon<'a>> {
-        let moving = self.foes().filter(|enemy| enemy.animation.is_some());
+        let moving =
+            self.display.enemies.iter().filter(|it| it.animation.is_some() && self.is_foe(it));
         let swings = moving.flat_map(|enemy| {
             self.hitboxes(enemy).filter(|it| {
                 !it.hit.is_aid() && (it.hit.grab.is_none() || enemy.source == Source::Own)
