@@ -14,7 +14,7 @@ use aggro_sim::timeline::Timeline;
 
 use crate::display::{Animation, Avatar, Display, Figure, Source};
 use crate::platforms;
-use crate::track::Track;
+use crate::track::{Changes, Track};
 use crate::units::{self, Point, point, radians};
 use crate::velocity::{self, Speedometer};
 
@@ -36,7 +36,7 @@ struct Actor {
     id: BodyId,
     track: Track,
     /// The figure as last displayed, and how far it has lately moved in a tick.
-    last: Option<Figure>,
+    last: Option<Last>,
     moved: Point,
     /// The tick at which the enemy left this timeline, kept until snapshots show it from then on.
     released: Option<Tick>,
@@ -45,9 +45,9 @@ struct Actor {
     speedometer: Speedometer,
 }
 
-/// What the next tick needs of a figure that it overwrites.
+/// What every tick needs of the figure before. The rest of that is in the display before.
 #[derive(Clone, Copy)]
-struct Before {
+struct Last {
     position: Point,
     velocity: Point,
     facing: f32,
@@ -68,6 +68,7 @@ struct Blend {
 pub(crate) struct Replicas {
     /// Every body that is shown or has poses waiting, in order of id.
     actors: Vec<Actor>,
+    changes: Changes,
     /// The swings to show, in order of enemy. Each tick reuses the list.
     swings: Vec<Swing>,
     /// Which rows of a snapshot are of bodies that have no actor. Each snapshot reuses the list.
@@ -76,15 +77,15 @@ pub(crate) struct Replicas {
     me: (Speedometer, Point),
 }
 
-impl Replicas {
-    fn actor(&mut self, id: BodyId) -> &mut Actor {
-        let at = self.actors.binary_search_by_key(&id, |actor| actor.id).unwrap_or_else(|at| {
-            self.actors.insert(at, Actor::new(id));
-            at
-        });
-        &mut self.actors[at]
-    }
+/// What an actor is shown from in one tick.
+struct Scene<'a> {
+    content: &'a Content,
+    changes: &'a Changes,
+    before: &'a Display,
+    view: Tick,
+}
 
+impl Replicas {
     pub fn take_snapshot(&mut self, tick: Tick, rows: &[Row], view: Tick, level: &Level) {
         let mut next = 0;
         self.actors.retain_mut(|actor| {
@@ -95,23 +96,21 @@ impl Replicas {
             let pose = rows.get(next).map(|row| &row.pose).filter(|pose| pose.id == actor.id);
             next += usize::from(pose.is_some());
             match pose {
-                Some(pose) => actor.track.push(pose, level),
+                Some(pose) => actor.track.push(pose, level, &mut self.changes),
                 None => actor.track.miss(tick),
             }
             // While play is stalled the view stands still, and the departed must not pile up.
-            actor.track.trim(view.max(tick - 2 * GHOST_TICKS));
+            actor.track.trim(view.max(tick - 2 * GHOST_TICKS), &mut self.changes);
             actor.is_needed()
         });
-        let mut newcomers = std::mem::take(&mut self.newcomers);
-        for pose in newcomers.drain(..).chain(next..rows.len()).map(|at| &rows[at].pose) {
-            self.actor(pose.id).track.push(pose, level);
+        for pose in self.newcomers.drain(..).chain(next..rows.len()).map(|at| &rows[at].pose) {
+            actor(&mut self.actors, pose.id).track.push(pose, level, &mut self.changes);
         }
-        self.newcomers = newcomers;
     }
 
     /// Notes that an enemy has left the timeline. Snapshots show it from the tick `from`.
     pub fn release(&mut self, enemy: EnemyId, from: Tick) {
-        self.actor(BodyId::Enemy(enemy)).released = Some(from);
+        actor(&mut self.actors, BodyId::Enemy(enemy)).released = Some(from);
     }
 
     /// Moves everyone to their newest pose, after a reset. A blend or a ghost that set out from the
@@ -126,88 +125,74 @@ impl Replicas {
         }
     }
 
-    /// Fills the figures of a spectator's `display`, who runs no one.
-    pub fn show_remote(&mut self, view: Tick, stage: &Stage, display: &mut Display) {
+    /// Fills the figures of a spectator's `display`, who runs no one. It follows the one `before`.
+    pub fn show_remote(
+        &mut self,
+        view: Tick,
+        stage: &Stage,
+        (before, display): (&Display, &mut Display),
+    ) {
         let content = stage.content();
         platforms::show(stage.level(), view, &mut display.platforms);
-        self.actors.retain_mut(|actor| {
-            actor.track.trim(view);
-            actor.advance(view, content, |actor| {
-                actor.place_remote(view, None, content) && actor.carry(stage.level(), view)
-            });
-            actor.is_needed()
-        });
-        let is_friendly = |side| content.classes.rows().iter().any(|it| it.build.faction == side);
-        self.list(display, content, is_friendly);
-    }
-
-    /// Copies each actor's figure to `display`.
-    fn list(
-        &self,
-        display: &mut Display,
-        content: &Content,
-        is_friendly: impl Fn(FactionId) -> bool,
-    ) {
         display.players.clear();
         display.enemies.clear();
-        for figure in self.actors.iter().filter_map(|actor| actor.last.as_ref()) {
-            if figure.id.enemy().is_some() {
-                let kind = content.kinds.get(KindId(figure.kind));
-                let hostile = kind.is_some_and(|kind| !is_friendly(kind.build.faction));
-                display.enemies.push(Figure { hostile, ..*figure });
-            } else {
-                display.players.push(*figure);
+        let is_friendly = |side| content.classes.rows().iter().any(|it| it.build.faction == side);
+        self.actors.retain_mut(|actor| {
+            actor.track.trim(view, &mut self.changes);
+            let scene = Scene { content, changes: &self.changes, before, view };
+            let figures = actor.list_of(display);
+            let is_placed = actor.place_remote(None, &scene, figures);
+            if let Some(figure) = figures.last_mut().filter(|_| is_placed) {
+                platforms::carry(figure, stage.level(), view);
             }
-        }
+            actor.advance(is_placed, &scene, figures);
+            actor.is_needed()
+        });
+        mark_hostile(&mut display.enemies, content, is_friendly);
     }
 
-    /// Makes sure that each of `enemies`, which are in order of id, has an actor.
-    fn admit(actors: &mut Vec<Actor>, enemies: impl Iterator<Item = EnemyId>) {
-        let mut at = 0;
-        for id in enemies.map(BodyId::Enemy) {
-            at += actors[at..].iter().take_while(|actor| actor.id < id).count();
-            if actors.get(at).is_none_or(|actor| actor.id != id) {
-                actors.insert(at, Actor::new(id));
-            }
-        }
-    }
-
-    /// Fills `display` with the tick that `timeline` has just lived. The game put its player at
-    /// `reported`.
+    /// Fills `display` with the tick that `timeline` has just lived, which follows the one `before`.
+    /// The game put its player at `reported`.
     pub fn show(
         &mut self,
         stage: &Stage,
         timeline: &Timeline,
         reported: Vec3,
-        display: &mut Display,
+        (before, display): (&Display, &mut Display),
     ) {
         let (content, view) = (stage.content(), timeline.view());
         self.swings.clear();
         self.swings.extend(timeline.dangers().swings_at(view));
         self.swings.sort_by_key(|swing| swing.enemy);
-        Replicas::admit(&mut self.actors, timeline.agents().granted().map(|agent| agent.id));
-        Replicas::admit(&mut self.actors, self.swings.iter().map(|swing| swing.enemy));
+        admit(&mut self.actors, timeline.agents().granted().map(|agent| agent.id));
+        admit(&mut self.actors, self.swings.iter().map(|swing| swing.enemy));
         let mut own = timeline.agents().granted().peekable();
         let mut swings = self.swings.iter().peekable();
         let faction = timeline.player().build(content).faction;
+        display.players.clear();
+        display.enemies.clear();
         self.actors.retain_mut(|actor| {
             let (enemy, mut swing) = (actor.id.enemy(), None);
             while let Some(newer) = swings.next_if(|swing| Some(swing.enemy) == enemy) {
                 swing = Some(newer);
             }
-            actor.track.trim(view);
-            let agent = own.next_if(|agent| Some(agent.id) == enemy);
-            actor.advance(view, content, |actor| {
-                match agent {
-                    Some(agent) => actor.last = Some(mastered(agent, timeline, stage)),
-                    None if actor.place_remote(view, swing, content) => {}
-                    None => return false,
+            actor.track.trim(view, &mut self.changes);
+            let scene = Scene { content, changes: &self.changes, before, view };
+            let figures = actor.list_of(display);
+            let is_placed = match own.next_if(|agent| Some(agent.id) == enemy) {
+                Some(agent) => {
+                    figures.push(mastered(agent, timeline, stage));
+                    true
                 }
-                actor.carry(stage.level(), timeline.tick())
-            });
+                None => actor.place_remote(swing, &scene, figures),
+            };
+            if let Some(figure) = figures.last_mut().filter(|_| is_placed) {
+                platforms::carry(figure, stage.level(), timeline.tick());
+            }
+            actor.advance(is_placed, &scene, figures);
             actor.is_needed()
         });
-        self.list(display, content, |side| side == faction);
+        mark_hostile(&mut display.enemies, content, |side| side == faction);
 
         (display.tick, display.view, display.live) = (timeline.tick(), view, true);
         display.gates = timeline.agents().world.gates;
@@ -219,6 +204,37 @@ impl Replicas {
         *shown = velocity::ease(*shown, speedometer.read());
         me.figure.velocity = *shown;
         display.me = Some(me);
+    }
+}
+
+/// The actor of a body, which is added if it has none.
+fn actor(actors: &mut Vec<Actor>, id: BodyId) -> &mut Actor {
+    let at = actors.binary_search_by_key(&id, |actor| actor.id).unwrap_or_else(|at| {
+        actors.insert(at, Actor::new(id));
+        at
+    });
+    &mut actors[at]
+}
+
+/// Makes sure that each of `enemies`, which are in order of id, has an actor.
+fn admit(actors: &mut Vec<Actor>, enemies: impl Iterator<Item = EnemyId>) {
+    let mut at = 0;
+    for id in enemies.map(BodyId::Enemy) {
+        at += actors[at..].iter().take_while(|actor| actor.id < id).count();
+        if actors.get(at).is_none_or(|actor| actor.id != id) {
+            actors.insert(at, Actor::new(id));
+        }
+    }
+}
+
+fn mark_hostile(
+    enemies: &mut [Figure],
+    content: &Content,
+    is_friendly: impl Fn(FactionId) -> bool,
+) {
+    for enemy in enemies {
+        let kind = content.kinds.get(KindId(enemy.kind));
+        enemy.hostile = kind.is_some_and(|kind| !is_friendly(kind.build.faction));
     }
 }
 
@@ -276,48 +292,50 @@ impl Actor {
         self.last.is_some() || !self.track.is_empty()
     }
 
-    /// Moves on by a tick. `place` overwrites the figure, or says that it has nothing to show. A figure
-    /// is large, so it is made where it stays.
     #[inline(always)]
-    fn advance(&mut self, view: Tick, content: &Content, place: impl FnOnce(&mut Actor) -> bool) {
-        let before = self.last.as_ref().map(|last| {
-            let Figure { position, velocity, facing, tick, source, platform, .. } = *last;
-            Before { position, velocity, facing, tick, source, platform }
-        });
-        if place(self) {
-            self.released = None;
-            self.measure(before);
-            if let Some(figure) = &mut self.last {
-                self.blend.apply(figure, before, content);
+    fn list_of<'a>(&self, display: &'a mut Display) -> &'a mut Vec<Figure> {
+        if self.id.enemy().is_some() { &mut display.enemies } else { &mut display.players }
+    }
+
+    /// The whole figure as it was last displayed, at the place that a reset may have moved it to.
+    fn last_figure(&self, scene: &Scene) -> Option<Figure> {
+        Some(Figure { position: self.last?.position, ..*scene.before.figure(self.id)? })
+    }
+
+    /// Moves on by a tick. If the actor `is_placed`, its figure is the last of `figures`, and is finished
+    /// there, since it is too large to copy about. Otherwise it may be added as a ghost.
+    #[inline(always)]
+    fn advance(&mut self, is_placed: bool, scene: &Scene, figures: &mut Vec<Figure>) {
+        let figure = match figures.last_mut().filter(|_| is_placed) {
+            Some(figure) => {
+                self.released = None;
+                self.measure(figure);
+                self.blend.apply(figure, self.last, scene.content);
+                figure
             }
-        } else if self.released.is_some_and(|released| view < released + GHOST_TICKS) {
-            self.coast(content);
-        } else {
-            self.last = None;
-        }
-        self.moved = match (&self.last, before) {
-            (Some(to), Some(from)) => {
-                let step = [0, 1, 2].map(|at| to.position[at] - from.position[at]);
-                units::lerp(self.moved, step, if to.source == Source::Ghost { 1.0 } else { UPTAKE })
+            None => {
+                let Some(ghost) = self.ghost(scene) else {
+                    (self.last, self.moved) = (None, [0.0; 3]);
+                    return;
+                };
+                let at = figures.len();
+                figures.push(ghost);
+                &mut figures[at]
             }
-            _ => [0.0; 3],
         };
+        let Figure { position, velocity, facing, tick, source, platform, .. } = *figure;
+        self.moved = self.last.map_or([0.0; 3], |from| {
+            let step = [0, 1, 2].map(|at| position[at] - from.position[at]);
+            units::lerp(self.moved, step, if source == Source::Ghost { 1.0 } else { UPTAKE })
+        });
+        self.last = Some(Last { position, velocity, facing, tick, source, platform });
     }
 
-    /// Moves a rider along with their platform, and says whether there is a figure.
+    /// Gives a figure its velocity. This comes before blending, which is no movement of the body's.
     #[inline(always)]
-    fn carry(&mut self, level: &Level, now: Tick) -> bool {
-        let Some(figure) = &mut self.last else { return false };
-        platforms::carry(figure, level, now);
-        true
-    }
-
-    /// Gives the figure its velocity. This comes before blending, which is no movement of the body's.
-    #[inline(always)]
-    fn measure(&mut self, before: Option<Before>) {
-        let Some(figure) = &mut self.last else { return };
+    fn measure(&mut self, figure: &mut Figure) {
         let measured = if figure.source == Source::Own {
-            if before.is_none_or(|before| before.source != Source::Own) {
+            if self.last.is_none_or(|last| last.source != Source::Own) {
                 self.speedometer = Speedometer::default();
             }
             self.speedometer.note(figure.position, figure.tick);
@@ -325,19 +343,31 @@ impl Actor {
         } else {
             self.track.velocity()
         };
-        let shown = before.map(|before| before.velocity);
+        let shown = self.last.map(|last| last.velocity);
         figure.velocity = velocity::ease(shown.or(measured).unwrap_or_default(), measured);
     }
 
-    /// Places a body that another runs, if anything is known of it. A committed swing is placed by its
-    /// hazard, so that what is shown is exactly what is judged.
+    /// Adds a body that another runs to `figures`, and says whether anything was known of it.
     #[inline(always)]
-    fn place_remote(&mut self, view: Tick, swing: Option<&Swing>, content: &Content) -> bool {
-        let since = self.released.unwrap_or_default();
-        let is_tracked = self.track.show(self.id, (since, view), content, &mut self.last);
+    fn place_remote(
+        &self,
+        swing: Option<&Swing>,
+        scene: &Scene,
+        figures: &mut Vec<Figure>,
+    ) -> bool {
+        let ticks = (self.released.unwrap_or_default(), scene.view);
+        let is_tracked = self.track.show(self.id, ticks, (scene.content, scene.changes), figures);
         let Some(swing) = swing else { return is_tracked };
+        let tracked = figures.pop_if(|_| is_tracked);
+        figures.push(self.swinging(tracked, swing, scene));
+        true
+    }
+
+    /// A committed swing is placed by its hazard, so that what is shown is exactly what is judged.
+    fn swinging(&self, tracked: Option<Figure>, swing: &Swing, scene: &Scene) -> Figure {
+        let Scene { content, view, .. } = *scene;
         let (position, facing) = (point(swing.spot.position), radians(swing.facing));
-        let known = self.last.get_or_insert_with(|| {
+        let known = tracked.or_else(|| self.last_figure(scene)).unwrap_or_else(|| {
             let health = content.kinds[swing.kind].build.health;
             let state =
                 State { kind: swing.kind.0, health, max_health: health, ..State::default() };
@@ -345,30 +375,29 @@ impl Actor {
         });
         let animation = Animation::at(swing.playing, view, content);
         let (flying, source) = (swing.spot.is_flying(), Source::Remote);
-        *known = Figure { position, facing, animation, flying, tick: view, source, ..*known };
-        true
+        Figure { position, facing, animation, flying, tick: view, source, ..known }
     }
 
-    /// Carries the figure on as a ghost.
-    fn coast(&mut self, content: &Content) {
-        let Some(last) = &mut self.last else { return };
+    fn ghost(&self, scene: &Scene) -> Option<Figure> {
+        self.released.filter(|released| scene.view < *released + GHOST_TICKS)?;
+        let (last, moved) = (self.last_figure(scene)?, self.moved);
         // A reset can leave an enemy in mid-swing, and a ghost must not look dangerous.
         let animation = last.animation.map(|now| Animation { frame: now.frame + now.rate, ..now });
-        last.animation = animation.filter(|now| {
-            let motion = &content.motions[now.motion];
+        let animation = animation.filter(|now| {
+            let motion = &scene.content.motions[now.motion];
             now.frame < f32::from(motion.frames) && !motion.is_attack()
         });
-        last.position = [0, 1, 2].map(|axis| last.position[axis] + self.moved[axis] * COAST);
-        last.velocity = last.velocity.map(|axis| axis * COAST);
-        last.source = Source::Ghost;
+        let position = [0, 1, 2].map(|axis| last.position[axis] + moved[axis] * COAST);
+        let velocity = last.velocity.map(|axis| axis * COAST);
+        Some(Figure { position, velocity, animation, source: Source::Ghost, ..last })
     }
 }
 
 impl Blend {
     /// Begins anew if `figure` has jumped from where it was `before`, and adds what is left to it.
     #[inline(always)]
-    fn apply(&mut self, figure: &mut Figure, before: Option<Before>, content: &Content) {
-        let jumped = |last: &Before| {
+    fn apply(&mut self, figure: &mut Figure, before: Option<Last>, content: &Content) {
+        let jumped = |last: &Last| {
             (last.source, last.platform) != (figure.source, figure.platform)
                 || figure.tick.since(last.tick) > 4
         };
@@ -398,19 +427,21 @@ mod tests {
     fn a_ghost_coasts_no_further_than_snapshots_make_plausible() {
         let (content, id) = (Content::default(), EnemyId(0));
         for steps in 1..20_u16 {
-            let mut replicas = Replicas::default();
-            let actor = replicas.actor(BodyId::Enemy(id));
+            let (mut actor, mut before) = (Actor::new(BodyId::Enemy(id)), Display::default());
+            let mut live = |actor: &mut Actor, figure: Option<Figure>| {
+                let (changes, mut figures) = (&Changes::default(), Vec::from_iter(figure));
+                let scene = Scene { content: &content, changes, before: &before, view: Tick(0) };
+                actor.advance(figure.is_some(), &scene, &mut figures);
+                before.enemies = figures;
+            };
             for step in 0..=steps {
                 let (place, tick) = (([f32::from(step), 0.0, 0.0], 0.0), Tick(step.into()));
                 let figure =
                     Figure::new(actor.id, &State::default(), place, tick, Source::Own, &content);
-                actor.advance(Tick(0), &content, |actor| {
-                    actor.last = Some(figure);
-                    true
-                });
+                live(&mut actor, Some(figure));
             }
             actor.released = Some(Tick(100));
-            (0..50).for_each(|_| actor.advance(Tick(0), &content, |_| false));
+            (0..50).for_each(|_| live(&mut actor, None));
             // The steps may be split between two snapshots, each of which spans three ticks.
             let pace = f32::from(steps.div_ceil(2).min(3)) / 3.0;
             let coasted = actor.last.unwrap().position[0] - f32::from(steps);

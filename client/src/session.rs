@@ -395,7 +395,7 @@ impl Session {
         for _ in 0..steps {
             let (view, content) = (self.view.advance(newest, |_| false), self.stage.content());
             std::mem::swap(&mut self.before, &mut self.latest);
-            self.replicas.show_remote(view, &self.stage, &mut self.latest);
+            self.replicas.show_remote(view, &self.stage, (&self.before, &mut self.latest));
             spectator.show(view, content, &mut self.latest, &mut self.predictions);
         }
     }
@@ -499,7 +499,12 @@ impl Session {
             }
         }
         std::mem::swap(&mut self.before, &mut self.latest);
-        self.replicas.show(stage, &play.timeline, reported.position, &mut self.latest);
+        self.replicas.show(
+            stage,
+            &play.timeline,
+            reported.position,
+            (&self.before, &mut self.latest),
+        );
         if stage.has_solids() {
             self.solids.clear();
             self.solids.extend(self.latest.solids(content));

@@ -1,6 +1,7 @@
 //! The recent poses of one body, and where they put it at the view.
 
 use std::f32::consts::TAU;
+use std::num::NonZeroU32;
 
 use aggro_protocol::pose::{Pose, State};
 use aggro_sim::content::Content;
@@ -25,17 +26,48 @@ struct Sample {
     /// The facing and the aim, in 1/256 of a turn.
     facing: u8,
     aim: Option<u8>,
-    /// Whether the pose's state differs from that of the pose before.
-    is_changed: bool,
+    /// The pose's state, if that differs from the one before and this is not the oldest pose.
+    change: Option<Slot>,
+}
+
+/// A place in [`Changes`], counting from 1.
+#[derive(Clone, Copy)]
+struct Slot(NonZeroU32);
+
+/// The states that the view has yet to reach, of all tracks. Few bodies have one at a time, so keeping
+/// them here makes each track smaller.
+#[derive(Default)]
+pub(crate) struct Changes {
+    states: Vec<State>,
+    free: Vec<Slot>,
+}
+
+impl Changes {
+    fn insert(&mut self, state: State) -> Slot {
+        if let Some(slot) = self.free.pop() {
+            self.states[slot.0.get() as usize - 1] = state;
+            return slot;
+        }
+        let slot = Slot(NonZeroU32::MIN.saturating_add(self.states.len() as u32));
+        self.states.push(state);
+        // Every slot may be freed, and that must not allocate.
+        self.free.reserve(self.states.capacity());
+        slot
+    }
+
+    #[inline]
+    fn get(&self, slot: Slot) -> &State {
+        &self.states[slot.0.get() as usize - 1]
+    }
 }
 
 /// Every tick reads every track, so all that a sound link needs is stored inline.
 #[derive(Default)]
 pub(crate) struct Track {
     /// The poses, oldest first.
-    poses: SmallVec<[Sample; 6]>,
-    /// The state of the first pose, and of each later one that is changed. None has an aim.
-    states: SmallVec<[State; 3]>,
+    poses: SmallVec<[Sample; 5]>,
+    /// The state of the oldest pose, without its aim.
+    state: State,
     /// The first snapshot that lacked the body. It is shown until the view gets there.
     gone: Option<Tick>,
     /// Follows the newest poses. Its median trails them by about as much as the view does.
@@ -49,30 +81,41 @@ fn ease(from: u8, to: u8, share: f32) -> f32 {
 
 impl Track {
     #[inline]
-    pub fn push(&mut self, pose: &Pose, level: &Level) {
+    pub fn push(&mut self, pose: &Pose, level: &Level, changes: &mut Changes) {
         self.gone = None;
         if self.poses.last().is_some_and(|newest| newest.tick >= pose.tick) {
             return;
         }
+        let position = self.note(pose, changes);
+        let aboard = platforms::aboard(position, pose.state.platform, level, pose.tick);
+        self.speedometer.note(aboard, pose.tick);
+    }
+
+    /// Keeps a pose that is newer than the rest, and gives its position.
+    #[inline]
+    fn note(&mut self, pose: &Pose, changes: &mut Changes) -> Point {
         if self.poses.len() == MAX_POSES {
-            self.drop_oldest();
+            self.drop_oldest(changes);
         }
         let (Pose { tick, facing, .. }, state) = (*pose, State { aim: None, ..pose.state });
-        let is_changed = self.states.last() != Some(&state);
-        if is_changed {
-            self.states.push(state);
+        if self.poses.is_empty() {
+            self.state = state;
         }
+        let newest = self.poses.iter().rev().find_map(|pose| pose.change);
+        let is_changed = *newest.map_or(&self.state, |slot| changes.get(slot)) != state;
+        let change = is_changed.then(|| changes.insert(state));
         let position = pose.at.map(|centimetres| centimetres as f32 / 100.0);
         let aim = pose.state.aim.map(|aim| aim.wrapping_add(facing));
-        self.poses.push(Sample { tick, position, facing, aim, is_changed });
-        self.speedometer.note(platforms::aboard(position, state.platform, level, tick), tick);
+        self.poses.push(Sample { tick, position, facing, aim, change });
+        position
     }
 
     /// Drops the first of at least two poses.
-    fn drop_oldest(&mut self) {
+    fn drop_oldest(&mut self, changes: &mut Changes) {
         self.poses.remove(0);
-        if self.poses[0].is_changed {
-            self.states.remove(0);
+        if let Some(slot) = self.poses[0].change.take() {
+            self.state = *changes.get(slot);
+            changes.free.push(slot);
         }
     }
 
@@ -97,26 +140,26 @@ impl Track {
 
     /// Drops what no view from `view` on can need.
     #[inline]
-    pub fn trim(&mut self, view: Tick) {
-        if self.gone.is_some_and(|gone| gone <= view) {
+    pub fn trim(&mut self, view: Tick, changes: &mut Changes) {
+        if self.gone.is_some_and(|gone| gone <= view) && !self.poses.is_empty() {
+            changes.free.extend(self.poses.iter().filter_map(|pose| pose.change));
             self.poses.clear();
-            self.states.clear();
             self.speedometer = Speedometer::default();
         }
         while self.poses.get(1).is_some_and(|next| next.tick <= view) {
-            self.drop_oldest();
+            self.drop_oldest(changes);
         }
     }
 
-    /// Writes the body at `view` to `figure`, or as far toward that as it is known, if the pose that it
+    /// Adds the body at `view` to `figures`, or as far toward that as it is known, if the pose that it
     /// starts from is no older than `since`. Says whether it did. Call [`trim`](Track::trim) first.
     #[inline(always)]
     pub fn show(
         &self,
         id: BodyId,
         (since, view): (Tick, Tick),
-        content: &Content,
-        figure: &mut Option<Figure>,
+        (content, changes): (&Content, &Changes),
+        figures: &mut Vec<Figure>,
     ) -> bool {
         let (from, to, tick) = match self.poses.as_slice() {
             [from, ..] if !(since..=view).contains(&from.tick) => return false,
@@ -128,16 +171,41 @@ impl Track {
         let place =
             (units::lerp(from.position, to.position, share), ease(from.facing, to.facing, share));
         // A motion's start is exact, so what came with it shows from that tick.
-        let has_begun = |old: &State, new: &State| {
-            new.playing.is_some_and(|next| next.start <= tick && Some(next) != old.playing)
+        let has_begun = |new: &&State| {
+            new.playing.is_some_and(|next| next.start <= tick && Some(next) != self.state.playing)
         };
-        let state = match self.states.as_slice() {
-            [old, new, ..] if to.is_changed && has_begun(old, new) => new,
-            states => &states[0],
-        };
+        let next = to.change.map(|slot| changes.get(slot));
+        let state = next.filter(has_begun).unwrap_or(&self.state);
         let aim = from.aim.zip(to.aim).map(|(from, to)| ease(from, to, share));
-        *figure =
-            Some(Figure { aim, ..Figure::new(id, state, place, tick, Source::Remote, content) });
+        figures
+            .push(Figure { aim, ..Figure::new(id, state, place, tick, Source::Remote, content) });
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use aggro_sim::id::EnemyId;
+
+    use super::*;
+
+    #[test]
+    fn each_state_shows_from_its_tick_and_gives_back_its_slot() {
+        let (content, id) = (Content::default(), BodyId::Enemy(EnemyId(0)));
+        let (mut track, mut changes) = (Track::default(), Changes::default());
+        let health = |tick: u32| (tick / 2) as i32;
+        for tick in 0..100 {
+            let state = State { health: health(tick), ..State::default() };
+            track.note(&Pose { id, tick: Tick(tick), at: [0; 3], facing: 0, state }, &mut changes);
+            // The view stalls for longer than a track holds, and then follows six ticks behind.
+            let Some(view) = tick.checked_sub(6).filter(|view| *view > 40) else { continue };
+            track.trim(Tick(view), &mut changes);
+            let mut figures = Vec::new();
+            assert!(track.show(id, (Tick(0), Tick(view)), (&content, &changes), &mut figures));
+            assert_eq!(figures[0].health, health(view));
+        }
+        track.miss(Tick(100));
+        track.trim(Tick(100), &mut changes);
+        assert!(changes.free.len() == changes.states.len() && changes.states.len() < MAX_POSES);
     }
 }
