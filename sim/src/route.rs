@@ -81,6 +81,8 @@ pub struct Route {
     ending: Ending,
     /// Whether there is no way to the goal, so that this one leads only as near as it can.
     is_blocked: bool,
+    /// Whether `end` is that of a leg, to which the route keeps until it is in sight.
+    is_leg: bool,
     /// Whether the route needed a search when it was last asked, and had none to spare.
     is_waiting: bool,
     planned: Tick,
@@ -175,7 +177,13 @@ impl Route {
             return Way::Step(Vec3::ZERO);
         }
         if self.is_stale(&walker, goal) {
-            self.plan(&walker, goal, range, searches);
+            match self.ending {
+                Ending::Cut if self.is_leg && self.corners.len() < 2 && *searches > 0 => {
+                    *searches -= 1;
+                    self.plan_rest_of_leg(&walker);
+                }
+                _ => self.plan(&walker, goal, range, searches),
+            }
         }
         if self.is_waiting && matches!(self.ending, Ending::Unplanned | Ending::Cut | Ending::Leg) {
             self.moved = now;
@@ -196,8 +204,8 @@ impl Route {
 
     fn is_stale(&self, walker: &Walker, goal: Vec3) -> bool {
         let age = walker.now.since(self.planned);
-        // The next leg is planned early, so that the body need not stop for it.
-        let lead = walker.speed * LOOK as i32 + walker.radius * 2;
+        // The next leg is planned from halfway, so that the body need not stop or turn for it.
+        let lead = walker.speed * age.clamp(LOOK, PATIENCE) as i32 + walker.radius * 2;
         match self.ending {
             Ending::Unplanned => true,
             Ending::Cut if self.corners.len() < 2 => true,
@@ -227,6 +235,7 @@ impl Route {
         let is_straight = || level.reaches(from, to, disc) && level.is_plain(from, to.at, disc);
         if (in_line.is_some() && walker.is_within(range, goal)) || is_straight() {
             self.corners.clear();
+            self.is_leg = false;
         } else if let Some(left) = searches.checked_sub(1) {
             *searches = left;
             let jumper = walker.jumps.then_some(walker.radius);
@@ -235,6 +244,7 @@ impl Route {
             (self.corners, end) = (path.corners, level.push_clear(path.end, disc).0);
             is_blocked =
                 path.nearest != to && !level.spot(path.nearest).position.within(goal, reach);
+            self.is_leg = path.is_leg && path.jump.is_none();
             ending = match path.jump {
                 _ if path.is_cut => Ending::Cut,
                 Some(link) => Ending::Jump(link),
@@ -251,6 +261,23 @@ impl Route {
         let is_exact = end == floor && end.at == goal.into();
         self.ending = if ending == Ending::Goal && !is_exact { Ending::Short } else { ending };
         (self.goal, self.gates, self.planned) = (goal, walker.gates.digest(), walker.now);
+    }
+
+    /// Finds more corners of the leg that is under way. That is cheaper than to search for the goal
+    /// again, and keeps a body from wavering between two ways that are about as long.
+    fn plan_rest_of_leg(&mut self, walker: &Walker) {
+        let (level, from, disc) = (walker.level, walker.place(), walker.disc());
+        let (to, jumper) =
+            (level.place(level.nearest(self.end)), walker.jumps.then_some(walker.radius));
+        let path = level.search(Query { from, to, disc, jumper });
+        self.ending = match path.jump {
+            _ if path.nearest != to => Ending::Unplanned,
+            _ if path.is_cut => Ending::Cut,
+            Some(link) => Ending::Jump(link),
+            None => Ending::Leg,
+        };
+        self.end = level.spot(level.push_clear(path.end, disc).0).position;
+        (self.corners, self.is_leg, self.planned) = (path.corners, path.jump.is_none(), walker.now);
     }
 
     fn follow(&mut self, walker: &Walker, goal: Vec3, range: Len) -> Way {

@@ -3,8 +3,8 @@
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
+use super::frontier::Via;
 use super::polygon::Edge;
-use super::search::Via;
 use super::{Disc, Level, LinkId, Place, Point};
 use crate::budget;
 use crate::math::{Len, Vec3};

@@ -4,7 +4,10 @@
 //! polygon it is on. An edge with no neighbour is a wall or a ledge; only blockers stop sight.
 
 mod air;
+mod cone;
 mod data;
+mod doors;
+mod frontier;
 mod funnel;
 mod gates;
 mod jump;
@@ -29,6 +32,7 @@ pub use data::{
     LevelData, LevelError, MAX_BLOCKERS, MAX_GATES, MAX_INSET, MAX_ITEMS, MAX_OUTLINE, MAX_PLACES,
     MAX_POLYGONS, MAX_VERTICES,
 };
+use doors::Doors;
 pub(crate) use funnel::{Corner, MAX_CORNERS, Pass};
 pub use gates::Gates;
 use jump::Jump;
@@ -63,6 +67,7 @@ pub struct Level {
     geometry: OnceLock<Geometry>,
     jumps: OnceLock<Jumps>,
     regions: OnceLock<Regions>,
+    doors: OnceLock<Option<Doors>>,
 }
 
 #[derive(Clone, Debug)]
@@ -149,6 +154,7 @@ impl Level {
             geometry: OnceLock::new(),
             jumps: OnceLock::new(),
             regions: OnceLock::new(),
+            doors: OnceLock::new(),
         })
     }
 
@@ -157,6 +163,12 @@ impl Level {
         self.geometry();
         self.jumps();
         self.regions();
+    }
+
+    /// Also works out the doors, which only a level that is played needs.
+    pub(crate) fn prepare_for_play(&self) {
+        self.prepare();
+        self.doors();
     }
 
     /// The most time and memory that [`prepare`](Level::prepare) takes, counted in floor triangles.
@@ -173,6 +185,7 @@ impl Level {
         (floor > 1 << 15 || blockers > 1 << 17).then_some(floor + blockers / 2)
     }
 
+    #[inline]
     fn geometry(&self) -> &Geometry {
         self.geometry.get_or_init(|| {
             let (polygons, bars) = polygon::join(&self.data).expect("the floor was checked");
@@ -195,6 +208,10 @@ impl Level {
 
     fn regions(&self) -> &Regions {
         self.regions.get_or_init(|| Regions::new(self))
+    }
+
+    fn doors(&self) -> Option<&Doors> {
+        self.doors.get_or_init(|| Doors::new(self)).as_ref()
     }
 
     fn jumps(&self) -> &Jumps {

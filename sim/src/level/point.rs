@@ -7,6 +7,16 @@ use crate::math::{Len, Vec3, narrow};
 /// Coordinates are clamped to twice the world, so a product of two offsets fits 59 bits.
 const LIMIT: i64 = Len::WORLD.wide() * 2;
 
+/// The square root of each multiple of 2^56.
+static ROOTS: [i64; 257] = {
+    let (mut roots, mut at) = ([0; 257], 0);
+    while at < roots.len() {
+        roots[at] = ((at as u128) << 56).isqrt() as i64;
+        at += 1;
+    }
+    roots
+};
+
 /// A point or an offset on the ground plane, in the raw units of [`Len`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Point {
@@ -45,6 +55,15 @@ impl Point {
 
     pub fn length(self) -> i64 {
         self.squared().isqrt()
+    }
+
+    /// The length to one part in 100,000, which is quicker to find.
+    #[inline]
+    pub(super) fn rough_length(self) -> i64 {
+        let squared = self.squared() as u64;
+        let shift = squared.leading_zeros() & 62;
+        let (at, share) = ((squared << shift >> 56) as usize, (squared << shift >> 40) as u16);
+        (ROOTS[at] + (((ROOTS[at + 1] - ROOTS[at]) * i64::from(share)) >> 16)) >> (shift / 2)
     }
 
     /// This offset, turned a quarter turn to the left.

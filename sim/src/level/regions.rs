@@ -26,12 +26,14 @@ pub(super) struct Region(pub u32);
 pub(super) struct Cluster {
     pub centre: Point,
     pub bounds: Bounds,
+    /// How many polygons it has.
+    pub size: usize,
 }
 
 /// A way out of a polygon that a region does not hold within itself.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Portal {
-    from: u32,
+    pub from: u32,
     pub to: u32,
     pub by: Crossing,
     /// The length of the way between the centres of the two clusters.
@@ -77,7 +79,8 @@ impl Regions {
             let corners = || polygons.iter().flat_map(|own| level.corners(*own as usize));
             let sum = corners().map(Point::from).fold(Point::default(), |sum, at| sum + at);
             let centre = sum.scaled(1, polygons.len() as i64 * 3);
-            all.clusters.push(Cluster { centre, bounds: Bounds::around(corners()) });
+            let (bounds, size) = (Bounds::around(corners()), polygons.len());
+            all.clusters.push(Cluster { centre, bounds, size });
         }
         clusters.iter().for_each(|polygons| all.join(polygons, level));
         clusters.iter().for_each(|polygons| all.add_portals(polygons, level));
@@ -90,7 +93,15 @@ impl Regions {
     }
 
     pub fn cluster(&self, polygon: u32) -> &Cluster {
-        &self.clusters[self.member(polygon).cluster as usize]
+        &self.clusters[self.cluster_index(polygon)]
+    }
+
+    pub fn cluster_index(&self, polygon: u32) -> usize {
+        self.member(polygon).cluster as usize
+    }
+
+    pub fn cluster_count(&self) -> usize {
+        self.clusters.len()
     }
 
     pub fn polygons(&self, region: Region, disc: Disc) -> impl Iterator<Item = u32> {
@@ -203,18 +214,32 @@ impl Portal {
         let toll = |polygon, walk: i32| i64::from(walk) * (level.weight(polygon, disc) - PLAIN);
         self.length + (toll(self.from, self.walks[0]) + toll(self.to, self.walks[1])) / PLAIN
     }
+}
 
-    /// Whether a body can take the portal. `jumper` is its whole radius, if it takes jump links.
-    pub fn admits(&self, level: &Level, disc: Disc, jumper: Option<Len>) -> bool {
-        match self.by {
+impl Crossing {
+    /// Whether a body can leave a polygon this way. `jumper` is its whole radius, if it takes jump links.
+    #[inline]
+    pub fn admits(self, level: &Level, from: u32, disc: Disc, jumper: Option<Len>) -> bool {
+        match self {
             Crossing::Side(side) => {
-                let edge = &level.polygon(self.from).edges[usize::from(side)];
-                level.passage(self.from, edge, disc).is_some()
+                level.passage(from, &level.polygon(from).edges[usize::from(side)], disc).is_some()
             }
             Crossing::Link(link) => {
                 jumper.is_some_and(|radius| level.data.links[link].admits(radius, disc.gates))
-                    && level.may_enter(self.from, self.to, disc.costs)
+                    && level.may_enter(from, level.beyond(from, self), disc.costs)
             }
+        }
+    }
+}
+
+impl Level {
+    /// The polygon that a crossing leads to.
+    pub(super) fn beyond(&self, from: u32, by: Crossing) -> u32 {
+        match by {
+            Crossing::Side(side) => {
+                self.polygon(from).edges[usize::from(side)].beyond.unwrap_or(from)
+            }
+            Crossing::Link(link) => self.jumps().link_ends[link][1].polygon,
         }
     }
 }

@@ -1,25 +1,28 @@
 //! Path search, whose work does not grow with the polygons between a body and its goal.
 //!
 //! A* over the [regions](super::regions) tells whether the goal can be reached, and if not, the
-//! nearest place that can. A* over the polygons then finds the whole way there if it is short, and
-//! otherwise the first leg of it. Each leg ends in a region that is nearer to the goal.
+//! nearest place that can. A* over the polygons then finds the whole way there if it is short. A longer
+//! way is chosen by A* over the [doors](super::doors), or else is the one over the regions, and only
+//! its first leg is searched polygon by polygon. Each leg ends nearer to the goal.
 
 use std::cell::RefCell;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 use arrayvec::ArrayVec;
 
+use super::cone::Cone;
+use super::frontier::{Frontier, Via};
 use super::funnel::Path;
 use super::polygon::Edge;
-use super::regions::Region;
+use super::regions::{Crossing, Region};
 use super::terrain::PLAIN;
-use super::{Bounds, Disc, Level, LinkId, Place, Point};
+use super::{Bounds, Disc, Level, Place, Point};
 use crate::budget;
 use crate::math::Len;
 
 /// The most polygons visited in looking for the whole way at once.
 const DIRECT: usize = 256;
+/// A way through no more regions than this is looked for at once, however large they are.
+const NEAR: usize = 4;
 /// The most regions in one leg of a longer way.
 const LEG: usize = 8;
 /// The most regions whose polygons are compared, to find the nearest to a goal that is out of reach.
@@ -39,34 +42,13 @@ pub(crate) struct Query<'a> {
     pub jumper: Option<Len>,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) enum Via {
-    #[default]
-    Start,
-    Edge(u32, u8),
-    Link(LinkId),
-    Region(Region),
-}
-
-#[derive(Clone, Copy, Default)]
-struct Visit {
-    /// The number of the search that wrote this entry. An entry from an older one counts as
-    /// unvisited.
-    search: u64,
-    is_closed: bool,
-    cost: i64,
-    entry: Point,
-    via: Via,
-}
-
 #[derive(Default)]
 struct Scratch {
-    search: u64,
-    /// One for each polygon. A region uses that of its first polygon.
-    visits: Vec<Visit>,
-    open: BinaryHeap<Reverse<(i64, u32)>>,
+    frontier: Frontier,
     /// The regions that the search has come to.
     reached: Vec<Region>,
+    /// A place in each region of the way, last first.
+    way: Vec<Place>,
     corridor: Vec<Via>,
 }
 
@@ -78,35 +60,21 @@ thread_local! {
 
 impl Level {
     /// Finds a path, which always leads toward the goal if there is a way. The search visits each
-    /// region at most once, and at most `DIRECT` polygons and those of `LEG` regions.
+    /// region at most once, a bounded number of doors, and at most `DIRECT` polygons and those of
+    /// `LEG` and two regions.
     pub(crate) fn search(&self, query: Query) -> Path {
         SCRATCH.with_borrow_mut(|scratch| {
             let Query { from, disc, .. } = query;
+            scratch.prepare(self);
             let nearest = self.search_regions(query, scratch);
             let (query, goal) = (Query { to: nearest, ..query }, nearest.polygon);
-            let leg = scratch.first_leg(self.regions().of(goal, disc));
-            let ends_there = |polygon| polygon == goal;
+            let last = self.search_leg(query, scratch).unwrap_or(from);
 
-            let direct = self.search_polygons(query, DIRECT, |_| true, ends_there, scratch);
-            let in_leg = |polygon| leg.contains(&self.regions().of(polygon, disc));
-            let last = direct.or_else(|| match leg[leg.len() - 1] {
-                last if last == self.regions().of(goal, disc) => {
-                    self.search_polygons(query, usize::MAX, in_leg, ends_there, scratch)
-                }
-                last => {
-                    let to = Place { polygon: last.0, at: self.regions().cluster(last.0).centre };
-                    let enters = |polygon| self.regions().of(polygon, disc) == last;
-                    self.search_polygons(Query { to, ..query }, usize::MAX, in_leg, enters, scratch)
-                }
-            });
-            let last = last.unwrap_or(from);
-
-            scratch.corridor.clear();
             let mut polygon = last.polygon;
             loop {
-                let via = scratch.visits[polygon as usize].via;
+                let via = scratch.frontier.via(polygon);
                 polygon = match via {
-                    Via::Start | Via::Region(_) => break,
+                    Via::Start | Via::Node(_) => break,
                     Via::Edge(before, _) => before,
                     Via::Link(link) => self.jumps().link_ends[link][0].polygon,
                 };
@@ -122,39 +90,79 @@ impl Level {
             let end = jump.map_or(end, |link| self.jumps().link_ends[link][0]);
             let mut path =
                 Path { corners: ArrayVec::new(), is_cut: false, is_leg, jump, end, nearest };
-            let entry = |polygon: u32| scratch.visits[polygon as usize].entry;
+            let entry = |polygon: u32| scratch.frontier.way_to(polygon).map_or(from.at, Cone::apex);
             self.straighten(from, &scratch.corridor, entry, disc, &mut path);
             path
         })
+    }
+
+    /// Searches the polygons as far as the goal, which the search over regions has reached, or else to
+    /// the end of the first leg. Gives where it ends.
+    fn search_leg(&self, query: Query, scratch: &mut Scratch) -> Option<Place> {
+        let (Query { from, to, disc, .. }, regions) = (query, self.regions());
+        let Scratch { frontier, way, .. } = scratch;
+        let region = |polygon| regions.of(polygon, disc);
+        let centre = |polygon| Place { polygon, at: regions.cluster(polygon).centre };
+        way.extend(frontier.back_from(region(to.polygon).0).map(centre));
+        let size: usize = way.iter().map(|it| regions.cluster(it.polygon).size).sum();
+        let is_goal = |polygon| polygon == to.polygon;
+        if (way.len() <= NEAR || size.min(self.data.triangles.len()) <= DIRECT)
+            && self.search_polygons(query, DIRECT, |_| true, is_goal, frontier).is_some()
+        {
+            return Some(to);
+        }
+        let doors = self.doors().filter(|_| way.len() > 1);
+        let has_doors = doors.and_then(|it| it.search(self, query, frontier, way)).is_some();
+        way.extend(has_doors.then_some(from));
+        let leg: ArrayVec<_, LEG> =
+            way.iter().rev().take(LEG).map(|it| region(it.polygon)).collect();
+        let in_leg = |polygon| leg.contains(&region(polygon));
+        let end = if way.len() > LEG { way[way.len() - LEG] } else { to };
+        let query = Query { to: end, ..query };
+        if has_doors || way.len() <= LEG {
+            let is_end = |polygon| polygon == end.polygon;
+            return self
+                .search_polygons(query, usize::MAX, in_leg, is_end, frontier)
+                .and(Some(end));
+        }
+        // The centre of a region need not be on the floor, so this leg ends where it enters the region.
+        let enters = |polygon| region(polygon) == region(end.polygon);
+        let (polygon, cone) = self.search_polygons(query, usize::MAX, in_leg, enters, frontier)?;
+        let entry = match frontier.via(polygon) {
+            Via::Edge(before, side) => {
+                best_crossing(&self.polygon(before).edges[usize::from(side)], cone.apex(), end.at)
+            }
+            _ => cone.apex(),
+        };
+        Some(Place { polygon, at: self.polygon(polygon).nearest(entry) })
     }
 
     /// Runs A* over the regions, ties by index, and gives the place nearest to the goal that can be
     /// reached.
     fn search_regions(&self, query: Query, scratch: &mut Scratch) -> Place {
         let (Query { from, to, disc, jumper }, regions) = (query, self.regions());
-        let centre = |polygon| Place {
-            polygon: regions.of(polygon, disc).0,
-            at: regions.cluster(polygon).centre,
-        };
-        let goal = centre(to.polygon);
-        scratch.prepare(self);
-        scratch.offer(centre(from.polygon), 0, Via::Start, goal.at);
-        while let Some((polygon, Visit { cost, .. })) = scratch.close_next() {
-            if polygon == goal.polygon {
+        let (goal, aim) = (regions.of(to.polygon, disc), regions.cluster(to.polygon).centre);
+        let frontier = &mut scratch.frontier;
+        frontier.reset(self.data.triangles.len());
+        frontier.offer(regions.of(from.polygon, disc).0, Cone::default(), Via::Start, 0);
+        while let Some((polygon, Cone { cost, .. })) = frontier.close_next() {
+            if polygon == goal.0 {
                 return to;
             }
-            let region = Region(polygon);
-            scratch.reached.push(region);
-            for portal in regions.portals(region, disc) {
+            scratch.reached.push(Region(polygon));
+            for portal in regions.portals(Region(polygon), disc) {
                 budget::spend(PORTAL_STEPS);
-                let beyond = centre(portal.to);
-                if !scratch.is_closed(beyond.polygon) && portal.admits(self, disc, jumper) {
-                    scratch.offer(
-                        beyond,
-                        cost + portal.cost(self, disc),
-                        Via::Region(region),
-                        goal.at,
-                    );
+                let Region(beyond) = regions.of(portal.to, disc);
+                if frontier.is_closed(beyond) {
+                    continue;
+                }
+                let cost = cost + portal.cost(self, disc);
+                if frontier.is_cheaper(beyond, cost)
+                    && portal.by.admits(self, portal.from, disc, jumper)
+                {
+                    let centre = regions.cluster(beyond).centre;
+                    let estimate = cost + (aim - centre).rough_length();
+                    frontier.offer(beyond, Cone::at(centre, cost), Via::Node(polygon), estimate);
                 }
             }
         }
@@ -172,11 +180,14 @@ impl Level {
             gaps.map(|gap| (gap * gap) as u64).sum::<u64>()
         };
         budget::spend(scratch.reached.len());
-        scratch.open.clear();
-        scratch.open.extend(scratch.reached.iter().map(|it| Reverse((gap(it) as i64, it.0))));
+        let mut shore = ArrayVec::<(u64, u32), { SHORE + 1 }>::new();
+        for near in scratch.reached.iter().map(|it| (gap(it), it.0)) {
+            shore.insert(shore.partition_point(|other| *other < near), near);
+            shore.truncate(SHORE);
+        }
         let mut best = (u64::MAX, from);
-        for Reverse((gap, first)) in std::iter::from_fn(|| scratch.open.pop()).take(SHORE) {
-            if gap as u64 >= best.0 {
+        for (gap, first) in shore {
+            if gap >= best.0 {
                 break;
             }
             for polygon in self.regions().polygons(Region(first), disc) {
@@ -191,47 +202,57 @@ impl Level {
         best.1
     }
 
-    /// Runs A* over at `most` this many of the polygons that it `may_enter`, ties by index. Gives where
-    /// it enters the first that `is_end`.
+    /// Runs A* over at `most` this many of the polygons that it `may_enter`, ties by index. Gives the
+    /// first that `is_end`, and the way into it.
     fn search_polygons(
         &self,
         Query { from, to, disc, jumper }: Query,
         most: usize,
         may_enter: impl Fn(u32) -> bool,
         is_end: impl Fn(u32) -> bool,
-        scratch: &mut Scratch,
-    ) -> Option<Place> {
-        scratch.prepare(self);
-        scratch.offer(from, 0, Via::Start, to.at);
+        frontier: &mut Frontier,
+    ) -> Option<(u32, Cone)> {
+        let (polygons, has_links) = (&self.geometry().polygons, !self.data.links.rows().is_empty());
+        frontier.reset(polygons.len());
+        frontier.offer(from.polygon, Cone::at(from.at, 0), Via::Start, 0);
         for _ in 0..most {
-            let (polygon, Visit { cost, entry, .. }) = scratch.close_next()?;
+            let (polygon, cone) = frontier.close_next()?;
             if is_end(polygon) {
-                return Some(Place { polygon, at: entry });
+                return Some((polygon, cone));
             }
             budget::spend(POLYGON_STEPS);
+            // On dearer floor a way bends at every edge, so the apex is where it entered the polygon.
             let weight = self.weight(polygon, disc);
-            let walk = |to: Point| (to - entry).length() * weight / PLAIN;
-            for (side, edge) in (0..).zip(&self.polygon(polygon).edges) {
-                let beyond = self.passage(polygon, edge, disc);
-                if let Some(beyond) = beyond.filter(|it| !scratch.is_closed(*it) && may_enter(*it))
-                {
-                    let at = match [weight, self.weight(beyond, disc)] {
-                        [PLAIN, PLAIN] => best_crossing(edge, entry, to.at),
-                        _ => cheapest_crossing(edge, [entry, to.at], weight, disc),
-                    };
-                    let (cost, via) = (cost + walk(at), Via::Edge(polygon, side));
-                    scratch.offer(Place { polygon: beyond, at }, cost, via, to.at);
+            let walk = |to: Point| cone.cost + (cone.reach(to) - cone.cost) * weight / PLAIN;
+            let ending =
+                |at: Point, cost: i64| (Cone::at(at, cost), cost + (to.at - at).rough_length());
+            for (side, edge) in (0..).zip(&polygons[polygon as usize].edges) {
+                let Some(beyond) = edge.beyond.filter(|it| !frontier.is_closed(*it)) else {
+                    continue;
+                };
+                if self.passage(polygon, edge, disc).is_none() || !may_enter(beyond) {
+                    continue;
                 }
+                let (onward, estimate) =
+                    if weight == PLAIN && (!edge.is_border || self.weight(beyond, disc) == PLAIN) {
+                        let onward = cone.through(edge);
+                        (onward, onward.estimate(edge, to.at))
+                    } else {
+                        let (corner, _) = cone.corner_before(edge.from + edge.span.scaled(1, 2));
+                        let at = cheapest_crossing(edge, [corner, to.at], weight, disc);
+                        ending(at, walk(at))
+                    };
+                frontier.offer(beyond, onward, Via::Edge(polygon, side), estimate);
             }
-            for link in self.links_from(polygon) {
+            for link in has_links.then(|| self.links_from(polygon)).into_iter().flatten() {
                 budget::spend(POLYGON_STEPS / 2);
                 let [start, landing] = self.jumps().link_ends[link];
-                if jumper.is_some_and(|radius| self.data.links[link].admits(radius, disc.gates))
+                if Crossing::Link(link).admits(self, polygon, disc, jumper)
                     && may_enter(landing.polygon)
-                    && self.may_enter(polygon, landing.polygon, disc.costs)
                 {
-                    let length = walk(start.at) + self.jump_cost(link);
-                    scratch.offer(landing, cost + length, Via::Link(link), to.at);
+                    let (onward, estimate) =
+                        ending(landing.at, walk(start.at) + self.jump_cost(link));
+                    frontier.offer(landing.polygon, onward, Via::Link(link), estimate);
                 }
             }
         }
@@ -253,7 +274,9 @@ fn cheapest_crossing(edge: &Edge, [from, to]: [Point; 2], weight: i64, disc: Dis
     budget::spend(POLYGON_STEPS);
     let margin = disc.radius.min(edge.length / 2);
     let at = |along| edge.from + edge.span.scaled(along, edge.length);
-    let cost = |along| (at(along) - from).length() * weight + (to - at(along)).length() * PLAIN;
+    let cost = |along| {
+        (at(along) - from).rough_length() * weight + (to - at(along)).rough_length() * PLAIN
+    };
     let (mut low, mut high) = (margin, edge.length - margin);
     for _ in 0..12 {
         let (middle, nudge) = (low.midpoint(high), (high - low) / 16);
@@ -268,54 +291,12 @@ fn cheapest_crossing(edge: &Edge, [from, to]: [Point; 2], weight: i64, disc: Dis
 
 impl Scratch {
     fn prepare(&mut self, level: &Level) {
-        let count = level.geometry().polygons.len();
-        let room = count.min(RESERVED);
-        self.search += 1;
-        self.visits.resize(self.visits.len().max(count), Visit::default());
-        self.open.clear();
-        self.open.reserve(room * 3 + level.jumps().take_offs.len() + 1);
+        let room = level.data.triangles.len().min(RESERVED);
         self.reached.clear();
         self.reached.reserve(room);
+        self.way.clear();
+        self.way.reserve(room);
         self.corridor.clear();
         self.corridor.reserve(room);
-    }
-
-    /// Closes the most promising entry that is open.
-    fn close_next(&mut self) -> Option<(u32, Visit)> {
-        loop {
-            let Reverse((_, polygon)) = self.open.pop()?;
-            let visit = &mut self.visits[polygon as usize];
-            if !std::mem::replace(&mut visit.is_closed, true) {
-                return Some((polygon, *visit));
-            }
-        }
-    }
-
-    /// The first regions of the way to `goal`, which the search over regions has reached.
-    fn first_leg(&mut self, goal: Region) -> ArrayVec<Region, LEG> {
-        let before = |region: &Region| match self.visits[region.0 as usize].via {
-            Via::Region(before) => Some(before),
-            _ => None,
-        };
-        self.reached.clear();
-        self.reached.extend(std::iter::successors(Some(goal), before));
-        self.reached.iter().rev().take(LEG).copied().collect()
-    }
-
-    fn is_closed(&self, polygon: u32) -> bool {
-        let visit = &self.visits[polygon as usize];
-        visit.search == self.search && visit.is_closed
-    }
-
-    /// Takes a way into a polygon, if it promises better than the one known.
-    fn offer(&mut self, place: Place, cost: i64, via: Via, goal: Point) {
-        let (visit, search) = (&mut self.visits[place.polygon as usize], self.search);
-        let estimate = cost + (goal - place.at).length();
-        if visit.search != search
-            || (!visit.is_closed && estimate < visit.cost + (goal - visit.entry).length())
-        {
-            *visit = Visit { search, is_closed: false, cost, entry: place.at, via };
-            self.open.push(Reverse((estimate, place.polygon)));
-        }
     }
 }

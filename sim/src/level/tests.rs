@@ -162,7 +162,7 @@ fn a_long_way_is_found_leg_by_leg_and_with_none_a_body_goes_as_near_as_it_can() 
     for seed in 0..150 {
         let mut dice = Dice::new(seed);
         let (level, is_floor) = maze(&mut dice);
-        level.prepare();
+        level.prepare_for_play();
         let cells = std::iter::repeat_with(|| dice.below(is_floor.len() as u32) as usize);
         let mut cells = cells.filter(|cell| is_floor[*cell]);
         let [from, to] = [(); 2].map(|()| cells.next().unwrap());

@@ -187,7 +187,7 @@ impl Stage {
         let difficulty = UnknownName::look_up(&pack.data.difficulties, "difficulty", difficulty)?;
         let encounters = &pack.data.difficulties[difficulty].encounters;
         let encounter = UnknownName::look_up(encounters, "encounter", encounter)?;
-        pack.data.levels[encounters[encounter].level].prepare();
+        pack.data.levels[encounters[encounter].level].prepare_for_play();
         Ok(Stage { pack, difficulty, encounter })
     }
 

@@ -1,0 +1,250 @@
+//! The true distances across each cluster, by which a long way is chosen.
+//!
+//! A *door* is a place at which a body can enter or leave a [cluster](super::regions). The distance between
+//! each two doors of a cluster is worked out once, so a search over doors knows of every wall
+//! without visiting a polygon.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use arrayvec::ArrayVec;
+
+use super::cone::Cone;
+use super::frontier::{Frontier, Via};
+use super::regions::{Crossing, Region};
+use super::terrain::PLAIN;
+use super::{Level, Place, Point, Query};
+use crate::budget;
+use crate::math::{Len, narrow};
+
+/// The most polygons of a level that has doors. Those of a larger one would be slow to work out.
+const MAX_POLYGONS: usize = 1 << 16;
+/// The most doors of one cluster, and the most on average, in a level that has any.
+const MAX_DOORS: usize = 64;
+const MEAN_DOORS: usize = 24;
+/// The most steps of one search over doors.
+const SEARCH_STEPS: usize = 1 << 14;
+/// The steps of work that measuring the way to a polygon counts as.
+const FLOOD_STEPS: usize = 16;
+/// How far apart the doors are along a border that has no wall.
+const SPACING: i64 = Len::metres(5).wide();
+
+#[derive(Clone, Copy, Debug)]
+struct Door {
+    place: Place,
+    /// How a body leaves, and the door that it comes to. A jump's landing has no way out.
+    exit: Option<(Crossing, u32)>,
+    /// Where the ways from this door to each of its cluster begin, in the list of all ways.
+    ways: u32,
+}
+
+/// The shortest way between two doors of a cluster.
+#[derive(Clone, Copy, Debug)]
+struct Stretch {
+    length: i32,
+    /// The diameter of the widest body that can take it.
+    width: i32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Doors {
+    doors: Vec<Door>,
+    /// The doors of each cluster.
+    clusters: Vec<Range<u32>>,
+    stretches: Vec<Stretch>,
+}
+
+impl Doors {
+    /// A level that is too large or too intricate has none, and its ways are chosen by regions alone.
+    pub fn new(level: &Level) -> Option<Doors> {
+        let (regions, polygons) = (level.regions(), level.geometry().polygons.len());
+        if polygons > MAX_POLYGONS {
+            return None;
+        }
+        let mut doors = place(level)?;
+        let mut all = Doors::default();
+        let mut frontier = Frontier::default();
+        let mut work = 0;
+        for own in &doors {
+            let first = all.clusters.last().map_or(0, |before| before.end);
+            all.clusters.push(first..first + own.len() as u32);
+            work += own.first().map_or(0, |it| regions.cluster(it.place.polygon).size) * own.len();
+        }
+        let stretches: usize = doors.iter().map(|own| own.len().pow(2)).sum();
+        if work.max(stretches) > polygons * MEAN_DOORS {
+            return None;
+        }
+        for door in doors.iter_mut().flatten() {
+            if let Some((crossing, beyond)) = &mut door.exit {
+                let polygon = level.beyond(door.place.polygon, *crossing);
+                *beyond += all.clusters[regions.cluster_index(polygon)].start;
+            }
+        }
+        for own in &doors {
+            for door in own {
+                all.doors.push(Door { ways: all.stretches.len() as u32, ..*door });
+                level.flood(door.place, 0, &mut frontier);
+                all.stretches.extend(own.iter().map(|to| level.stretch(to.place, &frontier)));
+            }
+        }
+        Some(all)
+    }
+
+    /// Runs A* over the doors. Lists those by which the shortest way enters each cluster, last first,
+    /// unless it finds none within its steps.
+    pub fn search(
+        &self,
+        level: &Level,
+        query: Query,
+        frontier: &mut Frontier,
+        way: &mut Vec<Place>,
+    ) -> Option<()> {
+        let (Query { from, to, disc, jumper }, regions) = (query, level.regions());
+        let own = |polygon| self.clusters[regions.cluster_index(polygon)].clone();
+        let [firsts, lasts] = [from, to].map(|end| {
+            budget::spend(level.flood(end, disc.radius * 2, frontier) * FLOOD_STEPS);
+            let weight = level.weight(end.polygon, disc);
+            let costs = own(end.polygon).map(|door| {
+                let Place { polygon, at } = self.doors[door as usize].place;
+                Some(frontier.way_to(polygon)?.reach(at) * weight / PLAIN)
+            });
+            costs.collect::<ArrayVec<_, MAX_DOORS>>()
+        });
+        let leave = |frontier: &mut Frontier, door: &Door, cost: i64, via, region: Region| {
+            let Some((crossing, beyond)) = door.exit else { return };
+            let cost = match crossing {
+                Crossing::Side(_) => cost,
+                Crossing::Link(link) => cost + level.jump_cost(link),
+            };
+            if frontier.is_cheaper(beyond, cost)
+                && regions.of(door.place.polygon, disc) == region
+                && crossing.admits(level, door.place.polygon, disc, jumper)
+            {
+                let at = self.doors[beyond as usize].place.at;
+                frontier.offer(beyond, Cone::at(at, cost), via, cost + (to.at - at).rough_length());
+            }
+        };
+        let (goal, last_doors) = (self.doors.len() as u32, own(to.polygon));
+        frontier.reset(self.doors.len() + 1);
+        for (door, cost) in own(from.polygon).zip(firsts) {
+            let (door, region) = (&self.doors[door as usize], regions.of(from.polygon, disc));
+            cost.into_iter().for_each(|cost| leave(frontier, door, cost, Via::Start, region));
+        }
+        let start = budget::Mark::now();
+        while start.spent() < SEARCH_STEPS as u64 {
+            let (index, Cone { cost, .. }) = frontier.close_next()?;
+            if index == goal {
+                way.clear();
+                way.extend(
+                    frontier.back_from(goal).skip(1).map(|it| self.doors[it as usize].place),
+                );
+                return Some(());
+            }
+            let (Door { place, ways, exit }, via) = (self.doors[index as usize], Via::Node(index));
+            if last_doors.contains(&index)
+                && let Some(rest) = lasts[(index - last_doors.start) as usize]
+            {
+                frontier.offer(goal, Cone::at(to.at, cost + rest), via, cost + rest);
+            }
+            let (others, weight) = (own(place.polygon), level.weight(place.polygon, disc));
+            let region = regions.of(place.polygon, disc);
+            budget::spend(4 + others.len());
+            for (other, stretch) in others.zip(&self.stretches[ways as usize..]) {
+                let is_way_back = other == index && matches!(exit, Some((Crossing::Side(_), _)));
+                // A body that is too wide for the shortest way has another, whose length is a guess.
+                let halves = if disc.radius * 2 <= stretch.width.into() { 2 } else { 3 };
+                let cost = cost + i64::from(stretch.length) * halves * weight / (2 * PLAIN);
+                if !is_way_back {
+                    leave(frontier, &self.doors[other as usize], cost, via, region);
+                }
+            }
+        }
+        None
+    }
+}
+
+/// The doors of each cluster, unless one has too many. An exit counts from the first door of the
+/// cluster that it leads to.
+fn place(level: &Level) -> Option<Vec<Vec<Door>>> {
+    let regions = level.regions();
+    let mut borders = Vec::new();
+    for (own, polygon) in (0..).zip(&level.geometry().polygons) {
+        for (side, edge) in (0..).zip(&polygon.edges) {
+            let Some(beyond) = edge.beyond else { continue };
+            let clusters = [own, beyond].map(|it| regions.cluster_index(it));
+            if (clusters[0], own) < (clusters[1], beyond)
+                && (clusters[0] != clusters[1] || edge.bar != 0)
+            {
+                borders.push(((clusters, edge.bar), edge, [own, beyond], side));
+            }
+        }
+    }
+    borders.sort_by_key(|(between, edge, ..)| (*between, Reverse(edge.width)));
+    let mut doors = vec![Vec::new(); regions.cluster_count()];
+    let mut join = |ends: [Place; 2], crossings: [Option<Crossing>; 2]| {
+        let [near, far] = ends.map(|end| regions.cluster_index(end.polygon));
+        let slots = [doors[near].len(), doors[far].len() + usize::from(near == far)];
+        [(0, near), (1, far)].into_iter().try_for_each(|(end, cluster)| {
+            let exit = crossings[end].map(|crossing| (crossing, slots[1 - end] as u32));
+            doors[cluster].push(Door { place: ends[end], exit, ways: 0 });
+            (doors[cluster].len() <= MAX_DOORS).then_some(())
+        })
+    };
+    for border in borders.chunk_by(|a, b| a.0 == b.0) {
+        let mut kept = Vec::new();
+        for &(_, edge, [own, beyond], side) in border {
+            let middle = edge.from + edge.span.scaled(1, 2);
+            let is_near = |other: &Point| (*other - middle).squared() < SPACING * SPACING;
+            if edge.walled == [true; 2] || !kept.iter().any(is_near) {
+                kept.push(middle);
+                let back =
+                    level.polygon(beyond).edges.iter().position(|it| it.beyond == Some(own))?;
+                let ends = [own, beyond]
+                    .map(|polygon| Place { polygon, at: level.polygon(polygon).nearest(middle) });
+                join(ends, [side, back as u8].map(|side| Some(Crossing::Side(side))))?;
+            }
+        }
+    }
+    for (link, ends) in level.jumps().link_ends.iter() {
+        join(*ends, [Some(Crossing::Link(link)), None])?;
+    }
+    Some(doors)
+}
+
+impl Level {
+    /// Finds the way from a place to each polygon of its cluster that a body of this `width` can walk
+    /// to. Gives how many there are.
+    fn flood(&self, from: Place, width: i64, frontier: &mut Frontier) -> usize {
+        let (polygons, regions) = (&self.geometry().polygons, self.regions());
+        let (cluster, mut count) = (regions.cluster_index(from.polygon), 0);
+        frontier.reset(polygons.len());
+        frontier.offer(from.polygon, Cone::at(from.at, 0), Via::Start, 0);
+        while let Some((polygon, cone)) = frontier.close_next() {
+            count += 1;
+            for (side, edge) in (0..).zip(&polygons[polygon as usize].edges) {
+                if let Some(beyond) = edge.alike()
+                    && !frontier.is_closed(beyond)
+                    && regions.cluster_index(beyond) == cluster
+                    && width <= edge.width.into()
+                {
+                    let (cone, middle) = (cone.through(edge), edge.from + edge.span.scaled(1, 2));
+                    frontier.offer(beyond, cone, Via::Edge(polygon, side), cone.reach(middle));
+                }
+            }
+        }
+        count
+    }
+
+    /// The way that a flood has found to a place.
+    fn stretch(&self, to: Place, frontier: &Frontier) -> Stretch {
+        let length = frontier.way_to(to.polygon).map_or(i64::MAX, |way| way.reach(to.at));
+        let (mut width, mut polygon) = (i32::MAX, to.polygon);
+        while let Via::Edge(before, side) = frontier.via(polygon)
+            && length < i64::MAX
+        {
+            width = width.min(self.polygon(before).edges[usize::from(side)].width);
+            polygon = before;
+        }
+        Stretch { length: narrow(length), width }
+    }
+}
