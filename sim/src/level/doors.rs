@@ -11,7 +11,7 @@ use arrayvec::ArrayVec;
 
 use super::cone::Cone;
 use super::frontier::{Frontier, Via};
-use super::regions::{Crossing, Region};
+use super::regions::Crossing;
 use super::terrain::PLAIN;
 use super::{Level, Place, Point, Query};
 use crate::budget;
@@ -41,6 +41,8 @@ struct Door {
 /// The shortest way between two doors of a cluster.
 #[derive(Clone, Copy, Debug)]
 struct Stretch {
+    /// The door that the second leads to, if it leads anywhere.
+    beyond: Option<u32>,
     length: i32,
     /// The diameter of the widest body that can take it.
     width: i32,
@@ -84,19 +86,20 @@ impl Doors {
             for door in own {
                 all.doors.push(Door { ways: all.stretches.len() as u32, ..*door });
                 level.flood(door.place, 0, &mut frontier);
-                all.stretches.extend(own.iter().map(|to| level.stretch(to.place, &frontier)));
+                all.stretches.extend(own.iter().map(|to| level.stretch(to, &frontier)));
             }
         }
         Some(all)
     }
 
     /// Runs A* over the doors. Lists those by which the shortest way enters each cluster, last first,
-    /// unless it finds none within its steps.
+    /// unless it finds none within its steps. `costs` is working memory.
     pub fn search(
         &self,
         level: &Level,
         query: Query,
         frontier: &mut Frontier,
+        costs: &mut Vec<i64>,
         way: &mut Vec<Place>,
     ) -> Option<()> {
         let (Query { from, to, disc, jumper }, regions) = (query, level.regions());
@@ -110,25 +113,41 @@ impl Doors {
             });
             costs.collect::<ArrayVec<_, MAX_DOORS>>()
         });
-        let leave = |frontier: &mut Frontier, door: &Door, cost: i64, via, region: Region| {
-            let Some((crossing, beyond)) = door.exit else { return };
-            let cost = match crossing {
-                Crossing::Side(_) => cost,
-                Crossing::Link(link) => cost + level.jump_cost(link),
+        let leave = |frontier: &mut Frontier,
+                     costs: &mut [i64],
+                     index: u32,
+                     cost: i64,
+                     via,
+                     region| {
+            let Door { place: Place { polygon, at }, exit, .. } = self.doors[index as usize];
+            let Some((crossing, beyond)) = exit else { return };
+            let (at, cost) = match crossing {
+                Crossing::Side(_) => (at, cost),
+                Crossing::Link(link) => {
+                    (self.doors[beyond as usize].place.at, cost + level.jump_cost(link))
+                }
             };
-            if frontier.is_cheaper(beyond, cost)
-                && regions.of(door.place.polygon, disc) == region
-                && crossing.admits(level, door.place.polygon, disc, jumper)
+            if cost < costs[beyond as usize]
+                && regions.of(polygon, disc) == region
+                && crossing.admits(level, polygon, disc, jumper)
             {
-                let at = self.doors[beyond as usize].place.at;
+                costs[beyond as usize] = cost;
+                if matches!(crossing, Crossing::Side(_)) {
+                    // There is no use in coming back through the door at a greater cost.
+                    costs[index as usize] = costs[index as usize].min(cost);
+                }
                 frontier.offer(beyond, Cone::at(at, cost), via, cost + (to.at - at).rough_length());
             }
         };
+        costs.clear();
+        costs.resize(self.doors.len(), i64::MAX);
+        budget::spend(costs.len() / 64);
         let (goal, last_doors) = (self.doors.len() as u32, own(to.polygon));
         frontier.reset(self.doors.len() + 1);
         for (door, cost) in own(from.polygon).zip(firsts) {
-            let (door, region) = (&self.doors[door as usize], regions.of(from.polygon, disc));
-            cost.into_iter().for_each(|cost| leave(frontier, door, cost, Via::Start, region));
+            let region = regions.of(from.polygon, disc);
+            cost.into_iter()
+                .for_each(|cost| leave(frontier, costs, door, cost, Via::Start, region));
         }
         let start = budget::Mark::now();
         while start.spent() < SEARCH_STEPS as u64 {
@@ -140,7 +159,7 @@ impl Doors {
                 );
                 return Some(());
             }
-            let (Door { place, ways, exit }, via) = (self.doors[index as usize], Via::Node(index));
+            let (Door { place, ways, .. }, via) = (self.doors[index as usize], Via::Node(index));
             if last_doors.contains(&index)
                 && let Some(rest) = lasts[(index - last_doors.start) as usize]
             {
@@ -148,14 +167,13 @@ impl Doors {
             }
             let (others, weight) = (own(place.polygon), level.weight(place.polygon, disc));
             let region = regions.of(place.polygon, disc);
-            budget::spend(4 + others.len());
+            budget::spend(8 + others.len() / 2);
             for (other, stretch) in others.zip(&self.stretches[ways as usize..]) {
-                let is_way_back = other == index && matches!(exit, Some((Crossing::Side(_), _)));
                 // A body that is too wide for the shortest way has another, whose length is a guess.
                 let halves = if disc.radius * 2 <= stretch.width.into() { 2 } else { 3 };
                 let cost = cost + i64::from(stretch.length) * halves * weight / (2 * PLAIN);
-                if !is_way_back {
-                    leave(frontier, &self.doors[other as usize], cost, via, region);
+                if stretch.beyond.is_some_and(|beyond| cost < costs[beyond as usize]) {
+                    leave(frontier, costs, other, cost, via, region);
                 }
             }
         }
@@ -236,7 +254,7 @@ impl Level {
     }
 
     /// The way that a flood has found to a place.
-    fn stretch(&self, to: Place, frontier: &Frontier) -> Stretch {
+    fn stretch(&self, &Door { place: to, exit, .. }: &Door, frontier: &Frontier) -> Stretch {
         let length = frontier.way_to(to.polygon).map_or(i64::MAX, |way| way.reach(to.at));
         let (mut width, mut polygon) = (i32::MAX, to.polygon);
         while let Via::Edge(before, side) = frontier.via(polygon)
@@ -245,6 +263,6 @@ impl Level {
             width = width.min(self.polygon(before).edges[usize::from(side)].width);
             polygon = before;
         }
-        Stretch { length: narrow(length), width }
+        Stretch { beyond: exit.map(|(_, door)| door), length: narrow(length), width }
     }
 }

@@ -25,6 +25,7 @@ pub struct Point {
 }
 
 impl From<Vec3> for Point {
+    #[inline]
     fn from(at: Vec3) -> Point {
         Point { x: at.x.wide().clamp(-LIMIT, LIMIT), z: at.z.wide().clamp(-LIMIT, LIMIT) }
     }
@@ -41,14 +42,17 @@ impl Point {
     }
 
     /// Positive when `other` points to the side that this module calls left.
+    #[inline]
     pub fn cross(self, other: Point) -> i64 {
         self.x * other.z - self.z * other.x
     }
 
+    #[inline]
     pub fn dot(self, other: Point) -> i64 {
         self.x * other.x + self.z * other.z
     }
 
+    #[inline]
     pub fn squared(self) -> i64 {
         self.dot(self)
     }
@@ -62,8 +66,8 @@ impl Point {
     pub(super) fn rough_length(self) -> i64 {
         let squared = self.squared() as u64;
         let shift = squared.leading_zeros() & 62;
-        let (at, share) = ((squared << shift >> 56) as usize, (squared << shift >> 40) as u16);
-        (ROOTS[at] + (((ROOTS[at + 1] - ROOTS[at]) * i64::from(share)) >> 16)) >> (shift / 2)
+        let (at, share) = ((squared << shift >> 56) as usize, (squared << shift >> 32) & 0xff_ffff);
+        (ROOTS[at] + (((ROOTS[at + 1] - ROOTS[at]) * share as i64) >> 24)) >> (shift / 2)
     }
 
     /// This offset, turned a quarter turn to the left.
@@ -72,6 +76,7 @@ impl Point {
     }
 
     /// `self * numerator / denominator`, or zero when the denominator is zero.
+    #[inline]
     pub fn scaled(self, numerator: i64, denominator: i64) -> Point {
         let scale = |axis: i64| match axis.checked_mul(numerator) {
             _ if denominator == 0 => 0,
@@ -94,6 +99,7 @@ impl Point {
 
 impl Add for Point {
     type Output = Point;
+    #[inline]
     fn add(self, other: Point) -> Point {
         Point { x: self.x + other.x, z: self.z + other.z }
     }
@@ -101,6 +107,7 @@ impl Add for Point {
 
 impl Sub for Point {
     type Output = Point;
+    #[inline]
     fn sub(self, other: Point) -> Point {
         Point { x: self.x - other.x, z: self.z - other.z }
     }

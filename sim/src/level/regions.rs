@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 
 use super::polygon::Polygon;
 use super::terrain::PLAIN;
-use super::{Bounds, Disc, Level, LinkId, Point};
+use super::{Bounds, Disc, Level, LinkId, Point, TerrainId};
 use crate::math::{Len, narrow};
 
 /// The polygons that a cluster grows to, in a level of this many. A search visits each cluster, and
@@ -33,9 +33,13 @@ pub(super) struct Cluster {
 /// A way out of a polygon that a region does not hold within itself.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Portal {
-    pub from: u32,
+    from: u32,
     pub to: u32,
-    pub by: Crossing,
+    by: Crossing,
+    /// The terrain on each side.
+    terrains: [Option<TerrainId>; 2],
+    /// The diameter of the widest body that can cross for certain, whatever the gates and its costs.
+    sure_width: i32,
     /// The length of the way between the centres of the two clusters.
     length: i64,
     /// The parts of that length which are walked in the first cluster, and in the second.
@@ -88,6 +92,7 @@ impl Regions {
     }
 
     /// The region that a polygon is in, for this body.
+    #[inline]
     pub fn of(&self, polygon: u32, disc: Disc) -> Region {
         Region(self.root(polygon, disc.radius * 2))
     }
@@ -96,6 +101,7 @@ impl Regions {
         &self.clusters[self.cluster_index(polygon)]
     }
 
+    #[inline]
     pub fn cluster_index(&self, polygon: u32) -> usize {
         self.member(polygon).cluster as usize
     }
@@ -127,6 +133,7 @@ impl Regions {
         std::iter::successors(Some(polygon), |polygon| self.member(*polygon).next)
     }
 
+    #[inline]
     fn root(&self, mut polygon: u32, width: i64) -> u32 {
         while i64::from(self.member(polygon).width) >= width {
             polygon = self.member(polygon).parent;
@@ -171,7 +178,7 @@ impl Regions {
                 let [here, there] = [polygon, landing.polygon].map(|it| self.cluster(it).centre);
                 let walks = [start.at - here, there - landing.at].map(Point::length);
                 let (ends, by) = ([polygon, landing.polygon], Crossing::Link(link));
-                self.portals.push(Portal::new(ends, by, walks, level.jump_cost(link)));
+                self.portals.push(Portal::new(level, ends, by, walks, level.jump_cost(link)));
             }
         }
     }
@@ -187,7 +194,10 @@ impl Regions {
                     let middle = edge.from + edge.span.scaled(1, 2);
                     let half = |polygon| (self.cluster(polygon).centre - middle).length();
                     let walks = [from, to].map(half);
-                    all.push((edge, Portal::new([from, to], Crossing::Side(side), walks, 1)));
+                    all.push((
+                        edge,
+                        Portal::new(level, [from, to], Crossing::Side(side), walks, 1),
+                    ));
                 }
             }
         }
@@ -205,14 +215,38 @@ impl Regions {
 }
 
 impl Portal {
-    fn new([from, to]: [u32; 2], by: Crossing, walks: [i64; 2], between: i64) -> Portal {
-        Portal { from, to, by, length: walks[0] + between + walks[1], walks: walks.map(narrow) }
+    fn new(
+        level: &Level,
+        [from, to]: [u32; 2],
+        by: Crossing,
+        walks: [i64; 2],
+        between: i64,
+    ) -> Portal {
+        let sure_width = match by {
+            Crossing::Side(side) => {
+                let edge = &level.polygon(from).edges[usize::from(side)];
+                edge.alike().map_or(-1, |_| edge.width)
+            }
+            Crossing::Link(_) => -1,
+        };
+        let terrains = [from, to].map(|polygon| level.polygon(polygon).terrain);
+        let (length, walks) = (walks[0] + between + walks[1], walks.map(narrow));
+        Portal { from, to, by, terrains, sure_width, length, walks }
     }
 
     /// What the portal costs a body, as a length.
+    #[inline]
     pub fn cost(&self, level: &Level, disc: Disc) -> i64 {
-        let toll = |polygon, walk: i32| i64::from(walk) * (level.weight(polygon, disc) - PLAIN);
-        self.length + (toll(self.from, self.walks[0]) + toll(self.to, self.walks[1])) / PLAIN
+        let toll = |side: usize| {
+            i64::from(self.walks[side])
+                * (level.cost_of(self.terrains[side], disc.costs).weight() - PLAIN)
+        };
+        self.length + if self.terrains == [None; 2] { 0 } else { (toll(0) + toll(1)) / PLAIN }
+    }
+
+    #[inline]
+    pub fn admits(&self, level: &Level, disc: Disc, jumper: Option<Len>) -> bool {
+        disc.radius * 2 <= self.sure_width.into() || self.by.admits(level, self.from, disc, jumper)
     }
 }
 

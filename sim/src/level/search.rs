@@ -2,8 +2,8 @@
 //!
 //! A* over the [regions](super::regions) tells whether the goal can be reached, and if not, the
 //! nearest place that can. A* over the polygons then finds the whole way there if it is short. A longer
-//! way is chosen by A* over the [doors](super::doors), or else is the one over the regions, and only
-//! its first leg is searched polygon by polygon. Each leg ends nearer to the goal.
+//! way is chosen by A* over the [doors](super::doors), or failing that over the regions, and only its
+//! first leg is searched polygon by polygon. Each leg ends nearer to the goal.
 
 use std::cell::RefCell;
 
@@ -23,8 +23,12 @@ use crate::math::Len;
 const DIRECT: usize = 256;
 /// A way through no more regions than this is looked for at once, however large they are.
 const NEAR: usize = 4;
+/// The most regions visited before the doors are tried.
+const GLANCE: usize = 8;
 /// The most regions in one leg of a longer way.
 const LEG: usize = 8;
+/// Doors say more exactly where a way goes, so its legs can be shorter.
+const LEG_BY_DOORS: usize = 6;
 /// The most regions whose polygons are compared, to find the nearest to a goal that is out of reach.
 const SHORE: usize = 8;
 /// The steps of work that visiting a polygon counts as, and trying a way out of a region.
@@ -49,6 +53,7 @@ struct Scratch {
     reached: Vec<Region>,
     /// A place in each region of the way, last first.
     way: Vec<Place>,
+    door_costs: Vec<i64>,
     corridor: Vec<Via>,
 }
 
@@ -60,15 +65,14 @@ thread_local! {
 
 impl Level {
     /// Finds a path, which always leads toward the goal if there is a way. The search visits each
-    /// region at most once, a bounded number of doors, and at most `DIRECT` polygons and those of
-    /// `LEG` and two regions.
+    /// region at most once after a glance, a bounded number of doors, and at most `DIRECT` polygons
+    /// and those of `LEG` regions.
     pub(crate) fn search(&self, query: Query) -> Path {
         SCRATCH.with_borrow_mut(|scratch| {
             let Query { from, disc, .. } = query;
             scratch.prepare(self);
-            let nearest = self.search_regions(query, scratch);
-            let (query, goal) = (Query { to: nearest, ..query }, nearest.polygon);
-            let last = self.search_leg(query, scratch).unwrap_or(from);
+            let (nearest, last) = self.search_way(query, scratch);
+            let (goal, last) = (nearest.polygon, last.unwrap_or(from));
 
             let mut polygon = last.polygon;
             loop {
@@ -96,30 +100,46 @@ impl Level {
         })
     }
 
-    /// Searches the polygons as far as the goal, which the search over regions has reached, or else to
-    /// the end of the first leg. Gives where it ends.
-    fn search_leg(&self, query: Query, scratch: &mut Scratch) -> Option<Place> {
-        let (Query { from, to, disc, .. }, regions) = (query, self.regions());
+    /// Gives the nearest place to the goal that can be reached, and where the search of the polygons ends:
+    /// there, or at the end of the first leg.
+    fn search_way(&self, query: Query, scratch: &mut Scratch) -> (Place, Option<Place>) {
+        let (Query { disc, .. }, regions) = (query, self.regions());
+        let doors = self.doors().filter(|_| self.data.triangles.len() > DIRECT);
+        let by_doors = |query, Scratch { frontier, door_costs, way, .. }: &mut Scratch| {
+            doors.and_then(|it| it.search(self, query, frontier, door_costs, way)).is_some()
+        };
+        let glance = doors.and_then(|_| self.search_regions(query, GLANCE, scratch));
+        if glance.is_none() && by_doors(query, scratch) {
+            return (query.to, self.search_leg(query, true, scratch));
+        }
+        let to = glance.or_else(|| self.search_regions(query, usize::MAX, scratch));
+        let query = Query { to: to.unwrap_or(query.from), ..query };
         let Scratch { frontier, way, .. } = scratch;
-        let region = |polygon| regions.of(polygon, disc);
         let centre = |polygon| Place { polygon, at: regions.cluster(polygon).centre };
-        way.extend(frontier.back_from(region(to.polygon).0).map(centre));
+        way.extend(frontier.back_from(regions.of(query.to.polygon, disc).0).map(centre));
         let size: usize = way.iter().map(|it| regions.cluster(it.polygon).size).sum();
-        let is_goal = |polygon| polygon == to.polygon;
+        let is_goal = |polygon| polygon == query.to.polygon;
         if (way.len() <= NEAR || size.min(self.data.triangles.len()) <= DIRECT)
             && self.search_polygons(query, DIRECT, |_| true, is_goal, frontier).is_some()
         {
-            return Some(to);
+            return (query.to, Some(query.to));
         }
-        let doors = self.doors().filter(|_| way.len() > 1);
-        let has_doors = doors.and_then(|it| it.search(self, query, frontier, way)).is_some();
+        let has_doors = glance.is_some() && way.len() > 1 && by_doors(query, scratch);
+        (query.to, self.search_leg(query, has_doors, scratch))
+    }
+
+    /// Searches the polygons of the first regions of the way that has been chosen, and gives where it ends.
+    fn search_leg(&self, query: Query, has_doors: bool, scratch: &mut Scratch) -> Option<Place> {
+        let (Query { from, to, disc, .. }, Scratch { frontier, way, .. }) = (query, scratch);
+        let region = |polygon| self.regions().of(polygon, disc);
         way.extend(has_doors.then_some(from));
+        let most = if has_doors { LEG_BY_DOORS } else { LEG };
         let leg: ArrayVec<_, LEG> =
-            way.iter().rev().take(LEG).map(|it| region(it.polygon)).collect();
+            way.iter().rev().take(most).map(|it| region(it.polygon)).collect();
         let in_leg = |polygon| leg.contains(&region(polygon));
-        let end = if way.len() > LEG { way[way.len() - LEG] } else { to };
+        let end = if way.len() > most { way[way.len() - most] } else { to };
         let query = Query { to: end, ..query };
-        if has_doors || way.len() <= LEG {
+        if has_doors || way.len() <= most {
             let is_end = |polygon| polygon == end.polygon;
             return self
                 .search_polygons(query, usize::MAX, in_leg, is_end, frontier)
@@ -138,16 +158,19 @@ impl Level {
     }
 
     /// Runs A* over the regions, ties by index, and gives the place nearest to the goal that can be
-    /// reached.
-    fn search_regions(&self, query: Query, scratch: &mut Scratch) -> Place {
+    /// reached, unless that takes more than `most` regions.
+    fn search_regions(&self, query: Query, most: usize, scratch: &mut Scratch) -> Option<Place> {
         let (Query { from, to, disc, jumper }, regions) = (query, self.regions());
         let (goal, aim) = (regions.of(to.polygon, disc), regions.cluster(to.polygon).centre);
         let frontier = &mut scratch.frontier;
+        scratch.reached.clear();
         frontier.reset(self.data.triangles.len());
         frontier.offer(regions.of(from.polygon, disc).0, Cone::default(), Via::Start, 0);
         while let Some((polygon, Cone { cost, .. })) = frontier.close_next() {
             if polygon == goal.0 {
-                return to;
+                return Some(to);
+            } else if scratch.reached.len() == most {
+                return None;
             }
             scratch.reached.push(Region(polygon));
             for portal in regions.portals(Region(polygon), disc) {
@@ -157,16 +180,14 @@ impl Level {
                     continue;
                 }
                 let cost = cost + portal.cost(self, disc);
-                if frontier.is_cheaper(beyond, cost)
-                    && portal.by.admits(self, portal.from, disc, jumper)
-                {
+                if frontier.is_cheaper(beyond, cost) && portal.admits(self, disc, jumper) {
                     let centre = regions.cluster(beyond).centre;
                     let estimate = cost + (aim - centre).rough_length();
                     frontier.offer(beyond, Cone::at(centre, cost), Via::Node(polygon), estimate);
                 }
             }
         }
-        self.nearest_reached(query, scratch)
+        Some(self.nearest_reached(query, scratch))
     }
 
     /// The place nearest to the goal in the regions whose boxes are nearest to it. The answer does not
@@ -296,6 +317,8 @@ impl Scratch {
         self.reached.reserve(room);
         self.way.clear();
         self.way.reserve(room);
+        self.door_costs.clear();
+        self.door_costs.reserve(room);
         self.corridor.clear();
         self.corridor.reserve(room);
     }

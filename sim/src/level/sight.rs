@@ -7,6 +7,11 @@ use crate::math::{Len, Ratio, Vec3};
 /// Rays work in 1/256 m, where a product of three lengths fits 64 bits.
 const COARSE_BITS: u32 = 8;
 
+/// In a level with more triangles than this, a ray is followed piece by piece, nearest first.
+const FEW_TRIANGLES: usize = 1024;
+/// The length of a ray's first piece. Each later one ends four times as far away.
+const FIRST_PIECE: i64 = Len::metres(8).wide();
+
 type Coarse = [i64; 3];
 
 fn coarse(at: Vec3) -> Coarse {
@@ -72,7 +77,6 @@ impl Level {
     /// How far along the segment the first wall or floor lies, if there is one. A ray that runs out
     /// of steps is blocked where it starts, so that nothing is ever seen or shot through a wall.
     pub fn ray(&self, from: Vec3, to: Vec3, gates: Gates) -> Option<Ratio> {
-        let reach = Bounds::around([from, to]).grown(2 << COARSE_BITS);
         let (origin, line) = (Point::from(from), Point::from(to) - Point::from(from));
         let in_line = |bounds: &Bounds| {
             let Bounds { min, max } = bounds.grown(2 << COARSE_BITS);
@@ -80,23 +84,38 @@ impl Level {
             let breadth = (max[0] - min[0]) * line.z.abs() + (max[2] - min[2]) * line.x.abs();
             line.cross(centre - origin).abs() * 2 <= breadth
         };
-        let crossed = |bounds: &Bounds| bounds.overlaps(&reach) && in_line(bounds);
         let (start, span) = (coarse(from), minus(coarse(to), coarse(from)));
-        let mut first = None::<Ratio>;
-        let mut test = |facet: &Facet| {
-            if let Some(share) = facet.meeting(start, span) {
-                first = Some(first.map_or(share, |first| first.min(share)));
-            }
-        };
-        let (began, Geometry { blocker_tree, floor_tree, facets, .. }) =
+        let (began, Geometry { blocker_tree, floor_tree, facets, polygons, .. }) =
             (Mark::now(), self.geometry());
-        if !blocker_tree.query(began, crossed, |index| test(&facets[index]))
-            || !floor_tree.query(began, crossed, |at| test(&Facet::new(self.corners(at))))
-        {
-            return Some(Ratio(0));
+        let is_large = facets.len() + polygons.len() > FEW_TRIANGLES;
+        let length = line.x.abs().max(line.z.abs());
+        let is_split = is_large && from.is_in_world() && to.is_in_world();
+        let (mut near, mut gone) = (from, if is_split { FIRST_PIECE } else { length });
+        let mut first = None::<Ratio>;
+        loop {
+            let is_last = gone * 2 >= length;
+            let far = match is_last {
+                true => to,
+                false => from + (to - from).map(|axis| axis.scaled(gone as i32, length as i32)),
+            };
+            let reach = Bounds::around([near, far]).grown(2 << COARSE_BITS);
+            let crossed = |bounds: &Bounds| bounds.overlaps(&reach) && in_line(bounds);
+            let mut test = |facet: &Facet| {
+                if let Some(share) = facet.meeting(start, span) {
+                    first = Some(first.map_or(share, |first| first.min(share)));
+                }
+            };
+            if !blocker_tree.query(began, crossed, |index| test(&facets[index]))
+                || !floor_tree.query(began, crossed, |at| test(&Facet::new(self.corners(at))))
+            {
+                return Some(Ratio(0));
+            }
+            self.closed_gates(&gates, crossed, |triangle| test(&Facet::new(triangle)));
+            if is_last || first.is_some_and(|share| share < Ratio::of(gone, length)) {
+                return first;
+            }
+            (near, gone) = (far, gone * 4);
         }
-        self.closed_gates(&gates, crossed, |triangle| test(&Facet::new(triangle)));
-        first
     }
 
     /// Whether nothing lies between two points. Give eye or chest heights, not feet.

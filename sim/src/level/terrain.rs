@@ -42,7 +42,7 @@ pub struct AreaCost {
 impl Cost {
     pub const PLAIN: Cost = Cost::Percent(PLAIN as u16);
 
-    fn weight(self) -> i64 {
+    pub(super) fn weight(self) -> i64 {
         match self {
             Cost::Percent(percent) => percent.into(),
             Cost::Forbidden => DEAREST,
@@ -89,8 +89,12 @@ impl Level {
 
     #[inline]
     fn cost(&self, polygon: u32, costs: Costs) -> Cost {
-        let Costs::Heeded(own) = costs else { return Cost::PLAIN };
-        let Some(terrain) = self.polygon(polygon).terrain else { return Cost::PLAIN };
+        self.cost_of(self.polygon(polygon).terrain, costs)
+    }
+
+    #[inline]
+    pub(super) fn cost_of(&self, terrain: Option<TerrainId>, costs: Costs) -> Cost {
+        let (Some(terrain), Costs::Heeded(own)) = (terrain, costs) else { return Cost::PLAIN };
         let terrain = &self.data.terrains[terrain];
         budget::spend(own.len() / 2);
         own.iter().find(|it| it.area_type == terrain.area_type).unwrap_or(terrain).cost

@@ -198,6 +198,70 @@ fn a_long_way_is_found_leg_by_leg_and_with_none_a_body_goes_as_near_as_it_can() 
     assert!(outcomes.iter().all(|count| *count > 20), "{outcomes:?}");
 }
 
+/// The ticks that a body takes to walk somewhere, if it arrives.
+fn ticks_between(level: &Level, from: Vec3, to: Vec3) -> Option<u32> {
+    let (radius, speed) = (Len::mm(400), Len::mm(200));
+    let (mut spot, mut route) = (level.nearest(from), Route::default());
+    for now in 100..10_000 {
+        match route.toward(walker(level, spot, radius, speed, Tick(now)), to, Len::ZERO, &mut 1) {
+            Way::Step(step) => spot = level.slide(spot, step, radius, OPEN),
+            way => return (way == Way::Arrived).then_some(now - 100),
+        }
+    }
+    None
+}
+
+#[test]
+fn doors_lead_wherever_regions_do_and_by_shorter_ways() {
+    let (mut dice, mut totals) = (Dice::new(1), [0; 2]);
+    for _ in 0..10 {
+        let (level, _) = maze(&mut dice);
+        let without = Level { doors: OnceLock::from(None), ..level.clone() };
+        assert!(level.doors().is_some());
+        for _ in 0..10 {
+            let [from, to] = [(); 2].map(|()| {
+                let [a, b, c] = level.corners(dice.below(level.floor().count() as u32) as usize);
+                (a + b + c).map(|axis| axis / 3)
+            });
+            let ticks = [&level, &without].map(|level| ticks_between(level, from, to));
+            assert_eq!(ticks[0].is_some(), ticks[1].is_some(), "{from:?} to {to:?}");
+            totals = [0, 1].map(|side| totals[side] + ticks[side].unwrap_or(0));
+        }
+    }
+    assert!(totals[0] * 100 < totals[1] * 99, "{totals:?}");
+}
+
+#[test]
+fn a_rough_length_is_right_to_one_part_in_100_000() {
+    let mut dice = Dice::new(1);
+    for offset in (0..10_000).map(|_| Point::from(wild(&mut dice, 31))).chain([Point::default()]) {
+        assert!((offset.rough_length() - offset.length()).abs() <= 1 + offset.length() / 100_000);
+    }
+}
+
+#[test]
+fn a_long_ray_finds_the_nearest_wall_without_looking_far_beyond_it() {
+    let mut dice = Dice::new(1);
+    let (floor, _) = maze(&mut dice);
+    let walls: Vec<_> = floor.outline().flat_map(|[a, b]| wall(a, b, Len::metres(3))).collect();
+    let with = |blockers: &[[Vec3; 3]]| {
+        let bare = Level::arena("arena", Vec3::ground(200, 200)).data;
+        Level::new(LevelData { blockers: blockers.to_vec(), ..bare }).unwrap()
+    };
+    // Each of these is so small that it tests a whole ray at once.
+    let (level, parts) = (with(&walls), walls.chunks(500).map(with).collect::<Vec<_>>());
+    let mut steps = 0;
+    for _ in 0..1000 {
+        let [from, to] = [(); 2].map(|()| {
+            let up = Vec3::up(Len::mm(1 + dice.below(4000) as i16));
+            Vec3::ground(60, 60) + dice.in_disc(Len::metres(80)) + up
+        });
+        let nearest = parts.iter().filter_map(|part| part.ray(from, to, OPEN)).min();
+        steps += budget::measure(|| assert_eq!(level.ray(from, to, OPEN), nearest)).steps;
+    }
+    assert!(steps < 1000 * 400, "{steps}");
+}
+
 #[test]
 fn no_query_outlasts_its_steps_on_a_heap_of_floors() {
     let mut data = LevelData::default();
