@@ -26,17 +26,19 @@ pub struct Actor<'a> {
     pub(super) scene: &'a Scene<'a>,
     pub(super) mind: Mind<'a>,
     pub(super) subject: Subject,
-    pub(super) intent: Intent,
+    pub(super) intent: &'a mut Intent,
     pub(super) side: Side,
     /// Path searches left in this tick.
     pub(super) searches: u8,
 }
 
 impl<'a> Actor<'a> {
+    #[inline]
     pub fn view(&self) -> View<'_> {
         View { agent: self.agent, scene: self.scene, mind: self.mind, subject: self.subject }
     }
 
+    #[inline]
     pub fn now(&self) -> Tick {
         self.scene.now
     }
@@ -71,7 +73,7 @@ impl<'a> Actor<'a> {
 
     /// What the body is asked to do during this tick.
     pub(crate) fn intent(&mut self) -> &mut Intent {
-        &mut self.intent
+        self.intent
     }
 
     /// Takes this step during this tick. It is shortened to the body's speed.
@@ -80,6 +82,7 @@ impl<'a> Actor<'a> {
     }
 
     /// Turns the body toward a heading, at its own rate.
+    #[inline]
     pub fn turn_to(&mut self, heading: Angle) {
         self.intent.face = Some(heading);
     }
@@ -151,7 +154,7 @@ impl<'a> Actor<'a> {
             }
             way => {
                 let Intent { travel, face, jump, .. } = way.intent();
-                self.intent = Intent { travel, face, jump, ..self.intent };
+                (self.intent.travel, self.intent.face, self.intent.jump) = (travel, face, jump);
                 Status::Running
             }
         }
@@ -261,6 +264,7 @@ impl<'a> Actor<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn let_go(&mut self, how: fn(ItemId) -> Effect) {
         if let Some((item, claim)) = self.agent.brain.claim.take_if(|_| self.side == Side::First) {
             if claim != Claim::Refused {

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use super::checks::{Check, END, Layout, MAX_CHECKS, Next};
 use super::registry::{Entry, Leaf};
 use super::validate::Checker;
 use super::{
-    Args, Brain, BrainId, CallId, NodeId, NodeKind, Occasion, Registry, Sensor, Slot, TypeId,
+    Args, Brain, BrainId, CallId, Handling, Limit, NodeId, NodeKind, Occasion, Registry, Sensor,
+    Slot, Subject, TypeId,
 };
 use crate::content::{Content, Kind, Motion};
 use crate::id::{KindId, MotionId, Table};
@@ -30,11 +32,14 @@ pub(super) struct Program {
     pub leaves: Table<CallId, Box<dyn Leaf>>,
     pub links: Table<NodeId, Link>,
     pub watches: Vec<Watch>,
+    pub checks: Vec<Check>,
     /// The latch of each `chance` that rolls once per choice, in the order of their nodes.
     pub latches: Vec<Slot>,
     /// One bit for each [`Sensor`] that the brain reads.
     pub sensors: u8,
     pub reads_room: bool,
+    /// Whether the brain bends its intents as a vehicle does.
+    pub handles: bool,
 }
 
 pub(super) struct Link {
@@ -42,10 +47,21 @@ pub(super) struct Link {
     pub parent: NodeId,
     /// The innermost watch that is kept while this node is active.
     pub watch: Option<u16>,
+    /// The same watches as a list of checks, if there was room for one.
+    pub checks: Option<Next>,
+    /// What the node does, if it is an action.
+    pub deed: Option<Deed>,
     /// The latches beneath this node.
     pub latches: Range<u16>,
     /// The `parallel` that this node is, or is beneath.
     pub parallel: Option<NodeId>,
+}
+
+/// All that a tick needs to run an action.
+pub(super) struct Deed {
+    pub leaf: Box<dyn Leaf>,
+    pub subject: Subject,
+    pub limit: Option<Limit>,
 }
 
 /// A node that can be interrupted while it is active, by itself or by its parent.
@@ -77,10 +93,14 @@ impl Registry {
         if let Some(kind) = kinds.find(|kind| !content.brains.brains.has(kind.brain)) {
             return Err(invalid(format!("enemy {:?}", kind.name), "its brain does not exist"));
         }
+        let mut spare = MAX_CHECKS;
         let programs = content.brains.brains.rows().iter().map(|brain| {
             (Checker { brain, content, types: &types }.check())
                 .map_err(|problem| invalid(format!("brain {:?}", brain.name), problem))?;
-            Ok(Program::new(brain, &types))
+            let mut program = Program::new(brain, &types);
+            program.lay_out_checks(brain, spare);
+            spare -= program.checks.len();
+            Ok(program)
         });
         let programs: Table<BrainId, _> = programs.collect::<Result<Vec<_>, PackError>>()?.into();
         let sensors = content.kinds.rows().iter().map(|kind| programs[kind.brain].sensors);
@@ -124,6 +144,7 @@ impl Program {
         let leaves = (calls.clone()).map(|(call, entry)| {
             (entry.build)(&Args { params: entry.spec.params, values: &call.args })
         });
+        let leaves: Table<CallId, Box<dyn Leaf>> = leaves.collect::<Vec<_>>().into();
         let sensors = calls.flat_map(|(_, entry)| entry.spec.sensors);
 
         let mut latches = Vec::new();
@@ -139,6 +160,15 @@ impl Program {
         let links = brain.nodes.iter().map(|(id, node)| Link {
             parent: NodeId::ROOT,
             watch: None,
+            checks: None,
+            deed: match node.kind {
+                NodeKind::Action { call, limit } => Some(Deed {
+                    leaf: leaves[call].share(),
+                    subject: brain.calls[call].subject,
+                    limit,
+                }),
+                _ => None,
+            },
             latches: before(id)..before(node.end),
             parallel: matches!(node.kind, NodeKind::Parallel { .. }).then_some(id),
         });
@@ -164,12 +194,29 @@ impl Program {
             }
         }
         Program {
-            leaves: leaves.collect::<Vec<_>>().into(),
+            leaves,
             links,
             watches,
+            checks: Vec::new(),
             latches,
             sensors: sensors.fold(0, |all, sensor| all | bit(*sensor)),
             reads_room: brain.variables.iter().any(|variable| variable.room.is_some()),
+            handles: brain.handling != Handling::default(),
+        }
+    }
+
+    /// Gives each action its list of checks, while they come to no more than `spare`.
+    fn lay_out_checks(&mut self, brain: &Brain, spare: usize) {
+        let mut layout = Layout::new(brain, self, spare);
+        let mut lists = vec![None; self.watches.len()];
+        let actions = self.links.rows().iter().filter(|link| link.deed.is_some());
+        for at in actions.filter_map(|link| link.watch) {
+            lists[usize::from(at)] = lists[usize::from(at)].or_else(|| layout.list(at));
+        }
+        self.checks = layout.checks;
+        for (id, _) in brain.nodes.iter() {
+            let link = &mut self.links[id];
+            link.checks = link.watch.map_or(Some(END), |at| lists[usize::from(at)]);
         }
     }
 }

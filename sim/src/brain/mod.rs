@@ -1,10 +1,12 @@
 //! The one interpreter for every kind of brain.
 //!
 //! `program` is what the compiler makes, and `bind` checks it and joins it to a `Registry`. A tick
-//! is `run`, which calls `watch` for interruptions and `select` for the next action.
+//! is `run`, which calls `checks` and `watch` for interruptions,
+//! and `select` for the next action.
 
 mod actor;
 mod bind;
+mod checks;
 mod describe;
 mod effect;
 mod explain;

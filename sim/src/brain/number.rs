@@ -14,6 +14,7 @@ impl Number {
     pub const ONE: Number = Number(1000);
     pub const MAX: Number = Number(i32::MAX);
 
+    #[inline]
     pub const fn whole(units: i32) -> Number {
         Number(units.saturating_mul(1000))
     }
@@ -60,12 +61,14 @@ impl Number {
         Angle((i64::from(self.0) * 65_536 / 360_000) as u16)
     }
 
+    #[inline]
     pub fn is_true(self) -> bool {
         self.0 != 0
     }
 }
 
 impl From<bool> for Number {
+    #[inline]
     fn from(flag: bool) -> Number {
         Number::whole(flag.into())
     }

@@ -32,7 +32,7 @@ impl Actor<'_> {
 
     /// Runs `inside` on the second strand, if there is one, and gives what it asked of the body.
     pub(super) fn on_second(&mut self, may_walk: bool, inside: impl FnOnce(&mut Self)) -> Intent {
-        let (intent, subject) = (take(&mut self.intent), self.subject);
+        let (intent, subject) = (take(self.intent), self.subject);
         if self.change_strands() {
             self.side = Side::Second { may_walk };
             inside(self);
@@ -40,7 +40,7 @@ impl Actor<'_> {
             self.change_strands();
         }
         self.subject = subject;
-        replace(&mut self.intent, intent)
+        replace(self.intent, intent)
     }
 
     fn change_strands(&mut self) -> bool {
@@ -66,21 +66,21 @@ impl Actor<'_> {
         let may_walk = self.has_legs_to_spare();
         let asked = self.on_second(may_walk, |actor| {
             if is_able && actor.agent.brain.outbox.len() < MAX_OUTBOX / 2 {
-                actor.watch(actor.mind.program.links[actor.innermost()].watch);
+                actor.check();
                 actor.choose();
             }
             actor.act();
         });
-        let first = self.intent;
+        let first = *self.intent;
         let (face, aim) = (first.face.or(asked.face), first.aim.or(asked.aim));
-        self.intent = legs_of(if may_walk { asked } else { first }, Intent { face, aim, ..first });
+        *self.intent = legs_of(if may_walk { asked } else { first }, Intent { face, aim, ..first });
     }
 
     /// Whether the first strand leaves the body free to walk. A swing's path and a ray's line are
     /// fixed once their tracking ends, because that is what players dodge.
     fn has_legs_to_spare(&self) -> bool {
         let (body, content, now) = (&self.agent.body, self.scene.stage.content(), self.now());
-        if legs_of(self.intent, Intent::default()) != Intent::default() {
+        if legs_of(*self.intent, Intent::default()) != Intent::default() {
             return false;
         }
         let Some((playing, (motion, frame))) = body.playing.zip(body.motion(content, now)) else {

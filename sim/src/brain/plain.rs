@@ -21,9 +21,11 @@ macro_rules! one_word {
     ($($type:ty: $load:expr, $store:expr;)*) => {$(
         impl Plain for $type {
             const WORDS: usize = 1;
+            #[inline]
             fn load(words: &[i32]) -> $type {
                 $load(words[0])
             }
+            #[inline]
             fn store(&self, words: &mut [i32]) {
                 words[0] = $store(*self);
             }
@@ -43,16 +45,20 @@ one_word! {
 
 impl Plain for () {
     const WORDS: usize = 0;
+    #[inline]
     fn load(_: &[i32]) {}
+    #[inline]
     fn store(&self, _: &mut [i32]) {}
 }
 
 impl Plain for Vec3 {
     const WORDS: usize = 3;
+    #[inline]
     fn load(words: &[i32]) -> Vec3 {
         let [x, y, z] = Plain::load(words);
         Vec3::new(x, y, z)
     }
+    #[inline]
     fn store(&self, words: &mut [i32]) {
         [self.x, self.y, self.z].store(words);
     }
@@ -60,9 +66,11 @@ impl Plain for Vec3 {
 
 impl<T: Plain> Plain for Option<T> {
     const WORDS: usize = 1 + T::WORDS;
+    #[inline]
     fn load(words: &[i32]) -> Option<T> {
         bool::load(words).then(|| T::load(&words[1..]))
     }
+    #[inline]
     fn store(&self, words: &mut [i32]) {
         self.is_some().store(words);
         match self {
@@ -74,9 +82,11 @@ impl<T: Plain> Plain for Option<T> {
 
 impl<T: Plain, const N: usize> Plain for [T; N] {
     const WORDS: usize = N * T::WORDS;
+    #[inline]
     fn load(words: &[i32]) -> [T; N] {
         std::array::from_fn(|at| T::load(&words[at * T::WORDS..]))
     }
+    #[inline]
     fn store(&self, words: &mut [i32]) {
         self.iter().enumerate().for_each(|(at, value)| value.store(&mut words[at * T::WORDS..]));
     }
@@ -84,9 +94,11 @@ impl<T: Plain, const N: usize> Plain for [T; N] {
 
 impl<A: Plain, B: Plain> Plain for (A, B) {
     const WORDS: usize = A::WORDS + B::WORDS;
+    #[inline]
     fn load(words: &[i32]) -> (A, B) {
         (A::load(words), B::load(&words[A::WORDS..]))
     }
+    #[inline]
     fn store(&self, words: &mut [i32]) {
         self.0.store(words);
         self.1.store(&mut words[A::WORDS..]);
@@ -95,10 +107,12 @@ impl<A: Plain, B: Plain> Plain for (A, B) {
 
 impl<A: Plain, B: Plain, C: Plain> Plain for (A, B, C) {
     const WORDS: usize = A::WORDS + B::WORDS + C::WORDS;
+    #[inline]
     fn load(words: &[i32]) -> (A, B, C) {
         let ((a, b), c) = Plain::load(words);
         (a, b, c)
     }
+    #[inline]
     fn store(&self, words: &mut [i32]) {
         self.0.store(words);
         self.1.store(&mut words[A::WORDS..]);

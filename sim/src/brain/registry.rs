@@ -3,6 +3,7 @@
 //! A node must be deterministic: it reads only what it is given, and keeps no state but its own.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::plain::{MAX_SCRATCH, Plain};
 use super::{Actor, Args, Hindrance, Number, Object, Reason, Spec, View};
@@ -104,16 +105,16 @@ impl Registry {
     /// [`finder`](Self::finder). A built-in node that is newer than Aggro 0.1.0 is replaced instead.
     pub fn action<A: Action>(self) -> Registry {
         const { assert!(A::State::WORDS <= MAX_SCRATCH, "an action's state is at most 16 words") };
-        self.with(Role::Action, A::SPEC, |args| Box::new(Acts(A::new(args))))
+        self.with(Role::Action, A::SPEC, |args| Box::new(Acts(Arc::new(A::new(args)))))
     }
 
     pub fn condition<C: Condition>(self) -> Registry {
-        self.with(Role::Condition, C::SPEC, |args| Box::new(Reads(C::new(args))))
+        self.with(Role::Condition, C::SPEC, |args| Box::new(Reads(Arc::new(C::new(args)))))
     }
 
     pub fn finder<F: Finder>(self) -> Registry {
         const { assert!(F::SPEC.output.is_some(), "a finder's spec needs an output") };
-        self.with(Role::Finder, F::SPEC, |args| Box::new(Finds(F::new(args))))
+        self.with(Role::Finder, F::SPEC, |args| Box::new(Finds(Arc::new(F::new(args)))))
     }
 
     fn with(mut self, role: Role, spec: Spec, build: fn(&Args) -> Box<dyn Leaf>) -> Registry {
@@ -158,6 +159,8 @@ impl std::fmt::Debug for Registry {
 
 /// One use of a node, with its type erased. Binding checks that each is called only in its role.
 pub(super) trait Leaf: Send + Sync {
+    /// Another handle on the same node.
+    fn share(&self) -> Box<dyn Leaf>;
     fn read(&self, _view: &View) -> Option<Number> {
         None
     }
@@ -180,11 +183,15 @@ pub(super) trait Leaf: Send + Sync {
     fn exit(&self, _actor: &mut Actor) {}
 }
 
-struct Acts<A>(A);
-struct Reads<C>(C);
-struct Finds<F>(F);
+struct Acts<A>(Arc<A>);
+struct Reads<C>(Arc<C>);
+struct Finds<F>(Arc<F>);
 
 impl<A: Action> Leaf for Acts<A> {
+    fn share(&self) -> Box<dyn Leaf> {
+        Box::new(Acts(self.0.clone()))
+    }
+
     fn ready(&self, view: &View) -> bool {
         has_input(&A::SPEC, view) && self.0.ready(view)
     }
@@ -212,10 +219,9 @@ impl<A: Action> Leaf for Acts<A> {
         let mut state = A::State::load(&actor.agent.brain.scratch);
         let status = self.0.tick(&mut state, actor);
         state.store(&mut actor.agent.brain.scratch);
-        let view = actor.view();
         // A motion that has begun plays on without its subject.
-        let is_lost = || view.body().playing.is_none() && !has_input(&A::SPEC, &view);
-        if status == Status::Running && is_lost() {
+        let is_lost = || actor.agent.body.playing.is_none() && !has_input(&A::SPEC, &actor.view());
+        if status == Status::Running && A::SPEC.input.is_some() && is_lost() {
             actor.intent.begin = None;
             return Status::Failed;
         }
@@ -230,17 +236,26 @@ impl<A: Action> Leaf for Acts<A> {
 }
 
 impl<C: Condition> Leaf for Reads<C> {
+    fn share(&self) -> Box<dyn Leaf> {
+        Box::new(Reads(self.0.clone()))
+    }
+
     fn read(&self, view: &View) -> Option<Number> {
         has_input(&C::SPEC, view).then(|| self.0.read(view))?
     }
 }
 
 impl<F: Finder> Leaf for Finds<F> {
+    fn share(&self) -> Box<dyn Leaf> {
+        Box::new(Finds(self.0.clone()))
+    }
+
     fn find(&self, view: &View) -> Option<Object> {
         has_input(&F::SPEC, view).then(|| self.0.find(view))?
     }
 }
 
+#[inline]
 fn has_input(spec: &Spec, view: &View) -> bool {
     spec.input.is_none() || view.subject().is_some()
 }

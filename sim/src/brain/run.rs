@@ -1,5 +1,6 @@
 //! One tick of a brain: interrupt, unwind, select, enter, act.
 
+use super::bind::Deed;
 use super::parallel::Side;
 use super::select::WON;
 use super::state::{MAX_OUTBOX, Place};
@@ -26,16 +27,37 @@ pub(crate) enum Shock {
 ///
 /// Once a brain has used its steps, every value is missing, no node can start, nothing interrupts and
 /// no hook runs. Each of those takes no work, so the tick soon ends.
+#[inline]
 pub fn think(agent: &mut Agent, scene: &Scene, effects: &mut Vec<Effect>) -> Intent {
+    let mut intent = Intent::default();
+    decide(agent, scene, effects, &mut intent);
+    intent
+}
+
+fn decide(agent: &mut Agent, scene: &Scene, effects: &mut Vec<Effect>, intent: &mut Intent) {
+    // In a crowd the agent is seldom in the cache. Its parts are fetched together here, since the
+    // tick would otherwise wait for one after another.
+    let Agent { id, kind, wish, body, senses, brain, tracer, .. } = &*agent;
+    let flags = [
+        wish.is_some(),
+        body.playing.is_some(),
+        senses.returning,
+        tracer.0.is_some(),
+        brain.is_acting(),
+        brain.outbox.is_empty(),
+    ];
+    std::hint::black_box(
+        flags.into_iter().map(u32::from).fold(id.0 ^ u32::from(kind.0), u32::wrapping_add),
+    );
     let _allowance = budget::allow(BRAIN_STEPS, Limit::Brain);
-    let mut actor = Actor::new(agent, scene);
+    let mut actor = Actor::new(agent, scene, intent);
     if actor.mind.program.reads_room {
         actor.read_room();
     }
     actor.agent.retarget(scene);
     // Interruptions and choices wait for a cancel window.
     if actor.view().is_free() && actor.agent.brain.outbox.len() < MAX_OUTBOX / 2 {
-        actor.watch(actor.mind.program.links[actor.innermost()].watch);
+        actor.check();
         if actor.agent.senses.returning {
             actor.go_home();
         } else if !actor.agent.brain.is_acting() {
@@ -45,17 +67,17 @@ pub fn think(agent: &mut Agent, scene: &Scene, effects: &mut Vec<Effect>) -> Int
     actor.agent.retarget(scene);
     actor.act();
     actor.deliver(effects);
-    if actor.mind.brain.handling != Handling::default() {
+    if actor.mind.program.handles {
         actor.handle();
     }
-    actor.intent
 }
 
 /// Ends the running action at once, whatever the motion's windows. The body already plays its
 /// stagger or death motion.
 pub(crate) fn shock(agent: &mut Agent, scene: &Scene, shock: Shock, effects: &mut Vec<Effect>) {
     let _allowance = budget::allow(BRAIN_STEPS, Limit::Brain);
-    let mut actor = Actor::new(agent, scene);
+    let mut unused = Intent::default();
+    let mut actor = Actor::new(agent, scene, &mut unused);
     match shock {
         Shock::Stagger => actor.stop(Ending::Staggered),
         Shock::Death => {
@@ -83,9 +105,9 @@ pub(crate) fn subject_position(agent: &Agent, scene: &Scene) -> Option<Vec3> {
 
 impl<'a> Actor<'a> {
     #[inline(always)]
-    fn new(agent: &'a mut Agent, scene: &'a Scene<'a>) -> Actor<'a> {
+    fn new(agent: &'a mut Agent, scene: &'a Scene<'a>, intent: &'a mut Intent) -> Actor<'a> {
         let kind = agent.data(scene.stage.content());
-        let (mind, intent) = (Mind::of(scene.stage, kind.brain), Intent::default());
+        let mind = Mind::of(scene.stage, kind.brain);
         Actor {
             agent,
             scene,
@@ -101,6 +123,7 @@ impl<'a> Actor<'a> {
         self.mind.program.links[node].parent
     }
 
+    #[inline(always)]
     pub(super) fn innermost(&self) -> NodeId {
         self.agent.brain.place.innermost(self.mind)
     }
@@ -131,6 +154,7 @@ impl<'a> Actor<'a> {
 
     /// Walks the enemy home, since the targeting policy's leash overrides every brain. With no way
     /// back, where it stands becomes its home.
+    #[cold]
     fn go_home(&mut self) {
         if self.agent.brain.is_acting() {
             self.note(NodeId::ROOT, Happening::Interrupted(Cause::Leash));
@@ -144,6 +168,7 @@ impl<'a> Actor<'a> {
         }
     }
 
+    #[inline(never)]
     fn read_room(&mut self) {
         let Some(world) = self.scene.world else { return };
         for variable in &self.mind.brain.variables {
@@ -154,6 +179,7 @@ impl<'a> Actor<'a> {
         }
     }
 
+    #[inline(always)]
     fn deliver(&mut self, effects: &mut Vec<Effect>) {
         if !self.agent.brain.outbox.is_empty() && !self.scene.is_catching_up() {
             effects.append(&mut self.agent.brain.outbox);
@@ -344,9 +370,9 @@ impl<'a> Actor<'a> {
     #[inline(always)]
     fn tick_action(&mut self) -> Option<(NodeId, Ending)> {
         let id = self.agent.brain.action()?;
-        let NodeKind::Action { call, limit } = self.mind.brain.nodes[id].kind else { return None };
-        self.subject = self.mind.brain.calls[call].subject;
-        let ending = match (self.mind.program.leaves[call].tick(self), limit) {
+        let Deed { ref leaf, subject, limit } = *self.mind.program.links[id].deed.as_ref()?;
+        self.subject = subject;
+        let ending = match (leaf.tick(self), limit) {
             (Status::Done, _) => Ending::Done,
             (Status::Failed, _) => Ending::Failed,
             (Status::Running, Some(limit))
@@ -464,6 +490,7 @@ impl<'a> Actor<'a> {
     }
 
     /// Bends the intent to what a vehicle can do.
+    #[inline(never)]
     fn handle(&mut self) {
         let (Handling { ease, aim_ease, drives }, body) =
             (self.mind.brain.handling, &self.agent.body);
@@ -473,7 +500,7 @@ impl<'a> Actor<'a> {
             let part = whole * i64::from(rate.0).clamp(0, per_tick) / per_tick;
             from.turned(narrow(if part == 0 { whole.signum() } else { part }))
         };
-        let intent = &mut self.intent;
+        let intent = &mut *self.intent;
         intent.face = intent.face.map(|face| eased(body.facing, face, ease));
         intent.aim = body.aim.map(|aim| eased(aim, intent.aim.unwrap_or(body.facing), aim_ease));
         if drives {

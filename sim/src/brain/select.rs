@@ -25,9 +25,7 @@ impl Actor<'_> {
     #[inline(always)]
     pub(super) fn select(&mut self, mut id: NodeId) -> Option<NodeId> {
         loop {
-            if let Some(trace) = &mut self.agent.tracer.0 {
-                trace.rejections.remove(&id);
-            }
+            self.consider(id);
             let NodeKind::If { when, .. } = self.mind.brain.nodes[id].kind else {
                 return self.descend(id);
             };
@@ -35,6 +33,14 @@ impl Actor<'_> {
                 return None;
             }
             id = id.next();
+        }
+    }
+
+    /// Clears from the trace why a node last gave nothing.
+    #[inline(always)]
+    pub(super) fn consider(&mut self, node: NodeId) {
+        if let Some(trace) = &mut self.agent.tracer.0 {
+            trace.rejections.remove(&node);
         }
     }
 

@@ -99,10 +99,12 @@ impl<'a> View<'a> {
         View { subject: self.mind.brain.calls[call].subject, ..*self }
     }
 
+    #[inline]
     pub fn now(&self) -> Tick {
         self.scene.now
     }
 
+    #[inline]
     pub fn id(&self) -> EnemyId {
         self.agent.id
     }

@@ -28,10 +28,12 @@ impl Actor<'_> {
     /// Checks the active nodes from the root down, and says whether one was interrupted.
     pub(super) fn watch(&mut self, innermost: Option<u16>) -> bool {
         let Some(at) = innermost else { return false };
-        let Watch { node, by_parent, outer } = self.mind.program.watches[usize::from(at)];
-        if outer.is_some() && self.watch(outer) {
-            return true;
-        }
+        self.watch(self.mind.program.watches[usize::from(at)].outer) || self.keep_watch(at)
+    }
+
+    /// Checks one active node, and says whether it was interrupted.
+    pub(super) fn keep_watch(&mut self, at: u16) -> bool {
+        let Watch { node, by_parent, .. } = self.mind.program.watches[usize::from(at)];
         if by_parent {
             let parent = self.parent(node);
             let instead = match self.mind.brain.nodes[parent].kind {
@@ -66,7 +68,7 @@ impl Actor<'_> {
 
     /// Whether it is time for a node to look again. If so, its next look is set.
     #[inline(always)]
-    fn is_due(&mut self, interval: u16, due: Slot) -> bool {
+    pub(super) fn is_due(&mut self, interval: u16, due: Slot) -> bool {
         if interval > 1 {
             if self.now() < self.agent.brain.get::<Tick>(due) {
                 return false;
@@ -77,7 +79,7 @@ impl Actor<'_> {
     }
 
     #[inline(never)]
-    fn interrupt(&mut self, parent: NodeId, instead: Instead) {
+    pub(super) fn interrupt(&mut self, parent: NodeId, instead: Instead) {
         let cause = match instead {
             Instead::Enter(mut node) | Instead::Search(mut node) => {
                 while self.parent(node) > parent {
@@ -117,11 +119,12 @@ impl Actor<'_> {
     #[inline(always)]
     fn lapse(&mut self, node: NodeId) -> bool {
         let view = self.view();
-        let fails = |when: &ExprId| !view.holds(*when) && !budget::is_spent();
         let is_gone = |subject: &Subject| view.resolve(*subject).is_none();
         let (cause, ending) = match &self.mind.brain.nodes[node].kind {
-            NodeKind::If { when, .. } if fails(when) => (Cause::ConditionFalse, Ending::Failed),
-            NodeKind::While { when } if fails(when) => (Cause::ConditionFalse, Ending::Done),
+            NodeKind::If { when, .. } | NodeKind::While { when } => {
+                let fails = !view.holds(*when) && !budget::is_spent();
+                return fails.then(|| self.end_while(node)).is_some();
+            }
             NodeKind::Delegate { passed, .. } if passed.iter().any(is_gone) => {
                 (Cause::NoSubject, Ending::Failed)
             }
@@ -131,12 +134,17 @@ impl Actor<'_> {
             },
             _ => return false,
         };
-        if cause == Cause::ConditionFalse {
-            self.reject(node, Reason::ConditionFalse);
-        }
         self.cut_in(node, cause, self.parent(node));
         self.pass_up(node, ending);
         true
+    }
+
+    /// Ends an active node whose condition is false.
+    pub(super) fn end_while(&mut self, node: NodeId) {
+        let is_done = matches!(self.mind.brain.nodes[node].kind, NodeKind::While { .. });
+        self.reject(node, Reason::ConditionFalse);
+        self.cut_in(node, Cause::ConditionFalse, self.parent(node));
+        self.pass_up(node, if is_done { Ending::Done } else { Ending::Failed });
     }
 
     /// Another object for a `pick` that is running. An item that has been claimed is kept, since the
