@@ -41,6 +41,7 @@ fn decide(agent: &mut Agent, scene: &Scene, effects: &mut Vec<Effect>, intent: &
     let flags = [
         wish.is_some(),
         body.playing.is_some(),
+        body.spot.is_in_flight(),
         senses.returning,
         tracer.0.is_some(),
         brain.is_acting(),
