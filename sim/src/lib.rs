@@ -46,4 +46,4 @@ pub mod validate;
 pub mod world;
 
 /// Rises whenever the same inputs give different state. Client and server must agree on it.
-pub const SIM_REVISION: u32 = 4;
+pub const SIM_REVISION: u32 = 5;

@@ -1,5 +1,10 @@
 //! What a room's backend is told.
 
+#![allow(
+    clippy::disallowed_types,
+    reason = "serde's reader of tagged JSON names every kind of value"
+)]
+
 use aggro_protocol::item::Closure;
 use aggro_sim::brain::Number;
 use aggro_sim::hit::Outcome;
