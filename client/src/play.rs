@@ -13,7 +13,7 @@ use aggro_sim::timeline::{Event, Frame, Stimulus, Timeline, Touch};
 /// The most stimuli that may wait for a frame. An honest server closes the timeline long before.
 const MAX_WAITING: usize = 16_384;
 /// The most enemies that one timeline may hold.
-const MAX_AGENTS: usize = 4096;
+const MAX_AGENTS: usize = aggro_sim::validate::limits::MAX_ENEMIES;
 
 pub(crate) struct Play {
     pub timeline: Timeline,

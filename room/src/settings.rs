@@ -3,6 +3,7 @@
 use aggro_protocol::control::Authority;
 use aggro_sim::math::Len;
 use aggro_sim::tick::{Tick, ticks_from_ms};
+use aggro_sim::validate::limits::MAX_ENEMIES;
 use serde::{Deserialize, Serialize};
 
 /// The most that the stall limit can be set or widened to.
@@ -50,7 +51,7 @@ impl Default for Settings {
             kick_after: None,
             max_players: 64,
             max_spectators: 16,
-            max_enemies: 4096,
+            max_enemies: MAX_ENEMIES,
             interest: Len::metres(120),
             pose_bytes: 800,
             kept_events: 2048,

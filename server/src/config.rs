@@ -155,7 +155,7 @@ impl Default for Config {
             max_room_players: room.max_players as u32,
             max_spectators: 1024,
             max_room_spectators: room.max_spectators as u32,
-            max_room_enemies: room.max_enemies as u32,
+            max_room_enemies: 4096,
             max_handshakes: 1024,
             max_connections_per_address: 2048,
         }
@@ -190,7 +190,7 @@ impl Config {
             max_room_players 1..=64;
             max_spectators 0..=MANY;
             max_room_spectators 0..=64;
-            max_room_enemies 1..=4096;
+            max_room_enemies 1..=16_384;
             max_handshakes 1..=MANY;
             max_connections_per_address 1..=MANY;
         };

@@ -88,7 +88,7 @@ difficulty hard {
   swap enemy grunt
   swap file \"a.csv\" \"pack.kdl\"
 }";
-    an_encounter_has_a_limit_on_enemies: "enemy a\nencounter e { spawn a count=4000; spawn a count=97 }";
+    an_encounter_has_a_limit_on_enemies: "enemy a\nencounter e { spawn a count=16000; spawn a count=385 }";
     an_authors_text_cannot_steer_the_terminal: "enemy a death=\"\\u{1b}[2J\" // \u{1b}[31m";
 }
 

@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use aggro_sim::content::{Content, Spawn};
 use aggro_sim::id::{EnemyId, KindId};
 use aggro_sim::tick::Tick;
+use aggro_sim::validate::limits::MAX_ENEMIES;
 use serde::{Deserialize, Serialize};
 
 /// The most enemies that one spawn grows to with the party.
-pub(super) const MAX_GROUP: u32 = 4096;
+pub(super) const MAX_GROUP: u32 = MAX_ENEMIES as u32;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Roster {
@@ -110,6 +111,10 @@ impl Roster {
 
     pub fn is_foe(&self, enemy: EnemyId) -> bool {
         self.members.get(&enemy).is_some_and(|member| member.is_foe)
+    }
+
+    pub fn is_alive(&self, enemy: EnemyId) -> bool {
+        self.members.get(&enemy).is_some_and(|member| member.is_alive)
     }
 
     pub fn all(&self) -> impl Iterator<Item = EnemyId> {

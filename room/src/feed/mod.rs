@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 pub use aggro_protocol::mail::Failure;
 use aggro_sim::tick::{TICKS_PER_SECOND, Tick};
+use aggro_sim::validate::limits::MAX_ENEMIES;
 pub use happening::{Contact, Departure, Event, Happening, Offence, Share, Who, decimal, decimals};
 pub use message::{Content, Scope};
 
@@ -14,7 +15,7 @@ pub use message::{Content, Scope};
 /// that despawns every enemy, cannot push out what a reader has not had time to read.
 const RECENT_TICKS: u32 = 10 * TICKS_PER_SECOND;
 /// The most events that are kept for being recent: eight for each enemy of a full room.
-const MAX_RECENT: usize = 1 << 15;
+const MAX_RECENT: usize = 8 * MAX_ENEMIES;
 
 /// A reader has fallen behind the events that are kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -136,7 +137,7 @@ mod tests {
         assert_eq!(push(&mut feed, 601, 1), 8);
         assert_eq!(feed.after(0).err(), Some(CursorExpired { oldest: 4995 }));
         assert!(feed.events.capacity() < 100);
-        assert_eq!(push(&mut feed, 602, 40_000), 32_768);
-        assert_eq!(push(&mut Feed::new(50_000), 0, 60_000), 50_000);
+        assert_eq!(push(&mut feed, 602, 140_000), 131_072);
+        assert_eq!(push(&mut Feed::new(150_000), 0, 160_000), 150_000);
     }
 }

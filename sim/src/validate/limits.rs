@@ -14,8 +14,8 @@ pub const MAX_LIST: usize = 64;
 pub const MAX_SPAWNS: usize = 256;
 pub const MAX_WAVES: usize = 128;
 /// The most enemies in an encounter's opening or in one wave, for one player; and adds alive at
-/// once.
-pub const MAX_ENEMIES: usize = 4096;
+/// once. No room holds more.
+pub const MAX_ENEMIES: usize = 16_384;
 
 /// The greatest health, damage or meter, in points.
 pub const MAX_POINTS: i32 = 10_000_000;

@@ -54,7 +54,7 @@ blocks! {
         KIND: Required<Reference> = argument("kind of enemy", Reference("enemy"));
         /// Where they appear.
         AT: Optional<Place> = setting("at", Place).optional("the middle");
-        /// How many there are for one player. A beat has at most 4,096 in all.
+        /// How many there are for one player. A beat has at most 16,384 in all.
         COUNT: Defaulted<Quantity<u16>> = setting("count", ENEMY_COUNT).or("1");
         /// How many more there are for each player after the first. `0.5` is one for every two.
         PER_PLAYER: Defaulted<Quantity<Ratio>> = setting("per-player", RATIO.within(0, 64)).or("0");
