@@ -5,6 +5,7 @@
 
 mod allocations;
 mod bare;
+mod crowd;
 mod process;
 mod served;
 mod server;
@@ -51,26 +52,37 @@ fn compare_cpu(players: u32, seconds: u64, rounds: usize) {
     };
     let what = format!("Server CPU per player-second, {players} players");
     let (ratio, measured) = against(0, "stock quinn");
-    row(&what, "1.5 × stock quinn", ratio <= 1.5, measured);
+    row(&what, "1.2 × stock quinn", ratio <= 1.2, measured);
     let (_, measured) = against(1, "our transport");
     println!("| Server CPU against our own transport with no room | none | {measured} | |");
 }
 
+/// The horde has 78 enemies for 8 players, so it takes 77 rooms to pass 6,000 enemies.
 fn core() {
-    let (few, many) = (Workload::standard(40).run(), Workload::standard(400).run());
+    let (few, many) = (Workload::standard(64).run(), Workload::standard(616).run());
     let (late, resets) = (many.p99_lateness, many.count("resets"));
     let measured = format!(
-        "{} enemies, {:.0}% busy, p99 lateness under {:.1} ms, {resets} resets",
+        "616 players, {} enemies, {:.0}% busy, p99 lateness under {:.1} ms, {resets} resets",
         many.enemies,
-        many.cpu_ms * 40.0,
+        many.cpu_ms * 61.6,
         late * 1000.0
     );
     let is_met = late <= TICK_SECONDS * 1.01 && resets == 0.0;
-    row("One core, 400 players", "p99 lateness under a tick, no resets", is_met, measured);
+    row(
+        "One core, 600 players and 6,000 enemies",
+        "p99 lateness under a tick, no resets",
+        is_met,
+        measured,
+    );
     let memory = many.kib_per_player;
     row("Server memory per player", "200 KiB", memory <= 200.0, format!("{memory:.0} KiB"));
     let growth = 10.0 * many.cpu_ms / few.cpu_ms;
-    row("CPU for 50 rooms, against 5", "12 ×", growth <= 12.0, format!("{growth:.1} ×"));
+    row(
+        "CPU for ten times the rooms, from 8 rooms and 77",
+        "12 ×",
+        growth <= 12.0,
+        format!("{growth:.1} ×"),
+    );
 }
 
 fn bytes() {
@@ -78,8 +90,8 @@ fn bytes() {
     let updates = party.count("enemy_updates");
     let poses = party.count("snapshot_bytes") / updates;
     let all = party.bytes_down / (updates / party.count("player_seconds"));
-    row("Pose bytes per enemy update, 100 ms", "3.0", poses <= 3.0, format!("{poses:.2}"));
-    row("The same, counting all UDP payload", "5.0", all <= 5.0, format!("{all:.2}"));
+    row("Pose bytes per enemy update, 100 ms", "2.5", poses <= 2.5, format!("{poses:.2}"));
+    row("The same, counting all UDP payload", "4.0", all <= 4.0, format!("{all:.2}"));
     let alone = Workload { rtt_ms: 100, ..Workload::standard(1) }.run();
     let (party, alone) = (party.bytes_up / 1000.0, alone.bytes_up / 1000.0);
     let measured = format!("{party:.2} kB/s; {alone:.2} kB/s alone with the horde");
@@ -91,7 +103,7 @@ fn crowds() {
     let growth = many / few;
     let what = "CPU for 2,000 enemies, against 200 as dense";
     row(what, "12 ×", growth <= 12.0, format!("{growth:.1} ×"));
-    let large = Workload::crowd(64, 2000).run();
+    let large = Workload::crowd(64, 10_000).run();
     let (resets, unfair) = (large.count("resets"), large.count("unfair_hits"));
     let measured = format!(
         "{:.1} ticks a second, {:.0}% busy, {:.1} kB/s a player, {resets} resets, {unfair} unfair hits",
@@ -101,7 +113,7 @@ fn crowds() {
     );
     let is_met =
         large.ticks_per_second >= 59.5 && large.bytes_down <= 24_000.0 && resets + unfair == 0.0;
-    row("One room of 64 players and 2,000 enemies", "60 ticks within 24 kB/s", is_met, measured);
+    row("One room of 64 players and 10,000 enemies", "60 ticks within 24 kB/s", is_met, measured);
 }
 
 fn allocations() {
@@ -118,7 +130,7 @@ fn brain() {
     let tree::Tree { ours_ns, bonsai_ns, state_bytes } = tree::measure();
     let ratio = bonsai_ns / ours_ns;
     let measured = format!("{ours_ns:.0} ns; bonsai-bt {bonsai_ns:.0} ns; {ratio:.1} × as fast");
-    row("The 12-node tree, per agent-tick", "10 × bonsai-bt", ratio >= 10.0, measured);
+    row("The 12-node tree, per agent-tick", "15 × bonsai-bt", ratio >= 15.0, measured);
     row("Its serialised state", "under 68 B", state_bytes < 68, format!("{state_bytes} B"));
 }
 

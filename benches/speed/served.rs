@@ -8,11 +8,9 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use crate::crowd;
 use crate::process::WARM_UP;
 use crate::server::Server;
-
-/// Floor for each enemy of a crowd, in square metres. It is what the horde's field has.
-const SPACE: f64 = 45.0;
 
 pub struct Workload {
     pub players: u32,
@@ -58,7 +56,7 @@ impl Workload {
         let dir = tempfile::tempdir().unwrap();
         let (pack, encounter) = self.crowd.map_or(("", "horde"), |enemies| {
             write_crowd(&dir.path().join("pack"), enemies);
-            ("--pack pack", "crowd")
+            ("--pack pack --set max_room_enemies=16384", "crowd")
         });
         let server = Server::start(dir.path(), pack);
         let idle_kib = server.process.resident_kib();
@@ -98,21 +96,9 @@ impl Workload {
     }
 }
 
-/// The default pack, with the encounter `crowd`: its players enter all over the floor.
+/// The default pack, with the encounter `crowd`.
 fn write_crowd(dir: &Path, enemies: u32) {
     let shipped = concat!(env!("CARGO_MANIFEST_DIR"), "/packs/default");
     assert!(Command::new("cp").arg("-r").arg(shipped).arg(dir).status().unwrap().success());
-    let radius = (f64::from(enemies) * SPACE / std::f64::consts::PI).sqrt().round();
-    let mut text = format!("level plain size={}\n", 2.0 * radius + 20.0);
-    text += "encounter crowd level=plain player-respawn=180 attack-slots=3 {\n";
-    for place in 0..64 {
-        let [x, z] =
-            [place % 8, (place / 8 + place * 3) % 8].map(|at| (f64::from(at) - 3.5) * radius / 5.0);
-        text += &format!("entrance {x:.0} {z:.0}\n");
-    }
-    for kind in ["grunt", "grunt", "grunt", "grunt", "archer"] {
-        let count = enemies / 5;
-        text += &format!("spawn {kind} count={count} at=\"0 0\" radius={radius} respawn=120\n");
-    }
-    fs::write(dir.join("crowd.kdl"), text + "}\n").unwrap();
+    fs::write(dir.join("crowd.kdl"), crowd::encounter(enemies)).unwrap();
 }

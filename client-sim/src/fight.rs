@@ -184,6 +184,8 @@ pub struct Fight {
     pub clients: Vec<Client>,
     /// The server does nothing. Afterwards it makes up its ticks or skips them, as a real one does.
     pub frozen: bool,
+    /// If wanted, each datagram that the room was handed, with the last tick that it had lived.
+    pub heard: Option<Vec<(Tick, LinkId, Vec<u8>)>>,
     owed: u32,
     hosting: Hosting,
     /// If wanted, the commands that the room has accepted.
@@ -207,6 +209,7 @@ impl Fight {
             room: Room::new(stage, settings),
             clients: Vec::new(),
             frozen: false,
+            heard: None,
             owed: 0,
             hosting: Hosting::Running,
             accepted: None,
@@ -364,6 +367,9 @@ impl Fight {
                 self.longest = self.longest.max(bytes.len());
                 if let Some(link) = self.clients[index].live_link() {
                     self.call(|room| room.handle_datagram(link, &bytes));
+                    if let Some(heard) = &mut self.heard {
+                        heard.push((self.room.now(), link, bytes));
+                    }
                 }
             }
         }
