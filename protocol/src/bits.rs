@@ -100,7 +100,7 @@ impl<'a> Reader<'a> {
 
     /// The next 57 bits or more, with zeroes past the end.
     #[inline]
-    fn peek(&self) -> u64 {
+    pub fn peek(&self) -> u64 {
         let rest = self.bytes.get(self.at / 8..).unwrap_or_default();
         let word = rest.first_chunk().copied().unwrap_or_else(|| {
             let mut word = [0; 8];
@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn skip(&mut self, width: u32) -> Result<(), Malformed> {
+    pub fn skip(&mut self, width: u32) -> Result<(), Malformed> {
         self.at += width as usize;
         if self.at <= self.bytes.len() * 8 { Ok(()) } else { Err("it ends early".into()) }
     }

@@ -12,17 +12,23 @@ use aggro_sim::pack::Stage;
 use aggro_sim::player::Player;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::Stimulus;
+use aggro_sim::world::World;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::Malformed;
+use crate::bits::{Reader, Writer};
 use crate::downlink::OFFSET_BITS;
 use crate::prefix_code::{expand, prefix_code};
 use crate::repeats::Repeat;
+use crate::{Malformed, reports};
 
 /// The most unacknowledged bytes of items. A connection that falls further behind is closed.
 pub const MAX_BACKLOG: usize = 64 << 10;
 /// The most memory that decoding one item may claim.
 const MAX_ITEM_MEMORY: usize = 256 << 10;
+/// How a report of bodies begins. The prefix code would read this as a length of zero, which no item has.
+const REPORT: u32 = 1;
+const REPORT_BITS: u32 = 6;
 
 /// The offset of the first item of a connection that was welcomed at `tick`. Its wire form wraps
 /// along with the tick's, so a room that starts near one wrap soon passes both.
@@ -107,15 +113,60 @@ pub enum News {
     Broke(EnemyId, PartId),
 }
 
+fn read_bincode<T: DeserializeOwned>(stream: &mut &[u8]) -> Result<T, Malformed> {
+    codec::decode::<T, MAX_ITEM_MEMORY>(&expand(stream)?)
+        .map_err(|error| Malformed(error.to_string().into()))
+}
+
 impl Item {
     pub fn encode(&self, stream: &mut Vec<u8>) {
-        stream.extend(prefix_code(&codec::encode(self)));
+        let report = |is_world| {
+            let mut out = Writer::with_capacity(128);
+            out.bits(REPORT, REPORT_BITS);
+            out.flag(is_world);
+            out
+        };
+        match self {
+            Item::Stimulus(Stimulus::World(World { bodies, gates, taken, variables })) => {
+                let mut out = report(true);
+                reports::write_sightings(&mut out, bodies);
+                let has_more = *gates != Gates::OPEN || !taken.is_empty() || !variables.is_empty();
+                out.flag(has_more);
+                stream.extend(out.finish());
+                if has_more {
+                    stream.extend(prefix_code(&codec::encode(&(gates, taken, variables))));
+                }
+            }
+            Item::Stimulus(Stimulus::Bystanders(bystanders)) => {
+                let mut out = report(false);
+                reports::write_bystanders(&mut out, bystanders);
+                stream.extend(out.finish());
+            }
+            _ => stream.extend(prefix_code(&codec::encode(self))),
+        }
+    }
+
+    /// Takes one item off the front of `stream`, whatever it refers to.
+    pub(crate) fn read(stream: &mut &[u8]) -> Result<Item, Malformed> {
+        let mut input = Reader::new(stream);
+        if input.bits(REPORT_BITS)? != REPORT {
+            return read_bincode(stream);
+        }
+        if !input.flag()? {
+            let bystanders = reports::read_bystanders(&mut input)?;
+            *stream = input.rest();
+            return Ok(Item::Stimulus(Stimulus::Bystanders(bystanders)));
+        }
+        let (bodies, has_more) = (reports::read_sightings(&mut input)?, input.flag()?);
+        *stream = input.rest();
+        let (gates, taken, variables) =
+            if has_more { read_bincode(stream)? } else { Default::default() };
+        Ok(Item::Stimulus(Stimulus::World(World { bodies, gates, taken, variables })))
     }
 
     /// Takes one item off the front of `stream`, if it is safe to use on `stage`.
     pub fn decode(stream: &mut &[u8], stage: &Stage) -> Result<Item, Malformed> {
-        let item = codec::decode::<Item, MAX_ITEM_MEMORY>(&expand(stream)?)
-            .map_err(|error| Malformed(error.to_string().into()))?;
+        let item = Item::read(stream)?;
         let fits = match &item {
             Item::Stimulus(stimulus) => stimulus.fits(stage),
             Item::Verdict(_, verdict) | Item::AbsentVerdict(verdict) => {

@@ -7,11 +7,14 @@ mod bits;
 pub mod control;
 pub mod downlink;
 pub mod handshake;
+mod huffman;
 pub mod item;
 pub mod mail;
 pub mod pose;
+mod pose_codes;
 mod prefix_code;
 pub mod repeats;
+mod reports;
 pub mod table;
 pub mod uplink;
 

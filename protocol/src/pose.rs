@@ -12,6 +12,8 @@ use aggro_sim::tick::Tick;
 
 use crate::Malformed;
 use crate::bits::{Reader, Writer};
+use crate::huffman::{read_tail, size, tail};
+use crate::pose_codes::{ERRORS, HEADS};
 
 /// The most variables of a brain that every player is shown.
 pub const SHOWN_VARIABLES: usize = 4;
@@ -148,17 +150,26 @@ pub struct Row {
     pub pose: Pose,
     /// The velocity along x and z, in 1/16 cm a tick.
     velocity: [i16; 2],
+    /// Which of [`HEADS`] the next pose is sent in, and which of each four [`ERRORS`].
+    habit: u8,
+    stray: u8,
 }
+
+/// What a head's symbol has added for a change of state, and for a body that has not moved.
+const CHANGED: u32 = 18;
+const STOPPED: u32 = 9;
+/// The head of a row that is removed.
+const REMOVED: u32 = 36;
+/// An error of this size or more is sent whole, in an exponential-Golomb code of this order.
+const LARGE: u32 = 7;
+/// The order of the code for a new body's place.
+const PLACE_ORDER: u32 = 11;
 
 impl Row {
     /// What a body that is new to a client is coded against.
     pub(crate) fn blank(id: BodyId) -> Row {
         let pose = Pose { id, tick: Tick::NEVER, at: [0; 3], facing: 0, state: State::default() };
-        Row { pose, velocity: [0; 2] }
-    }
-
-    fn is_blank(&self) -> bool {
-        self.pose.tick == Tick::NEVER
+        Row { pose, velocity: [0; 2], habit: 9, stray: 2 }
     }
 
     /// Where along x and z the body is expected at `tick`, having turned by `turn`. A body's path
@@ -175,80 +186,139 @@ impl Row {
         [ahead(self.pose.at[0], x), ahead(self.pose.at[2], z)]
     }
 
+    /// The row for `pose`, which was sent with this `head` and an error of this size.
     #[inline]
-    fn followed_by(&self, pose: Pose) -> Row {
+    fn followed_by(&self, pose: &Pose, head: u32, error: u32) -> Row {
         let ticks = pose.tick.since(self.pose.tick).min(0xffff) as i32;
+        let is_stopped = head % CHANGED >= STOPPED;
         // A teleport may wrap the speed. That spoils one prediction, in the same way at both ends.
         let speed =
             |axis: usize| ((pose.at[axis].wrapping_sub(self.pose.at[axis]) << 4) / ticks) as i16;
-        Row { pose, velocity: if ticks == 0 { [0; 2] } else { [speed(0), speed(2)] } }
-    }
-
-    /// The order of the code for the error in position. A turning body strays further from where it
-    /// was expected.
-    fn order(&self, turn: i8) -> u32 {
-        if self.is_blank() {
-            11
-        } else {
-            (turn.unsigned_abs().max(1).ilog2() + u32::from(turn != 0) * 2).min(5)
+        let is_busy = head >= CHANGED || pose.state.playing.is_some();
+        let turned = [0, 1, 1, 1, 2, 2, 2, 2, 2][(head % STOPPED) as usize];
+        Row {
+            pose: *pose,
+            velocity: if ticks == 0 || is_stopped { [0; 2] } else { [speed(0), speed(2)] },
+            habit: 6 * u8::from(is_busy) + 3 * u8::from(is_stopped) + turned,
+            stray: if is_stopped { 2 } else { [0, 0, 0, 1, 1, 2, 3, 3][error as usize] },
         }
     }
 
-    /// Whether `pose`, at the tick `now`, differs from this row only in its place on the ground and
-    /// its facing.
-    #[inline]
-    pub(crate) fn is_plain(&self, pose: &Pose, now: Tick) -> bool {
-        pose.tick == now && pose.at[1] == self.pose.at[1] && pose.state == self.pose.state
+    /// Which of [`ERRORS`] follows a turn of this size. A turning body strays further from where it
+    /// was expected, and so does one that strayed last time.
+    fn error_code(&self, turned: u32) -> usize {
+        (turned / 2).min(3) as usize * 4 + usize::from(self.stray)
+    }
+
+    pub(crate) fn write_removal(&self, out: &mut Writer) {
+        HEADS[usize::from(self.habit)].write(out, REMOVED, 0, 0);
     }
 
     /// Codes `pose` for the snapshot of the tick `now`, and gives the row that both ends then hold.
     #[inline]
-    pub(crate) fn write(&self, out: &mut Writer, pose: &Pose, plain: bool, now: Tick) -> Row {
+    pub(crate) fn write(&self, out: &mut Writer, pose: &Pose, now: Tick) -> Row {
         let before = &self.pose;
-        if !plain {
-            out.number(now.since(pose.tick), 0);
-            out.signed(pose.at[1].wrapping_sub(before.at[1]), 0);
-            pose.state.write(out, &before.state, now);
-        }
+        let is_changed =
+            pose.tick != now || pose.at[1] != before.at[1] || pose.state != before.state;
+        let is_stopped = pose.at[0] == before.at[0] && pose.at[2] == before.at[2];
         let turn = pose.facing.wrapping_sub(before.facing) as i8;
-        if out.flag(turn != 0) {
-            out.signed((i32::from(turn)) - i32::from(turn > 0), 2);
+        let turned = size(turn.into());
+        let head = CHANGED * u32::from(is_changed) + STOPPED * u32::from(is_stopped) + turned;
+        HEADS[usize::from(self.habit)].write(out, head, tail(turn.into(), turned), turned);
+        if is_changed {
+            self.write_changes(out, pose, now);
         }
-        let stopped = [pose.at[0], pose.at[2]] == [before.at[0], before.at[2]];
-        if !out.flag(stopped) {
-            let (expected, order) = (self.expected(pose.tick, turn), self.order(turn).max(1));
-            out.signed(pose.at[0].wrapping_sub(expected[0]), order);
-            out.signed(pose.at[2].wrapping_sub(expected[1]), order);
+        if is_stopped {
+            return self.followed_by(pose, head, 0);
         }
-        self.followed_by(*pose)
+        let expected = self.expected(pose.tick, turn);
+        let errors = [pose.at[0].wrapping_sub(expected[0]), pose.at[2].wrapping_sub(expected[1])];
+        let (x, z) = (size(errors[0]).min(LARGE), size(errors[1]).min(LARGE));
+        let code = &ERRORS[self.error_code(turned)];
+        if x.max(z) < LARGE {
+            code.write(out, 8 * x + z, tail(errors[0], x) | tail(errors[1], z) << x, x + z);
+        } else {
+            code.write(out, 8 * x + z, 0, 0);
+            for (error, size) in errors.into_iter().zip([x, z]) {
+                if size < LARGE {
+                    out.bits(tail(error, size), size)
+                } else {
+                    out.signed(error, LARGE)
+                }
+            }
+        }
+        self.followed_by(pose, head, x.max(z))
     }
 
+    /// Reads what [`Row::write`] wrote, or gives `None` for a removal.
     #[inline]
-    pub(crate) fn read(
-        &self,
-        input: &mut Reader,
-        plain: bool,
-        now: Tick,
-    ) -> Result<Row, Malformed> {
+    pub(crate) fn read(&self, input: &mut Reader, now: Tick) -> Result<Option<Row>, Malformed> {
+        let head = HEADS[usize::from(self.habit)].read(input)?;
+        if head == REMOVED {
+            return Ok(None);
+        }
+        let turn = read_tail(input, head % STOPPED)? as i8;
         let mut pose = Pose { tick: now, ..self.pose };
-        if !plain {
-            pose.tick = now - input.number(0)?;
-            pose.at[1] = pose.at[1].wrapping_add(input.signed(0)?);
-            pose.state.read(input, now)?;
-        }
-        let mut turn = 0;
-        if input.flag()? {
-            let coded = input.signed(2)?;
-            turn = coded.wrapping_add((coded >= 0).into()) as i8;
-        }
         pose.facing = pose.facing.wrapping_add_signed(turn);
-        if !input.flag()? {
-            let (expected, order) = (self.expected(pose.tick, turn), self.order(turn).max(1));
-            pose.at[0] = expected[0].wrapping_add(input.signed(order)?);
-            pose.at[2] = expected[1].wrapping_add(input.signed(order)?);
+        if head >= CHANGED {
+            read_changes(&mut pose, input, now)?;
         }
-        Ok(self.followed_by(pose))
+        if head % CHANGED >= STOPPED {
+            return Ok(Some(self.followed_by(&pose, head, 0)));
+        }
+        let sizes = ERRORS[self.error_code(head % STOPPED)].read(input)?;
+        let (x, z, expected) = (sizes / 8, sizes % 8, self.expected(pose.tick, turn));
+        let mut error =
+            |size| if size < LARGE { read_tail(input, size) } else { input.signed(LARGE) };
+        pose.at[0] = expected[0].wrapping_add(error(x)?);
+        pose.at[2] = expected[1].wrapping_add(error(z)?);
+        Ok(Some(self.followed_by(&pose, head, x.max(z))))
     }
+
+    /// Codes a body that is new to a client.
+    pub(crate) fn write_new(out: &mut Writer, pose: &Pose, now: Tick) -> Row {
+        let blank = Row::blank(pose.id);
+        write_id(out, pose.id);
+        blank.write_changes(out, pose, now);
+        out.bits(pose.facing.into(), 8);
+        out.signed(pose.at[0], PLACE_ORDER);
+        out.signed(pose.at[2], PLACE_ORDER);
+        Row { pose: *pose, ..blank }
+    }
+
+    pub(crate) fn read_new(input: &mut Reader, now: Tick) -> Result<Row, Malformed> {
+        let mut row = Row::blank(read_id(input)?);
+        row.pose.tick = now;
+        read_changes(&mut row.pose, input, now)?;
+        row.pose.facing = input.bits(8)? as u8;
+        (row.pose.at[0], row.pose.at[2]) = (input.signed(PLACE_ORDER)?, input.signed(PLACE_ORDER)?);
+        Ok(row)
+    }
+
+    /// Codes all of `pose` but its place on the ground and its facing. On a slope, or under a master
+    /// who lags, a row often has no other change than its height or its tick.
+    fn write_changes(&self, out: &mut Writer, pose: &Pose, now: Tick) {
+        let (lag, rise) = (now.since(pose.tick), pose.at[1].wrapping_sub(self.pose.at[1]));
+        if out.flag(pose.tick != now || rise != 0) {
+            out.number(lag, 0);
+            out.signed(rise, 0);
+            if !out.flag(pose.state != self.pose.state) {
+                return;
+            }
+        }
+        pose.state.write(out, &self.pose.state, now);
+    }
+}
+
+fn read_changes(pose: &mut Pose, input: &mut Reader, now: Tick) -> Result<(), Malformed> {
+    if input.flag()? {
+        pose.tick = now - input.number(0)?;
+        pose.at[1] = pose.at[1].wrapping_add(input.signed(0)?);
+        if !input.flag()? {
+            return Ok(());
+        }
+    }
+    pose.state.read(input, now)
 }
 
 pub(crate) fn write_id(out: &mut Writer, id: BodyId) {
@@ -274,10 +344,16 @@ impl State {
             out.optional(self.playing.map(|playing| playing.motion.0.into()), 4);
             if let Some(playing) = self.playing {
                 out.signed(change(now.0 as i32, playing.start.0 as i32), 4);
-                out.signed(i32::from(playing.rate) - 100, 0);
-                out.signed(i32::from(playing.stretch) - i32::from(Playing::UNSTRETCHED), 0);
-                out.signed(playing.descent.into(), 0);
+                let Playing { rate, stretch, descent, .. } = playing;
+                if out.flag((rate, stretch, descent) != (100, Playing::UNSTRETCHED, 0)) {
+                    out.signed(i32::from(rate) - 100, 0);
+                    out.signed(i32::from(stretch) - i32::from(Playing::UNSTRETCHED), 0);
+                    out.signed(descent.into(), 0);
+                }
             }
+        }
+        if !out.flag(State { playing: before.playing, ..*self } != *before) {
+            return;
         }
         if out.flag((self.aim, self.pitch) != (before.aim, before.pitch)) {
             if out.flag(self.aim.is_some()) {
@@ -318,11 +394,16 @@ impl State {
             if input.flag()? {
                 let motion = MotionId(input.narrow(4)?);
                 let start = Tick(now.0.wrapping_sub(input.signed(4)? as u32));
-                let rate = input.signed(0)?.wrapping_add(100) as u8;
-                let stretch = input.signed(0)?.wrapping_add(Playing::UNSTRETCHED.into()) as u16;
-                let descent = input.signed(0)? as i16;
+                let is_bent = input.flag()?;
+                let mut change = || if is_bent { input.signed(0) } else { Ok(0) };
+                let rate = change()?.wrapping_add(100) as u8;
+                let stretch = change()?.wrapping_add(Playing::UNSTRETCHED.into()) as u16;
+                let descent = change()? as i16;
                 self.playing = Some(Playing { motion, start, rate, stretch, descent });
             }
+        }
+        if !input.flag()? {
+            return Ok(());
         }
         if input.flag()? {
             self.aim = match input.flag()? {

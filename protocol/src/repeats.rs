@@ -110,7 +110,6 @@ impl Repeats {
 
 #[cfg(test)]
 mod tests {
-    use aggro_sim::codec;
     use aggro_sim::level::GateId;
     use aggro_sim::world::World;
 
@@ -127,8 +126,7 @@ mod tests {
             let item = Item::Stimulus(Stimulus::World(World { gates, ..World::default() }));
             let mut stream = Vec::new();
             writer.encode(&item, &mut stream);
-            let bytes = crate::prefix_code::expand(&mut &stream[..]).unwrap();
-            assert_eq!(reader.expand(codec::decode::<_, 4096>(&bytes).unwrap()), Ok(item));
+            assert_eq!(reader.expand(Item::read(&mut &stream[..]).unwrap()), Ok(item));
             stream.len()
         };
         let all = (0..1024).fold(Gates::OPEN, |all, gate| all.with(GateId(gate), true));

@@ -1,7 +1,8 @@
 //! A snapshot's poses, as a delta against the newest table that the client has acknowledged.
 //!
 //! Each row of the baseline is updated, kept as it was or removed, and new rows follow. When not
-//! all fit the budget, the urgent go first, then the overdue, and then those that matter most.
+//! all fit the budget, the urgent go first, then the overdue, and then those that matter most. Only
+//! such a partial table keeps rows, so only it has a flag before each.
 
 use std::collections::VecDeque;
 
@@ -9,7 +10,7 @@ use aggro_sim::id::BodyId;
 use aggro_sim::tick::Tick;
 
 use crate::bits::{Reader, Writer};
-use crate::pose::{Pose, Row, read_id, write_id};
+use crate::pose::{Pose, Row};
 use crate::{Malformed, VIEW_DELAY};
 
 /// The most bodies that one client is shown at a time.
@@ -24,35 +25,12 @@ pub const URGENT: u32 = u32::MAX;
 /// the urgent. A view trails by about as much, so the body is about to stand still on the screen.
 const OVERDUE_TICKS: u32 = VIEW_DELAY;
 
-/// What happens to a row of the baseline. Its number is sent in unary.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Fate {
-    Moved,
-    Changed,
-    Kept,
-    Removed,
-}
-
-impl Fate {
-    fn write(self, out: &mut Writer) {
-        out.bits((1 << self as u32) - 1, (self as u32 + 1).min(3));
-    }
-
-    fn read(input: &mut Reader) -> Result<Fate, Malformed> {
-        for fate in [Fate::Moved, Fate::Changed, Fate::Kept] {
-            if !input.flag()? {
-                return Ok(fate);
-            }
-        }
-        Ok(Fate::Removed)
-    }
-}
-
 /// Recent tables, oldest first, each in order of id.
 #[derive(Default)]
 struct History {
     tables: VecDeque<(Tick, Vec<Row>)>,
-    spare: Vec<Row>,
+    /// The memory of forgotten tables. With those in use, there are at most one more than [`MAX_TABLES`].
+    spare: Vec<Vec<Row>>,
 }
 
 impl History {
@@ -62,20 +40,21 @@ impl History {
 
     fn forget_before(&mut self, tick: Tick) {
         while let Some((_, rows)) = self.tables.pop_front_if(|(known, _)| *known < tick) {
-            self.spare = rows;
+            self.spare.push(rows);
         }
     }
 
     fn fresh(&mut self) -> Vec<Row> {
-        self.spare.clear();
-        std::mem::take(&mut self.spare)
+        let mut rows = self.spare.pop().unwrap_or_default();
+        rows.clear();
+        rows
     }
 
     /// Adds a table. A full history drops its second oldest, because the oldest is the baseline in
     /// use.
     fn push(&mut self, tick: Tick, rows: Vec<Row>) {
         if self.tables.len() == MAX_TABLES {
-            self.tables.remove(1);
+            self.spare.extend(self.tables.remove(1).map(|(_, rows)| rows));
         }
         self.tables.push_back((tick, rows));
     }
@@ -95,13 +74,20 @@ impl Encoder {
     pub fn acknowledge(&mut self, tick: Tick) {
         if self.history.get(tick).is_some() {
             self.history.forget_before(tick);
+            // A server has many of these, so it gives back what a long silence took.
+            self.history.spare.truncate(2);
             self.baseline = Some(tick);
         }
     }
 
+    /// The latest table, in order of id.
+    pub fn shown(&self) -> &[Row] {
+        self.history.tables.back().map_or(&[], |(_, rows)| rows)
+    }
+
     /// Whether the latest table holds this body.
     pub fn shows(&self, body: BodyId) -> bool {
-        self.history.tables.back().is_some_and(|(_, rows)| find(rows, body).is_some())
+        find(self.shown(), body).is_some()
     }
 
     /// Codes `poses`, which are in order of id and each have a weight, in at most `budget` bytes.
@@ -116,12 +102,12 @@ impl Encoder {
         let mut rows = self.history.fresh();
         let baseline = self.baseline.and_then(|tick| self.history.get(tick)).unwrap_or_default();
         let mut out = Writer::with_capacity(256);
-        write(&mut out, &mut rows, baseline, now, poses, |_| true);
+        write(&mut out, &mut rows, baseline, now, poses, None);
         if out.bit_len() > budget * 8 {
             let chosen = self.choose(baseline, now, poses, budget * 8);
             out.clear();
             rows.clear();
-            write(&mut out, &mut rows, baseline, now, poses, |index| chosen[index]);
+            write(&mut out, &mut rows, baseline, now, poses, Some(&chosen));
         }
         self.history.push(now, rows);
         (self.baseline, out.finish())
@@ -134,14 +120,14 @@ impl Encoder {
         poses: &[(&Pose, u32)],
         bits: usize,
     ) -> Vec<bool> {
-        let latest = self.history.tables.back().map_or(&[][..], |(_, rows)| rows);
+        let latest = self.shown();
         let mut scratch = Writer::default();
         let mut ranked = Vec::with_capacity(poses.len());
         for (index, &(pose, weight)) in poses.iter().enumerate() {
             let known = find(baseline, pose.id);
             scratch.clear();
             match known {
-                Some(row) => row.write(&mut scratch, pose, row.is_plain(pose, now), now),
+                Some(row) => row.write(&mut scratch, pose, now),
                 None => write_new(&mut scratch, pose, now),
             };
             let sent = self.history.tables.iter().filter_map(|(_, rows)| find(rows, pose.id));
@@ -157,7 +143,7 @@ impl Encoder {
         ranked.sort_unstable_by(|a, b| b.0.cmp(&a.0).then(a.1.cmp(&b.1)));
 
         let mut chosen = vec![false; poses.len()];
-        let mut left = bits.saturating_sub(3 * baseline.len() + 1);
+        let mut left = bits.saturating_sub(2 * baseline.len() + 2);
         // New rows repeat until they are acknowledged, so they must leave room for the others.
         let mut for_new = if baseline.is_empty() { left } else { left / 2 };
         for (_, index, cost, is_new, optional_new) in ranked {
@@ -173,8 +159,7 @@ impl Encoder {
 
 fn write_new(out: &mut Writer, pose: &Pose, now: Tick) -> Row {
     out.flag(true);
-    write_id(out, pose.id);
-    Row::blank(pose.id).write(out, pose, false, now)
+    Row::write_new(out, pose, now)
 }
 
 fn write(
@@ -183,8 +168,10 @@ fn write(
     baseline: &[Row],
     now: Tick,
     poses: &[(&Pose, u32)],
-    is_chosen: impl Fn(usize) -> bool,
+    chosen: Option<&[bool]>,
 ) {
+    let is_partial = out.flag(chosen.is_some());
+    let is_chosen = |index: usize| chosen.is_none_or(|chosen| chosen[index]);
     let (mut new, mut next) = (Vec::new(), 0);
     for row in baseline {
         let pose = loop {
@@ -195,17 +182,13 @@ fn write(
             }
             next += 1;
         };
-        match pose {
-            None => Fate::Removed.write(out),
-            Some(_) if !is_chosen(next) => {
-                Fate::Kept.write(out);
-                rows.push(*row);
-            }
-            Some(pose) => {
-                let plain = row.is_plain(pose, now);
-                if plain { Fate::Moved } else { Fate::Changed }.write(out);
-                rows.push(row.write(out, pose, plain, now));
-            }
+        let update = pose.filter(|_| is_chosen(next));
+        if is_partial && !out.flag(update.is_some()) {
+            rows.extend(out.flag(pose.is_some()).then_some(*row));
+        } else if let Some(pose) = update {
+            rows.push(row.write(out, pose, now));
+        } else {
+            row.write_removal(out);
         }
         next += usize::from(pose.is_some());
     }
@@ -245,14 +228,13 @@ impl Decoder {
             return Ok(None);
         };
         let (mut input, mut enemy_updates) = (Reader::new(bytes), 0);
+        let is_partial = input.flag()?;
         for row in before {
-            match Fate::read(&mut input)? {
-                Fate::Removed => {}
-                Fate::Kept => rows.push(*row),
-                fate => {
-                    rows.push(row.read(&mut input, fate == Fate::Moved, now)?);
-                    enemy_updates += u32::from(row.pose.id.enemy().is_some());
-                }
+            if is_partial && !input.flag()? {
+                rows.extend(input.flag()?.then_some(*row));
+            } else if let Some(row) = row.read(&mut input, now)? {
+                enemy_updates += u32::from(row.pose.id.enemy().is_some());
+                rows.push(row);
             }
         }
         let known = rows.len();
@@ -260,9 +242,9 @@ impl Decoder {
             if rows.len() == MAX_ROWS {
                 return Err("it shows too many bodies".into());
             }
-            let id = read_id(&mut input)?;
-            rows.push(Row::blank(id).read(&mut input, false, now)?);
-            enemy_updates += u32::from(id.enemy().is_some());
+            let row = Row::read_new(&mut input, now)?;
+            enemy_updates += u32::from(row.pose.id.enemy().is_some());
+            rows.push(row);
         }
         input.finish()?;
         if rows.len() > known {

@@ -18,6 +18,7 @@ mod counters;
 mod encounter;
 pub mod feed;
 pub mod gear;
+mod grid;
 mod lateness;
 mod leases;
 mod limits;

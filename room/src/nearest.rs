@@ -12,11 +12,16 @@ pub(crate) fn squared_centimetres(range: Len) -> u64 {
     u64::from(centimetres(range).unsigned_abs()).pow(2)
 }
 
+/// A range that has all that `range` has, however either end was rounded to centimetres.
+pub(crate) fn surely_covering(range: Len) -> u64 {
+    squared_centimetres(range + Len::mm(50))
+}
+
 /// A place on the ground, in the centimetres that poses use.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Viewpoint {
-    x: i32,
-    z: i32,
+    pub x: i32,
+    pub z: i32,
 }
 
 impl Viewpoint {
@@ -26,8 +31,15 @@ impl Viewpoint {
 
     /// The square of the distance to a pose along the ground, in square centimetres.
     pub fn apart(self, pose: &Pose) -> u64 {
-        u64::from(self.x.abs_diff(pose.at[0])).pow(2)
-            + u64::from(self.z.abs_diff(pose.at[2])).pow(2)
+        self.squared_distance(Viewpoint::of(pose))
+    }
+
+    pub fn of(pose: &Pose) -> Viewpoint {
+        Viewpoint { x: pose.at[0], z: pose.at[2] }
+    }
+
+    pub fn squared_distance(self, other: Viewpoint) -> u64 {
+        u64::from(self.x.abs_diff(other.x)).pow(2) + u64::from(self.z.abs_diff(other.z)).pow(2)
     }
 }
 

@@ -57,7 +57,7 @@ impl Sighting {
 
 /// A position to the nearest 1/16 m, which is a third of the bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rough([i16; 3]);
+pub struct Rough(pub [i16; 3]);
 
 impl From<Vec3> for Rough {
     #[inline]
@@ -86,7 +86,7 @@ impl Rough {
 
 /// A step along the ground to the nearest 1/256 m, up to half a metre on each axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Drift([i8; 2]);
+pub struct Drift(pub [i8; 2]);
 
 impl From<Vec3> for Drift {
     #[inline]

@@ -35,8 +35,12 @@ struct Followed {
 pub(super) struct Crossfire {
     /// The attack that has waited longest to be judged is first.
     followed: VecDeque<Followed>,
-    /// The factions that have an enemy, with the tick and the number of enemies when they were listed.
-    factions: (BTreeSet<FactionId>, Option<(Tick, usize)>),
+}
+
+/// Whether the room has an enemy of another faction.
+fn has_rival(faction: FactionId, leases: &Leases, cx: &Context) -> bool {
+    let kinds = &cx.stage.content().kinds;
+    cx.stage.has_rival_enemies() && leases.kinds().any(|kind| kinds[kind].build.faction != faction)
 }
 
 impl Crossfire {
@@ -45,7 +49,7 @@ impl Crossfire {
         let ((next, last), aids) =
             (hazard.live(content), hazard.hits(content).any(|it| it.is_aid()));
         if hazard.id().attacker().enemy().is_none()
-            || !(aids || self.has_rival(hazard.faction(content), leases, cx))
+            || !(aids || has_rival(hazard.faction(content), leases, cx))
         {
             return;
         }
@@ -55,16 +59,6 @@ impl Crossfire {
         } else {
             cx.work.push(Job::Limit(id.attacker(), Limit::Crossfire));
         }
-    }
-
-    fn has_rival(&mut self, faction: FactionId, leases: &Leases, cx: &Context) -> bool {
-        let ((factions, listed), now) = (&mut self.factions, (cx.now, leases.len()));
-        if cx.stage.has_rival_enemies() && listed.replace(now) != Some(now) {
-            let kinds = &cx.stage.content().kinds;
-            factions.clear();
-            factions.extend(leases.iter().map(|(_, lease)| kinds[lease.kind()].build.faction));
-        }
-        factions.iter().any(|other| *other != faction)
     }
 
     pub fn end(&mut self, id: HazardId, at: Tick) {

@@ -166,7 +166,7 @@ impl Combat {
 
     /// Keeps a snapshot's poses for rewinding, and holds back the swings that they do not show yet.
     pub fn note_snapshot(&mut self, poses: &[Pose], timelines: &mut Timelines, cx: &mut Context) {
-        self.rewind.record(cx.now, poses);
+        self.rewind.record(cx.now, poses, &cx.stage);
         self.watchlists.review(timelines, cx);
     }
 

@@ -12,6 +12,9 @@ use aggro_sim::math::{Angle, Len, Ratio, Vec3};
 use aggro_sim::pack::Stage;
 use aggro_sim::tick::{Tick, ticks_from_ms};
 
+use crate::grid::Grid;
+use crate::nearest::{Viewpoint, surely_covering};
+
 /// The snapshots that are kept: 3 s of them, further back than any view that has not stalled.
 const KEPT: usize = (ticks_from_ms(3000) / SNAPSHOT_TICKS) as usize;
 
@@ -66,17 +69,28 @@ impl Stand {
     }
 }
 
-/// The bodies of recent snapshots, oldest first, each in order of id.
+/// The living bodies of one snapshot, in order of id.
 #[derive(Default)]
-pub(super) struct Past(VecDeque<(Tick, Vec<Stand>)>);
+struct Moment {
+    stands: Vec<Stand>,
+    grid: Grid,
+    /// The greatest girth of any of them.
+    widest: Len,
+}
+
+/// Recent snapshots, oldest first.
+#[derive(Default)]
+pub(super) struct Past(VecDeque<(Tick, Moment)>);
 
 impl Past {
-    pub fn record(&mut self, now: Tick, poses: &[Pose]) {
+    pub fn record(&mut self, now: Tick, poses: &[Pose], girth: impl Fn(&Stand) -> Len) {
         let oldest = if self.0.len() == KEPT { self.0.pop_front() } else { None };
-        let mut stands = oldest.map(|(_, stands)| stands).unwrap_or_default();
-        stands.clear();
-        stands.extend(poses.iter().filter_map(Stand::of));
-        self.0.push_back((now, stands));
+        let mut moment = oldest.map(|(_, moment)| moment).unwrap_or_default();
+        moment.stands.clear();
+        moment.stands.extend(poses.iter().filter_map(Stand::of));
+        moment.grid.fill(moment.stands.iter().map(|stand| Viewpoint::at(stand.feet)));
+        moment.widest = moment.stands.iter().map(girth).max().unwrap_or_default();
+        self.0.push_back((now, moment));
     }
 
     /// The index of the first snapshot that was taken at `tick` or later.
@@ -86,9 +100,11 @@ impl Past {
 
     /// A body's stands, from the last snapshot that was taken before `tick`.
     pub fn trail(&self, body: BodyId, tick: Tick) -> impl Iterator<Item = Stand> + Clone {
-        self.0.range(self.index(tick).saturating_sub(1)..).filter_map(move |(_, stands)| {
-            Some(stands[stands.binary_search_by_key(&body, |stand| stand.body).ok()?])
-        })
+        self.0.range(self.index(tick).saturating_sub(1)..).filter_map(
+            move |(_, Moment { stands, .. })| {
+                Some(stands[stands.binary_search_by_key(&body, |stand| stand.body).ok()?])
+            },
+        )
     }
 
     /// A body as a client interpolates it: between the two poses whose own ticks lie either side of
@@ -118,10 +134,23 @@ impl Past {
         before
     }
 
-    /// The bodies that `is_near` accepts, placed as at `view`.
-    pub fn at(&self, view: Tick, is_near: impl Fn(&Stand) -> bool) -> impl Iterator<Item = Stand> {
-        let stands = self.0.get(self.index(view)).into_iter().flat_map(|(_, stands)| stands);
+    /// The bodies that `is_near` accepts, placed as at `view` and in order of id. It is asked of at
+    /// least those whose girth comes within `reach` of `centre` along the ground.
+    pub fn at(
+        &self,
+        view: Tick,
+        (centre, reach): (Vec3, Len),
+        is_near: impl Fn(&Stand) -> bool,
+    ) -> impl Iterator<Item = Stand> {
+        let mut stands: Vec<&Stand> = Vec::new();
+        if let Some((_, moment)) = self.0.get(self.index(view)) {
+            let near =
+                moment.grid.within(Viewpoint::at(centre), surely_covering(reach + moment.widest));
+            stands.extend(near.map(|index| &moment.stands[index]));
+        }
+        stands.sort_unstable_by_key(|stand| stand.body);
         stands
+            .into_iter()
             .filter(move |stand| is_near(stand))
             .filter_map(move |stand| self.viewed(stand.body, view))
     }
@@ -142,10 +171,14 @@ mod tests {
                 // The enemy runs 10 cm a tick.
                 let (tick, state) = (Tick(now - lag), State { health: 1, ..State::default() });
                 let (id, at) = (BodyId::Enemy(EnemyId(0)), [tick.0 as i32 * 10, 0, 0]);
-                past.record(Tick(now), &[Pose { id, tick, at, facing: 0, state }]);
+                past.record(Tick(now), &[Pose { id, tick, at, facing: 0, state }], |_| Len::ZERO);
             }
             for view in 70..100 {
-                let feet = past.at(Tick(view), |_| true).next().unwrap().feet;
+                let feet = past
+                    .at(Tick(view), (Vec3::default(), Len::metres(20)), |_| true)
+                    .next()
+                    .unwrap()
+                    .feet;
                 let off = (feet.x - Len::mm(view as i16 * 100)).abs();
                 assert!(off < Len::mm(2), "{off:?} off at {view}, with a lag of {lag}");
             }

@@ -13,6 +13,7 @@ use aggro_sim::hit::{Attack, Blow};
 use aggro_sim::hurtbox::Impact;
 use aggro_sim::id::{BodyId, PartId, PlayerId};
 use aggro_sim::math::Len;
+use aggro_sim::pack::Stage;
 use aggro_sim::player::Player;
 use aggro_sim::tick::{Tick, ticks_from_ms};
 use aggro_sim::timeline::{EnemyOrder, PlayerOrder};
@@ -91,8 +92,8 @@ impl Rewind {
         Rewind { landed, ..Rewind::default() }
     }
 
-    pub fn record(&mut self, now: Tick, poses: &[Pose]) {
-        self.past.record(now, poses);
+    pub fn record(&mut self, now: Tick, poses: &[Pose], stage: &Stage) {
+        self.past.record(now, poses, |stand| stand.girth(stage));
     }
 
     pub fn forget(&mut self, player: PlayerId) {
@@ -125,7 +126,7 @@ impl Rewind {
                     BodyId::Enemy(enemy) => !timelines.runs_on(player, enemy),
                 }
         };
-        let met = self.past.at(view, is_near).filter_map(|stand| {
+        let met = self.past.at(view, (from, reach), is_near).filter_map(|stand| {
             Some((stand, stand.hurtboxes(content).meet(strike, mirror.ground(stage))?))
         });
         for (stand, impact) in met.collect::<Vec<_>>() {

@@ -6,7 +6,7 @@ use aggro_sim::controller::Ground;
 use aggro_sim::hazard::Strike;
 use aggro_sim::hit::Blow;
 use aggro_sim::hurtbox::Impact;
-use aggro_sim::id::BodyId;
+use aggro_sim::id::{BodyId, EnemyId};
 use aggro_sim::math::Len;
 use aggro_sim::pack::Stage;
 use aggro_sim::tick::Tick;
@@ -24,6 +24,7 @@ const BLOW_STEPS: usize = 256;
 pub(super) struct Victim<'a> {
     pub agent: &'a Agent,
     x: Len,
+    id: EnemyId,
     /// Whether the enemy's master is too far behind to be sent a blow.
     is_busy: bool,
 }
@@ -37,19 +38,20 @@ pub(super) struct Victims<'a> {
 
 impl<'a> Victims<'a> {
     pub fn gather(timelines: &'a Timelines, stage: &'a Stage, now: Tick) -> Victims<'a> {
-        let mut all = Vec::with_capacity(timelines.leases.len());
+        let (mut all, mut widest) = (Vec::with_capacity(timelines.leases.len()), Len::ZERO);
         for (master, agents) in timelines.agent_sets() {
             let seat = master.and_then(|player| timelines.connections.seat(player));
             let is_busy = seat.and_then(|seat| seat.load()) >= Some(BUSY_LOAD);
             let living = agents.iter().filter(|(agent, _)| agent.body.is_alive());
+            let living = living.inspect(|(agent, _)| widest = widest.max(stage.girth(agent.kind)));
             all.extend(living.map(|(agent, _)| Victim {
                 agent,
                 x: agent.body.position().x,
+                id: agent.id,
                 is_busy,
             }));
         }
-        all.sort_unstable_by_key(|victim| (victim.x, victim.agent.id));
-        let widest = all.iter().map(|it| stage.girth(it.agent.kind)).max().unwrap_or_default();
+        all.sort_unstable_by_key(|victim| (victim.x, victim.id));
         let gates = timelines.leases.world().gates;
         Victims { all, widest, ground: stage.ground(gates, now) }
     }

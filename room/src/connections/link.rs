@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use aggro_protocol::downlink::{Downlink, MAX_HEADER, Snapshot};
 use aggro_protocol::item::{Epoch, Item};
-use aggro_protocol::pose::Pose;
+use aggro_protocol::pose::{Pose, Row};
 use aggro_protocol::repeats::Repeats;
 use aggro_protocol::table::Encoder;
 use aggro_protocol::uplink::Uplink;
-use aggro_protocol::{MAX_DATAGRAM, MAX_ROUND_TRIP, Malformed};
+use aggro_protocol::{MAX_DATAGRAM, MAX_ROUND_TRIP, Malformed, SNAPSHOT_TICKS};
 use aggro_sim::id::BodyId;
 use aggro_sim::tick::{Tick, ticks_from_ms};
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,11 @@ const NEW_DATAGRAMS: usize = 6;
 const MAIL_LOAD: usize = 4096;
 /// The time that a client has to apply a stimulus, beyond the round trip.
 const APPLY_TICKS: u32 = ticks_from_ms(400);
+/// How long a new link, and one that has missed a snapshot, must miss none in order to count as clean.
+const PROBATION: u32 = ticks_from_ms(2000);
+const LOSS_MEMORY: u32 = ticks_from_ms(30_000);
+/// The longest round trip of a clean link. On it, a repair still comes well within [`APPLY_TICKS`].
+const CLEAN_ROUND_TRIP: u32 = ticks_from_ms(150);
 
 /// Names one connection to one room. Never reused there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -50,6 +55,9 @@ pub(super) struct Link {
     /// The latest measurement of the round trip, which is taken in with the next snapshot. By then
     /// the room knows whether it was itself held up.
     sample: Option<u32>,
+    /// The tick from which the link counts as clean, unless it misses a snapshot.
+    clean_from: Tick,
+    has_been_clean: bool,
 }
 
 impl Link {
@@ -65,6 +73,8 @@ impl Link {
             heard: now,
             round_trip: 0,
             sample: None,
+            clean_from: now + PROBATION,
+            has_been_clean: false,
         }
     }
 
@@ -100,6 +110,11 @@ impl Link {
         self.round_trip() + APPLY_TICKS
     }
 
+    /// What the latest snapshot showed, in order of id.
+    pub fn shown(&self) -> &[Row] {
+        self.poses.shown()
+    }
+
     /// Whether the latest snapshot showed this body.
     pub fn shows(&self, body: BodyId) -> bool {
         self.poses.shows(body)
@@ -114,13 +129,31 @@ impl Link {
         self.items.acknowledge(packet.received);
         if let Some(tick) = packet.snapshot.filter(|_| packet.snapshot > self.acknowledged) {
             let sample = now.since(tick).min(600) * 16;
-            self.acknowledged = Some(tick);
+            // A client sends more often than it is sent to, so it acknowledges every snapshot it gets.
+            if self.acknowledged.replace(tick).is_some_and(|last| tick.since(last) > SNAPSHOT_TICKS)
+            {
+                self.note_loss(now);
+            }
             self.sample = Some(sample);
             self.poses.acknowledge(tick);
         }
         self.echo = Some((packet.stamp, now));
         self.heard = now;
         Ok(packet)
+    }
+
+    /// A client that is still starting up misses snapshots too, which only prolongs its probation.
+    fn note_loss(&mut self, now: Tick) {
+        self.has_been_clean |= self.clean_from <= now;
+        self.clean_from = now + if self.has_been_clean { LOSS_MEMORY } else { PROBATION };
+    }
+
+    /// Whether the link is short, has lately missed no snapshot, and is not late with an acknowledgement.
+    fn is_clean(&self, now: Tick) -> bool {
+        let is_prompt = |last| now.since(last) <= self.round_trip() + 2 * SNAPSHOT_TICKS;
+        self.clean_from <= now
+            && self.round_trip() <= CLEAN_ROUND_TRIP
+            && self.acknowledged.is_some_and(is_prompt)
     }
 
     /// Sends the fight, and then any letters if that left nothing waiting. Says whether a snapshot
@@ -165,7 +198,8 @@ impl Link {
             };
         }
         let repeated = (REPEAT_DATAGRAMS * PAYLOAD - pose_bytes) as u64;
-        let allowance = Allowance { repeated, new: (NEW_DATAGRAMS * PAYLOAD) as u64 };
+        let (new, is_clean) = ((NEW_DATAGRAMS * PAYLOAD) as u64, self.is_clean(now));
+        let allowance = Allowance { repeated, new, is_clean };
         let plan = self.items.transmit(allowance, self.round_trip(), now);
         let coded = plan.is_complete.then(|| self.poses.encode(now, poses, pose_bytes));
         let snapshot = coded.as_ref().map(|(baseline, poses)| Snapshot {

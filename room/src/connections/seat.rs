@@ -1,10 +1,11 @@
 //! One player's place in a room, which outlives their timelines and their connections.
 
 use aggro_protocol::item::{Closure, Epoch, Item, MAX_BACKLOG};
+use aggro_protocol::pose::Row;
 use aggro_sim::agent::Agent;
 use aggro_sim::content::Content;
 use aggro_sim::hazard::Hazard;
-use aggro_sim::id::{BodyId, EnemyId, PlayerId};
+use aggro_sim::id::{EnemyId, PlayerId};
 use aggro_sim::level::Gates;
 use aggro_sim::player::Player;
 use aggro_sim::scene::MasterBody;
@@ -145,9 +146,9 @@ impl Seat {
         self.link.as_ref().map(|link| link.items.load()).or(self.is_scripted.then_some(0))
     }
 
-    /// Whether the player's latest snapshot showed this body.
-    pub fn is_shown(&self, body: BodyId) -> bool {
-        self.link.as_ref().is_some_and(|link| link.shows(body))
+    /// What the player's latest snapshot showed, in order of id.
+    pub fn shown(&self) -> &[Row] {
+        self.link.as_ref().map_or(&[], Link::shown)
     }
 
     /// When a packet last arrived on the player's connection.

@@ -4,7 +4,7 @@
 use aggro_protocol::control::CloseReason;
 use aggro_protocol::item::{Item, News};
 use aggro_protocol::mail;
-use aggro_protocol::pose::Pose;
+use aggro_protocol::pose::{Pose, Row};
 use aggro_protocol::uplink::Focus;
 use aggro_sim::hazard::{Hazard, HazardId};
 use aggro_sim::id::BodyId;
@@ -57,6 +57,11 @@ impl SpectatorImage {
 }
 
 impl Spectator {
+    /// What the spectator's latest snapshot showed, in order of id.
+    pub fn shown(&self) -> &[Row] {
+        self.link.as_ref().map_or(&[], Link::shown)
+    }
+
     pub(super) fn image(&self) -> SpectatorImage {
         let Spectator { name, identity, mailbox, eye, .. } = self;
         SpectatorImage {

@@ -1,7 +1,8 @@
 //! One connection's item stream: the bytes that its client has yet to acknowledge, and which of them
 //! go with each snapshot.
 //!
-//! The newest bytes are sent again and again, so a lost datagram usually costs no round trip. What
+//! The newest bytes are sent again and again, so a lost datagram usually costs no round trip. On a
+//! clean link they are sent twice, which covers the first loss. What
 //! has slid out of that window is sent once more only if its acknowledgement is overdue. The stream
 //! therefore carries as much on a long link as on a short one.
 
@@ -50,6 +51,8 @@ pub(super) struct Allowance {
     /// For repeating recent bytes, the new ones included, and as much again for a repair.
     pub repeated: u64,
     pub new: u64,
+    /// Whether the link loses so little that each byte is repeated only once.
+    pub is_clean: bool,
 }
 
 impl ItemStream {
@@ -101,14 +104,15 @@ impl ItemStream {
 
     /// How far the stream had been sent `ticks` ago.
     fn sent_before(&self, ticks: u32, now: Tick) -> u64 {
-        let since = self.marks.iter().find(|(at, _)| now.since(*at) < ticks);
+        let since = self.marks.get(self.marks.partition_point(|(at, _)| now.since(*at) >= ticks));
         since.map_or(self.sent, |(_, sent)| *sent).max(self.offset)
     }
 
     /// Chooses what to send now, and takes it as sent. `round_trip` is in ticks.
     pub fn transmit(&mut self, allowance: Allowance, round_trip: u32, now: Tick) -> Transmission {
         let (end, overdue) = (self.end(), self.sent_before(round_trip + ACK_TICKS, now));
-        let start = end.saturating_sub(allowance.repeated).clamp(self.offset, self.sent);
+        let last = self.marks.back().filter(|_| allowance.is_clean).map_or(0, |(_, sent)| *sent);
+        let start = end.saturating_sub(allowance.repeated).max(last).clamp(self.offset, self.sent);
         let edge = start..end.min(self.sent + allowance.new);
         let is_late = self.offset < overdue;
         let repair_end = if is_late { start.min(self.offset + allowance.repeated) } else { 0 };
@@ -129,7 +133,7 @@ impl ItemStream {
 mod tests {
     use super::*;
 
-    const ALLOWANCE: Allowance = Allowance { repeated: 250, new: 1000 };
+    const ALLOWANCE: Allowance = Allowance { repeated: 250, new: 1000, is_clean: false };
     const ROUND_TRIP: u32 = 30;
 
     fn send(stream: &mut ItemStream, bytes: usize, tick: u32) -> Transmission {
@@ -150,6 +154,17 @@ mod tests {
         assert_eq!(stream.load(), 400);
         stream.acknowledge(200);
         assert!(send(&mut stream, 100, 45).repair.is_empty());
+    }
+
+    #[test]
+    fn a_clean_link_gets_each_byte_twice_and_every_recent_one_once_it_is_in_doubt() {
+        let mut stream = ItemStream::new(Tick(0));
+        let edges =
+            [(3, true), (6, true), (9, true), (12, true), (15, false)].map(|(tick, is_clean)| {
+                stream.tail().unwrap().extend([0; 10]);
+                stream.transmit(Allowance { is_clean, ..ALLOWANCE }, ROUND_TRIP, Tick(tick)).edge
+            });
+        assert_eq!(edges, [0..10, 0..20, 10..30, 20..40, 0..50]);
     }
 
     #[test]

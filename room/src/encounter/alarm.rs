@@ -36,6 +36,9 @@ pub(crate) fn spread_word(timelines: &Timelines, cx: &mut Context) {
         let (faction, at) = (kind.build.faction, agent.body.position());
         criers.extend(kind.targeting.alert.map(|range| (faction, at, range, tip)));
     }
+    if squads.is_empty() && criers.is_empty() {
+        return;
+    }
     let stride = criers.len().div_ceil(MAX_CRIERS).max(1);
     // The turn is counted in the longer rounds too, or a master's enemies could always miss one.
     let turn = (cx.now.0 / ROUND_TICKS + cx.now.0 / MASTERED_TICKS) as usize % stride;

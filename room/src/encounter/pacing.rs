@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::{Director, Progress};
 use crate::context::Context;
 use crate::feed::Happening;
+use crate::grid::Grid;
+use crate::nearest::{Viewpoint, surely_covering};
 use crate::timelines::Timelines;
 
 /// The pressure is measured this often in a second, and counted in as many parts of a percent.
@@ -76,11 +78,17 @@ impl Director {
     /// The pressure on the player who is hardest pressed, in percent.
     fn measure_pressure(&mut self, timelines: &Timelines) -> u8 {
         let (roster, known) = (&self.attempt.roster, &self.attempt.pace.players);
+        let idle: Vec<_> =
+            timelines.leases.server_agents().iter().map(|(agent, _)| agent).collect();
+        let places: Vec<_> = idle.iter().map(|it| Viewpoint::at(it.body.position())).collect();
+        let mut grid = Grid::default();
+        grid.fill(places.iter().copied());
         let measured = timelines.connections.seats().iter().map(|seat| {
             let (health, at) = (seat.player().body.health_percent(), seat.player().position());
             let (before, pressure) = known.get(&seat.id()).copied().unwrap_or((health, 0));
-            let chasers = seat.agents().into_iter().chain([timelines.leases.server_agents()]);
-            let near = chasers.flat_map(|agents| agents.iter()).filter(|(agent, _)| {
+            let own = seat.agents().into_iter().flat_map(|it| it.iter()).map(|(agent, _)| agent);
+            let others = grid.within(Viewpoint::at(at), surely_covering(NEAR)).map(|at| idle[at]);
+            let near = own.chain(others).filter(|agent| {
                 agent.body.position().within(at, NEAR)
                     && agent.body.is_alive()
                     && roster.is_foe(agent.id)

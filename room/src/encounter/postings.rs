@@ -29,12 +29,13 @@ impl Director {
             return;
         }
         let is_companion = |agent: &Agent| stage.uses(agent.kind, Sensor::Friends);
-        let living = self.attempt.roster.living().filter_map(|enemy| timelines.agent(enemy));
+        let agents = timelines.agent_sets().flat_map(|(_, set)| set.iter()).map(|(agent, _)| agent);
         let old = |agent: &Agent| self.attempt.postings.get(&agent.id).copied().unwrap_or_default();
-        let posted = living.filter(|agent| agent.duty.squad.is_some() || is_companion(agent));
+        let posted = agents.filter(|agent| agent.duty.squad.is_some() || is_companion(agent));
+        let posted = posted.filter(|agent| self.attempt.roster.is_alive(agent.id));
         let mut posted: Vec<_> = posted.map(|agent| (agent, old(agent))).collect();
 
-        posted.sort_by_key(|(agent, _)| agent.duty.squad);
+        posted.sort_unstable_by_key(|(agent, _)| (agent.duty.squad, agent.id));
         for members in posted.chunk_by_mut(|a, b| a.0.duty.squad == b.0.duty.squad) {
             if let Some(squad) = members[0].0.duty.squad.and_then(|id| content.squads.get(id)) {
                 fill_roles(squad, members);

@@ -4,7 +4,7 @@ use aggro_sim::agent::Agent;
 use aggro_sim::content::Content;
 use aggro_sim::crowd::{Bystander, Bystanders, MAX_BYSTANDERS, Role};
 use aggro_sim::id::PlayerId;
-use aggro_sim::math::Len;
+use aggro_sim::math::{Len, Vec3};
 use aggro_sim::timeline::{AgentSet, Stimulus};
 
 use super::Leases;
@@ -68,10 +68,34 @@ impl Leases {
     }
 }
 
-/// Every living body, in order of cell.
+/// The blocks of 8 by 8 cells from which a body could reach beside certain cells, as a bit for each.
+struct Vicinity([[u64; 4]; 256]);
+
+impl Vicinity {
+    /// A body's spread, the cell beside it, and one more for the rounding of its place.
+    const REACH: i32 = MAX_SPREAD + 2;
+
+    fn of(cells: impl Iterator<Item = Cell>) -> Vicinity {
+        let mut rows = [[0; 4]; 256];
+        let blocks = |cell: i32| {
+            ((cell - Self::REACH) >> 3..=(cell + Self::REACH) >> 3).map(|it| usize::from(it as u8))
+        };
+        for (x, z) in cells {
+            blocks(x).for_each(|x| blocks(z).for_each(|z| rows[x][z / 64] |= 1 << (z % 64)));
+        }
+        Vicinity(rows)
+    }
+
+    fn has(&self, place: Vec3) -> bool {
+        let [x, z] = [place.x, place.z].map(|axis| usize::from((axis.raw() >> (CELL + 3)) as u8));
+        self.0[x][z / 64] >> (z % 64) & 1 == 1
+    }
+}
+
+/// Every living body that could be beside one of another timeline, in order of cell.
 fn entries(server: &AgentSet, players: &Connections, content: &Content) -> Vec<Entry> {
     let mut entries = Vec::new();
-    let mut add = |owner, is_known, body: Bystander| {
+    let add = |entries: &mut Vec<Entry>, owner, is_known, body: Bystander| {
         let cylinder = body.cylinder(content);
         let spread = ((cylinder.radius + Len::metres(1)).raw() >> CELL).min(MAX_SPREAD);
         let (x, z) = (cylinder.feet.x.raw() >> CELL, cylinder.feet.z.raw() >> CELL);
@@ -81,17 +105,25 @@ fn entries(server: &AgentSet, players: &Connections, content: &Content) -> Vec<E
         }
     };
     let is_alive = |(agent, _): &(&Agent, bool)| agent.body.is_alive();
-    for (agent, _) in server.iter().filter(is_alive) {
-        add(None, true, Bystander::of_enemy(agent, content));
-    }
     for seat in players.seats() {
         let (Some(timeline), owner) = (seat.timeline(), Some(seat.id())) else { continue };
         for (agent, granted) in timeline.agents().iter().filter(is_alive) {
-            add(owner, granted, Bystander::of_enemy(agent, content));
+            add(&mut entries, owner, granted, Bystander::of_enemy(agent, content));
         }
         if seat.is_in_play() {
-            add(owner, true, Bystander::of_player(seat.player(), timeline.body(content).velocity));
+            add(
+                &mut entries,
+                owner,
+                true,
+                Bystander::of_player(seat.player(), timeline.body(content).velocity),
+            );
         }
+    }
+    let vicinity = Vicinity::of(entries.iter().map(|it| it.cell));
+    for (agent, _) in
+        server.iter().filter(|(it, _)| vicinity.has(it.body.position())).filter(is_alive)
+    {
+        add(&mut entries, None, true, Bystander::of_enemy(agent, content));
     }
     entries.sort_unstable_by_key(|it| (it.cell, it.body.id));
     entries

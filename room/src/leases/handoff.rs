@@ -1,6 +1,5 @@
 //! How an enemy moves from one timeline to another. Its lease and its agent move in the same call.
 
-use aggro_protocol::pose::Pose;
 use aggro_sim::agent::Agent;
 use aggro_sim::dice::Dice;
 use aggro_sim::id::{EnemyId, PlayerId};
@@ -12,6 +11,7 @@ use crate::baseline;
 use crate::connections::{Connections, Seat};
 use crate::context::Context;
 use crate::feed::Happening;
+use crate::snapshots::Snapshots;
 use crate::work::{Emitter, Job};
 
 /// A grant waits while its receiver has this many bytes of load.
@@ -50,7 +50,7 @@ impl Leases {
         from: Option<PlayerId>,
         agent: Agent,
         connections: &mut Connections,
-        poses: &[Pose],
+        poses: &Snapshots,
         cx: &mut Context,
     ) {
         let (enemy, wanted) = (agent.id, rightful_seat(&agent, connections));
@@ -69,7 +69,7 @@ impl Leases {
         player: PlayerId,
         mut agent: Agent,
         connections: &mut Connections,
-        poses: &[Pose],
+        poses: &Snapshots,
         cx: &mut Context,
     ) {
         let enemy = agent.id;

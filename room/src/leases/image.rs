@@ -36,6 +36,9 @@ impl Leases {
     /// The enemies that players mastered follow by takeover.
     pub fn resume(Image { leases, world, agents }: Image, cx: &mut Context) -> Leases {
         let mut resumed = Leases { leases, ..Leases::new(&cx.settings) };
+        for lease in resumed.leases.values() {
+            *resumed.census.entry(lease.kind).or_default() += 1;
+        }
         resumed.server.world = world;
         agents.into_iter().for_each(|agent| resumed.run_on_server(agent, cx));
         resumed

@@ -46,6 +46,8 @@ impl Lease {
 
 pub(crate) struct Leases {
     leases: BTreeMap<EnemyId, Lease>,
+    /// How many leases there are of each kind that has had any.
+    census: BTreeMap<KindId, u32>,
     /// The server's own timeline. Its world is the room's record of gates, variables and items.
     server: AgentSet,
     refreshes: Refreshes,
@@ -55,6 +57,7 @@ impl Leases {
     pub fn new(settings: &Settings) -> Leases {
         Leases {
             leases: BTreeMap::new(),
+            census: BTreeMap::new(),
             server: AgentSet::new(baseline::mode(settings).hands_off),
             refreshes: Refreshes::default(),
         }
@@ -67,6 +70,11 @@ impl Leases {
     /// Every enemy's lease, in order of id.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (EnemyId, &Lease)> {
         self.leases.iter().map(|(enemy, lease)| (*enemy, lease))
+    }
+
+    /// The kinds of which the room has an enemy.
+    pub fn kinds(&self) -> impl Iterator<Item = KindId> {
+        self.census.iter().filter(|(_, count)| **count > 0).map(|(kind, _)| *kind)
     }
 
     pub fn len(&self) -> usize {
@@ -92,6 +100,7 @@ impl Leases {
     pub fn enlist(&mut self, mut agent: Agent, cx: &mut Context) {
         let lease = Lease { master: None, epoch: 0, kind: agent.kind, parked: Vec::new() };
         self.leases.insert(agent.id, lease);
+        *self.census.entry(agent.kind).or_default() += 1;
         agent.gates = self.server.world.gates;
         if cx.notes.are_kept() {
             agent.tracer.set(true);
@@ -101,7 +110,9 @@ impl Leases {
 
     /// Forgets an enemy whose timeline has removed it.
     pub fn remove(&mut self, enemy: EnemyId) {
-        self.leases.remove(&enemy);
+        if let Some(lease) = self.leases.remove(&enemy) {
+            self.census.entry(lease.kind).and_modify(|count| *count -= 1);
+        }
     }
 
     /// Tells the server's own enemies that a player has begun an attack.

@@ -18,6 +18,7 @@ use crate::baseline::{self, SIGHTING_TICKS};
 use crate::connections::{Connections, Seat};
 use crate::context::Context;
 use crate::nearest::{Viewpoint, keep_least, squared_centimetres};
+use crate::snapshots::Snapshots;
 
 /// The nearest other players that a master's enemies know of.
 const SIGHTED_PLAYERS: usize = 16;
@@ -57,7 +58,10 @@ impl Leases {
             return;
         }
         let (mut factions, mut seeks_allies) = (BTreeSet::<FactionId>::new(), false);
-        for (enemy, _) in self.server.iter() {
+        let mut last = None;
+        for (enemy, _) in
+            self.server.iter().filter(|(it, _)| last.replace(it.kind) != Some(it.kind))
+        {
             factions.insert(enemy.data(cx.stage.content()).build.faction);
             seeks_allies |= cx.stage.uses(enemy.kind, Sensor::Allies);
         }
@@ -74,7 +78,7 @@ impl Leases {
     pub fn refresh_mirror_worlds(
         &mut self,
         players: &mut Connections,
-        poses: &[Pose],
+        poses: &Snapshots,
         cx: &Context,
     ) {
         for index in 0..players.seats().len() {
@@ -91,7 +95,7 @@ impl Leases {
         &mut self,
         player: PlayerId,
         players: &mut Connections,
-        poses: &[Pose],
+        poses: &Snapshots,
         cx: &Context,
     ) {
         let Some(seat) = players.seat(player) else { return };
@@ -100,14 +104,18 @@ impl Leases {
         keep_least(&mut bodies, SIGHTED_PLAYERS, |other| {
             (other.position.get().distance_squared(here), other.id)
         });
-        let others = poses.iter().filter(|pose| {
-            pose.id.enemy().is_some() && pose.state.master != Some(player) && pose.state.health > 0
-        });
+        let others = |eye, range| {
+            poses.near(eye, range).filter(move |pose| {
+                pose.id.enemy().is_some()
+                    && pose.state.master != Some(player)
+                    && pose.state.health > 0
+            })
+        };
         if let Some(agents) = seat.agents() {
-            let mut near = nearest_rivals(agents, others.clone(), &cx.stage);
+            let mut near = nearest_rivals(agents, others, &cx.stage);
             if agents.iter().any(|(enemy, _)| cx.stage.uses(enemy.kind, Sensor::Allies)) {
                 let (eye, range) = (Viewpoint::at(here), squared_centimetres(ALLY_RANGE));
-                let mut allies: Vec<_> = others.filter(|pose| eye.apart(pose) <= range).collect();
+                let mut allies: Vec<_> = others(eye, range).collect();
                 allies.retain(|pose| near.iter().all(|rival| rival.id != pose.id));
                 keep_least(&mut allies, SIGHTED_ALLIES, |pose| (eye.apart(pose), pose.id));
                 near.extend(allies);
@@ -125,9 +133,9 @@ impl Leases {
 
 /// Those of `others` that are nearest to an enemy of `agents` whose rival they are, and that it could
 /// sense or chase.
-fn nearest_rivals<'p>(
+fn nearest_rivals<'p, Near: Iterator<Item = &'p Pose>>(
     agents: &AgentSet,
-    others: impl Iterator<Item = &'p Pose>,
+    others: impl Fn(Viewpoint, u64) -> Near,
     stage: &Stage,
 ) -> Vec<&'p Pose> {
     if !stage.has_rival_enemies() {
@@ -141,7 +149,11 @@ fn nearest_rivals<'p>(
             (kind.build.faction, Viewpoint::at(enemy.body.position()), squared_centimetres(range))
         })
         .collect();
-    let ranked = others.filter_map(|pose| {
+    let Some(&(_, centre, _)) = lookouts.first() else { return Vec::new() };
+    let reaches = lookouts
+        .iter()
+        .map(|(_, eye, range)| centre.squared_distance(*eye).isqrt() + range.isqrt() + 1);
+    let ranked = others(centre, reaches.max().unwrap_or(0).pow(2)).filter_map(|pose| {
         let faction = stage.content().kinds[KindId(pose.state.kind)].build.faction;
         let rivals = lookouts.iter().filter(|(own, ..)| *own != faction);
         let gaps =

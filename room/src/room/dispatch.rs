@@ -33,7 +33,7 @@ impl Room {
                 }
             }
             Job::GreetTimeline(player) => {
-                leases.send_world(player, connections, snapshots.poses(), cx);
+                leases.send_world(player, connections, snapshots, cx);
                 leases.outdate_worlds();
                 combat.show_zones(player, connections, cx);
             }
@@ -92,7 +92,7 @@ impl Room {
         match event {
             Event::Granted(_) => {}
             Event::Released(agent) => {
-                leases.hand_off(from, *agent, connections, snapshots.poses(), cx);
+                leases.hand_off(from, *agent, connections, snapshots, cx);
             }
             Event::SwingBegun(swing) => combat.spread_swing(swing, timelines, cx),
             Event::Committed(hazard) => {

@@ -149,7 +149,7 @@ impl Room {
         timelines.leases.refresh_server_world(&timelines.connections, poses, cx);
         if is_snapshot {
             // Stimuli leave with snapshots, so a mirror's sightings are taken only now.
-            timelines.leases.refresh_mirror_worlds(&mut timelines.connections, poses, cx);
+            timelines.leases.refresh_mirror_worlds(&mut timelines.connections, &self.snapshots, cx);
             timelines.leases.refresh_bystanders(&mut timelines.connections, cx);
             self.combat.note_snapshot(poses, timelines, cx);
             self.snapshots.send(&self.combat, &mut timelines.connections, cx);

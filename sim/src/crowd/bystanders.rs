@@ -21,9 +21,9 @@ const MAX_FORECAST: u32 = 20;
 pub struct Bystander {
     pub id: BodyId,
     /// An enemy's kind, or a player's class.
-    kind: u16,
-    position: Rough,
-    drift: Drift,
+    pub kind: u16,
+    pub position: Rough,
+    pub drift: Drift,
     pub role: Role,
 }
 
@@ -67,10 +67,10 @@ impl Bystander {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bystanders {
     /// When they stood so. It is zero if none of them was moving, so that equal reports compare equal.
-    tick: Tick,
+    pub tick: Tick,
     /// Each position is told from this one, which takes fewer bytes.
-    origin: Rough,
-    bodies: Vec<Bystander>,
+    pub origin: Rough,
+    pub bodies: Vec<Bystander>,
 }
 
 impl Bystanders {
