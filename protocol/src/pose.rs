@@ -12,7 +12,7 @@ use aggro_sim::tick::Tick;
 
 use crate::Malformed;
 use crate::bits::{Reader, Writer};
-use crate::huffman::{read_tail, size, tail};
+use crate::huffman::{Code, read_tail, size, tail};
 use crate::pose_codes::{ERRORS, HEADS};
 
 /// The most variables of a brain that every player is shown.
@@ -144,6 +144,29 @@ static BENDS: [[i32; 2]; 256] = {
     bends
 };
 
+/// For each facing, its sine and cosine.
+static FACINGS: [[i32; 2]; 256] = {
+    let (mut facings, mut facing) = ([[0; 2]; 256], 0);
+    while facing < facings.len() {
+        let angle = Angle((facing as u16) << 8);
+        facings[facing] = [angle.sin().0, angle.cos().0];
+        facing += 1;
+    }
+    facings
+};
+
+/// The players of a baseline, and those of the table that is being coded against it. Players come
+/// first in a table, so both ends know where they now are before they come to any enemy.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Players<'a> {
+    pub before: &'a [Row],
+    pub now: &'a [Row],
+}
+
+pub(crate) fn find(rows: &[Row], id: BodyId) -> Option<&Row> {
+    rows.binary_search_by_key(&id, |row| row.pose.id).ok().map(|at| &rows[at])
+}
+
 /// A pose that both ends hold, with the velocity that both have worked out for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Row {
@@ -186,16 +209,39 @@ impl Row {
         [ahead(self.pose.at[0], x), ahead(self.pose.at[2], z)]
     }
 
+    /// The code for the head of the snapshot of `now`, and the facing that is expected. A body that
+    /// faced its target, to within 3°, mostly goes on facing it.
+    #[inline]
+    fn outlook(&self, players: Players, now: Tick) -> (&'static Code<37>, u8) {
+        let tracked = self.pose.state.target.and_then(|target| {
+            let offset = |[x, z]: [i32; 2], to: &Row| {
+                [to.pose.at[0].wrapping_sub(x), to.pose.at[2].wrapping_sub(z)]
+            };
+            let was = offset([self.pose.at[0], self.pose.at[2]], find(players.before, target)?);
+            let [sin, cos] = FACINGS[usize::from(self.pose.facing)].map(i64::from);
+            let [x, z] = was.map(i64::from);
+            if (x * cos - z * sin).abs() * 20 >= x * sin + z * cos {
+                return None;
+            }
+            let [x, z] = offset(self.expected(now, 0), find(players.now, target)?)
+                .map(|axis| Len::from_raw(axis.clamp(-1 << 20, 1 << 20) << 6));
+            Some(coarse(Vec3::new(x, Len::ZERO, z).heading()))
+        });
+        let code = usize::from(self.habit) + 12 * usize::from(tracked.is_some());
+        (&HEADS[code], tracked.unwrap_or(self.pose.facing))
+    }
+
     /// The row for `pose`, which was sent with this `head` and an error of this size.
     #[inline]
     fn followed_by(&self, pose: &Pose, head: u32, error: u32) -> Row {
+        let turn = pose.facing.wrapping_sub(self.pose.facing) as i8;
         let ticks = pose.tick.since(self.pose.tick).min(0xffff) as i32;
         let is_stopped = head % CHANGED >= STOPPED;
         // A teleport may wrap the speed. That spoils one prediction, in the same way at both ends.
         let speed =
             |axis: usize| ((pose.at[axis].wrapping_sub(self.pose.at[axis]) << 4) / ticks) as i16;
         let is_busy = head >= CHANGED || pose.state.playing.is_some();
-        let turned = [0, 1, 1, 1, 2, 2, 2, 2, 2][(head % STOPPED) as usize];
+        let turned = [0, 1, 1, 1, 2, 2, 2, 2, 2][size(turn.into()) as usize];
         Row {
             pose: *pose,
             velocity: if ticks == 0 || is_stopped { [0; 2] } else { [speed(0), speed(2)] },
@@ -204,27 +250,28 @@ impl Row {
         }
     }
 
-    /// Which of [`ERRORS`] follows a turn of this size. A turning body strays further from where it
+    /// Which of [`ERRORS`] follows this turn. A turning body strays further from where it
     /// was expected, and so does one that strayed last time.
-    fn error_code(&self, turned: u32) -> usize {
-        (turned / 2).min(3) as usize * 4 + usize::from(self.stray)
+    fn error_code(&self, turn: i8) -> usize {
+        (size(turn.into()) / 2).min(3) as usize * 4 + usize::from(self.stray)
     }
 
-    pub(crate) fn write_removal(&self, out: &mut Writer) {
-        HEADS[usize::from(self.habit)].write(out, REMOVED, 0, 0);
+    pub(crate) fn write_removal(&self, out: &mut Writer, players: Players, now: Tick) {
+        self.outlook(players, now).0.write(out, REMOVED, 0, 0);
     }
 
     /// Codes `pose` for the snapshot of the tick `now`, and gives the row that both ends then hold.
     #[inline]
-    pub(crate) fn write(&self, out: &mut Writer, pose: &Pose, now: Tick) -> Row {
+    pub(crate) fn write(&self, out: &mut Writer, pose: &Pose, players: Players, now: Tick) -> Row {
         let before = &self.pose;
         let is_changed =
             pose.tick != now || pose.at[1] != before.at[1] || pose.state != before.state;
         let is_stopped = pose.at[0] == before.at[0] && pose.at[2] == before.at[2];
         let turn = pose.facing.wrapping_sub(before.facing) as i8;
-        let turned = size(turn.into());
-        let head = CHANGED * u32::from(is_changed) + STOPPED * u32::from(is_stopped) + turned;
-        HEADS[usize::from(self.habit)].write(out, head, tail(turn.into(), turned), turned);
+        let (code, facing) = self.outlook(players, now);
+        let miss = i32::from(pose.facing.wrapping_sub(facing) as i8);
+        let head = CHANGED * u32::from(is_changed) + STOPPED * u32::from(is_stopped) + size(miss);
+        code.write(out, head, tail(miss, size(miss)), size(miss));
         if is_changed {
             self.write_changes(out, pose, now);
         }
@@ -234,7 +281,7 @@ impl Row {
         let expected = self.expected(pose.tick, turn);
         let errors = [pose.at[0].wrapping_sub(expected[0]), pose.at[2].wrapping_sub(expected[1])];
         let (x, z) = (size(errors[0]).min(LARGE), size(errors[1]).min(LARGE));
-        let code = &ERRORS[self.error_code(turned)];
+        let code = &ERRORS[self.error_code(turn)];
         if x.max(z) < LARGE {
             code.write(out, 8 * x + z, tail(errors[0], x) | tail(errors[1], z) << x, x + z);
         } else {
@@ -252,21 +299,27 @@ impl Row {
 
     /// Reads what [`Row::write`] wrote, or gives `None` for a removal.
     #[inline]
-    pub(crate) fn read(&self, input: &mut Reader, now: Tick) -> Result<Option<Row>, Malformed> {
-        let head = HEADS[usize::from(self.habit)].read(input)?;
+    pub(crate) fn read(
+        &self,
+        input: &mut Reader,
+        players: Players,
+        now: Tick,
+    ) -> Result<Option<Row>, Malformed> {
+        let (code, facing) = self.outlook(players, now);
+        let head = code.read(input)?;
         if head == REMOVED {
             return Ok(None);
         }
-        let turn = read_tail(input, head % STOPPED)? as i8;
-        let mut pose = Pose { tick: now, ..self.pose };
-        pose.facing = pose.facing.wrapping_add_signed(turn);
+        let facing = facing.wrapping_add(read_tail(input, head % STOPPED)? as u8);
+        let turn = facing.wrapping_sub(self.pose.facing) as i8;
+        let mut pose = Pose { tick: now, facing, ..self.pose };
         if head >= CHANGED {
             read_changes(&mut pose, input, now)?;
         }
         if head % CHANGED >= STOPPED {
             return Ok(Some(self.followed_by(&pose, head, 0)));
         }
-        let sizes = ERRORS[self.error_code(head % STOPPED)].read(input)?;
+        let sizes = ERRORS[self.error_code(turn)].read(input)?;
         let (x, z, expected) = (sizes / 8, sizes % 8, self.expected(pose.tick, turn));
         let mut error =
             |size| if size < LARGE { read_tail(input, size) } else { input.signed(LARGE) };

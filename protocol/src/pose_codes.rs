@@ -5,22 +5,35 @@
 
 use crate::huffman::Code;
 
-/// How a row begins: 18 if its state has changed, plus 9 if it has not moved, plus the size of its
-/// turn; or 36 if it is removed. The code is chosen by what the row did last: 6 if its state changed
-/// or it plays a motion, plus 3 if it did not move, plus 0 to 2 for how far it turned.
-pub static HEADS: [Code<37>; 12] = [
-    Code::new(b"2233446aa7999aaaaa67677777aaaaaaaaaaa"),
-    Code::new(b"4322345aa799899aaa77777778aaaaaaaaaaa"),
-    Code::new(b"44332338a8998789aa88766668aaaaaaaaaaa"),
-    Code::new(b"5545566aa178788aaa78989677a3aaaa9a9a4"),
-    Code::new(b"4433345aa454467aaa78665656a9aa8aa79aa"),
-    Code::new(b"54433349a4756546aa76686557a89a78868a9"),
-    Code::new(b"1676889aa3aaaaaaaa56655445a6aaaaa87aa"),
-    Code::new(b"23334447a4aaaaa8aa67766777a7aaaaa9aa9"),
-    Code::new(b"25443336a5a9a997aa67766656a7aaaaa89a7"),
-    Code::new(b"6a988758a1aaaaaaaa77876555a29988877a9"),
-    Code::new(b"3884754783764468884876764583888876788"),
-    Code::new(b"3567665aa26756556a67656555a5887646599"),
+/// How a row begins: 18 if its state has changed, plus 9 if it has not moved, plus the size of the
+/// error in its facing; or 36 if it is removed. The code is chosen by what the row did last: 12 if it
+/// faced its target, plus 6 if its state changed or it plays a motion, plus 3 if it did not move, plus
+/// 0 to 2 for how far it turned.
+pub static HEADS: [Code<37>; 24] = [
+    Code::new(b"23433449a88a8899aa68776555a8aaaaa98aa"),
+    Code::new(b"34323348aaaa8889aa87776666aaaaaaaaaa9"),
+    Code::new(b"65432237aaaaa888aa98876557aaaaaaaaaaa"),
+    Code::new(b"aaaaa9aaa18879aaaa78a99656a2aa8aaa8a3"),
+    Code::new(b"7757888886643877774544553376775775777"),
+    Code::new(b"6564534886656535888656644586885675688"),
+    Code::new(b"1aaaa88aa3aaaaaaaa57654445a6aa9a976aa"),
+    Code::new(b"18665436a4aaaa97aa58786765a69aa9a89a8"),
+    Code::new(b"27654325a5aa9996aa79876645a8aaaaa88a8"),
+    Code::new(b"6aa98758a1aaaaaaaa78976555a28977877aa"),
+    Code::new(b"3886644783754478884877764583878776788"),
+    Code::new(b"38a6665aa27766556a67556555a587664649a"),
+    Code::new(b"12455579a779aaaaaa67878889aaaaaaaaaaa"),
+    Code::new(b"12455679a8778aaaaa7677877aaaaaaaaaaaa"),
+    Code::new(b"22334569a8768aaaaa76666778aaaa9aaaaaa"),
+    Code::new(b"3334555aa246a79aaa7887aa9aa76aaa8aaa4"),
+    Code::new(b"3334445aa26aaaaaaa86a5675aa9a98997aaa"),
+    Code::new(b"3333344aa35aaaaaaa66679a6aaaaaaaaaaaa"),
+    Code::new(b"1344556776689aaaaa5577777aa9aaaaaaaaa"),
+    Code::new(b"13345667a87679aaaa6766899aaaaaaaaaaa9"),
+    Code::new(b"22334557a988889aaa766668aaaaaaaaaaaa7"),
+    Code::new(b"56668aaaa2235578aa5655778aa66667aaaa7"),
+    Code::new(b"5573774763366666666664666666666666666"),
+    Code::new(b"3335674772777777777577777777677777777"),
 ];
 
 /// How far a row is from where it was expected: 8 times the size of the error along x, plus that along

@@ -10,7 +10,7 @@ use aggro_sim::id::BodyId;
 use aggro_sim::tick::Tick;
 
 use crate::bits::{Reader, Writer};
-use crate::pose::{Pose, Row};
+use crate::pose::{Players, Pose, Row, find};
 use crate::{Malformed, VIEW_DELAY};
 
 /// The most bodies that one client is shown at a time.
@@ -60,8 +60,21 @@ impl History {
     }
 }
 
-fn find(rows: &[Row], id: BodyId) -> Option<&Row> {
-    rows.binary_search_by_key(&id, |row| row.pose.id).ok().map(|at| &rows[at])
+/// The players at the front of a table.
+fn players_of(rows: &[Row]) -> &[Row] {
+    &rows[..rows.partition_point(|row| row.pose.id.player().is_some())]
+}
+
+/// What `row` may be predicted from, once `rows` have been coded. `count` keeps how many of those
+/// are players, which is none until they are all there.
+fn players<'a>(
+    row: &Row,
+    before: &'a [Row],
+    rows: &'a [Row],
+    count: &mut Option<usize>,
+) -> Players<'a> {
+    let count = if row.pose.id.player().is_some() { 0 } else { *count.get_or_insert(rows.len()) };
+    Players { before, now: &rows[..count] }
 }
 
 #[derive(Default)]
@@ -127,7 +140,7 @@ impl Encoder {
             let known = find(baseline, pose.id);
             scratch.clear();
             match known {
-                Some(row) => row.write(&mut scratch, pose, now),
+                Some(row) => row.write(&mut scratch, pose, Players::default(), now),
                 None => write_new(&mut scratch, pose, now),
             };
             let sent = self.history.tables.iter().filter_map(|(_, rows)| find(rows, pose.id));
@@ -173,6 +186,8 @@ fn write(
     let is_partial = out.flag(chosen.is_some());
     let is_chosen = |index: usize| chosen.is_none_or(|chosen| chosen[index]);
     let (mut new, mut next) = (Vec::new(), 0);
+    // The cost of a row in a partial table must not depend on which players are chosen.
+    let (before, mut count) = (if is_partial { &[] } else { players_of(baseline) }, None);
     for row in baseline {
         let pose = loop {
             match poses.get(next) {
@@ -182,13 +197,14 @@ fn write(
             }
             next += 1;
         };
+        let players = players(row, before, rows, &mut count);
         let update = pose.filter(|_| is_chosen(next));
         if is_partial && !out.flag(update.is_some()) {
             rows.extend(out.flag(pose.is_some()).then_some(*row));
         } else if let Some(pose) = update {
-            rows.push(row.write(out, pose, now));
+            rows.push(row.write(out, pose, players, now));
         } else {
-            row.write_removal(out);
+            row.write_removal(out, players, now);
         }
         next += usize::from(pose.is_some());
     }
@@ -229,10 +245,12 @@ impl Decoder {
         };
         let (mut input, mut enemy_updates) = (Reader::new(bytes), 0);
         let is_partial = input.flag()?;
+        let (known, mut count) = (if is_partial { &[] } else { players_of(before) }, None);
         for row in before {
+            let players = players(row, known, &rows, &mut count);
             if is_partial && !input.flag()? {
                 rows.extend(input.flag()?.then_some(*row));
-            } else if let Some(row) = row.read(&mut input, now)? {
+            } else if let Some(row) = row.read(&mut input, players, now)? {
                 enemy_updates += u32::from(row.pose.id.enemy().is_some());
                 rows.push(row);
             }

@@ -12,7 +12,7 @@ use aggro_sim::dice::Dice;
 use aggro_sim::hit::Part;
 use aggro_sim::hurtbox::Broken;
 use aggro_sim::id::{BodyId, EnemyId, MotionId, PartId, PlayerId};
-use aggro_sim::math::{Len, Pitch};
+use aggro_sim::math::{Angle, Len, Pitch, Vec3};
 use aggro_sim::player::PlayerInput;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{Frame, Stimulus, Touch};
@@ -149,6 +149,41 @@ fn over_budget_the_urgent_never_wait_and_nothing_starves() {
     assert!((10..150).all(|id| (2..=60).contains(&wait(id))), "{waits:?}");
 }
 
+/// Streams a player who runs round 40 enemies, and gives the bytes. `turn` is added to every facing.
+fn circling(turn: u8) -> usize {
+    let (mut encoder, mut decoder, mut total) = (Encoder::default(), Decoder::default(), 0);
+    let player = BodyId::Player(PlayerId(2));
+    for now in (3..600).step_by(3).map(Tick) {
+        let place = Vec3::along(Angle((now.0 * 200) as u16), Len::metres(9));
+        let pose = |id, at: Vec3, target| {
+            let facing = (((place - at).heading().0 >> 8) as u8).wrapping_add(turn);
+            let at = [at.x, at.y, at.z].map(|axis| ((axis.wide() * 100) >> 16) as i32);
+            Pose { id, tick: now, at, facing, state: State { target, ..State::default() } }
+        };
+        let mut poses = Vec::from_iter((now.0 % 150 > 6).then(|| pose(player, place, None)));
+        poses.extend((0..40).map(|id| {
+            pose(
+                BodyId::Enemy(EnemyId(id)),
+                Vec3::ground(id as i32 % 7, id as i32 / 7),
+                Some(player),
+            )
+        }));
+        let shown: Vec<_> = poses.iter().map(|pose| (pose, 1)).collect();
+        let (baseline, bytes) = encoder.encode(now, &shown, 800);
+        let table = decoder.decode(now, baseline, &bytes).unwrap().unwrap();
+        assert!(table.rows.iter().map(|row| &row.pose).eq(&poses));
+        encoder.acknowledge(now - 6);
+        total += bytes.len();
+    }
+    total
+}
+
+#[test]
+fn enemies_that_keep_facing_a_player_arrive_exactly_and_in_fewer_bytes() {
+    let (facing, averted) = (circling(0), circling(64));
+    assert!(facing * 10 < averted * 8, "{facing} and {averted}");
+}
+
 /// If these change, `PROTOCOL_VERSION` must rise.
 #[test]
 fn the_bytes_of_this_version_are_fixed() {
@@ -170,8 +205,8 @@ fn the_bytes_of_this_version_are_fixed() {
     assert_eq!(
         [aggro_protocol::PROTOCOL_VERSION.to_string(), hex(&bytes), hex(&up)],
         [
-            "3",
-            "e022a2271c38df0470400097fc7e5509051123642198c353012f04d8f28c6002302f009109105f880d4e004001c0f6614808f3c100",
+            "4",
+            "e022a2271c38df0470400097fc7e5509051123642198c353015e1860cb670c2600f302109901e20bb1c109002800d83e5a08f3c100",
             "de7def0d10efc0ff110e7c802a10a60c9a35080064c0005433f09235b802c0d202c0f50702b214d805"
         ]
     );
