@@ -29,7 +29,7 @@ fn a_bad_command_names_its_field_and_changes_nothing() {
         (r#"{"type": "spawn", "kind": "rat", "at": [2e6, 0, -2e6]}"#, "at"),
         (r#"{"type": "spawn", "kind": "rat", "at": [1e300, 0, 0]}"#, "at"),
         (r#"{"type": "spawn", "kind": "rat", "at": "porch", "count": 0}"#, "count"),
-        (r#"{"type": "spawn", "kind": "rat", "at": "porch", "count": 4097}"#, "count"),
+        (r#"{"type": "spawn", "kind": "rat", "at": "porch", "count": 16385}"#, "count"),
         (r#"{"type": "despawn", "enemy": 7}"#, "enemy"),
         (r#"{"type": "despawn", "enemy": "0"}"#, "enemy"),
         (r#"{"type": "set_variable", "name": "lever", "value": 1}"#, "name"),

@@ -216,7 +216,9 @@ impl Executor<'_> {
     fn spawn_some(&mut self, kind: &str, at: &Place, count: u32) -> Checked<Vec<EnemyId>> {
         let kind = find("kind", "kind of enemy", &self.cx.stage.content().kinds, kind)?;
         let around = self.spot_of("at", at)?;
-        let count = within("count", count as usize, 1..=MAX_ENEMIES)?;
+        // A room of up to 4,096 enemies answers as it did when that was the limit.
+        let most = self.cx.settings.max_enemies.clamp(4096, MAX_ENEMIES);
+        let count = within("count", count as usize, 1..=most)?;
         let (leases, cx) = (&mut self.timelines.leases, &mut *self.cx);
         let free = encounter::free_places(leases, cx);
         if count > free {
