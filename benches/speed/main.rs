@@ -5,6 +5,7 @@
 
 mod allocations;
 mod bare;
+mod clients;
 mod crowd;
 mod process;
 mod served;
@@ -147,13 +148,14 @@ fn main() {
         return;
     }
     println!("| | Target | Measured | |\n|---|---|---|---|");
-    let groups: [(&str, fn()); 6] = [
+    let groups: [(&str, fn()); 7] = [
         ("cpu", cpu),
         ("core", core),
         ("bytes", bytes),
         ("crowds", crowds),
         ("allocations", allocations),
         ("brain", brain),
+        ("clients", clients::run),
     ];
     for (name, group) in groups {
         if words.is_empty() || words.iter().any(|word| name.contains(word)) {
