@@ -18,7 +18,6 @@ const MAX_OPEN: usize = 256;
 /// Ticks until a strike on another's enemy counts as missed. Its verdict crosses two players' links.
 pub(crate) const PATIENCE: u32 = 240;
 
-#[derive(Default)]
 pub(crate) struct Predictions {
     events: VecDeque<Event>,
     /// The predictions that await a verdict, each with the tick at which it is retracted. One that
@@ -27,6 +26,18 @@ pub(crate) struct Predictions {
     /// What the player's latest swings have reached, since a swing stays live after its verdict.
     struck: VecDeque<(Attack, BodyId)>,
     next_id: u64,
+}
+
+/// The queues start large enough that a busy frame does not have to grow them.
+impl Default for Predictions {
+    fn default() -> Predictions {
+        Predictions {
+            events: VecDeque::with_capacity(MAX_OPEN),
+            open: VecDeque::with_capacity(MAX_OPEN),
+            struck: VecDeque::with_capacity(MAX_OPEN),
+            next_id: 0,
+        }
+    }
 }
 
 impl Predictions {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::controller::Intent;
 use crate::level::{
-    Corner, Costs, Disc, Gates, Level, LinkId, MAX_CORNERS, Pass, Place, Point, Query, Spot,
+    Corner, Costs, Disc, Gates, Level, LinkId, MAX_CORNERS, Pass, Path, Place, Point, Query, Spot,
 };
 use crate::math::{Len, Vec3};
 use crate::tick::Tick;
@@ -14,6 +14,8 @@ use crate::tick::Tick;
 pub const PATIENCE: u32 = 120;
 /// Ticks without progress after which a route looks for another way.
 const RETRY: u32 = 30;
+/// How far a goal that is out of reach may move before a way to it is looked for again.
+const SHORE_DRIFT: Len = Len::mm(250);
 /// Ticks between checks that the line ahead is still clear, and between plans for a moving goal.
 const LOOK: u32 = 10;
 /// A goal that is this far from the one planned for is another goal.
@@ -81,6 +83,8 @@ pub struct Route {
     ending: Ending,
     /// Whether there is no way to the goal, so that this one leads only as near as it can.
     is_blocked: bool,
+    /// The goal that a blocked route found no way to, and the nearest place to it that can be reached.
+    shore: Option<[Vec3; 2]>,
     /// Whether `end` is that of a leg, to which the route keeps until it is in sight.
     is_leg: bool,
     /// Whether the route needed a search when it was last asked, and had none to spare.
@@ -239,7 +243,7 @@ impl Route {
         } else if let Some(left) = searches.checked_sub(1) {
             *searches = left;
             let jumper = walker.jumps.then_some(walker.radius);
-            let path = level.search(Query { from, to, disc, jumper });
+            let path = self.search(walker, Query { from, to, disc, jumper }, goal);
             let reach = range + Len::from_raw((to.at - floor.at).length() as i32);
             (self.corners, end) = (path.corners, level.push_clear(path.end, disc).0);
             is_blocked =
@@ -261,6 +265,26 @@ impl Route {
         let is_exact = end == floor && end.at == goal.into();
         self.ending = if ending == Ending::Goal && !is_exact { Ending::Short } else { ending };
         (self.goal, self.gates, self.planned) = (goal, walker.gates.digest(), walker.now);
+    }
+
+    /// To learn that there is no way takes a search of all that can be reached. So while the goal and
+    /// the gates stay as they were, a blocked route is searched only toward the nearest place.
+    fn search(&mut self, walker: &Walker, query: Query, goal: Vec3) -> Path {
+        let level = walker.level;
+        let is_doubtful = self.is_blocked && self.gates == walker.gates.digest();
+        self.shore = self.shore.filter(|[known, _]| is_doubtful && known.within(goal, SHORE_DRIFT));
+        if let Some([_, shore]) = self.shore {
+            let to = level.place(level.nearest(shore));
+            // A body that cannot get there has been put somewhere else.
+            if let Some(path) =
+                Some(level.search(Query { to, ..query })).filter(|it| it.nearest == to)
+            {
+                return path;
+            }
+        }
+        let path = if is_doubtful { level.search_doubtfully(query) } else { level.search(query) };
+        self.shore = (path.nearest != query.to).then(|| [goal, level.spot(path.nearest).position]);
+        path
     }
 
     /// Finds more corners of the leg that is under way. That is cheaper than to search for the goal

@@ -47,6 +47,8 @@ fn call_all(client: *mut AggroClient) -> Vec<(&'static str, AggroStatus, bool)> 
             true aggro_hit_damage_type(1, 0, null_mut());
             true aggro_send_message(1, 0, null(), 1, null_mut());
             true aggro_outside_solids(null_mut());
+            true aggro_save(null_mut(), 1, null_mut());
+            true aggro_load_notes(null_mut(), 1, null_mut());
             false aggro_watch(null(), null());
             false aggro_close();
         }

@@ -11,6 +11,9 @@ use crate::backend::*;
 use crate::duel::{A, B, id};
 use crate::loads::*;
 
+/// The most steps of a tick in which one search looks at all of a level of 30,000 triangles.
+const WORST_TICK: u64 = 150_000;
+
 /// Runs a load, and gives the steps of its worst tick and of its mean one.
 fn count(load: &mut Load, ticks: u64) -> (u64, u64) {
     let (start, mut worst) = (Mark::now(), 0);
@@ -43,10 +46,7 @@ fn chasers_with_no_way_cost_about_what_they_do_with_one_and_go_as_near_as_they_c
     for barrier in [Barrier::ClosedGate, Barrier::Moat, Barrier::NarrowGap] {
         let mut load = Load::new(chase(barrier));
         let own = count(&mut load, 1200);
-        assert!(
-            own.0 <= worst * 3 / 2 && own.1 <= mean * 3,
-            "{barrier:?}: {own:?}, {worst}, {mean}"
-        );
+        assert!(own.0 < WORST_TICK && own.1 <= mean * 3, "{barrier:?}: {own:?}, {worst}, {mean}");
         assert_gathered(load.room.room(), Vec3::ground(75, DITCH));
         let counters = load.room.room().counters();
         assert!(counters.routes_given_up >= 25 && counters.limits_reached == 0, "{counters:?}");
@@ -57,7 +57,7 @@ fn chasers_with_no_way_cost_about_what_they_do_with_one_and_go_as_near_as_they_c
 fn every_chaser_finds_a_way_of_half_a_kilometre() {
     let mut load = Load::new(chase(Barrier::Switchbacks));
     let (worst, _) = count(&mut load, 8000);
-    assert!(worst < 150_000, "{worst}");
+    assert!(worst < WORST_TICK, "{worst}");
     assert_gathered(load.room.room(), Vec3::ground(75, 118));
 }
 

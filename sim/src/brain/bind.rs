@@ -1,6 +1,7 @@
 //! Joins compiled brains to the registry's nodes, and works out once what every tick would need.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::checks::{Check, END, Layout, MAX_CHECKS, Next};
 use super::registry::{Entry, Leaf};
@@ -29,7 +30,7 @@ pub(crate) struct Bindings {
 }
 
 pub(super) struct Program {
-    pub leaves: Table<CallId, Box<dyn Leaf>>,
+    pub leaves: Table<CallId, Arc<dyn Leaf>>,
     pub links: Table<NodeId, Link>,
     pub watches: Vec<Watch>,
     pub checks: Vec<Check>,
@@ -59,7 +60,7 @@ pub(super) struct Link {
 
 /// All that a tick needs to run an action.
 pub(super) struct Deed {
-    pub leaf: Box<dyn Leaf>,
+    pub leaf: Arc<dyn Leaf>,
     pub subject: Subject,
     pub limit: Option<Limit>,
 }
@@ -144,7 +145,7 @@ impl Program {
         let leaves = (calls.clone()).map(|(call, entry)| {
             (entry.build)(&Args { params: entry.spec.params, values: &call.args })
         });
-        let leaves: Table<CallId, Box<dyn Leaf>> = leaves.collect::<Vec<_>>().into();
+        let leaves: Table<CallId, Arc<dyn Leaf>> = leaves.collect::<Vec<_>>().into();
         let sensors = calls.flat_map(|(_, entry)| entry.spec.sensors);
 
         let mut latches = Vec::new();
@@ -163,7 +164,7 @@ impl Program {
             checks: None,
             deed: match node.kind {
                 NodeKind::Action { call, limit } => Some(Deed {
-                    leaf: leaves[call].share(),
+                    leaf: leaves[call].clone(),
                     subject: brain.calls[call].subject,
                     limit,
                 }),

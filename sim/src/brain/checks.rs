@@ -4,6 +4,8 @@
 //! the tree or its expressions: each check names the next, by its outcome. What has no check of its own
 //! is left to [`watch`](super::watch), which decides the same and counts the same steps.
 
+use std::sync::Arc;
+
 use super::bind::Program;
 use super::registry::Leaf;
 use super::watch::Instead;
@@ -34,7 +36,7 @@ pub(super) struct Check {
 enum Test {
     /// Whether a condition's value is `least`, or at most `span` above it. The range may wrap.
     Read {
-        leaf: Box<dyn Leaf>,
+        leaf: Arc<dyn Leaf>,
         subject: Subject,
         least: i32,
         span: u32,
@@ -157,7 +159,7 @@ impl<'a> Layout<'a> {
     fn condition(&mut self, expr: ExprId, steps: u16, yes: Next, no: Next) -> Option<Next> {
         let (brain, program) = (self.brain, self.program);
         let read = |call, (least, span)| {
-            let (leaf, subject) = (program.leaves[call].share(), brain.calls[call].subject);
+            let (leaf, subject) = (program.leaves[call].clone(), brain.calls[call].subject);
             Test::Read { leaf, subject, least, span }
         };
         let (test, steps) = match brain.exprs[expr] {

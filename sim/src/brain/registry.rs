@@ -83,7 +83,7 @@ pub struct Registry {
 pub(super) struct Entry {
     pub role: Role,
     pub spec: Spec,
-    pub build: fn(&Args) -> Box<dyn Leaf>,
+    pub build: fn(&Args) -> Arc<dyn Leaf>,
     /// Whether the node is built in, and gives way to anything of a user's that has its name.
     yields: bool,
 }
@@ -105,19 +105,19 @@ impl Registry {
     /// [`finder`](Self::finder). A built-in node that is newer than Aggro 0.1.0 is replaced instead.
     pub fn action<A: Action>(self) -> Registry {
         const { assert!(A::State::WORDS <= MAX_SCRATCH, "an action's state is at most 16 words") };
-        self.with(Role::Action, A::SPEC, |args| Box::new(Acts(Arc::new(A::new(args)))))
+        self.with(Role::Action, A::SPEC, |args| Arc::new(Acts(A::new(args))))
     }
 
     pub fn condition<C: Condition>(self) -> Registry {
-        self.with(Role::Condition, C::SPEC, |args| Box::new(Reads(Arc::new(C::new(args)))))
+        self.with(Role::Condition, C::SPEC, |args| Arc::new(Reads(C::new(args))))
     }
 
     pub fn finder<F: Finder>(self) -> Registry {
         const { assert!(F::SPEC.output.is_some(), "a finder's spec needs an output") };
-        self.with(Role::Finder, F::SPEC, |args| Box::new(Finds(Arc::new(F::new(args)))))
+        self.with(Role::Finder, F::SPEC, |args| Arc::new(Finds(F::new(args))))
     }
 
-    fn with(mut self, role: Role, spec: Spec, build: fn(&Args) -> Box<dyn Leaf>) -> Registry {
+    fn with(mut self, role: Role, spec: Spec, build: fn(&Args) -> Arc<dyn Leaf>) -> Registry {
         let earlier = self.entries.insert(spec.name, Entry { role, spec, build, yields: false });
         assert!(earlier.is_none_or(|it| it.yields), "two nodes are registered as `{}`", spec.name);
         self
@@ -159,8 +159,6 @@ impl std::fmt::Debug for Registry {
 
 /// One use of a node, with its type erased. Binding checks that each is called only in its role.
 pub(super) trait Leaf: Send + Sync {
-    /// Another handle on the same node.
-    fn share(&self) -> Box<dyn Leaf>;
     fn read(&self, _view: &View) -> Option<Number> {
         None
     }
@@ -183,15 +181,11 @@ pub(super) trait Leaf: Send + Sync {
     fn exit(&self, _actor: &mut Actor) {}
 }
 
-struct Acts<A>(Arc<A>);
-struct Reads<C>(Arc<C>);
-struct Finds<F>(Arc<F>);
+struct Acts<A>(A);
+struct Reads<C>(C);
+struct Finds<F>(F);
 
 impl<A: Action> Leaf for Acts<A> {
-    fn share(&self) -> Box<dyn Leaf> {
-        Box::new(Acts(self.0.clone()))
-    }
-
     fn ready(&self, view: &View) -> bool {
         has_input(&A::SPEC, view) && self.0.ready(view)
     }
@@ -236,20 +230,12 @@ impl<A: Action> Leaf for Acts<A> {
 }
 
 impl<C: Condition> Leaf for Reads<C> {
-    fn share(&self) -> Box<dyn Leaf> {
-        Box::new(Reads(self.0.clone()))
-    }
-
     fn read(&self, view: &View) -> Option<Number> {
         has_input(&C::SPEC, view).then(|| self.0.read(view))?
     }
 }
 
 impl<F: Finder> Leaf for Finds<F> {
-    fn share(&self) -> Box<dyn Leaf> {
-        Box::new(Finds(self.0.clone()))
-    }
-
     fn find(&self, view: &View) -> Option<Object> {
         has_input(&F::SPEC, view).then(|| self.0.find(view))?
     }

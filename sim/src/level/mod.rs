@@ -33,7 +33,7 @@ pub use data::{
     MAX_POLYGONS, MAX_VERTICES,
 };
 use doors::Doors;
-pub(crate) use funnel::{Corner, MAX_CORNERS, Pass};
+pub(crate) use funnel::{Corner, MAX_CORNERS, Pass, Path};
 pub use gates::Gates;
 use jump::Jump;
 pub use places::{Area, Gate, GateId, Item, ItemId, Link, LinkId, Marker, PatrolRoute, Waypoint};

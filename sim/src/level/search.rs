@@ -10,6 +10,7 @@ use std::cell::RefCell;
 use arrayvec::ArrayVec;
 
 use super::cone::Cone;
+use super::doors::Doors;
 use super::frontier::{Frontier, Via};
 use super::funnel::Path;
 use super::polygon::Edge;
@@ -68,10 +69,19 @@ impl Level {
     /// region at most once after a glance, a bounded number of doors, and at most `DIRECT` polygons
     /// and those of `LEG` regions.
     pub(crate) fn search(&self, query: Query) -> Path {
+        self.search_with(query, self.doors())
+    }
+
+    /// Searches for a goal that was out of reach the last time. The doors would only be tried in vain.
+    pub(crate) fn search_doubtfully(&self, query: Query) -> Path {
+        self.search_with(query, None)
+    }
+
+    fn search_with(&self, query: Query, doors: Option<&Doors>) -> Path {
         SCRATCH.with_borrow_mut(|scratch| {
             let Query { from, disc, .. } = query;
             scratch.prepare(self);
-            let (nearest, last) = self.search_way(query, scratch);
+            let (nearest, last) = self.search_way(query, doors, scratch);
             let (goal, last) = (nearest.polygon, last.unwrap_or(from));
 
             let mut polygon = last.polygon;
@@ -102,9 +112,14 @@ impl Level {
 
     /// Gives the nearest place to the goal that can be reached, and where the search of the polygons ends:
     /// there, or at the end of the first leg.
-    fn search_way(&self, query: Query, scratch: &mut Scratch) -> (Place, Option<Place>) {
+    fn search_way(
+        &self,
+        query: Query,
+        doors: Option<&Doors>,
+        scratch: &mut Scratch,
+    ) -> (Place, Option<Place>) {
         let (Query { disc, .. }, regions) = (query, self.regions());
-        let doors = self.doors().filter(|_| self.data.triangles.len() > DIRECT);
+        let doors = doors.filter(|_| self.data.triangles.len() > DIRECT);
         let by_doors = |query, Scratch { frontier, door_costs, way, .. }: &mut Scratch| {
             doors.and_then(|it| it.search(self, query, frontier, door_costs, way)).is_some()
         };

@@ -9,6 +9,8 @@ use crate::tick::Tick;
 
 /// An enemy loses its place if it goes this many ticks without asking, unless others keep it back.
 const LAPSE: u32 = 30;
+/// The ticks of waiting that an enemy forfeits when it is called and cannot get through.
+const SETBACK: u32 = 240;
 
 /// An enemy's place in the queue for a slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -147,9 +149,9 @@ pub(super) fn queue(agent: &mut Agent, has_asked: bool, content: &Content, now: 
     if has_asked {
         ticket.asked = Some(now);
     }
-    // One who is called and cannot get through must not hold up the rest.
+    // One who is called and cannot get through must not hold up the rest, nor wait a whole round again.
     if agent.avoidance.is_called && agent.avoidance.is_stuck() {
-        ticket.since = now;
+        ticket.since = now.min(ticket.since + SETBACK);
     }
     if has_asked || agent.avoidance.is_closing_in() {
         ticket.renewed = now;
