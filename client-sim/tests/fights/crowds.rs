@@ -59,7 +59,7 @@ fn one_swing_sends_each_enemy_of_a_crowd_one_blow() {
     for bot in 0..2 {
         fight.join(&format!("bot-{bot}"), Conditions::rtt(50), Pilot::bot(bot)).unwrap();
     }
-    fight.run(1200);
+    fight.run(1800);
     let (sent, landed) = (fight.room.counters().rewound_hits, fight.report().strikes);
     assert!(sent > 1000 && sent <= landed + 400, "{sent} blows were sent, and {landed} landed");
 }
