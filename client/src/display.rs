@@ -19,6 +19,9 @@ use aggro_sim::tick::Tick;
 
 use crate::units::{self, Point};
 
+/// The shots, rays and zones that a display has room for from the start.
+const ROOM: usize = 32;
+
 /// The whole fight at one moment.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -338,6 +341,15 @@ impl Figure {
 }
 
 impl Display {
+    /// An empty display whose lists a fight's first shots and zones do not have to grow.
+    pub(crate) fn roomy() -> Display {
+        let mut display = Display::default();
+        display.shots.reserve(ROOM);
+        display.rays.reserve(ROOM);
+        display.zones.reserve(ROOM);
+        display
+    }
+
     /// Another player or an enemy, if they are displayed.
     pub fn figure(&self, id: BodyId) -> Option<&Figure> {
         let list = if id.enemy().is_some() { &self.enemies } else { &self.players };

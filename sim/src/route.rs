@@ -274,13 +274,10 @@ impl Route {
         let is_doubtful = self.is_blocked && self.gates == walker.gates.digest();
         self.shore = self.shore.filter(|[known, _]| is_doubtful && known.within(goal, SHORE_DRIFT));
         if let Some([_, shore]) = self.shore {
-            let to = level.place(level.nearest(shore));
-            // A body that cannot get there has been put somewhere else.
-            if let Some(path) =
-                Some(level.search(Query { to, ..query })).filter(|it| it.nearest == to)
-            {
-                return path;
-            }
+            let path = level.search(Query { to: level.place(level.nearest(shore)), ..query });
+            // A body that cannot get there has been put somewhere else, and asks afresh next time.
+            self.shore.take_if(|_| !level.spot(path.nearest).position.within(shore, SHORE_DRIFT));
+            return path;
         }
         let path = if is_doubtful { level.search_doubtfully(query) } else { level.search(query) };
         self.shore = (path.nearest != query.to).then(|| [goal, level.spot(path.nearest).position]);
