@@ -35,6 +35,10 @@ pub(crate) struct ContactFrame {
 }
 
 impl ContactFrame {
+    pub fn new() -> ContactFrame {
+        ContactFrame { blow: Display::roomy(), ..ContactFrame::default() }
+    }
+
     /// Keeps a tick for the next rendered frame. A later tick replaces it, because a queue of them
     /// would let the picture fall behind the fight.
     pub fn keep(&mut self, tick: &Display) {

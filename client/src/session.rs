@@ -148,7 +148,7 @@ impl Session {
             before: Display::roomy(),
             latest: Display::roomy(),
             mixed: Display::roomy(),
-            contact: ContactFrame::default(),
+            contact: ContactFrame::new(),
             heard: Duration::ZERO,
             sent: None,
             unsent: 0,
