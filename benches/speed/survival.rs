@@ -43,6 +43,11 @@ impl Gaps {
         let mut bots = server.bots(&format!(
             "--players {PLAYERS} {BOTS} --seconds 0 --seed {seed} --report report.json"
         ));
+        let has_everyone = |_| {
+            sleep(Duration::from_millis(100));
+            server.metrics().get("players") >= f64::from(PLAYERS)
+        };
+        assert!((0..300).any(has_everyone), "the bots did not all join");
         sleep(WARM_UP + Duration::from_millis(130) * seed as u32);
         let (_kept, uncounted) = disturb(server);
         sleep(Duration::from_secs(5));
