@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Runtime.InteropServices;
 using System.Text;
 using static Aggro.Native;
 
@@ -21,7 +22,7 @@ namespace Aggro
         public static Client Load(ReadOnlySpan<byte> pack, ReadOnlySpan<byte> save)
         {
             CheckVersion();
-            fixed (byte* packBytes = pack, saveBytes = save)
+            fixed (byte* packBytes = &MemoryMarshal.GetReference(pack), saveBytes = &MemoryMarshal.GetReference(save))
             {
                 Check(aggro_load(packBytes, (nuint)pack.Length, saveBytes, (nuint)save.Length, out var handle));
                 return new Client(handle) { LoadNotes = ReadLoadNotes(handle) };
