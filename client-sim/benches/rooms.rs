@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use aggro_client_sim::{Conditions, Fight, Pilot};
 use aggro_pack::Sources;
+use aggro_protocol::SNAPSHOT_TICKS;
 use aggro_room::{Room, Settings};
 use aggro_sim::brain::Registry;
 use aggro_sim::pack::Stage;
@@ -53,8 +54,10 @@ struct Cost {
     datagrams: u32,
 }
 
-/// Plays the fight again in each of `count` rooms. They take turns, as on a server's thread.
+/// Plays the fight again in each of `count` rooms. As on a server's thread, small rooms take turns of a
+/// snapshot's ticks each.
 fn replay(fight: &Fight, count: usize) -> impl FnOnce() -> Cost + Send + use<> {
+    let together = if count > 1 { SNAPSHOT_TICKS } else { 1 };
     let open = |_| {
         let mut room = Room::new(fight.room.stage().clone(), fight.room.settings().clone());
         fight.clients.iter().for_each(|client| _ = room.join(&client.entry));
@@ -64,22 +67,26 @@ fn replay(fight: &Fight, count: usize) -> impl FnOnce() -> Cost + Send + use<> {
     let (heard, last, hash) = (fight.heard.clone(), fight.room.now(), fight.room.state_hash());
     move || {
         let (mut cost, mut heard) = (Cost::default(), heard.as_deref().unwrap_or_default());
-        for tick in 0..last.0 {
-            if tick == WARM_UP {
+        for first in (0..last.0).step_by(together as usize) {
+            if first == WARM_UP {
                 cost = Cost::default();
             }
-            let due = heard.split_off(..heard.partition_point(|(at, ..)| at.0 <= tick));
+            let ticks = (first..first + together).map(|tick| {
+                let due = heard.split_off(..heard.partition_point(|(at, ..)| at.0 <= tick));
+                (tick, due.unwrap_or_default())
+            });
+            let ticks: Vec<_> = ticks.collect();
             let (before, mut images) = (cpu_ms(), Vec::new());
             for (index, room) in (0..).zip(&mut rooms) {
-                for (_, link, bytes) in due.unwrap_or_default() {
-                    room.handle_datagram(*link, bytes);
+                for (tick, due) in &ticks {
+                    due.iter().for_each(|(_, link, bytes)| room.handle_datagram(*link, bytes));
+                    room.tick();
+                    cost.datagrams += std::iter::from_fn(|| room.poll_output()).count() as u32;
+                    images.extend((tick + index).is_multiple_of(SAVE_TICKS).then(|| room.image()));
                 }
-                room.tick();
-                cost.datagrams += std::iter::from_fn(|| room.poll_output()).count() as u32;
-                images.extend((tick + index).is_multiple_of(SAVE_TICKS).then(|| room.image()));
             }
             let ticked = cpu_ms();
-            cost.ticks.push(ticked - before);
+            cost.ticks.extend(ticks.iter().map(|_| (ticked - before) / f64::from(together)));
             if !images.is_empty() {
                 images.into_iter().for_each(|image| _ = std::hint::black_box(image.encode()));
                 cost.encoding += cpu_ms() - ticked;

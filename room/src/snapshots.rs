@@ -91,7 +91,8 @@ impl Snapshots {
             self.poses.push(pose);
         }
         // The server's own enemies are most of a large room's, and are in order already.
-        let mut mastered = Vec::new();
+        let own = timelines.leases.server_agents().iter().size_hint().0;
+        let mut mastered = Vec::with_capacity(timelines.leases.len().saturating_sub(own));
         for (master, agents) in timelines.agent_sets().filter(|(master, _)| master.is_some()) {
             mastered.extend(agents.iter().map(|(agent, _)| (agent.id, master, agent)));
         }

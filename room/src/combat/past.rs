@@ -95,7 +95,8 @@ impl Past {
 
     /// The index of the first snapshot that was taken at `tick` or later.
     fn index(&self, tick: Tick) -> usize {
-        self.0.partition_point(|(at, _)| *at < tick)
+        // Nearly every tick asked for is among the last few.
+        self.0.iter().rposition(|(at, _)| *at < tick).map_or(0, |before| before + 1)
     }
 
     /// A body's stands, from the last snapshot that was taken before `tick`.
@@ -146,13 +147,10 @@ impl Past {
         if let Some((_, moment)) = self.0.get(self.index(view)) {
             let near =
                 moment.grid.within(Viewpoint::at(centre), surely_covering(reach + moment.widest));
-            stands.extend(near.map(|index| &moment.stands[index]));
+            stands.extend(near.map(|index| &moment.stands[index]).filter(|stand| is_near(stand)));
         }
         stands.sort_unstable_by_key(|stand| stand.body);
-        stands
-            .into_iter()
-            .filter(move |stand| is_near(stand))
-            .filter_map(move |stand| self.viewed(stand.body, view))
+        stands.into_iter().filter_map(move |stand| self.viewed(stand.body, view))
     }
 }
 

@@ -104,7 +104,7 @@ impl ItemStream {
 
     /// How far the stream had been sent `ticks` ago.
     fn sent_before(&self, ticks: u32, now: Tick) -> u64 {
-        let since = self.marks.get(self.marks.partition_point(|(at, _)| now.since(*at) >= ticks));
+        let since = self.marks.iter().rev().take_while(|(at, _)| now.since(*at) < ticks).last();
         since.map_or(self.sent, |(_, sent)| *sent).max(self.offset)
     }
 

@@ -4,12 +4,12 @@
 //! packets by connection, still encrypted. So a player's packet wakes nobody, the lock is taken
 //! once a batch, and no QUIC or TLS code ever runs under it.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::Thread;
 use std::time::Instant;
 
 use aggro_transport::{IdCodec, Packet, Peer, PeerId, Socket};
+use rustc_hash::FxHashMap;
 
 use crate::lock;
 
@@ -41,7 +41,7 @@ pub(crate) struct Router<J> {
 
 struct Routes<J> {
     /// The worker that owns each connection. Every other connection is the lobby's.
-    owners: HashMap<PeerId, ThreadIndex>,
+    owners: FxHashMap<PeerId, ThreadIndex>,
     /// Each thread's messages in order, or `None` once that thread has ended.
     mailboxes: Vec<Option<Vec<Message<J>>>>,
 }
@@ -49,7 +49,7 @@ struct Routes<J> {
 impl<J> Router<J> {
     pub fn new(threads: usize) -> Router<J> {
         let mailboxes = (0..threads).map(|_| Some(Vec::new())).collect();
-        let routes = Mutex::new(Routes { owners: HashMap::new(), mailboxes });
+        let routes = Mutex::new(Routes { owners: FxHashMap::default(), mailboxes });
         Router { codec: Arc::default(), routes, threads: vec![OnceLock::new(); threads] }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use aggro_protocol::handshake::CloseCode;
 use aggro_room::Room;
@@ -82,8 +82,8 @@ pub(crate) struct Metrics {
     pub standbys: Gauge,
     compiles: Labelled,
     enemies: Gauge,
-    tick_time: Histogram,
-    tick_lateness: Histogram,
+    pub tick_time: Histogram,
+    pub tick_lateness: Histogram,
     bytes_in: Counter,
     bytes_out: Counter,
     packets_out: Counter,
@@ -230,11 +230,6 @@ impl Metrics {
     pub fn sent(&self, (packets, bytes): (u64, u64)) {
         self.packets_out.inc_by(packets);
         self.bytes_out.inc_by(bytes);
-    }
-
-    pub fn ticked(&self, lateness: Duration, took: Duration) {
-        self.tick_lateness.observe(lateness.as_secs_f64());
-        self.tick_time.observe(took.as_secs_f64());
     }
 
     pub fn turned_away(&self, reason: &'static str) {

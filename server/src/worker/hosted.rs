@@ -12,6 +12,7 @@ use aggro_room::{ImageError, JoinError, LinkId, NOTABLE_LATENESS, Resume, Room};
 use aggro_sim::tick::TICKS_PER_SECOND;
 use aggro_transport::{Packet, Peer, PeerId};
 
+use super::backlog::{Backlog, Call};
 use super::clients::Clients;
 use super::moving::{Mover, Step};
 use super::saving::Saver;
@@ -28,11 +29,15 @@ const MAX_PAGE: usize = 2048;
 /// Ticks between looks at whether the room is to move.
 const MOVE_TICKS: u64 = 6;
 
+/// A connection's packet, and when the thread took it up.
+pub(super) type Arrival = (PeerId, Packet, Instant);
+
 pub(super) struct HostedRoom {
     listing: Arc<Listing>,
     shared: Arc<Shared>,
     room: Room,
     clients: Clients,
+    backlog: Backlog<Arrival>,
     tape: Option<Tape>,
     saver: Saver,
     mover: Mover,
@@ -73,7 +78,7 @@ impl HostedRoom {
                 (Room::new(stage.clone(), settings), papers, None)
             }
         };
-        let (clients, mover, ticked, turns, counted) = Default::default();
+        let (clients, backlog, mover, ticked, turns, counted) = Default::default();
         let hosted = HostedRoom {
             tape: shared.archive.as_ref().map(|archive| archive.tape(&listing.name)),
             saver: Saver::new(listing.clone(), papers, &mut room, &shared),
@@ -82,6 +87,7 @@ impl HostedRoom {
             shared,
             room,
             clients,
+            backlog,
             mover,
             grace,
             ticked,
@@ -176,14 +182,33 @@ impl HostedRoom {
         self.clients.deliver(&mut self.room, &self.shared, now);
     }
 
-    pub fn handle_packet(&mut self, id: PeerId, packet: Packet, now: Instant) {
-        let _span = self.span.enter();
-        self.clients.handle_packet((id, packet), &mut self.room, &self.shared, now);
+    /// Takes a packet or a tick, and says whether [`catch_up`](Self::catch_up) can wait. It cannot in
+    /// a room that stands still or is moving, which speaks to its clients between snapshots.
+    pub fn put_off(&mut self, call: Call<Arrival>) -> bool {
+        self.backlog.push(call, self.room.now()) && !self.is_held && self.mover.is_staying()
     }
 
-    /// Runs the tick that was due at `planned`.
-    pub fn tick(&mut self, planned: Instant, now: Instant) {
+    /// Runs the packets and ticks that were put off.
+    pub fn catch_up(&mut self) {
         let _span = self.span.clone().entered();
+        while let Some(call) = self.backlog.pop() {
+            match call {
+                Call::Packet((id, packet, at)) => {
+                    self.clients.handle_packet((id, packet), &mut self.room, &self.shared, at);
+                }
+                Call::Tick { planned, reached } => {
+                    let began = Instant::now();
+                    self.tick(planned, reached, began);
+                    let took = began.elapsed();
+                    self.backlog.note_tick(took);
+                    self.shared.metrics.tick_time.observe(took.as_secs_f64());
+                }
+            }
+        }
+    }
+
+    /// Runs the tick that was due at `planned`, and that the thread came to at `reached`.
+    fn tick(&mut self, planned: Instant, reached: Instant, now: Instant) {
         self.turns += 1;
         if self.is_held && self.grace.is_some_and(|end| now >= end) {
             self.is_held = false;
@@ -192,7 +217,7 @@ impl HostedRoom {
         if self.is_held {
             self.clients.keep_alive()
         } else {
-            self.live(planned, now)
+            self.live(planned, reached)
         }
         self.tend_move(now);
         self.clients.deliver(&mut self.room, &self.shared, now);

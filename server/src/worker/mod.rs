@@ -3,13 +3,14 @@
 //! The thread reads the socket before each slot of its schedule, even when it is catching up, so
 //! that a room has its players' newest packets before it ticks.
 
+mod backlog;
 mod clients;
 mod hosted;
 mod moving;
 mod saving;
 mod schedule;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -17,8 +18,10 @@ use std::time::{Duration, Instant};
 use aggro_protocol::handshake::{CloseCode, Reply, Whereabouts};
 use aggro_sim::codec;
 use aggro_transport::{Peer, PeerId, park_within};
+use rustc_hash::FxHashMap;
 
-use self::hosted::HostedRoom;
+use self::backlog::Call;
+use self::hosted::{Arrival, HostedRoom};
 use self::schedule::Schedule;
 use crate::catalog::{Directory, Listing};
 use crate::lock;
@@ -34,14 +37,14 @@ pub(crate) struct Worker {
     /// The rooms, by id.
     rooms: BTreeMap<u64, HostedRoom>,
     /// The id of each connection's room.
-    room_of: HashMap<PeerId, u64>,
+    room_of: FxHashMap<PeerId, u64>,
     schedule: Schedule,
 }
 
 impl Worker {
     pub fn run(shared: Arc<Shared>, thread: ThreadIndex) {
         let (rooms, room_of, schedule) =
-            (BTreeMap::new(), HashMap::new(), Schedule::new(Instant::now()));
+            (BTreeMap::new(), FxHashMap::default(), Schedule::new(Instant::now()));
         let mut worker = Worker { shared: shared.clone(), rooms, room_of, schedule };
         let (mut messages, mut due) = (Vec::new(), Vec::new());
         while shared.keep_running(thread) {
@@ -73,13 +76,18 @@ impl Worker {
             );
             self.shared.metrics.slipped.inc_by(skipped.as_secs_f64());
         }
-        let mut began = Instant::now();
         for id in due.drain(..) {
-            self.with_room(id, |room| room.tick(slot.planned, began));
+            let (planned, reached) = (slot.planned, Instant::now());
+            self.shared.metrics.tick_lateness.observe((reached - planned).as_secs_f64());
+            self.call_room(id, Call::Tick { planned, reached });
             self.end_if_unused(id);
-            let ended = Instant::now();
-            self.shared.metrics.ticked(began - slot.planned, ended - began);
-            began = ended;
+        }
+    }
+
+    /// Gives a room a packet or a tick, which may wait for its next snapshot.
+    fn call_room(&mut self, id: u64, call: Call<Arrival>) {
+        if self.rooms.get_mut(&id).is_some_and(|room| !room.put_off(call)) {
+            self.with_room(id, |_| {});
         }
     }
 
@@ -87,7 +95,7 @@ impl Worker {
         match message {
             Message::Packet(peer, packet) => {
                 if let Some(id) = self.room_of.get(&peer) {
-                    self.with_room(*id, |room| room.handle_packet(peer, packet, now));
+                    self.call_room(*id, Call::Packet((peer, packet, now)));
                 }
             }
             Message::Job(Job::Open(listing, saved)) => self.open(listing, saved, now),
@@ -139,10 +147,15 @@ impl Worker {
         reservation.listing.end_reservation(reservation.request.spectates);
     }
 
-    /// Every call into a room goes through here, so that a panic ends that room alone.
+    /// Every call into a room goes through here, so that it comes after those that were put off, and
+    /// a panic ends that room alone.
     fn with_room<T>(&mut self, id: u64, call: impl FnOnce(&mut HostedRoom) -> T) -> Option<T> {
         let room = self.rooms.get_mut(&id)?;
-        let result = catch_unwind(AssertUnwindSafe(|| call(room))).ok();
+        let result = catch_unwind(AssertUnwindSafe(|| {
+            room.catch_up();
+            call(room)
+        }));
+        let result = result.ok();
         for peer in room.take_closed() {
             self.room_of.remove(&peer.id());
             self.shared.network.return_to_lobby(peer);

@@ -43,6 +43,10 @@ impl Mover {
         self.version.is_none() || !self.standbys.is_empty()
     }
 
+    pub fn is_staying(&self) -> bool {
+        matches!(self.state, State::Staying)
+    }
+
     pub fn is_gathering(&self) -> bool {
         matches!(self.state, State::Gathering(..))
     }
