@@ -86,11 +86,11 @@ static class Program
         var game = new Game(client);
         for (var frame = 0; frame < 30; frame++) game.Frame();
         client.Command(@"{""type"": ""damage"", ""enemy"": 0, ""amount"": 100}");
-        var (save, health) = (client.Save(), client.ReadEnemies()[0].Health - 100);
+        var (save, health) = (client.Save(), client.ReadEnemies().ToArray()[0].Health - 100);
         using var loaded = Client.Load(pack, save);
         game = new Game(loaded);
         for (var frame = 0; frame < 30; frame++) game.Frame();
-        Hold(loaded.ReadEnemies()[0].Health == health && game.Joined == "Zoë", "the fight was not kept");
+        Hold(loaded.ReadEnemies().ToArray()[0].Health == health && game.Joined == "Zoë", "the fight was not kept");
         Hold(loaded.LoadNotes.Count == 0, "an unchanged pack gave notes");
         save[40] ^= 1;
         foreach (var damaged in new[] { save, Array.Empty<byte>() })
