@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::body::Body;
 use crate::brain::{Brain, BrainState, MAX_SHOWN, Tracer};
+use crate::codec::encoded_as;
 use crate::content::{Content, Kind};
 use crate::course::Course;
 use crate::crowd::Avoidance;
@@ -13,7 +14,7 @@ use crate::duty::Duty;
 use crate::hit::Attack;
 use crate::hurtbox::Hurtboxes;
 use crate::id::{BodyId, EnemyId, KindId, PlayerId};
-use crate::level::{Gates, Spot};
+use crate::level::{Gates, Level, Spot};
 use crate::math::{Angle, Len, Vec3, percent_of};
 use crate::pack::Stage;
 use crate::route::Route;
@@ -23,48 +24,55 @@ use crate::tick::Tick;
 use crate::timeline::Ticket;
 use crate::world::Rough;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The fields that most passes over a crowd read share the first cache line, and those that a tick
+/// seldom reads come last.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(C, align(64))]
 pub struct Agent {
     pub id: EnemyId,
     pub kind: KindId,
     /// The last tick that the enemy lived.
     pub tick: Tick,
-    pub body: Body,
-    pub home: Spot,
-    pub gates: Gates,
-    pub dice: Dice,
+    /// The enemy keeps its master until this tick. On the server's timeline it is the tick since which
+    /// the enemy has had none, which is its place in the queue for a grant.
+    pub(crate) hold: Tick,
     pub focus: Focus,
     /// The focus that the enemy will take once it may. Until then it begins no attack.
     pub(crate) wish: Option<Focus>,
-    pub senses: Senses,
-    pub duty: Duty,
+    pub(crate) swing: SwingState,
+    pub tracer: Tracer,
     pub brain: BrainState,
-    pub route: Route,
-    /// A flier's way through the air, once it has needed one.
-    pub(crate) course: Option<Box<Course>>,
-    pub(crate) avoidance: Avoidance,
+    pub(crate) tumble: Option<Tumble>,
+    pub body: Body,
     /// The enemy's place in the queue for an attack slot.
     pub(crate) ticket: Option<Ticket>,
-    /// When it last gave up on a route.
-    pub(crate) lost: Option<Tick>,
-    pub(crate) tumble: Option<Tumble>,
-    pub(crate) swing: SwingState,
+    /// The tick at which the corpse is removed. `None` while the enemy lives.
+    pub(crate) removal: Option<Tick>,
+    pub(crate) avoidance: Avoidance,
+    pub duty: Duty,
+    /// The steps of work that the enemy has done beyond its own budget.
+    pub(crate) debt: u32,
     /// The point that the enemy's rays and zones go to, which is fixed when its tracking ends.
     pub(crate) mark: Option<Rough>,
     /// How far ahead of its target the enemy aims in this tick.
     pub(crate) lead: Rough,
+    pub dice: Dice,
+    pub route: Route,
+    pub senses: Senses,
+    pub home: Spot,
+    /// When it last gave up on a route.
+    pub(crate) lost: Option<Tick>,
+    /// A flier's way through the air, once it has needed one.
+    pub(crate) course: Option<Box<Course>>,
+    pub gates: Gates,
     /// Players' swings that have hit the enemy lately, so that none does twice.
     pub(crate) struck: ArrayVec<Attack, 12>,
-    /// The enemy keeps its master until this tick. On the server's timeline it is the tick since which
-    /// the enemy has had none, which is its place in the queue for a grant.
-    pub(crate) hold: Tick,
-    /// The tick at which the corpse is removed. `None` while the enemy lives.
-    pub(crate) removal: Option<Tick>,
-    /// The steps of work that the enemy has done beyond its own budget.
-    pub(crate) debt: u32,
-    #[serde(skip)]
-    pub tracer: Tracer,
 }
+
+encoded_as!(Agent {
+    id, kind, tick, body, home, gates, dice, focus, wish, senses, duty, brain, route, course,
+    avoidance, ticket, lost, tumble, swing, mark, lead, struck, hold, removal, debt
+}; skipping tracer);
 
 /// The flight of a body that has exploded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -151,28 +159,28 @@ impl Agent {
         &content.kinds[self.kind]
     }
 
-    /// Reads a word of each part that every tick uses. A tick would meet those parts one after another
-    /// and wait for memory at each, whereas these reads all wait together.
+    /// Reads a word of each cache line that the others need to know of the enemy. A pass would meet
+    /// those lines one after another and wait for memory at each, whereas these reads all wait together.
+    #[inline]
+    pub(crate) fn preload_outside(&self) -> u32 {
+        let flags = [self.ticket.is_some(), self.duty.station.is_some()];
+        let words = self.id.0 ^ self.body.health as u32 ^ self.avoidance.preload();
+        flags.iter().fold(words, |sum, flag| sum ^ u32::from(*flag))
+    }
+
+    /// The same, for each line that the enemy's own tick uses.
     #[inline]
     pub(crate) fn preload(&self) -> u32 {
-        let (body, senses) = (&self.body, &self.senses);
-        let flags = [
-            body.playing.is_some(),
-            body.push.is_some(),
-            self.wish.is_some(),
-            self.ticket.is_some(),
-            self.tumble.is_some(),
-            self.swing.committed.is_some(),
-            self.duty.station.is_some(),
-            self.focus.handoff,
-            self.avoidance.is_waiting(),
-            self.route.is_direct(),
-            self.brain.is_acting(),
-            senses.returning,
-        ];
-        let counts = (body.gauges.len() ^ body.modifiers.len() ^ senses.preload()) as u32;
-        let words = self.id.0 ^ self.tick.0 ^ self.hold.0 ^ self.debt ^ self.gates.first_word();
-        flags.iter().fold(counts ^ words ^ body.health as u32, |sum, flag| sum ^ u32::from(*flag))
+        let body = &self.body;
+        let counts = (body.gauges.len() ^ body.modifiers.len() ^ self.brain.preload()) as u32;
+        let parts = self.senses.preload() ^ self.route.preload() ^ self.preload_outside();
+        counts ^ parts ^ self.debt ^ u32::from(self.tumble.is_some())
+    }
+
+    /// The enemy's gates, which are quicker to copy for knowing how few `level` has.
+    #[inline]
+    pub(crate) fn gates_of(&self, level: &Level) -> Gates {
+        level.own_gates(&self.gates)
     }
 
     /// Where the enemy can be hurt, as it stands at its own tick.
@@ -231,8 +239,8 @@ impl Agent {
     /// granted.
     #[inline]
     pub(crate) fn retarget(&mut self, scene: &Scene) {
-        let keeps = |wish: &Focus| Focus { by_brain: wish.by_brain, ..self.focus } == *wish;
-        if let Some(wish) = self.wish.filter(|wish| scene.may_retarget || keeps(wish)) {
+        let Some(wish) = self.wish else { return };
+        if scene.may_retarget || (Focus { by_brain: wish.by_brain, ..self.focus }) == wish {
             self.ticket = self.ticket.filter(|_| wish.target == self.focus.target);
             (self.focus, self.wish) = (wish, None);
         }

@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
+use crate::codec::encoded_as;
 use crate::content::{Build, Content, CueKind, MAX_METERS, Modifier, Motion, Spent, WindowKind};
 use crate::hurtbox::{Broken, Hurtboxes};
 use crate::id::{MeterId, ModifierId, MotionId, PlayerId};
@@ -98,27 +99,45 @@ pub(crate) struct Applied {
     pub by: Option<PlayerId>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(C)]
 pub struct Body {
     pub spot: Spot,
+    pub playing: Option<Playing>,
+    pub health: i32,
+    pub max_health: i32,
     pub facing: Angle,
     pub aim: Option<Angle>,
     pub pitch: Pitch,
-    pub health: i32,
-    pub max_health: i32,
     /// The damage that the body deals before any modifier, in percent.
     pub might: u16,
-    pub playing: Option<Playing>,
+    pub broken: Broken,
     pub push: Option<Push>,
+    /// The points of damage that a shield has left to absorb, and the tick at which it ends.
+    pub(crate) shield: Option<(i32, Tick)>,
     /// One gauge for each of the build's meters.
     pub(crate) gauges: ArrayVec<Gauge, MAX_METERS>,
     pub(crate) modifiers: ArrayVec<Applied, MAX_MODIFIERS>,
-    /// The points of damage that a shield has left to absorb, and the tick at which it ends.
-    pub(crate) shield: Option<(i32, Tick)>,
-    pub broken: Broken,
     /// The damage that each of the build's parts has taken, as a share of [`WOUND_PARTS`].
     pub(crate) wounds: Vec<u32>,
 }
+
+encoded_as!(Body {
+    spot,
+    facing,
+    aim,
+    pitch,
+    health,
+    max_health,
+    might,
+    playing,
+    push,
+    gauges,
+    modifiers,
+    shield,
+    broken,
+    wounds
+});
 
 impl Body {
     pub fn new(build: &Build, spot: Spot, facing: Angle) -> Body {
@@ -259,11 +278,11 @@ impl Body {
     /// Starts the tick `now`: ends what has run out, and refills the meters.
     #[inline]
     pub fn advance(&mut self, build: &Build, content: &Content, now: Tick) {
-        if self.motion(content, now).is_none() {
+        if self.playing.is_some() && self.motion(content, now).is_none() {
             self.playing = None;
         }
-        self.push = self.push.filter(|push| now <= push.last);
-        self.shield = self.shield.filter(|(_, end)| now < *end);
+        self.push.take_if(|push| now > push.last);
+        self.shield.take_if(|(_, end)| now >= *end);
         if !self.is_alive() {
             return;
         }
@@ -515,6 +534,9 @@ impl Body {
     /// The body's top speed: `base` with its modifiers applied.
     #[inline]
     pub fn speed(&self, base: Len, content: &Content) -> Len {
+        if self.modifiers.is_empty() {
+            return base;
+        }
         base.scaled(self.factor(content, |modifier| modifier.speed), 100)
     }
 

@@ -78,6 +78,37 @@ impl Writer for Mixer {
     }
 }
 
+/// Encodes a struct's fields in this order, whatever their order in memory. Every field must be named,
+/// and those that are skipped decode as their default.
+///
+/// A crowd's agents do not fit a cache, so their structs are `repr(C)` and begin with what every tick
+/// reads. This lets that order be tuned without changing a byte of the wire or a checksum.
+macro_rules! encoded_as {
+    ($type:ident { $($field:ident),* } $(; skipping $($skipped:ident),*)?) => {
+        #[allow(non_camel_case_types)]
+        const _: () = {
+            #[derive(serde::Serialize, serde::Deserialize)]
+            struct Fields<$($field),*> {
+                $($field: $field,)*
+            }
+
+            impl serde::Serialize for $type {
+                fn serialize<S: serde::Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+                    serde::Serialize::serialize(&Fields { $($field: &self.$field),* }, output)
+                }
+            }
+
+            impl<'de> serde::Deserialize<'de> for $type {
+                fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+                    let Fields { $($field),* } = serde::Deserialize::deserialize(input)?;
+                    Ok($type { $($field,)* $($($skipped: Default::default(),)*)? })
+                }
+            }
+        };
+    };
+}
+pub(crate) use encoded_as;
+
 fn write(value: &impl Serialize, sink: impl Writer) {
     bincode::serde::encode_into_writer(value, sink, standard())
         .expect("our types have known lengths, and the sink cannot fail");

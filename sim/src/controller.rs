@@ -73,6 +73,7 @@ impl Ground<'_> {
 
     /// Where `intent` takes `body` during `now`, after any motion has begun. `nudge` is an outside
     /// push, which a committed swing ignores.
+    #[inline]
     pub fn stride(
         self,
         body: &Body,

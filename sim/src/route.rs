@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
+use crate::codec::encoded_as;
 use crate::controller::Intent;
 use crate::level::{
     Corner, Costs, Disc, Gates, Level, LinkId, MAX_CORNERS, Pass, Path, Place, Point, Query, Spot,
@@ -60,6 +61,7 @@ pub enum GiveUp {
 
 impl Way {
     /// The intent that follows this answer, facing the direction of travel.
+    #[inline]
     pub fn intent(self) -> Intent {
         match self {
             Way::Step(travel) if travel != Vec3::ZERO => {
@@ -72,29 +74,47 @@ impl Way {
 }
 
 /// What a body remembers of its way. Any value is safe to use, on any level.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
 pub struct Route {
-    /// The goal and the digest of the gates that were planned for.
-    goal: Vec3,
+    asked: Tick,
+    /// When the body last made progress.
+    moved: Tick,
+    planned: Tick,
+    /// The digest of the gates, and the goal, that were planned for.
     gates: u32,
-    corners: ArrayVec<Corner, MAX_CORNERS>,
+    goal: Vec3,
+    /// Where the body last made progress.
+    anchor: Vec3,
     /// Where the corners lead, and what happens there.
     end: Vec3,
     ending: Ending,
     /// Whether there is no way to the goal, so that this one leads only as near as it can.
     is_blocked: bool,
-    /// The goal that a blocked route found no way to, and the nearest place to it that can be reached.
-    shore: Option<[Vec3; 2]>,
     /// Whether `end` is that of a leg, to which the route keeps until it is in sight.
     is_leg: bool,
     /// Whether the route needed a search when it was last asked, and had none to spare.
     is_waiting: bool,
-    planned: Tick,
-    asked: Tick,
-    /// Where and when the body last made progress.
-    anchor: Vec3,
-    moved: Tick,
+    corners: ArrayVec<Corner, MAX_CORNERS>,
+    /// The goal that a blocked route found no way to, and the nearest place to it that can be reached.
+    shore: Option<[Vec3; 2]>,
 }
+
+encoded_as!(Route {
+    goal,
+    gates,
+    corners,
+    end,
+    ending,
+    is_blocked,
+    shore,
+    is_leg,
+    is_waiting,
+    planned,
+    asked,
+    anchor,
+    moved
+});
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 enum Ending {
@@ -114,6 +134,12 @@ enum Ending {
 }
 
 impl Walker<'_> {
+    #[inline]
+    fn digest(&self) -> u32 {
+        self.level.digest(&self.gates)
+    }
+
+    #[inline]
     fn place(&self) -> Place {
         self.level.place(self.spot)
     }
@@ -127,6 +153,7 @@ impl Walker<'_> {
         self.disc().radius.max(MIN_BERTH)
     }
 
+    #[inline]
     fn is_within(&self, range: Len, of: Vec3) -> bool {
         let (at, range) = (self.spot.position, range.max(NEAR));
         at.flat().within(of.flat(), range) && (of.y - at.y).abs() <= range.max(STOREY * 2)
@@ -140,6 +167,12 @@ impl Route {
         let corners = self.corners.iter().map(|corner| Vec3::new(corner.x, self.end.y, corner.z));
         let corners = corners.map(|corner| level.nearest(corner).position);
         corners.chain([self.end]).filter(move |_| is_followed)
+    }
+
+    /// See [`Agent::preload`](crate::agent::Agent::preload).
+    #[inline]
+    pub(crate) fn preload(&self) -> u32 {
+        self.asked.0 ^ self.corners.len() as u32
     }
 
     /// Whether there is a way to `goal`, if the route was planned for that very place.
@@ -170,7 +203,7 @@ impl Route {
     pub fn toward(&mut self, walker: Walker, goal: Vec3, range: Len, searches: &mut u8) -> Way {
         let (at, now) = (walker.spot.position, walker.now);
         let is_fresh = now.since(self.asked) > LOOK || walker.spot.is_in_flight();
-        if is_fresh || walker.gates.digest() != self.gates || !goal.within(self.goal, NEW_GOAL) {
+        if is_fresh || walker.digest() != self.gates || !goal.within(self.goal, NEW_GOAL) {
             self.ending = Ending::Unplanned;
         }
         if is_fresh || !at.within(self.anchor, (walker.speed * 15).min(Len::metres(1))) {
@@ -227,6 +260,7 @@ impl Route {
 
     /// Plans a way to `goal`. The route stays as it is if that takes a search and there is none to
     /// spare.
+    #[inline(never)]
     fn plan(&mut self, walker: &Walker, goal: Vec3, range: Len, searches: &mut u8) {
         let (level, from, disc) = (walker.level, walker.place(), walker.disc());
         let on_its_storey = |end: &Place| (level.spot(*end).position.y - goal.y).abs() <= STOREY;
@@ -264,14 +298,14 @@ impl Route {
         self.end = level.spot(end).position;
         let is_exact = end == floor && end.at == goal.into();
         self.ending = if ending == Ending::Goal && !is_exact { Ending::Short } else { ending };
-        (self.goal, self.gates, self.planned) = (goal, walker.gates.digest(), walker.now);
+        (self.goal, self.gates, self.planned) = (goal, walker.digest(), walker.now);
     }
 
     /// To learn that there is no way takes a search of all that can be reached. So while the goal and
     /// the gates stay as they were, a blocked route is searched only toward the nearest place.
     fn search(&mut self, walker: &Walker, query: Query, goal: Vec3) -> Path {
         let level = walker.level;
-        let is_doubtful = self.is_blocked && self.gates == walker.gates.digest();
+        let is_doubtful = self.is_blocked && self.gates == walker.digest();
         self.shore = self.shore.filter(|[known, _]| is_doubtful && known.within(goal, SHORE_DRIFT));
         if let Some([_, shore]) = self.shore {
             let path = level.search(Query { to: level.place(level.nearest(shore)), ..query });
@@ -286,6 +320,7 @@ impl Route {
 
     /// Finds more corners of the leg that is under way. That is cheaper than to search for the goal
     /// again, and keeps a body from wavering between two ways that are about as long.
+    #[inline(never)]
     fn plan_rest_of_leg(&mut self, walker: &Walker) {
         let (level, from, disc) = (walker.level, walker.place(), walker.disc());
         let (to, jumper) =
@@ -313,12 +348,11 @@ impl Route {
             _ => {}
         }
         let mut is_due = walker.now.since(self.planned).is_multiple_of(LOOK);
-        while self.is_round_corner(walker, end.into(), is_due) {
+        while !self.corners.is_empty() && self.is_round_corner(walker, end.into(), is_due) {
             self.corners.remove(0);
             is_due = true;
         }
         if self.corners.is_empty() {
-            let is_at_end = walker.is_within(NEAR, end);
             match self.ending {
                 Ending::Jump(link) if walker.is_within(walker.radius / 2, end) => {
                     return Way::Jump(link);
@@ -329,7 +363,7 @@ impl Route {
                 Ending::NoPath if walker.is_within(walker.radius / 2, end) => {
                     return Way::GaveUp(GiveUp::NoPath);
                 }
-                Ending::Goal | Ending::Short if is_at_end => {
+                Ending::Goal | Ending::Short if walker.is_within(NEAR, end) => {
                     let reach = range + walker.radius * 2 + STOREY / 2;
                     let is_close = goal.flat().within(end.flat(), reach);
                     return if is_close { Way::Arrived } else { Way::GaveUp(GiveUp::NoPath) };
@@ -357,6 +391,7 @@ impl Route {
     }
 
     /// Whether the first corner is no longer in the way of what comes after it.
+    #[inline(never)]
     fn is_round_corner(&self, walker: &Walker, end: Point, is_due: bool) -> bool {
         let Some(&corner) = self.corners.first() else { return false };
         let (from, berth) = (walker.place(), walker.berth());
@@ -379,6 +414,7 @@ impl Route {
     }
 
     /// Drops a way that the body has been pushed off, and adds a corner that it would brush.
+    #[inline(never)]
     fn look_ahead(&mut self, walker: &Walker, end: Point) {
         let (from, berth) = (walker.place(), walker.berth());
         let to = self.corners.first().map_or(end, |corner| corner.at());

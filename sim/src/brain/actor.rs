@@ -113,16 +113,16 @@ impl<'a> Actor<'a> {
         if self.side == (Side::Second { may_walk: false }) {
             return Status::Running;
         }
-        let view = self.view();
-        let (radius, speed) = (view.kind().build.radius, view.speed().scaled(pace.0, 100_000));
-        let (level, now) = (self.scene.stage.level(), self.now());
-        let (gates, spot) = (self.agent.gates, self.agent.body.spot);
-        let kind = self.agent.data(self.scene.stage.content());
+        let (content, level, now) = (self.content(), self.level(), self.now());
+        let (kind, spot) = (self.agent.data(content), self.agent.body.spot);
+        let speed = self.agent.body.speed(kind.build.speed_at(spot), content);
+        let (radius, speed) = (kind.build.radius, speed.scaled(pace.0, 100_000));
+        let gates = self.agent.gates_of(level);
         let costs = if spot.is_flying() { Costs::Ignored } else { kind.costs() };
         let walker = Walker { level, gates, spot, radius, speed, jumps: true, costs, now };
         let (build, route) = (&kind.build, &mut self.agent.route);
         let (way, has_way) = if let Some(flight) = build.flight.filter(|_| spot.is_flying()) {
-            let flier = Flier { walker, hull: build.hull(gates), altitude: flight.altitude };
+            let flier = Flier { walker, hull: build.hull(walker.gates), altitude: flight.altitude };
             let course = self.agent.course.get_or_insert_default();
             let way;
             (way, self.intent.climb) =

@@ -49,7 +49,7 @@ pub use program::*;
 pub use registry::{Action, Condition, Finder, Registry, Role, Status};
 pub use reserved::is_reserved;
 pub use run::think;
-pub(crate) use run::{Shock, shock, subject_position};
+pub(crate) use run::{Shock, decide, shock, subject_position};
 pub(crate) use save::SavedBrain;
 pub use situation::{landmarks, situation};
 pub use spec::{

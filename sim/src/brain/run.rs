@@ -34,22 +34,18 @@ pub fn think(agent: &mut Agent, scene: &Scene, effects: &mut Vec<Effect>) -> Int
     intent
 }
 
-fn decide(agent: &mut Agent, scene: &Scene, effects: &mut Vec<Effect>, intent: &mut Intent) {
+/// Thinks into an `intent` that is the default, which saves copying it.
+pub(crate) fn decide(
+    agent: &mut Agent,
+    scene: &Scene,
+    effects: &mut Vec<Effect>,
+    intent: &mut Intent,
+) {
     // In a crowd the agent is seldom in the cache. Its parts are fetched together here, since the
     // tick would otherwise wait for one after another.
-    let Agent { id, kind, wish, body, senses, brain, tracer, .. } = &*agent;
-    let flags = [
-        wish.is_some(),
-        body.playing.is_some(),
-        body.spot.is_in_flight(),
-        senses.returning,
-        tracer.0.is_some(),
-        brain.is_acting(),
-        brain.outbox.is_empty(),
-    ];
-    std::hint::black_box(
-        flags.into_iter().map(u32::from).fold(id.0 ^ u32::from(kind.0), u32::wrapping_add),
-    );
+    let Agent { id, body, senses, brain, .. } = &*agent;
+    let flags = u32::from(senses.returning) ^ u32::from(brain.choices);
+    std::hint::black_box(id.0 ^ body.health as u32 ^ flags);
     let _allowance = budget::allow(BRAIN_STEPS, Limit::Brain);
     let mut actor = Actor::new(agent, scene, intent);
     if actor.mind.program.reads_room {

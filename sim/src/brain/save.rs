@@ -135,7 +135,7 @@ impl SavedBrain {
                 fingerprint: known.fingerprint.clone(),
                 revision: SIM_REVISION,
                 phase: state.phase,
-                slots: state.slots.to_vec(),
+                slots: state.slots.0.to_vec(),
                 item: state.holding().map(|item| item.0),
                 first: SavedStrand::of(&first),
                 second: state.second.as_deref().map(SavedStrand::of),
@@ -219,7 +219,7 @@ impl Exact {
             scratch,
             phase: self.phase,
             claim: self.item.filter(|_| is_alike).map(|item| (ItemId(item), Claim::Granted)),
-            slots: self.slots.as_slice().into(),
+            slots: super::state::Slots(self.slots.as_slice().into()),
             second: second.map(Box::new),
             ..new.clone()
         })

@@ -7,6 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use super::plain::{MAX_SCRATCH, Plain};
 use super::{Brain, BrainId, Effect, MAX_SHOWN, Mind, NodeId, NodeKind, Slot};
 use crate::budget::{self, Limit};
+use crate::codec::encoded_as;
 use crate::level::ItemId;
 use crate::math::percent_of;
 use crate::pack::Stage;
@@ -18,7 +19,8 @@ pub(super) const MAX_OUTBOX: usize = 64;
 /// The steps of work that an effect counts as, for what the room must do about it.
 const EFFECT_STEPS: usize = 128;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(C)]
 pub struct BrainState {
     /// Every node has one parent, so the innermost active node stands for the whole stack.
     pub(super) place: Place,
@@ -32,14 +34,27 @@ pub struct BrainState {
     /// Counts claims, and wraps, so that the answer to an abandoned one is ignored.
     pub(super) ticket: u8,
     pub(super) claim: Option<(ItemId, Claim)>,
-    /// The brain's memory. Most brains have few slots, which are then stored inline.
-    #[serde(deserialize_with = "read_slots")]
-    pub(super) slots: Slots,
-    pub(super) scratch: ArrayVec<i32, MAX_SCRATCH>,
-    pub(super) outbox: Vec<Effect>,
     /// Where the second child of a `parallel` stands, exactly while one is active.
     pub(super) second: Option<Box<Strand>>,
+    pub(super) outbox: Vec<Effect>,
+    /// The brain's memory. Most brains have few slots, which are then stored inline.
+    pub(super) slots: Slots,
+    pub(super) scratch: ArrayVec<i32, MAX_SCRATCH>,
 }
+
+encoded_as!(BrainState {
+    place,
+    deadline,
+    last,
+    choices,
+    phase,
+    ticket,
+    claim,
+    slots,
+    scratch,
+    outbox,
+    second
+});
 
 /// A second line of actions. Each field but the last is as in [`BrainState`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,12 +75,16 @@ impl Strand {
     }
 }
 
-type Slots = SmallVec<[i32; 8]>;
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
+pub(super) struct Slots(pub SmallVec<[i32; 8]>);
 
 /// Reads the slots through a `Vec`, because a `SmallVec` would reserve whatever length the bytes
 /// claim.
-fn read_slots<'de, D: Deserializer<'de>>(input: D) -> Result<Slots, D::Error> {
-    Vec::deserialize(input).map(|slots: Vec<i32>| Slots::from_slice(&slots))
+impl<'de> Deserialize<'de> for Slots {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Slots, D::Error> {
+        Vec::deserialize(input).map(|slots: Vec<i32>| Slots(SmallVec::from_slice(&slots)))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -141,7 +160,7 @@ impl BrainState {
             phase: 0,
             ticket: 0,
             claim: None,
-            slots: smallvec![0; brain.slots.into()],
+            slots: Slots(smallvec![0; brain.slots.into()]),
             scratch: ArrayVec::new(),
             outbox: Vec::new(),
             second: None,
@@ -155,7 +174,7 @@ impl BrainState {
         let brain = mind.brain;
         self.place.fits(mind, self.scratch.len())
             && self.strands_fit(mind)
-            && self.slots.len() == usize::from(brain.slots)
+            && self.slots.0.len() == usize::from(brain.slots)
             && usize::from(self.phase) < brain.phases.len().max(1)
             && self.last.is_none_or(|last| brain.nodes.has(last))
             && self.claim.is_none_or(|(item, _)| stage.level().items().has(item))
@@ -180,12 +199,20 @@ impl BrainState {
         }
     }
 
+    /// See [`Agent::preload`](crate::agent::Agent::preload).
+    #[inline]
+    pub(crate) fn preload(&self) -> usize {
+        usize::from(self.choices) ^ self.scratch.len()
+    }
+
     /// Whether an action has been entered and not yet exited.
+    #[inline]
     pub fn is_acting(&self) -> bool {
         self.action().is_some()
     }
 
     /// The running action.
+    #[inline]
     pub fn action(&self) -> Option<NodeId> {
         self.place.action()
     }
@@ -230,12 +257,14 @@ impl BrainState {
         }
     }
 
+    #[inline]
     pub(super) fn get<T: Plain>(&self, slot: Slot) -> T {
-        T::load(&self.slots[slot.0.into()..])
+        T::load(&self.slots.0[slot.0.into()..])
     }
 
+    #[inline]
     pub(super) fn set<T: Plain>(&mut self, slot: Slot, value: T) {
-        value.store(&mut self.slots[slot.0.into()..]);
+        value.store(&mut self.slots.0[slot.0.into()..]);
     }
 
     pub(super) fn post(&mut self, effect: Effect) {

@@ -109,14 +109,17 @@ impl<'a> View<'a> {
         self.agent.id
     }
 
+    #[inline]
     pub(crate) fn content(&self) -> &'a Content {
         self.scene.stage.content()
     }
 
+    #[inline]
     pub(crate) fn level(&self) -> &'a Level {
         self.scene.stage.level()
     }
 
+    #[inline]
     pub(crate) fn kind(&self) -> &'a Kind {
         self.agent.data(self.content())
     }
@@ -140,6 +143,7 @@ impl<'a> View<'a> {
         master.map_or_else(|| (self.position() - foe.position).heading(), |master| master.facing)
     }
 
+    #[inline]
     pub fn position(&self) -> Vec3 {
         self.agent.body.position()
     }
@@ -159,6 +163,7 @@ impl<'a> View<'a> {
     }
 
     /// Where the enemy stands.
+    #[inline]
     pub fn spot(&self) -> Spot {
         self.agent.body.spot
     }
@@ -173,8 +178,9 @@ impl<'a> View<'a> {
         self.agent.home
     }
 
+    #[inline]
     pub(crate) fn gates(&self) -> Gates {
-        self.agent.gates
+        self.agent.gates_of(self.level())
     }
 
     /// Where a step would take the enemy, sliding on walls.
@@ -198,6 +204,7 @@ impl<'a> View<'a> {
     }
 
     /// The longest step that the enemy takes in a tick.
+    #[inline]
     pub fn speed(&self) -> Len {
         self.body().speed(self.kind().build.speed_at(self.spot()), self.content())
     }
@@ -216,15 +223,18 @@ impl<'a> View<'a> {
     }
 
     /// The enemy's target, whatever this node is about.
+    #[inline]
     pub fn target(&self) -> Option<Sensed> {
         self.sense(self.agent.focus.target?.into())
     }
 
     /// What this node is about: the object passed down to it, or else the target.
+    #[inline]
     pub fn subject(&self) -> Option<Sensed> {
         self.resolve(self.subject)
     }
 
+    #[inline]
     pub(super) fn resolve(&self, subject: Subject) -> Option<Sensed> {
         match subject {
             Subject::Target => self.target(),
@@ -233,6 +243,7 @@ impl<'a> View<'a> {
     }
 
     /// What the enemy knows of an object, unless that has disappeared.
+    #[inline]
     pub fn sense(&self, object: Object) -> Option<Sensed> {
         crate::senses::recall(self.agent, self.scene, object)
     }

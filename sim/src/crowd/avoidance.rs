@@ -75,6 +75,12 @@ pub(super) struct Approach {
 }
 
 impl Avoidance {
+    /// See [`Agent::preload`](crate::agent::Agent::preload).
+    #[inline]
+    pub(crate) fn preload(&self) -> u32 {
+        u32::from(self.lasts) ^ u32::from(self.approach.is_some())
+    }
+
     /// Whether the enemy is as near to `goal` as those who stand there let it come.
     pub(crate) fn is_crowded_out_of(&self, goal: Vec3) -> bool {
         self.crowded_out.is_some_and(|(known, _)| known.get().within(goal, Len::mm(500)))

@@ -13,6 +13,8 @@ const MAX_LOOKS: usize = 160;
 const MAX_SPAN: i32 = 16;
 /// Up to this many bodies share one cell, since looking at them all is quicker than finding a few.
 const FEW: usize = 16;
+/// How many of a row's bodies are listed at once, whether or not it has as many.
+const BATCH: usize = 8;
 /// How far a body may have come since it was given its cell.
 const STALE: Len = Len::mm(120);
 
@@ -23,7 +25,8 @@ pub(super) struct Grid {
     discs: Vec<Disc>,
     /// Where each body is in `discs`.
     places: Vec<u32>,
-    /// What the latest search found.
+    /// Where in `discs` the bodies are that the latest search looked at, and what it found.
+    listed: Vec<u32>,
     found: Vec<Found>,
 }
 
@@ -63,6 +66,37 @@ impl Layer {
         let (middle, most) = (centre.raw() >> self.shift, self.side.min(MAX_SPAN));
         ((centre - reach).raw() >> self.shift).max(middle - (most - 1) / 2)
             ..=((centre + reach).raw() >> self.shift).min(middle + most / 2)
+    }
+
+    /// Fills the front of `listed` from the cells within `extent` of a place, and says how much of it.
+    #[inline]
+    fn list(&self, at: Vec3, extent: Len, listed: &mut [u32]) -> usize {
+        let (rows, row, mut looks) = (self.span(at.x, extent), self.span(at.z, extent), 0);
+        let [row_count, cells] =
+            [&rows, &row].map(|it| (it.end() - it.start() + 1).max(0) as usize);
+        let (side, first, starts) =
+            (self.side as usize, self.cell(0, *row.start()), &self.starts[..]);
+        let mut look_at = |from: usize, to: usize| {
+            let (mut place, mut next) = (starts[from], looks);
+            looks = MAX_LOOKS.min(looks + (starts[to] - place) as usize);
+            loop {
+                let batch: [u32; BATCH] = std::array::from_fn(|at| place + at as u32);
+                listed[next..next + BATCH].copy_from_slice(&batch);
+                (place, next) = (place + BATCH as u32, next + BATCH);
+                if next >= looks {
+                    break;
+                }
+            }
+        };
+        for x in *rows.start()..rows.end() + 1 {
+            let base = self.cell(x, 0);
+            look_at(base + first, base + side.min(first + cells));
+            if first + cells > side {
+                look_at(base, base + first + cells - side);
+            }
+        }
+        budget::spend(looks / 2 + row_count * cells / 4);
+        looks
     }
 }
 
@@ -104,6 +138,7 @@ impl Grid {
             *place = *start;
             self.discs[*place as usize] = Disc { x: feet.x, z: feet.z, radius, body };
         }
+        self.listed.resize(MAX_LOOKS + BATCH, 0);
         self.found.resize(2 * MAX_LOOKS, Found::default());
     }
 
@@ -116,46 +151,38 @@ impl Grid {
 
     /// The bodies whose edge is within `reach` of a circle, seen from above, nearest first.
     #[inline]
-    pub fn around(&mut self, at: Vec3, radius: Len, reach: Len) -> impl Iterator<Item = usize> {
-        let count = self.search(at, radius, reach);
+    pub fn around(
+        &mut self,
+        at: Vec3,
+        radius: Len,
+        reach: Len,
+        except: Option<usize>,
+    ) -> impl Iterator<Item = usize> {
+        let count = self.search(at, radius, reach, except.map_or(u32::MAX, |body| body as u32));
         let found = &mut self.found[..count];
         found.sort_unstable();
         found.iter().map(|found| found.0 as u32 as usize)
     }
 
-    /// Fills the front of `found`, and says how much of it.
-    fn search(&mut self, at: Vec3, radius: Len, reach: Len) -> usize {
-        let (found, mut count) = (&mut self.found[..], 0);
+    /// Fills the front of `found`, and says how much of it. The bodies of all rows are listed first and
+    /// tested in one loop, since a loop for each row would miss a branch at its end.
+    fn search(&mut self, at: Vec3, radius: Len, reach: Len, except: u32) -> usize {
+        let (listed, found, mut count) = (&mut self.listed[..], &mut self.found[..], 0);
+        let discs = &self.discs[..];
         for layer in self.layers.iter().filter(|layer| layer.count > 0) {
-            let (extent, mut looks) = (radius + reach + layer.widest + STALE, 0);
-            let (rows, row) = (layer.span(at.x, extent), layer.span(at.z, extent));
-            let (side, cells) =
-                (layer.side as usize, (row.end() - row.start() + 1).max(0) as usize);
-            let first = layer.cell(0, *row.start());
-            let mut look_at = |from: usize, to: usize| {
-                let discs = &self.discs[layer.starts[from] as usize..layer.starts[to] as usize];
-                let discs = &discs[..discs.len().min(MAX_LOOKS - looks)];
-                looks += discs.len();
-                // Each body is written and only a near one is kept, so the loop has no branch to miss.
-                for disc in discs {
-                    let square =
-                        |a: Len, b: Len| i64::from(a.raw().wrapping_sub(b.raw())).pow(2) as u64;
-                    let apart = square(disc.x, at.x) + square(disc.z, at.z);
-                    let touch = radius.wide() + disc.radius.wide();
-                    let gap = (apart as i64).wrapping_sub(touch * touch) >> 16;
-                    found[count] = Found(gap << 32 | i64::from(disc.body));
-                    count += usize::from(apart <= ((touch + reach.wide()) as u64).wrapping_pow(2));
-                }
-            };
-            let row_count = (rows.end() - rows.start() + 1).max(0) as usize;
-            for x in *rows.start()..rows.end() + 1 {
-                let base = layer.cell(x, 0);
-                look_at(base + first, base + side.min(first + cells));
-                if first + cells > side {
-                    look_at(base, base + first + cells - side);
-                }
+            let looks = layer.list(at, radius + reach + layer.widest + STALE, listed);
+            // Each body is written and only a near one is kept, so the loop has no branch to miss.
+            for place in &listed[..looks] {
+                let disc = &discs[*place as usize];
+                let square =
+                    |a: Len, b: Len| i64::from(a.raw().wrapping_sub(b.raw())).pow(2) as u64;
+                let apart = square(disc.x, at.x) + square(disc.z, at.z);
+                let touch = radius.wide() + disc.radius.wide();
+                let gap = (apart as i64).wrapping_sub(touch * touch) >> 16;
+                found[count] = Found(gap << 32 | i64::from(disc.body));
+                let is_near = apart <= ((touch + reach.wide()) as u64).wrapping_pow(2);
+                count += usize::from(is_near & (disc.body != except));
             }
-            budget::spend(looks / 2 + row_count * cells / 4);
         }
         count
     }
@@ -183,7 +210,7 @@ mod tests {
             }
             for from in &bodies {
                 let reach = Len::metres(3);
-                let mut found: Vec<_> = grid.around(from.feet, Len::ZERO, reach).collect();
+                let mut found: Vec<_> = grid.around(from.feet, Len::ZERO, reach, None).collect();
                 assert!(found.iter().map(|it| bodies[*it]).is_sorted_by_key(|it| {
                     (from.feet.distance_squared(it.feet) as i64 - it.radius.squared() as i64) >> 16
                 }));

@@ -134,7 +134,8 @@ impl<'a> Lookahead<'a> {
 
     fn is_walled(&self, heading: Angle, run: Len) -> bool {
         let (spot, step) = (self.agent.body.spot, Vec3::along(heading, run.min(PROBE)));
-        let ground = self.stage.ground(self.agent.gates, self.agent.tick + 1);
+        let ground =
+            self.stage.ground(self.agent.gates_of(self.stage.level()), self.agent.tick + 1);
         let reached = ground.moved(spot, step, self.build).position;
         !(reached - spot.position).flat().within(step, Len::mm(40))
     }

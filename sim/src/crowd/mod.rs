@@ -21,7 +21,7 @@ use siege::Sieges;
 pub(crate) use steering::Steerer;
 
 use crate::agent::Agent;
-use crate::content::Content;
+use crate::content::{Build, Content};
 use crate::id::{BodyId, EnemyId};
 use crate::scene::MasterBody;
 use crate::tick::Tick;
@@ -50,8 +50,9 @@ impl Crowd {
     /// Takes in where a living enemy stands. Enemies are added in order of id.
     #[inline]
     pub fn add(&mut self, agent: &Agent, content: &Content) {
-        self.occupants.push(Occupant::of_enemy(agent, content));
-        self.sieges.count(agent, agent.data(content).build.radius);
+        let build = &agent.data(content).build;
+        self.occupants.push(Occupant::of_enemy(agent, build));
+        self.sieges.count(agent, build.radius);
     }
 
     /// Takes in where everyone else stands at `now`, once every enemy has been added.
@@ -79,14 +80,25 @@ impl Crowd {
 
     /// Takes in where an enemy has moved to, for those that move after it.
     #[inline]
-    pub fn update(&mut self, agent: &Agent, content: &Content) {
-        let is_next =
-            self.next < self.own && self.occupants[self.next].id == BodyId::Enemy(agent.id);
-        if let Some(index) = if is_next { Some(self.next) } else { self.index(agent.id) } {
-            self.occupants[index] = Occupant::of_enemy(agent, content);
+    pub fn update(&mut self, agent: &Agent, build: &Build) {
+        if let Some(index) = self.index_if_next(agent.id).or_else(|| self.index(agent.id)) {
+            self.occupants[index] = Occupant::of_enemy(agent, build);
             self.grid.shift(index, agent.body.position());
             self.next = index + 1;
         }
+    }
+
+    /// Reads a word of the next `count` enemies to move. See [`Agent::preload`].
+    #[inline]
+    pub fn preload(&self, count: usize) -> u32 {
+        let next = self.occupants[..self.own].iter().skip(self.next).take(count);
+        next.fold(0, |sum, it| sum ^ it.role as u32)
+    }
+
+    #[inline]
+    fn index_if_next(&self, enemy: EnemyId) -> Option<usize> {
+        (self.next < self.own && self.occupants[self.next].id == BodyId::Enemy(enemy))
+            .then_some(self.next)
     }
 
     fn index(&self, enemy: EnemyId) -> Option<usize> {

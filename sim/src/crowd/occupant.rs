@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::avoidance::Plan;
 use crate::agent::Agent;
-use crate::content::Content;
+use crate::content::Build;
 use crate::id::BodyId;
 use crate::math::{Angle, Len, Vec3};
 use crate::scene::MasterBody;
@@ -93,10 +93,9 @@ impl Occupant {
         }
     }
 
-    #[inline]
-    pub fn of_enemy(agent: &Agent, content: &Content) -> Occupant {
-        let (avoidance, cylinder) =
-            (&agent.avoidance, agent.body.cylinder(&agent.data(content).build));
+    #[inline(always)]
+    pub fn of_enemy(agent: &Agent, build: &Build) -> Occupant {
+        let (avoidance, cylinder) = (&agent.avoidance, agent.body.cylinder(build));
         let role = Role::of(agent, cylinder.radius);
         Occupant {
             way: (avoidance.plan != Plan::Stand).then_some(avoidance.way),

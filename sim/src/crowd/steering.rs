@@ -7,6 +7,7 @@ use super::lookahead::{Lookahead, Manner};
 use super::occupant::Yielder;
 use super::{Crowd, Errand, Occupant, Role};
 use crate::agent::Agent;
+use crate::content::Kind;
 use crate::controller::Intent;
 use crate::math::{Angle, Len, Ratio, Vec3};
 use crate::pack::Stage;
@@ -61,6 +62,7 @@ type Neighbours = ArrayVec<Neighbour, MAX_NEIGHBOURS>;
 /// One enemy in its timeline's crowd, for one tick.
 pub(crate) struct Steerer<'a> {
     pub agent: &'a mut Agent,
+    pub kind: &'a Kind,
     /// `None` while the enemy is catching up, when it can know of no one.
     pub crowd: Option<&'a mut Crowd>,
     pub stage: &'a Stage,
@@ -93,14 +95,14 @@ impl Steerer<'_> {
             (intent.travel, self.agent.avoidance.drift) = (step, step.into());
             return Vec3::ZERO;
         }
-        let me = Occupant::of_enemy(self.agent, self.stage.content());
+        let me = Occupant::of_enemy(self.agent, &self.kind.build);
         if me.role == Role::Squeezing {
             self.agent.avoidance.drift = wish.into();
             return Vec3::ZERO;
         }
         let mut near = Neighbours::new();
         self.find_neighbours(crowd, &me, step.length(), |_| true, &mut near);
-        if step != Vec3::ZERO {
+        if step != Vec3::ZERO && !near.is_empty() {
             step = clip(&me, step, &near);
         }
         if wish != Vec3::ZERO && is_free {
@@ -121,7 +123,9 @@ impl Steerer<'_> {
             }
         }
         (intent.travel, self.agent.avoidance.drift) = (step, step.into());
-        self.nudge(&me, &near)
+        let shove = &mut self.agent.avoidance.shove;
+        *shove = shove.and_then(|(heading, ticks)| Some((heading, ticks.checked_sub(1)?)));
+        if near.is_empty() { Vec3::ZERO } else { self.nudge(&me, &near) }
     }
 
     /// Whether the enemy does without feeling for pushes in this tick. One does that has long waited
@@ -163,8 +167,12 @@ impl Steerer<'_> {
         near: &mut Neighbours,
     ) {
         let Cylinder { feet, radius, .. } = me.cylinder;
-        let bodies = crowd.grid.around(feet, radius, reach).map(|index| &crowd.occupants[index]);
-        for body in bodies.filter(|it| me.meets(it) && matters(it)).take(MAX_NEIGHBOURS) {
+        let own = crowd.index_if_next(self.agent.id);
+        for index in crowd.grid.around(feet, radius, reach, own) {
+            let body = &crowd.occupants[index];
+            if !me.meets(body) || !matters(body) {
+                continue;
+            }
             let (offset, mut clearance) =
                 ((body.cylinder.feet - feet).flat(), radius + body.cylinder.radius);
             // A brain that asks to come closer than touching, as a bomb does, may.
@@ -173,6 +181,9 @@ impl Steerer<'_> {
                 clearance = clearance.min(approach.range.scaled(7, 8));
             }
             near.push(Neighbour { body: *body, offset, clearance, yielder: me.yielder(body) });
+            if near.is_full() {
+                break;
+            }
         }
     }
 
@@ -214,11 +225,10 @@ impl Steerer<'_> {
     fn go_round_quarry(&mut self, crowd: &mut Crowd, errand: Option<Errand>) -> Option<Vec3> {
         let mut approach =
             self.agent.avoidance.approach.filter(|_| errand.is_some_and(|it| it.is_direct))?;
-        let (at, avoidance) = (self.agent.body.position(), self.agent.avoidance);
-        let radius = self.agent.data(self.stage.content()).build.radius;
+        let (at, radius) = (self.agent.body.position(), self.kind.build.radius);
         let siege = crowd.sieges.of(approach.quarry);
         let ((near, far), centre) = (siege.limits(approach.range), approach.centre.get());
-        let is_held_up = avoidance.hindrance >= HELD_UP;
+        let is_held_up = self.agent.avoidance.hindrance >= HELD_UP;
         let has_moved = approach.joined.is_some_and(|it| !it.get().within(centre, REGROUP));
         if has_moved || !at.within(centre, far) {
             siege.leave(&mut approach);
@@ -227,8 +237,7 @@ impl Steerer<'_> {
             // There is no getting round one who runs, so the chaser only follows.
         } else if approach.sector.is_none() && (at.within(centre, near) || is_held_up) {
             self.agent.avoidance.hindrance = 0;
-            let kind = self.agent.data(self.stage.content());
-            approach.sector = Some(siege.take(self.agent, approach, kind, self.stage.level()));
+            approach.sector = Some(siege.take(self.agent, approach, self.kind, self.stage.level()));
         } else if is_held_up {
             approach.join(at);
             self.agent.avoidance.approach = Some(approach);
@@ -246,7 +255,7 @@ impl Steerer<'_> {
     #[inline(never)]
     fn choose_plan(&mut self, crowd: &mut Crowd, pace: Len, errand: Option<Errand>) {
         let old = self.agent.avoidance;
-        let me = Occupant::of_enemy(self.agent, self.stage.content());
+        let me = Occupant::of_enemy(self.agent, &self.kind.build);
         let me = Occupant { role: Role::Walking, way: Some(old.way), ..me };
         let (feet, onward) = (me.cylinder.feet, Vec3::along(old.way, Len::metres(1)));
         // One who runs the same way is followed, and its quarry or one who must make room is walked at.
@@ -314,7 +323,7 @@ impl Steerer<'_> {
         let elbow = me.cylinder.radius - level.data().inset + Len::mm(100);
         agent.avoidance.is_wedged = plan == Plan::Wait
             && agent.body.spot.is_on_floor()
-            && level.nearest_wall(agent.body.spot, elbow, agent.gates).is_some();
+            && level.nearest_wall(agent.body.spot, elbow, agent.gates_of(level)).is_some();
         (agent.avoidance.plan, agent.avoidance.lasts) = (plan, lasts);
         if let Some(errand) = errand.filter(|_| is_taken && plan == Plan::Wait) {
             agent.avoidance.crowded_out = Some((errand.goal.into(), CROWDED_TICKS));
@@ -335,15 +344,19 @@ impl Steerer<'_> {
                 && other.cylinder.feet.within(goal, range + other.cylinder.radius)
         };
         (errand.quarry.is_none() && errand.is_direct && is_near)
-            && crowd.grid.around(goal, Len::ZERO, range).any(stands_there)
+            && crowd.grid.around(goal, Len::ZERO, range, None).any(stands_there)
     }
 
     /// A wait for others is no reason for the route to give up.
+    #[inline]
     fn count_hindrance(&mut self, wish: Vec3, step: Vec3) {
         let (at, avoidance) = (self.agent.body.position(), &mut self.agent.avoidance);
         let is_free = avoidance.plan == Plan::Clear && step.dot(step) >= wish.dot(wish) / 4;
-        let stride = Vec3::along(avoidance.way, Len::mm(250));
-        if is_free || (at - avoidance.mark.get()).dot(stride) >= stride.dot(stride) {
+        let has_got_on = || {
+            let stride = Vec3::along(avoidance.way, Len::mm(250));
+            (at - avoidance.mark.get()).dot(stride) >= stride.dot(stride)
+        };
+        if is_free || has_got_on() {
             (avoidance.mark, avoidance.hindrance, avoidance.refusal) = (at.into(), 0, 0);
         } else {
             avoidance.hindrance = avoidance.hindrance.saturating_add(1);
@@ -353,7 +366,7 @@ impl Steerer<'_> {
 
     /// The push that takes the enemy out of those to whom it gives way.
     fn nudge(&mut self, me: &Occupant, near: &Neighbours) -> Vec3 {
-        let (is_solid, mut push) = (self.agent.data(self.stage.content()).solid, Vec3::ZERO);
+        let (is_solid, mut push) = (self.kind.solid, Vec3::ZERO);
         let mut is_deep = false;
         for Neighbour { body, offset, clearance, yielder } in near {
             let is_player = body.role == Role::Player;
@@ -387,7 +400,6 @@ impl Steerer<'_> {
             }
         }
         let shove = &mut self.agent.avoidance.shove;
-        *shove = shove.and_then(|(heading, ticks)| Some((heading, ticks.checked_sub(1)?)));
         if Vec3::ZERO.within(push, MIN_NUDGE) {
             return Vec3::ZERO;
         }

@@ -51,7 +51,7 @@ impl Gates {
     }
 
     /// A number that changes whenever one gate moves, and all but always when several do.
-    pub(crate) fn digest(&self) -> u32 {
+    fn digest(&self) -> u32 {
         self.0.iter().rev().fold(0, |sum, word| sum.wrapping_mul(0x9e37_79b1).wrapping_add(*word))
     }
 }
@@ -104,6 +104,40 @@ impl Level {
     /// The gates as they stand when a fight begins.
     pub fn initial_gates(&self) -> Gates {
         self.geometry().initial_gates
+    }
+
+    /// Whether the first word holds all of the level's gates. An enemy's tick then reads no other.
+    #[inline]
+    fn has_few_gates(&self) -> bool {
+        self.data.gates.rows().len() <= 32
+    }
+
+    #[inline]
+    fn first_word(&self, gates: &Gates) -> u32 {
+        if self.data.gates.rows().is_empty() { 0 } else { gates.0[0] }
+    }
+
+    /// A copy of `gates`, which may leave out those that the level lacks.
+    #[inline]
+    pub(crate) fn own_gates(&self, gates: &Gates) -> Gates {
+        if !self.has_few_gates() {
+            return *gates;
+        }
+        let mut own = Gates::OPEN;
+        own.0[0] = self.first_word(gates);
+        own
+    }
+
+    /// Whether each of the level's gates stands alike in both.
+    #[inline]
+    pub(crate) fn gates_agree(&self, a: &Gates, b: &Gates) -> bool {
+        if self.has_few_gates() { self.first_word(a) == self.first_word(b) } else { a == b }
+    }
+
+    /// The [digest](Gates::digest) of the level's gates.
+    #[inline]
+    pub(crate) fn digest(&self, gates: &Gates) -> u32 {
+        if self.has_few_gates() { self.first_word(gates) } else { gates.digest() }
     }
 
     /// Visits the triangles of the closed gates whose boxes are `wanted`, and maybe of a few beside them.

@@ -175,6 +175,7 @@ pub struct Stage {
     pack: Arc<Pack>,
     difficulty: DifficultyId,
     encounter: EncounterId,
+    level: LevelId,
 }
 
 impl Stage {
@@ -187,8 +188,9 @@ impl Stage {
         let difficulty = UnknownName::look_up(&pack.data.difficulties, "difficulty", difficulty)?;
         let encounters = &pack.data.difficulties[difficulty].encounters;
         let encounter = UnknownName::look_up(encounters, "encounter", encounter)?;
-        pack.data.levels[encounters[encounter].level].prepare_for_play();
-        Ok(Stage { pack, difficulty, encounter })
+        let level = encounters[encounter].level;
+        pack.data.levels[level].prepare_for_play();
+        Ok(Stage { pack, difficulty, encounter, level })
     }
 
     pub fn pack(&self) -> &Arc<Pack> {
@@ -207,7 +209,7 @@ impl Stage {
 
     #[inline]
     pub fn level(&self) -> &Level {
-        &self.pack.data.levels[self.encounter().level]
+        &self.pack.data.levels[self.level]
     }
 
     #[inline]

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
-use super::Percept;
+use super::{Calm, Percept};
 use crate::agent::Agent;
 use crate::brain::Sensor;
 use crate::budget;
-use crate::id::BodyId;
+use crate::id::{BodyId, EnemyId, PlayerId};
 use crate::math::{Len, Vec3};
 use crate::scene::Scene;
 use crate::world::{Rough, Sighting, World};
@@ -77,8 +77,7 @@ pub(super) fn refresh_foes(
     let gaze = agent.body.aim.unwrap_or(agent.body.facing);
     let always_looks = scene.stage.uses(agent.kind, Sensor::LineOfSight);
     let master = scene.master.as_ref().map(Sighting::of_player);
-    let others =
-        world.bodies.iter().filter(|body| master.is_none_or(|master| master.id != body.id));
+    let exact = master.map(|master| master.id);
     let before = std::mem::take(&mut agent.senses.contacts);
     let rivals = if scene.stage.has_rival_enemies() { scene.neighbours } else { &[] };
     let own = kind.build.faction;
@@ -87,17 +86,17 @@ pub(super) fn refresh_foes(
     budget::spend((lower.len() + higher.len() + world.bodies.len()) / 2);
     // A stranger who is further away than this would not be kept.
     let mut horizon = sensors.hearing.max(sensors.sight).squared();
-    for body in master.iter().chain(lower).chain(higher).chain(others) {
-        if body.faction == kind.build.faction || body.health == 0 {
-            continue;
-        }
-        budget::spend(1);
+    // Most bodies are far away, and one bit tells that they are strangers.
+    let targets = [agent.focus.target, agent.wish.and_then(|wish| wish.target)];
+    let familiar = before.iter().map(|it| it.id).chain(targets.into_iter().flatten());
+    let familiar = familiar.fold(0, |bits, id| bits | bit(id));
+    let mut foes = 0;
+    let mut meet = |body: &Sighting, apart: u64, horizon: &mut u64| {
         let position = body.position.get();
-        let apart = at.distance_squared(position);
         let known = before.iter().find(|contact| contact.id == body.id);
-        let is_too_far = apart > horizon && known.is_none() && !is_wanted(agent, body.id);
+        let is_too_far = apart > *horizon && known.is_none() && !is_wanted(agent, body.id);
         if is_too_far || agent.senses.contact(body.id).is_some() {
-            continue;
+            return;
         }
         budget::spend(8);
         let mut contact = known.copied().unwrap_or(Percept::new(body.id, body.position));
@@ -122,10 +121,32 @@ pub(super) fn refresh_foes(
                 let may_displace = listens && !kept.iter().all(Percept::is_noticed);
                 let earshot = if may_displace { sensors.hearing.squared() } else { 0 };
                 let distances = kept.iter().map(|it| at.distance_squared(it.position.get()));
-                horizon = horizon.min(distances.fold(earshot, u64::max));
+                *horizon = distances.fold(earshot, u64::max).min(*horizon);
+            }
+        }
+    };
+    let lists = [(master.as_slice(), None), (lower, None), (higher, None), (&world.bodies, exact)];
+    for (bodies, except) in lists {
+        for body in bodies {
+            if body.faction == own || body.health == 0 || Some(body.id) == except {
+                continue;
+            }
+            foes += 1;
+            let apart = at.distance_squared(body.position.get());
+            if apart <= horizon || familiar & bit(body.id) != 0 {
+                meet(body, apart, &mut horizon);
             }
         }
     }
+    budget::spend(foes);
+    agent.senses.calm = Calm(agent.senses.contacts.iter().all(|contact| !contact.awaits_ray));
+}
+
+/// One of 64 bits, which several bodies may share.
+#[inline]
+fn bit(id: BodyId) -> u64 {
+    let (BodyId::Player(PlayerId(number)) | BodyId::Enemy(EnemyId(number))) = id;
+    1 << (number % 64)
 }
 
 /// An enemy that the server runs has no master, so it follows its target's sighting closely.

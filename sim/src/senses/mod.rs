@@ -10,12 +10,14 @@ use arrayvec::ArrayVec;
 use memory::Memory;
 pub use memory::{Noise, Tip, report, wants_tips};
 pub(crate) use memory::{hear, tell};
+use rays::Calm;
 pub use rays::is_in_sight;
 pub(crate) use save::SavedSenses;
 use serde::{Deserialize, Serialize};
 
 use crate::agent::Agent;
 use crate::brain::{Number, Object, Sensor};
+use crate::codec::encoded_as;
 use crate::content::Hit;
 use crate::id::{BodyId, EnemyId, KindId, MotionId, PlayerId};
 use crate::level::ItemId;
@@ -105,35 +107,42 @@ pub struct Incoming {
     pub last: Tick,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
 pub struct Senses {
-    contacts: ArrayVec<Percept, MAX_CONTACTS>,
-    allies: ArrayVec<Sighting, MAX_ALLIES>,
-    items: ArrayVec<ItemId, MAX_ITEMS>,
-    /// How far the walls are in eight directions from +z, in 255ths of the sensor's range.
-    walls: Option<[u8; 8]>,
-    /// The directions that await a ray, one bit each.
-    walls_due: u8,
-    /// The place in the queue of rays at which the next tick starts.
-    turn: u8,
-    incoming: Option<Incoming>,
-    /// Counts incoming attacks, and wraps.
-    attacks: u8,
-    /// When the enemy last took a hit.
-    hurt: Option<Tick>,
-    /// The foe whom the enemy must target, and the tick at which that ends.
-    taunt: Option<(BodyId, Tick)>,
-    /// Whether the sensors have been refreshed. If not, every one refreshes at the next tick.
-    fresh: bool,
     /// The enemy has passed its leash, and ignores everyone until it is home.
     pub(crate) returning: bool,
     /// The enemy has passed a leash that resets it, and has yet to be made whole.
     pub(crate) awaits_reset: bool,
+    /// Whether the sensors have been refreshed. If not, every one refreshes at the next tick.
+    fresh: bool,
+    /// The directions that await a ray, one bit each.
+    walls_due: u8,
+    /// The place in the queue of rays at which the next tick starts.
+    turn: u8,
+    /// Counts incoming attacks, and wraps.
+    attacks: u8,
+    calm: Calm,
+    incoming: Option<Incoming>,
+    contacts: ArrayVec<Percept, MAX_CONTACTS>,
+    /// When the enemy last took a hit.
+    hurt: Option<Tick>,
+    /// The foe whom the enemy must target, and the tick at which that ends.
+    taunt: Option<(BodyId, Tick)>,
     noise: Option<Memory>,
+    /// How far the walls are in eight directions from +z, in 255ths of the sensor's range.
+    walls: Option<[u8; 8]>,
+    allies: ArrayVec<Sighting, MAX_ALLIES>,
+    items: ArrayVec<ItemId, MAX_ITEMS>,
     /// For a companion: the player whom it follows, and the nearest of its players who lies dead.
     pub(crate) friend: Option<Sighting>,
     pub(crate) fallen: Option<Sighting>,
 }
+
+encoded_as!(Senses {
+    contacts, allies, items, walls, walls_due, turn, incoming, attacks, hurt, taunt, fresh,
+    returning, awaits_reset, noise, friend, fallen
+}; skipping calm);
 
 impl Percept {
     fn is_noticed(&self) -> bool {
@@ -153,9 +162,8 @@ impl Senses {
 
     /// See [`Agent::preload`].
     #[inline]
-    pub(crate) fn preload(&self) -> usize {
-        let first = self.contacts.first().is_some_and(|contact| contact.awaits_ray);
-        usize::from(first) + usize::from(self.walls_due) + usize::from(self.incoming.is_some())
+    pub(crate) fn preload(&self) -> u32 {
+        u32::from(self.walls_due) ^ self.contacts.first().map_or(0, |it| it.health.into())
     }
 
     /// Where the enemy last knew a foe to be.
@@ -262,6 +270,7 @@ pub(crate) fn put_off(agent: &mut Agent, stage: &Stage, now: Tick) {
 }
 
 /// Refreshes the sensors that are due, and applies the kind's targeting policy.
+#[inline]
 pub(crate) fn sense(agent: &mut Agent, scene: &Scene) {
     let Some(world) = scene.world else { return };
     let (stage, now) = (scene.stage, scene.now);
@@ -290,12 +299,12 @@ pub(crate) fn sense(agent: &mut Agent, scene: &Scene) {
     if is_due(agent, sensors.threat_interval, now) {
         targeting::decay(&mut agent.senses, sensors);
     }
-    let noticed = rays::cast(agent, scene);
+    let noticed = !agent.senses.is_calm() && rays::cast(agent, scene);
     if listens || looks || noticed {
         memory::refresh(&mut agent.senses, kind.targeting.forget, now);
         targeting::choose(agent, scene);
     }
-    agent.senses.incoming = agent.senses.incoming(now);
+    agent.senses.incoming.take_if(|incoming| now > incoming.last);
 }
 
 /// Notes that `by` has dealt the enemy `damage`, with a `hit` that may add threat or a taunt.
@@ -321,27 +330,35 @@ pub(crate) fn provoke(agent: &mut Agent, by: BodyId, hit: &Hit, damage: i32, now
     agent.senses.fresh = false;
 }
 
-/// Notes that a player on or near this timeline has begun an attack.
-pub(crate) fn notice_swing(agent: &mut Agent, swing: SwingBegun, stage: &Stage, now: Tick) {
+/// Tells enemies that a player on or near their timeline has begun an attack.
+pub(crate) fn notice_swing<'a>(
+    agents: impl Iterator<Item = &'a mut Agent>,
+    swing: SwingBegun,
+    stage: &Stage,
+) {
     let (content, reach) = (stage.content(), stage.reach(swing.motion));
-    let (motion, radius) = (&content.motions[swing.motion], agent.data(content).build.radius);
-    let offset = (agent.body.position() - swing.position.get()).flat();
+    let motion = &content.motions[swing.motion];
     let is_swing = !motion.hitboxes.is_empty();
     let (range, width) = if is_swing {
         (reach + SWING_MARGIN, Angle::QUARTER)
     } else {
         (SHOT_RANGE, Angle::degrees(15))
     };
-    if !Vec3::ZERO.within(offset, range + radius) || swing.facing.apart(offset.heading()) > width {
-        return;
-    }
     let Some(wind_up) = motion.wind_up() else { return };
     let last =
         motion.hitboxes.iter().map(|hitbox| hitbox.frames.last).max().unwrap_or(motion.frames);
-    let (by, from, senses) = (swing.by, swing.position, &mut agent.senses);
-    senses.incoming =
-        Some(Incoming { by, from, lands: now + wind_up.into(), last: now + last.into() });
-    senses.attacks = senses.attacks.wrapping_add(1);
+    let (by, from) = (swing.by, swing.position);
+    for agent in agents {
+        let offset = (agent.body.position() - from.get()).flat();
+        if Vec3::ZERO.within(offset, range + agent.data(content).build.radius)
+            && swing.facing.apart(offset.heading()) <= width
+        {
+            let (now, senses) = (agent.tick + 1, &mut agent.senses);
+            senses.incoming =
+                Some(Incoming { by, from, lands: now + wind_up.into(), last: now + last.into() });
+            senses.attacks = senses.attacks.wrapping_add(1);
+        }
+    }
 }
 
 /// What the enemy knows of an object, unless that has disappeared.

@@ -12,7 +12,24 @@ const PLACES: usize = MAX_CONTACTS + 8;
 /// Where on a player an enemy looks, above their feet.
 const CHEST: Len = Len::metres(1);
 
+/// Whether no percept is known to await a ray, which saves reading them all in every tick. It is no
+/// part of an enemy's state, so any two are equal.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+pub(super) struct Calm(pub bool);
+
+impl PartialEq for Calm {
+    fn eq(&self, _: &Calm) -> bool {
+        true
+    }
+}
+
 impl Senses {
+    /// Whether it is certain that no ray is due.
+    #[inline]
+    pub(super) fn is_calm(&self) -> bool {
+        self.calm.0 && self.walls_due == 0
+    }
+
     /// One bit for each place in the queue that awaits a ray.
     #[inline]
     fn waiting(&self) -> u32 {
@@ -46,11 +63,12 @@ pub fn is_in_sight(agent: &Agent, stage: &Stage, foe: BodyId) -> bool {
 /// Says whether a player came into sight.
 pub(super) fn cast(agent: &mut Agent, scene: &Scene) -> bool {
     let waiting = agent.senses.waiting();
+    agent.senses.calm = Calm(waiting == 0);
     if waiting == 0 {
         return false;
     }
     let (kind, level) = (agent.data(scene.stage.content()), scene.stage.level());
-    let (feet, gates, senses) = (agent.body.position(), agent.gates, &mut agent.senses);
+    let (feet, gates, senses) = (agent.body.position(), agent.gates_of(level), &mut agent.senses);
     let (mut budget, mut noticed) = (kind.sensors.rays.max(1), false);
     let first = usize::from(senses.turn) % PLACES;
     let mut queue = ((waiting | (waiting << PLACES)) >> first) & ((1 << PLACES) - 1);

@@ -1,5 +1,7 @@
 //! The enemies of one timeline. A set with no master is the server's own timeline.
 
+use std::cell::Cell;
+
 use super::enemy::{Enemy, swing_of};
 use super::flights::Flights;
 use super::slots::{self, Slots};
@@ -26,6 +28,21 @@ const STRUCK_MEMORY: u32 = 360;
 const MAX_NOISES: u8 = 32;
 /// How many agents are fetched from memory together, just ahead of their turns.
 const PRELOADED: usize = 8;
+/// Up to this many agents stay in the cache for a whole step, so they are fetched once, as it begins.
+const CACHED: usize = 256;
+
+/// What enemies that live a tick in step share. It is made afresh in each step, so one serves all the
+/// timelines of a thread, and stays in its cache.
+#[derive(Default)]
+pub(super) struct Commons {
+    crowd: Crowd,
+    slots: Slots,
+}
+
+thread_local! {
+    /// No result depends on what this held before.
+    static COMMONS: Cell<Option<Box<Commons>>> = const { Cell::new(None) };
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Member {
@@ -62,10 +79,8 @@ pub struct AgentSet {
     pub world: World,
     pub bystanders: Bystanders,
     handoffs: bool,
-    crowd: Crowd,
     pub(super) turns: Turns,
     pub(super) flights: Flights,
-    slots: Slots,
     neighbours: Vec<Sighting>,
     stations: Vec<(EnemyId, Rough)>,
     /// The noises that have been heard since the last step began.
@@ -83,10 +98,8 @@ impl AgentSet {
             world: World::default(),
             bystanders: Bystanders::default(),
             handoffs,
-            crowd: Crowd::default(),
             turns: Turns::default(),
             flights: Flights::default(),
-            slots: Slots::default(),
             neighbours: Vec::new(),
             stations: Vec::new(),
             noises: 0,
@@ -157,29 +170,32 @@ impl AgentSet {
         let index = self.insert(agent, true);
         for _ in from.until(now) {
             self.turns.extend();
-            self.live(stage, index, false, events);
+            self.live(stage, index, None, events);
         }
     }
 
     /// Lives the next tick of the enemy at `index`, with the turn that the budgets allow it. An
-    /// enemy that is not `in_step` with the others lives it alone, and begins no attack.
+    /// enemy that is not in step with the others has no `commons`, lives it alone, and begins no attack.
     pub(super) fn live(
         &mut self,
         stage: &Stage,
         index: usize,
-        in_step: bool,
+        commons: Option<&mut Commons>,
         events: &mut Vec<Event>,
     ) {
         let Member { agent, granted } = &mut self.members[index];
-        let (content, now, in_step) = (stage.content(), agent.tick + 1, in_step && *granted);
+        let (content, now) = (stage.content(), agent.tick + 1);
+        let commons = commons.filter(|_| *granted);
+        let (crowd, queues) = commons.map(|it| (&mut it.crowd, &mut it.slots)).unzip();
         let turn = if *granted { self.turns.next(agent) } else { own_turn(agent) };
-        let slots = stage.encounter().attack_slots.filter(|_| in_step);
+        let slots = queues.zip(stage.encounter().attack_slots);
         let was_attacking = slots.is_some() && agent.body.is_attacking(content, now);
-        let slot_free = slots.is_none_or(|it| self.slots.offer(agent, it.into(), content, now));
+        let slot_free = (slots.as_ref())
+            .is_none_or(|(queues, count)| queues.offer(agent, (*count).into(), content, now));
 
         let mut enemy = self.enemy(stage, index, events);
-        enemy.scene.slot_free = in_step && slot_free;
-        enemy.crowd = enemy.crowd.filter(|_| in_step);
+        enemy.scene.slot_free = crowd.is_some() && slot_free;
+        enemy.crowd = crowd;
         let steps = enemy.live(turn);
         let wants_slot = enemy.scene.wants_slot.into_inner();
 
@@ -188,10 +204,10 @@ impl AgentSet {
         if turn == (Turn::Full { may_search: false }) && agent.route.awaits_search(now) {
             self.turns.refuse(agent.id);
         }
-        if slots.is_some() {
+        if let Some((queues, _)) = slots {
             slots::queue(agent, wants_slot, content, now);
             if !was_attacking && agent.body.is_attacking(content, now) {
-                self.slots.take(agent.focus.target);
+                queues.take(agent.focus.target);
             }
         }
     }
@@ -222,9 +238,8 @@ impl AgentSet {
             target: agent.focus.target,
             handoffs: self.handoffs,
         };
-        let (effects, flights, crowd) =
-            (&mut self.effects, &mut self.flights, Some(&mut self.crowd));
-        Enemy { agent, scene, events, effects, flights, crowd }
+        let (content, effects, flights) = (stage.content(), &mut self.effects, &mut self.flights);
+        Enemy { agent, scene, content, events, effects, flights, crowd: None }
     }
 
     /// Applies an order, unless its enemy has left, or has come back and awaits its new grant.
@@ -245,9 +260,8 @@ impl AgentSet {
     }
 
     pub fn notice_swing(&mut self, stage: &Stage, swing: SwingBegun) {
-        for agent in self.granted_mut().filter(|agent| agent.body.is_alive()) {
-            senses::notice_swing(agent, swing, stage, agent.tick + 1);
-        }
+        let living = self.granted_mut().filter(|agent| agent.body.is_alive());
+        senses::notice_swing(living, swing, stage);
     }
 
     /// Lets the enemies hear a noise, unless they have heard too many in this tick.
@@ -268,15 +282,23 @@ impl AgentSet {
 
     /// Works out what the set's enemies need to know of each other, before any of them moves, and
     /// says how many are granted. It reads each agent once, since a crowd's do not fit a cache.
-    fn survey(&mut self, stage: &Stage, now: Tick) -> usize {
+    fn survey(&mut self, stage: &Stage, commons: &mut Commons, now: Tick) -> usize {
         let (content, slots) = (stage.content(), stage.encounter().attack_slots);
+        let Commons { crowd, slots: queues } = commons;
         let (mut enemies, mut looks) = (0, false);
         self.stations.clear();
-        self.crowd.clear();
-        self.slots.clear();
-        for Member { agent, granted } in &self.members {
+        crowd.clear();
+        queues.clear();
+        for (index, Member { agent, granted }) in self.members.iter().enumerate() {
+            if index.is_multiple_of(2 * PRELOADED) {
+                let next = self.members[index..].iter().take(2 * PRELOADED);
+                std::hint::black_box(match self.members.len() <= CACHED {
+                    true => next.fold(0, |sum, it| sum ^ it.agent.preload()),
+                    false => next.fold(0, |sum, it| sum ^ it.agent.preload_outside()),
+                });
+            }
             if let Some(slots) = slots {
-                self.slots.add(agent, *granted, slots.into(), content, now);
+                queues.add(agent, *granted, slots.into(), content, now);
             }
             if !granted {
                 continue;
@@ -285,11 +307,11 @@ impl AgentSet {
             looks = looks || senses::looks_for_neighbours(agent, stage, now);
             if agent.body.is_alive() {
                 self.stations.extend(agent.duty.station.map(|station| (agent.id, station)));
-                self.crowd.add(agent, content);
+                crowd.add(agent, content);
             }
         }
-        self.crowd.finish(self.master, &self.bystanders, content, now);
-        self.slots.finish();
+        crowd.finish(self.master, &self.bystanders, content, now);
+        queues.finish();
 
         self.neighbours.clear();
         if looks {
@@ -302,7 +324,8 @@ impl AgentSet {
 
     /// Lives the tick `now` for every enemy that has not yet, and removes old corpses.
     pub fn step(&mut self, stage: &Stage, now: Tick, events: &mut Vec<Event>) {
-        let enemies = self.survey(stage, now);
+        let mut commons = COMMONS.take().unwrap_or_default();
+        let enemies = self.survey(stage, &mut commons, now);
         self.noises = 0;
         let before = events.len();
         self.flights.begin(enemies, now);
@@ -310,15 +333,17 @@ impl AgentSet {
         let first = self.members.partition_point(|member| member.agent.id < first);
         let mut has_corpses = false;
         for index in (first..self.members.len()).chain(0..first) {
-            if index.is_multiple_of(PRELOADED) {
+            if self.members.len() > CACHED && index.is_multiple_of(PRELOADED) {
                 let next = self.members[index..].iter().take(PRELOADED);
-                std::hint::black_box(next.fold(0, |sum, it| sum ^ it.agent.preload()));
+                let occupants = commons.crowd.preload(PRELOADED);
+                std::hint::black_box(next.fold(occupants, |sum, it| sum ^ it.agent.preload()));
             }
             if self.members[index].agent.tick < now {
-                self.live(stage, index, true, events);
+                self.live(stage, index, Some(&mut commons), events);
             }
             has_corpses |= self.members[index].agent.removal.is_some();
         }
+        COMMONS.set(Some(commons));
 
         for index in before..events.len() {
             if let Event::Noise(noise) = events[index] {

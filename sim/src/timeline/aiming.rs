@@ -30,7 +30,16 @@ fn can_steer(agent: &Agent, motion: &Motion, frame: u16, scene: &Scene) -> bool 
 }
 
 /// Brings the enemy's mark, its pitch and its leap to its target, as far as its motion allows.
+#[inline]
 pub(super) fn follow_target(agent: &mut Agent, scene: &Scene) {
+    if agent.body.playing.is_none() && agent.body.aim.is_none() {
+        (agent.mark, agent.body.pitch) = (None, Pitch::LEVEL);
+    } else {
+        take_aim(agent, scene);
+    }
+}
+
+fn take_aim(agent: &mut Agent, scene: &Scene) {
     let playing = agent.body.motion(scene.stage.content(), scene.now);
     let launches = playing.is_some_and(|(it, _)| it.cues.iter().any(|cue| cue.kind.launches()));
     if !launches && agent.body.aim.is_none() {

@@ -27,6 +27,7 @@ const CHARGE_STEP: Len = Len::mm(20);
 pub(super) struct Enemy<'a> {
     pub agent: &'a mut Agent,
     pub scene: Scene<'a>,
+    pub content: &'a Content,
     pub events: &'a mut Vec<Event>,
     pub effects: &'a mut Vec<Effect>,
     pub flights: &'a mut Flights,
@@ -35,16 +36,20 @@ pub(super) struct Enemy<'a> {
 }
 
 impl<'a> Enemy<'a> {
+    #[inline]
     pub fn content(&self) -> &'a Content {
-        self.scene.stage.content()
+        self.content
     }
 
+    #[inline]
     pub fn ground(&self) -> Ground<'a> {
-        let costs = self.agent.data(self.content()).costs();
-        Ground { costs, ..self.scene.stage.ground(self.agent.gates, self.scene.now) }
+        let (content, level, tick) = (self.content, self.scene.stage.level(), self.scene.now);
+        let costs = self.agent.data(content).costs();
+        Ground { content, level, gates: self.agent.gates_of(level), tick, costs }
     }
 
     /// Lives the tick, and gives the steps of work that it took.
+    #[inline]
     pub fn live(&mut self, turn: Turn) -> u64 {
         self.scene.may_search = turn == Turn::Full { may_search: true };
         let steps = self.metered(|enemy| enemy.take_turn(turn));
@@ -53,6 +58,7 @@ impl<'a> Enemy<'a> {
     }
 
     /// Reports each limit that `run` reaches, and gives its steps.
+    #[inline]
     fn metered(&mut self, run: impl FnOnce(&mut Self)) -> u64 {
         let usage = budget::measure(|| run(self));
         for limit in usage.limits() {
@@ -72,7 +78,7 @@ impl<'a> Enemy<'a> {
         }
         // A committed swing keeps the gates that its hazard was sent with.
         if let (Some(world), None) = (self.scene.world, self.agent.swing.committed)
-            && self.agent.gates != world.gates
+            && !self.scene.stage.level().gates_agree(&self.agent.gates, &world.gates)
         {
             self.agent.gates = world.gates;
             self.agent.senses.forget_reach();
@@ -85,7 +91,7 @@ impl<'a> Enemy<'a> {
             self.reset_if_home();
             self.agent.lead = Rough::default();
             senses::sense(self.agent, &self.scene);
-            intent = brain::think(self.agent, &self.scene, self.effects);
+            brain::decide(self.agent, &self.scene, self.effects, &mut intent);
             self.flush_effects();
             self.change_motion(&intent);
             aiming::follow_target(self.agent, &self.scene);
@@ -94,7 +100,9 @@ impl<'a> Enemy<'a> {
                 self.die();
             }
         }
-        if let Some(tumble) = self.agent.tumble.filter(|_| self.agent.lift() > Len::ZERO) {
+        if let Some(tumble) = self.agent.tumble
+            && self.agent.lift() > Len::ZERO
+        {
             let body = &mut self.agent.body;
             body.facing = body.facing.turned(tumble.spin.into());
             body.push = Some(Push { step: tumble.velocity.flat(), last: now });
@@ -110,7 +118,7 @@ impl<'a> Enemy<'a> {
         let mut nudge = Vec3::ZERO;
         if has_turn && self.agent.body.is_alive() {
             let (crowd, stage) = (self.crowd.as_deref_mut(), self.scene.stage);
-            nudge = Steerer { agent: self.agent, crowd, stage }.steer(&mut intent, speed);
+            nudge = Steerer { agent: self.agent, kind, crowd, stage }.steer(&mut intent, speed);
         }
         // A ray that is locked must leave from where it was shown.
         let nudge = if may_aim { nudge } else { Vec3::ZERO };
@@ -129,7 +137,7 @@ impl<'a> Enemy<'a> {
             self.go_on_falling();
         }
         if let Some(crowd) = &mut self.crowd {
-            crowd.update(self.agent, content);
+            crowd.update(self.agent, &kind.build);
         }
         let body = &mut self.agent.body;
         if let (Some(aim), Some(rate), true) = (body.aim, kind.aim_rate, may_aim) {
@@ -146,6 +154,7 @@ impl<'a> Enemy<'a> {
 
     /// Ends a charge that a wall has held to under half of its step `from` there. It slides along a
     /// wall that it meets at a glance.
+    #[inline]
     fn crash_if_stopped(&mut self, (from, facing): (Vec3, Angle)) {
         let Some(playing) = self.agent.body.playing else { return };
         let Some(crash) = self.content().motions[playing.motion].on_wall else { return };

@@ -396,7 +396,7 @@ impl Timeline {
         for tick in from.until(self.tick) {
             let age = self.tick.since(tick) as usize;
             self.agents.master = self.past.get(self.past.len().saturating_sub(age + 1)).copied();
-            self.agents.live(stage, index, false, events);
+            self.agents.live(stage, index, None, events);
         }
         self.agents.master = present;
         index

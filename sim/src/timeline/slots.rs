@@ -28,19 +28,41 @@ impl Ticket {
     }
 }
 
+/// A target or none, as one number, which is quicker to copy and compare.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Target(u64);
+
+impl Target {
+    #[inline]
+    fn of(target: Option<BodyId>) -> Target {
+        Target(match target {
+            None => 0,
+            Some(BodyId::Player(player)) => 1 << 32 | u64::from(player.0),
+            Some(BodyId::Enemy(enemy)) => 2 << 32 | u64::from(enemy.0),
+        })
+    }
+}
+
 /// An enemy that holds a ticket. The order of the fields is that of the queues.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Waiter {
-    target: Option<BodyId>,
-    since: Tick,
-    enemy: EnemyId,
+    target: Target,
+    /// The tick since which the enemy has waited, above its id.
+    turn: u64,
+}
+
+impl Waiter {
+    #[inline]
+    fn new(target: Option<BodyId>, since: Tick, enemy: EnemyId) -> Waiter {
+        Waiter { target: Target::of(target), turn: u64::from(since.0) << 32 | u64::from(enemy.0) }
+    }
 }
 
 /// Made afresh in each tick, for an encounter that has attack slots.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Slots {
     /// The target of each enemy that is attacking, in order.
-    taken: Vec<Option<BodyId>>,
+    taken: Vec<Target>,
     /// The enemies with a ticket, and those of them that could attack at once.
     waiting: Queues,
     asking: Queues,
@@ -85,7 +107,7 @@ impl Queues {
 #[inline]
 fn waiter(agent: &Agent) -> Waiter {
     let since = agent.ticket.map_or(Tick(u32::MAX), |ticket| ticket.since);
-    Waiter { target: agent.focus.target, since, enemy: agent.id }
+    Waiter::new(agent.focus.target, since, agent.id)
 }
 
 impl Slots {
@@ -106,7 +128,7 @@ impl Slots {
         now: Tick,
     ) {
         if agent.body.is_attacking(content, now) {
-            self.taken.push(agent.focus.target);
+            self.taken.push(Target::of(agent.focus.target));
         } else if let Some(ticket) = agent.ticket.filter(|_| granted) {
             self.waiting.add(waiter(agent), slots);
             if ticket.is_asking(now) {
@@ -138,6 +160,7 @@ impl Slots {
 
     /// Notes that an enemy has begun an attack on `target`.
     pub fn take(&mut self, target: Option<BodyId>) {
+        let target = Target::of(target);
         self.taken.insert(self.taken.partition_point(|it| *it < target), target);
     }
 }
@@ -145,6 +168,9 @@ impl Slots {
 /// Gives, keeps or takes back an enemy's ticket, once it has lived the tick `now`.
 #[inline]
 pub(super) fn queue(agent: &mut Agent, has_asked: bool, content: &Content, now: Tick) {
+    if agent.ticket.is_none() && !has_asked && !agent.avoidance.is_waiting() {
+        return;
+    }
     let mut ticket = agent.ticket.unwrap_or(Ticket { since: now, asked: None, renewed: now });
     if has_asked {
         ticket.asked = Some(now);
@@ -172,10 +198,9 @@ mod tests {
     fn keeping_only_the_head_of_a_queue_changes_no_ones_place() {
         let mut dice = Dice::new(1);
         for slots in 0..6 {
-            let waiter = |enemy| Waiter {
-                target: dice.below(3).checked_sub(1).map(|it| BodyId::Enemy(EnemyId(it))),
-                since: Tick(dice.below(9)),
-                enemy: EnemyId(enemy),
+            let waiter = |enemy| {
+                let target = dice.below(3).checked_sub(1).map(|it| BodyId::Enemy(EnemyId(it)));
+                Waiter::new(target, Tick(dice.below(9)), EnemyId(enemy))
             };
             let (all, mut queues) = ((0..60).map(waiter).collect::<Vec<_>>(), Queues::default());
             // The last twenty hold no ticket, and only ask where they would stand.
