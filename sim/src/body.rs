@@ -70,6 +70,17 @@ impl Playing {
     }
 }
 
+#[derive(Clone, Debug, Default, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Wounds(pub Vec<u32>);
+
+/// Most bodies have none, and on some processors the C library is very slow to compare two empty lists.
+impl PartialEq for Wounds {
+    fn eq(&self, other: &Wounds) -> bool {
+        self.0.len() == other.0.len() && self.0.iter().zip(&other.0).all(|(a, b)| a == b)
+    }
+}
+
 /// Forced movement, by `step` each tick up to `last`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Push {
@@ -119,7 +130,7 @@ pub struct Body {
     pub(crate) gauges: ArrayVec<Gauge, MAX_METERS>,
     pub(crate) modifiers: ArrayVec<Applied, MAX_MODIFIERS>,
     /// The damage that each of the build's parts has taken, as a share of [`WOUND_PARTS`].
-    pub(crate) wounds: Vec<u32>,
+    pub(crate) wounds: Wounds,
 }
 
 encoded_as!(Body {
@@ -160,7 +171,7 @@ impl Body {
             modifiers: ArrayVec::new(),
             shield: None,
             broken: Broken::default(),
-            wounds: Vec::new(),
+            wounds: Wounds::default(),
         }
     }
 
@@ -400,9 +411,9 @@ impl Body {
         let health =
             i64::from(breakage.health) * i64::from(self.max_health) / i64::from(build.health);
         let share = (damage.max(0) as u64 * WOUND_PARTS).div_ceil(health.max(1) as u64);
-        self.wounds.resize(build.parts.len(), 0);
-        self.wounds[index] = (u64::from(self.wounds[index]) + share).min(WOUND_PARTS) as u32;
-        let breaks = u64::from(self.wounds[index]) == WOUND_PARTS;
+        self.wounds.0.resize(build.parts.len(), 0);
+        self.wounds.0[index] = (u64::from(self.wounds.0[index]) + share).min(WOUND_PARTS) as u32;
+        let breaks = u64::from(self.wounds.0[index]) == WOUND_PARTS;
         if breaks {
             self.broken = self.broken.with(index);
         }
@@ -411,7 +422,7 @@ impl Body {
 
     /// The health of the part at `index` of the build, in percent, which is zero once it is broken.
     pub fn part_health(&self, index: usize) -> u8 {
-        let wound = self.wounds.get(index).map_or(0, |wound| u64::from(*wound));
+        let wound = self.wounds.0.get(index).map_or(0, |wound| u64::from(*wound));
         (WOUND_PARTS.saturating_sub(wound) * 100).div_ceil(WOUND_PARTS) as u8
     }
 
@@ -545,6 +556,6 @@ impl Body {
         self.playing.is_none_or(|playing| playing.fits(content))
             && self.modifiers().all(|id| content.modifiers.has(id))
             && self.max_health > 0
-            && self.wounds.len() <= crate::content::MAX_PARTS
+            && self.wounds.0.len() <= crate::content::MAX_PARTS
     }
 }

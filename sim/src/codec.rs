@@ -117,6 +117,7 @@ fn write(value: &impl Serialize, sink: impl Writer) {
 struct Sink<F>(F);
 
 impl<F: FnMut(&[u8])> Writer for Sink<F> {
+    #[inline(always)]
     fn write(&mut self, bytes: &[u8]) -> Result<(), EncodeError> {
         (self.0)(bytes);
         Ok(())

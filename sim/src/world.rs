@@ -105,7 +105,7 @@ impl Drift {
 
 /// What a timeline knows of the rest of the room. The server refreshes it, and each enemy's sensors
 /// copy from it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct World {
     /// Every other player who can be targeted, and enemies of other timelines that are close.
     pub bodies: Vec<Sighting>,
@@ -114,6 +114,22 @@ pub struct World {
     pub taken: Vec<ItemId>,
     /// The room's variables, in the pack's order.
     pub variables: Vec<Number>,
+}
+
+/// A derived `clone_from` would not reuse the lists.
+impl Clone for World {
+    fn clone(&self) -> World {
+        let mut copy = World::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, World { bodies, gates, taken, variables }: &World) {
+        self.bodies.clone_from(bodies);
+        self.gates = *gates;
+        self.taken.clone_from(taken);
+        self.variables.clone_from(variables);
+    }
 }
 
 impl World {

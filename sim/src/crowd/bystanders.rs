@@ -64,13 +64,25 @@ impl Bystander {
 }
 
 /// Any value is safe to use.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bystanders {
     /// When they stood so. It is zero if none of them was moving, so that equal reports compare equal.
     pub tick: Tick,
     /// Each position is told from this one, which takes fewer bytes.
     pub origin: Rough,
     pub bodies: Vec<Bystander>,
+}
+
+/// A derived `clone_from` would not reuse the list.
+impl Clone for Bystanders {
+    fn clone(&self) -> Bystanders {
+        Bystanders { bodies: self.bodies.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, Bystanders { tick, origin, bodies }: &Bystanders) {
+        (self.tick, self.origin) = (*tick, *origin);
+        self.bodies.clone_from(bodies);
+    }
 }
 
 impl Bystanders {

@@ -53,7 +53,7 @@ impl SavedBody {
             until: applied.end,
             by_player: applied.by.is_some(),
         });
-        let wounds = build.parts.iter().zip(&body.wounds).filter(|(_, wound)| **wound > 0);
+        let wounds = build.parts.iter().zip(&body.wounds.0).filter(|(_, wound)| **wound > 0);
         SavedBody {
             facing: body.facing,
             health: body.health,
@@ -138,8 +138,8 @@ impl SavedBody {
                 loader.note(format!("{whose} no longer has a part {} that breaks", quoted(name)));
                 continue;
             };
-            body.wounds.resize(build.parts.len(), 0);
-            body.wounds[index] = wound;
+            body.wounds.0.resize(build.parts.len(), 0);
+            body.wounds.0[index] = wound;
             if u64::from(wound) == WOUND_PARTS {
                 body.broken = body.broken.with(index);
             }
