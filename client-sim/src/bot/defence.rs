@@ -10,7 +10,7 @@ use aggro_sim::tick::Tick;
 use super::between;
 use super::kit::Purpose;
 use super::outlook::Outlook;
-use super::threat::{Threat, threats};
+use super::threat::{Horizons, Threat, threats};
 use crate::contact::heading;
 
 /// Ticks from first seeing an attack until it can be answered: 200 to 330 ms.
@@ -32,20 +32,24 @@ struct Answer {
 }
 
 #[derive(Default)]
-pub(super) struct Defence(Vec<Answer>);
+pub(super) struct Defence {
+    answers: Vec<Answer>,
+    horizons: Horizons,
+}
 
 impl Defence {
     /// The answer that is due, if any, and whether an attack is about to land.
     pub fn answer(&mut self, sees: &Outlook, dice: &mut Dice) -> (Option<Controls>, bool) {
         let (now, mut due, mut danger) = (sees.display.tick, None, false);
-        self.0.retain(|answer| now.since(answer.ready) < 240 && answer.ready < now + 60);
-        for threat in threats(sees) {
-            let known = self.0.iter().position(|answer| answer.attack == threat.attack);
+        self.answers.retain(|answer| now.since(answer.ready) < 240 && answer.ready < now + 60);
+        self.horizons.learn(sees.session.stage());
+        for threat in threats(sees, &self.horizons) {
+            let known = self.answers.iter().position(|answer| answer.attack == threat.attack);
             let at = known.unwrap_or_else(|| {
-                self.0.push(plan(&threat, sees, dice));
-                self.0.len() - 1
+                self.answers.push(plan(&threat, sees, dice));
+                self.answers.len() - 1
             });
-            let answer = &mut self.0[at];
+            let answer = &mut self.answers[at];
             if answer.given || now < answer.ready {
                 continue;
             }

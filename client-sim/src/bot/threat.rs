@@ -6,6 +6,7 @@ use aggro_client::telegraph::telegraphs;
 use aggro_client::units::{Point, metres, turn};
 use aggro_sim::content::{CueKind, Hitbox, Motion, WindowKind};
 use aggro_sim::math::Len;
+use aggro_sim::pack::Stage;
 
 use super::outlook::Outlook;
 use crate::contact::{Placed, Rod, Slice, Target, ground_distance, heading};
@@ -29,11 +30,50 @@ pub(super) struct Threat {
     pub guardable: bool,
 }
 
-pub(super) fn threats<'a>(sees: &'a Outlook) -> impl Iterator<Item = Threat> + 'a {
+/// For each motion of a stage, the distance beyond which it threatens no player unless it is stretched.
+/// That rules out most of a crowd at a glance.
+#[derive(Default)]
+pub(super) struct Horizons {
+    stage: Option<Stage>,
+    metres: Vec<f32>,
+}
+
+impl Horizons {
+    pub fn learn(&mut self, stage: &Stage) {
+        let content = stage.content();
+        if self.stage.as_ref().is_some_and(|known| std::ptr::eq(known.content(), content)) {
+            return;
+        }
+        self.stage = Some(stage.clone());
+        let sizes = content
+            .classes
+            .rows()
+            .iter()
+            .map(|class| Target::of([0.0; 3], &class.build).bounds().1);
+        let girth = sizes.fold(0.0, f32::max) + 2.0 * WARINESS;
+        let horizon = |motion: &Motion| {
+            let has_ray = motion.cues.iter().any(|cue| matches!(cue.kind, CueKind::Ray { .. }));
+            let swung = range(motion, 0, 1.0).map_or(0.0, |range| range + girth);
+            if has_ray { f32::INFINITY } else { swung }
+        };
+        self.metres = content.motions.rows().iter().map(horizon).collect();
+    }
+
+    fn holds(&self, enemy: &Figure, now: Animation, me: &Figure) -> bool {
+        let horizon = self.metres[usize::from(now.motion.0)] * now.stretch.max(1.0);
+        ground_distance(enemy.position, me.position) < horizon
+    }
+}
+
+pub(super) fn threats<'a>(
+    sees: &'a Outlook,
+    horizons: &'a Horizons,
+) -> impl Iterator<Item = Threat> + 'a {
     let Outlook { me, display, content, .. } = *sees;
     let attackers = display.enemies.iter().filter_map(|enemy| Some((enemy, enemy.animation?)));
-    let swings = (attackers.filter(|(enemy, _)| sees.is_foe(enemy)))
-        .filter_map(|(enemy, now)| swing(enemy, now, sees).or_else(|| ray(enemy, now, sees)));
+    let swings = (attackers
+        .filter(|(enemy, now)| horizons.holds(enemy, *now, me) && sees.is_foe(enemy)))
+    .filter_map(|(enemy, now)| swing(enemy, now, sees).or_else(|| ray(enemy, now, sees)));
     let shots = display.shots.iter().filter(|shot| shot.hostile).filter_map(move |shot| {
         let speed = ground_distance(shot.from, shot.position);
         let distance = ground_distance(shot.position, me.position);
@@ -89,7 +129,10 @@ fn is_in_reach(enemy: &Figure, motion: &Motion, hitbox: &Hitbox, me: &Figure) ->
 /// The hitbox of a charge, a spin or a leap that will come by the player, and the frames until it does.
 fn arrival<'m>(enemy: &Figure, motion: &'m Motion, sees: &Outlook) -> Option<(&'m Hitbox, f32)> {
     let body = Target::of(sees.me.position, sees.build(sees.me)).shrunk(-WARINESS / 3.0)?;
-    if sees.distance(enemy.position) > range(enemy, motion)? + body.bounds().1 {
+    let now = enemy.animation?;
+    if sees.distance(enemy.position)
+        > range(motion, now.frame as usize, now.stretch)? + body.bounds().1
+    {
         return None;
     }
     let course = telegraphs(&enemy.stance(), sees.session.stage(), sees.display.gates);
@@ -103,14 +146,13 @@ fn arrival<'m>(enemy: &Figure, motion: &'m Motion, sees: &Outlook) -> Option<(&'
     Some((motion.hitboxes.get(usize::from(first.hitbox))?, first.frames_until))
 }
 
-/// A distance from `enemy` that no hitbox in the rest of its motion gets beyond.
-fn range(enemy: &Figure, motion: &Motion) -> Option<f32> {
-    let now = enemy.animation?;
-    let steps = motion.root.iter().skip(now.frame as usize);
+/// A distance from its body that no hitbox of a motion gets beyond, from `frame` on.
+fn range(motion: &Motion, frame: usize, stretch: f32) -> Option<f32> {
+    let steps = motion.root.iter().skip(frame);
     let travel: i64 = steps.map(|step| step.x.wide().abs() + step.z.wide().abs()).sum();
     let shapes = motion.hitboxes.iter().flat_map(|hitbox| &hitbox.shapes);
     let reach = metres(shapes.map(|shape| shape.reach()).max()?);
-    Some(travel as f32 / Len::PER_METRE as f32 * now.stretch.max(1.0) + reach + LEEWAY)
+    Some(travel as f32 / Len::PER_METRE as f32 * stretch.max(1.0) + reach + LEEWAY)
 }
 
 /// A ray that the enemy is about to fire, along an aim that passes near the player.

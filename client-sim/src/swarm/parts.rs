@@ -40,6 +40,9 @@ impl Parts {
         self.broken.retain(|enemy, _| room.agent(*enemy).is_some());
         for (agent, _) in room.agent_sets().flat_map(|(_, agents)| agents.iter()) {
             let hurtboxes = agent.hurtboxes(room.stage().content());
+            if hurtboxes.build.parts.is_empty() && !self.broken.contains_key(&agent.id) {
+                continue;
+            }
             let parts = hurtboxes.build.parts.iter().enumerate();
             let actual: BTreeSet<_> =
                 parts.filter(|(at, _)| hurtboxes.broken.has(*at)).map(|(_, it)| it.id).collect();
