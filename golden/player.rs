@@ -127,7 +127,7 @@ impl Client {
         let stream = std::mem::take(&mut self.stream);
         let mut rest = stream.as_slice();
         while !rest.is_empty() {
-            match self.repeats.expand(Item::decode(&mut rest, stage).unwrap()).unwrap() {
+            match self.repeats.decode(&mut rest, stage, &mut Default::default()).unwrap() {
                 Item::Stimulus(stimulus) => self.stimuli.push(stimulus),
                 Item::Reset { epoch, player, .. } => {
                     (self.epoch, self.offered) = (epoch, Some(player));

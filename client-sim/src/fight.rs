@@ -162,9 +162,9 @@ impl Client {
 
     fn transmit(&mut self, room_tick: Tick) -> Option<Vec<u8>> {
         let bytes = self.session.poll_transmit(self.now)?;
-        let Some(tamper) = &mut self.tamper else { return Some(bytes) };
+        let Some(tamper) = &mut self.tamper else { return Some(bytes.to_vec()) };
         // Only the low bits of the stream's offset are sent on, so any large guess will do.
-        let packet = Uplink::decode(&bytes, room_tick, 1 << 40).ok()?;
+        let packet = Uplink::decode(bytes, room_tick, 1 << 40).ok()?;
         Some(tamper.transmit(packet)?.encode())
     }
 }

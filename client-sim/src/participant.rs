@@ -1,14 +1,21 @@
 //! Whoever plays a session, with the observer looking over their shoulder.
 
+use std::cell::RefCell;
 use std::time::Duration;
 
 use aggro_client::Session;
+use aggro_client::display::Display;
 use aggro_client::event::Event;
 use aggro_client::input::{Controls, Input};
 
 use crate::bot::Bot;
 use crate::observer::Observer;
 use crate::report::Report;
+
+thread_local! {
+    /// The rendered frame, which a thread's participants draw in turn.
+    static FRAME: RefCell<Display> = RefCell::default();
+}
 
 /// Gives the input for each tick of a session.
 pub struct Pilot(Box<dyn FnMut(&Session) -> Input + Send>);
@@ -70,8 +77,10 @@ impl Participant {
             self.observer.watch(session.latest(), session.stage(), now);
             self.pass_on_events(session, &mut heard);
         }
-        let stage = session.stage().clone();
-        self.observer.watch_frame(session.display(now), &stage);
+        FRAME.with_borrow_mut(|frame| {
+            session.draw(now, frame);
+            self.observer.watch_frame(frame, session.stage());
+        });
     }
 
     fn pass_on_events(&mut self, session: &mut Session, heard: &mut impl FnMut(Event)) {

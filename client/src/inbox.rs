@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use aggro_protocol::Malformed;
 use aggro_protocol::downlink::{Downlink, Snapshot};
-use aggro_protocol::item::{Item, MAX_BACKLOG, stream_start};
+use aggro_protocol::item::{Item, MAX_BACKLOG, Spares, stream_start};
 use aggro_protocol::repeats::Repeats;
 use aggro_protocol::table::{Decoder, Table};
 use aggro_sim::pack::Stage;
@@ -26,7 +26,10 @@ pub(crate) struct Inbox {
     /// A tick near the room's, from which a datagram's short tick is widened.
     near: Tick,
     poses: Decoder,
+    /// Whether a pose has failed to fit the pack. Later tables may carry its state on unchecked.
+    is_spoiled: bool,
     repeats: Repeats,
+    pub spares: Spares,
 }
 
 /// A snapshot that can be used.
@@ -45,7 +48,9 @@ impl Inbox {
             newest: None,
             near,
             poses: Decoder::default(),
+            is_spoiled: false,
             repeats: Repeats::default(),
+            spares: Spares::default(),
         }
     }
 
@@ -82,7 +87,9 @@ impl Inbox {
         else {
             return Ok(None);
         };
-        if !table.rows.iter().all(|row| row.pose.fits(stage)) {
+        let mut restated = table.rows.iter().filter(|row| row.stated == snapshot.tick);
+        self.is_spoiled |= !restated.all(|row| row.pose.fits(stage));
+        if self.is_spoiled {
             return Err("a pose refers to what the pack lacks".into());
         }
         (self.newest, self.near) = (Some(snapshot.tick), snapshot.tick);
@@ -92,7 +99,7 @@ impl Inbox {
         let complete = self.held.len().saturating_sub(later as usize);
         let mut stream = &self.held[..complete];
         while !stream.is_empty() {
-            items.push(self.repeats.expand(Item::decode(&mut stream, stage)?)?);
+            items.push(self.repeats.decode(&mut stream, stage, &mut self.spares)?);
         }
         self.held.drain(..complete);
         Ok(Some(Delivery { snapshot, table }))

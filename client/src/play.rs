@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use aggro_protocol::item::Spares;
 use aggro_protocol::uplink::{Claim, MAX_FRAMES, Uplink};
 use aggro_protocol::{MAX_DATAGRAM, Malformed};
 use aggro_sim::hazard::Hazard;
@@ -72,11 +73,17 @@ impl Play {
     }
 
     /// Lives a frame as far as it can be displayed.
-    pub fn begin_step(&mut self, stage: &Stage, frame: &Frame, events: &mut Vec<Event>) {
+    pub fn begin_step(
+        &mut self,
+        stage: &Stage,
+        frame: &Frame,
+        spares: &mut Spares,
+        events: &mut Vec<Event>,
+    ) {
         let due = frame.applied.wrapping_sub(self.timeline.applied()) as usize;
         let due = due.min(self.waiting.len());
         self.timeline.begin_step(stage, frame, &self.waiting[..due], events);
-        self.waiting.drain(..due);
+        self.waiting.drain(..due).for_each(|applied| spares.keep(applied));
     }
 
     /// Finishes that frame with what its strikes touched on screen, and queues it to be sent.
@@ -92,8 +99,8 @@ impl Play {
         self.unacknowledged.push_back((frame, Claim::of(&self.timeline, events), snapshot));
     }
 
-    /// Encodes `packet` with as many of the unacknowledged frames as fit, oldest first.
-    pub fn encode(&mut self, packet: Uplink) -> Vec<u8> {
+    /// Encodes `packet` into `bytes` with as many of the unacknowledged frames as fit, oldest first.
+    pub fn encode(&mut self, packet: Uplink, bytes: &mut Vec<u8>) {
         let Uplink { mut frames, mut touches, .. } = std::mem::take(&mut self.sent);
         frames.clear();
         touches.clear();
@@ -105,9 +112,9 @@ impl Play {
             if let Some(last) = packet.frames.len().checked_sub(1) {
                 packet.snapshot = Some(self.unacknowledged[last].2);
             }
-            let bytes = packet.encode();
+            packet.write(bytes);
             if bytes.len() <= MAX_DATAGRAM {
-                return bytes;
+                return;
             }
             packet.frames.truncate(packet.frames.len() / 2);
         }

@@ -93,18 +93,18 @@ impl Replicas {
                 self.newcomers.push(next);
                 next += 1;
             }
-            let pose = rows.get(next).map(|row| &row.pose).filter(|pose| pose.id == actor.id);
-            next += usize::from(pose.is_some());
-            match pose {
-                Some(pose) => actor.track.push(pose, level, &mut self.changes),
+            let row = rows.get(next).filter(|row| row.pose.id == actor.id);
+            next += usize::from(row.is_some());
+            match row {
+                Some(row) => actor.track.push(row, level, &mut self.changes),
                 None => actor.track.miss(tick),
             }
             // While play is stalled the view stands still, and the departed must not pile up.
             actor.track.trim(view.max(tick - 2 * GHOST_TICKS), &mut self.changes);
             actor.is_needed()
         });
-        for pose in self.newcomers.drain(..).chain(next..rows.len()).map(|at| &rows[at].pose) {
-            actor(&mut self.actors, pose.id).track.push(pose, level, &mut self.changes);
+        for row in self.newcomers.drain(..).chain(next..rows.len()).map(|at| &rows[at]) {
+            actor(&mut self.actors, row.pose.id).track.push(row, level, &mut self.changes);
         }
     }
 
@@ -171,7 +171,8 @@ impl Replicas {
         let faction = timeline.player().build(content).faction;
         display.players.clear();
         display.enemies.clear();
-        self.actors.retain_mut(|actor| {
+        let mut has_spare = false;
+        for actor in &mut self.actors {
             let (enemy, mut swing) = (actor.id.enemy(), None);
             while let Some(newer) = swings.next_if(|swing| Some(swing.enemy) == enemy) {
                 swing = Some(newer);
@@ -179,19 +180,15 @@ impl Replicas {
             actor.track.trim(view, &mut self.changes);
             let scene = Scene { content, changes: &self.changes, before, view };
             let figures = actor.list_of(display);
-            let is_placed = match own.next_if(|agent| Some(agent.id) == enemy) {
-                Some(agent) => {
-                    figures.push(mastered(agent, timeline, stage));
-                    true
-                }
-                None => actor.place_remote(swing, &scene, figures),
-            };
-            if let Some(figure) = figures.last_mut().filter(|_| is_placed) {
-                platforms::carry(figure, stage.level(), timeline.tick());
+            let agent = own.next_if(|agent| Some(agent.id) == enemy);
+            if agent.is_some() || swing.is_some() || !actor.glide(&scene, figures) {
+                actor.show((agent, swing), (timeline, stage), &scene, figures);
+                has_spare |= !actor.is_needed();
             }
-            actor.advance(is_placed, &scene, figures);
-            actor.is_needed()
-        });
+        }
+        if has_spare {
+            self.actors.retain(Actor::is_needed);
+        }
         mark_hostile(&mut display.enemies, content, |side| side == faction);
 
         (display.tick, display.view, display.live) = (timeline.tick(), view, true);
@@ -302,6 +299,49 @@ impl Actor {
         Some(Figure { position: self.last?.position, ..*scene.before.figure(self.id)? })
     }
 
+    /// Adds the figure of a body that follows its track, as it did in the tick before, with nothing to
+    /// blend or ride. Says whether it did. This is a short cut to what [`Actor::show`] does for most bodies.
+    #[inline(always)]
+    fn glide(&mut self, scene: &Scene, figures: &mut Vec<Figure>) -> bool {
+        let Some(last) = &mut self.last else { return false };
+        let Some(now) = self.track.at(Tick(0), scene.view, scene.changes) else { return false };
+        let is_plain = self.released.is_none()
+            & (self.blend.left == 0)
+            & !last.jumps_to(Source::Remote, now.tick, None)
+            & now.state.platform.is_none();
+        if !is_plain {
+            return false;
+        }
+        let velocity = velocity::ease(last.velocity, self.track.velocity());
+        self.moved = units::lerp(self.moved, units::minus(now.position, last.position), UPTAKE);
+        (last.position, last.velocity) = (now.position, velocity);
+        (last.facing, last.tick) = (now.facing, now.tick);
+        figures.push(Figure { velocity, ..now.figure(self.id, scene.content) });
+        true
+    }
+
+    /// Moves on to the tick of `timeline`, which may run the body as an `agent` or hold a `swing` of its.
+    #[inline(never)]
+    fn show(
+        &mut self,
+        (agent, swing): (Option<&Agent>, Option<&Swing>),
+        (timeline, stage): (&Timeline, &Stage),
+        scene: &Scene,
+        figures: &mut Vec<Figure>,
+    ) {
+        let is_placed = match agent {
+            Some(agent) => {
+                figures.push(mastered(agent, timeline, stage));
+                true
+            }
+            None => self.place_remote(swing, scene, figures),
+        };
+        if let Some(figure) = figures.last_mut().filter(|_| is_placed) {
+            platforms::carry(figure, stage.level(), timeline.tick());
+        }
+        self.advance(is_placed, scene, figures);
+    }
+
     /// Moves on by a tick. If the actor `is_placed`, its figure is the last of `figures`, and is finished
     /// there, since it is too large to copy about. Otherwise it may be added as a ghost.
     #[inline(always)]
@@ -325,7 +365,7 @@ impl Actor {
         };
         let Figure { position, velocity, facing, tick, source, platform, .. } = *figure;
         self.moved = self.last.map_or([0.0; 3], |from| {
-            let step = [0, 1, 2].map(|at| position[at] - from.position[at]);
+            let step = units::minus(position, from.position);
             units::lerp(self.moved, step, if source == Source::Ghost { 1.0 } else { UPTAKE })
         });
         self.last = Some(Last { position, velocity, facing, tick, source, platform });
@@ -355,11 +395,13 @@ impl Actor {
         scene: &Scene,
         figures: &mut Vec<Figure>,
     ) -> bool {
-        let ticks = (self.released.unwrap_or_default(), scene.view);
-        let is_tracked = self.track.show(self.id, ticks, (scene.content, scene.changes), figures);
-        let Some(swing) = swing else { return is_tracked };
-        let tracked = figures.pop_if(|_| is_tracked);
-        figures.push(self.swinging(tracked, swing, scene));
+        let moment = self.track.at(self.released.unwrap_or_default(), scene.view, scene.changes);
+        let tracked = moment.map(|moment| moment.figure(self.id, scene.content));
+        match (swing, tracked) {
+            (Some(swing), _) => figures.push(self.swinging(tracked, swing, scene)),
+            (None, Some(tracked)) => figures.push(tracked),
+            (None, None) => return false,
+        }
         true
     }
 
@@ -393,14 +435,19 @@ impl Actor {
     }
 }
 
+impl Last {
+    /// Whether the next figure's place may not follow smoothly from this one.
+    #[inline(always)]
+    fn jumps_to(&self, source: Source, tick: Tick, platform: Option<u8>) -> bool {
+        (self.source != source) | (self.platform != platform) | (tick.since(self.tick) > 4)
+    }
+}
+
 impl Blend {
     /// Begins anew if `figure` has jumped from where it was `before`, and adds what is left to it.
     #[inline(always)]
     fn apply(&mut self, figure: &mut Figure, before: Option<Last>, content: &Content) {
-        let jumped = |last: &Last| {
-            (last.source, last.platform) != (figure.source, figure.platform)
-                || figure.tick.since(last.tick) > 4
-        };
+        let jumped = |last: &Last| last.jumps_to(figure.source, figure.tick, figure.platform);
         if let Some(last) = before.filter(jumped) {
             let offset = [0, 1, 2].map(|axis| last.position[axis] - figure.position[axis]);
             let left =
@@ -422,6 +469,41 @@ impl Blend {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn gliding_shows_a_body_just_as_the_long_way_does() {
+        let (content, id) = (Content::default(), BodyId::Enemy(EnemyId(0)));
+        let play = |may_glide: bool| {
+            let (mut actor, mut changes) = (Actor::new(id), Changes::default());
+            let (mut before, mut shown, mut glided) = (Display::default(), Vec::new(), 0);
+            for tick in (6..300).map(Tick) {
+                // The poses stop for a while, and later the body leaves this timeline.
+                if tick.0.is_multiple_of(3) && !(60..90).contains(&tick.0) {
+                    let at = [(tick.0 * tick.0 / 9) as i32, 0, 0];
+                    let (health, aim) = (tick.0 as i32 / 40, Some(tick.0 as u8));
+                    let state = State { health, aim, ..State::default() };
+                    let pose = Pose { id, tick, at, facing: (tick.0 * 5) as u8, state };
+                    actor.track.note(&pose, tick, &mut changes);
+                }
+                actor.released = actor.released.or((tick.0 == 150).then_some(tick));
+                let (view, mut figures) = (tick - 6, Vec::new());
+                actor.track.trim(view, &mut changes);
+                let scene = Scene { content: &content, changes: &changes, before: &before, view };
+                if may_glide && actor.glide(&scene, &mut figures) {
+                    glided += 1;
+                } else {
+                    let is_placed = actor.place_remote(None, &scene, &mut figures);
+                    actor.advance(is_placed, &scene, &mut figures);
+                }
+                shown.push((figures.clone(), actor.moved));
+                before.enemies = figures;
+            }
+            (shown, glided)
+        };
+        let ((short, glided), (long, _)) = (play(true), play(false));
+        assert_eq!(short, long);
+        assert!((200..280).contains(&glided), "{glided}");
+    }
 
     #[test]
     fn a_ghost_coasts_no_further_than_snapshots_make_plausible() {

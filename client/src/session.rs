@@ -6,7 +6,7 @@ use std::time::Duration;
 use aggro_protocol::control::{Resumption, SPECTATOR, Welcome};
 use aggro_protocol::item::{Closure, Epoch, Item};
 use aggro_protocol::uplink::{self, Focus, Uplink};
-use aggro_protocol::{Malformed, PACKET_TICKS, mail};
+use aggro_protocol::{MAX_DATAGRAM, Malformed, PACKET_TICKS, mail};
 use aggro_sim::id::{BodyId, MotionId, PlayerId};
 use aggro_sim::math::Vec3;
 use aggro_sim::pack::{Pack, Stage, UnknownName};
@@ -111,6 +111,8 @@ pub struct Session {
     heard: Duration,
     sent: Option<Duration>,
     unsent: u32,
+    /// The latest packet. Each one reuses the memory.
+    packet: Vec<u8>,
     stats: Stats,
     /// The events of the timeline's latest step. Each step reuses the list.
     events: Vec<timeline::Event>,
@@ -152,6 +154,7 @@ impl Session {
             heard: Duration::ZERO,
             sent: None,
             unsent: 0,
+            packet: Vec::with_capacity(MAX_DATAGRAM),
             stats: Stats::default(),
             events: Vec::new(),
             items: Vec::new(),
@@ -491,7 +494,7 @@ impl Session {
         alter(&mut frame, newest);
         self.events.clear();
         let (stage, content, me) = (&self.stage, self.stage.content(), BodyId::Player(self.id));
-        play.begin_step(stage, &frame, &mut self.events);
+        play.begin_step(stage, &frame, &mut self.inbox.spares, &mut self.events);
         self.lived = play.timeline.tick();
         for event in &self.events {
             if let timeline::Event::Released(agent) = event {
@@ -541,7 +544,8 @@ impl Session {
         begun
     }
 
-    pub fn poll_transmit(&mut self, now: Duration) -> Option<Vec<u8>> {
+    /// The datagram to send now, if one is due.
+    pub fn poll_transmit(&mut self, now: Duration) -> Option<&[u8]> {
         let is_idle = self.sent.is_none_or(|sent| now.saturating_sub(sent) >= IDLE);
         if self.unsent < PACKET_TICKS && !is_idle {
             return None;
@@ -555,12 +559,12 @@ impl Session {
             focus: self.spectator.as_ref().map(|it| it.focus).unwrap_or_default(),
             ..Uplink::default()
         };
-        let bytes = match &mut self.play {
-            Some(play) => play.encode(packet),
-            None => packet.encode(),
-        };
-        self.stats.bytes_out += bytes.len() as u64;
-        Some(bytes)
+        match &mut self.play {
+            Some(play) => play.encode(packet, &mut self.packet),
+            None => packet.write(&mut self.packet),
+        }
+        self.stats.bytes_out += self.packet.len() as u64;
+        Some(&self.packet)
     }
 
     pub fn poll_event(&mut self) -> Option<Event> {
@@ -575,21 +579,29 @@ impl Session {
     /// The fight at `now`, between the last two ticks, for smooth drawing at any frame rate. After a
     /// blow has hurt the player, the next frame is instead the very tick of that blow.
     pub fn display(&mut self, now: Duration) -> &Display {
+        let mut mixed = std::mem::take(&mut self.mixed);
+        self.draw(now, &mut mixed);
+        self.mixed = mixed;
+        &self.mixed
+    }
+
+    /// Makes `frame` what [`display`](Session::display) would give. Sessions that share one `frame`
+    /// need less of the processor's cache.
+    pub fn draw(&mut self, now: Duration, frame: &mut Display) {
         let at = match &self.spectator {
             Some(_) => Some((self.latest.tick, units::ticks(now).fract() as f32))
                 .filter(|_| self.latest.live),
             None => self.clock.advance(now).filter(|(tick, _)| *tick == self.latest.tick),
         };
         match self.contact.take(now, self.latest.tick) {
-            Some(blow) => self.mixed.mix(blow, blow, 1.0),
-            None => self.mixed.mix(&self.before, &self.latest, at.map_or(1.0, |(_, share)| share)),
+            Some(blow) => frame.mix(blow, blow, 1.0),
+            None => frame.mix(&self.before, &self.latest, at.map_or(1.0, |(_, share)| share)),
         }
         #[cfg(aggro_faults)]
         if aggro_sim::faults::is(aggro_sim::faults::Fault::EnemiesDrawnAside) {
-            self.mixed.enemies.iter_mut().for_each(|enemy| enemy.position[0] += 100.0);
+            frame.enemies.iter_mut().for_each(|enemy| enemy.position[0] += 100.0);
         }
-        self.mixed.live = self.latest.live;
-        &self.mixed
+        frame.live = self.latest.live;
     }
 
     /// The hitboxes that are live on a displayed figure.

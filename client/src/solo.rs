@@ -63,9 +63,11 @@ impl Solo {
     /// Sends what the session has made, and runs the room for `elapsed`. Gives the time to pass to
     /// the session until the next call.
     pub fn advance(&mut self, elapsed: Duration) -> Duration {
-        let packets = [self.session.poll_transmit(self.now), self.session.poll_mail(self.now)];
-        for packet in packets.into_iter().flatten() {
-            self.room.handle_datagram(self.link, &packet);
+        if let Some(packet) = self.session.poll_transmit(self.now) {
+            self.room.handle_datagram(self.link, packet);
+        }
+        if let Some(letters) = self.session.poll_mail(self.now) {
+            self.room.handle_datagram(self.link, &letters);
         }
         self.now += elapsed.min(MAX_STEP);
         let due = (self.now.as_nanos() * u128::from(TICKS_PER_SECOND) / 1_000_000_000) as u64;

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 use std::num::NonZeroU32;
 
-use aggro_protocol::pose::{Pose, State};
+use aggro_protocol::pose::{Pose, Row, State};
 use aggro_sim::content::Content;
 use aggro_sim::id::BodyId;
 use aggro_sim::level::Level;
@@ -17,6 +17,8 @@ use crate::velocity::Speedometer;
 
 /// The most poses kept, which is more than a view that has not stalled can trail by.
 const MAX_POSES: usize = 24;
+/// The poses that a view on a sound link can trail by.
+const INLINE_POSES: usize = 6;
 
 /// The part of a pose that differs from one snapshot to the next.
 #[derive(Clone, Copy)]
@@ -65,9 +67,11 @@ impl Changes {
 #[derive(Default)]
 pub(crate) struct Track {
     /// The poses, oldest first.
-    poses: SmallVec<[Sample; 5]>,
+    poses: SmallVec<[Sample; INLINE_POSES]>,
     /// The state of the oldest pose, without its aim.
     state: State,
+    /// The snapshot that brought the state of the newest pose.
+    stated: Tick,
     /// The first snapshot that lacked the body. It is shown until the view gets there.
     gone: Option<Tick>,
     /// Follows the newest poses. Its median trails them by about as much as the view does.
@@ -80,37 +84,55 @@ fn ease(from: u8, to: u8, share: f32) -> f32 {
 }
 
 impl Track {
-    #[inline]
-    pub fn push(&mut self, pose: &Pose, level: &Level, changes: &mut Changes) {
+    #[inline(always)]
+    pub fn push(&mut self, Row { pose, stated, .. }: &Row, level: &Level, changes: &mut Changes) {
         self.gone = None;
         if self.poses.last().is_some_and(|newest| newest.tick >= pose.tick) {
             return;
         }
-        let position = self.note(pose, changes);
+        let position = self.note(pose, *stated, changes);
         let aboard = platforms::aboard(position, pose.state.platform, level, pose.tick);
         self.speedometer.note(aboard, pose.tick);
     }
 
     /// Keeps a pose that is newer than the rest, and gives its position.
-    #[inline]
-    fn note(&mut self, pose: &Pose, changes: &mut Changes) -> Point {
-        if self.poses.len() == MAX_POSES {
-            self.drop_oldest(changes);
+    #[inline(always)]
+    pub fn note(&mut self, pose: &Pose, stated: Tick, changes: &mut Changes) -> Point {
+        if self.poses.spilled() {
+            self.make_room(changes);
         }
-        let (Pose { tick, facing, .. }, state) = (*pose, State { aim: None, ..pose.state });
+        let is_known = std::mem::replace(&mut self.stated, stated) == stated && !self.is_empty();
+        let change = if is_known { None } else { self.note_state(&pose.state, changes) };
+        let (Pose { tick, facing, .. }, aim) = (*pose, pose.state.aim);
+        let position = pose.at.map(|centimetres| centimetres as f32 / 100.0);
+        let aim = aim.map(|aim| aim.wrapping_add(facing));
+        self.poses.push(Sample { tick, position, facing, aim, change });
+        position
+    }
+
+    /// Keeps the state of a new pose, and gives its slot if it differs from the one before.
+    fn note_state(&mut self, state: &State, changes: &mut Changes) -> Option<Slot> {
+        let state = State { aim: None, ..*state };
         if self.poses.is_empty() {
             self.state = state;
         }
         let newest = self.poses.iter().rev().find_map(|pose| pose.change);
         let is_changed = *newest.map_or(&self.state, |slot| changes.get(slot)) != state;
-        let change = is_changed.then(|| changes.insert(state));
-        let position = pose.at.map(|centimetres| centimetres as f32 / 100.0);
-        let aim = pose.state.aim.map(|aim| aim.wrapping_add(facing));
-        self.poses.push(Sample { tick, position, facing, aim, change });
-        position
+        is_changed.then(|| changes.insert(state))
+    }
+
+    /// Holds the poses of a stalled view to their limit, and stores them inline again after the stall.
+    #[cold]
+    fn make_room(&mut self, changes: &mut Changes) {
+        if self.poses.len() == MAX_POSES {
+            self.drop_oldest(changes);
+        } else if self.poses.len() <= INLINE_POSES / 2 {
+            self.poses.shrink_to_fit();
+        }
     }
 
     /// Drops the first of at least two poses.
+    #[inline]
     fn drop_oldest(&mut self, changes: &mut Changes) {
         self.poses.remove(0);
         if let Some(slot) = self.poses[0].change.take() {
@@ -139,7 +161,7 @@ impl Track {
     }
 
     /// Drops what no view from `view` on can need.
-    #[inline]
+    #[inline(always)]
     pub fn trim(&mut self, view: Tick, changes: &mut Changes) {
         if self.gone.is_some_and(|gone| gone <= view) && !self.poses.is_empty() {
             changes.free.extend(self.poses.iter().filter_map(|pose| pose.change));
@@ -151,35 +173,47 @@ impl Track {
         }
     }
 
-    /// Adds the body at `view` to `figures`, or as far toward that as it is known, if the pose that it
-    /// starts from is no older than `since`. Says whether it did. Call [`trim`](Track::trim) first.
+    /// The body at `view`, or as far toward that as it is known, if the pose that it starts from is no
+    /// older than `since`. Call [`trim`](Track::trim) first.
     #[inline(always)]
-    pub fn show(
-        &self,
-        id: BodyId,
-        (since, view): (Tick, Tick),
-        (content, changes): (&Content, &Changes),
-        figures: &mut Vec<Figure>,
-    ) -> bool {
+    pub fn at<'a>(&'a self, since: Tick, view: Tick, changes: &'a Changes) -> Option<Moment<'a>> {
         let (from, to, tick) = match self.poses.as_slice() {
-            [from, ..] if !(since..=view).contains(&from.tick) => return false,
-            [] => return false,
+            [from, ..] if from.tick < since || view < from.tick => return None,
+            [] => return None,
             [only] => (only, only, only.tick),
             [from, to, ..] => (from, to, view),
         };
         let share = tick.since(from.tick) as f32 / to.tick.since(from.tick).max(1) as f32;
-        let place =
-            (units::lerp(from.position, to.position, share), ease(from.facing, to.facing, share));
         // A motion's start is exact, so what came with it shows from that tick.
         let has_begun = |new: &&State| {
             new.playing.is_some_and(|next| next.start <= tick && Some(next) != self.state.playing)
         };
         let next = to.change.map(|slot| changes.get(slot));
-        let state = next.filter(has_begun).unwrap_or(&self.state);
-        let aim = from.aim.zip(to.aim).map(|(from, to)| ease(from, to, share));
-        figures
-            .push(Figure { aim, ..Figure::new(id, state, place, tick, Source::Remote, content) });
-        true
+        Some(Moment {
+            state: next.filter(has_begun).unwrap_or(&self.state),
+            tick,
+            position: units::lerp(from.position, to.position, share),
+            facing: ease(from.facing, to.facing, share),
+            aim: from.aim.zip(to.aim).map(|(from, to)| ease(from, to, share)),
+        })
+    }
+}
+
+/// A tracked body at one tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment<'a> {
+    pub state: &'a State,
+    pub tick: Tick,
+    pub position: Point,
+    pub facing: f32,
+    aim: Option<f32>,
+}
+
+impl Moment<'_> {
+    #[inline(always)]
+    pub fn figure(self, id: BodyId, content: &Content) -> Figure {
+        let Moment { state, tick, position, facing, aim } = self;
+        Figure { aim, ..Figure::new(id, state, (position, facing), tick, Source::Remote, content) }
     }
 }
 
@@ -196,13 +230,13 @@ mod tests {
         let health = |tick: u32| (tick / 2) as i32;
         for tick in 0..100 {
             let state = State { health: health(tick), ..State::default() };
-            track.note(&Pose { id, tick: Tick(tick), at: [0; 3], facing: 0, state }, &mut changes);
+            let pose = Pose { id, tick: Tick(tick), at: [0; 3], facing: 0, state };
+            track.note(&pose, Tick(tick / 2), &mut changes);
             // The view stalls for longer than a track holds, and then follows six ticks behind.
             let Some(view) = tick.checked_sub(6).filter(|view| *view > 40) else { continue };
             track.trim(Tick(view), &mut changes);
-            let mut figures = Vec::new();
-            assert!(track.show(id, (Tick(0), Tick(view)), (&content, &changes), &mut figures));
-            assert_eq!(figures[0].health, health(view));
+            let moment = track.at(Tick(0), Tick(view), &changes).unwrap();
+            assert_eq!(moment.figure(id, &content).health, health(view));
         }
         track.miss(Tick(100));
         track.trim(Tick(100), &mut changes);

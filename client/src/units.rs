@@ -68,9 +68,15 @@ pub fn turn(from: f32, to: f32) -> f32 {
     if turn.abs() < 3.0 { turn } else { turn - (turn / TAU).round() * TAU }
 }
 
-#[inline]
+#[inline(always)]
+pub(crate) fn minus(to: Point, from: Point) -> Point {
+    [to[0] - from[0], to[1] - from[1], to[2] - from[2]]
+}
+
+#[inline(always)]
 pub(crate) fn lerp(from: Point, to: Point, share: f32) -> Point {
-    [0, 1, 2].map(|axis| from[axis] + (to[axis] - from[axis]) * share)
+    let [x, y, z] = minus(to, from);
+    [from[0] + x * share, from[1] + y * share, from[2] + z * share]
 }
 
 pub(crate) fn ticks(time: Duration) -> f64 {

@@ -60,7 +60,8 @@ fn median(a: f32, b: f32, c: f32) -> f32 {
 #[inline]
 pub(crate) fn ease(shown: Point, measured: Option<Point>) -> Point {
     let eased = units::lerp(shown, measured.unwrap_or(shown), EASING);
-    if eased.iter().all(|axis| axis.abs() < STILL) { [0.0; 3] } else { eased }
+    let [x, y, z] = eased;
+    if (x.abs() < STILL) & (y.abs() < STILL) & (z.abs() < STILL) { [0.0; 3] } else { eased }
 }
 
 #[cfg(test)]

@@ -39,7 +39,7 @@ pub fn run(input: &[u8]) {
         }
         pair::fight(&mut session, now);
         _ = session.send_message(now, Recipient::Backend, b"hello");
-        _ = (session.poll_transmit(now), session.poll_mail(now));
+        _ = (session.poll_transmit(now).is_some(), session.poll_mail(now));
     }
 }
 

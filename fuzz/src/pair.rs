@@ -57,7 +57,8 @@ impl Pair {
     /// From one snapshot to the next. `play` submits the ticks that are due.
     pub fn step(&mut self, play: impl FnOnce(&mut Session, Duration)) {
         play(&mut self.session, self.now);
-        let packets = [self.session.poll_transmit(self.now), self.session.poll_mail(self.now)];
+        let packet = self.session.poll_transmit(self.now).map(<[u8]>::to_vec);
+        let packets = [packet, self.session.poll_mail(self.now)];
         for bytes in packets.into_iter().flatten() {
             self.room.handle_datagram(self.link, &bytes);
             self.up.push(bytes);

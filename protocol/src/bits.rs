@@ -6,13 +6,24 @@ use crate::Malformed;
 pub struct Writer {
     bytes: Vec<u8>,
     pending: u64,
-    /// The number of bits in `pending`, which is under 32 between calls.
+    /// The number of bits in `pending`, which is under 8 between calls.
     held: u32,
 }
 
 impl Writer {
+    /// A writer that can take this many bytes without allocating again.
     pub fn with_capacity(bytes: usize) -> Writer {
-        Writer { bytes: Vec::with_capacity(bytes), pending: 0, held: 0 }
+        Writer::after(Vec::with_capacity(bytes + size_of::<u64>()))
+    }
+
+    /// A writer that adds to `bytes`.
+    pub fn after(bytes: Vec<u8>) -> Writer {
+        Writer { bytes, pending: 0, held: 0 }
+    }
+
+    /// The whole bytes so far.
+    pub fn written(&self) -> &[u8] {
+        &self.bytes
     }
 
     pub fn bit_len(&self) -> usize {
@@ -25,20 +36,14 @@ impl Writer {
     }
 
     /// Writes the low `width` bits of `value`, where `width` is at most 32.
-    #[inline]
+    #[inline(always)]
     pub fn bits(&mut self, value: u32, width: u32) {
-        self.pending |= (u64::from(value) & ((1 << width) - 1)) << self.held;
-        self.held += width;
-        if self.held >= 32 {
-            self.spill();
-        }
-    }
-
-    #[inline(never)]
-    fn spill(&mut self) {
-        self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
-        self.pending >>= 32;
-        self.held -= 32;
+        let pending = self.pending | (u64::from(value) & ((1 << width) - 1)) << self.held;
+        let (held, length) = (self.held + width, self.bytes.len());
+        // Storing the whole word every time is cheaper than a branch that no processor can foresee.
+        self.bytes.extend_from_slice(&pending.to_le_bytes());
+        self.bytes.truncate(length + held as usize / 8);
+        (self.pending, self.held) = (pending >> (held & !7), held & 7);
     }
 
     /// Writes `value` and returns it, so that it can guard what follows.
@@ -83,7 +88,7 @@ impl Writer {
 
     /// Pads to a whole byte.
     pub fn finish(mut self) -> Vec<u8> {
-        self.bytes.extend_from_slice(&self.pending.to_le_bytes()[..self.held.div_ceil(8) as usize]);
+        self.bytes.extend((self.held > 0).then_some(self.pending as u8));
         self.bytes
     }
 }
@@ -91,39 +96,44 @@ impl Writer {
 pub struct Reader<'a> {
     bytes: &'a [u8],
     at: usize,
+    /// The last eight bytes, or all of them if there are fewer.
+    last: u64,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8]) -> Reader<'a> {
-        Reader { bytes, at: 0 }
+        let last = match bytes.last_chunk() {
+            Some(word) => u64::from_le_bytes(*word),
+            None => bytes.iter().rev().fold(0, |word, byte| word << 8 | u64::from(*byte)),
+        };
+        Reader { bytes, at: 0, last }
     }
 
     /// The next 57 bits or more, with zeroes past the end.
-    #[inline]
+    #[inline(always)]
     pub fn peek(&self) -> u64 {
-        let rest = self.bytes.get(self.at / 8..).unwrap_or_default();
-        let word = rest.first_chunk().copied().unwrap_or_else(|| {
-            let mut word = [0; 8];
-            word[..rest.len()].copy_from_slice(rest);
-            word
-        });
-        u64::from_le_bytes(word) >> (self.at % 8)
+        match self.bytes.get(self.at / 8..self.at / 8 + 8).and_then(<[u8]>::first_chunk) {
+            Some(word) => u64::from_le_bytes(*word) >> (self.at % 8),
+            None => {
+                self.last.unbounded_shr((self.at - 8 * self.bytes.len().saturating_sub(8)) as u32)
+            }
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn skip(&mut self, width: u32) -> Result<(), Malformed> {
         self.at += width as usize;
         if self.at <= self.bytes.len() * 8 { Ok(()) } else { Err("it ends early".into()) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bits(&mut self, width: u32) -> Result<u32, Malformed> {
         let value = self.peek() & ((1 << width) - 1);
         self.skip(width)?;
         Ok(value as u32)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn flag(&mut self) -> Result<bool, Malformed> {
         Ok(self.bits(1)? == 1)
     }
@@ -212,6 +222,20 @@ mod tests {
             assert_eq!(reader.signed(order), Ok(value as i32));
         }
         assert_eq!(reader.finish(), Ok(()));
+    }
+
+    #[test]
+    fn a_reader_sees_every_bit_up_to_the_end_and_zeroes_beyond_it() {
+        for length in 0..=16 {
+            let whole = 0x0123_4567_89ab_cdef_fedc_ba98_7654_3211_u128;
+            let (bytes, kept) = (whole.to_le_bytes(), !u128::MAX.unbounded_shl(8 * length));
+            let mut reader = Reader::new(&bytes[..length as usize]);
+            for at in 0..=8 * length {
+                let expected = (whole & kept).unbounded_shr(at) as u64;
+                assert_eq!(reader.peek() << 7, expected << 7, "bit {at} of {length} bytes");
+                assert_eq!(reader.skip(1).is_ok(), at < 8 * length);
+            }
+        }
     }
 
     #[test]

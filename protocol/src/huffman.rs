@@ -1,10 +1,11 @@
 //! Fixed prefix codes, and numbers that are sent as a symbol for their size and then their low bits.
 
-use crate::Malformed;
-use crate::bits::{Reader, Writer};
+use crate::bits::Writer;
 
 /// The longest code, in bits.
 const LONGEST: u32 = 10;
+/// Nearly every symbol that is sent has a code of at most this many bits.
+const COMMON: u32 = 7;
 
 /// A canonical code for `N` symbols.
 pub struct Code<const N: usize> {
@@ -12,12 +13,15 @@ pub struct Code<const N: usize> {
     words: [u16; N],
     /// The symbol that each run of [`LONGEST`] bits begins with.
     symbols: [u8; 1 << LONGEST],
+    /// The same for [`COMMON`] bits, above four bits of the code's length, or zero if it is longer.
+    /// These tables are small enough to stay in the processor's cache.
+    common: [u16; 1 << COMMON],
 }
 
 impl<const N: usize> Code<N> {
     /// The code with these lengths, as hexadecimal digits. They must leave no run of bits unused.
     pub const fn new(lengths: &[u8; N]) -> Code<N> {
-        let mut code = Code { words: [0; N], symbols: [0; 1 << LONGEST] };
+        let mut code = Code { words: [0; N], symbols: [0; 1 << LONGEST], common: [0; 1 << COMMON] };
         let (mut next, mut length) = (0_u16, 1);
         while length <= LONGEST {
             next <<= 1;
@@ -28,6 +32,9 @@ impl<const N: usize> Code<N> {
                     code.words[symbol] = run << 4 | length as u16;
                     while run < 1 << LONGEST {
                         code.symbols[run as usize] = symbol as u8;
+                        if length <= COMMON && run < 1 << COMMON {
+                            code.common[run as usize] = (symbol as u16) << 4 | length as u16;
+                        }
                         run += 1 << length;
                     }
                     next += 1;
@@ -41,17 +48,21 @@ impl<const N: usize> Code<N> {
     }
 
     /// Writes a symbol, and then the `width` bits of `tail`, which are at most 22.
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, out: &mut Writer, symbol: u32, tail: u32, width: u32) {
         let word = u32::from(self.words[symbol as usize]);
         out.bits(word >> 4 | tail << (word & 15), (word & 15) + width);
     }
 
-    #[inline]
-    pub fn read(&self, input: &mut Reader) -> Result<u32, Malformed> {
-        let symbol = self.symbols[input.peek() as usize % self.symbols.len()];
-        input.skip((self.words[usize::from(symbol)] & 15).into())?;
-        Ok(symbol.into())
+    /// The symbol that `bits` begin with, and the length of its code.
+    #[inline(always)]
+    pub fn decode(&self, bits: u64) -> (u32, u32) {
+        let entry = u32::from(self.common[bits as usize % self.common.len()]);
+        if entry != 0 {
+            return (entry >> 4, entry & 15);
+        }
+        let symbol = self.symbols[bits as usize % self.symbols.len()];
+        (symbol.into(), (self.words[usize::from(symbol)] & 15).into())
     }
 }
 
@@ -67,17 +78,18 @@ pub fn tail(value: i32, size: u32) -> u32 {
     (value.unsigned_abs() << 1 | u32::from(value < 0)) & ((1 << size) - 1)
 }
 
-/// Reads the [`tail`] of a number of this `size`, and gives the number.
+/// The number of this `size` whose [`tail`] is what `bits` begin with.
 #[inline]
-pub fn read_tail(input: &mut Reader, size: u32) -> Result<i32, Malformed> {
-    let tail = input.bits(size)?;
-    let magnitude = ((1 << size | tail) >> 1) as i32;
-    Ok(if tail & 1 == 1 { -magnitude } else { magnitude })
+pub fn from_tail(bits: u64, size: u32) -> i32 {
+    let tail = bits as u32 & ((1 << size) - 1);
+    let (magnitude, sign) = (((1 << size | tail) >> 1) as i32, -((tail & 1) as i32));
+    (magnitude ^ sign) - sign
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::bits::Reader;
     use crate::pose_codes::{ERRORS, HEADS};
 
     fn check<const N: usize>(code: &Code<N>) {
@@ -87,13 +99,12 @@ mod tests {
         let bytes = out.finish();
         let mut input = Reader::new(&bytes);
         for (symbol, it) in cases() {
-            assert_eq!(
-                (code.read(&mut input), read_tail(&mut input, size(it))),
-                (Ok(symbol), Ok(it))
-            );
+            let (read, length) = code.decode(input.peek());
+            assert_eq!((read, from_tail(input.peek() >> length, size(it))), (symbol, it));
+            assert_eq!(input.skip(length + size(it)), Ok(()));
         }
         assert_eq!(input.finish(), Ok(()));
-        assert!(code.read(&mut Reader::new(&[])).is_err());
+        assert!(Reader::new(&[]).skip(code.decode(0).1).is_err());
     }
 
     #[test]

@@ -4,6 +4,7 @@
 use aggro_sim::body::Playing;
 use aggro_sim::brain::Number;
 use aggro_sim::codec;
+use aggro_sim::crowd::Bystander;
 use aggro_sim::hazard::{Hazard, HazardId};
 use aggro_sim::hit::{Aid, Verdict};
 use aggro_sim::id::{BodyId, EnemyId, PartId, PlayerId};
@@ -12,20 +13,21 @@ use aggro_sim::pack::Stage;
 use aggro_sim::player::Player;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::Stimulus;
-use aggro_sim::world::World;
+use aggro_sim::world::{Sighting, World};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::bits::{Reader, Writer};
 use crate::downlink::OFFSET_BITS;
-use crate::prefix_code::{expand, prefix_code};
 use crate::repeats::Repeat;
-use crate::{Malformed, reports};
+use crate::{Malformed, prefix_code, reports};
 
 /// The most unacknowledged bytes of items. A connection that falls further behind is closed.
 pub const MAX_BACKLOG: usize = 64 << 10;
 /// The most memory that decoding one item may claim.
 const MAX_ITEM_MEMORY: usize = 256 << 10;
+/// The most lists of each sort that are kept for reuse.
+const MAX_SPARES: usize = 4;
 /// How a report of bodies begins. The prefix code would read this as a length of zero, which no item has.
 const REPORT: u32 = 1;
 const REPORT_BITS: u32 = 6;
@@ -113,15 +115,44 @@ pub enum News {
     Broke(EnemyId, PartId),
 }
 
-fn read_bincode<T: DeserializeOwned>(stream: &mut &[u8]) -> Result<T, Malformed> {
-    codec::decode::<T, MAX_ITEM_MEMORY>(&expand(stream)?)
-        .map_err(|error| Malformed(error.to_string().into()))
+/// The memory that reading a stream reuses, so that its frequent items allocate nothing.
+#[derive(Default)]
+pub struct Spares {
+    bytes: Vec<u8>,
+    sightings: Vec<Vec<Sighting>>,
+    bystanders: Vec<Vec<Bystander>>,
+}
+
+impl Spares {
+    /// Keeps the list of a stimulus that has been applied, for a later one.
+    pub fn keep(&mut self, stimulus: Stimulus) {
+        match stimulus {
+            Stimulus::World(world) if self.sightings.len() < MAX_SPARES => {
+                self.sightings.push(world.bodies);
+            }
+            Stimulus::Bystanders(report) if self.bystanders.len() < MAX_SPARES => {
+                self.bystanders.push(report.bodies);
+            }
+            _ => {}
+        }
+    }
+
+    fn read_bincode<T: DeserializeOwned>(&mut self, stream: &mut &[u8]) -> Result<T, Malformed> {
+        prefix_code::expand(stream, MAX_ITEM_MEMORY, &mut self.bytes)?;
+        codec::decode::<T, MAX_ITEM_MEMORY>(&self.bytes)
+            .map_err(|error| Malformed(error.to_string().into()))
+    }
 }
 
 impl Item {
     pub fn encode(&self, stream: &mut Vec<u8>) {
-        let report = |is_world| {
-            let mut out = Writer::with_capacity(128);
+        self.write(stream, &[]);
+    }
+
+    /// Adds the item to a stream whose `last` sightings were these.
+    pub(crate) fn write(&self, stream: &mut Vec<u8>, last: &[Sighting]) {
+        let mut report = |is_world| {
+            let mut out = Writer::after(std::mem::take(stream));
             out.bits(REPORT, REPORT_BITS);
             out.flag(is_world);
             out
@@ -129,45 +160,50 @@ impl Item {
         match self {
             Item::Stimulus(Stimulus::World(World { bodies, gates, taken, variables })) => {
                 let mut out = report(true);
-                reports::write_sightings(&mut out, bodies);
+                reports::write_sightings(&mut out, bodies, last);
                 let has_more = *gates != Gates::OPEN || !taken.is_empty() || !variables.is_empty();
                 out.flag(has_more);
-                stream.extend(out.finish());
+                *stream = out.finish();
                 if has_more {
-                    stream.extend(prefix_code(&codec::encode(&(gates, taken, variables))));
+                    prefix_code::write(&(gates, taken, variables), stream);
                 }
             }
             Item::Stimulus(Stimulus::Bystanders(bystanders)) => {
                 let mut out = report(false);
                 reports::write_bystanders(&mut out, bystanders);
-                stream.extend(out.finish());
+                *stream = out.finish();
             }
-            _ => stream.extend(prefix_code(&codec::encode(self))),
+            _ => prefix_code::write(self, stream),
         }
     }
 
     /// Takes one item off the front of `stream`, whatever it refers to.
-    pub(crate) fn read(stream: &mut &[u8]) -> Result<Item, Malformed> {
+    pub(crate) fn read(
+        stream: &mut &[u8],
+        last: &[Sighting],
+        spares: &mut Spares,
+    ) -> Result<Item, Malformed> {
         let mut input = Reader::new(stream);
         if input.bits(REPORT_BITS)? != REPORT {
-            return read_bincode(stream);
+            return spares.read_bincode(stream);
         }
         if !input.flag()? {
-            let bystanders = reports::read_bystanders(&mut input)?;
+            let spare = spares.bystanders.pop().unwrap_or_default();
+            let bystanders = reports::read_bystanders(&mut input, spare)?;
             *stream = input.rest();
             return Ok(Item::Stimulus(Stimulus::Bystanders(bystanders)));
         }
-        let (bodies, has_more) = (reports::read_sightings(&mut input)?, input.flag()?);
+        let spare = spares.sightings.pop().unwrap_or_default();
+        let (bodies, has_more) = (reports::read_sightings(&mut input, last, spare)?, input.flag()?);
         *stream = input.rest();
         let (gates, taken, variables) =
-            if has_more { read_bincode(stream)? } else { Default::default() };
+            if has_more { spares.read_bincode(stream)? } else { Default::default() };
         Ok(Item::Stimulus(Stimulus::World(World { bodies, gates, taken, variables })))
     }
 
-    /// Takes one item off the front of `stream`, if it is safe to use on `stage`.
-    pub fn decode(stream: &mut &[u8], stage: &Stage) -> Result<Item, Malformed> {
-        let item = Item::read(stream)?;
-        let fits = match &item {
+    /// Whether the item is safe to use on `stage`.
+    pub(crate) fn fits(&self, stage: &Stage) -> bool {
+        match self {
             Item::Stimulus(stimulus) => stimulus.fits(stage),
             Item::Verdict(_, verdict) | Item::AbsentVerdict(verdict) => {
                 stage.content().hits.has(verdict.hit)
@@ -177,7 +213,6 @@ impl Item {
             Item::Hurt { forced, .. } => forced.is_none_or(|forced| forced.fits(stage.content())),
             Item::Hazard(hazard) => hazard.fits(stage),
             Item::News(_) | Item::Repeat(_) | Item::HazardEnd(..) | Item::Gates(_) => true,
-        };
-        if fits { Ok(item) } else { Err("an item refers to what the pack lacks".into()) }
+        }
     }
 }

@@ -15,6 +15,7 @@ mod pose_codes;
 mod prefix_code;
 pub mod repeats;
 mod reports;
+mod row;
 pub mod table;
 pub mod uplink;
 
@@ -39,6 +40,7 @@ pub const VIEW_SLACK: u32 = 6;
 pub struct Malformed(pub std::borrow::Cow<'static, str>);
 
 impl From<&'static str> for Malformed {
+    #[inline]
     fn from(cause: &'static str) -> Malformed {
         Malformed(cause.into())
     }

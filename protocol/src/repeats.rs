@@ -2,17 +2,19 @@
 //! a crowd makes hundreds of those, and so does a reset.
 //!
 //! An item that holds the gates is sent with only those that have moved since the last such item, so a
-//! level's size does not show in the traffic.
+//! level's size does not show in the traffic. Sightings are coded against the last ones.
 
 use aggro_sim::hazard::Hazard;
 use aggro_sim::hit::Verdict;
 use aggro_sim::id::{BodyId, EnemyId};
 use aggro_sim::level::Gates;
+use aggro_sim::pack::Stage;
 use aggro_sim::timeline::{EnemyOrder, Stimulus};
+use aggro_sim::world::Sighting;
 use serde::{Deserialize, Serialize};
 
 use crate::Malformed;
-use crate::item::Item;
+use crate::item::{Item, Spares};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Repeat {
@@ -28,6 +30,7 @@ pub struct Repeats {
     order: Option<EnemyOrder>,
     verdict: Option<Verdict>,
     gates: Gates,
+    sightings: Vec<Sighting>,
 }
 
 /// The gates that an item holds, borrowed as the item is.
@@ -51,15 +54,16 @@ impl Repeats {
             return Item::Repeat(repeat).encode(stream);
         }
         match gates_of!(item, &).map(|gates| std::mem::replace(&mut self.gates, *gates)) {
-            None | Some(Gates::OPEN) => item.encode(stream),
+            None | Some(Gates::OPEN) => item.write(stream, &self.sightings),
             Some(last) => {
                 let mut moved = item.clone();
                 if let Some(gates) = gates_of!(&mut moved, &mut) {
                     *gates = gates.toggled(&last);
                 }
-                moved.encode(stream);
+                moved.write(stream, &self.sightings);
             }
         }
+        self.keep_sightings(item);
     }
 
     /// Adds a hazard that many streams get. `shared` starts empty, and keeps its bytes for those of the
@@ -74,8 +78,22 @@ impl Repeats {
         stream.extend_from_slice(shared);
     }
 
-    /// Gives the item that a decoded one stands for, which is never a repeat.
-    pub fn expand(&mut self, item: Item) -> Result<Item, Malformed> {
+    /// Takes one item off the front of `stream`, if it is safe to use on `stage`. It is never a repeat.
+    pub fn decode(
+        &mut self,
+        stream: &mut &[u8],
+        stage: &Stage,
+        spares: &mut Spares,
+    ) -> Result<Item, Malformed> {
+        let item = Item::read(stream, &self.sightings, spares)?;
+        if !item.fits(stage) {
+            return Err("an item refers to what the pack lacks".into());
+        }
+        self.expand(item)
+    }
+
+    /// Gives the item that one on the wire stands for.
+    fn expand(&mut self, item: Item) -> Result<Item, Malformed> {
         let whole = match item {
             Item::Repeat(Repeat::Order(enemy)) => {
                 self.order.map(|order| Item::Stimulus(Stimulus::Enemy(enemy, order)))
@@ -89,10 +107,17 @@ impl Repeats {
                     self.gates = *gates;
                 }
                 self.remember(&item);
+                self.keep_sightings(&item);
                 Some(item)
             }
         };
         whole.ok_or_else(|| "an item repeats what was never said".into())
+    }
+
+    fn keep_sightings(&mut self, item: &Item) {
+        if let Item::Stimulus(Stimulus::World(world)) = item {
+            self.sightings.clone_from(&world.bodies);
+        }
     }
 
     fn remember(&mut self, item: &Item) -> Option<Repeat> {
@@ -126,11 +151,17 @@ mod tests {
             let item = Item::Stimulus(Stimulus::World(World { gates, ..World::default() }));
             let mut stream = Vec::new();
             writer.encode(&item, &mut stream);
-            assert_eq!(reader.expand(Item::read(&mut &stream[..]).unwrap()), Ok(item));
+            assert_eq!(
+                reader.expand(Item::read(&mut &stream[..], &[], &mut Default::default()).unwrap()),
+                Ok(item)
+            );
             stream.len()
         };
-        let all = (0..1024).fold(Gates::OPEN, |all, gate| all.with(GateId(gate), true));
-        let sizes = [Gates::OPEN, all, all, all.with(GateId(1000), false)].map(&mut size);
+        let mut dice = aggro_sim::dice::Dice::new(1);
+        let is_closed = |all: Gates, gate| all.with(GateId(gate), dice.below(2) == 0);
+        let all = (0..1024).fold(Gates::OPEN, is_closed);
+        let sizes = [Gates::OPEN, all, all, all.with(GateId(1000), !all.is_closed(GateId(1000)))]
+            .map(&mut size);
         assert!(sizes[1] > 128 && sizes[2] == sizes[0] && sizes[3] < sizes[0] + 16, "{sizes:?}");
     }
 

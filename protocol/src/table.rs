@@ -4,13 +4,16 @@
 //! all fit the budget, the urgent go first, then the overdue, and then those that matter most. Only
 //! such a partial table keeps rows, so only it has a flag before each.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
+use std::convert::Infallible;
 
 use aggro_sim::id::BodyId;
 use aggro_sim::tick::Tick;
 
 use crate::bits::{Reader, Writer};
-use crate::pose::{Players, Pose, Row, find};
+use crate::pose::Pose;
+use crate::row::{Players, Row, search};
 use crate::{Malformed, VIEW_DELAY};
 
 /// The most bodies that one client is shown at a time.
@@ -44,10 +47,9 @@ impl History {
         }
     }
 
+    /// Memory for a table, which may hold the rows of an old one.
     fn fresh(&mut self) -> Vec<Row> {
-        let mut rows = self.spare.pop().unwrap_or_default();
-        rows.clear();
-        rows
+        self.spare.pop().unwrap_or_default()
     }
 
     /// Adds a table. A full history drops its second oldest, because the oldest is the baseline in
@@ -60,27 +62,60 @@ impl History {
     }
 }
 
-/// The players at the front of a table.
-fn players_of(rows: &[Row]) -> &[Row] {
-    &rows[..rows.partition_point(|row| row.pose.id.player().is_some())]
+/// Makes `rows` a copy of `baseline`, has `code` change each in turn, and drops those that it removes.
+/// Copying a whole table and changing it in place is much faster than building it row by row.
+#[inline(always)]
+fn revise<E>(
+    rows: &mut Vec<Row>,
+    baseline: &[Row],
+    is_partial: bool,
+    mut code: impl FnMut(&mut Row, Players) -> Result<(), E>,
+) -> Result<(), E> {
+    rows.clear();
+    rows.extend_from_slice(baseline);
+    // The cost of a row in a partial table must not depend on which players are chosen.
+    let count = rows.iter().take_while(|row| !is_partial && row.pose.id.player().is_some()).count();
+    let mut has_removed = false;
+    for at in 0..rows.len() {
+        let (done, rest) = rows.split_at_mut(at);
+        let known = if at < count { 0 } else { count };
+        code(&mut rest[0], Players { before: &baseline[..known], now: &done[..known] })?;
+        has_removed |= rest[0].is_removed;
+    }
+    if has_removed {
+        rows.retain(|row| !row.is_removed);
+    }
+    Ok(())
 }
 
-/// What `row` may be predicted from, once `rows` have been coded. `count` keeps how many of those
-/// are players, which is none until they are all there.
-fn players<'a>(
-    row: &Row,
-    before: &'a [Row],
+/// Each of `poses` with its row in `rows`, if it has one. Both are in order of id.
+fn paired<'a>(
+    poses: &'a [(&Pose, u32)],
     rows: &'a [Row],
-    count: &mut Option<usize>,
-) -> Players<'a> {
-    let count = if row.pose.id.player().is_some() { 0 } else { *count.get_or_insert(rows.len()) };
-    Players { before, now: &rows[..count] }
+) -> impl Iterator<Item = (&'a Pose, Option<&'a Row>)> {
+    let mut rows = rows.iter().peekable();
+    poses.iter().map(move |(pose, _)| {
+        while rows.next_if(|row| row.pose.id < pose.id).is_some() {}
+        (*pose, rows.next_if(|row| row.pose.id == pose.id))
+    })
+}
+
+/// A pose that competes for a place in a partial table.
+#[derive(Clone, Copy, Default)]
+struct Candidate {
+    /// The greatest goes first.
+    rank: u128,
+    bits: usize,
+    index: usize,
+    is_new: bool,
+    is_optional: bool,
 }
 
 #[derive(Default)]
 pub struct Encoder {
     history: History,
     baseline: Option<Tick>,
+    coded: Vec<u8>,
 }
 
 impl Encoder {
@@ -100,70 +135,80 @@ impl Encoder {
 
     /// Whether the latest table holds this body.
     pub fn shows(&self, body: BodyId) -> bool {
-        find(self.shown(), body).is_some()
+        search(self.shown(), body).is_ok()
+    }
+
+    /// The bytes of the latest table.
+    pub fn coded(&self) -> &[u8] {
+        &self.coded
     }
 
     /// Codes `poses`, which are in order of id and each have a weight, in at most `budget` bytes.
-    /// Gives the baseline that it used.
-    pub fn encode(
-        &mut self,
-        now: Tick,
-        poses: &[(&Pose, u32)],
-        budget: usize,
-    ) -> (Option<Tick>, Vec<u8>) {
+    /// Gives the baseline that it used, and leaves the bytes in [`coded`](Encoder::coded).
+    pub fn encode(&mut self, now: Tick, poses: &[(&Pose, u32)], budget: usize) -> Option<Tick> {
         let poses = &poses[..poses.len().min(MAX_ROWS)];
         let mut rows = self.history.fresh();
         let baseline = self.baseline.and_then(|tick| self.history.get(tick)).unwrap_or_default();
-        let mut out = Writer::with_capacity(256);
+        let mut out = Writer::after(std::mem::take(&mut self.coded));
         write(&mut out, &mut rows, baseline, now, poses, None);
         if out.bit_len() > budget * 8 {
-            let chosen = self.choose(baseline, now, poses, budget * 8);
-            out.clear();
-            rows.clear();
+            let chosen = self.choose(&mut out, baseline, now, poses, budget * 8);
             write(&mut out, &mut rows, baseline, now, poses, Some(&chosen));
         }
         self.history.push(now, rows);
-        (self.baseline, out.finish())
+        self.coded = out.finish();
+        self.baseline
     }
 
+    /// Which of `poses` go in a partial table of so many `bits`.
+    #[inline(never)]
     fn choose(
         &self,
+        scratch: &mut Writer,
         baseline: &[Row],
         now: Tick,
         poses: &[(&Pose, u32)],
         bits: usize,
-    ) -> Vec<bool> {
-        let latest = self.shown();
-        let mut scratch = Writer::default();
-        let mut ranked = Vec::with_capacity(poses.len());
-        for (index, &(pose, weight)) in poses.iter().enumerate() {
-            let known = find(baseline, pose.id);
+    ) -> [bool; MAX_ROWS] {
+        // A body whose master lags has nothing new to show, however long ago it was sent.
+        let mut waits = [u32::MAX; MAX_ROWS];
+        for (_, rows) in &self.history.tables {
+            for (waited, (pose, row)) in waits.iter_mut().zip(paired(poses, rows)) {
+                *waited = row.map_or(*waited, |row| pose.tick.since(row.pose.tick).min(*waited));
+            }
+        }
+        let mut candidates = [Candidate::default(); MAX_ROWS];
+        let rows = paired(poses, baseline).zip(paired(poses, self.shown()));
+        for (index, ((pose, known), (_, latest))) in rows.enumerate() {
             scratch.clear();
-            match known {
-                Some(row) => row.write(&mut scratch, pose, Players::default(), now),
-                None => write_new(&mut scratch, pose, now),
-            };
-            let sent = self.history.tables.iter().filter_map(|(_, rows)| find(rows, pose.id));
-            // A body whose master lags has nothing new to show, however long ago it was sent.
-            let waited = sent.map(|row| pose.tick.since(row.pose.tick)).min().unwrap_or(u32::MAX);
+            match known.copied() {
+                Some(mut row) => row.write(scratch, pose, Players::default(), now),
+                None => _ = write_new(scratch, pose, now),
+            }
+            let (weight, waited, is_new) = (poses[index].1, waits[index], known.is_none());
             let overdue = if waited >= OVERDUE_TICKS { waited } else { 0 };
             // A row that is not yet in the baseline would vanish again if it were left out.
-            let pinned = known.is_none() && find(latest, pose.id).is_some();
-            let rank = (pinned, weight == URGENT, overdue, u64::from(weight) * u64::from(waited));
-            let optional_new = known.is_none() && !pinned && weight != URGENT;
-            ranked.push((rank, index, scratch.bit_len(), known.is_none(), optional_new));
+            let (is_pinned, is_urgent) = (is_new && latest.is_some(), weight == URGENT);
+            let rank = u128::from(is_pinned) << 97
+                | u128::from(is_urgent) << 96
+                | u128::from(overdue) << 64
+                | u128::from(u64::from(weight) * u64::from(waited));
+            let is_optional = is_new && !is_pinned && !is_urgent;
+            let (rank, bits) = (rank << 16 | (MAX_ROWS - index) as u128, scratch.bit_len());
+            candidates[index] = Candidate { rank, bits, index, is_new, is_optional };
         }
-        ranked.sort_unstable_by(|a, b| b.0.cmp(&a.0).then(a.1.cmp(&b.1)));
+        let candidates = &mut candidates[..poses.len()];
+        candidates.sort_unstable_by_key(|candidate| Reverse(candidate.rank));
 
-        let mut chosen = vec![false; poses.len()];
+        let mut chosen = [false; MAX_ROWS];
         let mut left = bits.saturating_sub(2 * baseline.len() + 2);
         // New rows repeat until they are acknowledged, so they must leave room for the others.
         let mut for_new = if baseline.is_empty() { left } else { left / 2 };
-        for (_, index, cost, is_new, optional_new) in ranked {
-            if cost <= left && (!optional_new || cost <= for_new) {
+        for &mut Candidate { bits, index, is_new, is_optional, .. } in candidates {
+            if bits <= left && (!is_optional || bits <= for_new) {
                 chosen[index] = true;
-                left -= cost;
-                for_new = for_new.saturating_sub(if is_new { cost } else { 0 });
+                left -= bits;
+                for_new = for_new.saturating_sub(if is_new { bits } else { 0 });
             }
         }
         chosen
@@ -175,6 +220,7 @@ fn write_new(out: &mut Writer, pose: &Pose, now: Tick) -> Row {
     Row::write_new(out, pose, now)
 }
 
+/// Fills `out` with a table, and `rows` with what the client will make of it.
 fn write(
     out: &mut Writer,
     rows: &mut Vec<Row>,
@@ -183,39 +229,43 @@ fn write(
     poses: &[(&Pose, u32)],
     chosen: Option<&[bool]>,
 ) {
+    out.clear();
     let is_partial = out.flag(chosen.is_some());
     let is_chosen = |index: usize| chosen.is_none_or(|chosen| chosen[index]);
-    let (mut new, mut next) = (Vec::new(), 0);
-    // The cost of a row in a partial table must not depend on which players are chosen.
-    let (before, mut count) = (if is_partial { &[] } else { players_of(baseline) }, None);
-    for row in baseline {
+    let (mut next, mut known) = (0, 0);
+    let Ok(()) = revise::<Infallible>(rows, baseline, is_partial, |row, players| {
         let pose = loop {
             match poses.get(next) {
                 Some((pose, _)) if pose.id == row.pose.id => break Some(pose),
-                Some((pose, _)) if pose.id < row.pose.id => new.push(next),
+                Some((pose, _)) if pose.id < row.pose.id => next += 1,
                 _ => break None,
             }
-            next += 1;
         };
-        let players = players(row, before, rows, &mut count);
         let update = pose.filter(|_| is_chosen(next));
         if is_partial && !out.flag(update.is_some()) {
-            rows.extend(out.flag(pose.is_some()).then_some(*row));
+            row.is_removed = !out.flag(pose.is_some());
         } else if let Some(pose) = update {
-            rows.push(row.write(out, pose, players, now));
+            row.write(out, pose, players, now);
         } else {
             row.write_removal(out, players, now);
         }
         next += usize::from(pose.is_some());
-    }
-    let known = rows.len();
-    for index in new.into_iter().chain(next..poses.len()).filter(|index| is_chosen(*index)) {
-        rows.push(write_new(out, poses[index].0, now));
+        known += usize::from(pose.is_some());
+        Ok(())
+    });
+    if known < poses.len() {
+        // Each of `rows` is of one of `poses`, so the two are in step but for the new bodies.
+        let mut at = 0;
+        for (index, (pose, _)) in poses.iter().enumerate() {
+            if rows.get(at).is_some_and(|row| row.pose.id == pose.id) {
+                at += 1;
+            } else if is_chosen(index) {
+                rows.insert(at, write_new(out, pose, now));
+                at += 1;
+            }
+        }
     }
     out.flag(false);
-    if rows.len() > known {
-        rows.sort_unstable_by_key(|row| row.pose.id);
-    }
 }
 
 #[derive(Default)]
@@ -245,32 +295,24 @@ impl Decoder {
         };
         let (mut input, mut enemy_updates) = (Reader::new(bytes), 0);
         let is_partial = input.flag()?;
-        let (known, mut count) = (if is_partial { &[] } else { players_of(before) }, None);
-        for row in before {
-            let players = players(row, known, &rows, &mut count);
+        revise::<Malformed>(&mut rows, before, is_partial, |row, players| {
             if is_partial && !input.flag()? {
-                rows.extend(input.flag()?.then_some(*row));
-            } else if let Some(row) = row.read(&mut input, players, now)? {
-                enemy_updates += u32::from(row.pose.id.enemy().is_some());
-                rows.push(row);
+                row.is_removed = !input.flag()?;
+            } else {
+                row.read(&mut input, players, now)?;
+                enemy_updates += u32::from(!row.is_removed & row.pose.id.enemy().is_some());
             }
-        }
-        let known = rows.len();
+            Ok(())
+        })?;
         while input.flag()? {
             if rows.len() == MAX_ROWS {
                 return Err("it shows too many bodies".into());
             }
             let row = Row::read_new(&mut input, now)?;
             enemy_updates += u32::from(row.pose.id.enemy().is_some());
-            rows.push(row);
+            rows.insert(search(&rows, row.pose.id).err().ok_or("it shows a body twice")?, row);
         }
         input.finish()?;
-        if rows.len() > known {
-            rows.sort_unstable_by_key(|row| row.pose.id);
-            if rows.windows(2).any(|pair| pair[0].pose.id == pair[1].pose.id) {
-                return Err("it shows a body twice".into());
-            }
-        }
         if let Some(baseline) = baseline {
             self.history.forget_before(baseline);
         }

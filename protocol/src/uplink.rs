@@ -235,7 +235,15 @@ impl Uplink {
     /// Encodes the packet. The caller checks its size against
     /// [`MAX_DATAGRAM`](crate::MAX_DATAGRAM).
     pub fn encode(&self) -> Vec<u8> {
-        let mut out = Writer::with_capacity(64);
+        let mut bytes = Vec::with_capacity(72);
+        self.write(&mut bytes);
+        bytes
+    }
+
+    /// Encodes the packet in place of what `bytes` holds.
+    pub fn write(&self, bytes: &mut Vec<u8>) {
+        let mut out = Writer::after(std::mem::take(bytes));
+        out.clear();
         out.flag(IS_MAIL);
         out.bits(self.stamp.into(), 16);
         if out.flag(self.snapshot.is_some()) {
@@ -246,7 +254,8 @@ impl Uplink {
         out.number(self.frames.len() as u32, 3);
         let Some((first, _)) = self.frames.first() else {
             self.focus.write(&mut out);
-            return out.finish();
+            *bytes = out.finish();
+            return;
         };
         out.bits(first.tick.0, 16);
 
@@ -287,11 +296,17 @@ impl Uplink {
             }
             before = now.following(&before, is_first);
         }
-        out.finish()
+        *bytes = out.finish();
     }
 
     /// Reads counters as the values nearest to the room's `tick`, and to the `sent` stream bytes.
     pub fn decode(bytes: &[u8], tick: Tick, sent: u64) -> Result<Uplink, Malformed> {
+        let mut packet = Uplink::default();
+        packet.read(bytes, tick, sent).map(|()| packet)
+    }
+
+    /// Becomes what [`decode`](Uplink::decode) would give, and reuses its own lists for that.
+    pub fn read(&mut self, bytes: &[u8], tick: Tick, sent: u64) -> Result<(), Malformed> {
         if bytes.len() > crate::MAX_DATAGRAM {
             return Err("it is too large".into());
         }
@@ -308,8 +323,12 @@ impl Uplink {
         let first = if count > 0 { read_tick(&mut input, tick)? } else { tick };
         let focus = if count > 0 { Focus::Party } else { Focus::read(&mut input)? };
 
-        let mut frames = Vec::with_capacity(count as usize);
-        let mut touches = Vec::new();
+        (self.stamp, self.snapshot, self.received) = (stamp, snapshot, received);
+        (self.epoch, self.focus) = (epoch, focus);
+        let Uplink { frames, touches, .. } = self;
+        frames.clear();
+        frames.reserve(count as usize);
+        touches.clear();
         let mut before = Coded::origin(first);
         for index in 0..count {
             let is_first = index == 0;
@@ -348,7 +367,6 @@ impl Uplink {
             frames.push((Frame { tick: first + index, input, view, applied: now.applied }, claim));
             before = now.following(&before, is_first);
         }
-        input.finish()?;
-        Ok(Uplink { stamp, snapshot, received, epoch, frames, touches, focus })
+        input.finish()
     }
 }

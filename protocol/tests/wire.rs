@@ -84,11 +84,12 @@ fn pose(id: u32, tick: Tick, dice: &mut Dice) -> Pose {
 
 #[test]
 fn frames_survive_the_wire_across_the_wrap_of_every_counter() {
-    let mut dice = Dice::new(1);
+    let (mut dice, mut reused) = (Dice::new(1), Uplink::default());
     for first in (61_000..66_000).step_by(13).map(Tick) {
         let count = dice.below(25);
         let packet = uplink(&mut dice, first, count);
-        assert_eq!(Uplink::decode(&packet.encode(), first + 7, packet.received + 900), Ok(packet));
+        reused.read(&packet.encode(), first + 7, packet.received + 900).unwrap();
+        assert_eq!(reused, packet);
     }
 }
 
@@ -106,20 +107,21 @@ fn stream(budget: usize, weight: impl Fn(u32) -> u32) -> BTreeMap<BodyId, u32> {
     let (mut dice, mut encoder, mut decoder) =
         (Dice::new(3), Encoder::default(), Decoder::default());
     let (mut sent, mut acks, mut waits) = (BTreeMap::new(), VecDeque::new(), BTreeMap::new());
-    let mut newest = BTreeMap::new();
+    let (mut newest, mut states) = (BTreeMap::new(), BTreeMap::new());
     for now in (3..1500).step_by(3).map(Tick) {
         let ids = (0..200).filter(|id| *id < 150 || (now.0 / 90 + id) % 2 == 0);
         let poses: Vec<_> = ids.map(|id| (pose(id, now, &mut dice), weight(id))).collect();
         sent.extend(poses.iter().map(|(pose, _)| ((now, pose.id), *pose)));
         let shown: Vec<_> = poses.iter().map(|(pose, weight)| (pose, *weight)).collect();
-        let (baseline, bytes) = encoder.encode(now, &shown, budget);
+        let (baseline, bytes) = (encoder.encode(now, &shown, budget), encoder.coded());
         assert!(bytes.len() <= budget);
         if now.0 % 21 == 0 {
             continue;
         }
-        for row in decoder.decode(now, baseline, &bytes).unwrap().unwrap().rows {
+        for row in decoder.decode(now, baseline, bytes).unwrap().unwrap().rows {
             let Pose { id, tick, .. } = row.pose;
             assert_eq!(sent[&(Tick(tick.0.next_multiple_of(3)), id)], row.pose);
+            assert_eq!(*states.entry((id, row.stated)).or_insert(row.pose.state), row.pose.state);
             let newest = newest.entry(id).or_insert(tick);
             *newest = tick.max(*newest);
             if now.0 > 300 {
@@ -169,11 +171,11 @@ fn circling(turn: u8) -> usize {
             )
         }));
         let shown: Vec<_> = poses.iter().map(|pose| (pose, 1)).collect();
-        let (baseline, bytes) = encoder.encode(now, &shown, 800);
-        let table = decoder.decode(now, baseline, &bytes).unwrap().unwrap();
+        let (baseline, bytes) = (encoder.encode(now, &shown, 800), encoder.coded());
+        let table = decoder.decode(now, baseline, bytes).unwrap().unwrap();
         assert!(table.rows.iter().map(|row| &row.pose).eq(&poses));
-        encoder.acknowledge(now - 6);
         total += bytes.len();
+        encoder.acknowledge(now - 6);
     }
     total
 }
@@ -191,11 +193,16 @@ fn the_bytes_of_this_version_are_fixed() {
     let mut items = Vec::new();
     Item::Stimulus(Stimulus::Rekey(1 << 40)).encode(&mut items);
     Item::News(News::Joined(PlayerId(300), "é".to_owned())).encode(&mut items);
-    let (_, poses) =
-        Encoder::default().encode(Tick(900), &[(&pose(5, Tick(900), &mut dice), 1)], 800);
+    let mut encoder = Encoder::default();
+    encoder.encode(Tick(900), &[(&pose(5, Tick(900), &mut dice), 1)], 800);
     let (echo, frames) = (Some((77, Tick(899))), Some((Epoch(3), Tick(904))));
-    let snapshot =
-        Snapshot { tick: Tick(900), echo, frames, baseline: Some(Tick(891)), poses: &poses };
+    let snapshot = Snapshot {
+        tick: Tick(900),
+        echo,
+        frames,
+        baseline: Some(Tick(891)),
+        poses: encoder.coded(),
+    };
     let down = Downlink { offset: 70_000, items: &items, snapshot: Some(snapshot) };
     let bytes = down.encode();
     assert_eq!(Downlink::decode(&bytes, Tick(880), 69_000), Ok(down));
@@ -206,7 +213,7 @@ fn the_bytes_of_this_version_are_fixed() {
         [aggro_protocol::PROTOCOL_VERSION.to_string(), hex(&bytes), hex(&up)],
         [
             "4",
-            "e022a2271c38df0470400097fc7e5509051123642198c353015e1860cb670c2600f302109901e20bb1c109002800d83e5a08f3c100",
+            "e02262271c38df04704000971de9030151e366e9e71a26055e1860cb670c2600f302109901e20bb1c109002800d83e5a08f3c100",
             "de7def0d10efc0ff110e7c802a10a60c9a35080064c0005433f09235b802c0d202c0f50702b214d805"
         ]
     );

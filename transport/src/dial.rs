@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use aggro_protocol::handshake::CloseCode;
+use bytes::BytesMut;
 use quinn_proto::{ClientConfig, Endpoint, EndpointConfig, RandomConnectionIdGenerator};
 
 use crate::id::PeerId;
@@ -20,6 +21,8 @@ const MAX_READ: usize = 512;
 pub struct Dial {
     pub peer: Peer,
     socket: Socket,
+    /// The memory of outgoing datagrams, which comes back once QUIC has sent them.
+    outgoing: BytesMut,
 }
 
 impl Dial {
@@ -34,7 +37,7 @@ impl Dial {
         client.transport_config(client_transport(idle));
         let connection = endpoint.connect(Instant::now(), client, server, host);
         let peer = Peer::new(PeerId::default(), endpoint, connection.map_err(io::Error::other)?);
-        Ok(Dial { peer, socket })
+        Ok(Dial { peer, socket, outgoing: BytesMut::new() })
     }
 
     /// Reads what has arrived, calling `each` after every packet. Gives the bytes read.
@@ -43,6 +46,12 @@ impl Dial {
             self.peer.handle_packet(packet);
             each(&mut self.peer);
         })
+    }
+
+    /// Queues a copy of a datagram, usually without allocating.
+    pub fn send_datagram(&mut self, bytes: &[u8]) {
+        self.outgoing.extend_from_slice(bytes);
+        self.peer.queue_datagram(self.outgoing.split().freeze());
     }
 
     /// Sends what is queued, and gives the packets and bytes sent.

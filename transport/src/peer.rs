@@ -126,7 +126,11 @@ impl Peer {
 
     /// Queues a datagram, and says whether the other side takes datagrams of this size.
     pub fn send_datagram(&mut self, bytes: Vec<u8>) -> bool {
-        self.connection.datagrams().send(bytes.into(), true).is_ok()
+        self.queue_datagram(bytes.into())
+    }
+
+    pub(crate) fn queue_datagram(&mut self, bytes: Bytes) -> bool {
+        self.connection.datagrams().send(bytes, true).is_ok()
     }
 
     /// The one stream, if it is open. The client opens it once it has verified the server.

@@ -79,7 +79,7 @@ impl Player {
         frame.own = display.enemies.iter().filter(|it| it.source == Source::Own).count();
         frame.others = display.enemies.len() - frame.own + display.players.len();
         if let Some(packet) = session.poll_transmit(now) {
-            self.up.send(now, packet);
+            self.up.send(now, packet.to_vec());
         }
         self.tape.frames.push(frame);
     }
@@ -142,7 +142,10 @@ impl Part {
                 assert_eq!(session.due(now) as usize, frame.inputs.len());
                 frame.inputs.iter().for_each(|input| assert!(session.submit(*input)));
             }
-            Part::Packet => _ = black_box((session.poll_transmit(now), session.poll_mail(now))),
+            Part::Packet => {
+                black_box(session.poll_transmit(now));
+                black_box(session.poll_mail(now));
+            }
             Part::Events => while black_box(session.poll_event()).is_some() {},
             Part::Display => _ = black_box(session.display(now)),
         }

@@ -147,9 +147,9 @@ impl Connection {
     pub fn flush(&mut self) {
         let now = self.now();
         if let (Phase::Playing(dial), Some(session)) = (&mut self.phase, &mut self.session) {
-            let packets = [session.poll_transmit(now), session.poll_mail(now)];
-            if packets.iter().any(Option::is_some) {
-                packets.into_iter().flatten().for_each(|it| _ = dial.peer.send_datagram(it));
+            let packet = session.poll_transmit(now).map(|bytes| dial.send_datagram(bytes));
+            let letters = session.poll_mail(now).map(|bytes| dial.send_datagram(&bytes));
+            if packet.or(letters).is_some() {
                 self.traffic.flush(dial, self.updated);
             }
         }

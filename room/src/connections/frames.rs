@@ -27,11 +27,11 @@ impl Connections {
         if mail::is_mail(bytes) {
             return self.receive_mail(Addressee::Player(player), bytes, cx);
         }
-        let Some(seat) = self.seat_mut(player) else { return };
+        let Some(seat) = self.index(player).map(|index| &mut self.seats[index]) else { return };
         let Some(link) = &mut seat.link else { return };
         cx.counters.bytes_in += bytes.len() as u64;
-        match link.receive(bytes, cx.now) {
-            Ok(packet) => seat.take_frames(&packet, gates, cx),
+        match link.receive(bytes, cx.now, &mut self.packet) {
+            Ok(()) => seat.take_frames(&self.packet, gates, cx),
             Err(malformed) => self.hang_up(player, Some(malformed.into()), cx),
         }
     }

@@ -152,6 +152,7 @@ impl Connections {
             next_player,
             next_link,
             outputs,
+            packet: Default::default(),
         }
     }
 }

@@ -120,9 +120,14 @@ impl Link {
         self.poses.shows(body)
     }
 
-    /// Reads a packet, and takes its acknowledgements.
-    pub fn receive(&mut self, bytes: &[u8], now: Tick) -> Result<Uplink, Malformed> {
-        let packet = Uplink::decode(bytes, now, self.items.sent())?;
+    /// Reads a datagram into `packet`, and takes its acknowledgements.
+    pub fn receive(
+        &mut self,
+        bytes: &[u8],
+        now: Tick,
+        packet: &mut Uplink,
+    ) -> Result<(), Malformed> {
+        packet.read(bytes, now, self.items.sent())?;
         if packet.received > self.items.sent() || packet.snapshot > self.newest {
             return Err("it acknowledges what was never sent".into());
         }
@@ -139,7 +144,7 @@ impl Link {
         }
         self.echo = Some((packet.stamp, now));
         self.heard = now;
-        Ok(packet)
+        Ok(())
     }
 
     /// A client that is still starting up misses snapshots too, which only prolongs its probation.
@@ -202,12 +207,12 @@ impl Link {
         let allowance = Allowance { repeated, new, is_clean };
         let plan = self.items.transmit(allowance, self.round_trip(), now);
         let coded = plan.is_complete.then(|| self.poses.encode(now, poses, pose_bytes));
-        let snapshot = coded.as_ref().map(|(baseline, poses)| Snapshot {
+        let snapshot = coded.map(|baseline| Snapshot {
             tick: now,
             echo: self.echo.take(),
             frames,
-            baseline: *baseline,
-            poses,
+            baseline,
+            poses: self.poses.coded(),
         });
         self.send_range(plan.repair, None, &mut send);
         self.send_range(plan.edge, snapshot, &mut send);

@@ -24,6 +24,7 @@ use aggro_protocol::control::CloseReason;
 use aggro_protocol::item::{Item, News};
 use aggro_protocol::mail::Allowance;
 use aggro_protocol::pose::Pose;
+use aggro_protocol::uplink::Uplink;
 use aggro_sim::id::PlayerId;
 use departed::Departed;
 pub(crate) use image::Image;
@@ -52,6 +53,8 @@ pub(crate) struct Connections {
     next_player: u32,
     next_link: u32,
     outputs: VecDeque<Output>,
+    /// The latest packet from a player, whose lists the next one reuses.
+    packet: Uplink,
 }
 
 impl Connections {

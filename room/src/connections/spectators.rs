@@ -5,7 +5,7 @@ use aggro_protocol::control::CloseReason;
 use aggro_protocol::item::{Item, News};
 use aggro_protocol::mail;
 use aggro_protocol::pose::{Pose, Row};
-use aggro_protocol::uplink::Focus;
+use aggro_protocol::uplink::{Focus, Uplink};
 use aggro_sim::hazard::{Hazard, HazardId};
 use aggro_sim::id::BodyId;
 use aggro_sim::level::Gates;
@@ -177,10 +177,12 @@ impl Connections {
         let spectator = &mut self.spectators[index];
         let Some(link) = &mut spectator.link else { return };
         cx.counters.bytes_in += bytes.len() as u64;
-        let packet = link.receive(bytes, cx.now).and_then(|packet| match packet.frames.len() {
-            0 => Ok(packet),
-            _ => Err("a spectator sent frames".into()),
-        });
+        let mut packet = Uplink::default();
+        let packet =
+            link.receive(bytes, cx.now, &mut packet).and_then(|()| match packet.frames.len() {
+                0 => Ok(packet),
+                _ => Err("a spectator sent frames".into()),
+            });
         match packet {
             Ok(packet) => (spectator.focus, spectator.heard) = (packet.focus, cx.now),
             Err(malformed) => self.hang_up_spectator(index, Some(malformed.into())),
