@@ -28,6 +28,10 @@ const NEAR: Len = Len::mm(20);
 /// The least room that a corner is given.
 const MIN_BERTH: i64 = Len::mm(150).wide();
 
+/// The same for a body that has made no progress for this many ticks, and may be at a narrower gap.
+const TIGHT_BERTH: i64 = Len::mm(20).wide();
+const TIGHT_AFTER: u32 = 2 * RETRY;
+
 /// Who is asking the way, as they stand at `now`.
 #[derive(Clone, Copy)]
 pub struct Walker<'a> {
@@ -146,11 +150,6 @@ impl Walker<'_> {
 
     fn disc(&self) -> Disc<'_> {
         self.level.disc(self.radius, &self.gates).with(self.costs)
-    }
-
-    /// The room that the walker gives a corner.
-    fn berth(&self) -> i64 {
-        self.disc().radius.max(MIN_BERTH)
     }
 
     #[inline]
@@ -378,23 +377,29 @@ impl Route {
         Way::Step(step.limited(walker.speed))
     }
 
+    /// The room that the walker gives a corner.
+    fn berth(&self, walker: &Walker) -> i64 {
+        let is_stuck = walker.now.since(self.moved) >= TIGHT_AFTER;
+        walker.disc().radius.max(if is_stuck { TIGHT_BERTH } else { MIN_BERTH })
+    }
+
     fn is_at_last_corner(&self, walker: &Walker) -> bool {
         let is_near =
-            |corner: &Corner| (corner.at() - walker.place().at).length() <= walker.berth() * 2;
+            |corner: &Corner| (corner.at() - walker.place().at).length() <= self.berth(walker) * 2;
         self.corners.len() < 2 && self.corners.iter().all(is_near)
     }
 
     /// The offset to the corner at `index`, or to `end` if there is no such corner.
     fn heading(&self, index: usize, walker: &Walker, end: Point) -> Point {
         let at = walker.place().at;
-        self.corners.get(index).map_or(end - at, |corner| tangent(at, *corner, walker.berth()))
+        self.corners.get(index).map_or(end - at, |corner| tangent(at, *corner, self.berth(walker)))
     }
 
     /// Whether the first corner is no longer in the way of what comes after it.
     #[inline(never)]
     fn is_round_corner(&self, walker: &Walker, end: Point, is_due: bool) -> bool {
         let Some(&corner) = self.corners.first() else { return false };
-        let (from, berth) = (walker.place(), walker.berth());
+        let (from, berth) = (walker.place(), self.berth(walker));
         let next = self.corners.get(1).map_or(end, |next| next.at());
         let is_clear = || walker.level.straight(from, next, walker.disc()).is_some();
         if self.ending == Ending::Cut && self.corners.len() == 1 {
@@ -416,7 +421,7 @@ impl Route {
     /// Drops a way that the body has been pushed off, and adds a corner that it would brush.
     #[inline(never)]
     fn look_ahead(&mut self, walker: &Walker, end: Point) {
-        let (from, berth) = (walker.place(), walker.berth());
+        let (from, berth) = (walker.place(), self.berth(walker));
         let to = self.corners.first().map_or(end, |corner| corner.at());
         let heading = self.heading(0, walker, end);
         // Two corners too close to pass between are not on opposite sides of the way.

@@ -11,6 +11,7 @@ use arrayvec::ArrayVec;
 
 use super::cone::Cone;
 use super::frontier::{Frontier, Via};
+use super::landmarks::Landmarks;
 use super::regions::Crossing;
 use super::terrain::PLAIN;
 use super::{Level, Place, Point, Query};
@@ -23,11 +24,23 @@ const MAX_POLYGONS: usize = 1 << 16;
 const MAX_DOORS: usize = 64;
 const MEAN_DOORS: usize = 24;
 /// The most steps of one search over doors.
-const SEARCH_STEPS: usize = 1 << 14;
+const SEARCH_STEPS: usize = 20_480;
 /// The steps of work that measuring the way to a polygon counts as.
 const FLOOD_STEPS: usize = 16;
-/// How far apart the doors are along a border that has no wall.
-const SPACING: i64 = Len::metres(5).wide();
+
+/// How closely doors are set along a border. The closer they are, the straighter a way through them is.
+#[derive(Clone, Copy)]
+struct Spacing {
+    apart: i64,
+    /// The most doors on one edge.
+    each_edge: i64,
+}
+
+/// A level takes the first of these that gives it few enough doors.
+const SPACINGS: [Spacing; 2] = [
+    Spacing { apart: Len::metres(4).wide(), each_edge: 4 },
+    Spacing { apart: Len::metres(5).wide(), each_edge: 1 },
+];
 
 #[derive(Clone, Copy, Debug)]
 struct Door {
@@ -54,16 +67,21 @@ pub(super) struct Doors {
     /// The doors of each cluster.
     clusters: Vec<Range<u32>>,
     stretches: Vec<Stretch>,
+    landmarks: Landmarks,
 }
 
 impl Doors {
     /// A level that is too large or too intricate has none, and its ways are chosen by regions alone.
     pub fn new(level: &Level) -> Option<Doors> {
-        let (regions, polygons) = (level.regions(), level.geometry().polygons.len());
-        if polygons > MAX_POLYGONS {
+        if level.data.triangles.len() > MAX_POLYGONS {
             return None;
         }
-        let mut doors = place(level)?;
+        SPACINGS.into_iter().find_map(|spacing| Doors::spaced(level, spacing))
+    }
+
+    fn spaced(level: &Level, spacing: Spacing) -> Option<Doors> {
+        let (regions, polygons) = (level.regions(), level.geometry().polygons.len());
+        let mut doors = place(level, spacing)?;
         let mut all = Doors::default();
         let mut frontier = Frontier::default();
         let mut work = 0;
@@ -89,7 +107,22 @@ impl Doors {
                 all.stretches.extend(own.iter().map(|to| level.stretch(to, &frontier)));
             }
         }
+        if !all.doors.is_empty() {
+            let middle = all.doors.len() as u32 / 2;
+            all.landmarks = Landmarks::new(all.doors.len(), middle, |it| all.onward(level, it));
+        }
         Some(all)
+    }
+
+    /// The doors that a body may come to next from the one at `index`, each with the length of the way.
+    fn onward(&self, level: &Level, index: u32) -> impl Iterator<Item = (u32, i64)> {
+        let Door { place, ways, .. } = self.doors[index as usize];
+        let others = self.clusters[level.regions().cluster_index(place.polygon)].clone();
+        others.zip(&self.stretches[ways as usize..]).filter_map(|(other, stretch)| {
+            let (crossing, beyond) = self.doors[other as usize].exit?;
+            let jump = if let Crossing::Link(link) = crossing { level.jump_cost(link) } else { 0 };
+            Some((beyond, i64::from(stretch.length) + jump))
+        })
     }
 
     /// Runs A* over the doors. Lists those by which the shortest way enters each cluster, last first,
@@ -113,36 +146,37 @@ impl Doors {
             });
             costs.collect::<ArrayVec<_, MAX_DOORS>>()
         });
-        let leave = |frontier: &mut Frontier,
-                     costs: &mut [i64],
-                     index: u32,
-                     cost: i64,
-                     via,
-                     region| {
-            let Door { place: Place { polygon, at }, exit, .. } = self.doors[index as usize];
-            let Some((crossing, beyond)) = exit else { return };
-            let (at, cost) = match crossing {
-                Crossing::Side(_) => (at, cost),
-                Crossing::Link(link) => {
-                    (self.doors[beyond as usize].place.at, cost + level.jump_cost(link))
+        let last_doors = own(to.polygon);
+        let ends = last_doors.clone().zip(&lasts).filter_map(|(door, rest)| Some((door, (*rest)?)));
+        let bearings = self.landmarks.locate(ends);
+        let leave =
+            |frontier: &mut Frontier, costs: &mut [i64], index: u32, cost: i64, via, region| {
+                let Door { place: Place { polygon, at }, exit, .. } = self.doors[index as usize];
+                let Some((crossing, beyond)) = exit else { return };
+                let (at, cost) = match crossing {
+                    Crossing::Side(_) => (at, cost),
+                    Crossing::Link(link) => {
+                        (self.doors[beyond as usize].place.at, cost + level.jump_cost(link))
+                    }
+                };
+                if cost < costs[beyond as usize]
+                    && regions.of(polygon, disc) == region
+                    && crossing.admits(level, polygon, disc, jumper)
+                {
+                    costs[beyond as usize] = cost;
+                    if matches!(crossing, Crossing::Side(_)) {
+                        // There is no use in coming back through the door at a greater cost.
+                        costs[index as usize] = costs[index as usize].min(cost);
+                    }
+                    let left =
+                        (to.at - at).rough_length().max(self.landmarks.bound(beyond, &bearings));
+                    frontier.offer(beyond, Cone::at(at, cost), via, cost + left);
                 }
             };
-            if cost < costs[beyond as usize]
-                && regions.of(polygon, disc) == region
-                && crossing.admits(level, polygon, disc, jumper)
-            {
-                costs[beyond as usize] = cost;
-                if matches!(crossing, Crossing::Side(_)) {
-                    // There is no use in coming back through the door at a greater cost.
-                    costs[index as usize] = costs[index as usize].min(cost);
-                }
-                frontier.offer(beyond, Cone::at(at, cost), via, cost + (to.at - at).rough_length());
-            }
-        };
         costs.clear();
         costs.resize(self.doors.len(), i64::MAX);
         budget::spend(costs.len() / 64);
-        let (goal, last_doors) = (self.doors.len() as u32, own(to.polygon));
+        let goal = self.doors.len() as u32;
         frontier.reset(self.doors.len() + 1);
         for (door, cost) in own(from.polygon).zip(firsts) {
             let region = regions.of(from.polygon, disc);
@@ -183,7 +217,7 @@ impl Doors {
 
 /// The doors of each cluster, unless one has too many. An exit counts from the first door of the
 /// cluster that it leads to.
-fn place(level: &Level) -> Option<Vec<Vec<Door>>> {
+fn place(level: &Level, Spacing { apart, each_edge }: Spacing) -> Option<Vec<Vec<Door>>> {
     let regions = level.regions();
     let mut borders = Vec::new();
     for (own, polygon) in (0..).zip(&level.geometry().polygons) {
@@ -211,9 +245,13 @@ fn place(level: &Level) -> Option<Vec<Vec<Door>>> {
     for border in borders.chunk_by(|a, b| a.0 == b.0) {
         let mut kept = Vec::new();
         for &(_, edge, [own, beyond], side) in border {
-            let middle = edge.from + edge.span.scaled(1, 2);
-            let is_near = |other: &Point| (*other - middle).squared() < SPACING * SPACING;
-            if edge.walled == [true; 2] || !kept.iter().any(is_near) {
+            let parts = (edge.length / apart + 1).min(each_edge);
+            for part in 0..parts {
+                let middle = edge.from + edge.span.scaled(2 * part + 1, 2 * parts);
+                let is_near = |other: &Point| (*other - middle).squared() < apart * apart;
+                if edge.walled != [true; 2] && kept.iter().any(is_near) {
+                    continue;
+                }
                 kept.push(middle);
                 let back =
                     level.polygon(beyond).edges.iter().position(|it| it.beyond == Some(own))?;

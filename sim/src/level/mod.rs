@@ -11,6 +11,7 @@ mod frontier;
 mod funnel;
 mod gates;
 mod jump;
+mod landmarks;
 mod places;
 mod platform;
 mod point;

@@ -232,6 +232,30 @@ fn doors_lead_wherever_regions_do_and_by_shorter_ways() {
 }
 
 #[test]
+fn a_body_gets_through_a_gap_that_is_narrower_than_the_room_that_it_gives_a_corner() {
+    // Two rooms are joined by a slit of 10 cm, through a wall of 40 cm.
+    let (xs, zs) = ([-9000, -200, 200, 9000], [-9000, -50, 50, 9000]);
+    let corner = |at: usize| Vec3::new(Len::mm(xs[at % 4]), Len::ZERO, Len::mm(zs[at / 4]));
+    let cells = [0, 2, 4, 5, 6, 8, 10].into_iter();
+    let triangles = cells.flat_map(|a| [[a, a + 1, a + 5], [a, a + 5, a + 4]]).collect();
+    let data =
+        LevelData { vertices: (0..16).map(corner).collect(), triangles, ..LevelData::default() };
+    let (level, mut dice) = (Level::new(data).unwrap(), Dice::new(1));
+    for _ in 0..50 {
+        let [from, to] = [-5, 5].map(|x| Vec3::ground(x, 0) + dice.in_disc(Len::metres(4)));
+        let (mut spot, mut route) = (level.nearest(from), Route::default());
+        let end = (100..1000).map(Tick).find_map(|now| {
+            let walker = walker(&level, spot, Len::ZERO, Len::mm(100), now);
+            let way = route.toward(walker, to, Len::ZERO, &mut 1);
+            let Way::Step(step) = way else { return Some(way) };
+            spot = level.slide(spot, step, Len::ZERO, OPEN);
+            None
+        });
+        assert_eq!(end, Some(Way::Arrived), "{from:?} to {to:?}");
+    }
+}
+
+#[test]
 fn a_rough_length_is_right_to_one_part_in_100_000() {
     let mut dice = Dice::new(1);
     for offset in (0..10_000).map(|_| Point::from(wild(&mut dice, 31))).chain([Point::default()]) {
