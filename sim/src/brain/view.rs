@@ -1,7 +1,7 @@
 //! What a node can read.
 
 use super::plain::Plain;
-use super::{CallId, Claim, Mind, Number, Subject, VariableRef};
+use super::{CallId, Claim, Mind, Number, Slot, Subject, VariableRef};
 use crate::agent::Agent;
 use crate::body::Body;
 use crate::content::{Content, Kind};
@@ -223,23 +223,28 @@ impl<'a> View<'a> {
     }
 
     /// The enemy's target, whatever this node is about.
-    #[inline]
+    #[inline(always)]
     pub fn target(&self) -> Option<Sensed> {
-        self.sense(self.agent.focus.target?.into())
+        crate::senses::recall_foe(self.agent, self.scene, self.agent.focus.target?)
     }
 
     /// What this node is about: the object passed down to it, or else the target.
-    #[inline]
+    #[inline(always)]
     pub fn subject(&self) -> Option<Sensed> {
         self.resolve(self.subject)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn resolve(&self, subject: Subject) -> Option<Sensed> {
         match subject {
             Subject::Target => self.target(),
-            Subject::Passed(slot) => self.sense(self.agent.brain.get::<Kept>(slot).0?),
+            Subject::Passed(slot) => self.passed(slot),
         }
+    }
+
+    #[inline(never)]
+    fn passed(&self, slot: Slot) -> Option<Sensed> {
+        self.sense(self.agent.brain.get::<Kept>(slot).0?)
     }
 
     /// What the enemy knows of an object, unless that has disappeared.

@@ -142,6 +142,15 @@ impl Grid {
         self.found.resize(2 * MAX_LOOKS, Found::default());
     }
 
+    /// Reads a word of each row that a search close round a body reads.
+    #[inline]
+    pub fn preload(&self, body: usize, Cylinder { feet, radius, .. }: Cylinder) -> u32 {
+        let layer = &self.layers[usize::from(radius > SMALL)];
+        let (x, z) = (feet.x.raw() >> layer.shift, feet.z.raw() >> layer.shift);
+        let first = |x| self.discs.get(layer.starts[layer.cell(x, z)] as usize);
+        (x - 1..x + 2).filter_map(first).fold(self.places[body], |sum, disc| sum ^ disc.body)
+    }
+
     /// Notes where a body now stands. It keeps its cell.
     #[inline]
     pub fn shift(&mut self, body: usize, feet: Vec3) {

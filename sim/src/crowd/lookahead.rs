@@ -9,7 +9,7 @@ use crate::agent::Agent;
 use crate::budget;
 use crate::content::Build;
 use crate::level::Point;
-use crate::math::{Angle, Len, Vec3, isqrt, narrow};
+use crate::math::{Angle, Len, Ratio, Vec3, isqrt, narrow};
 use crate::pack::Stage;
 
 /// An enemy looks as far as it walks in this many ticks, within these limits.
@@ -17,11 +17,37 @@ const HORIZON_TICKS: i32 = 36;
 const HORIZONS: (Len, Len) = (Len::metres(1), Len::metres(3));
 /// A goal that is further away than this is as good as a direction.
 const FAR: Len = Len::metres(8);
-/// The degrees by which each pair of tries turns from the way.
-const TURNS: [i32; 9] = [8, 17, 27, 38, 50, 63, 77, 92, 110];
+/// The degrees by which each pair of tries turns from the way, and how many pairs a queue allows.
+const DEGREES: [i32; 9] = [8, 17, 27, 38, 50, 63, 77, 92, 110];
+const QUEUE_PAIRS: usize = 4;
+/// Straight on, and then each pair, with the turn to the right first.
+static TURNS: [Turn; 1 + 2 * DEGREES.len()] = {
+    let (mut turns, mut pair) = ([Turn::new(0); 1 + 2 * DEGREES.len()], 0);
+    while pair < DEGREES.len() {
+        turns[1 + 2 * pair] = Turn::new(DEGREES[pair]);
+        turns[2 + 2 * pair] = Turn::new(-DEGREES[pair]);
+        pair += 1;
+    }
+    turns
+};
 /// How far along a heading the level is asked for walls, and for how many headings.
 const PROBE: Len = Len::mm(600);
 const MAX_PROBES: u8 = 6;
+
+/// A turn from the way, with its sine and cosine worked out.
+#[derive(Clone, Copy)]
+struct Turn {
+    angle: Angle,
+    sin: Ratio,
+    cos: Ratio,
+}
+
+impl Turn {
+    const fn new(degrees: i32) -> Turn {
+        let angle = Angle::degrees(degrees);
+        Turn { angle, sin: angle.sin(), cos: angle.cos() }
+    }
+}
 
 /// What an enemy does about someone in its way.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -116,19 +142,20 @@ impl<'a> Lookahead<'a> {
     }
 
     /// What a `run` at this `turn` from the way is worth.
-    fn merit(&self, manner: Manner, turn: Angle, run: Len) -> Len {
+    #[inline]
+    fn merit(&self, manner: Manner, turn: Turn, run: Len) -> Len {
         if manner == Manner::GoRound {
-            return (run * turn.cos() + run.scaled(3, 5)).scaled(5, 8);
+            return (run * turn.cos + run.scaled(3, 5)).scaled(5, 8);
         }
-        let goal = Vec3::along(Angle::ZERO, self.distance);
-        (self.distance - Vec3::along(turn, run).distance(goal)).min(self.left)
+        let short = (run * turn.sin).squared() + (self.distance - run * turn.cos).squared();
+        (self.distance - Len::sqrt(short)).min(self.left)
     }
 
     /// The longest run at this `turn` from the way that is of any use.
-    fn longest(&self, manner: Manner, turn: Angle) -> Len {
+    fn longest(&self, manner: Manner, turn: Turn) -> Len {
         match manner {
             Manner::GoRound => self.horizon.min(self.left.max(self.build.radius * 2)),
-            _ => self.horizon.min(self.distance * turn.cos()).max(Len::ZERO),
+            _ => self.horizon.min(self.distance * turn.cos).max(Len::ZERO),
         }
     }
 
@@ -144,33 +171,34 @@ impl<'a> Lookahead<'a> {
     /// already passing on, or else to its right, so that two who meet head on pass each other.
     pub fn plan(&self, manner: Manner) -> (Plan, u8) {
         let (way, before) = (self.agent.avoidance.way, self.agent.avoidance.plan);
-        let (side, loyalty) = match before {
-            Plan::Aside(heading) => (if way.to(heading) < 0 { -1 } else { 1 }, 35),
-            _ => (1, 95),
+        let (is_leftward, loyalty) = match before {
+            Plan::Aside(heading) => (way.to(heading) < 0, 35),
+            _ => (false, 95),
         };
         // It takes more to start than to keep going, or a ring would never stop shuffling.
         let least =
             (self.build.radius / if before == Plan::Wait { 2 } else { 6 }).min(self.left / 2);
-        let widest = if manner == Manner::Queue { 40 } else { 180 };
-        let turns = TURNS.into_iter().take_while(|turn| *turn <= widest);
-        let tries = turns.flat_map(|turn| [(turn * side, 100), (-turn * side, loyalty)]);
+        let pairs = if manner == Manner::Queue { QUEUE_PAIRS } else { DEGREES.len() };
         let (mut best, mut probes) = ((least, Plan::Wait, Len::ZERO), 0);
-        for (degrees, weight) in [(0, 100)].into_iter().chain(tries) {
-            let turn = Angle::degrees(degrees);
+        for index in 0..1 + 2 * pairs {
+            let is_swapped = is_leftward && index > 0;
+            let turn = TURNS[if is_swapped { ((index - 1) ^ 1) + 1 } else { index }];
+            let weight = if index > 0 && index.is_multiple_of(2) { loyalty } else { 100 };
+            let heading = way + turn.angle;
             let merit = |run| self.merit(manner, turn, run).scaled(weight, 100);
             let longest = self.longest(manner, turn);
             if merit(longest) <= best.0 || probes == MAX_PROBES {
                 continue;
             }
-            let Some((run, _)) = self.run(way + turn, longest, |run| merit(run) > best.0) else {
+            let Some((run, _)) = self.run(heading, longest, |run| merit(run) > best.0) else {
                 continue;
             };
-            if degrees == 0 {
+            if index == 0 {
                 best = (merit(run), Plan::Straight, run);
-            } else if self.is_walled(way + turn, run) {
+            } else if self.is_walled(heading, run) {
                 probes += 1;
             } else {
-                best = (merit(run), Plan::Aside(way + turn), run);
+                best = (merit(run), Plan::Aside(heading), run);
             }
         }
         (best.1, (best.2.raw() / self.pace.raw().max(1)).clamp(0, 255) as u8)

@@ -88,11 +88,13 @@ impl Crowd {
         }
     }
 
-    /// Reads a word of the next `count` enemies to move. See [`Agent::preload`].
+    /// Reads a word of the next `count` enemies to move, and of the grid round them. See [`Agent::preload`].
     #[inline]
     pub fn preload(&self, count: usize) -> u32 {
-        let next = self.occupants[..self.own].iter().skip(self.next).take(count);
-        next.fold(0, |sum, it| sum ^ it.role as u32)
+        let next = self.occupants[..self.own].iter().enumerate().skip(self.next).take(count);
+        next.fold(0, |sum, (index, it)| {
+            sum ^ it.role as u32 ^ self.grid.preload(index, it.cylinder)
+        })
     }
 
     #[inline]

@@ -101,7 +101,7 @@ impl Steerer<'_> {
             return Vec3::ZERO;
         }
         let mut near = Neighbours::new();
-        self.find_neighbours(crowd, &me, step.length(), |_| true, &mut near);
+        self.find_neighbours(crowd, &me, step.length(), |it| Some(me.yielder(it)), &mut near);
         if step != Vec3::ZERO && !near.is_empty() {
             step = clip(&me, step, &near);
         }
@@ -157,22 +157,21 @@ impl Steerer<'_> {
     }
 
     /// Fills `near` with the bodies that the enemy could touch within `reach` of its edge, nearest first.
+    /// `heed` says who gives way, for each body that matters.
     #[inline]
     fn find_neighbours(
         &self,
         crowd: &mut Crowd,
         me: &Occupant,
         reach: Len,
-        matters: impl Fn(&Occupant) -> bool,
+        heed: impl Fn(&Occupant) -> Option<Yielder>,
         near: &mut Neighbours,
     ) {
         let Cylinder { feet, radius, .. } = me.cylinder;
         let own = crowd.index_if_next(self.agent.id);
         for index in crowd.grid.around(feet, radius, reach, own) {
             let body = &crowd.occupants[index];
-            if !me.meets(body) || !matters(body) {
-                continue;
-            }
+            let Some(yielder) = me.meets(body).then(|| heed(body)).flatten() else { continue };
             let (offset, mut clearance) =
                 ((body.cylinder.feet - feet).flat(), radius + body.cylinder.radius);
             // A brain that asks to come closer than touching, as a bomb does, may.
@@ -180,7 +179,7 @@ impl Steerer<'_> {
             {
                 clearance = clearance.min(approach.range.scaled(7, 8));
             }
-            near.push(Neighbour { body: *body, offset, clearance, yielder: me.yielder(body) });
+            near.push(Neighbour { body: *body, offset, clearance, yielder });
             if near.is_full() {
                 break;
             }
@@ -259,20 +258,23 @@ impl Steerer<'_> {
         let me = Occupant { role: Role::Walking, way: Some(old.way), ..me };
         let (feet, onward) = (me.cylinder.feet, Vec3::along(old.way, Len::metres(1)));
         // One who runs the same way is followed, and its quarry or one who must make room is walked at.
-        let is_in_way = |other: &Occupant| {
+        let in_way = |other: &Occupant| {
             let keeps_up = other.step.dot(onward) > (pace.wide() << 16) * 2 / 3;
-            let is_moved =
-                me.yielder(other) == Yielder::Second && (!other.is_remote || me.dwarfs(other));
-            !keeps_up && !is_moved && old.approach.is_none_or(|it| it.quarry != other.id)
+            if keeps_up || old.approach.is_some_and(|it| it.quarry == other.id) {
+                return None;
+            }
+            let yielder = me.yielder(other);
+            let is_moved = yielder == Yielder::Second && (!other.is_remote || me.dwarfs(other));
+            (!is_moved).then_some(yielder)
         };
         let (mut close, mut far) = (Neighbours::new(), Neighbours::new());
-        self.find_neighbours(crowd, &me, CLOSE_LOOK, is_in_way, &mut close);
+        self.find_neighbours(crowd, &me, CLOSE_LOOK, in_way, &mut close);
         let mut near = &close;
         if near.len() < MAX_NEIGHBOURS / 2 && old.plan != Plan::Wait {
             let is_ahead = |other: &Occupant| (other.cylinder.feet - feet).dot(onward) > 0;
             let is_close = |other: &Occupant| close.iter().any(|it| it.body.id == other.id);
-            let matters = |it: &Occupant| (is_ahead(it) || is_close(it)) && is_in_way(it);
-            self.find_neighbours(crowd, &me, FAR_LOOK, matters, &mut far);
+            let heed = |it: &Occupant| (is_ahead(it) || is_close(it)).then(|| in_way(it))?;
+            self.find_neighbours(crowd, &me, FAR_LOOK, heed, &mut far);
             near = &far;
         }
         let goal = errand.filter(|it| it.is_direct).map(|it| (it.goal, it.range));

@@ -361,47 +361,51 @@ pub(crate) fn notice_swing<'a>(
     }
 }
 
+impl Sensed {
+    /// Something that stands still at `position`.
+    #[inline]
+    fn at(object: Object, position: Vec3) -> Sensed {
+        let (health, on_ground, velocity) = (100, true, Vec3::ZERO);
+        Sensed { object, position, health, on_ground, kind: None, velocity, is_lost: false }
+    }
+}
+
 /// What the enemy knows of an object, unless that has disappeared.
-#[inline]
 pub(crate) fn recall(agent: &Agent, scene: &Scene, object: Object) -> Option<Sensed> {
     let senses = &agent.senses;
-    let (velocity, is_lost) = (Vec3::ZERO, false);
-    let thing = |position| Sensed {
-        object,
-        position,
-        health: 100,
-        on_ground: true,
-        kind: None,
-        velocity,
-        is_lost,
-    };
-    let sensed = match object {
-        Object::Player(_) | Object::Foe(_) => {
-            let contact = senses.contact(object.body_id()?)?;
-            let forgets = || agent.data(scene.stage.content()).targeting.forget.is_some();
-            let Percept { health, on_ground, .. } = *contact;
-            match &scene.master {
-                _ if !contact.is_perceived() && forgets() => {
-                    Sensed { health, is_lost: true, ..thing(contact.memory?.place.get()) }
-                }
-                Some(master) if object == Object::Player(master.id) => {
-                    let MasterBody { health, on_ground, velocity, .. } = *master;
-                    Sensed { health, on_ground, velocity, ..thing(master.position) }
-                }
-                _ => {
-                    let velocity = contact.drift.get();
-                    Sensed { health, on_ground, velocity, ..thing(contact.position.get()) }
-                }
-            }
-        }
+    match object {
+        Object::Player(_) | Object::Foe(_) => recall_foe(agent, scene, object.body_id()?),
         Object::Ally(enemy) => {
             let ally = senses.allies.iter().find(|ally| ally.id == BodyId::Enemy(enemy))?;
             let (Sighting { health, on_ground, kind, .. }, velocity) = (*ally, ally.drift.get());
-            Sensed { health, on_ground, kind, velocity, ..thing(ally.position.get()) }
+            let still = Sensed::at(object, ally.position.get());
+            (health > 0).then_some(Sensed { health, on_ground, kind, velocity, ..still })
         }
         Object::Item(item) => {
             let known = senses.items.contains(&item) || agent.brain.claimed() == Some(item);
-            thing(scene.stage.level().items().get(item).filter(|_| known)?.position)
+            let item = scene.stage.level().items().get(item).filter(|_| known)?;
+            Some(Sensed::at(object, item.position))
+        }
+    }
+}
+
+/// The same, of a foe. A tick asks several times, and each caller keeps only the part that it needs.
+#[inline(always)]
+pub(crate) fn recall_foe(agent: &Agent, scene: &Scene, foe: BodyId) -> Option<Sensed> {
+    let (contact, thing) = (agent.senses.contact(foe)?, |at| Sensed::at(foe.into(), at));
+    let forgets = || agent.data(scene.stage.content()).targeting.forget.is_some();
+    let Percept { health, on_ground, .. } = *contact;
+    let sensed = match &scene.master {
+        _ if !contact.is_perceived() && forgets() => {
+            Sensed { health, is_lost: true, ..thing(contact.memory?.place.get()) }
+        }
+        Some(master) if foe == BodyId::Player(master.id) => {
+            let MasterBody { health, on_ground, velocity, .. } = *master;
+            Sensed { health, on_ground, velocity, ..thing(master.position) }
+        }
+        _ => {
+            let velocity = contact.drift.get();
+            Sensed { health, on_ground, velocity, ..thing(contact.position.get()) }
         }
     };
     (sensed.health > 0).then_some(sensed)

@@ -84,6 +84,13 @@ impl Dangers {
         Dangers { faction, swings: Vec::new(), shots: Vec::new() }
     }
 
+    /// Reads a word of each list. See [`Agent::preload`](crate::agent::Agent::preload).
+    #[inline]
+    pub(super) fn preload(&self) -> u32 {
+        let shots = self.shots.iter().take(4).map(|held| held.last.0);
+        self.swings.iter().take(4).map(|held| held.last.0).chain(shots).fold(0, u32::wrapping_add)
+    }
+
     /// The swings as they stand at `view`, where that tick is judged. A display that takes an
     /// enemy's place from here shows exactly what can hit.
     pub fn swings_at(&self, view: Tick) -> impl Iterator<Item = &Swing> {

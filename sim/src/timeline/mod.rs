@@ -243,6 +243,26 @@ impl Timeline {
         events.extend(usage.limits().map(|limit| Event::Limit(me, limit)));
     }
 
+    /// Reads a word of each part that every step uses. A server takes many timelines in turn, so none
+    /// is in the cache when its step begins. See [`Agent::preload`].
+    #[inline]
+    fn preload(&self) -> u32 {
+        let AgentSet { members, world, bystanders, .. } = &self.agents;
+        let oldest = self.past.front().map_or(0, |body| body.id.0);
+        let earlier = self.past.iter().nth_back(VELOCITY_TICKS - 1).map_or(0, |body| body.id.0);
+        let others = bystanders.bodies.iter().step_by(3).fold(0, |sum, body| sum ^ body.kind);
+        let first = members.first().is_some_and(|member| member.granted);
+        let gates = world.gates.first_word() ^ self.player.gates.first_word();
+        let player = self.player.body.health as u32 ^ self.player.body.modifiers.len() as u32;
+        oldest
+            ^ earlier
+            ^ u32::from(others)
+            ^ u32::from(first)
+            ^ gates
+            ^ player
+            ^ self.dangers.preload()
+    }
+
     fn live<'s>(
         &mut self,
         stage: &Stage,
@@ -251,6 +271,7 @@ impl Timeline {
         events: &mut Vec<Event>,
     ) {
         let (content, now) = (stage.content(), self.tick + 1);
+        std::hint::black_box(self.preload());
         // The action is judged before the stimuli, which the game could not have known of when it
         // acted.
         if frame.input.action.is_some_and(|motion| !self.player.can_begin(motion, content, now)) {
