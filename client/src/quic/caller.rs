@@ -21,8 +21,9 @@ const ANSWER: Duration = Duration::from_secs(2);
 const STANDSTILL: Duration = Duration::from_secs(15);
 /// The pause between two attempts.
 pub(super) const RETRY: Duration = Duration::from_millis(250);
-/// A client that is coming back begins a second call this long after the first. A lost packet holds a
-/// handshake up for longer, and seldom holds up both.
+/// A client that is coming back makes up to this many calls at once, each this long after the last. A
+/// lost packet holds a handshake up for longer, and seldom holds up all of them.
+pub(super) const RACERS: usize = 3;
 const STAGGER: Duration = Duration::from_millis(400);
 
 pub(super) struct Caller {

@@ -10,7 +10,7 @@ use aggro_sim::codec;
 use aggro_transport::{Dial, Ending};
 
 use super::addresses::{Resolver, system_resolver};
-use super::caller::{Caller, Outcome, RETRY, Seat, Turn};
+use super::caller::{Caller, Outcome, RACERS, RETRY, Seat, Turn};
 use super::join::Join;
 use crate::State;
 use crate::error::{Error, ErrorKind};
@@ -325,7 +325,7 @@ impl Connection {
             (Whom::Heir, None) => return Ok(None),
         };
         let (join, traffic, race) = (&self.join, &mut self.traffic, self.race);
-        let width = if whom == Whom::Own && race.is_some() { 2 } else { 1 };
+        let width = if whom == Whom::Own && race.is_some() { RACERS } else { 1 };
         let mut turn =
             Turn { join, traffic, race, width, instant: self.updated, clock: self.clock };
         let outcome = caller.advance(errand, &mut turn);
