@@ -149,7 +149,10 @@ impl Ledger {
             )
             | Note::Player(
                 _,
-                PlayerOrder::Heal(_) | PlayerOrder::Stats { .. } | PlayerOrder::Respawn(_),
+                PlayerOrder::Heal(_)
+                | PlayerOrder::Stats { .. }
+                | PlayerOrder::Class(_)
+                | PlayerOrder::Respawn(_),
             ) => (account.unsettled, account.health) = (now + DELIVERY, None),
             _ => {}
         }

@@ -388,6 +388,21 @@ fn an_enemy_that_heals_itself_is_no_fault_in_the_ledger() {
 }
 
 #[test]
+fn health_that_is_rounded_by_two_changes_of_class_at_once_is_no_fault_in_the_ledger() {
+    let stage = sketched("class knight health=100\nclass scout health=30\nencounter empty");
+    let mut fight = Fight::new(stage, Settings::default());
+    let mut checker = Checker::new(&mut fight);
+    fight.join("a", Conditions::rtt(40), Pilot::idle()).unwrap();
+    let become_a = |class: &str| Command::SetClass { player: "a".into(), class: class.into() };
+    let harm = Command::Damage { target: Target::Player("a".into()), amount: 15 };
+    for commands in [vec![], vec![harm], vec![become_a("scout"), become_a("knight")]] {
+        commands.iter().for_each(|command| _ = fight.command(command).unwrap());
+        (0..60).try_for_each(|_| checker.step(&mut fight)).unwrap();
+    }
+    assert_eq!(fight.room.status().players[0].health, 87);
+}
+
+#[test]
 fn a_player_who_keeps_stalling_still_takes_an_order() {
     let mut fight = Fight::new(sketched("encounter empty"), Settings::default());
     fight.join("far", Conditions::rtt(1000), Pilot::idle()).unwrap();
