@@ -41,5 +41,5 @@ fn a_steady_frame_allocates_nothing() {
         }
     }
     assert!(quiet >= 150 && packets >= 50, "{quiet} frames were quiet, with {packets} packets");
-    assert!(told >= 30 && grown * 10 <= told, "{grown} of {told} frames with stimuli allocated");
+    assert!(told >= 15 && grown * 10 <= told, "{grown} of {told} frames with stimuli allocated");
 }

@@ -24,7 +24,7 @@ const MAX_POLYGONS: usize = 1 << 16;
 const MAX_DOORS: usize = 64;
 const MEAN_DOORS: usize = 24;
 /// The most steps of one search over doors.
-const SEARCH_STEPS: usize = 20_480;
+const SEARCH_STEPS: usize = 1 << 14;
 /// The steps of work that measuring the way to a polygon counts as.
 const FLOOD_STEPS: usize = 16;
 
