@@ -58,32 +58,27 @@ fn compare_cpu(players: u32, seconds: u64, rounds: usize) {
     println!("| Server CPU against our own transport with no room | none | {measured} | |");
 }
 
-/// The horde has 78 enemies for 8 players, so it takes 77 rooms to pass 6,000 enemies.
+/// The horde has about 77 living enemies for 8 players, so it takes 79 rooms to pass 6,000 enemies.
 fn core() {
-    let (few, many) = (Workload::standard(64).run(), Workload::standard(616).run());
-    let (late, resets) = (many.p99_lateness, many.count("resets"));
-    let measured = format!(
-        "616 players, {} enemies, {:.0}% busy, p99 lateness under {:.1} ms, {resets} resets",
-        many.enemies,
-        many.cpu_ms * 61.6,
-        late * 1000.0
-    );
-    let is_met = late <= TICK_SECONDS * 1.01 && resets == 0.0;
-    row(
-        "One core, 600 players and 6,000 enemies",
-        "p99 lateness under a tick, no resets",
-        is_met,
-        measured,
-    );
+    let [few, many, most] = [40, 400, 632].map(|players| Workload::standard(players).run());
+    for (players, figures, goal) in [(400, &many, "400"), (632, &most, "600")] {
+        let (late, resets) = (figures.p99_lateness, figures.count("resets"));
+        let measured = format!(
+            "{players} players, {} enemies, {:.0}% busy, p99 lateness under {:.1} ms, {resets} resets, \
+             {:.0} KiB a player",
+            figures.enemies,
+            figures.cpu_ms * f64::from(players) / 10.0,
+            late * 1000.0,
+            figures.kib_per_player
+        );
+        let is_met = late <= TICK_SECONDS * 1.01 && resets == 0.0;
+        let what = format!("One core, {goal} players");
+        row(&what, "p99 lateness under a tick, no resets", is_met, measured);
+    }
     let memory = many.kib_per_player;
     row("Server memory per player", "200 KiB", memory <= 200.0, format!("{memory:.0} KiB"));
     let growth = 10.0 * many.cpu_ms / few.cpu_ms;
-    row(
-        "CPU for ten times the rooms, from 8 rooms and 77",
-        "12 ×",
-        growth <= 12.0,
-        format!("{growth:.1} ×"),
-    );
+    row("CPU for 50 rooms, against 5", "12 ×", growth <= 12.0, format!("{growth:.1} ×"));
 }
 
 fn bytes() {
