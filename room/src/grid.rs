@@ -48,6 +48,7 @@ impl Grid {
             self.starts[cell] += self.starts[cell - 1];
         }
         // Each cell's start is kept one further on, and has become the next cell's once it is full.
+        self.places.reserve_exact(count.saturating_sub(self.places.len()));
         self.places.resize(count, Default::default());
         for (number, place) in (0..).zip(places) {
             let cell = self.cell(place);

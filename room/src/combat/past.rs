@@ -87,6 +87,7 @@ impl Past {
         let oldest = if self.0.len() == KEPT { self.0.pop_front() } else { None };
         let mut moment = oldest.map(|(_, moment)| moment).unwrap_or_default();
         moment.stands.clear();
+        moment.stands.reserve_exact(poses.len());
         moment.stands.extend(poses.iter().filter_map(Stand::of));
         moment.grid.fill(moment.stands.iter().map(|stand| Viewpoint::at(stand.feet)));
         moment.widest = moment.stands.iter().map(girth).max().unwrap_or_default();

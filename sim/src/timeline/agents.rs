@@ -341,7 +341,7 @@ impl AgentSet {
             if self.members[index].agent.tick < now {
                 self.live(stage, index, Some(&mut commons), events);
             }
-            has_corpses |= self.members[index].agent.removal.is_some();
+            has_corpses |= self.members[index].agent.removal.is_some_and(|at| at <= now);
         }
         COMMONS.set(Some(commons));
 
