@@ -65,13 +65,14 @@ fn core() {
         let (late, resets) = (figures.p99_lateness, figures.count("resets"));
         let measured = format!(
             "{players} players, {} enemies, {:.0}% busy, p99 lateness under {:.1} ms, {resets} resets, \
-             {:.0} KiB a player",
+             {:.0} KiB a player{}",
             figures.enemies,
             figures.cpu_ms * f64::from(players) / 10.0,
             late * 1000.0,
-            figures.kib_per_player
+            figures.kib_per_player,
+            if figures.is_understated() { "; the bots fell behind" } else { "" }
         );
-        let is_met = late <= TICK_SECONDS * 1.01 && resets == 0.0;
+        let is_met = late <= TICK_SECONDS * 1.01 && resets == 0.0 && !figures.is_understated();
         let what = format!("One core, {goal} players");
         row(&what, "p99 lateness under a tick, no resets", is_met, measured);
     }

@@ -41,6 +41,11 @@ impl Figures {
     pub fn count(&self, key: &str) -> f64 {
         self.report[key].as_f64().unwrap()
     }
+
+    /// Whether the bots fell behind, so that the server had less to do than the workload says.
+    pub fn is_understated(&self) -> bool {
+        self.report["bots_are_the_bottleneck"].as_bool().unwrap()
+    }
 }
 
 impl Workload {

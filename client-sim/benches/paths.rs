@@ -1,5 +1,6 @@
 //! Finds the way between random places of a town of 30,000 triangles, beside Detour and an exact method.
 //! It needs Linux, `g++` and Debian's `librecast-dev`.
+//! A number picks other pairs of places.
 
 #[path = "paths/detour.rs"]
 mod detour;
@@ -97,7 +98,8 @@ fn row(name: &str, seconds: f64, lengths: &[f64], shortest: &[f64]) {
 
 fn main() {
     let peer = detour::Peer::compile();
-    let (level, mut dice) = (&town::level(), Dice::new(2));
+    let seed = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(2);
+    let (level, mut dice) = (&town::level(), Dice::new(seed));
     let graph = exact::Graph::new(level.data());
     // A few blocks are fenced in on all sides.
     let pairs = std::iter::repeat_with(|| [(); 2].map(|()| town::place(level, &mut dice)));
