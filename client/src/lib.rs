@@ -23,6 +23,7 @@ pub mod quic;
 mod repeats;
 mod replicas;
 mod session;
+mod solids;
 mod solo;
 mod spectator;
 mod state;

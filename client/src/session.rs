@@ -7,14 +7,13 @@ use aggro_protocol::control::{Resumption, SPECTATOR, Welcome};
 use aggro_protocol::item::{Closure, Epoch, Item};
 use aggro_protocol::uplink::{self, Focus, Uplink};
 use aggro_protocol::{MAX_DATAGRAM, Malformed, PACKET_TICKS, mail};
+use aggro_sim::aim;
 use aggro_sim::id::{BodyId, MotionId, PlayerId};
 use aggro_sim::math::Vec3;
 use aggro_sim::pack::{Pack, Stage, UnknownName};
 use aggro_sim::player::{Player, PlayerInput};
-use aggro_sim::shape::Cylinder;
 use aggro_sim::tick::Tick;
 use aggro_sim::timeline::{self, Frame, Rules, Timeline};
-use aggro_sim::{aim, solid};
 
 use crate::clock::Clock;
 use crate::contact_frame::{ContactFrame, hurts};
@@ -28,6 +27,7 @@ use crate::message::{MessageId, Recipient, SendError};
 use crate::play::Play;
 use crate::predictions::Predictions;
 use crate::replicas::Replicas;
+use crate::solids::Solids;
 use crate::spectator::Spectator;
 use crate::touches::Touches;
 use crate::units::{self, Point};
@@ -119,7 +119,7 @@ pub struct Session {
     /// The items of the datagram that is being taken in. Each datagram reuses the list.
     items: Vec<Item>,
     /// The living solid enemies of `latest`.
-    solids: Vec<Cylinder>,
+    solids: Solids,
 }
 
 impl Session {
@@ -158,7 +158,7 @@ impl Session {
             stats: Stats::default(),
             events: Vec::new(),
             items: Vec::new(),
-            solids: Vec::new(),
+            solids: Solids::default(),
         })
     }
 
@@ -444,14 +444,7 @@ impl Session {
         let player = timeline.player();
         let intent = controls.intent(player.speed(self.stage.content()));
         let mut input = player.steer(&intent, timeline.ground(&self.stage), timeline.tick() + 1);
-        let clear = self.outside_solids(input.position);
-        // A rider has no fixed floor to slide on, and is held out of solids when the tick is lived.
-        if clear != input.position && player.platform().is_none() {
-            let (ground, radius) =
-                (timeline.ground(&self.stage), player.build(self.stage.content()).radius);
-            let (from, step) = (player.body.spot, (clear - player.position()).flat());
-            input.position = ground.level.slide(from, step, radius, ground.gates).position;
-        }
+        input.position = self.solids.steer_round(timeline, &self.stage, input.position);
         Input::of(input)
     }
 
@@ -465,11 +458,7 @@ impl Session {
 
     /// Where the player gets to on their way to `position`, round the solid enemies on their screen.
     pub fn outside_solids(&self, position: Vec3) -> Vec3 {
-        let content = self.stage.content();
-        let Some((_, timeline)) = self.timeline().filter(|_| self.stage.has_solids()) else {
-            return position;
-        };
-        solid::slide(timeline.player().cylinder(content), position, self.solids.iter().copied())
+        self.timeline().map_or(position, |(_, it)| self.solids.hold_out(it, &self.stage, position))
     }
 
     /// Lives one tick, and says whether one was due. An action that cannot begin is dropped.
@@ -508,10 +497,7 @@ impl Session {
             reported.position,
             (&self.before, &mut self.latest),
         );
-        if stage.has_solids() {
-            self.solids.clear();
-            self.solids.extend(self.latest.solids(content));
-        }
+        self.solids.refresh(&self.latest, stage);
 
         let begun = self.events.len();
         self.stats.handoffs += self.predictions.hear(&self.events, me);

@@ -89,3 +89,28 @@ fn no_controller_takes_a_player_through_a_solid_enemy_whoever_masters_it() {
     );
     assert_eq!((duel.fight.report().desyncs, duel.fight.report().cheats_caught), (0, Some(0)));
 }
+
+#[test]
+fn a_player_in_the_corner_of_a_wall_and_a_solid_enemy_stops_there_and_is_not_accused() {
+    let pack = MOVES_PACK
+        .replace("entrance 0 -4; entrance 0 4", "entrance -5 19.5; entrance 5 19.5")
+        .replace(r#"at="0 0""#, r#"at="0 18""#);
+    let mut duel = Duel::new(&pack, [100, 100]);
+    // This game has a collider for the wall, and none for the ogre.
+    let blind = Pilot::new(|session| {
+        let [x, y, z] = point(session.timeline().unwrap().1.player().position());
+        Input::new([x + 0.06, y, z.min(20.0)], 0.0, None)
+    });
+    duel.fight.join("c", Conditions::rtt(100), blind).unwrap();
+    duel.walk(A, [1.0, 0.3]);
+    duel.walk(B, [-1.0, 0.0]);
+    duel.fight.run(60);
+    for _ in 0..240 {
+        duel.fight.step();
+        for (player, side) in [-1.0, 1.0, -1.0].into_iter().enumerate() {
+            let [x, _, z] = point(duel.player(player).position());
+            assert!(x * side > 0.5 && z <= 20.01, "player {player} is at {x}, {z}");
+        }
+    }
+    assert_eq!((duel.fight.report().desyncs, duel.fight.report().cheats_caught), (0, Some(0)));
+}
