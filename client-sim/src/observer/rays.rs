@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use aggro_client::display::{Figure, Source, Tracer};
 use aggro_client::event::{Attack, Contact, Outcome};
-use aggro_client::units::metres;
+use aggro_client::units::{metres, point};
 use aggro_sim::id::{BodyId, PartId};
 
 use super::figures::Figures;
@@ -13,12 +13,14 @@ use super::sight::{GRAZE, Sight};
 use super::strikes::PATIENCE;
 use super::walls::Cover;
 use super::{Finding, Mismatch};
-use crate::contact::{Rod, Target};
+use crate::contact::{Rod, Target, distance};
 use crate::report::Report;
 
 /// Of two bodies that a ray enters within this many metres of each other, either may be the first.
 /// A client tells the server that distance in centimetres.
 const TIE: f32 = 0.02;
+/// A ray of at most this radius cannot reach through a wall that it runs beside.
+const THIN: f32 = 0.05;
 
 /// One pellet and one enemy.
 #[derive(Default)]
@@ -29,6 +31,8 @@ struct Account {
     is_elusive: bool,
     /// Whether the pellet's line met a wall before the enemy.
     is_walled: bool,
+    /// For such a pellet, the stretch of its line before the wall.
+    open: Option<Rod>,
     confirmed: Option<(Outcome, Hurtbox)>,
     /// Whether the enemy was soon shown dead or gone, or the player's timeline was closed.
     is_excused: bool,
@@ -121,6 +125,12 @@ impl Rays {
             let is_spent = pellet.capacity == 0;
             pellet.capacity = pellet.capacity.saturating_sub(1);
             let account = pellet.enemies.entry(contact.victim).or_default();
+            // A part that pokes through a wall may be met on this side, before the enemy moves in that tick.
+            let is_before_wall = account
+                .open
+                .zip(contact.at)
+                .is_some_and(|(open, at)| distance(open.from, point(at)) <= open.length());
+            account.is_walled &= !is_before_wall;
             account.confirmed.replace((contact.outcome, Hurtbox(contact.part))).is_some()
                 || is_spent
         })
@@ -204,10 +214,14 @@ fn follow(
             ours.len() == 1 && others.len() < capacity.into() && enters * range <= drawn.length()
         });
         let lands = is_sure && !sight.is_invulnerable(enemy) && cover(first) == Cover::Clear;
+        let is_walled = own().all(|entry| cover(entry) == Cover::Walled);
+        let is_thin_and_free =
+            || line.radius <= THIN && sight.scenery.between(chamber, tracer.from) == Cover::Clear;
         let account = Account {
             shown: lands.then_some(first.hurtbox),
             is_elusive: enemy.source != Source::Own && figures.is_moving(enemy.id),
-            is_walled: own().all(|entry| cover(entry) == Cover::Walled),
+            is_walled,
+            open: (is_walled && is_thin_and_free()).then(|| sight.scenery.before_wall(line)),
             ..Account::default()
         };
         accounts.insert(enemy.id, account);

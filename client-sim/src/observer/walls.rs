@@ -139,6 +139,17 @@ impl Scenery<'_> {
         Cover::of(Walls::near(self, [from, to].into_iter()).stop(from, to))
     }
 
+    /// As much of `line` as surely meets nothing.
+    pub fn before_wall(self, line: Rod) -> Rod {
+        let (mut clear, mut stopped) = (0.0, 1.0);
+        while (stopped - clear) * line.length() > EDGE {
+            let middle = f32::midpoint(clear, stopped);
+            let is_clear = self.between(line.from, line.at(middle)) == Cover::Clear;
+            *if is_clear { &mut clear } else { &mut stopped } = middle;
+        }
+        Rod { to: line.at(clear), ..line }
+    }
+
     fn around(self, eyes: [Point; 2], body: Target) -> Cover {
         let marks = marks(body, eyes[0]);
         let walls = Walls::near(self, marks.clone().chain(eyes));

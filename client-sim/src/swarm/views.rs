@@ -137,7 +137,8 @@ impl Convergence {
             None => self.truth(body, now).is_none_or(|truth| {
                 let eye = self.truth(BodyId::Player(me), now).map(|me| me.position);
                 let eye = eye.or_else(|| spectators_eye(fight, client));
-                let range = units::metres(fight.room.settings().interest);
+                // The room measures in whole centimetres.
+                let range = units::metres(fight.room.settings().interest) - 0.02;
                 let is_far = eye.is_some_and(|eye| ground_distance(eye, truth.position) > range);
                 let is_crowded_out = body.enemy().is_some() && self.others(me) > MAX_ROWS;
                 truth.master != Some(me) && (is_far || is_crowded_out)
