@@ -21,11 +21,26 @@ pub(crate) struct Mailbox {
     allowance: Allowance,
     last_id: u32,
     repeats: Repeats,
+    /// How many letters are unread of those that were waiting when this process took the place. A report
+    /// among them is of another process's message, whose id this one may use too.
+    inherited: u64,
     /// Failures that the game has yet to hear of: those of one letter, or of the abandoned queue.
     failures: VecDeque<Undelivered>,
 }
 
 impl Mailbox {
+    pub fn new(room: Position) -> Mailbox {
+        let mut mailbox = Mailbox { inherited: room.waiting(), ..Mailbox::default() };
+        mailbox.channel.resume(room);
+        mailbox
+    }
+
+    /// Goes on over a new connection.
+    pub fn resume(&mut self, room: Position) {
+        self.channel.resume(room);
+        self.inherited = 0;
+    }
+
     /// Queues a message. `now` is on the client's own clock.
     pub fn send(&mut self, to: Recipient, data: &[u8], now: Tick) -> Result<MessageId, SendError> {
         if data.len() > MAX_MESSAGE_BYTES {
@@ -49,6 +64,7 @@ impl Mailbox {
             self.channel.resume(room);
         }
         self.channel.rewind(room, to.event);
+        self.inherited = 0;
         self.repeats.rewind(self.channel.next_to_read(), to.tick);
         #[cfg(aggro_faults)]
         if aggro_sim::faults::is(aggro_sim::faults::Fault::MessageToldTwice) {
@@ -74,8 +90,11 @@ impl Mailbox {
         };
         while self.failures.is_empty() {
             let number = self.channel.next_to_read();
-            match self.channel.read_if(is_due)? {
+            let (letter, is_inherited) = (self.channel.read_if(is_due)?, self.inherited > 0);
+            self.inherited -= u64::from(is_inherited);
+            match letter {
                 letter if self.repeats.is_repeat(number, &letter) => {}
+                Delivered::Undelivered { .. } if is_inherited => {}
                 Delivered::Message { from, is_private, data, .. } => {
                     return Some(Event::Message(Message {
                         from,

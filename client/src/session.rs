@@ -125,8 +125,7 @@ pub struct Session {
 impl Session {
     /// Begins to play `pack`, which must be the one that `welcome` names.
     pub fn new(welcome: &Welcome, pack: Arc<Pack>) -> Result<Session, UnknownName> {
-        let mut mailbox = Mailbox::default();
-        mailbox.channel.resume(welcome.mail);
+        let mailbox = Mailbox::new(welcome.mail);
         Ok(Session {
             stage: Stage::new(pack, Some(&welcome.encounter), Some(&welcome.difficulty))?,
             id: welcome.player,
@@ -176,7 +175,7 @@ impl Session {
             }
             None => {
                 self.lived = old.lived;
-                self.mailbox.channel.resume(welcome.mail);
+                self.mailbox.resume(welcome.mail);
             }
         }
         self.watch(old.spectator.map(|it| it.focus).unwrap_or_default());

@@ -165,6 +165,20 @@ fn a_game_that_is_started_again_gets_the_messages_that_waited_for_it() {
 }
 
 #[test]
+fn a_new_process_hears_no_report_that_was_for_the_last_one() {
+    let mut fight = trio();
+    fight.clients[B].down.conditions.cut = true;
+    fight.clients[B].send_message(Recipient::Player(PlayerId(8)), b"first life").unwrap();
+    fight.run(20);
+    fight.clients[B].link = None;
+    fight.run(120);
+    let again = fight.seat("b");
+    fight.clients[again].send_message(Recipient::Player(PlayerId(9)), b"second life").unwrap();
+    fight.run(60);
+    assert_eq!(failures(&fight, again), [(1, Some(PlayerId(9)), Failure::NotFound)]);
+}
+
+#[test]
 fn a_sender_hears_of_each_message_that_did_not_arrive() {
     let mut fight = trio();
     fight.clients[B].cut(true);

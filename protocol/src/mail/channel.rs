@@ -33,6 +33,13 @@ pub struct Position {
     place: u64,
 }
 
+impl Position {
+    /// How many letters the room has for the other end.
+    pub fn waiting(self) -> u64 {
+        self.next.saturating_sub(self.first)
+    }
+}
+
 /// The start of a datagram. Numbered letters follow it, up to the end.
 #[derive(Serialize, Deserialize)]
 struct Header {
