@@ -5,7 +5,7 @@ use aggro_sim::math::Vec3;
 use aggro_sim::tick::Tick;
 
 use crate::display::{Figure, Platform};
-use crate::units::{Point, metres, point};
+use crate::units::{Point, metres, minus, point};
 
 pub(crate) fn show(level: &Level, now: Tick, shown: &mut Vec<Platform>) {
     shown.clear();
@@ -30,5 +30,5 @@ pub(crate) fn carry(figure: &mut Figure, level: &Level, now: Tick) {
 pub(crate) fn aboard(at: Point, platform: Option<PlatformId>, level: &Level, tick: Tick) -> Point {
     let platform = platform.and_then(|id| level.platforms().get(id));
     let middle = point(platform.map_or(Vec3::ZERO, |platform| platform.position(tick)));
-    [0, 1, 2].map(|axis| at[axis] - middle[axis])
+    minus(at, middle)
 }

@@ -449,7 +449,7 @@ impl Blend {
     fn apply(&mut self, figure: &mut Figure, before: Option<Last>, content: &Content) {
         let jumped = |last: &Last| last.jumps_to(figure.source, figure.tick, figure.platform);
         if let Some(last) = before.filter(jumped) {
-            let offset = [0, 1, 2].map(|axis| last.position[axis] - figure.position[axis]);
+            let offset = units::minus(last.position, figure.position);
             let left =
                 if offset.iter().all(|axis| axis.abs() < MAX_BLEND) { BLEND_TICKS } else { 0 };
             *self = Blend { offset, turn: units::turn(figure.facing, last.facing), left };
