@@ -25,7 +25,6 @@ impl Flights {
     /// Starts the tick `now`, with this many enemies on the timeline.
     pub fn begin(&mut self, enemies: usize, now: Tick) {
         self.shots.retain(|(_, last)| now <= *last);
-        self.shots.reserve(enemies.min(MAX_ENEMY_SHOTS).saturating_sub(self.shots.len()));
         self.share = (MAX_ENEMY_SHOTS / enemies.max(1)).max(1);
     }
 
